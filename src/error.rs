@@ -1,0 +1,78 @@
+//! The one error type: where, why, and what to do about it.
+
+use std::fmt;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a file could not be read or a job could not be done, worded for a person.
+#[derive(Debug, Clone)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug, Clone, Default)]
+struct Details {
+    file: Option<String>,
+    line: Option<u64>,
+    column: Option<usize>,
+    cause: String,
+    hint: Option<String>,
+    closed_pipe: bool,
+}
+
+impl Error {
+    pub(crate) fn new(cause: impl Into<String>) -> Self {
+        Self(Box::new(Details { cause: cause.into(), ..Details::default() }))
+    }
+
+    /// Names the file, unless code nearer to the fault already has.
+    pub(crate) fn in_file(mut self, file: impl fmt::Display) -> Self {
+        self.0.file.get_or_insert_with(|| file.to_string());
+        self
+    }
+
+    pub(crate) fn at_line(mut self, line: u64) -> Self {
+        self.0.line = Some(line);
+        self
+    }
+
+    pub(crate) fn at_column(mut self, column: usize) -> Self {
+        self.0.column = Some(column);
+        self
+    }
+
+    /// Adds what the user can do, shown on a line of its own.
+    pub(crate) fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.hint = Some(hint.into());
+        self
+    }
+
+    pub(crate) fn is_closed_pipe(&self) -> bool {
+        self.0.closed_pipe
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { file, line, column, cause, hint, .. } = &*self.0;
+        let place = [file.clone(), line.map(|n| format!("line {n}")), column.map(|n| format!("column {n}"))];
+        let place: Vec<String> = place.into_iter().flatten().collect();
+        if !place.is_empty() {
+            write!(f, "{}: ", place.join(", "))?;
+        }
+        f.write_str(cause)?;
+        hint.iter().try_for_each(|hint| write!(f, "\n  {hint}"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        // Our own errors travel through `Read` adapters wrapped in this type.
+        error.downcast::<Self>().unwrap_or_else(|error| {
+            let text = error.to_string();
+            let mut ours = Self::new(text.split(" (os error").next().unwrap_or_default());
+            ours.0.closed_pipe = error.kind() == std::io::ErrorKind::BrokenPipe;
+            ours
+        })
+    }
+}

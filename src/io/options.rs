@@ -1,0 +1,4 @@
+//! What the user says about how to read a file.
+
+#[derive(Debug, Clone, Default)]
+pub struct ReadOptions {}

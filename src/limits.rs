@@ -1,0 +1,14 @@
+//! Sizes past which input is refused. `docs/limits.md` lists them for users.
+
+/// Bytes in one line of text. A row of 10,000 joints at full precision takes 0.6 MiB.
+pub const MAX_LINE_BYTES: usize = 4 << 20;
+/// Cells in one row of a table.
+pub const MAX_COLUMNS: usize = 100_000;
+/// Joints in one frame. A face mesh with both hands and a body has 543.
+pub const MAX_JOINTS: usize = 10_000;
+/// Bodies in one take. Trackers give a new id to everyone who re-enters.
+pub const MAX_BODIES: usize = 10_000;
+/// Levels of a BVH hierarchy. A rig with fingers has about 15.
+pub const MAX_BVH_DEPTH: usize = 1_000;
+/// Frames times joints in one take, at 12 bytes each: 24 hours of a Kinect at 30 frames a second are 65 million.
+pub const MAX_SAMPLES: usize = 70_000_000;

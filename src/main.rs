@@ -1,0 +1,5 @@
+//! The `skelplay` program.
+
+fn main() -> std::process::ExitCode {
+    skelplay::run()
+}

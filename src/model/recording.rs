@@ -1,0 +1,158 @@
+//! A take: a clock, and bodies that come and go.
+
+use std::ops::Range;
+
+use super::{Body, Reading};
+
+/// A clock that steps back by more than this was reset; by less, rows are out of order.
+const CLOCK_RESET_S: f64 = 1.0;
+/// The share of a period for which a frame is shown whose timestamp does not advance.
+const SHORTEST_STEP: f64 = 0.01;
+
+#[derive(Debug, Clone)]
+pub struct Recording {
+    /// The file's path as the user gave it, or what stands for one.
+    pub name: String,
+    pub reading: Reading,
+    pub bodies: Vec<Body>,
+    pub warnings: Vec<String>,
+    times: Vec<f64>,
+    elapsed: Vec<f64>,
+    /// The timestamp at which no time has elapsed.
+    origin: f64,
+}
+
+impl Recording {
+    /// A take with no frames yet.
+    pub fn new(name: impl Into<String>, reading: Reading, bodies: Vec<Body>) -> Self {
+        let (warnings, times, elapsed) = Default::default();
+        Self { name: name.into(), reading, bodies, warnings, times, elapsed, origin: 0.0 }
+    }
+
+    /// The same take and bodies, with no frames.
+    pub fn emptied(&self) -> Self {
+        Self::new(self.name.clone(), self.reading.clone(), self.bodies.iter().map(Body::emptied).collect())
+    }
+
+    pub fn frame_count(&self) -> usize {
+        self.times.len()
+    }
+
+    /// The frames that detection saw, from which the floor and the first framing are taken.
+    pub fn sample(&self) -> Range<usize> {
+        0..self.reading.sample_frames.min(self.frame_count())
+    }
+
+    /// The usual seconds between frames.
+    pub fn period(&self) -> f64 {
+        1.0 / self.reading.fps
+    }
+
+    /// Seconds on the file's own clock, which may start anywhere, repeat or step back.
+    pub fn times(&self) -> &[f64] {
+        &self.times
+    }
+
+    /// Seconds since the first frame, always increasing: the clock to play, plot and resample by.
+    pub fn elapsed(&self) -> &[f64] {
+        &self.elapsed
+    }
+
+    /// The elapsed time that the take covers, with a period for its last frame. It starts at 0 until `forget`.
+    pub fn span(&self) -> Range<f64> {
+        match (self.elapsed.first(), self.elapsed.last()) {
+            (Some(first), Some(last)) => *first..last + self.period(),
+            _ => 0.0..0.0,
+        }
+    }
+
+    pub fn duration(&self) -> f64 {
+        self.span().end - self.span().start
+    }
+
+    /// The frame on show at an elapsed time.
+    pub fn frame_at(&self, elapsed: f64) -> usize {
+        self.elapsed.partition_point(|&start| start <= elapsed).saturating_sub(1)
+    }
+
+    /// Adds a frame in which every joint is missing, and returns its number.
+    pub fn push_frame(&mut self, time: f64) -> usize {
+        let elapsed = match (self.times.last(), self.elapsed.last()) {
+            (Some(last_time), Some(last_elapsed)) => {
+                if time < last_time - CLOCK_RESET_S {
+                    self.origin = time - last_elapsed - self.period();
+                }
+                let own = time - self.origin;
+                if own > *last_elapsed { own } else { last_elapsed + SHORTEST_STEP * self.period() }
+            }
+            _ => {
+                self.origin = time;
+                0.0
+            }
+        };
+        self.times.push(time);
+        self.elapsed.push(elapsed);
+        self.times.len() - 1
+    }
+
+    /// Adds the next batch of the same stream. Its bodies are in the same order, with newcomers last.
+    pub fn append(&mut self, batch: &Self) {
+        let offset = self.frame_count();
+        for &time in &batch.times {
+            self.push_frame(time);
+        }
+        self.bodies.extend(batch.bodies.iter().skip(self.bodies.len()).map(Body::emptied));
+        for (body, later) in self.bodies.iter_mut().zip(&batch.bodies) {
+            body.append(later, offset);
+        }
+        self.warnings.extend_from_slice(&batch.warnings);
+    }
+
+    /// Keeps only `frames`, as a take of their own.
+    pub fn keep(&mut self, frames: Range<usize>) {
+        let times = std::mem::take(&mut self.times);
+        self.elapsed.clear();
+        for &time in times.iter().take(frames.end).skip(frames.start) {
+            self.push_frame(time);
+        }
+        self.bodies.iter_mut().for_each(|body| body.keep(frames.clone()));
+    }
+
+    /// Drops the oldest frames of a live take. The rest are renumbered from 0 and keep their elapsed times.
+    pub fn forget(&mut self, frames: usize) {
+        let kept = frames.min(self.frame_count())..self.frame_count();
+        self.times.drain(..kept.start);
+        self.elapsed.drain(..kept.start);
+        self.bodies.iter_mut().for_each(|body| body.keep(kept.clone()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn timed(times: &[f64]) -> Recording {
+        let mut take = Recording::new("take", Reading::in_world(4.0), Vec::new());
+        times.iter().for_each(|&time| _ = take.push_frame(time));
+        take
+    }
+
+    #[test]
+    fn the_last_frame_lasts_a_period() {
+        let take = timed(&[10.0, 10.25, 10.5]);
+        assert_eq!(take.span(), 0.0..0.75);
+        assert_eq!([-1.0, 0.24, 0.25, 9.0].map(|time| take.frame_at(time)), [0, 0, 1, 2]);
+    }
+
+    #[test]
+    fn rows_out_of_order_do_not_shift_later_frames() {
+        let take = timed(&[0.0, 0.5, 0.25, 0.75]);
+        assert!(take.elapsed().is_sorted_by(|a, b| a < b));
+        assert_eq!(take.elapsed()[3], 0.75);
+    }
+
+    #[test]
+    fn a_clock_that_is_reset_plays_on() {
+        assert_eq!(timed(&[50.0, 50.25, 0.0, 0.25]).elapsed(), [0.0, 0.25, 0.5, 0.75]);
+    }
+}
