@@ -1,0 +1,33 @@
+//! Still pictures.
+
+use std::io::Write;
+
+use crate::error::Result;
+
+/// Writes rows of RGBA pixels, top row first, as an opaque picture: alpha is dropped.
+pub fn write_png(writer: impl Write, width: u32, height: u32, rgba: &[u8]) -> Result<()> {
+    let rgb: Vec<[u8; 3]> = rgba.as_chunks().0.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
+    let mut encoder = png::Encoder::new(writer, width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    // Our pictures are mostly flat, and a harder squeeze would take longer than all the rest of a render.
+    encoder.set_compression(png::Compression::Fast);
+    let written = encoder.write_header().and_then(|mut image| {
+        image.write_image_data(rgb.as_flattened())?;
+        image.finish()
+    });
+    Ok(written.map_err(std::io::Error::from)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_pixels_come_back_opaque() {
+        let mut file = Vec::new();
+        write_png(&mut file, 2, 1, &[1, 2, 3, 255, 4, 5, 6, 0]).unwrap();
+        let mut pixels = [0; 6];
+        let info = png::Decoder::new(std::io::Cursor::new(file)).read_info().unwrap().next_frame(&mut pixels).unwrap();
+        assert_eq!((info.width, info.height, pixels), (2, 1, [1, 2, 3, 4, 5, 6]));
+    }
+}

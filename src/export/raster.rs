@@ -1,0 +1,251 @@
+//! Paints draw lists into memory.
+
+use std::collections::HashMap;
+use std::io::Write;
+
+use glam::Vec2;
+use tiny_skia::{FillRule, Paint, Path, PathBuilder, Pixmap, Transform};
+
+use super::write_png;
+use crate::error::Result;
+use crate::scene::{Colour, DrawList, Shape};
+use crate::text::{self, Bitmap, GlyphKey};
+
+/// Pixels from the origin past which a shape is left out. Scenes are clipped well inside this, and tiny-skia's
+/// fixed-point arithmetic overflows outside it.
+const MAX_COORDINATE: f32 = 1e6;
+/// Corners are rounded this finely, because tiny-skia's clipper fails on differences too small for an `f32`.
+const STEPS_PER_PIXEL: f32 = 64.0;
+
+/// An opaque picture that is painted again and again.
+pub struct Raster {
+    canvas: Canvas,
+    backdrop: Backdrop,
+}
+
+/// The first shapes of the last list, and how they look once they have come twice.
+#[derive(Default)]
+struct Backdrop {
+    background: Option<Colour>,
+    shapes: Vec<Shape>,
+    pixels: Vec<u8>,
+}
+
+impl Raster {
+    /// A side of 0 counts as 1.
+    pub fn new(width: u32, height: u32) -> Self {
+        let pixmap = Pixmap::new(width.max(1), height.max(1)).expect("picture sizes are limited on the command line");
+        Self { canvas: Canvas { pixmap, glyphs: HashMap::new() }, backdrop: Backdrop::default() }
+    }
+
+    pub fn width(&self) -> u32 {
+        self.canvas.pixmap.width()
+    }
+
+    pub fn height(&self) -> u32 {
+        self.canvas.pixmap.height()
+    }
+
+    /// Rows of RGBA pixels, top row first.
+    pub fn rgba(&self) -> &[u8] {
+        self.canvas.pixmap.data()
+    }
+
+    /// Replaces the picture.
+    pub fn paint(&mut self, list: &DrawList) {
+        let (back, front) = list.shapes.split_at(list.backdrop.min(list.shapes.len()));
+        let Self { canvas, backdrop } = self;
+        let unchanged = backdrop.background == Some(list.background) && backdrop.shapes == back;
+        if unchanged && !backdrop.pixels.is_empty() {
+            canvas.pixmap.data_mut().copy_from_slice(&backdrop.pixels);
+        } else {
+            canvas.clear(list.background);
+            back.iter().for_each(|shape| canvas.draw(shape));
+            // A still picture and a moving camera never use the copy, so they do not pay for it.
+            backdrop.pixels.clear();
+            if unchanged {
+                backdrop.pixels.extend_from_slice(canvas.pixmap.data());
+            } else {
+                backdrop.background = Some(list.background);
+                back.clone_into(&mut backdrop.shapes);
+            }
+        }
+        front.iter().for_each(|shape| canvas.draw(shape));
+    }
+
+    pub fn write_png(&self, writer: impl Write) -> Result<()> {
+        write_png(writer, self.width(), self.height(), self.rgba())
+    }
+}
+
+struct Canvas {
+    pixmap: Pixmap,
+    /// By glyph and the bits of its size.
+    glyphs: HashMap<(GlyphKey, u32), Bitmap>,
+}
+
+impl Canvas {
+    fn clear(&mut self, Colour([red, green, blue, _]): Colour) {
+        self.pixmap.data_mut().as_chunks_mut().0.fill([red, green, blue, u8::MAX]);
+    }
+
+    fn draw(&mut self, shape: &Shape) {
+        match shape {
+            Shape::Line { ends: [from, to], widths, colour } => {
+                let across = (*to - *from).normalize_or_zero().perp() / 2.0;
+                let [start, end] = widths.map(|width| across * width);
+                self.fill(polygon(&[*from + start, *to + end, *to - end, *from - start]), *colour);
+            }
+            Shape::Disc { centre, radius, colour } => {
+                self.fill(PathBuilder::from_circle(centre.x, centre.y, *radius), *colour);
+            }
+            Shape::Polygon { corners, colour } => self.fill(polygon(corners), *colour),
+            Shape::Text { origin, size, colour, text } => self.write(*origin, *size, *colour, text),
+        }
+    }
+
+    fn fill(&mut self, path: Option<Path>, Colour([red, green, blue, alpha]): Colour) {
+        let Some(path) = path else { return };
+        if path.points().iter().all(|point| is_in_reach(Vec2::new(point.x, point.y))) {
+            let mut paint = Paint::default();
+            paint.set_color_rgba8(red, green, blue, alpha);
+            self.pixmap.fill_path(&path, &paint, FillRule::Winding, Transform::identity(), None);
+        }
+    }
+
+    fn write(&mut self, origin: Vec2, size: f32, colour: Colour, text: &str) {
+        if !is_in_reach(origin) {
+            return;
+        }
+        let origin = origin.round();
+        let right = self.pixmap.width() as f32 + size;
+        for (key, offset) in text::layout(text, size).take_while(|(_, offset)| origin.x + offset < right) {
+            let bitmap = self.glyphs.entry((key, size.to_bits())).or_insert_with(|| text::rasterize(key, size));
+            stamp(&mut self.pixmap, bitmap, [(origin.x + offset) as i32, origin.y as i32], colour);
+        }
+    }
+}
+
+/// False for NaN too.
+fn is_in_reach(point: Vec2) -> bool {
+    point.abs().cmplt(Vec2::splat(MAX_COORDINATE)).all()
+}
+
+fn polygon(corners: &[Vec2]) -> Option<Path> {
+    let mut snapped = corners.iter().map(|corner| (*corner * STEPS_PER_PIXEL).round() / STEPS_PER_PIXEL);
+    let first = snapped.next()?;
+    let mut path = PathBuilder::with_capacity(corners.len() + 1, corners.len());
+    path.move_to(first.x, first.y);
+    snapped.for_each(|corner| path.line_to(corner.x, corner.y));
+    path.close();
+    path.finish()
+}
+
+fn stamp(pixmap: &mut Pixmap, bitmap: &Bitmap, [x, y]: [i32; 2], Colour([red, green, blue, alpha]): Colour) {
+    let (width, height) = (pixmap.width() as i32, pixmap.height() as i32);
+    let pixels = pixmap.data_mut().as_chunks_mut::<4>().0;
+    let rows = (y + bitmap.top..).zip(bitmap.coverage.chunks(bitmap.width.max(1)));
+    for (y, row) in rows.filter(|(y, _)| (0..height).contains(y)) {
+        for (x, &covered) in (x + bitmap.left..).zip(row).filter(|(x, _)| (0..width).contains(x)) {
+            let share = u32::from(covered) * u32::from(alpha) / 255;
+            for (under, over) in pixels[(y * width + x) as usize].iter_mut().zip([red, green, blue]) {
+                *under = ((u32::from(*under) * (255 - share) + u32::from(over) * share + 127) / 255) as u8;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::vec2;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const BLACK: Colour = Colour([0, 0, 0, 255]);
+    const RED: Colour = Colour([255, 0, 0, 255]);
+
+    fn list(shapes: Vec<Shape>, backdrop: usize) -> DrawList {
+        DrawList { size: vec2(40.0, 40.0), background: BLACK, shapes, backdrop }
+    }
+
+    fn painted(list: &DrawList) -> Vec<u8> {
+        let mut raster = Raster::new(40, 40);
+        raster.paint(list);
+        raster.rgba().to_vec()
+    }
+
+    /// In pixels.
+    fn red_area(shape: Shape) -> f32 {
+        painted(&list(vec![shape], 0)).iter().step_by(4).map(|&red| f32::from(red) / 255.0).sum()
+    }
+
+    fn disc(x: f32) -> Shape {
+        Shape::Disc { centre: vec2(x, 20.0), radius: 10.0, colour: RED }
+    }
+
+    #[test]
+    fn shapes_cover_their_area() {
+        let tapering = Shape::Line { ends: [vec2(5.0, 20.0), vec2(35.0, 20.0)], widths: [2.0, 6.0], colour: RED };
+        let corners = vec![vec2(0.0, 0.0), vec2(0.0, 20.0), vec2(20.0, 0.0)];
+        let translucent = Shape::Polygon { corners, colour: Colour([255, 0, 0, 128]) };
+        for (shape, area) in [(tapering, 120.0), (disc(20.0), 314.0), (translucent, 100.0)] {
+            assert!((red_area(shape) / area - 1.0).abs() < 0.03, "{area}");
+        }
+    }
+
+    #[test]
+    fn text_stands_on_its_baseline() {
+        let text = Shape::Text { origin: vec2(2.0, 30.0), size: 20.0, colour: RED, text: "HI".into() };
+        let pixels = painted(&list(vec![text], 0));
+        let inked = |row: &[u8]| row.iter().step_by(4).any(|&red| red > 0);
+        assert_eq!([pixels.chunks(160).position(inked), pixels.chunks(160).rposition(inked)], [Some(15), Some(29)]);
+    }
+
+    #[test]
+    fn a_kept_backdrop_looks_like_a_fresh_one() {
+        let mut raster = Raster::new(40, 40);
+        for (back, front) in [(5.0, 10.0), (5.0, 20.0), (5.0, 30.0), (15.0, 30.0), (15.0, 0.0), (15.0, 40.0)] {
+            let list = list(vec![disc(back), disc(front)], 1);
+            raster.paint(&list);
+            assert!(raster.rgba() == painted(&list), "{back}, {front}");
+        }
+    }
+
+    fn any_shape() -> impl Strategy<Value = Shape> {
+        let number = || prop_oneof![-50.0..50.0_f32, -1e6..1e6_f32, Just(0.0), Just(f32::NAN), any::<f32>()];
+        let point = move || (number(), number()).prop_map(Vec2::from);
+        let colour = RED;
+        prop_oneof![
+            ([point(), point()], [number(), number()]).prop_map(move |(ends, widths)| Shape::Line {
+                ends,
+                widths,
+                colour
+            }),
+            (point(), number()).prop_map(move |(centre, radius)| Shape::Disc { centre, radius, colour }),
+            prop::collection::vec(point(), 0..6).prop_map(move |corners| Shape::Polygon { corners, colour }),
+            (point(), number()).prop_map(move |(origin, size)| Shape::Text {
+                origin,
+                size,
+                colour,
+                text: "g\0É".into()
+            }),
+        ]
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 2000,
+            rng_seed: prop::test_runner::RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn any_shape_leaves_an_opaque_picture_of_any_size(shape in any_shape(), side in 0..20_u32, backdrop in 0..3_usize) {
+            let mut raster = Raster::new(side, side);
+            raster.paint(&list(vec![shape], backdrop));
+            prop_assert!(raster.rgba().chunks(4).all(|pixel| pixel[3] == u8::MAX));
+        }
+    }
+}
