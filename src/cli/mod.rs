@@ -6,6 +6,7 @@ mod compare;
 mod fuse;
 mod play;
 mod print;
+mod progress;
 mod reading;
 mod render;
 
