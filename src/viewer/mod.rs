@@ -1,1 +1,3 @@
 //! The viewer module.
+
+pub mod room;
