@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Default)]
 pub struct Report {
     pub verdict: Verdict,
     /// Why the verdict is not `Ok`, a sentence each.
@@ -12,18 +12,41 @@ pub struct Report {
     /// Worst first.
     pub findings: Vec<Finding>,
     pub skipped: Vec<Skipped>,
+    pub figures: Figures,
+}
+
+/// The take's quality in a few numbers.
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize)]
+pub struct Figures {
+    /// The share of frames under a warning or an error.
+    pub flagged: f32,
+    /// The share of points that are missing while their body is in view.
+    pub missing: f32,
+    /// How far a usual joint shakes from frame to frame, in world units.
+    pub noise: Option<f32>,
 }
 
 /// Whether a take can be used.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     /// Nothing needs a look.
+    #[default]
     Ok,
     /// Usable, with places to look at.
     Warn,
     /// Record it again.
     Fail,
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::Warn => "warn",
+            Self::Fail => "fail",
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -48,6 +71,16 @@ pub enum Severity {
     Error,
 }
 
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
@@ -63,6 +96,25 @@ pub enum Kind {
     FootSkate,
     Implausible,
     Mirrored,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Gap => "gap",
+            Self::Spike => "spike",
+            Self::Jitter => "jitter",
+            Self::Frozen => "frozen",
+            Self::Swap => "swap",
+            Self::BoneLength => "bone_length",
+            Self::TimeGap => "time_gap",
+            Self::TimeOrder => "time_order",
+            Self::Ground => "ground",
+            Self::FootSkate => "foot_skate",
+            Self::Implausible => "implausible",
+            Self::Mirrored => "mirrored",
+        }
+    }
 }
 
 /// A check that could not apply, which is not the same as one that passed.

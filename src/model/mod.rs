@@ -11,7 +11,7 @@ mod skeleton;
 pub mod stats;
 
 pub use body::{Body, Pose};
-pub use finding::{Finding, Kind, Report, Severity, Skipped, Verdict};
+pub use finding::{Figures, Finding, Kind, Report, Severity, Skipped, Verdict};
 pub use reading::{Axis, Basis, Decision, Reading, Space, Topic, Unit, Up};
 pub use recording::Recording;
 pub use skeleton::{Bone, Joint, Role, Side, Skeleton};
