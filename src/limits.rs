@@ -18,3 +18,5 @@ pub const MAX_ROOM_BYTES: usize = 4 << 20;
 pub const MAX_ROOM_SIDE: usize = 256;
 /// Edges of all a room's solids together. A chair has about 24.
 pub const MAX_ROOM_EDGES: usize = 20_000;
+/// Pixels along each side of a window or a picture: 8K video has 7,680, and a picture this large takes 256 MiB.
+pub const MAX_PICTURE_SIDE: u32 = 8_192;

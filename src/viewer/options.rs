@@ -1,0 +1,110 @@
+//! What the user asks of the view before anything is shown.
+
+use clap::ValueEnum;
+
+use super::room::Room;
+
+#[derive(Debug, Clone)]
+pub struct ViewOptions {
+    /// Width and height in pixels.
+    pub size: [u32; 2],
+    /// The frame of the first take to start at.
+    pub frame: Option<usize>,
+    pub view: Option<View>,
+    /// Degrees around the body from its front, towards its left.
+    pub yaw: Option<f32>,
+    /// Degrees above the horizon.
+    pub pitch: Option<f32>,
+    /// The horizontal field of view in degrees.
+    pub fov: Option<f32>,
+    pub parallel: bool,
+    pub track: bool,
+    pub mirror: bool,
+    pub theme: Theme,
+    pub room: Option<Room>,
+    /// Whether to bring the other takes onto the first in time and space.
+    pub align: bool,
+    /// The name of the joint to select.
+    pub inspect: Option<String>,
+    pub layers: Layers,
+}
+
+impl Default for ViewOptions {
+    fn default() -> Self {
+        Self {
+            size: [1080, 720],
+            frame: None,
+            view: None,
+            yaw: None,
+            pitch: None,
+            fov: None,
+            parallel: false,
+            track: false,
+            mirror: false,
+            theme: Theme::Dark,
+            room: None,
+            align: false,
+            inspect: None,
+            layers: Layers::default(),
+        }
+    }
+}
+
+/// A side of the body to look from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum View {
+    Front,
+    Side,
+    Top,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Theme {
+    Dark,
+    Light,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Layer {
+    Pads,
+    Floor,
+    Axes,
+    Hud,
+    Timeline,
+    Trails,
+    Ghosts,
+    Names,
+    Minimap,
+    Fov,
+    Room,
+}
+
+/// The layers that are on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Layers(u16);
+
+impl Layers {
+    pub const NONE: Self = Self(0);
+
+    pub fn has(self, layer: Layer) -> bool {
+        self.0 & (1 << layer as u16) != 0
+    }
+
+    pub fn with(self, layers: &[Layer]) -> Self {
+        Self(layers.iter().fold(self.0, |bits, &layer| bits | 1 << layer as u16))
+    }
+
+    pub fn without(self, layers: &[Layer]) -> Self {
+        Self(self.0 & !Self::NONE.with(layers).0)
+    }
+
+    pub fn toggle(&mut self, layer: Layer) {
+        self.0 ^= 1 << layer as u16;
+    }
+}
+
+impl Default for Layers {
+    fn default() -> Self {
+        Self::NONE.with(&[Layer::Pads, Layer::Floor, Layer::Axes, Layer::Hud, Layer::Timeline, Layer::Room])
+    }
+}

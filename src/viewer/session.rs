@@ -1,0 +1,191 @@
+//! A viewer with its inputs: files that are being read, work on other threads, and the user. A back end only
+//! passes events and elapsed time in, and paints what comes out.
+
+use std::time::{Duration, Instant};
+
+use super::actions::Request;
+use super::background::Background;
+use super::gestures::Gestures;
+use super::intake::Intake;
+use super::take::Arrival;
+use super::{AtEnd, Event, ViewOptions, Viewer};
+use crate::error::Result;
+use crate::io::{Feed, Source};
+
+/// How often to look for rows and results while nothing moves.
+const WATCH_INTERVAL: Duration = Duration::from_millis(100);
+/// How often to look for rows that will be shown as soon as they come.
+const LIVE_INTERVAL: Duration = Duration::from_millis(15);
+/// The longest wait while playing, which bounds how late a key is noticed.
+const PLAYING_INTERVAL: Duration = Duration::from_millis(40);
+/// How long a notice stays while the picture moves.
+const NOTICE_TIME: Duration = Duration::from_secs(4);
+
+#[derive(Debug, Clone)]
+pub struct PlayOptions {
+    pub speed: f64,
+    pub paused: bool,
+    pub at_end: AtEnd,
+    /// Seconds of a live take to keep.
+    pub history_s: f64,
+    /// Whether to look for faults in the background.
+    pub check: bool,
+}
+
+impl Default for PlayOptions {
+    fn default() -> Self {
+        Self { speed: 1.0, paused: false, at_end: AtEnd::Loop, history_s: 3600.0, check: true }
+    }
+}
+
+pub struct Session {
+    pub viewer: Viewer,
+    gestures: Gestures,
+    intake: Intake,
+    background: Background,
+    quits_at_end: bool,
+    notice_age: Duration,
+    changed: bool,
+    wants_picture: bool,
+    has_quit: bool,
+}
+
+impl Session {
+    pub fn new(feeds: Vec<(Source, Feed)>, view: ViewOptions, play: &PlayOptions) -> Self {
+        let background = Background::new(feeds.len(), play.check, view.align);
+        let intake = Intake::new(feeds, play.history_s);
+        let mut viewer = Viewer::waiting(view);
+        viewer.notice = intake.waiting_text();
+        (viewer.clock.speed, viewer.clock.paused) = (play.speed, play.paused);
+        viewer.clock.looping = play.at_end == AtEnd::Loop;
+        Self {
+            viewer,
+            gestures: Gestures::default(),
+            intake,
+            background,
+            quits_at_end: play.at_end == AtEnd::Quit,
+            notice_age: Duration::ZERO,
+            changed: true,
+            wants_picture: false,
+            has_quit: false,
+        }
+    }
+
+    pub fn handle(&mut self, event: Event) {
+        if self.is_moved_by(&event) {
+            (self.changed, self.notice_age) = (true, Duration::ZERO);
+        }
+        match self.gestures.handle(event, &mut self.viewer) {
+            Some(Request::SavePicture) => self.wants_picture = true,
+            Some(Request::Quit) => self.has_quit = true,
+            None => {}
+        }
+    }
+
+    /// Lets time pass, and takes in the rows and results that have come. Call it before handling the events of
+    /// the same moment, so that a key that ends a long rest does not act on all of it.
+    pub fn update(&mut self, elapsed: Duration) -> Result<()> {
+        let before = (self.viewer.clock.time, self.viewer.notice.is_some());
+        self.gestures.advance(elapsed.as_secs_f32(), &mut self.viewer);
+        self.play(elapsed);
+        self.notice_age = if self.viewer.notice.is_some() { self.notice_age + elapsed } else { Duration::ZERO };
+        if self.notice_age > NOTICE_TIME && !self.viewer.clock.paused {
+            self.viewer.notice = None;
+        }
+        let arrivals = self.intake.poll(&mut self.viewer)?;
+        arrivals.restarted.iter().for_each(|&take| self.background.forget(take));
+        let finished = self.background.poll(&mut self.viewer, elapsed)?;
+        self.keep_up_with_live_takes();
+        let moved = before != (self.viewer.clock.time, self.viewer.notice.is_some());
+        self.changed |= moved || arrivals.any || finished || self.gestures.is_steering();
+        Ok(())
+    }
+
+    /// Blocks until the first picture is final, or for `patience`. An unreadable file shows itself here.
+    pub fn wait_until_ready(&mut self, patience: Duration) -> Result<()> {
+        let start = Instant::now();
+        self.update(Duration::ZERO)?;
+        while !self.is_ready() && start.elapsed() < patience {
+            std::thread::sleep(Duration::from_millis(1));
+            self.update(Duration::ZERO)?;
+        }
+        Ok(())
+    }
+
+    /// Whether the takes are on show, at the frame and in the alignment that were asked for.
+    pub fn is_ready(&self) -> bool {
+        !self.viewer.takes.is_empty() && !self.background.owes_alignment()
+    }
+
+    /// How long the picture may stand without input. `None` means until there is some.
+    pub fn rest(&self) -> Option<Duration> {
+        let clock = &self.viewer.clock;
+        if self.gestures.is_steering() {
+            Some(Duration::ZERO)
+        } else if clock.at_live_edge {
+            Some(LIVE_INTERVAL)
+        } else if self.is_playing() {
+            let next_frames =
+                self.viewer.takes.iter().filter_map(|take| Some(take.frame_span(take.frame_at(clock.time)?).end));
+            let seconds = (next_frames.fold(f64::INFINITY, f64::min) - clock.time) / clock.speed;
+            Some(Duration::try_from_secs_f64(seconds).map_or(PLAYING_INTERVAL, |rest| rest.min(PLAYING_INTERVAL)))
+        } else if self.intake.is_reading_a_file() {
+            Some(LIVE_INTERVAL)
+        } else {
+            (self.intake.is_open() || self.background.is_busy()).then_some(WATCH_INTERVAL)
+        }
+    }
+
+    /// Whether the user is dragging or steering.
+    pub fn is_hands_on(&self) -> bool {
+        self.gestures.follows_pointer(&self.viewer) || self.gestures.is_steering()
+    }
+
+    /// Whether an event may change the picture. A mouse that only passes over it does not.
+    pub fn is_moved_by(&self, event: &Event) -> bool {
+        !matches!(event, Event::PointerAt(_)) || self.gestures.follows_pointer(&self.viewer)
+    }
+
+    /// Whether the picture has changed since this was last asked.
+    pub fn take_redraw(&mut self) -> bool {
+        std::mem::take(&mut self.changed)
+    }
+
+    /// Whether the user has asked for a picture since this was last asked.
+    pub fn take_picture_request(&mut self) -> bool {
+        std::mem::take(&mut self.wants_picture)
+    }
+
+    /// The warnings that have come since this was last asked, each with its file.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.viewer.warnings)
+    }
+
+    pub fn has_quit(&self) -> bool {
+        self.has_quit
+    }
+
+    fn is_playing(&self) -> bool {
+        !self.viewer.clock.paused && !self.viewer.takes.is_empty() && !self.gestures.is_scrubbing()
+    }
+
+    fn play(&mut self, elapsed: Duration) {
+        if self.is_playing() && !self.viewer.clock.at_live_edge {
+            let timeline = self.viewer.timeline();
+            self.viewer.clock.advance(elapsed.as_secs_f64(), &timeline, self.intake.is_open());
+            self.has_quit |= self.quits_at_end && self.viewer.clock.ended;
+        }
+    }
+
+    /// Stays on the newest frame, or rejoins it on catching up. A paused frame that has been dropped gives way.
+    fn keep_up_with_live_takes(&mut self) {
+        let live = self.viewer.takes.iter().filter(|take| take.arrival == Arrival::Live);
+        let edge =
+            live.map(|take| take.frame_span(take.recording.frame_count().saturating_sub(1)).start).reduce(f64::max);
+        let (playing, start) = (self.is_playing(), self.viewer.timeline().start);
+        let clock = &mut self.viewer.clock;
+        let caught_up = playing && clock.loop_out.is_none() && edge.is_some_and(|edge| clock.time >= edge);
+        clock.at_live_edge = edge.is_some() && (clock.at_live_edge || caught_up);
+        clock.time = edge.filter(|_| clock.at_live_edge).unwrap_or(clock.time.max(start));
+    }
+}

@@ -1,0 +1,104 @@
+//! Where the transport bar's parts are, for drawing them and for telling what a click hit.
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use super::Action;
+
+/// Sizes are in points.
+pub const BAR_HEIGHT: f32 = 48.0;
+const PLOT_HEIGHT: f32 = 88.0;
+const MARGIN: f32 = 10.0;
+/// Narrower pictures give up the speed and help buttons to keep a usable track.
+const ROOMY_WIDTH: f32 = 520.0;
+const SMALLEST_PICTURE: Vec2 = Vec2::new(140.0, 120.0);
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Rect {
+    pub min: Vec2,
+    pub max: Vec2,
+}
+
+impl Rect {
+    pub fn new(corner: Vec2, size: Vec2) -> Self {
+        Self { min: corner, max: corner + size }
+    }
+
+    pub fn size(self) -> Vec2 {
+        self.max - self.min
+    }
+
+    pub fn centre(self) -> Vec2 {
+        (self.min + self.max) / 2.0
+    }
+
+    pub fn grown(self, margin: f32) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    pub fn contains(self, point: Vec2) -> bool {
+        point.cmpge(self.min).all() && point.cmplt(self.max).all()
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.min.cmplt(other.max).all() && other.min.cmplt(self.max).all()
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Transport {
+    pub bar: Rect,
+    pub buttons: Vec<(Rect, Action)>,
+    /// As tall as the bar, and as wide as the timeline.
+    pub track: Rect,
+    /// The inspector's plot, above the track and on the same time axis.
+    pub plot: Option<Rect>,
+    pub timeline: Range<f64>,
+}
+
+impl Transport {
+    pub fn new(picture: Vec2, timeline: Range<f64>, with_plot: bool) -> Option<Self> {
+        if picture.cmplt(SMALLEST_PICTURE).any() {
+            return None;
+        }
+        let top = picture.y - BAR_HEIGHT;
+        let slot = |left: f32, width: f32| Rect::new(Vec2::new(left, top), Vec2::new(width, BAR_HEIGHT));
+        let mut leading = vec![(32.0, Action::TogglePause), (32.0, Action::ToggleLoop)];
+        let (mut buttons, mut left, mut right) = (Vec::new(), MARGIN, picture.x - MARGIN);
+        if picture.x >= ROOMY_WIDTH {
+            leading.extend([(22.0, Action::Slower), (42.0, Action::NormalSpeed), (22.0, Action::Faster)]);
+            right -= 32.0;
+            buttons.push((slot(right, 32.0), Action::ToggleHelp));
+        }
+        for (width, action) in leading {
+            buttons.push((slot(left, width), action));
+            left += width;
+        }
+        let track = slot(left + MARGIN, right - left - 2.0 * MARGIN);
+        let plot = Rect::new(track.min - Vec2::Y * PLOT_HEIGHT, Vec2::new(track.size().x, PLOT_HEIGHT));
+        let plot = (with_plot && picture.y >= 4.0 * PLOT_HEIGHT).then_some(plot);
+        Some(Self { bar: slot(0.0, picture.x), buttons, track, plot, timeline })
+    }
+
+    /// The top of everything that the bar covers.
+    pub fn top(&self) -> f32 {
+        self.plot.unwrap_or(self.bar).min.y
+    }
+
+    pub fn button_at(&self, point: Vec2) -> Option<Action> {
+        let beside_plot = self.plot.is_some_and(|plot| (plot.min.y..plot.max.y).contains(&point.y));
+        let pressed = self.buttons.iter().find(|(area, _)| area.contains(point)).map(|(_, action)| *action);
+        pressed.or((beside_plot && point.x < self.track.min.x).then_some(Action::NextQuantity))
+    }
+
+    pub fn x_of(&self, time: f64) -> f32 {
+        let share = (time - self.timeline.start) / (self.timeline.end - self.timeline.start).max(f64::MIN_POSITIVE);
+        self.track.min.x + self.track.size().x * share.clamp(0.0, 1.0) as f32
+    }
+
+    pub fn time_at(&self, x: f32) -> f64 {
+        let share = f64::from((x - self.track.min.x) / self.track.size().x).clamp(0.0, 1.0);
+        self.timeline.start + share * (self.timeline.end - self.timeline.start)
+    }
+}
