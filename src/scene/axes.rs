@@ -1,0 +1,36 @@
+//! The world's axes: where they are in the scene, and their directions in a corner, since the origin is often a
+//! sensor that is out of view.
+
+use glam::{Vec2, Vec3};
+
+use super::{Canvas, Pen, Scene};
+
+const LENGTH_M: f32 = 0.25;
+/// In points.
+const CORNER_ARM: f32 = 20.0;
+pub const CORNER_SIDE: f32 = 64.0;
+
+pub fn at_origin(scene: &Scene, canvas: &mut Canvas) {
+    for (axis, colour) in shown(scene).map(|index| (Vec3::AXES[index], scene.palette.axes[index])) {
+        canvas.stroke(scene.lens.segment(Vec3::ZERO, axis * LENGTH_M * scene.viewer.metre()), 1.5, colour.faded(0.6));
+    }
+}
+
+pub fn in_corner(scene: &Scene, canvas: &mut Canvas) {
+    if !scene.has_room_for(Vec2::new(2.0, 4.0) * CORNER_SIDE) {
+        return;
+    }
+    let centre = Vec2::new(scene.free.min.x, scene.free.max.y) + Vec2::new(0.5, -0.4) * CORNER_SIDE;
+    for index in shown(scene) {
+        let (arm, colour) = (scene.lens.direction(Vec3::AXES[index]), scene.palette.axes[index].faded(0.85));
+        canvas.line([centre, centre + arm * CORNER_ARM], 1.5, colour);
+        if arm.length() > 0.2 {
+            let label = centre + arm * CORNER_ARM + arm.normalize() * 8.0;
+            canvas.text_centred(label, Pen { size: 10.0, colour }, ["X", "Y", "Z"][index]);
+        }
+    }
+}
+
+fn shown(scene: &Scene) -> std::ops::Range<usize> {
+    0..scene.viewer.space().dimensions()
+}
