@@ -1,10 +1,117 @@
-//! The play command.
+//! The play command, which is the default: takes in a window, or in the terminal.
 
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::print;
+use super::reading::ReadingArgs;
+use super::viewing::{ViewingArgs, number};
 use crate::error::{Error, Result};
+use crate::io::{Feed, Output, Source};
+use crate::viewer::{AtEnd, PlayOptions, Session};
+use crate::window;
+
+/// How long to read before opening the window. A missing or unrelated file fails by then, with no window flashing up.
+const HEAD_START: Duration = Duration::from_millis(30);
 
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(next_help_heading = "Playing")]
+pub struct Args {
+    /// Takes to play on one timeline; - is standard input. With none, a synthetic demo
+    #[arg(value_name = "FILE", help_heading = "Arguments")]
+    files: Vec<PathBuf>,
+    /// Another way to name a take
+    #[arg(long, value_name = "FILE")]
+    file: Vec<PathBuf>,
+    /// Times real time
+    #[arg(long, value_name = "X", default_value = "1", allow_negative_numbers = true, value_parser = number(0.01..=100.0))]
+    speed: f64,
+    /// Start paused
+    #[arg(long)]
+    paused: bool,
+    /// What to do after the last frame
+    #[arg(long, default_value = "loop", ignore_case = true)]
+    at_end: AtEnd,
+    /// Keep reading a file that is still being written; of several, the last
+    #[arg(long)]
+    follow: bool,
+    /// How much of a live take to keep
+    #[arg(long, value_name = "SECONDS", default_value = "3600", allow_negative_numbers = true, value_parser = number(1.0..=1e6))]
+    history: f64,
+    /// Play in the terminal; the default where there is no display
+    #[arg(long)]
+    terminal: bool,
+    /// Open the window, save its first frame and exit
+    #[arg(long, value_name = "OUT.png", conflicts_with = "terminal")]
+    screenshot: Option<PathBuf>,
+    /// Replace the screenshot if it exists
+    #[arg(long, requires = "screenshot")]
+    force: bool,
+    #[command(flatten)]
+    viewing: ViewingArgs,
+    #[command(flatten)]
+    reading: ReadingArgs,
+}
 
-pub fn run(_: &Args) -> Result<()> {
-    Err(Error::new("play is not built yet"))
+pub fn run(args: &Args) -> Result<()> {
+    let sources = args.sources()?;
+    let (read, view) = (args.reading.options()?, args.viewing.options()?);
+    let screenshot = args.screenshot_output(&sources)?;
+    let play = PlayOptions {
+        speed: args.speed,
+        paused: args.paused,
+        at_end: args.at_end,
+        history_s: args.history,
+        check: screenshot.is_none(),
+    };
+    let feeds = sources.iter().map(|source| (source.clone(), Feed::spawn(source.clone(), read.clone())));
+    let mut session = Session::new(feeds.collect(), view, &play);
+    if window::has_display() && !args.terminal {
+        session.wait_until_ready(HEAD_START)?;
+        let title = format!("{} - skelplay", print::plain(&sources[0]));
+        return window::play(session, title, screenshot, |warning| print::warning(warning));
+    }
+    // A fault in a file is the first thing to report, and is best reported before the terminal is taken over.
+    session.wait_until_ready(if sources.iter().any(Source::is_live) { HEAD_START } else { Duration::MAX })?;
+    session.take_warnings().iter().for_each(print::warning);
+    if screenshot.is_none() && std::io::stdout().is_terminal() {
+        return Err(Error::new("TERMINAL"));
+    }
+    let cause = match (args.terminal, screenshot) {
+        (true, _) => "--terminal needs standard output to be a terminal",
+        (false, Some(_)) => "--screenshot needs a display, and there is none",
+        (false, None) => "there is no display, and standard output is not a terminal",
+    };
+    let files: String =
+        sources.iter().filter_map(Source::path).map(|p| print::shell_word(&p.to_string_lossy()) + " ").collect();
+    Err(Error::new(cause).hint(format!("draw to a file instead: skelplay render {files}-o out.png (or .gif, .mp4)")))
+}
+
+impl Args {
+    fn sources(&self) -> Result<Vec<Source>> {
+        let mut sources: Vec<Source> = self.files.iter().chain(&self.file).map(|p| Source::from_argument(p)).collect();
+        if sources.iter().filter(|source| **source == Source::Stdin).count() > 1 {
+            return Err(Error::new("standard input can be read only once").hint("give - once"));
+        }
+        match (sources.pop(), self.follow) {
+            (Some(Source::File(path)), true) => sources.push(Source::Growing(path)),
+            (None, true) => return Err(Error::new("--follow needs a file").hint("skelplay --follow take.csv")),
+            (last, _) => sources.push(last.unwrap_or(Source::Demo)),
+        }
+        if self.viewing.aligns() && sources.iter().any(|source| matches!(source, Source::Growing(_))) {
+            return Err(Error::new("--align needs whole takes, and --follow never ends").hint("leave one of them out"));
+        }
+        Ok(sources)
+    }
+
+    fn screenshot_output(&self, sources: &[Source]) -> Result<Option<Output>> {
+        let Some(path) = &self.screenshot else { return Ok(None) };
+        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+            return Err(Error::new("a screenshot is a PNG").in_file(path.display()).hint("end its name with .png"));
+        }
+        let takes = sources.iter().filter_map(Source::path).map(PathBuf::from);
+        let inputs: Vec<PathBuf> = takes.chain(self.reading.files()).chain(self.viewing.files()).collect();
+        Output::create(path, self.force, &inputs).map(Some)
+    }
 }

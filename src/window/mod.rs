@@ -1,1 +1,93 @@
-//! The window module.
+//! The player in a window: events in, shapes out. No other code names macroquad.
+
+mod atlas;
+mod events;
+mod mesh;
+mod picture;
+mod player;
+
+use std::cell::RefCell;
+use std::panic::{self, AssertUnwindSafe};
+use std::rc::Rc;
+
+use macroquad::conf::{Conf, UpdateTrigger};
+use macroquad::miniquad::conf::{Conf as WindowConf, LinuxBackend, Platform};
+
+use crate::error::{Error, Result};
+use crate::io::Output;
+use crate::viewer::Session;
+use player::Player;
+
+/// Whether the environment names a display. Systems other than Linux always have one.
+pub fn has_display() -> bool {
+    !cfg!(target_os = "linux") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
+}
+
+/// Plays until the user quits or, given a `screenshot`, until the first frame has been saved to it.
+pub fn play(session: Session, title: String, screenshot: Option<Output>, warn: fn(&str)) -> Result<()> {
+    let conf = configuration(title, session.viewer.options.size);
+    let outcome = Rc::new(RefCell::new(None));
+    // The library reports a missing display or OpenGL library by panicking, so panics are quiet until it is open.
+    let usual_hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let shared = Rc::clone(&outcome);
+    let frames = async move {
+        panic::set_hook(usual_hook);
+        shared.replace(Some(Ok(())));
+        let played = Player::new(session, screenshot, warn).run().await;
+        shared.replace(Some(played));
+    };
+    let ran = panic::catch_unwind(AssertUnwindSafe(|| macroquad::Window::from_config(conf, frames)));
+    match (ran, outcome.take()) {
+        (Ok(()), played) => played.unwrap_or(Ok(())),
+        (Err(panic), Some(_)) => panic::resume_unwind(panic),
+        (Err(panic), None) => {
+            let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            Err(opening_error(message.unwrap_or_default()))
+        }
+    }
+}
+
+fn configuration(title: String, [width, height]: [u32; 2]) -> Conf {
+    let platform = Platform {
+        // The library's own fallback from X11 panics where there is no X server.
+        linux_backend: if is_set("DISPLAY") { LinuxBackend::X11Only } else { LinuxBackend::WaylandOnly },
+        linux_wm_class: "skelplay",
+        blocking_event_loop: true,
+        ..Platform::default()
+    };
+    let miniquad_conf = WindowConf {
+        window_title: title,
+        window_width: width as i32,
+        window_height: height as i32,
+        high_dpi: true,
+        icon: None,
+        platform,
+        ..WindowConf::default()
+    };
+    // Mouse motion is left out: it only matters during a drag, when frames are scheduled anyway.
+    let wake =
+        UpdateTrigger { key_down: true, mouse_down: true, mouse_up: true, mouse_wheel: true, ..Default::default() };
+    Conf {
+        miniquad_conf,
+        update_on: Some(wake),
+        draw_call_vertex_capacity: mesh::MOST_VERTICES + 1,
+        draw_call_index_capacity: mesh::MOST_INDICES + 1,
+        ..Conf::default()
+    }
+}
+
+fn opening_error(panic_message: &str) -> Error {
+    let otherwise = "play with --terminal, or draw to a file with `skelplay render`";
+    if panic_message.contains("XOpenDisplay") || panic_message.contains("Wayland backend") {
+        Error::new("cannot connect to the display").hint(format!("check DISPLAY, or {otherwise}"))
+    } else {
+        let libraries = "libgl1 libgl1-mesa-dri libx11-6 libxi6 libxkbcommon0";
+        Error::new("cannot open a window: OpenGL or an X11 library is missing or does not work")
+            .hint(format!("install them (on Debian: apt install {libraries}),\n  or {otherwise}"))
+    }
+}
+
+fn is_set(variable: &str) -> bool {
+    std::env::var_os(variable).is_some_and(|value| !value.is_empty())
+}

@@ -1,0 +1,128 @@
+//! The flags that say how to show takes, for playing and for `render`.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use super::print;
+use crate::error::Result;
+use crate::limits::MAX_PICTURE_SIDE;
+use crate::viewer::{FOV_RANGE, Layer, Layers, Room, Theme, View, ViewOptions};
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Viewing")]
+pub struct ViewingArgs {
+    /// Width and height in pixels
+    #[arg(long, value_name = "WxH", default_value = "1080x720", value_parser = size)]
+    size: [u32; 2],
+    /// The frame to show first, counting from 0
+    #[arg(long, value_name = "N")]
+    frame: Option<usize>,
+    /// Look from this side of the body
+    #[arg(long, ignore_case = true)]
+    view: Option<View>,
+    /// Degrees around the body from its front, towards its left
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = number(-360.0..=360.0))]
+    yaw: Option<f32>,
+    /// Degrees above the horizon
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = number(-90.0..=90.0))]
+    pitch: Option<f32>,
+    /// The horizontal field of view
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = number(FOV_RANGE))]
+    fov: Option<f32>,
+    /// Use a parallel projection, with a scale bar
+    #[arg(long)]
+    parallel: bool,
+    /// Keep the body centred
+    #[arg(long)]
+    track: bool,
+    /// Show the scene as in a mirror; the data stays as it is
+    #[arg(long)]
+    mirror_view: bool,
+    /// The colours
+    #[arg(long, default_value = "dark", ignore_case = true)]
+    theme: Theme,
+    /// Draw the room of this floor plan around the take
+    #[arg(long, value_name = "FILE")]
+    room: Option<PathBuf>,
+    /// Bring the other takes onto the first, in time and space
+    #[arg(long)]
+    align: bool,
+    /// Show the numbers and a plot of this joint
+    #[arg(long, value_name = "JOINT")]
+    inspect: Option<String>,
+    /// Turn layers on
+    #[arg(long, value_name = "LAYER,...", value_delimiter = ',', ignore_case = true)]
+    show: Vec<Layer>,
+    /// Turn layers off
+    #[arg(long, value_name = "LAYER,...", value_delimiter = ',', ignore_case = true, hide_possible_values = true)]
+    hide: Vec<Layer>,
+}
+
+impl ViewingArgs {
+    /// Reads the room, if there is one, and prints its warnings.
+    pub fn options(&self) -> Result<ViewOptions> {
+        let room = self.room.as_deref().map(Room::load).transpose()?;
+        room.iter().flat_map(|room| &room.warnings).for_each(print::warning);
+        Ok(ViewOptions {
+            size: self.size,
+            frame: self.frame,
+            view: self.view,
+            yaw: self.yaw,
+            pitch: self.pitch,
+            fov: self.fov,
+            parallel: self.parallel,
+            track: self.track,
+            mirror: self.mirror_view,
+            theme: self.theme,
+            room,
+            align: self.align,
+            inspect: self.inspect.clone(),
+            layers: Layers::default().with(&self.show).without(&self.hide),
+        })
+    }
+
+    pub fn aligns(&self) -> bool {
+        self.align
+    }
+
+    /// The files that these flags name, which are inputs too.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.room.iter().cloned().collect()
+    }
+}
+
+/// A parser for a number within a range.
+pub fn number<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T, String> + Clone
+where
+    T: std::str::FromStr + std::fmt::Display + PartialOrd + Clone,
+{
+    move |text| {
+        let number = text.trim().parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("use a number from {} to {}", range.start(), range.end()))
+    }
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = number(1..=MAX_PICTURE_SIDE);
+    let sides =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width).ok()?, side(height).ok()?]));
+    sides.ok_or_else(|| format!("use a width and a height from 1 to {MAX_PICTURE_SIDE} pixels, such as 1920x1080"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_size_is_two_sides_within_the_limit() {
+        assert_eq!([size("640x480"), size("1 X 1")], [Ok([640, 480]), Ok([1, 1])]);
+        for text in ["90000x90000", "0x5", "640", "-1x5", "1x2x3"] {
+            assert!(size(text).is_err_and(|error| error.contains("1 to 8192")), "{text}");
+        }
+    }
+
+    #[test]
+    fn what_is_not_a_number_is_in_no_range() {
+        assert!(["NaN", "inf", "180", "0", "wide"].into_iter().all(|text| number(FOV_RANGE)(text).is_err()));
+    }
+}

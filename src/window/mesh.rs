@@ -1,0 +1,143 @@
+//! Paints a draw list as triangles. Edges fade out over one pixel, which is smoother than multisampling and,
+//! with software OpenGL, much cheaper.
+
+use std::f32::consts::TAU;
+
+use glam::Vec2;
+use macroquad::models::{Mesh, Vertex, draw_mesh};
+use macroquad::window::clear_background;
+
+use super::atlas::{Atlas, Full};
+use crate::scene::{Colour, DrawList, Shape};
+use crate::text;
+
+/// The size of one draw call. The library cuts a larger mesh short.
+pub const MOST_VERTICES: usize = 16_000;
+pub const MOST_INDICES: usize = 4 * MOST_VERTICES;
+
+pub struct Painter {
+    atlas: Atlas,
+    meshes: Vec<Mesh>,
+    /// The library takes positions in points.
+    density: f32,
+}
+
+impl Painter {
+    pub fn new() -> Self {
+        Self { atlas: Atlas::new(), meshes: Vec::new(), density: 1.0 }
+    }
+
+    pub fn paint(&mut self, list: &DrawList, density: f32) {
+        self.density = density;
+        if self.build(list).is_err() {
+            self.atlas.clear_and_grow();
+            // If even that is too small, the frame ends at the glyph that did not fit.
+            _ = self.build(list);
+        }
+        clear_background(list.background.0.into());
+        for mesh in self.meshes.drain(..) {
+            draw_mesh(&Mesh { texture: Some(self.atlas.texture()), ..mesh });
+        }
+    }
+
+    fn build(&mut self, list: &DrawList) -> Result<(), Full> {
+        self.meshes.clear();
+        for shape in &list.shapes {
+            match shape {
+                Shape::Line { ends, widths, colour } => self.line(*ends, *widths, *colour),
+                Shape::Disc { centre, radius, colour } => self.disc(*centre, *radius, *colour),
+                Shape::Polygon { corners, colour } => self.polygon(corners, *colour),
+                Shape::Text { origin, size, colour, text } => self.text(*origin, *size, *colour, text)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Three strips along the line: a fading one, the solid core, and a fading one.
+    fn line(&mut self, ends: [Vec2; 2], widths: [f32; 2], colour: Colour) {
+        let across = (ends[1] - ends[0]).normalize_or_zero().perp();
+        let vertices = [0, 1].map(|end| {
+            // A line thinner than a pixel is a pixel wide and fainter.
+            let (core, opacity) = ((widths[end].max(1.0) - 1.0) / 2.0, widths[end].min(1.0));
+            [(-core - 1.0, 0.0), (-core, opacity), (core, opacity), (core + 1.0, 0.0)]
+                .map(|(offset, opacity)| self.vertex(ends[end] + across * offset, Vec2::ZERO, colour, opacity))
+        });
+        self.push(vertices.as_flattened(), (0..3).flat_map(|strip| quad(strip, strip + 1, strip + 5, strip + 4)));
+    }
+
+    fn disc(&mut self, centre: Vec2, radius: f32, colour: Colour) {
+        let sides = (8.0 * radius.sqrt()).clamp(8.0, 96.0) as usize;
+        let rim = (0..sides).map(|side| Vec2::from_angle(TAU * side as f32 / sides as f32));
+        let (inner, opacity) = ((radius - 0.5).max(0.0), (2.0 * radius).min(1.0));
+        self.feathered(rim.map(|out| [centre + out * inner, centre + out * (radius + 0.5)]), colour, opacity);
+    }
+
+    fn polygon(&mut self, corners: &[Vec2], colour: Colour) {
+        let mut corners = corners.to_vec();
+        corners.dedup_by(|a, b| a.distance_squared(*b) < 1e-4);
+        let sides = || corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&from, &to)| (from, to));
+        let twice_area: f32 = sides().map(|(from, to)| (from - corners[0]).perp_dot(to - corners[0])).sum();
+        let normals: Vec<Vec2> =
+            sides().map(|(a, b)| (a - b).normalize_or_zero().perp() * twice_area.signum()).collect();
+        // A sliver has no room for a solid core, and is fainter instead.
+        let thickness = (twice_area.abs() / sides().map(|(from, to)| from.distance(to)).sum::<f32>()).min(1.0);
+        let rim = corners.iter().enumerate().map(|(index, &corner)| {
+            let mean = (normals[index] + normals[(index + normals.len() - 1) % normals.len()]) / 2.0;
+            let mitre = mean / mean.length_squared().max(0.1);
+            [corner - mitre * thickness / 2.0, corner + mitre * (1.0 - thickness / 2.0)]
+        });
+        if corners.len() > 2 && thickness > 0.0 {
+            self.feathered(rim, colour, thickness);
+        }
+    }
+
+    /// A convex fill from pairs of points on its rim: the last solid one and the first clear one.
+    fn feathered(&mut self, rim: impl Iterator<Item = [Vec2; 2]>, colour: Colour, opacity: f32) {
+        let pair = |[inner, outer]: [Vec2; 2]| [(inner, opacity), (outer, 0.0)];
+        let vertices: Vec<Vertex> = rim.flat_map(pair).map(|(at, o)| self.vertex(at, Vec2::ZERO, colour, o)).collect();
+        let count = vertices.len();
+        let fill = (4..count).step_by(2).flat_map(|inner| [0, inner - 2, inner]);
+        let fringe = (0..count).step_by(2).flat_map(|at| quad(at, at + 1, (at + 3) % count, (at + 2) % count));
+        self.push(&vertices, fill.chain(fringe));
+    }
+
+    fn text(&mut self, origin: Vec2, size: f32, colour: Colour, text: &str) -> Result<(), Full> {
+        for (key, x) in text::layout(text, size) {
+            let glyph = self.atlas.glyph(key, size)?;
+            let corner = origin.round() + Vec2::X * x + glyph.offset;
+            let vertices = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y]
+                .map(|share| self.vertex(corner + share * glyph.size, glyph.corner + share * glyph.size, colour, 1.0));
+            self.push(&vertices, quad(0, 1, 2, 3).into_iter());
+        }
+        Ok(())
+    }
+
+    fn vertex(&self, pixel: Vec2, texel: Vec2, Colour([red, green, blue, alpha]): Colour, opacity: f32) -> Vertex {
+        Vertex {
+            position: (pixel / self.density).extend(0.0),
+            uv: texel / self.atlas.side(),
+            color: [red, green, blue, (f32::from(alpha) * opacity).round() as u8],
+            normal: glam::Vec4::ZERO,
+        }
+    }
+
+    fn push(&mut self, vertices: &[Vertex], indices: impl Iterator<Item = usize>) {
+        // No shape has more than 4.5 indices to a vertex.
+        let fits = |mesh: &Mesh| {
+            mesh.vertices.len() + vertices.len() <= MOST_VERTICES
+                && mesh.indices.len() + 5 * vertices.len() <= MOST_INDICES
+        };
+        if !self.meshes.last().is_some_and(fits) {
+            self.meshes.push(Mesh { vertices: Vec::new(), indices: Vec::new(), texture: None });
+        }
+        if let Some(mesh) = self.meshes.last_mut() {
+            let first = mesh.vertices.len();
+            mesh.vertices.extend_from_slice(vertices);
+            mesh.indices.extend(indices.map(|index| (first + index) as u16));
+        }
+    }
+}
+
+fn quad(a: usize, b: usize, c: usize, d: usize) -> [usize; 6] {
+    [a, b, c, a, c, d]
+}
