@@ -9,6 +9,7 @@ mod print;
 mod progress;
 mod reading;
 mod render;
+mod repairing;
 mod viewing;
 
 use std::process::ExitCode;

@@ -1,6 +1,6 @@
 //! What the checks found in a take.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use serde::Serialize;
 
@@ -63,7 +63,14 @@ pub struct Finding {
     pub message: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+impl Finding {
+    /// Its frames; none for a finding about the whole take.
+    pub fn span(&self) -> Option<Range<usize>> {
+        self.frames.as_ref().map(|frames| *frames.start()..frames.end() + 1)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
     Note,

@@ -1,0 +1,126 @@
+//! Rough offsets, from signals that no turn or shift changes: distances between joints, and speed.
+
+use rayon::prelude::*;
+
+use super::correlation::correlate;
+use super::matching::Match;
+use super::party::Party;
+use crate::analysis::clock::Moment;
+use crate::model::stats::{quantile, spread};
+
+/// Samples a second. Human movement has little above a third of this.
+const RATE: f64 = 30.0;
+/// Samples in a signal. Takes of more than two hours are sampled more thinly.
+const MOST_SAMPLES: f64 = 250_000.0;
+/// Distances to follow, and how many of them one joint may be in.
+const DISTANCES: usize = 9;
+const USES_OF_A_JOINT: usize = 2;
+/// Joints whose mean speed is followed, and the samples over which it is measured.
+const SPEED_JOINTS: usize = 6;
+const SPEED_SAMPLES: usize = 8;
+/// The takes have to overlap by this share of the shorter one, and by a second if it lasts two.
+const LEAST_OVERLAP: f64 = 0.15;
+/// Peaks to try for their height alone, and for their height and overlap.
+const PEAKS: usize = 5;
+
+/// An offset at which the signals agree better than just beside it.
+#[derive(Debug, Clone, Copy)]
+pub struct Peak {
+    pub offset_s: f64,
+    pub correlation: f64,
+    /// The share of the shorter take that overlaps the other.
+    pub overlap: f64,
+}
+
+/// The best few peaks, and the seconds between the samples that they were found on.
+pub fn peaks(parties: &[Party; 2], matches: &[Match]) -> (Vec<Peak>, f64) {
+    let spans = [0, 1].map(|side| parties[side].span());
+    let longest = spans.iter().map(|span| span.end - span.start).fold(0.0, f64::max);
+    let finest = parties[0].clock.step.max(parties[1].clock.step);
+    let step = (1.0 / RATE).max(longest / MOST_SAMPLES).max(finest);
+    let ends = liveliest_distances(parties, matches);
+    let [ours, theirs] = parties.each_ref().map(|party| signals(party, matches, &ends, step));
+
+    let lengths = [ours[0].len(), theirs[0].len()];
+    let shorter = lengths[0].min(lengths[1]) as f64;
+    let least = (LEAST_OVERLAP * shorter).max((1.0 / step).min(shorter / 2.0));
+    let scores = correlate(&ours, &theirs);
+    let mut peaks: Vec<Peak> = (1..scores.len().saturating_sub(1))
+        .filter(|&index| scores[index] > scores[index - 1] && scores[index] >= scores[index + 1])
+        .filter_map(|index| {
+            let lag = index as f64 + 1.0 - lengths[1] as f64;
+            let overlap = (lengths[1] as f64 + lag).min(lengths[0] as f64) - lag.max(0.0);
+            let offset_s = spans[0].start - spans[1].start + lag * step;
+            (overlap >= least).then(|| Peak { offset_s, correlation: scores[index], overlap: overlap / shorter })
+        })
+        .collect();
+    let mut best = Vec::new();
+    for overlap_power in [0.25, 0.0] {
+        let score = |peak: &Peak| peak.correlation * peak.overlap.powf(overlap_power);
+        for _ in 0..PEAKS {
+            let highest = peaks.iter().map(score).enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
+            best.extend(highest.map(|(index, _)| peaks.swap_remove(index)));
+        }
+    }
+    (best, step)
+}
+
+/// The pairs of matches whose distance varies most in both takes.
+fn liveliest_distances(parties: &[Party; 2], matches: &[Match]) -> Vec<[usize; 2]> {
+    let variation = |party: &Party, [a, b]: [usize; 2]| {
+        let moments = spread(party.body.frames(), 200).map(|frame| Moment { frame, onward: 0.0 });
+        let distance = |moment| Some(party.place(moment, &matches[a])?.distance(party.place(moment, &matches[b])?));
+        let mut distances: Vec<f32> = moments.filter_map(distance).collect();
+        let range =
+            quantile(&mut distances, 0.95).zip(quantile(&mut distances, 0.05)).map_or(0.0, |(high, low)| high - low);
+        range / party.body.size * distances.len() as f32 / party.body.frames().len().clamp(1, 200) as f32
+    };
+    let pairs = (0..matches.len()).flat_map(|a| (0..a).map(move |b| [a, b]));
+    let mut pairs: Vec<_> =
+        pairs.map(|ends| (ends, variation(&parties[0], ends).min(variation(&parties[1], ends)))).collect();
+    pairs.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let mut uses = vec![0; matches.len()];
+    let fresh = pairs.into_iter().map(|(ends, _)| ends).filter(|ends| {
+        let fresh = ends.iter().all(|&end| uses[end] < USES_OF_A_JOINT);
+        ends.iter().for_each(|&end| uses[end] += usize::from(fresh));
+        fresh
+    });
+    fresh.take(DISTANCES).collect()
+}
+
+/// The speed, then each distance, on an even clock.
+fn signals(party: &Party, matches: &[Match], ends: &[[usize; 2]], step: f64) -> Vec<Vec<f32>> {
+    let span = party.span();
+    let samples = 0..((span.end - span.start) / step + 1e-3) as usize + 1;
+    let moments: Vec<_> = samples.clone().map(|sample| party.clock.moment(span.start + sample as f64 * step)).collect();
+    let place = |sample: usize, matched: usize| party.place((*moments.get(sample)?)?, &matches[matched]);
+    let speed = |sample: usize| {
+        let (from, to) = (sample.checked_sub(SPEED_SAMPLES / 2)?, sample + SPEED_SAMPLES / 2);
+        let moved = spread(0..matches.len(), SPEED_JOINTS)
+            .filter_map(|matched| Some(place(from, matched)?.distance(place(to, matched)?)));
+        let (sum, count) = moved.fold((0.0, 0.0), |(sum, count), moved| (sum + moved, count + 1.0));
+        Some(sum / count)
+    };
+    let signal = |channel: usize| match channel.checked_sub(1).map(|index| ends[index]) {
+        None => tamed(samples.clone().map(speed), party.body.size),
+        Some([a, b]) => {
+            tamed(samples.clone().map(|sample| Some(place(sample, a)?.distance(place(sample, b)?))), party.body.size)
+        }
+    };
+    (0..=ends.len()).into_par_iter().map(signal).collect()
+}
+
+/// In body sizes about its median, held through gaps, and with wild values cut off.
+fn tamed(values: impl Iterator<Item = Option<f32>>, size: f32) -> Vec<f32> {
+    let mut values: Vec<f32> = values.map(|value| value.unwrap_or(f32::NAN) / size).collect();
+    let mut known: Vec<f32> =
+        spread(0..values.len(), 2000).map(|index| values[index]).filter(|value| value.is_finite()).collect();
+    let [low, middle, high] = [0.02, 0.5, 0.98].map(|share| quantile(&mut known, share).unwrap_or(0.0));
+    let margin = (high - low).max(0.1);
+    let mut last = values.iter().copied().find(|value| value.is_finite()).unwrap_or(0.0);
+    for value in &mut values {
+        last = if value.is_finite() { *value } else { last };
+        *value = last.clamp(low - margin, high + margin) - middle;
+    }
+    values
+}

@@ -1,0 +1,125 @@
+//! One finding for one fault: a cause hides its echoes, and joints that go wrong together are named together.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::subject::Subject;
+use crate::analysis::runs::Spans;
+use crate::analysis::words;
+use crate::model::{Finding, Kind, Severity};
+
+/// Each cause, with the kinds that it brings about in its own joints and frames. Earlier causes are applied first.
+const ECHOES: [(Kind, &[Kind]); 5] = [
+    (Kind::Frozen, &[Kind::Spike, Kind::Jitter, Kind::BoneLength, Kind::Implausible, Kind::Swap]),
+    (Kind::Swap, &[Kind::Spike, Kind::Jitter, Kind::BoneLength, Kind::Implausible]),
+    (Kind::Jitter, &[Kind::Spike, Kind::BoneLength]),
+    (Kind::BoneLength, &[Kind::Spike, Kind::Implausible]),
+    (Kind::Spike, &[Kind::FootSkate]),
+];
+/// Seconds by which an echo may reach beyond its cause.
+const REACH_S: f64 = 0.1;
+/// Findings are one fault if this share of the frames in either is in both.
+const SAME_FAULT: f32 = 0.5;
+
+pub fn tidy(subject: &Subject, mut findings: Vec<Finding>) -> Vec<Finding> {
+    for (cause, echoes) in ECHOES {
+        let causes = Causes::among(subject, &findings, cause);
+        findings.retain(|finding| !(echoes.contains(&finding.kind) && causes.explain(finding)));
+    }
+    let mut findings = merged(subject, findings);
+    if subject.take.bodies.len() > 1 {
+        for finding in &mut findings {
+            let name =
+                if subject.body.name.is_empty() { &format!("body {}", finding.body) } else { &subject.body.name };
+            finding.message = format!("{name}: {}", finding.message);
+        }
+    }
+    findings
+}
+
+/// The frames under findings of one kind, by joint (none for the whole body) and by the severity that they can hide.
+struct Causes(HashMap<(Option<usize>, Severity), Spans>);
+
+impl Causes {
+    fn among(subject: &Subject, findings: &[Finding], kind: Kind) -> Self {
+        let reach = subject.frames_in(REACH_S).max(2);
+        let mut spans: HashMap<_, Vec<Range<usize>>> = HashMap::new();
+        for finding in findings.iter().filter(|finding| finding.kind == kind) {
+            let Some(frames) = finding.span() else { continue };
+            let whole_body = finding.joints.is_empty().then_some(None);
+            for joint in finding.joints.iter().copied().map(Some).chain(whole_body) {
+                for severity in
+                    [Severity::Note, Severity::Warning].into_iter().filter(|&hidden| hidden <= finding.severity)
+                {
+                    spans
+                        .entry((joint, severity))
+                        .or_default()
+                        .push(frames.start.saturating_sub(reach)..frames.end + reach);
+                }
+            }
+        }
+        Self(spans.into_iter().map(|(key, spans)| (key, spans.into_iter().collect())).collect())
+    }
+
+    fn explain(&self, echo: &Finding) -> bool {
+        let Some(frames) = echo.span() else { return false };
+        let joints = echo.joints.iter().copied().map(Some).chain([None]);
+        joints.filter_map(|joint| self.0.get(&(joint, echo.severity))).any(|spans| spans.covers(frames.clone()))
+    }
+}
+
+/// Groups findings of one kind over about the same frames under the worst of them.
+fn merged(subject: &Subject, mut findings: Vec<Finding>) -> Vec<Finding> {
+    findings.sort_by_key(|finding| (finding.kind, finding.span().map(|frames| (frames.start, frames.end))));
+    let mut groups: Vec<Vec<Finding>> = Vec::new();
+    // The groups that began recently enough to take the next finding.
+    let mut open: Vec<usize> = Vec::new();
+    for finding in findings {
+        let start = finding.span().map(|frames| frames.start);
+        open.retain(|&group| {
+            groups[group][0].kind == finding.kind && groups[group][0].span().map(|frames| frames.end - 1) >= start
+        });
+        match open.iter().find(|&&group| same_fault(&groups[group][0], &finding)) {
+            Some(&group) => groups[group].push(finding),
+            None => {
+                open.push(groups.len());
+                groups.push(vec![finding]);
+            }
+        }
+    }
+    groups.into_iter().filter_map(|group| united(subject, group)).collect()
+}
+
+fn same_fault(first: &Finding, other: &Finding) -> bool {
+    let by_joint = [first, other].iter().all(|finding| !finding.joints.is_empty());
+    match (first.span(), other.span()) {
+        (Some(a), Some(b)) if by_joint && first.kind != Kind::Implausible => {
+            let (shared, either) = (b.start..a.end.min(b.end), a.start..a.end.max(b.end));
+            shared.len() as f32 >= SAME_FAULT * either.len() as f32
+        }
+        (None, None) => first.kind == Kind::Jitter,
+        _ => false,
+    }
+}
+
+fn united(subject: &Subject, mut group: Vec<Finding>) -> Option<Finding> {
+    group.sort_by(|a, b| b.severity.cmp(&a.severity).then(b.value.total_cmp(&a.value)));
+    let mut group = group.into_iter();
+    let mut worst = group.next()?;
+    let mut others = Vec::new();
+    for finding in group {
+        others.extend(finding.joints.iter().filter(|joint| !worst.joints.contains(joint)));
+        if let (Some(frames), Some(more)) = (&mut worst.frames, finding.frames) {
+            *frames = *frames.start().min(more.start())..=*frames.end().max(more.end());
+        }
+    }
+    others.sort_unstable();
+    others.dedup();
+    if !others.is_empty() {
+        let everyone = others.len() > 2 && others.len() + worst.joints.len() == subject.body.joint_count();
+        let names = if everyone { "every other joint".into() } else { words::joints(subject.body, &others) };
+        worst.message = format!("{} (also {names})", worst.message);
+        worst.joints.extend(others);
+    }
+    Some(worst)
+}

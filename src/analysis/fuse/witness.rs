@@ -1,0 +1,103 @@
+//! One take's view of one of the reference's bodies.
+
+use std::ops::Range;
+
+use super::vote::Sample;
+use crate::analysis::align::{Alignment, Party, Transform, matches, pairs_at, shared_frames};
+use crate::analysis::clock::{Clock, Moment};
+use crate::analysis::runs::Spans;
+use crate::model::stats::{median, spread};
+use crate::model::{Body, Finding, Kind, Recording};
+
+/// A joint that its tracker has no confidence in is still better than none.
+const LEAST_WEIGHT: f32 = 0.02;
+/// A share of the body's size. Bodies that stay nearer than this are the same person.
+const SAME_PERSON: f32 = 0.2;
+
+pub struct Witness<'a> {
+    source: usize,
+    body: &'a Body,
+    clock: Clock<'a>,
+    offset_s: f64,
+    transform: Transform,
+    /// For each joint of the reference, the joints here whose mean it is.
+    joints: Vec<Vec<usize>>,
+    /// For each joint here, the frames in which a check found it at fault.
+    suspect: Vec<Spans>,
+}
+
+impl<'a> Witness<'a> {
+    /// The reference as a witness of its own body.
+    pub fn reference(take: &'a Recording, findings: &[Finding], index: usize) -> Self {
+        let body = &take.bodies[index];
+        let (joints, suspect) =
+            ((0..body.joint_count()).map(|joint| vec![joint]).collect(), suspect(body, index, findings));
+        Self { source: 0, body, clock: Clock::of(take), offset_s: 0.0, transform: Transform::IDENTITY, joints, suspect }
+    }
+
+    /// The body of `takes[1]` that is the reference's body `ours`, if it has one.
+    pub fn find(
+        source: usize,
+        takes: [&'a Recording; 2],
+        alignment: &Alignment,
+        findings: &[Finding],
+        ours: usize,
+    ) -> Option<Self> {
+        let theirs = if ours == alignment.bodies[0] { alignment.bodies[1] } else { nearest(takes, alignment, ours)? };
+        let (reference, body) = (&takes[0].bodies[ours], &takes[1].bodies[theirs]);
+        let mut joints = vec![Vec::new(); reference.joint_count()];
+        for matched in matches([&reference.skeleton, &body.skeleton]) {
+            // A joint's centre says nothing of where each marker around it is.
+            if let [joint] = matched.joints[0][..] {
+                joints[joint].clone_from(&matched.joints[1]);
+            }
+        }
+        let (offset_s, transform, suspect) = (alignment.offset_s, alignment.transform, suspect(body, theirs, findings));
+        Some(Self { source, body, clock: Clock::of(takes[1]), offset_s, transform, joints, suspect })
+    }
+
+    /// Its moment at a time on the reference's clock.
+    pub fn moment(&self, time: f64) -> Option<Moment> {
+        self.clock.moment(time - self.offset_s)
+    }
+
+    /// Where it saw one of the reference's joints, in the reference's world.
+    #[inline]
+    pub fn sample(&self, moment: Moment, joint: usize) -> Option<Sample> {
+        let own = &self.joints[joint];
+        let sum = own.iter().map(|&joint| moment.point(self.body, joint)).reduce(|a, b| Some(a? + b?))??;
+        let confidence = own.iter().filter_map(|&joint| moment.confidence(self.body, joint)).fold(1.0, f32::min);
+        let suspect =
+            own.iter().any(|&joint| moment.frames().any(|frame| self.suspect[joint].covers(frame..frame + 1)));
+        let point = self.transform.apply(sum / own.len() as f32);
+        Some(Sample { source: self.source, point, weight: confidence.max(LEAST_WEIGHT), suspect })
+    }
+}
+
+fn nearest(takes: [&Recording; 2], alignment: &Alignment, ours: usize) -> Option<usize> {
+    let (held, elapsed) = (takes[0].bodies[ours].frames(), takes[0].elapsed());
+    let [first, last] =
+        [held.start, held.clone().last()?].map(|frame| takes[1].frame_at(elapsed[frame] - alignment.offset_s));
+    let meets = |theirs: &usize| {
+        Some(takes[1].bodies[*theirs].frames()).is_some_and(|frames| frames.start <= last && first < frames.end)
+    };
+    let distances = (0..takes[1].bodies.len()).filter(meets).filter_map(|theirs| {
+        let parties = Party::both(takes, [ours, theirs]);
+        let matches = matches(parties.each_ref().map(|party| &*party.body.skeleton));
+        let frames = spread(shared_frames(&parties, alignment.offset_s), 50);
+        let pairs = frames.flat_map(|frame| pairs_at(&parties, &matches, frame, alignment.offset_s));
+        Some((theirs, median(pairs.map(|(_, pair)| alignment.transform.error(pair)))?))
+    });
+    let (theirs, distance) = distances.min_by(|a, b| a.1.total_cmp(&b.1))?;
+    (distance < SAME_PERSON * takes[0].bodies[ours].size).then_some(theirs)
+}
+
+fn suspect(body: &Body, index: usize, findings: &[Finding]) -> Vec<Spans> {
+    let mut frames: Vec<Vec<Range<usize>>> = vec![Vec::new(); body.joint_count()];
+    let misplaces = |kind| matches!(kind, Kind::Spike | Kind::Jitter | Kind::Frozen | Kind::Swap | Kind::BoneLength);
+    for finding in findings.iter().filter(|finding| finding.body == index && misplaces(finding.kind)) {
+        let everyone = if finding.joints.is_empty() { 0..body.joint_count() } else { 0..0 };
+        finding.joints.iter().copied().chain(everyone).for_each(|joint| frames[joint].extend(finding.span()));
+    }
+    frames.into_iter().map(Spans::from_iter).collect()
+}

@@ -1,0 +1,148 @@
+//! Steps that no movement explains. The spike check reports them and `--despike` removes them.
+
+use std::ops::Range;
+
+use glam::Vec3;
+
+use super::motion::Motion;
+use crate::model::stats::quantile;
+
+/// Shares of the body's size: 2 cm is a fault in the cleanest take, and 20 cm in the noisiest.
+const HEIGHT_LIMITS: (f32, f32) = (0.012, 0.115);
+/// Between those, the limit is this many times the take's rough noise.
+const NOISE_FACTOR: f32 = 8.0;
+/// A jump also has to be this many times the joint's changes of step around it, which fast movement makes large.
+const LOCAL_FACTOR: f32 = 3.0;
+/// Seconds on either side in which those changes are measured.
+const LOCAL_S: f64 = 0.25;
+/// Seconds. A joint that is back within this time made a spike.
+const LONGEST_SPIKE_S: f64 = 0.1;
+/// Poses; bounds the search at very high rates.
+const MOST_POSES: usize = 50;
+/// A jump with no return is half the evidence of a spike, so it has to be this much higher.
+const ONE_WAY_FACTOR: f32 = 2.0;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Jump {
+    /// The points that are out of place; for a jump that lasts, the first after it.
+    pub points: Range<usize>,
+    /// Whether the joint stays where it landed.
+    pub lasts: bool,
+    pub height: f32,
+    pub limit: f32,
+}
+
+/// Finds jumps by limits that suit one body's size, rate and noise.
+pub struct JumpFinder {
+    limit: f32,
+    longest: usize,
+    reach: usize,
+}
+
+impl JumpFinder {
+    pub fn for_motion(motion: &Motion) -> Self {
+        let (least, most) = HEIGHT_LIMITS;
+        Self {
+            limit: (NOISE_FACTOR * motion.noise.rough).max(least * motion.size).min(most * motion.size),
+            longest: motion.beats_in(LONGEST_SPIKE_S).min(MOST_POSES),
+            reach: motion.beats_in(LOCAL_S).clamp(5, MOST_POSES),
+        }
+    }
+
+    pub fn find(&self, points: &[Vec3]) -> Vec<Jump> {
+        let mut jumps = Vec::new();
+        let mut index = 1;
+        while index < points.len() && points.len() >= 4 {
+            let abrupt = change_of_step(points, index, index - 1).is_none_or(|change| change > self.limit);
+            let jump =
+                abrupt.then(|| self.spike_at(points, index).or_else(|| self.one_way_at(points, index))).flatten();
+            // The step back from a spike is part of it.
+            index = jump.as_ref().map_or(index, |jump| index.max(jump.points.end - usize::from(jump.lasts))) + 1;
+            jumps.extend(jump);
+        }
+        jumps
+    }
+
+    /// A jump onto `start`, and one back that undoes it.
+    fn spike_at(&self, points: &[Vec3], start: usize) -> Option<Jump> {
+        (start + 1..points.len().min(start + self.longest + 1)).find_map(|end| {
+            let drift = (points[end] - points[start - 1]) / (end - start + 1) as f32;
+            let (out, back) = (step(points, start)? - drift, step(points, end)? - drift);
+            // The same two jumps, against the steps just outside the spike.
+            let (before, after) = (step(points, start - 1), step(points, end + 1));
+            let (leaving, returning) =
+                (step(points, start)? - before.or(after)?, step(points, end)? - after.or(before)?);
+            let least = [out, back, leaving, returning].map(Vec3::length).into_iter().fold(f32::MAX, f32::min);
+            if least <= self.limit || (out + back).length() > least || leaving.dot(returning) > 0.0 {
+                return None;
+            }
+            let limit = self.local_limit(points, start..end);
+            let height = out.length().max(back.length());
+            (least > limit).then_some(Jump { points: start..end, lasts: false, height, limit })
+        })
+    }
+
+    /// One long step between short ones. At either end of the stretch, the few points beyond it are the stray ones.
+    fn one_way_at(&self, points: &[Vec3], index: usize) -> Option<Jump> {
+        let changes = [index - 1, index + 1].into_iter().filter_map(|other| change_of_step(points, index, other));
+        let height = changes.fold(step(points, index)?.length(), f32::min);
+        if height <= ONE_WAY_FACTOR * self.limit {
+            return None;
+        }
+        let limit = ONE_WAY_FACTOR * self.local_limit(points, index..index);
+        let few = self.longest.min(points.len() / 4);
+        let (stray, lasts) = match index {
+            _ if index <= few => (0..index, false),
+            _ if points.len() - index <= few => (index..points.len(), false),
+            _ => (index..index + 1, true),
+        };
+        (height > limit).then_some(Jump { points: stray, lasts, height, limit })
+    }
+
+    fn local_limit(&self, points: &[Vec3], stray: Range<usize>) -> f32 {
+        let before = stray.start.saturating_sub(self.reach + 1).max(1)..stray.start.saturating_sub(1);
+        let around = before.chain(stray.end + 1..stray.end + 1 + self.reach);
+        let mut changes: Vec<f32> = around.filter_map(|index| change_of_step(points, index, index + 1)).collect();
+        self.limit.max(LOCAL_FACTOR * quantile(&mut changes, 0.5).unwrap_or(0.0))
+    }
+}
+
+/// The step onto a point.
+#[inline]
+fn step(points: &[Vec3], index: usize) -> Option<Vec3> {
+    Some(*points.get(index)? - points[index.checked_sub(1)?])
+}
+
+#[inline]
+fn change_of_step(points: &[Vec3], index: usize, other: usize) -> Option<f32> {
+    Some(step(points, index)?.distance(step(points, other)?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found(heights: impl Fn(usize) -> f32) -> Vec<(Range<usize>, bool)> {
+        let points: Vec<Vec3> = (0..40).map(|index| Vec3::new(0.05 * index as f32, heights(index), 0.0)).collect();
+        let jumps = JumpFinder { limit: 0.02, longest: 3, reach: 7 }.find(&points);
+        jumps.into_iter().map(|jump| (jump.points, jump.lasts)).collect()
+    }
+
+    #[test]
+    fn a_spike_is_one_jump_however_long() {
+        for stray in [0..1, 1..2, 20..21, 20..23, 38..40] {
+            assert_eq!(found(|index| 0.1 * f32::from(stray.contains(&index))), [(stray, false)]);
+        }
+    }
+
+    #[test]
+    fn a_joint_that_stays_away_made_a_lasting_jump() {
+        assert_eq!(found(|index| 0.1 * f32::from(index >= 20)), [(20..21, true)]);
+    }
+
+    #[test]
+    fn a_bounce_and_a_fast_swing_are_movement() {
+        assert_eq!(found(|index| 0.2 * index.abs_diff(20) as f32), []);
+        assert_eq!(found(|index| 0.5 * (0.7 * index as f32).sin()), []);
+    }
+}
