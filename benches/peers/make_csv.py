@@ -16,7 +16,8 @@ Track: TypeAlias = NDArray[np.float64]
 
 def limb(length: float, pitch: Track) -> Track:
     """A hanging segment swung towards the sensor by `pitch` radians."""
-    return length * np.stack([0 * pitch, -np.cos(pitch), -np.sin(pitch)], axis=1)
+    direction: Track = np.stack([0 * pitch, -np.cos(pitch), -np.sin(pitch)], axis=1)
+    return length * direction
 
 
 def march(frames: int) -> Track:
