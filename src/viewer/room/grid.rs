@@ -29,12 +29,6 @@ impl Grid {
         self.cells().filter(|cell| self.is_wall(*cell))
     }
 
-    /// Each wall cell with each step that leads out of the wall.
-    pub fn open_sides(&self) -> impl Iterator<Item = (IVec2, IVec2)> {
-        let sides = |cell| [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|outward| (cell, outward));
-        self.walls().flat_map(sides).filter(|(cell, outward)| !self.is_wall(*cell + *outward))
-    }
-
     /// The middle of the plan or, if that is in a wall, of the nearest floor cell.
     pub fn open_middle(&self) -> Vec2 {
         let middle = self.size.as_vec2() / 2.0;

@@ -31,14 +31,6 @@ pub struct Room {
     scale: f32,
 }
 
-/// The side of one wall cell that borders on floor or on the outside.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Face {
-    pub ends: [Vec2; 2],
-    /// A unit step out of the wall.
-    pub normal: Vec2,
-}
-
 impl Room {
     pub fn load(path: &Path) -> Result<Self> {
         let mut room = read(path).and_then(|text| Self::parse(&text)).map_err(|error| error.in_file(path.display()))?;
@@ -73,14 +65,6 @@ impl Room {
     /// The least and the greatest corner of each wall cell.
     pub fn wall_cells(&self) -> impl Iterator<Item = [Vec2; 2]> {
         self.grid.walls().map(|cell| [cell, cell + 1].map(|corner| self.world_from_cells(corner.as_vec2())))
-    }
-
-    pub fn faces(&self) -> impl Iterator<Item = Face> {
-        self.grid.open_sides().map(|(cell, outward)| {
-            let normal = outward.as_vec2();
-            let middle = cell.as_vec2() + 0.5 + normal / 2.0;
-            Face { ends: [-0.5, 0.5].map(|along| self.world_from_cells(middle + normal.perp() * along)), normal }
-        })
     }
 
     /// The edges of every cuboid and polyhedron.
@@ -151,12 +135,9 @@ mod tests {
     }
 
     #[test]
-    fn faces_part_wall_from_floor_and_point_to_the_floor() {
+    fn each_wall_cell_is_listed() {
         let room = placed(BOX, Vec3::ZERO, 1.0);
-        assert_eq!((room.wall_cells().count(), room.faces().count()), (12, 8 + 16));
-        for Face { ends: [a, b], normal } in room.faces() {
-            assert_eq!([-0.1, 0.1].map(|out| room.is_wall_at((a + b) / 2.0 + normal * out)), [true, false]);
-        }
+        assert_eq!(room.wall_cells().filter(|[least, most]| room.is_wall_at((*least + *most) / 2.0)).count(), 12);
     }
 
     #[test]
