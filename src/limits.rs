@@ -20,3 +20,7 @@ pub const MAX_ROOM_SIDE: usize = 256;
 pub const MAX_ROOM_EDGES: usize = 20_000;
 /// Pixels along each side of a window or a picture: 8K video has 7,680, and a picture this large takes 256 MiB.
 pub const MAX_PICTURE_SIDE: u32 = 8_192;
+/// Pictures in one GIF or MP4: a day at 60 a second.
+pub const MAX_FILM_FRAMES: usize = 5_184_000;
+/// Tiles on a contact sheet.
+pub const MAX_SHEET_TILES: usize = 400;

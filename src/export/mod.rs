@@ -1,7 +1,17 @@
 //! Pictures, films and pages, made with no display.
 
+mod film;
+mod gif;
+mod mp4;
+mod palette;
 mod png;
 mod raster;
+mod sheet;
+mod yuv;
 
+pub use film::Film;
+pub use gif::{GIF_RATES, write_gif};
+pub use mp4::{MP4_RATES, write_mp4};
 pub use png::write_png;
 pub use raster::Raster;
+pub use sheet::write_sheet;

@@ -38,6 +38,13 @@ impl Raster {
         Self { canvas: Canvas { pixmap, glyphs: HashMap::new() }, backdrop: Backdrop::default() }
     }
 
+    /// A picture of one list, at its own size.
+    pub fn of(list: &DrawList) -> Self {
+        let mut raster = Self::new(list.size.x as u32, list.size.y as u32);
+        raster.paint(list);
+        raster
+    }
+
     pub fn width(&self) -> u32 {
         self.canvas.pixmap.width()
     }

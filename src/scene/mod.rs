@@ -22,9 +22,9 @@ mod timeline;
 
 use glam::Vec2;
 
-use canvas::{Canvas, Pen};
+pub use canvas::{Canvas, Pen};
 pub use draw_list::{Colour, DrawList, Shape};
-use palette::Palette;
+pub use palette::Palette;
 
 use crate::model::{Side, Space};
 use crate::viewer::{Actor, Layer, Lens, Rect, Viewer};

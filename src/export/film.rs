@@ -1,0 +1,114 @@
+//! Which moments of the timeline a film shows, and painting them.
+
+use std::ops::{Range, RangeInclusive};
+
+use super::Raster;
+use crate::error::{Error, Result};
+use crate::limits::MAX_FILM_FRAMES;
+use crate::scene;
+use crate::viewer::{Viewer, clock_text};
+
+/// A viewer's takes from the moment on show to their end, as pictures at a steady rate.
+pub struct Film {
+    viewer: Viewer,
+    schedule: Schedule,
+    raster: Raster,
+}
+
+impl Film {
+    /// `rates` are the pictures a second that suit the format.
+    pub fn new(viewer: Viewer, speed: f64, rates: RangeInclusive<f64>) -> Result<Self> {
+        let fps = viewer.takes.iter().map(|take| take.recording.reading.fps).fold(0.0, f64::max);
+        let schedule = Schedule::new(viewer.clock.time..viewer.timeline().end, fps, speed, rates)?;
+        let pixels = viewer.pixels().as_uvec2();
+        Ok(Self { viewer, schedule, raster: Raster::new(pixels.x, pixels.y) })
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        [self.raster.width(), self.raster.height()]
+    }
+
+    pub fn picture_count(&self) -> usize {
+        self.schedule.count
+    }
+
+    /// Pictures a second.
+    pub fn rate(&self) -> f64 {
+        self.schedule.rate
+    }
+
+    /// One picture's RGBA pixels.
+    pub fn paint(&mut self, picture: usize) -> &[u8] {
+        self.viewer.seek(self.schedule.time_of(picture));
+        self.raster.paint(&scene::draw(&self.viewer));
+        self.raster.rgba()
+    }
+}
+
+#[derive(Debug)]
+struct Schedule {
+    count: usize,
+    rate: f64,
+    /// Seconds on the timeline.
+    first: f64,
+    step: f64,
+}
+
+impl Schedule {
+    /// Shows every frame, or every n-th, or each n times, because any other rate would judder.
+    fn new(span: Range<f64>, fps: f64, speed: f64, rates: RangeInclusive<f64>) -> Result<Self> {
+        /// A measured rate is rarely exact, and 60.01 must not count as too fast.
+        const TOLERANCE: f64 = 1.002;
+        let natural = fps * speed;
+        let wanted =
+            natural * (rates.start() / TOLERANCE / natural).ceil() / (natural / TOLERANCE / rates.end()).ceil();
+        let length = (span.end - span.start) / speed;
+        let count = (length * wanted).round().max(1.0);
+        if count > MAX_FILM_FRAMES as f64 {
+            let cause =
+                format!("the film would last {}, which is over {MAX_FILM_FRAMES} pictures", clock_text(length, 0));
+            return Err(Error::new(cause).hint("choose a part with --from and --to, or raise --speed"));
+        }
+        let step = (span.end - span.start) / count;
+        // Looking at the middle of a frame keeps uneven timestamps from repeating one and dropping the next.
+        let first = span.start + step.min(1.0 / fps) / 2.0;
+        Ok(Self { count: count as usize, rate: (count / length).min(2.0 * rates.end()), first, step })
+    }
+
+    fn time_of(&self, picture: usize) -> f64 {
+        self.first + picture as f64 * self.step
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn frames_shown(frames: u8, fps: f64, speed: f64) -> Vec<usize> {
+        let schedule = Schedule::new(0.0..f64::from(frames) / fps, fps, speed, 10.0..=60.0).unwrap();
+        (0..schedule.count).map(|picture| (schedule.time_of(picture) * fps) as usize).collect()
+    }
+
+    #[test]
+    fn frames_are_shown_evenly() {
+        assert_eq!(frames_shown(4, 29.97, 1.0), [0, 1, 2, 3]);
+        assert_eq!(frames_shown(4, 60.01, 1.0), [0, 1, 2, 3]);
+        assert_eq!(frames_shown(8, 100.0, 2.0), [0, 4]);
+        assert_eq!(frames_shown(2, 30.0, 0.2), [0, 0, 1, 1]);
+    }
+
+    #[test]
+    fn a_film_lasts_as_long_as_its_take_at_any_rate() {
+        for (fps, speed) in [(0.2, 1.0), (23.976, 0.1), (30.0, 3.0), (360.0, 1.0), (1000.0, 7.0)] {
+            let schedule = Schedule::new(5.0..18.3, fps, speed, 10.0..=60.0).unwrap();
+            assert!((schedule.count as f64 / schedule.rate - 13.3 / speed).abs() < 1e-9);
+            assert!((9.9..61.0).contains(&schedule.rate), "{schedule:?}");
+        }
+    }
+
+    #[test]
+    fn a_film_without_end_is_refused() {
+        let error = Schedule::new(0.0..1e9, 30.0, 1.0, 10.0..=60.0).unwrap_err();
+        assert!(error.to_string().contains("--from and --to"));
+    }
+}
