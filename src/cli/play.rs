@@ -10,7 +10,7 @@ use super::viewing::{ViewingArgs, number};
 use crate::error::{Error, Result};
 use crate::io::{Feed, Output, Source};
 use crate::viewer::{AtEnd, PlayOptions, Session};
-use crate::window;
+use crate::{terminal, window};
 
 /// How long to read before opening the window. A missing or unrelated file fails by then, with no window flashing up.
 const HEAD_START: Duration = Duration::from_millis(30);
@@ -76,7 +76,9 @@ pub fn run(args: &Args) -> Result<()> {
     session.wait_until_ready(if sources.iter().any(Source::is_live) { HEAD_START } else { Duration::MAX })?;
     session.take_warnings().iter().for_each(print::warning);
     if screenshot.is_none() && std::io::stdout().is_terminal() {
-        return Err(Error::new("TERMINAL"));
+        let played = terminal::play(&mut session);
+        session.take_warnings().iter().for_each(print::warning);
+        return played;
     }
     let cause = match (args.terminal, screenshot) {
         (true, _) => "--terminal needs standard output to be a terminal",

@@ -1,0 +1,57 @@
+//! A terminal's events as the viewer's.
+
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use glam::vec2;
+
+use super::picture::CELL_PIXELS;
+use crate::viewer::{Button, Event, Key};
+
+pub fn from_key(KeyEvent { code, modifiers, .. }: KeyEvent) -> Option<Event> {
+    let key = match code {
+        // A captured mouse would need a pointer that moves without end.
+        KeyCode::Char('`') => return None,
+        KeyCode::Char('?') => Key::Char('h'),
+        KeyCode::Char(character) => Key::Char(character.to_ascii_lowercase()),
+        KeyCode::Left => Key::Left,
+        KeyCode::Right => Key::Right,
+        KeyCode::Up => Key::Up,
+        KeyCode::Down => Key::Down,
+        KeyCode::Home => Key::Home,
+        KeyCode::End => Key::End,
+        KeyCode::Backspace => Key::Backspace,
+        KeyCode::Tab => Key::Tab,
+        KeyCode::Esc => Key::Escape,
+        _ => return None,
+    };
+    let is_plain = (modifiers - KeyModifiers::SHIFT).is_empty();
+    is_plain.then_some(Event::KeyTap { key, shift: modifiers.contains(KeyModifiers::SHIFT) })
+}
+
+pub fn from_mouse(MouseEvent { kind, column, row, .. }: MouseEvent) -> Option<Event> {
+    let at = (vec2(column.into(), row.into()) + 0.5) * CELL_PIXELS;
+    let ours = |button| match button {
+        MouseButton::Left => Button::Left,
+        MouseButton::Middle => Button::Middle,
+        MouseButton::Right => Button::Right,
+    };
+    Some(match kind {
+        MouseEventKind::Down(button) => Event::ButtonDown(ours(button), at),
+        MouseEventKind::Up(button) => Event::ButtonUp(ours(button), at),
+        MouseEventKind::Drag(_) => Event::PointerAt(at),
+        MouseEventKind::ScrollUp => Event::Wheel(1.0),
+        MouseEventKind::ScrollDown => Event::Wheel(-1.0),
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_capital_is_its_key_with_shift_and_a_control_key_is_nothing() {
+        let typed = |character, modifiers| from_key(KeyEvent::new(KeyCode::Char(character), modifiers));
+        assert_eq!(typed('N', KeyModifiers::SHIFT), Some(Event::KeyTap { key: Key::Char('n'), shift: true }));
+        assert_eq!(typed('z', KeyModifiers::CONTROL), None);
+    }
+}
