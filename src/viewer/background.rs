@@ -6,9 +6,7 @@ use std::time::Duration;
 
 use super::Viewer;
 use super::take::{Arrival, Review, Take, align_all};
-fn check(_: &crate::model::Recording) -> crate::model::Report {
-    crate::model::Report::default()
-}
+use crate::analysis::check::check;
 use crate::error::Result;
 
 /// A live take is checked again this often, or ten times less often than a check takes.

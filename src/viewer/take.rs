@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::analysis::align::{AlignOptions, align};
 use crate::error::Result;
 use crate::model::{Body, Finding, Recording, Report, Verdict};
 
@@ -97,7 +98,12 @@ impl Take {
 
     /// A copy that lies on `reference` in time and space, and the doubts about that.
     pub fn aligned_to(&self, reference: &Recording) -> Result<(Self, Vec<String>)> {
-        Err(crate::error::Error::new("aligning is not built yet").in_file(&reference.name))
+        let alignment = align(reference, &self.recording, &AlignOptions::default())?;
+        let mut moved = self.clone();
+        alignment.apply(Arc::make_mut(&mut moved.recording));
+        moved.offset_s = alignment.offset_s;
+        let warnings = alignment.warnings.iter().map(|warning| format!("{}: {warning}", self.recording.name));
+        Ok((moved, warnings.collect()))
     }
 }
 
