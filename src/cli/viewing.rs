@@ -21,10 +21,10 @@ pub struct ViewingArgs {
     #[arg(long, ignore_case = true)]
     view: Option<View>,
     /// Degrees around the body from its front, towards its left
-    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = number(-360.0..=360.0))]
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = number(-360.0_f32..=360.0))]
     yaw: Option<f32>,
     /// Degrees above the horizon
-    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = number(-90.0..=90.0))]
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = number(-90.0_f32..=90.0))]
     pitch: Option<f32>,
     /// The horizontal field of view
     #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = number(FOV_RANGE))]
@@ -54,7 +54,7 @@ pub struct ViewingArgs {
     #[arg(long, value_name = "LAYER,...", value_delimiter = ',', ignore_case = true)]
     show: Vec<Layer>,
     /// Turn layers off
-    #[arg(long, value_name = "LAYER,...", value_delimiter = ',', ignore_case = true, hide_possible_values = true)]
+    #[arg(long, value_name = "LAYER,...", value_delimiter = ',', ignore_case = true)]
     hide: Vec<Layer>,
 }
 
@@ -119,6 +119,15 @@ mod tests {
         for text in ["90000x90000", "0x5", "640", "-1x5", "1x2x3"] {
             assert!(size(text).is_err_and(|error| error.contains("1 to 8192")), "{text}");
         }
+    }
+
+    #[test]
+    fn angles_reach_the_options() {
+        use clap::{Args, FromArgMatches};
+        let command = ViewingArgs::augment_args(clap::Command::new("skelplay"));
+        let matches = command.get_matches_from(["skelplay", "--yaw", "-30", "--pitch", "45", "--fov", "60"]);
+        let options = ViewingArgs::from_arg_matches(&matches).unwrap().options().unwrap();
+        assert_eq!([options.yaw, options.pitch, options.fov], [Some(-30.0), Some(45.0), Some(60.0)]);
     }
 
     #[test]
