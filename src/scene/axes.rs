@@ -4,6 +4,7 @@
 use glam::{Vec2, Vec3};
 
 use super::{Canvas, Pen, Scene};
+use crate::viewer::{Layer, Rect};
 
 const LENGTH_M: f32 = 0.25;
 /// In points.
@@ -16,11 +17,15 @@ pub fn at_origin(scene: &Scene, canvas: &mut Canvas) {
     }
 }
 
+/// The place that the axes take in the lower left corner, if they are on and there is room.
+pub fn corner(scene: &Scene) -> Option<Rect> {
+    let is_shown = scene.viewer.layers.has(Layer::Axes) && scene.has_room_for(Vec2::new(2.0, 4.0) * CORNER_SIDE);
+    let top_left = Vec2::new(scene.free.min.x, scene.free.max.y - CORNER_SIDE);
+    is_shown.then(|| Rect::new(top_left, Vec2::splat(CORNER_SIDE)))
+}
+
 pub fn in_corner(scene: &Scene, canvas: &mut Canvas) {
-    if !scene.has_room_for(Vec2::new(2.0, 4.0) * CORNER_SIDE) {
-        return;
-    }
-    let centre = Vec2::new(scene.free.min.x, scene.free.max.y) + Vec2::new(0.5, -0.4) * CORNER_SIDE;
+    let Some(centre) = corner(scene).map(Rect::centre) else { return };
     for index in shown(scene) {
         let (arm, colour) = (scene.lens.direction(Vec3::AXES[index]), scene.palette.axes[index].faded(0.85));
         canvas.line([centre, centre + arm * CORNER_ARM], 1.5, colour);

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Canvas, Colour, Pen, Scene, inspector};
+use super::{Canvas, Colour, Pen, Scene, axes, inspector};
 use crate::model::Side;
 use crate::viewer::{BodyId, Layer, Rect};
 
@@ -36,8 +36,8 @@ impl Column {
 
 pub fn draw(scene: &Scene, canvas: &mut Canvas) {
     let viewer = scene.viewer;
-    let mut column =
-        Column { next: scene.free.min - Vec2::Y * 2.0, width: scene.free.size().x, bottom: scene.free.max.y };
+    let bottom = axes::corner(scene).map_or(scene.free.max.y, |corner| corner.min.y);
+    let mut column = Column { next: scene.free.min - Vec2::Y * 2.0, width: scene.free.size().x, bottom };
     if viewer.layers.has(Layer::Hud) && scene.has_room_for(Vec2::new(50.0, 60.0)) {
         let (full_width, roomy) = (column.width, scene.has_room_for(ROOMY));
         column.width -= badges(scene, canvas);

@@ -22,7 +22,10 @@ pub fn card(scene: &Scene, canvas: &mut Canvas, column: &mut Column) {
         }
     }
     let rows = rows(scene, inspector);
-    let size = Vec2::new(CARD_WIDTH.min(column.width), (rows.len() + 1) as f32 * ROW_HEIGHT + 20.0);
+    let size = Vec2::new(CARD_WIDTH, (rows.len() + 1) as f32 * ROW_HEIGHT + 20.0);
+    if !scene.has_room_for(size) {
+        return;
+    }
     let Some(corner) = column.claim(size.y + 10.0).map(|corner| corner + Vec2::Y * 10.0) else { return };
     canvas.rounded(Rect::new(corner, size), 8.0, scene.palette.panel);
     let (title, inner) = (scene.ink(13.0), size.x - 24.0);

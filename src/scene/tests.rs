@@ -1,1 +1,242 @@
 //! Behaviour of whole frames.
+
+use clap::ValueEnum;
+use glam::{Vec2, Vec3};
+use proptest::prelude::*;
+
+use super::palette::{LEFT_PAD, RIGHT_PAD};
+use super::{DrawList, Shape, draw};
+use crate::demo;
+use crate::model::{Basis, Decision, Recording, Topic};
+use crate::viewer::testing::*;
+use crate::viewer::{Layer, Layers, Rect, ViewOptions, Viewer};
+
+fn showing(layers: &[Layer], recording: Recording) -> Viewer {
+    Viewer::new(vec![recording], ViewOptions { layers: Layers::NONE.with(layers), ..ViewOptions::default() }).unwrap()
+}
+
+fn with_everything(recordings: Vec<Recording>) -> Viewer {
+    let layers = Layers::NONE.with(Layer::value_variants());
+    let options = ViewOptions { layers, room: Some(closed_room()), inspect: Some("Head".into()), ..Default::default() };
+    let mut viewer = Viewer::new(recordings, options).unwrap();
+    viewer.set_report(0, spikes(5, [0, 100]));
+    viewer
+}
+
+fn points_of(shape: &Shape) -> Vec<Vec2> {
+    match shape {
+        Shape::Line { ends, widths, .. } => vec![ends[0], ends[1], Vec2::from(*widths)],
+        Shape::Disc { centre, radius, .. } => vec![*centre, Vec2::splat(*radius)],
+        Shape::Polygon { corners, .. } => corners.clone(),
+        Shape::Text { origin, .. } => vec![*origin],
+    }
+}
+
+/// Each line of text, with the box that its capitals fill.
+fn texts(list: &DrawList) -> Vec<(&str, Rect)> {
+    let boxed = list.shapes.iter().filter_map(|shape| {
+        let Shape::Text { origin, size, text, .. } = shape else { return None };
+        let extent = Vec2::new(crate::text::width(text, *size), 0.73 * size);
+        Some((text.as_str(), Rect::new(*origin - Vec2::Y * extent.y, extent)))
+    });
+    boxed.collect()
+}
+
+fn says(viewer: &Viewer, words: &str) -> bool {
+    texts(&draw(viewer)).iter().map(|(text, _)| *text).collect::<Vec<_>>().join(" ").contains(words)
+}
+
+/// The index of the last shape that has a point at `place`.
+fn last_at(list: &DrawList, place: Vec2) -> Option<usize> {
+    list.shapes.iter().rposition(|shape| points_of(shape).iter().any(|point| point.distance(place) < 0.01))
+}
+
+#[track_caller]
+fn assert_paintable(list: &DrawList) {
+    let bounds = Rect::new(Vec2::ZERO, list.size).grown(100.0);
+    for shape in &list.shapes {
+        assert!(points_of(shape).into_iter().all(|point| bounds.contains(point)), "{shape:?}");
+    }
+}
+
+#[test]
+fn a_missing_joint_takes_its_bones_with_it() {
+    let whole = showing(&[], demo::recording());
+    let (knee, place) = (joint_named(&whole, "KneeLeft"), place_of(&whole, "KneeLeft"));
+    let lines = |list: &DrawList| list.shapes.iter().filter(|shape| matches!(shape, Shape::Line { .. })).count();
+    let (before, after) = (draw(&whole), draw(&showing(&[], demo_with(|body| body.set(0, knee, None)))));
+    assert!(last_at(&before, place).is_some() && last_at(&after, place).is_none());
+    assert_eq!(lines(&before) - lines(&after), 2 * 2, "two bones, each a shade and a light");
+}
+
+#[test]
+fn the_nearer_side_is_drawn_over_the_further() {
+    let mut viewer = showing(&[], demo::recording());
+    let front = viewer.camera.yaw - 28.0;
+    for (turn, near, far) in [(80.0, "KneeLeft", "KneeRight"), (-80.0, "KneeRight", "KneeLeft")] {
+        viewer.camera.aim(front + turn, 0.0);
+        let [near, far] = [near, far].map(|name| last_at(&draw(&viewer), place_of(&viewer, name)).unwrap());
+        assert!(near > far);
+    }
+}
+
+#[test]
+fn pads_are_squares_of_forty_centimetres_centred_on_the_feet_and_under_the_figure() {
+    let mut viewer = showing(&[Layer::Pads], demo::recording());
+    viewer.camera.parallel = true;
+    viewer.camera.aim(0.0, 90.0);
+    let list = draw(&viewer);
+    for (foot, wanted) in [("FootLeft", LEFT_PAD), ("FootRight", RIGHT_PAD)] {
+        let is_pad = |shape: &Shape| matches!(shape, Shape::Polygon { colour, .. } if *colour == wanted);
+        let (index, foot) = (list.shapes.iter().position(is_pad).unwrap(), place_of(&viewer, foot));
+        let reaches = points_of(&list.shapes[index]).into_iter().map(|at| (at - foot).abs() / viewer.lens().scale());
+        assert_eq!(reaches.filter(|reach| reach.abs_diff_eq(Vec2::splat(0.2), 1e-3)).count(), 4);
+        assert!(last_at(&list, foot) > Some(index));
+    }
+}
+
+#[test]
+fn a_guessed_joint_is_fainter() {
+    let brightness = |confidence: f32| {
+        let recording = demo_with(|body| {
+            let points: Vec<Vec3> = body.pose(0).present().map(|(_, point)| point).collect();
+            body.set_pose(0, &points, &[confidence; 25]);
+        });
+        let Some(Shape::Disc { colour, .. }) = draw(&showing(&[], recording)).shapes.pop() else { panic!() };
+        colour.0.map(u32::from).iter().sum::<u32>()
+    };
+    assert!(brightness(0.5) + 100 < brightness(1.0));
+}
+
+#[test]
+fn a_trail_is_as_long_as_a_second_of_travel_at_any_rate() {
+    for (fps, speed) in [(30.0, 0.5), (30.0, 1.0), (240.0, 1.0)] {
+        let demo = demo::recording();
+        let mut recording = demo.emptied();
+        recording.reading.fps = fps;
+        for time in (0..3 * fps as usize).map(|frame| frame as f64 / fps) {
+            let frame = recording.push_frame(time);
+            let pose = demo.bodies[0].pose(0).present();
+            pose.for_each(|(joint, at)| {
+                recording.bodies[0].set(frame, joint, Some(at + Vec3::X * speed * time as f32))
+            });
+        }
+        let mut viewer = showing(&[Layer::Trails], recording);
+        viewer.camera.parallel = true;
+        viewer.camera.aim(0.0, 0.0);
+        viewer.seek(2.0);
+        let head = place_of(&viewer, "Head");
+        let points: Vec<Vec2> = draw(&viewer).shapes.iter().flat_map(points_of).collect();
+        let tail = points.iter().filter(|point| (point.y - head.y).abs() < 0.01).map(|point| point.x).reduce(f32::min);
+        assert!(((head.x - tail.unwrap()) / viewer.lens().scale() / speed - 1.0).abs() < 0.05);
+    }
+}
+
+#[test]
+fn names_do_not_pile_on_each_other_from_any_side() {
+    let mut viewer = showing(&[Layer::Names], demo::recording());
+    for yaw in (0..360).step_by(30) {
+        viewer.camera.aim(yaw as f32, 10.0);
+        let list = draw(&viewer);
+        let names = texts(&list);
+        assert!(names.len() >= 18, "{} names at {yaw}", names.len());
+        assert!(names.iter().all(|a| names.iter().all(|b| a == b || !a.1.overlaps(b.1))));
+    }
+}
+
+#[test]
+fn no_text_overlaps_or_leaves_the_picture_at_any_size() {
+    let mut long_named = demo::recording();
+    long_named.name = "a very long name ".repeat(20);
+    let mut viewer = with_everything(vec![long_named, demo::recording()]);
+    viewer.set_report(1, spikes(3, [7]));
+    viewer.layers.toggle(Layer::Names);
+    viewer.camera.parallel = true;
+    for width in [60, 150, 240, 320, 480, 640, 1080] {
+        for height in [40, 130, 200, 300, 400, 480, 720] {
+            viewer.resize(width, height);
+            let list = draw(&viewer);
+            let (all, picture) = (texts(&list), Rect::new(Vec2::ZERO, list.size));
+            for (index, (text, area)) in all.iter().enumerate() {
+                let clash = all[..index].iter().find(|other| other.1.overlaps(*area));
+                assert_eq!(clash, None, "{text} at {width}x{height}");
+                assert!(picture.contains(area.min) && picture.contains(area.max), "{text} at {width}x{height}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_finding_is_spelled_out_only_during_its_frames() {
+    let mut viewer = demo_viewer();
+    viewer.set_report(0, spikes(5, [41]));
+    let shown = [40, 41, 42].map(|frame| (viewer.seek_frame(frame), says(&viewer, "spike at 41")).1);
+    assert_eq!(shown, [false, true, false]);
+    assert!(says(&viewer, "warn"));
+}
+
+#[test]
+fn an_unsure_reading_gets_a_banner_with_the_flag_that_settles_it() {
+    let mut recording = demo::recording();
+    assert!(!says(&viewer_of(vec![recording.clone()]), "Unsure"));
+    recording.reading.decisions.push(Decision::new(Topic::Up, "+z", Basis::Unsure, ""));
+    assert!(says(&viewer_of(vec![recording]), "--up"));
+}
+
+#[test]
+fn no_wall_stands_between_the_orbit_camera_and_the_figure() {
+    let options =
+        ViewOptions { room: Some(closed_room()), layers: Layers::NONE.with(&[Layer::Room]), ..Default::default() };
+    let mut viewer = Viewer::new(vec![demo::recording()], options).unwrap();
+    viewer.camera.parallel = true;
+    viewer.camera.aim(0.0, 45.0);
+    // From here the near wall would cover the feet, and the far one is above them.
+    let (feet, list) = (place_of(&viewer, "FootLeft"), draw(&viewer));
+    let walls = list.shapes[..list.backdrop].iter().map(points_of).filter(|corners| corners[0].x != 0.0);
+    let mut heights = walls.filter(|corners| corners.iter().all(|at| (at.x - feet.x).abs() < 200.0)).flatten();
+    assert!(heights.clone().any(|corner| corner.y < feet.y));
+    assert!(heights.all(|corner| (corner.y - feet.y).abs() > 150.0));
+}
+
+#[test]
+fn a_long_take_has_no_more_shapes_than_its_plot_and_paths_allow() {
+    let (mut long, short) = (demo::recording(), demo::recording());
+    (0..99).for_each(|_| long.append(&short));
+    let [short, long] = [short, long].map(|take| draw(&with_everything(vec![take])).shapes.len());
+    assert!(long < short + 1200, "{short} {long}");
+}
+
+#[test]
+fn takes_with_next_to_nothing_in_them_are_drawn() {
+    let mut one_frame = demo::recording();
+    one_frame.keep(0..1);
+    let all_missing = demo_with(|body| body.map_points(|_| Vec3::NAN));
+    let all_at_one_point = demo_with(|body| body.map_points(|_| Vec3::ONE));
+    let huge = demo_with(|body| body.map_points(|point| point * 1e30));
+    assert!(says(&viewer_of(vec![all_missing.clone()]), "No joints"));
+    for recording in [one_frame, all_missing, all_at_one_point, huge] {
+        assert_paintable(&draw(&with_everything(vec![recording])));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn any_camera_and_size_give_shapes_within_reach_of_the_picture(
+        eye in proptest::option::of(point_within(3.0)),
+        angles in point_within(200.0),
+        fov in prop_oneof![Just(1.0_f32), Just(179.0), 1.0_f32..179.0],
+        size in [prop_oneof![1..4_u32, 1..1500_u32], prop_oneof![1..4_u32, 1..1000_u32]],
+        (parallel, help) in any::<(bool, bool)>(),
+        frame in 0..360_usize,
+    ) {
+        let mut viewer = with_everything(vec![demo::recording()]);
+        viewer.resize(size[0], size[1]);
+        viewer.seek_frame(frame);
+        viewer.camera.aim(angles.x, angles.y);
+        viewer.camera.zoom_by((angles.z / 30.0).exp());
+        (viewer.camera.flying, viewer.camera.fov, viewer.camera.parallel, viewer.shows_help) = (eye, fov, parallel, help);
+        assert_paintable(&draw(&viewer));
+    }
+}

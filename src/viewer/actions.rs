@@ -79,7 +79,7 @@ impl Viewer {
         self.notice = None;
         match action {
             Action::TogglePause => self.clock.toggle(&self.timeline()),
-            Action::Step(seconds) if shift => self.pause_at(self.clock.time + f64::from(seconds)),
+            Action::Step(seconds) if shift => self.leap(seconds.into()),
             Action::Step(frames) => self.step(frames),
             Action::Faster => self.clock.faster(),
             Action::Slower => self.clock.slower(),
@@ -153,15 +153,21 @@ impl Viewer {
         shown.unwrap_or(time..time + self.lead().map_or(0.0, |take| take.recording.period()))
     }
 
+    /// Pauses on the frame that is on show at `time`.
     fn pause_at(&mut self, time: f64) {
         self.seek(time);
+        self.seek(self.frame_span().start);
         self.clock.paused = true;
     }
 
     fn step(&mut self, frames: i8) {
         let shown = self.frame_span();
         self.pause_at(if frames > 0 { shown.end } else { shown.start.next_down() });
-        self.seek(self.frame_span().start);
+    }
+
+    fn leap(&mut self, seconds: f64) {
+        let shown = self.frame_span();
+        self.pause_at(shown.start.midpoint(shown.end) + seconds);
     }
 
     fn go_to_end(&mut self) {
@@ -186,7 +192,10 @@ impl Viewer {
             starts.clone().filter(|&start| start > self.clock.time).reduce(f64::min).or(starts.reduce(f64::min))
         };
         match found {
-            Some(time) => self.pause_at(time),
+            Some(time) => {
+                self.seek(time);
+                self.clock.paused = true;
+            }
             None if self.takes.iter().all(|take| take.review.is_some()) => self.say("No findings to go to"),
             None => self.say("Still checking"),
         }

@@ -7,7 +7,7 @@ use super::Viewer;
 use super::framing::SMOOTHING_S;
 use super::take::{Arrival, Take};
 use crate::error::{Error, Result};
-use crate::io::{Feed, Source, Update};
+use crate::io::{Source, Update};
 use crate::limits::MAX_SAMPLES;
 use crate::model::{Body, Recording};
 
@@ -15,6 +15,9 @@ use crate::model::{Body, Recording};
 const POLL_BUDGET: Duration = Duration::from_millis(5);
 /// History may overrun by this share, because dropping frames moves all the others.
 const HISTORY_SLACK: f64 = 0.1;
+
+/// Gives the next update of one input, if one is ready.
+pub type Updates = Box<dyn FnMut() -> Option<Update>>;
 
 pub struct Intake {
     inputs: Vec<Input>,
@@ -26,7 +29,7 @@ pub struct Intake {
 struct Input {
     source: Source,
     /// `None` once it has ended.
-    feed: Option<Feed>,
+    feed: Option<Updates>,
 }
 
 /// What a poll brought.
@@ -38,7 +41,7 @@ pub struct Arrivals {
 }
 
 impl Intake {
-    pub fn new(feeds: Vec<(Source, Feed)>, history_s: f64) -> Self {
+    pub fn new(feeds: Vec<(Source, Updates)>, history_s: f64) -> Self {
         let waiting = vec![None; feeds.len()];
         let inputs = feeds.into_iter().map(|(source, feed)| Input { source, feed: Some(feed) }).collect();
         Self { inputs, waiting, history_s }
@@ -68,7 +71,7 @@ impl Intake {
         for index in 0..self.inputs.len() {
             let start = Instant::now();
             while start.elapsed() < POLL_BUDGET
-                && let Some(update) = self.inputs[index].feed.as_ref().and_then(Feed::poll)
+                && let Some(update) = self.inputs[index].feed.as_mut().and_then(|poll| poll())
             {
                 arrivals.any = true;
                 if matches!(update, Update::Start(_)) && self.waiting.is_empty() {

@@ -20,6 +20,8 @@ mod status;
 mod take;
 #[cfg(test)]
 pub mod testing;
+#[cfg(test)]
+mod tests;
 mod transport;
 
 pub use actions::Action;

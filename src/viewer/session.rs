@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::actions::Request;
 use super::background::Background;
 use super::gestures::Gestures;
-use super::intake::Intake;
+use super::intake::{Intake, Updates};
 use super::take::Arrival;
 use super::{AtEnd, Event, ViewOptions, Viewer};
 use crate::error::Result;
@@ -52,6 +52,11 @@ pub struct Session {
 
 impl Session {
     pub fn new(feeds: Vec<(Source, Feed)>, view: ViewOptions, play: &PlayOptions) -> Self {
+        let polled = feeds.into_iter().map(|(source, feed)| (source, Box::new(move || feed.poll()) as Updates));
+        Self::polling(polled.collect(), view, play)
+    }
+
+    pub(super) fn polling(feeds: Vec<(Source, Updates)>, view: ViewOptions, play: &PlayOptions) -> Self {
         let background = Background::new(feeds.len(), play.check, view.align);
         let intake = Intake::new(feeds, play.history_s);
         let mut viewer = Viewer::waiting(view);

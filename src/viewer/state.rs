@@ -9,7 +9,7 @@ use super::clock::Clock;
 use super::framing::{self, Framing, Subject};
 use super::inspector::Inspector;
 use super::take::{self, Actor, Arrival, BodyId, Review, Take};
-use super::transport::{self, Transport};
+use super::transport::Transport;
 use super::{Layer, Layers, Lens, View, ViewOptions};
 use crate::error::{Error, Result};
 use crate::model::{Recording, Report, Space};
@@ -218,8 +218,8 @@ impl Viewer {
 
     pub fn lens(&self) -> Lens {
         let size = self.size();
-        let bar = if self.transport().is_some() { transport::BAR_HEIGHT } else { 0.0 };
-        let mut lens = self.camera.lens(&self.framing, size, Vec2::new(size.x, size.y - bar) / 2.0);
+        let uncovered = Vec2::new(size.x, self.transport().map_or(size.y, |bar| bar.top()));
+        let mut lens = self.camera.lens(&self.framing, size, uncovered / 2.0);
         if self.camera.flying.is_none() {
             lens.eye += self.followed_point(&lens);
         }
@@ -229,7 +229,7 @@ impl Viewer {
     /// The point of the subject that the orbit camera turns about.
     pub(super) fn followed_point(&self, lens: &Lens) -> Vec3 {
         let Framing { middle, height, radius, .. } = self.framing;
-        let half_view = self.size() / 2.0 / lens.scale();
+        let half_view = lens.centre / lens.scale();
         let margin = (half_view - Vec2::new(radius, height / 2.0)).max(half_view * 0.2);
         let slack = if self.camera.tracking { Vec2::ZERO } else { margin.min(half_view.yy() * 0.6) };
         self.subject().centre(self.clock.time).map_or(middle, |centre| self.framing.target(centre, slack))

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::Action;
 
 /// Sizes are in points.
-pub const BAR_HEIGHT: f32 = 48.0;
+const BAR_HEIGHT: f32 = 48.0;
 const PLOT_HEIGHT: f32 = 88.0;
 const MARGIN: f32 = 10.0;
 /// Narrower pictures give up the speed and help buttons to keep a usable track.

@@ -1,0 +1,144 @@
+use glam::{Quat, Vec2, Vec3};
+
+use crate::demo;
+use crate::model::{Recording, Space, Unit};
+use crate::viewer::testing::{demo_viewer, demo_with, place_of, viewer_of};
+use crate::viewer::{Rect, View, ViewOptions, Viewer};
+
+fn figure_bounds(viewer: &Viewer) -> Rect {
+    let lens = viewer.lens();
+    let points = viewer.actors().flat_map(|actor| actor.body.pose(actor.frame).present());
+    let spots = points.map(|(_, point)| Rect::new(lens.point(point).unwrap().at, Vec2::ZERO));
+    spots.reduce(|a, b| Rect { min: a.min.min(b.min), max: a.max.max(b.max) }).unwrap()
+}
+
+#[track_caller]
+fn assert_framed(viewer: &Viewer) {
+    let (figure, picture) = (figure_bounds(viewer), Rect::new(Vec2::ZERO, viewer.size()));
+    assert!(picture.contains(figure.min) && picture.contains(figure.max), "{figure:?}");
+    assert!((0.45..0.85).contains(&(figure.size().y / viewer.size().y)), "{figure:?}");
+}
+
+fn from_the_front(recording: Recording, mirror: bool) -> Viewer {
+    Viewer::new(vec![recording], ViewOptions { view: Some(View::Front), mirror, ..ViewOptions::default() }).unwrap()
+}
+
+#[test]
+fn a_raised_right_hand_is_on_the_left_of_the_picture_whichever_way_the_body_faces() {
+    for (degrees, mirror) in [(0.0_f32, false), (100.0, false), (180.0, false), (0.0, true)] {
+        let turn = Quat::from_rotation_y(degrees.to_radians());
+        let viewer = from_the_front(demo_with(|body| body.map_points(|point| turn * point)), mirror);
+        let [raised, lowered, chest] = ["HandRight", "HandLeft", "SpineShoulder"].map(|name| place_of(&viewer, name));
+        assert!(raised.y < chest.y && chest.y < lowered.y);
+        assert_eq!([raised.x < chest.x - 50.0, lowered.x > chest.x + 20.0], [!mirror; 2]);
+    }
+}
+
+#[test]
+fn a_take_is_framed_alike_in_any_unit_and_at_any_place() {
+    let usual = demo_viewer();
+    assert_framed(&usual);
+    for scale in [1e-3, 400.0] {
+        let mut recording = demo_with(|body| {
+            body.map_points(|point| (point + Vec3::new(30.0, -4.0, 9.0)) * scale);
+            body.size *= scale;
+        });
+        recording.reading.unit = Unit::None;
+        let viewer = viewer_of(vec![recording]);
+        assert!(place_of(&viewer, "Head").distance(place_of(&usual, "Head")) < 1.0);
+        assert!((viewer.metre() / scale - 1.0).abs() < 0.1);
+    }
+}
+
+#[test]
+fn the_floor_is_under_the_feet_and_not_at_the_sensor() {
+    let viewer = viewer_of(vec![demo_with(|body| body.map_points(|point| point - Vec3::Y * 0.9))]);
+    assert!((viewer.floor.unwrap() + 0.9).abs() < 0.04);
+}
+
+#[test]
+fn a_body_that_runs_far_stays_in_view_and_the_camera_never_jumps() {
+    let mut recording = demo_with(|body| {
+        for frame in body.frames() {
+            let ahead = Vec3::new(0.1, 0.004, 0.05) * frame as f32;
+            (0..25).for_each(|joint| body.set(frame, joint, body.point(frame, joint).map(|point| point + ahead)));
+        }
+    });
+    recording.reading.sample_frames = 100;
+    let mut viewer = viewer_of(vec![recording]);
+    let mut last = viewer.lens().eye;
+    for frame in 0..360 {
+        viewer.seek_frame(frame);
+        assert_framed(&viewer);
+        assert!(viewer.lens().eye.distance(std::mem::replace(&mut last, viewer.lens().eye)) < 0.25);
+    }
+}
+
+#[test]
+fn the_camera_rests_while_the_body_stays_put_unless_it_tracks() {
+    let mut recording = demo::recording();
+    recording.keep(0..45);
+    let mut viewer = viewer_of(vec![recording]);
+    let eyes = |viewer: &mut Viewer| [0, 30].map(|frame| (viewer.seek_frame(frame), viewer.lens().eye).1);
+    let [early, late] = eyes(&mut viewer);
+    assert_eq!(early, late);
+    viewer.camera.tracking = true;
+    let [early, late] = eyes(&mut viewer);
+    assert_ne!(early, late);
+}
+
+#[test]
+fn a_take_is_framed_from_where_somebody_first_appears() {
+    let mut recording = demo_with(|body| {
+        body.map_points(|point| point + 50.0);
+        (0..200).for_each(|frame| body.set_pose(frame, &[Vec3::NAN; 25], &[]));
+    });
+    recording.reading.sample_frames = 100;
+    let mut viewer = viewer_of(vec![recording]);
+    viewer.seek_frame(210);
+    assert_framed(&viewer);
+}
+
+#[test]
+fn a_stray_joint_does_not_move_the_camera() {
+    let viewer = viewer_of(vec![demo_with(|body| (0..360).for_each(|f| body.set(f, 22, Some(Vec3::splat(-1e30)))))]);
+    assert!(place_of(&viewer, "Head").distance(place_of(&demo_viewer(), "Head")) < 10.0);
+}
+
+#[test]
+fn resizing_keeps_the_proportions() {
+    let mut viewer = demo_viewer();
+    viewer.camera.parallel = true;
+    let shapes = [[1080, 720], [400, 900], [3000, 500]].map(|[width, height]| {
+        viewer.resize(width, height);
+        figure_bounds(&viewer).size().normalize()
+    });
+    assert!(shapes.iter().all(|shape| shape.abs_diff_eq(shapes[0], 1e-4)));
+}
+
+#[test]
+fn data_from_a_picture_starts_from_the_front_with_no_perspective() {
+    for space in [Space::Flat, Space::ImageWithDepth] {
+        let mut recording = demo_with(|body| body.map_points(|point| point.truncate().extend(0.0)));
+        recording.reading.space = space;
+        let lens = viewer_of(vec![recording]).lens();
+        assert!(lens.parallel && lens.forward() == Vec3::NEG_Z);
+    }
+}
+
+#[test]
+fn a_frame_past_the_end_is_refused_with_the_range() {
+    let options = ViewOptions { frame: Some(360), ..ViewOptions::default() };
+    assert!(Viewer::new(vec![demo::recording()], options).unwrap_err().to_string().contains("0 to 359"));
+}
+
+#[test]
+fn aligning_lays_a_late_and_turned_take_on_the_first() {
+    let mut other = demo_with(|body| body.map_points(|point| Quat::from_rotation_y(1.0) * point + Vec3::X));
+    other.keep(45..360);
+    let options = ViewOptions { align: true, frame: Some(200), ..ViewOptions::default() };
+    let mut viewer = Viewer::new(vec![demo::recording(), other], options).unwrap();
+    viewer.seek(viewer.clock.time + 0.01);
+    let heads: Vec<Vec3> = viewer.actors().map(|actor| actor.body.point(actor.frame, 3).unwrap()).collect();
+    assert!((viewer.takes[1].offset_s - 1.5).abs() < 0.005 && heads[0].distance(heads[1]) < 0.005);
+}

@@ -1,0 +1,194 @@
+use std::ops::Range;
+use std::sync::mpsc::{Sender, channel};
+use std::time::Duration;
+
+use super::down;
+use crate::demo;
+use crate::error::Error;
+use crate::io::{Source, Update};
+use crate::model::Recording;
+use crate::viewer::testing::{demo_with, frame_of};
+use crate::viewer::{AtEnd, Button, Event, Key, PlayOptions, Session, ViewOptions};
+
+/// A session whose reader is the test.
+struct Player {
+    session: Session,
+    reader: Sender<Update>,
+}
+
+impl Player {
+    fn new(source: Source, view: ViewOptions, play: PlayOptions) -> Self {
+        let (reader, updates) = channel();
+        Self {
+            session: Session::polling(vec![(source, Box::new(move || updates.try_recv().ok()))], view, &play),
+            reader,
+        }
+    }
+
+    fn of_the_demo(play: PlayOptions) -> Self {
+        let mut player = Self::new(Source::Demo, ViewOptions::default(), play);
+        player.read([Update::Start(demo::recording()), Update::End]);
+        player
+    }
+
+    fn live(history_s: f64) -> Self {
+        let mut player = Self::new(Source::Stdin, ViewOptions::default(), PlayOptions { history_s, ..unchecked() });
+        player.read([Update::Start(rows(0..10))]);
+        player
+    }
+
+    fn read(&mut self, updates: impl IntoIterator<Item = Update>) {
+        for update in updates {
+            self.reader.send(update).unwrap();
+            self.wait(0.0);
+        }
+    }
+
+    fn wait(&mut self, seconds: f64) -> usize {
+        self.session.update(Duration::from_secs_f64(seconds)).unwrap();
+        if self.session.is_ready() { self.frame() } else { 0 }
+    }
+
+    fn press(&mut self, key: Key) {
+        self.session.handle(down(key));
+        self.wait(0.0);
+    }
+
+    fn frame(&self) -> usize {
+        self.session.viewer.takes[0].forgotten + frame_of(&self.session.viewer)
+    }
+}
+
+fn unchecked() -> PlayOptions {
+    PlayOptions { check: false, ..PlayOptions::default() }
+}
+
+fn rows(frames: Range<usize>) -> Recording {
+    let mut recording = demo::recording();
+    recording.keep(frames);
+    recording
+}
+
+#[test]
+fn a_take_plays_in_real_time_times_its_speed_and_loops() {
+    let mut player = Player::of_the_demo(PlayOptions { speed: 2.0, ..unchecked() });
+    assert_eq!([player.wait(1.01), player.wait(5.5)], [60, 30]);
+}
+
+#[test]
+fn a_held_take_starts_again_at_a_click() {
+    let mut player = Player::of_the_demo(PlayOptions { at_end: AtEnd::Hold, ..unchecked() });
+    assert_eq!((player.wait(20.0), player.session.rest(), player.session.has_quit()), (359, None, false));
+    [Event::ButtonDown, Event::ButtonUp].map(|event| player.session.handle(event(Button::Left, glam::Vec2::ONE)));
+    assert_eq!(player.wait(0.11), 3);
+}
+
+#[test]
+fn quitting_at_the_end_waits_out_the_last_frame_and_is_not_set_off_by_the_end_key() {
+    let mut player = Player::of_the_demo(PlayOptions { at_end: AtEnd::Quit, ..unchecked() });
+    player.press(Key::End);
+    player.wait(1.0);
+    player.press(Key::Char(' '));
+    assert_eq!((player.wait(11.99), player.session.has_quit()), (359, false));
+    player.wait(0.02);
+    assert!(player.session.has_quit());
+}
+
+#[test]
+fn a_paused_take_asks_for_no_redraws_even_under_a_passing_mouse() {
+    let mut player = Player::of_the_demo(PlayOptions { paused: true, ..unchecked() });
+    assert!(player.session.take_redraw());
+    player.session.handle(Event::PointerAt(glam::Vec2::ONE));
+    player.wait(5.0);
+    assert_eq!((player.session.take_redraw(), player.session.rest()), (false, None));
+}
+
+#[test]
+fn a_long_file_shows_its_first_frames_while_the_rest_is_read() {
+    let mut player = Player::new(Source::Demo, ViewOptions::default(), unchecked());
+    player.read([Update::Start(rows(0..30))]);
+    assert_eq!((player.wait(5.0), player.session.viewer.arrival_text()), (29, Some("reading…")));
+    player.read([Update::More(rows(30..360))]);
+    assert_eq!(player.wait(0.51), 45);
+}
+
+#[test]
+fn a_late_first_frame_is_waited_for() {
+    let mut player = Player::new(Source::Demo, ViewOptions { frame: Some(200), ..Default::default() }, unchecked());
+    player.read([Update::Start(rows(0..30))]);
+    assert!(!player.session.is_ready());
+    player.read([Update::More(rows(30..360))]);
+    assert_eq!(player.frame(), 200);
+}
+
+#[test]
+fn warnings_come_once_with_their_file_and_a_failure_ends_the_session() {
+    let mut player = Player::live(60.0);
+    let mut batch = rows(10..20);
+    (batch.name, batch.warnings) = ("a.csv".into(), vec!["line 12".into()]);
+    player.read([Update::More(batch)]);
+    assert_eq!([player.session.take_warnings(), player.session.take_warnings()].concat(), ["a.csv: line 12"]);
+    player.reader.send(Update::Failed(Error::new("disk on fire"))).unwrap();
+    assert!(player.session.update(Duration::ZERO).is_err());
+}
+
+#[test]
+fn a_live_take_waits_with_a_message_and_then_shows_each_row_at_once() {
+    let mut player = Player::new(Source::Stdin, ViewOptions::default(), unchecked());
+    player.wait(9.0);
+    assert_eq!(player.session.viewer.notice.as_deref(), Some("Waiting for rows from standard input…"));
+    player.read([Update::Start(rows(0..10)), Update::More(rows(10..11))]);
+    assert_eq!((player.frame(), player.wait(3.0), player.session.viewer.notice), (10, 10, None));
+}
+
+#[test]
+fn pausing_leaves_the_live_edge_while_reading_goes_on_and_end_rejoins_it() {
+    let mut player = Player::live(60.0);
+    player.press(Key::Char(' '));
+    player.read([Update::More(rows(10..100))]);
+    assert_eq!((player.frame(), player.session.viewer.timeline().end > 3.0), (9, true));
+    player.press(Key::End);
+    player.read([Update::More(rows(100..120))]);
+    assert_eq!((player.frame(), player.session.viewer.arrival_text()), (119, Some("LIVE")));
+}
+
+#[test]
+fn history_is_bounded_and_frames_keep_their_numbers() {
+    let mut player = Player::live(2.0);
+    player.press(Key::Char(' '));
+    player.read((1..36).map(|batch| Update::More(rows(10 * batch..10 * batch + 10))));
+    assert!((60..=67).contains(&player.session.viewer.takes[0].recording.frame_count()));
+    assert!(player.frame() > 290, "a paused frame that is dropped gives way to the oldest");
+    player.press(Key::End);
+    assert!(player.session.viewer.position_text().starts_with("frame 359 / 359"));
+}
+
+#[test]
+fn a_truncated_file_starts_afresh() {
+    let mut player = Player::live(60.0);
+    player.read([Update::More(rows(10..300))]);
+    player.press(Key::Char('['));
+    player.read([Update::Start(rows(0..5))]);
+    assert_eq!((player.frame(), player.session.viewer.clock.has_range()), (4, false));
+}
+
+#[test]
+fn a_closed_pipe_loops_like_any_take() {
+    let mut player = Player::live(60.0);
+    player.read([Update::End]);
+    assert_eq!((player.wait(0.11), player.session.viewer.arrival_text()), (2, None));
+}
+
+#[test]
+fn findings_arrive_from_the_background_and_then_the_player_rests() {
+    let mut player =
+        Player::new(Source::Demo, ViewOptions::default(), PlayOptions { paused: true, ..Default::default() });
+    let spiked = demo_with(|body| body.set(100, 13, body.point(100, 13).map(|knee| knee + 0.5)));
+    player.read([Update::Start(spiked), Update::End]);
+    while let Some(rest) = player.session.rest() {
+        std::thread::sleep(rest);
+        player.wait(0.0);
+    }
+    player.press(Key::Char('n'));
+    assert_eq!(player.frame(), 100);
+}
