@@ -16,11 +16,11 @@ pub struct Comparison {
     /// Frames of the reference that have a joint in both takes.
     pub frames: usize,
     /// After the alignment's one transform.
-    pub mean_error: f64,
+    pub mean_error: f32,
     /// The same with each pose measured from its root; none if no frame has one.
-    pub mpjpe: Option<f64>,
+    pub mpjpe: Option<f32>,
     /// After turning, shifting and scaling each pose on its own.
-    pub pa_mpjpe: Option<f64>,
+    pub pa_mpjpe: Option<f32>,
     pub joints: Vec<JointError>,
 }
 
@@ -28,7 +28,7 @@ pub struct Comparison {
 pub struct JointError {
     /// In the reference, and in the take. Joints that stand for one place together are joined by `+`.
     pub names: [String; 2],
-    pub mean_error: f64,
+    pub mean_error: f32,
 }
 
 pub fn compare(reference: &Recording, take: &Recording, alignment: &Alignment) -> Result<Comparison> {
@@ -58,7 +58,7 @@ pub fn compare(reference: &Recording, take: &Recording, alignment: &Alignment) -
     });
     Ok(Comparison {
         frames: chunks.iter().map(|sums| sums.frames).sum(),
-        mean_error: Mean::of(chunks.iter().flat_map(|sums| &sums.joints)).unwrap_or(f64::NAN),
+        mean_error: Mean::of(chunks.iter().flat_map(|sums| &sums.joints)).unwrap_or(f32::NAN),
         mpjpe: Mean::of(chunks.iter().map(|sums| &sums.rooted)),
         pa_mpjpe: Mean::of(chunks.iter().map(|sums| &sums.procrustes)),
         joints: joints.collect(),
@@ -109,8 +109,8 @@ impl Mean {
     }
 
     /// The mean of everything that was added to any of these.
-    pub fn of<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Option<f64> {
+    pub fn of<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Option<f32> {
         let (sum, count) = parts.into_iter().fold((0.0, 0), |(sum, count), part| (sum + part.sum, count + part.count));
-        (count > 0).then(|| sum / count as f64)
+        (count > 0).then(|| (sum / count as f64) as f32)
     }
 }

@@ -1,6 +1,6 @@
 //! Quantities and lists as a person says them.
 
-use crate::model::{Body, Recording};
+use crate::model::{Body, Decision, Recording};
 
 /// More names than this in a sentence are counted instead.
 const MOST_NAMES: usize = 3;
@@ -26,6 +26,14 @@ impl Ruler {
             None => format!("{length:.0e} m"),
         }
     }
+
+    /// In one unit whatever the length, for figures that are compared.
+    pub fn precise(self, length: f32) -> String {
+        match self.unitless_size {
+            Some(size) => format!("{:.2}% of size", 100.0 * length / size),
+            None => format!("{:.1} mm", 1000.0 * length),
+        }
+    }
 }
 
 pub fn percent(share: f32) -> String {
@@ -40,6 +48,12 @@ pub fn seconds(seconds: f64) -> String {
         ..120.0 => format!("{seconds:.1} s"),
         _ => format!("{:.0} min", seconds / 60.0),
     }
+}
+
+/// A reading that is unsure, and the flag that settles it.
+pub fn doubt(doubt: &Decision) -> String {
+    let topic = doubt.topic.name();
+    format!("unsure how to read it ({}); settle that with --{topic}", doubt.evidence)
 }
 
 /// `1 frame`, `2 frames`.

@@ -1,5 +1,6 @@
 //! The command line: one file for each command, and the only code that prints.
 
+mod aligning;
 mod args;
 mod check;
 mod compare;
@@ -10,6 +11,7 @@ mod progress;
 mod reading;
 mod render;
 mod repairing;
+mod table;
 mod viewing;
 
 use std::process::ExitCode;

@@ -6,6 +6,7 @@ mod mp4;
 mod palette;
 mod png;
 mod raster;
+mod report;
 mod sheet;
 mod yuv;
 
@@ -14,4 +15,5 @@ pub use gif::{GIF_RATES, write_gif};
 pub use mp4::{MP4_RATES, write_mp4};
 pub use png::write_png;
 pub use raster::Raster;
+pub use report::ReportPage;
 pub use sheet::write_sheet;

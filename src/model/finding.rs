@@ -15,6 +15,15 @@ pub struct Report {
     pub figures: Figures,
 }
 
+impl Report {
+    /// The frame that shows the worst warning or error: the middle of its frames, since faults often ease in.
+    pub fn worst_frame(&self) -> Option<usize> {
+        let frames =
+            self.findings.iter().filter(|finding| finding.severity > Severity::Note).find_map(Finding::span)?;
+        Some(frames.start.midpoint(frames.end - 1))
+    }
+}
+
 /// The take's quality in a few numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize)]
 pub struct Figures {
@@ -45,6 +54,15 @@ impl Verdict {
             Self::Ok => "ok",
             Self::Warn => "warn",
             Self::Fail => "fail",
+        }
+    }
+
+    /// What to do with the take.
+    pub fn advice(self) -> &'static str {
+        match self {
+            Self::Ok => "nothing needs a look",
+            Self::Warn => "usable, with places to look at",
+            Self::Fail => "record it again",
         }
     }
 }

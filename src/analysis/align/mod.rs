@@ -39,6 +39,8 @@ const MOST_ERROR: f32 = 0.1;
 pub struct AlignOptions {
     /// Fit a scale as well.
     pub scale: bool,
+    /// Fit no transform, because the takes are in one space.
+    pub same_space: bool,
     /// The offset, where the user knows it.
     pub offset_s: Option<f64>,
 }
@@ -104,8 +106,9 @@ fn align_bodies(takes: [&Recording; 2], bodies: [usize; 2], options: &AlignOptio
     let apart =
         || Error::new(format!("at an offset of {offset_s:.3} s it has no overlap in time with {}", takes[0].name));
     let fitted = rigid::robust_fit(&pairs, freedom).ok_or_else(apart)?;
-    let (transform, [along, across], size) = (fitted.transform, fitted.spread, parties[0].body.size);
-    if across <= COLLINEAR * along.min(size) && !freedom.in_plane {
+    let ([along, across], size) = (fitted.spread, parties[0].body.size);
+    let transform = if options.same_space { Transform::IDENTITY } else { fitted.transform };
+    if across <= COLLINEAR * along.min(size) && !freedom.in_plane && !options.same_space {
         return Err(Error::new("the joints in common are collinear, so the turn about their line cannot be told"));
     }
 

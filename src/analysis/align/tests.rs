@@ -83,7 +83,7 @@ fn scale_is_fitted_on_request_or_where_there_is_no_common_unit() {
     take.bodies[0].map_points(|point| point * 1.25);
     let rigid = aligned(&reference, &take);
     assert!(rigid.transform.scale == 1.0 && rigid.warnings.concat().contains("1.25 times the size"), "{rigid:?}");
-    let scaled = align(&reference, &take, &AlignOptions { scale: true, offset_s: None }).unwrap();
+    let scaled = align(&reference, &take, &AlignOptions { scale: true, ..AlignOptions::default() }).unwrap();
     take.reading.unit = Unit::None;
     assert!([scaled, aligned(&reference, &take)].iter().all(|found| (found.transform.scale - 0.8).abs() < 1e-3));
 }
@@ -118,7 +118,7 @@ fn different_parts_of_a_performance_are_not_confidently_aligned() {
     let mut walking = demo_at(30.0, 4.0);
     walking.keep(0..90);
     assert!(aligned(&waving, &walking).warnings.concat().contains("no overlap in time"));
-    let apart = align(&waving, &walking, &AlignOptions { scale: false, offset_s: Some(60.0) });
+    let apart = align(&waving, &walking, &AlignOptions { offset_s: Some(60.0), ..AlignOptions::default() });
     assert!(apart.unwrap_err().to_string().contains("no overlap in time"));
 }
 

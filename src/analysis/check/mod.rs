@@ -11,6 +11,7 @@ mod shape;
 mod skate;
 mod spike;
 mod subject;
+pub mod summary;
 mod swap;
 #[cfg(test)]
 mod tests;
@@ -24,6 +25,7 @@ use super::clock::Clock;
 use crate::model::{Finding, Kind, Recording, Report, Skipped};
 use floor::Floor;
 use subject::Subject;
+pub use summary::Standing;
 use verdict::Tally;
 
 /// What one rule found, or why it cannot apply.

@@ -251,7 +251,10 @@ fn an_unsure_reading_is_never_ok() {
     let mut take = kinect();
     take.reading.decisions.push(Decision::new(Topic::Up, "+y", Basis::Unsure, "a tie"));
     let report = check(&take);
-    assert_eq!((report.verdict, &*report.reasons[0]), (Verdict::Warn, "unsure of the up (a tie); settle it with --up"));
+    assert_eq!(
+        (report.verdict, &*report.reasons[0]),
+        (Verdict::Warn, "unsure how to read it (a tie); settle that with --up")
+    );
 }
 
 #[test]

@@ -96,9 +96,7 @@ pub fn judge(take: &Recording, mut findings: Vec<Finding>, skipped: Vec<Skipped>
         reasons.push(format!("faults spoil {} of the frames", words::percent(spoilt)));
     }
     let fails = !reasons.is_empty();
-    reasons.extend(take.reading.doubts().map(|doubt| {
-        format!("unsure of the {topic} ({}); settle it with --{topic}", doubt.evidence, topic = doubt.topic.name())
-    }));
+    reasons.extend(take.reading.doubts().map(words::doubt));
     reasons.extend(warnings(&findings));
     let verdict = match (fails, reasons.is_empty()) {
         (true, _) => Verdict::Fail,

@@ -41,7 +41,7 @@ pub struct Agreement {
     /// The share of its samples that were left out.
     pub left_out: f32,
     /// The mean distance of its samples from the result, where it was not the only source.
-    pub distance: Option<f64>,
+    pub distance: Option<f32>,
 }
 
 #[derive(Clone, Default)]
