@@ -4,6 +4,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::align::{Alignment, Freedom, Match, Pair, Party, Transform, fit, pairs_at, seen_matches, shared_frames};
+use super::mean::Mean;
 use crate::error::Result;
 use crate::model::{Recording, Role, Skeleton, Space};
 
@@ -54,13 +55,13 @@ pub fn compare(reference: &Recording, take: &Recording, alignment: &Alignment) -
             let names = matched.joints[side].iter().map(|&joint| &*parties[side].body.skeleton.joints[joint].name);
             names.collect::<Vec<_>>().join("+")
         });
-        Some(JointError { names, mean_error: Mean::of(chunks.iter().map(|sums| &sums.joints[index]))? })
+        Some(JointError { names, mean_error: Mean::pooled(chunks.iter().map(|sums| sums.joints[index]))? })
     });
     Ok(Comparison {
         frames: chunks.iter().map(|sums| sums.frames).sum(),
-        mean_error: Mean::of(chunks.iter().flat_map(|sums| &sums.joints)).unwrap_or(f32::NAN),
-        mpjpe: Mean::of(chunks.iter().map(|sums| &sums.rooted)),
-        pa_mpjpe: Mean::of(chunks.iter().map(|sums| &sums.procrustes)),
+        mean_error: Mean::pooled(chunks.iter().flat_map(|sums| &sums.joints).copied()).unwrap_or(f32::NAN),
+        mpjpe: Mean::pooled(chunks.iter().map(|sums| sums.rooted)),
+        pa_mpjpe: Mean::pooled(chunks.iter().map(|sums| sums.procrustes)),
         joints: joints.collect(),
     })
 }
@@ -92,25 +93,5 @@ impl Sums {
         if let Some(sum) = of_roots.sum::<Option<Vec3>>() {
             errors.iter().for_each(|error| self.rooted.add(error.distance(sum / roots.len() as f32)));
         }
-    }
-}
-
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Mean {
-    sum: f64,
-    pub count: usize,
-}
-
-impl Mean {
-    #[inline]
-    pub fn add(&mut self, value: f32) {
-        self.sum += f64::from(value);
-        self.count += 1;
-    }
-
-    /// The mean of everything that was added to any of these.
-    pub fn of<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Option<f32> {
-        let (sum, count) = parts.into_iter().fold((0.0, 0), |(sum, count), part| (sum + part.sum, count + part.count));
-        (count > 0).then(|| (sum / count as f64) as f32)
     }
 }

@@ -8,6 +8,7 @@ pub mod compare;
 mod fixtures;
 pub mod fuse;
 mod jumps;
+mod mean;
 mod motion;
 pub mod repair;
 mod resample;

@@ -1,7 +1,12 @@
 //! Cross-correlation at every lag at once, in n log n time.
 
+use std::ops::Range;
+
 use rustfft::FftPlanner;
 use rustfft::num_complex::Complex64;
+
+/// Keeps rounding errors from correlating.
+const LEAST_VARIANCE: f64 = 1e-9;
 
 /// Pearson's correlation of two sets of channels, pooled over the channels, where they overlap at each lag.
 ///
@@ -10,26 +15,22 @@ pub fn correlate(ours: &[Vec<f32>], theirs: &[Vec<f32>]) -> Vec<f64> {
     let (our_length, their_length) = (ours[0].len(), theirs[0].len());
     let lags = our_length + their_length - 1;
     let mut covariances = products(ours, theirs, lags);
-    let mut variances = vec![[0.0; 2]; lags];
+    let mut variances = vec![(0.0_f64, 0.0_f64); lags];
     for (our, their) in ours.iter().zip(theirs) {
-        let (our, their) = (running_sums(our), running_sums(their));
+        let (our, their) = (RunningSums::of(our), RunningSums::of(their));
         for (index, (covariance, variances)) in covariances.iter_mut().zip(&mut variances).enumerate() {
             let (start, end) = ((index + 1).saturating_sub(their_length), (index + 1).min(our_length));
             let (their_start, count) = (their_length.saturating_sub(index + 1), end - start);
-            let [a, b] = [(&our, start), (&their, their_start)]
-                .map(|(sums, start)| [0, 1].map(|power| sums[start + count][power] - sums[start][power]));
+            let (our_sum, our_squares) = our.over(start..end);
+            let (their_sum, their_squares) = their.over(their_start..their_start + count);
             let share = 1.0 / count as f64;
-            *covariance -= a[0] * b[0] * share;
-            variances[0] += a[1] - a[0] * a[0] * share;
-            variances[1] += b[1] - b[0] * b[0] * share;
+            *covariance -= our_sum * their_sum * share;
+            variances.0 += our_squares - our_sum * our_sum * share;
+            variances.1 += their_squares - their_sum * their_sum * share;
         }
     }
-    // The least variance keeps rounding errors from correlating.
-    covariances
-        .iter()
-        .zip(variances)
-        .map(|(covariance, [a, b])| covariance / (a.max(1e-9) * b.max(1e-9)).sqrt())
-        .collect()
+    let spreads = variances.iter().map(|(our, their)| (our.max(LEAST_VARIANCE) * their.max(LEAST_VARIANCE)).sqrt());
+    covariances.iter().zip(spreads).map(|(covariance, spread)| covariance / spread).collect()
 }
 
 /// The sum of products at each lag. Two channels travel as one complex signal, whose real product is their sum.
@@ -57,12 +58,25 @@ fn products(ours: &[Vec<f32>], theirs: &[Vec<f32>], lags: usize) -> Vec<f64> {
 }
 
 /// The sum of the values, and of their squares, before each index.
-fn running_sums(values: &[f32]) -> Vec<[f64; 2]> {
-    let sums = values.iter().scan([0.0; 2], |sums, &value| {
-        *sums = [sums[0] + f64::from(value), sums[1] + f64::from(value).powi(2)];
-        Some(*sums)
-    });
-    std::iter::once([0.0; 2]).chain(sums).collect()
+struct RunningSums(Vec<(f64, f64)>);
+
+impl RunningSums {
+    fn of(values: &[f32]) -> Self {
+        let (mut sum, mut squares) = (0.0, 0.0);
+        let mut sums = vec![(sum, squares)];
+        for value in values.iter().copied().map(f64::from) {
+            sum += value;
+            squares += value * value;
+            sums.push((sum, squares));
+        }
+        Self(sums)
+    }
+
+    #[inline]
+    fn over(&self, range: Range<usize>) -> (f64, f64) {
+        let (before, after) = (self.0[range.start], self.0[range.end]);
+        (after.0 - before.0, after.1 - before.1)
+    }
 }
 
 #[cfg(test)]

@@ -34,11 +34,13 @@ pub fn matches(skeletons: [&Skeleton; 2]) -> Vec<Match> {
             }
         }
     }
-    for (side, joint) in
-        matches.iter().flat_map(|named| [0, 1].map(|side| (side, &skeletons[side].joints[named.joints[side][0]])))
-    {
-        if let Some(part) = joint.role.and_then(|role| parts.get_mut(&(role, joint.side))) {
-            part[side].clear();
+    // A part of which a joint has been matched by name is settled.
+    for named in &matches {
+        for (side, skeleton) in skeletons.into_iter().enumerate() {
+            let joint = &skeleton.joints[named.joints[side][0]];
+            if let Some(role) = joint.role {
+                parts.remove(&(role, joint.side));
+            }
         }
     }
     for ((role, _), [ours, theirs]) in parts.into_iter().filter(|(_, sides)| !sides.iter().any(Vec::is_empty)) {

@@ -46,15 +46,15 @@ impl Causes {
         let mut spans: HashMap<_, Vec<Range<usize>>> = HashMap::new();
         for finding in findings.iter().filter(|finding| finding.kind == kind) {
             let Some(frames) = finding.span() else { continue };
+            let reached = frames.start.saturating_sub(reach)..frames.end + reach;
+            let hidden: &[Severity] = match finding.severity {
+                Severity::Note => &[Severity::Note],
+                Severity::Warning | Severity::Error => &[Severity::Note, Severity::Warning],
+            };
             let whole_body = finding.joints.is_empty().then_some(None);
             for joint in finding.joints.iter().copied().map(Some).chain(whole_body) {
-                for severity in
-                    [Severity::Note, Severity::Warning].into_iter().filter(|&hidden| hidden <= finding.severity)
-                {
-                    spans
-                        .entry((joint, severity))
-                        .or_default()
-                        .push(frames.start.saturating_sub(reach)..frames.end + reach);
+                for &severity in hidden {
+                    spans.entry((joint, severity)).or_default().push(reached.clone());
                 }
             }
         }

@@ -62,9 +62,8 @@ fn order(take: &Recording, clock: &Clock) -> Vec<Finding> {
     if share > COARSE_SHARE && still.len() > 1 {
         let (tick, share_text) = (words::seconds(clock.step), words::percent(share));
         let message = format!("the clock ticks only every {tick}, so {share_text} of the timestamps repeat");
-        return backward
-            .chain([finding(Kind::TimeOrder, false, None, (share.into(), COARSE_SHARE.into()), message)])
-            .collect();
+        let coarse = finding(Kind::TimeOrder, false, None, (share.into(), COARSE_SHARE.into()), message);
+        return backward.chain([coarse]).collect();
     }
     let repeated = still.into_iter().map(|frames| {
         let (count, message) = (frames.len() as f64, format!("{} frames have the same timestamp", frames.len() + 1));
@@ -76,14 +75,6 @@ fn order(take: &Recording, clock: &Clock) -> Vec<Finding> {
 fn finding(kind: Kind, matters: bool, frames: Option<Range<usize>>, measure: (f64, f64), message: String) -> Finding {
     let severity = if matters { Severity::Warning } else { Severity::Note };
     let frames = frames.map(|frames| frames.start..=frames.end - 1);
-    Finding {
-        kind,
-        severity,
-        body: 0,
-        joints: vec![],
-        frames,
-        value: measure.0 as f32,
-        limit: measure.1 as f32,
-        message,
-    }
+    let (value, limit) = (measure.0 as f32, measure.1 as f32);
+    Finding { kind, severity, body: 0, joints: vec![], frames, value, limit, message }
 }

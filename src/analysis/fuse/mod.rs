@@ -9,7 +9,7 @@ use glam::Vec3;
 
 use super::align::Alignment;
 use super::check::check;
-use super::compare::Mean;
+use super::mean::Mean;
 use crate::model::stats::{median, spread};
 use crate::model::{Body, Recording};
 use vote::{Sample, vote};
@@ -78,7 +78,7 @@ pub fn fuse(reference: &Recording, others: &[(Recording, Alignment)]) -> Fusion 
     let sources = tallies.sources.iter().map(|tally| Agreement {
         coverage: share(tally.offered, tallies.points),
         left_out: share(tally.offered - tally.used, tally.offered),
-        distance: Mean::of([&tally.distance]),
+        distance: tally.distance.value(),
     });
     let bone_ratio =
         median(reference.bodies.iter().zip(&take.bodies).flat_map(|(before, after)| bone_ratios(before, after)));

@@ -1,10 +1,12 @@
 //! Puts joints back that jumped away for a moment.
 
+use std::ops::Range;
+
 use glam::Vec3;
 
 use crate::analysis::clock::Clock;
 use crate::analysis::jumps::JumpFinder;
-use crate::analysis::motion::Motion;
+use crate::analysis::motion::{Motion, Stretch};
 use crate::model::{Body, Recording};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -39,21 +41,32 @@ fn replacements(take: &Recording, body: &Body) -> (usize, Vec<(usize, usize, Vec
     for joint in 0..body.joint_count() {
         motion.for_each_stretch(joint, |stretch| {
             for jump in finder.find(&stretch.points).into_iter().filter(|jump| !jump.lasts) {
-                let known = |index: usize| {
-                    let frame = stretch.frame(Some(index).filter(|&index| index < stretch.points.len())?);
-                    Some((take.elapsed()[frame], body.point(frame, joint)?))
-                };
-                let (before, after) = (jump.points.start.checked_sub(1).and_then(known), known(jump.points.end));
-                // At the end of a stretch there is only one side to go by.
-                let Some(((start, from), (end, to))) = before.or(after).zip(after.or(before)) else { continue };
-                let share =
-                    |frame: usize| if end > start { (take.elapsed()[frame] - start) / (end - start) } else { 0.0 };
-                points.extend(
-                    stretch.frames(jump.points).map(|frame| (frame, joint, from.lerp(to, share(frame) as f32))),
-                );
+                let frames = stretch.frames(jump.points.clone());
+                let Some(line) = Line::past(take, body, joint, stretch, jump.points) else { continue };
+                points.extend(frames.map(|frame| (frame, joint, line.at(take.elapsed()[frame]))));
                 spikes += 1;
             }
         });
     }
     (spikes, points)
+}
+
+/// The time and place of a joint before a spike, and after it.
+struct Line([(f64, Vec3); 2]);
+
+impl Line {
+    fn past(take: &Recording, body: &Body, joint: usize, stretch: &Stretch, spike: Range<usize>) -> Option<Self> {
+        let sighting = |index: usize| {
+            let frame = (index < stretch.points.len()).then(|| stretch.frame(index))?;
+            Some((take.elapsed()[frame], body.point(frame, joint)?))
+        };
+        let (before, after) = (spike.start.checked_sub(1).and_then(sighting), sighting(spike.end));
+        // At the end of a stretch there is only one side to go by.
+        Some(Self([before.or(after)?, after.or(before)?]))
+    }
+
+    fn at(&self, time: f64) -> Vec3 {
+        let [(start, from), (end, to)] = self.0;
+        if end > start { from.lerp(to, ((time - start) / (end - start)) as f32) } else { from }
+    }
 }

@@ -1,12 +1,14 @@
 //! A low-pass filter with no lag.
 
 use std::f64::consts::{PI, SQRT_2};
+use std::ops::Range;
 
 use glam::DVec3;
 
 use crate::analysis::clock::Clock;
+use crate::analysis::mean::Mean;
 use crate::error::{Error, Result};
-use crate::model::Recording;
+use crate::model::{Body, Recording};
 
 /// Hertz. Gait labs keep what is slower, which is nearly all of a voluntary movement.
 const DEFAULT_CUTOFF_HZ: f64 = 6.0;
@@ -33,27 +35,32 @@ pub fn smooth(take: &mut Recording, cutoff_hz: Option<f64>) -> Result<Smoothed> 
     let filter = LowPass::new(cutoff_hz / fps);
     let clock = Clock::of(take);
     let breaks: Vec<bool> = (0..take.frame_count()).map(|frame| clock.breaks_before(frame)).collect();
-    let (mut moved, mut points) = (0.0, 0_usize);
-    let mut stretch: Vec<DVec3> = Vec::new();
+    let mut change = Mean::default();
     for body in &mut take.bodies {
-        let frames = body.frames();
-        for (joint, frame) in
-            (0..body.joint_count()).flat_map(|joint| (frames.start..=frames.end).map(move |frame| (joint, frame)))
-        {
-            let point = body.point(frame, joint);
-            if !stretch.is_empty() && (point.is_none() || breaks[frame]) {
-                for ((frame, before), after) in (frame - stretch.len()..).zip(&stretch).zip(filter.both_ways(&stretch))
-                {
-                    moved += before.distance(after);
+        for joint in 0..body.joint_count() {
+            for frames in stretches(body, joint, &breaks) {
+                let points = frames.clone().filter_map(|frame| body.point(frame, joint));
+                let points: Vec<DVec3> = points.map(|point| point.as_dvec3()).collect();
+                for ((frame, before), after) in frames.zip(&points).zip(filter.both_ways(&points)) {
+                    change.add(before.distance(after) as f32);
                     body.set(frame, joint, Some(after.as_vec3()));
                 }
-                points += stretch.len();
-                stretch.clear();
             }
-            stretch.extend(point.map(|point| point.as_dvec3()));
         }
     }
-    Ok(Smoothed { cutoff_hz, mean_change: (moved / points.max(1) as f64) as f32 })
+    Ok(Smoothed { cutoff_hz, mean_change: change.value().unwrap_or(0.0) })
+}
+
+/// The runs of frames in which a joint is present, cut where the clock breaks.
+fn stretches(body: &Body, joint: usize, breaks_before: &[bool]) -> Vec<Range<usize>> {
+    let mut stretches: Vec<Range<usize>> = Vec::new();
+    for frame in body.frames().filter(|&frame| body.point(frame, joint).is_some()) {
+        match stretches.last_mut() {
+            Some(stretch) if stretch.end == frame && !breaks_before[frame] => stretch.end += 1,
+            _ => stretches.push(frame..frame + 1),
+        }
+    }
+    stretches
 }
 
 /// The numerator is `gain` times (1, 2, 1), and the denominator (1, `feedback`).

@@ -1,0 +1,27 @@
+//! A mean that is taken one value at a time.
+
+/// Sums in double precision, since a long take has millions of values.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Mean {
+    sum: f64,
+    count: usize,
+}
+
+impl Mean {
+    #[inline]
+    pub fn add(&mut self, value: f32) {
+        self.sum += f64::from(value);
+        self.count += 1;
+    }
+
+    /// None until a value has been added.
+    pub fn value(self) -> Option<f32> {
+        (self.count > 0).then(|| (self.sum / self.count as f64) as f32)
+    }
+
+    /// The mean of everything that was added to any of these.
+    pub fn pooled(parts: impl IntoIterator<Item = Self>) -> Option<f32> {
+        let pool = |all: Self, part: Self| Self { sum: all.sum + part.sum, count: all.count + part.count };
+        parts.into_iter().reduce(pool)?.value()
+    }
+}
