@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::motion::Motion;
+use super::motion::{Bounds, Motion};
 use crate::model::stats::quantile;
 
 /// Shares of the body's size: 2 cm is a fault in the cleanest take, and 20 cm in the noisiest.
-const HEIGHT_LIMITS: (f32, f32) = (0.012, 0.115);
+const HEIGHT_LIMITS: Bounds = Bounds { least: 0.012, most: 0.115 };
 /// Between those, the limit is this many times the take's rough noise.
 const NOISE_FACTOR: f32 = 8.0;
 /// A jump also has to be this many times the joint's changes of step around it, which fast movement makes large.
@@ -41,9 +41,8 @@ pub struct JumpFinder {
 
 impl JumpFinder {
     pub fn for_motion(motion: &Motion) -> Self {
-        let (least, most) = HEIGHT_LIMITS;
         Self {
-            limit: (NOISE_FACTOR * motion.noise.rough).max(least * motion.size).min(most * motion.size),
+            limit: limit(motion.noise.rough, motion.size),
             longest: motion.beats_in(LONGEST_SPIKE_S).min(MOST_POSES),
             reach: motion.beats_in(LOCAL_S).clamp(5, MOST_POSES),
         }
@@ -105,6 +104,11 @@ impl JumpFinder {
         let mut changes: Vec<f32> = around.filter_map(|index| change_of_step(points, index, index + 1)).collect();
         self.limit.max(LOCAL_FACTOR * quantile(&mut changes, 0.5).unwrap_or(0.0))
     }
+}
+
+/// The least height of a jump, for a body of this rough noise and size.
+pub fn limit(noise: f32, size: f32) -> f32 {
+    HEIGHT_LIMITS.hold(NOISE_FACTOR * noise, size)
 }
 
 /// The step onto a point.

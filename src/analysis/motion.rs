@@ -51,6 +51,18 @@ pub struct Noise {
     pub rough: f32,
 }
 
+/// The shares of a body's size between which a limit follows the take's noise.
+pub struct Bounds {
+    pub least: f32,
+    pub most: f32,
+}
+
+impl Bounds {
+    pub fn hold(&self, limit: f32, size: f32) -> f32 {
+        limit.max(self.least * size).min(self.most * size)
+    }
+}
+
 /// One joint through an unbroken span of time, without the repeated rows.
 #[derive(Default)]
 pub struct Stretch {

@@ -21,6 +21,8 @@ const TAKE_FACTOR: f32 = 3.0;
 const OWN_FACTOR: f32 = 6.0;
 /// A share of the body's size. A smaller change is no fault, however short the bone.
 const LEAST_CHANGE: f32 = 0.015;
+/// Trackers let hips and shoulders slide as the body turns. That is a note up to this many times the rough noise.
+const CLEAR_CHANGE: f32 = 12.0;
 /// Seconds. What is over sooner is a spike.
 const LEAST_S: f64 = 0.15;
 
@@ -91,7 +93,11 @@ fn of_bone(subject: &Subject, bone: &Measured, of_take: f32) -> Vec<Finding> {
         let (share, way) = (words::percent(value.abs()), if value > 0.0 { "long" } else { "short" });
         let noun = if is_link { "link" } else { "bone" };
         let message = format!("the {noun} from {from} to {to} is {share} too {way} for {}", subject.lasting(&frames));
-        let slight = bone.ends.iter().any(|&joint| !subject.main[joint]) || (is_link && !is_abrupt(&frames));
+        let slight = match (is_link, bone.is_limb) {
+            _ if bone.ends.iter().any(|&joint| !subject.main[joint]) => true,
+            (true, _) => !is_abrupt(&frames),
+            (false, is_limb) => !is_limb && value.abs() * bone.length < CLEAR_CHANGE * subject.motion.noise.rough,
+        };
         let finding = subject.finding(Kind::BoneLength, bone.ends.into(), frames, (value.abs(), limit), message);
         Some(finding.only_a_note_if(slight))
     });

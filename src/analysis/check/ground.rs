@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use super::floor::Floor;
 use super::subject::Subject;
+use crate::analysis::motion::Bounds;
 use crate::analysis::runs::runs;
 use crate::model::stats::median;
 use crate::model::{Finding, Kind};
 
 /// Shares of the body's size: 5 cm is a fault in the cleanest take, and 15 cm in the noisiest.
-const DEPTH_LIMITS: (f32, f32) = (0.03, 0.09);
+const DEPTH_LIMITS: Bounds = Bounds { least: 0.03, most: 0.09 };
 /// Between those, the limit is this many times the feet's scatter about the floor, or the take's rough noise.
 const NOISE_FACTOR: f32 = 6.0;
 /// Seconds. What is over sooner is a spike, or a landing.
@@ -26,9 +27,7 @@ const FLIGHT_FACTOR: f32 = 1.5;
 const STRAIGHT_LEGS: f32 = 0.4;
 
 pub fn check(subject: &Subject, floor: &Floor) -> Vec<Finding> {
-    let (least, most) = DEPTH_LIMITS;
-    let noise = NOISE_FACTOR * floor.scatter.max(subject.motion.noise.rough);
-    let limit = noise.max(least * subject.size).min(most * subject.size);
+    let limit = DEPTH_LIMITS.hold(NOISE_FACTOR * floor.scatter.max(subject.motion.noise.rough), subject.size);
     let frames = subject.body.frames();
     let height = |frame| floor.soles(subject, frame).map_or(0.0, |[lower, _]| floor.height(lower));
     let heights: Vec<f32> = frames.clone().map(height).collect();

@@ -3,14 +3,14 @@
 use rayon::prelude::*;
 
 use super::Outcome;
-use super::subject::Subject;
-use crate::analysis::motion::{SHAKE_FRAMES, Stretch, shake};
+use super::subject::{CLEARLY, Subject};
+use crate::analysis::motion::{Bounds, SHAKE_FRAMES, Stretch, shake};
 use crate::analysis::runs::runs;
 use crate::model::stats::median;
 use crate::model::{Finding, Kind};
 
 /// Shares of the body's size. Shake of 2 mm is a fault in the cleanest take, and 3 cm in the noisiest.
-const SHAKE_LIMITS: (f32, f32) = (0.0012, 0.018);
+const SHAKE_LIMITS: Bounds = Bounds { least: 0.0012, most: 0.018 };
 /// Body sizes a second. Sharp movements leave this much, times the step, in the measure of shake.
 const LEAK_SPEED: f32 = 0.15;
 /// Between those limits, the limit is this many times the take's rough noise.
@@ -21,16 +21,13 @@ const SHARE_OF_STEP: f32 = 0.25;
 const WINDOW_S: f64 = 0.4;
 /// A spike disturbs five measures of shake, which must stay a minority.
 const LEAST_WINDOW: usize = 2 * SHAKE_FRAMES + 3;
-/// Shake is only a note until it is this many times the limit, or at the highest limit.
-const CLEARLY: f32 = 1.5;
 
 pub fn check(subject: &Subject) -> Outcome {
     if subject.body.frames().len() < LEAST_WINDOW + SHAKE_FRAMES {
         return Err("too few frames");
     }
-    let (motion, (least, most)) = (&subject.motion, SHAKE_LIMITS);
-    let floor = least.max(LEAK_SPEED / motion.rate as f32) * subject.size;
-    let limit = (NOISE_FACTOR * motion.noise.rough).max(floor).min(most * subject.size);
+    let leak = LEAK_SPEED * subject.size / subject.motion.rate as f32;
+    let limit = SHAKE_LIMITS.hold((NOISE_FACTOR * subject.motion.noise.rough).max(leak), subject.size);
     let joints = (0..subject.body.joint_count()).into_par_iter();
     Ok(joints.flat_map_iter(|joint| of_joint(subject, joint, limit)).collect())
 }
@@ -76,7 +73,7 @@ fn bursts(subject: &Subject, joint: usize, stretch: &Stretch, shakes: &[f32], li
         let frames = stretch.frames(first + SHAKE_FRAMES / 2..last + SHAKE_FRAMES / 2 + 1);
         let (name, lasting) = (subject.name(joint), subject.lasting(&frames));
         let message = format!("{name} shakes by {} for {lasting}", subject.length(value));
-        let slight = value < (CLEARLY * limit).min(SHAKE_LIMITS.1 * subject.size);
+        let slight = value < CLEARLY * limit;
         Some(subject.finding(Kind::Jitter, vec![joint], frames, (value, limit), message).only_a_note_if(slight))
     });
     bursts.collect()

@@ -4,12 +4,13 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::floor::Floor;
 use super::subject::Subject;
+use crate::analysis::motion::Bounds;
 use crate::analysis::runs::runs;
 use crate::model::stats::median;
 use crate::model::{Finding, Kind, Role, Side};
 
 /// Body sizes a second: 20 cm a second is a fault in the cleanest take, and 40 cm in the noisiest.
-const SPEED_LIMITS: (f32, f32) = (0.11, 0.23);
+const SPEED_LIMITS: Bounds = Bounds { least: 0.11, most: 0.23 };
 /// Between those, the limit is the speed of moving this many times the take's rough noise in one window.
 const NOISE_FACTOR: f32 = 4.0;
 /// Seconds on either side of a frame, over which speeds are measured.
@@ -26,9 +27,9 @@ pub fn check(subject: &Subject, floor: &Floor) -> Vec<Finding> {
         [Role::Ankle, Role::Heel, Role::Foot].into_iter().find_map(|role| subject.body.skeleton.find(role, side))
     };
     let [Some(left), Some(right)] = Side::BOTH.map(ankle) else { return Vec::new() };
-    let ((least, most), reach) = (SPEED_LIMITS, subject.frames_in(REACH_S));
+    let reach = subject.frames_in(REACH_S);
     let noise = NOISE_FACTOR * subject.motion.noise.rough / (2.0 * REACH_S as f32);
-    let limit = noise.max(least * subject.size).min(most * subject.size);
+    let limit = SPEED_LIMITS.hold(noise, subject.size);
 
     // How fast the slower foot goes along with the hips. A treadmill's belt takes the feet, but not the hips.
     let slide = |frame: usize| {

@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use super::Outcome;
-use super::subject::Subject;
-use crate::analysis::jumps::JumpFinder;
+use super::subject::{CLEARLY, Subject};
+use crate::analysis::jumps::{self, JumpFinder};
 use crate::model::{Finding, Kind};
 
 pub fn check(subject: &Subject) -> Outcome {
@@ -21,7 +21,8 @@ fn of_joint(subject: &Subject, finder: &JumpFinder, joint: usize) -> Vec<Finding
             let frames = stretch.frames(jump.points);
             let how_long = if jump.lasts { "in one step".into() } else { format!("for {}", subject.lasting(&frames)) };
             let message = format!("{} jumps {} {how_long}", subject.name(joint), subject.length(jump.height));
-            subject.finding(Kind::Spike, vec![joint], frames, (jump.height, jump.limit), message)
+            let slight = jump.height < jumps::limit(CLEARLY * subject.motion.noise.rough, subject.size);
+            subject.finding(Kind::Spike, vec![joint], frames, (jump.height, jump.limit), message).only_a_note_if(slight)
         }));
     });
     findings

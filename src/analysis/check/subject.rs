@@ -16,6 +16,8 @@ const SAMPLED_FRAMES: usize = 1500;
 const GUESSED_CONFIDENCE: f32 = 0.51;
 /// A joint that is guessed in this share of the frames is out of the sensor's sight.
 pub const MOSTLY: f32 = 0.7;
+/// Noise reaches a limit now and then, but seldom this many times the limit. Short of that, it gives only notes.
+pub const CLEARLY: f32 = 1.5;
 
 pub struct Subject<'a> {
     pub take: &'a Recording,

@@ -7,10 +7,11 @@ use glam::Vec3;
 
 use super::Outcome;
 use super::subject::Subject;
+use crate::analysis::motion::Bounds;
 use crate::model::{Finding, Kind, Role, Side, Skeleton};
 
 /// Shares of the body's size. Joints nearer to each other than this can trade places by noise alone.
-const LEAST_APART: (f32, f32) = (0.02, 0.05);
+const LEAST_APART: Bounds = Bounds { least: 0.02, most: 0.05 };
 /// Between those, the least distance is this many times the take's rough noise.
 const NOISE_FACTOR: f32 = 4.0;
 /// Following a limb's joints crosswise has to cost under this share of following them straight.
@@ -37,8 +38,7 @@ pub fn check(subject: &Subject) -> Outcome {
     if limbs.is_empty() {
         return Err("no left and right joints");
     }
-    let (least, most) = LEAST_APART;
-    let limit = (NOISE_FACTOR * subject.motion.noise.rough).max(least * subject.size).min(most * subject.size);
+    let limit = LEAST_APART.hold(NOISE_FACTOR * subject.motion.noise.rough, subject.size);
     let mut findings = Vec::new();
     for (limb, pairs) in limbs {
         let frames = subject.body.frames().skip(1);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::subject::Subject;
+use super::subject::{CLEARLY, Subject};
 use crate::analysis::runs::Spans;
 use crate::analysis::words;
 use crate::model::{Finding, Kind, Severity};
@@ -24,7 +24,8 @@ const SAME_FAULT: f32 = 0.5;
 pub fn tidy(subject: &Subject, mut findings: Vec<Finding>) -> Vec<Finding> {
     for (cause, echoes) in ECHOES {
         let causes = Causes::among(subject, &findings, cause);
-        findings.retain(|finding| !(echoes.contains(&finding.kind) && causes.explain(finding)));
+        let is_echo = |finding: &Finding| echoes.contains(&finding.kind) && causes.explain(finding);
+        findings.retain(|finding| !is_echo(finding) || stands_out(finding, cause));
     }
     let mut findings = merged(subject, findings);
     if subject.take.bodies.len() > 1 {
@@ -35,6 +36,11 @@ pub fn tidy(subject: &Subject, mut findings: Vec<Finding>) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// A spike's limit rises with the shake around it, so one that is clearly past it is more than that shake.
+fn stands_out(echo: &Finding, cause: Kind) -> bool {
+    (echo.kind, cause) == (Kind::Spike, Kind::Jitter) && echo.value > CLEARLY * echo.limit
 }
 
 /// The frames under findings of one kind, by joint (none for the whole body) and by the severity that they can hide.
@@ -109,7 +115,9 @@ fn united(subject: &Subject, mut group: Vec<Finding>) -> Option<Finding> {
     let mut others = Vec::new();
     for finding in group {
         others.extend(finding.joints.iter().filter(|joint| !worst.joints.contains(joint)));
-        if let (Some(frames), Some(more)) = (&mut worst.frames, finding.frames) {
+        if let (Some(frames), Some(more)) = (&mut worst.frames, finding.frames)
+            && finding.severity == worst.severity
+        {
             *frames = *frames.start().min(more.start())..=*frames.end().max(more.end());
         }
     }
