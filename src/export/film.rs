@@ -8,6 +8,9 @@ use crate::limits::MAX_FILM_FRAMES;
 use crate::scene;
 use crate::viewer::{Viewer, clock_text};
 
+/// A measured rate is rarely exact, and 60.01 frames a second must not count as over 60.
+const RATE_TOLERANCE: f64 = 1.002;
+
 /// A viewer's takes from the moment on show to their end, as pictures at a steady rate.
 pub struct Film {
     viewer: Viewer,
@@ -49,21 +52,15 @@ impl Film {
 struct Schedule {
     count: usize,
     rate: f64,
-    /// Seconds on the timeline.
+    /// The first picture's time on the timeline, and the seconds from there to the next.
     first: f64,
     step: f64,
 }
 
 impl Schedule {
-    /// Shows every frame, or every n-th, or each n times, because any other rate would judder.
     fn new(span: Range<f64>, fps: f64, speed: f64, rates: RangeInclusive<f64>) -> Result<Self> {
-        /// A measured rate is rarely exact, and 60.01 must not count as too fast.
-        const TOLERANCE: f64 = 1.002;
-        let natural = fps * speed;
-        let wanted =
-            natural * (rates.start() / TOLERANCE / natural).ceil() / (natural / TOLERANCE / rates.end()).ceil();
         let length = (span.end - span.start) / speed;
-        let count = (length * wanted).round().max(1.0);
+        let count = (length * even_rate(fps * speed, &rates)).round().max(1.0);
         if count > MAX_FILM_FRAMES as f64 {
             let cause =
                 format!("the film would last {}, which is over {MAX_FILM_FRAMES} pictures", clock_text(length, 0));
@@ -72,12 +69,21 @@ impl Schedule {
         let step = (span.end - span.start) / count;
         // Looking at the middle of a frame keeps uneven timestamps from repeating one and dropping the next.
         let first = span.start + step.min(1.0 / fps) / 2.0;
-        Ok(Self { count: count as usize, rate: (count / length).min(2.0 * rates.end()), first, step })
+        // A film of one very short picture is stretched to a length that its format can hold.
+        let rate = (count / length).min(2.0 * rates.end());
+        Ok(Self { count: count as usize, rate, first, step })
     }
 
     fn time_of(&self, picture: usize) -> f64 {
         self.first + picture as f64 * self.step
     }
+}
+
+/// The rate within `rates` that shows every frame, or every n-th, or each n times. Any other would judder.
+fn even_rate(frames_a_second: f64, rates: &RangeInclusive<f64>) -> f64 {
+    let repeats = (rates.start() / frames_a_second / RATE_TOLERANCE).ceil();
+    let stride = (frames_a_second / rates.end() / RATE_TOLERANCE).ceil();
+    frames_a_second * repeats / stride
 }
 
 #[cfg(test)]

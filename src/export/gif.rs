@@ -1,13 +1,15 @@
 //! Looping GIFs with one palette, in which each frame holds only what has changed.
 
 use std::io::{self, Write};
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 
-use gif::{Encoder, EncodingError, Frame, Repeat};
+use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 
 use super::Film;
+use super::difference::{Differ, Patch};
 use super::palette::{Census, Palette, TRANSPARENT};
 use crate::error::{Error, Result};
+use crate::limits::MAX_PICTURE_SIDE;
 use crate::model::stats::spread;
 
 /// Pictures a second. The format allows 50, but that doubles the size for little gain.
@@ -17,10 +19,14 @@ const SHORTEST_DELAY: u64 = 2;
 /// Pictures whose colours make the palette.
 const PALETTE_PICTURES: usize = 12;
 
+const _: () = assert!(MAX_PICTURE_SIDE <= u16::MAX as u32, "a GIF counts pixels in 16 bits");
+
 /// Calls `advance` after each picture.
 pub fn write_gif(writer: impl Write, film: &mut Film, advance: impl Fn()) -> Result<()> {
     let mut census = Census::default();
-    spread(0..film.picture_count(), PALETTE_PICTURES).for_each(|picture| census.add(film.paint(picture)));
+    for picture in spread(0..film.picture_count(), PALETTE_PICTURES) {
+        census.add(film.paint(picture));
+    }
     let mut gif = Gif::new(writer, film.size(), Palette::new(&census))?;
     for picture in 0..film.picture_count() {
         let end_s = (picture + 1) as f64 / film.rate();
@@ -32,11 +38,7 @@ pub fn write_gif(writer: impl Write, film: &mut Film, advance: impl Fn()) -> Res
 
 struct Gif<W: Write> {
     encoder: Encoder<W>,
-    palette: Palette,
-    width: usize,
-    /// The last picture, and the palette indices that show it.
-    pixels: Vec<[u8; 4]>,
-    shown: Vec<u8>,
+    differ: Differ,
     /// The last frame waits, since a picture like it only makes it last longer.
     pending: Option<Frame<'static>>,
     /// Hundredths of a second so far. Each delay is counted from this total, so that rounding does not add up.
@@ -45,52 +47,32 @@ struct Gif<W: Write> {
 
 impl<W: Write> Gif<W> {
     fn new(writer: W, size: [u32; 2], palette: Palette) -> Result<Self> {
-        let [Ok(width), Ok(height)] = size.map(u16::try_from) else {
-            return Err(Error::new(format!("a GIF has at most {} pixels each way", u16::MAX)));
-        };
-        let mut encoder = Encoder::new(writer, width, height, palette.bytes()).map_err(failure)?;
+        let mut encoder = Encoder::new(writer, size[0] as u16, size[1] as u16, palette.bytes()).map_err(failure)?;
         encoder.set_repeat(Repeat::Infinite).map_err(failure)?;
-        let (width, area) = (usize::from(width), usize::from(width) * usize::from(height));
-        let (pixels, shown) = (vec![[0; 4]; area], vec![TRANSPARENT; area]);
-        Ok(Self { encoder, palette, width, pixels, shown, pending: None, elapsed: 0 })
+        Ok(Self { encoder, differ: Differ::new(size, palette), pending: None, elapsed: 0 })
     }
 
     /// Shows an opaque picture until `end_s`.
     fn add(&mut self, rgba: &[u8], end_s: f64) -> Result<()> {
-        let delay = ((end_s * 100.0).round() as u64).saturating_sub(self.elapsed).max(SHORTEST_DELAY);
-        self.elapsed += delay;
-        let (delay, changes) = (u16::try_from(delay).unwrap_or(u16::MAX), self.changes(rgba.as_chunks().0));
-        match (changes, &mut self.pending) {
-            (None, Some(last)) if last.delay.checked_add(delay).is_some() => last.delay += delay,
-            (changes, _) => {
-                self.flush()?;
-                let frame = changes.unwrap_or_else(|| patch(0..1, 0..1, vec![TRANSPARENT]));
-                self.pending = Some(Frame { delay, ..frame });
-            }
+        let delay = self.delay_until(end_s);
+        let patch = self.differ.patch_to(rgba);
+        if patch.is_none()
+            && let Some(last) = &mut self.pending
+            && let Some(longer) = last.delay.checked_add(delay)
+        {
+            last.delay = longer;
+            return Ok(());
         }
+        self.flush()?;
+        self.pending = Some(frame(patch.unwrap_or_else(Patch::blank), delay));
         Ok(())
     }
 
-    /// The smallest rectangle that turns the last picture into this one, if they differ.
-    fn changes(&mut self, pixels: &[[u8; 4]]) -> Option<Frame<'static>> {
-        let mut changed = vec![TRANSPARENT; pixels.len()];
-        let ([mut left, mut top], [mut right, mut bottom]) = ([usize::MAX; 2], [0; 2]);
-        for (y, (old, new)) in self.pixels.chunks_mut(self.width).zip(pixels.chunks(self.width)).enumerate() {
-            if old == new {
-                continue;
-            }
-            for x in (0..self.width).filter(|&x| old[x] != new[x]) {
-                let (slot, index) = (y * self.width + x, self.palette.index_of(new[x]));
-                if self.shown[slot] != index {
-                    (self.shown[slot], changed[slot]) = (index, index);
-                    (left, top, right, bottom) = (left.min(x), top.min(y), right.max(x + 1), y + 1);
-                }
-            }
-            old.copy_from_slice(new);
-        }
-        let rows = changed.chunks(self.width).take(bottom).skip(top);
-        (right > 0)
-            .then(|| patch(left..right, top..bottom, rows.map(|row| &row[left..right]).collect::<Vec<_>>().concat()))
+    fn delay_until(&mut self, end_s: f64) -> u16 {
+        let end = (end_s * 100.0).round() as u64;
+        let delay = end.saturating_sub(self.elapsed).max(SHORTEST_DELAY);
+        self.elapsed += delay;
+        u16::try_from(delay).unwrap_or(u16::MAX)
     }
 
     fn flush(&mut self) -> Result<()> {
@@ -103,11 +85,18 @@ impl<W: Write> Gif<W> {
     }
 }
 
-/// A frame that is laid over the one before.
-fn patch(columns: Range<usize>, rows: Range<usize>, indices: Vec<u8>) -> Frame<'static> {
-    let [left, top, width, height] = [columns.start, rows.start, columns.len(), rows.len()].map(|side| side as u16);
-    let (dispose, transparent) = (gif::DisposalMethod::Keep, Some(TRANSPARENT));
-    Frame { left, top, width, height, dispose, transparent, buffer: indices.into(), ..Frame::default() }
+fn frame(Patch { corner, size, indices }: Patch, delay: u16) -> Frame<'static> {
+    Frame {
+        left: corner.x as u16,
+        top: corner.y as u16,
+        width: size.x as u16,
+        height: size.y as u16,
+        buffer: indices.into(),
+        delay,
+        dispose: DisposalMethod::Keep,
+        transparent: Some(TRANSPARENT),
+        ..Frame::default()
+    }
 }
 
 fn failure(error: EncodingError) -> Error {

@@ -1,5 +1,6 @@
 //! Pictures, films and pages, made with no display.
 
+mod difference;
 mod film;
 mod gif;
 mod mp4;

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::io::{self, ErrorKind, Read, Write};
 use std::ops::RangeInclusive;
 use std::path::Path;
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Film;
 use super::yuv::Yuv420;
@@ -28,23 +28,45 @@ const WRITE_MP4: &str = "-c:v h264 -preset veryfast -crf 20 -color_range tv -col
 pub fn write_mp4(output: Output, film: &mut Film, advance: impl Fn()) -> Result<()> {
     let mut planes = Yuv420::new(film.size());
     let mut child = command(planes.size(), film.rate(), output.draft_path()).spawn().map_err(not_started)?;
-    let (mut pipe, stderr) = child.stdin.take().zip(child.stderr.take()).expect("both are piped");
-    let child = Arc::new(Mutex::new(child));
-    let doomed = Arc::clone(&child);
-    let _guard = interrupt::on_interrupt(move || _ = end(&doomed, true));
+    let (pipe, stderr) = child.stdin.take().zip(child.stderr.take()).expect("both are piped");
     let listener = std::thread::spawn(move || complaints(stderr));
+    let ffmpeg = Ffmpeg(Arc::new(Mutex::new(child)));
+    let _guard = interrupt::on_interrupt(ffmpeg.killer());
 
-    let sent = (0..film.picture_count())
-        .try_for_each(|picture| pipe.write_all(planes.convert(film.paint(picture))).inspect(|()| advance()));
-    drop(pipe);
+    let sent = send(film, &mut planes, pipe, advance);
     let complaints = listener.join().unwrap_or_default();
-    let status = end(&child, false)?;
+    let status = ffmpeg.lock().wait()?;
     if sent.is_err() || !status.success() {
-        let lines: Vec<_> = complaints.lines().filter(|line| !line.trim().is_empty()).collect();
-        let error = Error::new(format!("ffmpeg stopped before the film was written ({status})"));
-        return Err(if lines.is_empty() { error } else { error.hint(lines.join("\n  ")) });
+        return Err(failure(status, &complaints));
     }
     output.commit()
+}
+
+/// The running program, shared with the thread that handles Ctrl-C.
+#[derive(Clone)]
+struct Ffmpeg(Arc<Mutex<Child>>);
+
+impl Ffmpeg {
+    fn lock(&self) -> MutexGuard<'_, Child> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn killer(&self) -> impl FnOnce() + Send + 'static {
+        let ffmpeg = self.clone();
+        move || {
+            let mut child = ffmpeg.lock();
+            _ = child.kill().and_then(|()| child.wait());
+        }
+    }
+}
+
+/// The pipe closes on return, which tells ffmpeg that the film is over.
+fn send(film: &mut Film, planes: &mut Yuv420, mut pipe: ChildStdin, advance: impl Fn()) -> io::Result<()> {
+    for picture in 0..film.picture_count() {
+        pipe.write_all(planes.convert(film.paint(picture)))?;
+        advance();
+    }
+    Ok(())
 }
 
 fn command([width, height]: [usize; 2], rate: f64, path: &Path) -> Command {
@@ -78,10 +100,8 @@ fn complaints(mut stderr: impl Read) -> String {
     String::from_utf8_lossy(&first).into_owned()
 }
 
-fn end(child: &Mutex<Child>, at_once: bool) -> io::Result<ExitStatus> {
-    let mut child = child.lock().unwrap_or_else(PoisonError::into_inner);
-    if at_once {
-        child.kill()?;
-    }
-    child.wait()
+fn failure(status: ExitStatus, complaints: &str) -> Error {
+    let error = Error::new(format!("ffmpeg stopped before the film was written ({status})"));
+    let lines: Vec<_> = complaints.lines().filter(|line| !line.trim().is_empty()).collect();
+    if lines.is_empty() { error } else { error.hint(lines.join("\n  ")) }
 }

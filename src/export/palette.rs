@@ -4,6 +4,8 @@ use std::collections::HashMap;
 
 use glam::IVec3;
 
+/// One of them is `TRANSPARENT`.
+const INDICES: usize = 256;
 /// The index that stands for no colour.
 pub const TRANSPARENT: u8 = 0;
 /// These levels of red, green and blue are always there, for what shows only between the sampled pictures.
@@ -34,15 +36,21 @@ impl Palette {
     /// Adds, again and again, the colour that is served worst. Flat areas so keep their exact colour, which
     /// averaging would shift, and need no dithering, which would spoil frame differences.
     pub fn new(census: &Census) -> Self {
-        let spares = SPARE_LEVELS.map(|r| SPARE_LEVELS.map(|g| SPARE_LEVELS.map(|b| [r, g, b])));
-        let mut colours = [&[Rgb::default()], spares.as_flattened().as_flattened()].concat();
-        let error_of = |colour| difference(colour, colours[usize::from(nearest(&colours, colour))]);
-        let mut wanted: Vec<_> = census.0.iter().map(|(&colour, &pixels)| (colour, pixels, error_of(colour))).collect();
-        while colours.len() <= usize::from(u8::MAX)
-            && let Some((1.., worst)) = wanted.iter().map(|&(colour, pixels, error)| (pixels * error, colour)).max()
+        let mut colours = vec![Rgb::default()];
+        for red in SPARE_LEVELS {
+            for green in SPARE_LEVELS {
+                colours.extend(SPARE_LEVELS.map(|blue| [red, green, blue]));
+            }
+        }
+        let mut needs: Vec<_> = census.0.iter().map(|(&colour, &pixels)| Need::new(colour, pixels, &colours)).collect();
+        while colours.len() < INDICES
+            && let Some(worst) = needs.iter().filter(|need| need.error > 0).max_by_key(|need| need.urgency())
         {
-            colours.push(worst);
-            wanted.iter_mut().for_each(|(colour, _, error)| *error = difference(*colour, worst).min(*error));
+            let added = worst.colour;
+            colours.push(added);
+            for need in &mut needs {
+                need.error = need.error.min(difference(need.colour, added));
+            }
         }
         Self { colours, known: vec![TRANSPARENT; 1 << 24] }
     }
@@ -58,6 +66,25 @@ impl Palette {
             *known = nearest(&self.colours, [red, green, blue]);
         }
         *known
+    }
+}
+
+/// A colour of the census, and how far it is from the nearest one in the palette so far.
+struct Need {
+    colour: Rgb,
+    pixels: u64,
+    error: u64,
+}
+
+impl Need {
+    fn new(colour: Rgb, pixels: u64, palette: &[Rgb]) -> Self {
+        let stand_in = palette[usize::from(nearest(palette, colour))];
+        Self { colour, pixels, error: difference(colour, stand_in) }
+    }
+
+    /// The colour breaks ties, so that the same film always gets the same palette.
+    fn urgency(&self) -> (u64, Rgb) {
+        (self.pixels * self.error, self.colour)
     }
 }
 

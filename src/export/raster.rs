@@ -19,23 +19,15 @@ const STEPS_PER_PIXEL: f32 = 64.0;
 
 /// An opaque picture that is painted again and again.
 pub struct Raster {
-    canvas: Canvas,
+    surface: Surface,
     backdrop: Backdrop,
-}
-
-/// The first shapes of the last list, and how they look once they have come twice.
-#[derive(Default)]
-struct Backdrop {
-    background: Option<Colour>,
-    shapes: Vec<Shape>,
-    pixels: Vec<u8>,
 }
 
 impl Raster {
     /// A side of 0 counts as 1.
     pub fn new(width: u32, height: u32) -> Self {
         let pixmap = Pixmap::new(width.max(1), height.max(1)).expect("picture sizes are limited on the command line");
-        Self { canvas: Canvas { pixmap, glyphs: HashMap::new() }, backdrop: Backdrop::default() }
+        Self { surface: Surface { pixmap, glyphs: HashMap::new() }, backdrop: Backdrop::default() }
     }
 
     /// A picture of one list, at its own size.
@@ -46,38 +38,23 @@ impl Raster {
     }
 
     pub fn width(&self) -> u32 {
-        self.canvas.pixmap.width()
+        self.surface.pixmap.width()
     }
 
     pub fn height(&self) -> u32 {
-        self.canvas.pixmap.height()
+        self.surface.pixmap.height()
     }
 
     /// Rows of RGBA pixels, top row first.
     pub fn rgba(&self) -> &[u8] {
-        self.canvas.pixmap.data()
+        self.surface.pixmap.data()
     }
 
     /// Replaces the picture.
     pub fn paint(&mut self, list: &DrawList) {
         let (back, front) = list.shapes.split_at(list.backdrop.min(list.shapes.len()));
-        let Self { canvas, backdrop } = self;
-        let unchanged = backdrop.background == Some(list.background) && backdrop.shapes == back;
-        if unchanged && !backdrop.pixels.is_empty() {
-            canvas.pixmap.data_mut().copy_from_slice(&backdrop.pixels);
-        } else {
-            canvas.clear(list.background);
-            back.iter().for_each(|shape| canvas.draw(shape));
-            // A still picture and a moving camera never use the copy, so they do not pay for it.
-            backdrop.pixels.clear();
-            if unchanged {
-                backdrop.pixels.extend_from_slice(canvas.pixmap.data());
-            } else {
-                backdrop.background = Some(list.background);
-                back.clone_into(&mut backdrop.shapes);
-            }
-        }
-        front.iter().for_each(|shape| canvas.draw(shape));
+        self.backdrop.paint(list.background, back, &mut self.surface);
+        self.surface.draw_all(front);
     }
 
     pub fn write_png(&self, writer: impl Write) -> Result<()> {
@@ -85,15 +62,43 @@ impl Raster {
     }
 }
 
-struct Canvas {
+/// The first shapes of the last list, and how they look once they have come twice.
+#[derive(Default)]
+struct Backdrop {
+    background: Option<Colour>,
+    shapes: Vec<Shape>,
+    pixels: Option<Vec<u8>>,
+}
+
+impl Backdrop {
+    fn paint(&mut self, background: Colour, shapes: &[Shape], surface: &mut Surface) {
+        let has_come_before = self.background == Some(background) && self.shapes == shapes;
+        if !has_come_before {
+            *self = Self { background: Some(background), shapes: shapes.to_vec(), pixels: None };
+        }
+        if let Some(pixels) = &self.pixels {
+            return surface.pixmap.data_mut().copy_from_slice(pixels);
+        }
+        surface.clear(background);
+        surface.draw_all(shapes);
+        // A still picture and a moving camera never use the copy, so they do not pay for it.
+        self.pixels = has_come_before.then(|| surface.pixmap.data().to_vec());
+    }
+}
+
+struct Surface {
     pixmap: Pixmap,
     /// By glyph and the bits of its size.
     glyphs: HashMap<(GlyphKey, u32), Bitmap>,
 }
 
-impl Canvas {
+impl Surface {
     fn clear(&mut self, Colour([red, green, blue, _]): Colour) {
         self.pixmap.data_mut().as_chunks_mut().0.fill([red, green, blue, u8::MAX]);
+    }
+
+    fn draw_all(&mut self, shapes: &[Shape]) {
+        shapes.iter().for_each(|shape| self.draw(shape));
     }
 
     fn draw(&mut self, shape: &Shape) {

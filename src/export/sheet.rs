@@ -7,38 +7,55 @@ use glam::{UVec2, Vec2, uvec2, vec2};
 use super::{Raster, write_png};
 use crate::error::Result;
 use crate::scene::{self, Canvas, DrawList, Palette, Pen};
-use crate::viewer::{Layer, Rect, Viewer, clock_text};
+use crate::viewer::{FOV_RANGE, Layer, Rect, Viewer, clock_text};
 
 /// Sizes are in points.
 const HEADING_HEIGHT: f32 = 44.0;
 const MARGIN: f32 = 12.0;
+/// A sheet so low that the heading would take more of it than this has none.
+const MOST_HEADING_SHARE: f32 = 0.25;
+/// Width to height of the picture for which the default field of view was chosen.
+const USUAL_ASPECT: f32 = 1.5;
 /// Pixels between tiles.
 const GAP: u32 = 1;
 
 /// The viewer's size is that of the whole sheet. A take with fewer frames than `tiles` gets a tile for each.
 pub fn write_sheet(writer: impl Write, mut viewer: Viewer, tiles: usize) -> Result<()> {
-    let (size, scale) = (viewer.pixels().as_uvec2(), viewer.pixels_per_point());
-    let has_heading = viewer.layers.has(Layer::Hud) && viewer.size().y > 4.0 * HEADING_HEIGHT;
-    let top = if has_heading { (HEADING_HEIGHT * scale) as u32 } else { 0 };
+    let size = viewer.pixels().as_uvec2();
+    let has_heading = viewer.layers.has(Layer::Hud) && HEADING_HEIGHT < MOST_HEADING_SHARE * viewer.size().y;
+    let top = if has_heading { (HEADING_HEIGHT * viewer.pixels_per_point()) as u32 } else { 0 };
     let mut pixels = Raster::of(&page_list(&viewer, has_heading)).rgba().to_vec();
 
     let times = moments(&viewer, tiles);
     let area = size - uvec2(0, top);
-    let grid = best_grid(times.len() as u32, area.as_vec2(), vec2(2.0 * viewer.framing.radius, viewer.framing.height));
-    viewer.layers = viewer.layers.without(&[Layer::Hud, Layer::Timeline, Layer::Axes]);
-    viewer.camera.tracking = true;
-    viewer.set_density(scale);
+    let subject = vec2(2.0 * viewer.framing.radius, viewer.framing.height);
+    let grid = best_grid(times.len() as u32, area.as_vec2(), subject);
+    let corner_of = |place: UVec2| uvec2(0, top) + place * (area + GAP) / grid;
+    frame_for_tiles(&mut viewer, area.as_vec2() / grid.as_vec2());
     for index in 0..grid.x * grid.y {
         let place = uvec2(index % grid.x, index / grid.x);
-        let [corner, next] = [place, place + 1].map(|place| uvec2(0, top) + place * (area + GAP) / grid);
-        let tile_size = (next - corner).saturating_sub(UVec2::splat(GAP));
+        let tile_size = (corner_of(place + 1) - corner_of(place)).saturating_sub(UVec2::splat(GAP));
         if tile_size.min_element() > 0 {
             viewer.resize(tile_size.x, tile_size.y);
             let tile = Raster::of(&tile_list(&mut viewer, times.get(index as usize).copied()));
-            paste(&tile, &mut pixels, size.x, corner);
+            paste(&tile, &mut pixels, size.x, corner_of(place));
         }
     }
     write_png(writer, size.x, size.y, &pixels)
+}
+
+/// Leaves the figure alone in the middle of the picture, with lines and text as large as on the whole sheet.
+fn frame_for_tiles(viewer: &mut Viewer, tile: Vec2) {
+    viewer.set_density(viewer.pixels_per_point());
+    viewer.layers = viewer.layers.without(&[Layer::Hud, Layer::Timeline, Layer::Axes]);
+    viewer.camera.tracking = true;
+    if viewer.options.fov.is_none() {
+        // The field of view is horizontal, so a narrow tile needs a narrower one to keep the usual perspective.
+        let narrowing = (tile.x / tile.y / USUAL_ASPECT).min(1.0);
+        let half_width = (viewer.camera.fov.to_radians() / 2.0).tan() * narrowing;
+        viewer.camera.fov = (2.0 * half_width.atan().to_degrees()).max(*FOV_RANGE.start());
+        viewer.camera.frame();
+    }
 }
 
 /// From the middle of the frame on show to the middle of the last one.
@@ -59,29 +76,33 @@ fn best_grid(tiles: u32, area: Vec2, subject: Vec2) -> UVec2 {
     grids.max_by(|a, b| merit(a).total_cmp(&merit(b))).unwrap_or(UVec2::ONE)
 }
 
-/// What shows between the tiles and above them: the file, how it was read, and the verdict.
+/// What shows between the tiles and above them.
 fn page_list(viewer: &Viewer, has_heading: bool) -> DrawList {
     let palette = Palette::of(viewer.options.theme);
     let mut canvas = Canvas::new(viewer.pixels(), viewer.pixels_per_point(), palette.shadow);
     if has_heading {
-        let (middle, mut right) = (HEADING_HEIGHT / 2.0, viewer.size().x - MARGIN);
-        canvas.rect(Rect::new(Vec2::ZERO, vec2(viewer.size().x, HEADING_HEIGHT - 1.0)), palette.panel);
-        if let Some((verdict, text)) = viewer.verdict_text() {
-            let pen = Pen { size: 13.0, colour: palette.verdict(verdict) };
-            canvas.text_before(vec2(right, middle), pen, &text);
-            right -= pen.width(&text) + MARGIN;
-        }
-        let titles: Vec<_> = viewer.takes.iter().map(|take| take.title()).collect();
-        let mut left = MARGIN;
-        for (size, colour, text) in
-            [(15.0, palette.ink, titles.join(", ")), (12.0, palette.muted, viewer.reading_text())]
-        {
-            let pen = Pen { size, colour };
-            canvas.text(vec2(left, middle), pen, &pen.fit(&text, right - left));
-            left += pen.width(&text) + 1.5 * MARGIN;
-        }
+        heading(viewer, palette, &mut canvas);
     }
     canvas.finish()
+}
+
+/// The files, how they were read, and the verdict.
+fn heading(viewer: &Viewer, palette: &Palette, canvas: &mut Canvas) {
+    let middle = HEADING_HEIGHT / 2.0;
+    let (mut left, mut right) = (MARGIN, viewer.size().x - MARGIN);
+    canvas.rect(Rect::new(Vec2::ZERO, vec2(viewer.size().x, HEADING_HEIGHT - 1.0)), palette.panel);
+    if let Some((verdict, text)) = viewer.verdict_text() {
+        let pen = Pen { size: 13.0, colour: palette.verdict(verdict) };
+        canvas.text_before(vec2(right, middle), pen, &text);
+        right -= pen.width(&text) + MARGIN;
+    }
+    let titles: Vec<_> = viewer.takes.iter().map(|take| take.title()).collect();
+    let title = (Pen { size: 15.0, colour: palette.ink }, titles.join(", "));
+    let reading = (Pen { size: 12.0, colour: palette.muted }, viewer.reading_text());
+    for (pen, text) in [title, reading] {
+        canvas.text(vec2(left, middle), pen, &pen.fit(&text, right - left));
+        left += pen.width(&text) + 1.5 * MARGIN;
+    }
 }
 
 /// The scene with its time and frame, or an empty tile for no time.

@@ -8,52 +8,70 @@ use glam::{IVec3, ivec3};
 const Y: IVec3 = ivec3(11966, 40254, 4064);
 const U: IVec3 = ivec3(-6596, -22188, 28784);
 const V: IVec3 = ivec3(28784, -26145, -2639);
+/// Y for no light, and U and V for no colour.
+const BLACK_LEVEL: i32 = 16;
+const GREY_LEVEL: i32 = 128;
 
+/// Converts one picture after another. An odd side grows by a copy of its last pixel.
 pub struct Yuv420 {
     width: usize,
     /// The last picture. At first it is transparent, and so unlike any other.
     pixels: Vec<[u8; 4]>,
+    planes: Planes,
+}
+
+struct Planes {
+    /// Both sides are even.
+    size: [usize; 2],
     /// Y, then U, then V.
-    planes: Vec<u8>,
+    bytes: Vec<u8>,
 }
 
 impl Yuv420 {
-    pub fn new([width, height]: [u32; 2]) -> Self {
-        let (width, height) = (width as usize, height as usize);
-        let area = width.next_multiple_of(2) * height.next_multiple_of(2);
-        Self { width, pixels: vec![[0; 4]; width * height], planes: vec![0; area * 3 / 2] }
+    pub fn new(size: [u32; 2]) -> Self {
+        let [width, height] = size.map(|side| side as usize);
+        let size = [width, height].map(|side| side.next_multiple_of(2));
+        let planes = Planes { size, bytes: vec![0; size[0] * size[1] * 3 / 2] };
+        Self { width, pixels: vec![[0; 4]; width * height], planes }
     }
 
-    /// An odd side grows by a copy of its last pixel.
     pub fn size(&self) -> [usize; 2] {
-        [self.width, self.pixels.len() / self.width].map(|side| side.next_multiple_of(2))
+        self.planes.size
     }
 
     /// Takes opaque RGBA pixels.
     pub fn convert(&mut self, rgba: &[u8]) -> &[u8] {
-        let [stride, height] = self.size();
-        let (luma, chroma) = self.planes.split_at_mut(stride * height);
-        let (u, v) = chroma.split_at_mut(stride * height / 4);
-        let planes = luma.chunks_mut(2 * stride).zip(u.chunks_mut(stride / 2).zip(v.chunks_mut(stride / 2)));
-        let row_pairs = self.pixels.chunks_mut(2 * self.width).zip(rgba.as_chunks().0.chunks(2 * self.width));
-        for ((old, new), (luma, (u, v))) in row_pairs.zip(planes).filter(|((old, new), _)| old != new) {
-            let lower = new.len() - self.width;
-            for (block, left) in (0..self.width).step_by(2).enumerate() {
-                let right = (left + 1).min(self.width - 1);
-                let slots = [left, right, lower + left, lower + right];
-                if slots.iter().all(|&slot| old[slot] == new[slot]) {
-                    continue;
+        let width = self.width;
+        let row_pairs = self.pixels.chunks_mut(2 * width).zip(rgba.as_chunks().0.chunks(2 * width));
+        for (pair, (old, new)) in row_pairs.enumerate().filter(|(_, (old, new))| old != new) {
+            let lower = new.len() - width;
+            for left in (0..width).step_by(2) {
+                let right = (left + 1).min(width - 1);
+                let block = [left, right, lower + left, lower + right];
+                if block.iter().any(|&slot| old[slot] != new[slot]) {
+                    self.planes.set_block([left, 2 * pair], block.map(|slot| new[slot]));
                 }
-                let colours = slots.map(|slot| ivec3(new[slot][0].into(), new[slot][1].into(), new[slot][2].into()));
-                for (slot, colour) in [left, left + 1, stride + left, stride + left + 1].into_iter().zip(colours) {
-                    luma[slot] = level(16, Y.dot(colour));
-                }
-                let sum: IVec3 = colours.iter().sum();
-                (u[block], v[block]) = (level(128, U.dot(sum) / 4), level(128, V.dot(sum) / 4));
             }
             old.copy_from_slice(new);
         }
-        &self.planes
+        &self.planes.bytes
+    }
+}
+
+impl Planes {
+    /// Sets two by two pixels, given row by row.
+    fn set_block(&mut self, [x, y]: [usize; 2], pixels: [[u8; 4]; 4]) {
+        let [width, height] = self.size;
+        let (luma, chroma) = self.bytes.split_at_mut(width * height);
+        let (u, v) = chroma.split_at_mut(chroma.len() / 2);
+        let colours = pixels.map(|[red, green, blue, _]| ivec3(red.into(), green.into(), blue.into()));
+        for (offset, colour) in [0, 1, width, width + 1].into_iter().zip(colours) {
+            luma[y * width + x + offset] = level(BLACK_LEVEL, Y.dot(colour));
+        }
+        let sum: IVec3 = colours.iter().sum();
+        let block = (y / 2) * (width / 2) + x / 2;
+        u[block] = level(GREY_LEVEL, U.dot(sum) / 4);
+        v[block] = level(GREY_LEVEL, V.dot(sum) / 4);
     }
 }
 

@@ -36,16 +36,21 @@ impl Row {
         column
     }
 
+    /// The characters, with an escape sequence wherever a colour changes.
     pub fn escaped(&self, true_colour: bool) -> String {
         let colour = |[r, g, b]: Rgb| if true_colour { Color::Rgb { r, g, b } } else { nearest_of_256([r, g, b]) };
-        let (mut text, mut ink, mut paper, mut column) = (String::new(), None, None, 0);
+        let mut text = String::new();
+        let (mut last_ink, mut last_paper) = (None, None);
+        let mut column = 0;
         while let Some(cell) = self.0.get(column) {
-            let (new_ink, new_paper) = (colour(cell.ink), colour(cell.paper));
-            if paper.replace(new_paper) != Some(new_paper) {
-                _ = write!(text, "{}", SetBackgroundColor(new_paper));
+            let (ink, paper) = (colour(cell.ink), colour(cell.paper));
+            if last_paper != Some(paper) {
+                _ = write!(text, "{}", SetBackgroundColor(paper));
+                last_paper = Some(paper);
             }
-            if cell.character != ' ' && ink.replace(new_ink) != Some(new_ink) {
-                _ = write!(text, "{}", SetForegroundColor(new_ink));
+            if last_ink != Some(ink) && cell.character != ' ' {
+                _ = write!(text, "{}", SetForegroundColor(ink));
+                last_ink = Some(ink);
             }
             text.push(cell.character);
             column += width_of(cell.character).max(1);
@@ -63,14 +68,26 @@ fn width_of(character: char) -> usize {
     character.width().unwrap_or(1)
 }
 
-/// Xterm's colours from 16 are a cube of six levels, and from 232 a ramp of greys from 8 in steps of 10.
 fn nearest_of_256(rgb: Rgb) -> Color {
+    let error = |shown: Rgb| shown.iter().zip(rgb).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>();
+    let (cube_index, cube_colour) = nearest_in_cube(rgb);
+    let (grey_index, grey) = nearest_grey(rgb);
+    Color::AnsiValue(if error(grey) < error(cube_colour) { grey_index } else { cube_index })
+}
+
+/// Xterm's colours from 16 are a cube with six levels each of red, green and blue.
+fn nearest_in_cube(rgb: Rgb) -> (u8, Rgb) {
     const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
     let steps = rgb.map(|level| LEVELS.array_windows().filter(|[low, high]| level > low.midpoint(*high)).count());
-    let grey = (rgb.map(usize::from).iter().sum::<usize>() / 3).saturating_sub(3).min(230) / 10;
-    let error = |shown: Rgb| shown.iter().zip(rgb).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>();
-    let is_grey = error([8 + 10 * grey as u8; 3]) < error(steps.map(|step| LEVELS[step]));
-    Color::AnsiValue(if is_grey { 232 + grey } else { 16 + 36 * steps[0] + 6 * steps[1] + steps[2] } as u8)
+    let [red, green, blue] = steps;
+    ((16 + 36 * red + 6 * green + blue) as u8, steps.map(|step| LEVELS[step]))
+}
+
+/// Its colours from 232 are 24 greys, which go up from 8 in steps of 10.
+fn nearest_grey(rgb: Rgb) -> (u8, Rgb) {
+    let mean = rgb.map(f32::from).iter().sum::<f32>() / 3.0;
+    let step = ((mean - 8.0) / 10.0).round().clamp(0.0, 23.0) as u8;
+    (232 + step, [8 + 10 * step; 3])
 }
 
 #[cfg(test)]

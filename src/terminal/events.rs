@@ -1,12 +1,22 @@
 //! A terminal's events as the viewer's.
 
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use crossterm::event::{
+    Event as TerminalEvent, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
 use glam::vec2;
 
 use super::picture::CELL_PIXELS;
 use crate::viewer::{Button, Event, Key};
 
-pub fn from_key(KeyEvent { code, modifiers, .. }: KeyEvent) -> Option<Event> {
+pub fn translate(event: TerminalEvent) -> Option<Event> {
+    match event {
+        TerminalEvent::Key(key) if !key.is_release() => from_key(key),
+        TerminalEvent::Mouse(mouse) => from_mouse(mouse),
+        _ => None,
+    }
+}
+
+fn from_key(KeyEvent { code, modifiers, .. }: KeyEvent) -> Option<Event> {
     let key = match code {
         // A captured mouse would need a pointer that moves without end.
         KeyCode::Char('`') => return None,
@@ -27,7 +37,7 @@ pub fn from_key(KeyEvent { code, modifiers, .. }: KeyEvent) -> Option<Event> {
     is_plain.then_some(Event::KeyTap { key, shift: modifiers.contains(KeyModifiers::SHIFT) })
 }
 
-pub fn from_mouse(MouseEvent { kind, column, row, .. }: MouseEvent) -> Option<Event> {
+fn from_mouse(MouseEvent { kind, column, row, .. }: MouseEvent) -> Option<Event> {
     let at = (vec2(column.into(), row.into()) + 0.5) * CELL_PIXELS;
     let ours = |button| match button {
         MouseButton::Left => Button::Left,

@@ -8,7 +8,7 @@ mod screen;
 
 use std::time::{Duration, Instant};
 
-use crossterm::event::{self, Event, KeyCode, KeyModifiers};
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 
 use crate::error::{Error, Result};
 use crate::scene;
@@ -21,7 +21,6 @@ use screen::Screen;
 const REDRAW_INTERVAL: Duration = Duration::from_millis(30);
 /// crossterm does not look for events at all when it is given no time to wait.
 const SHORTEST_WAIT: Duration = Duration::from_millis(1);
-const IDLE_WAIT: Duration = Duration::from_secs(3600);
 /// Columns and rows for a terminal that does not know its size, such as a serial line.
 const USUAL_SIZE: (u16, u16) = (80, 24);
 
@@ -32,39 +31,56 @@ pub fn play(session: &mut Session) -> Result<()> {
             .hint("draw to a file with `skelplay render`")
     })?;
     resize(&mut session.viewer, crossterm::terminal::size().unwrap_or(USUAL_SIZE));
-    let (mut updated, mut next_redraw, mut is_stale) = (Instant::now(), Instant::now(), false);
+    let mut updated = Instant::now();
+    let mut next_redraw = Instant::now();
+    let mut is_stale = false;
     while !session.has_quit() {
         is_stale |= session.take_redraw() || screen.is_unknown();
         if is_stale && Instant::now() >= next_redraw {
-            (is_stale, next_redraw) = (false, Instant::now() + REDRAW_INTERVAL);
+            next_redraw = Instant::now() + REDRAW_INTERVAL;
             screen.show(rows(&mut session.viewer))?;
+            is_stale = false;
         }
-        let rest = if is_stale {
-            next_redraw.saturating_duration_since(Instant::now())
-        } else {
-            session.rest().unwrap_or(IDLE_WAIT)
-        };
-        let event = event::poll(rest.max(SHORTEST_WAIT))?.then(event::read).transpose()?;
+        let wait = if is_stale { Some(next_redraw.saturating_duration_since(Instant::now())) } else { session.rest() };
+        let event = next_event(wait)?;
         let now = Instant::now();
-        session.update(now - std::mem::replace(&mut updated, now))?;
+        session.update(now - updated)?;
+        updated = now;
         match event {
-            Some(Event::Key(key)) if key.is_release() => {}
             // A terminal in raw mode passes Ctrl-C on as a key.
-            Some(Event::Key(key)) if key.modifiers == KeyModifiers::CONTROL => match key.code {
-                KeyCode::Char('c') => break,
-                KeyCode::Char('l') => screen.forget(),
-                _ => {}
-            },
-            Some(Event::Key(key)) => events::from_key(key).into_iter().for_each(|event| session.handle(event)),
-            Some(Event::Mouse(mouse)) => events::from_mouse(mouse).into_iter().for_each(|event| session.handle(event)),
-            Some(Event::Resize(columns, rows)) => {
-                resize(&mut session.viewer, (columns, rows));
-                screen.forget();
-            }
-            _ => {}
+            Some(Event::Key(key)) if is_control(key, 'c') => break,
+            Some(event) => handle(event, session, &mut screen),
+            None => {}
         }
     }
     Ok(())
+}
+
+/// With no `patience`, it waits for as long as it takes.
+fn next_event(patience: Option<Duration>) -> Result<Option<Event>> {
+    match patience {
+        Some(patience) if !event::poll(patience.max(SHORTEST_WAIT))? => Ok(None),
+        _ => Ok(Some(event::read()?)),
+    }
+}
+
+fn handle(event: Event, session: &mut Session, screen: &mut Screen) {
+    match event {
+        Event::Key(key) if is_control(key, 'l') => screen.forget(),
+        Event::Resize(columns, rows) => {
+            resize(&mut session.viewer, (columns, rows));
+            screen.forget();
+        }
+        other => {
+            if let Some(event) = events::translate(other) {
+                session.handle(event);
+            }
+        }
+    }
+}
+
+fn is_control(key: KeyEvent, letter: char) -> bool {
+    key.modifiers == KeyModifiers::CONTROL && key.code == KeyCode::Char(letter)
 }
 
 fn resize(viewer: &mut Viewer, size: (u16, u16)) {

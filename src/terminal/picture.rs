@@ -18,12 +18,9 @@ const THINNEST: f32 = 1.0;
 const FAINTEST: u8 = 12;
 
 pub fn rows(list: &DrawList) -> Vec<Row> {
+    let all = paint(list, |_| true);
+    let surfaces = paint(list, |shape| matches!(shape, Shape::Polygon { .. }));
     let cells = (list.size / CELL_PIXELS).as_uvec2();
-    let paint = |wanted: fn(&&Shape) -> bool| {
-        let shapes = list.shapes.iter().filter(wanted).filter_map(in_dots).collect();
-        Raster::of(&DrawList { size: list.size / DOT_PIXELS, background: list.background, shapes, backdrop: 0 })
-    };
-    let (all, surfaces) = (paint(|_| true), paint(|shape| matches!(shape, Shape::Polygon { .. })));
     let row = |y| Row((0..cells.x as usize).map(|x| cell(dots(&all, x, y), dots(&surfaces, x, y))).collect());
     let mut rows: Vec<Row> = (0..cells.y as usize).map(row).collect();
     for shape in &list.shapes {
@@ -39,6 +36,12 @@ pub fn rows(list: &DrawList) -> Vec<Row> {
 
 pub fn rgb(Colour([red, green, blue, _]): Colour) -> Rgb {
     [red, green, blue]
+}
+
+/// Paints some of the shapes with a pixel for each dot.
+fn paint(list: &DrawList, is_wanted: fn(&Shape) -> bool) -> Raster {
+    let shapes = list.shapes.iter().filter(|shape| is_wanted(shape)).filter_map(in_dots).collect();
+    Raster::of(&DrawList { size: list.size / DOT_PIXELS, background: list.background, shapes, backdrop: 0 })
 }
 
 fn in_dots(shape: &Shape) -> Option<Shape> {
