@@ -7,6 +7,7 @@ use super::print;
 use super::progress::Progress;
 use super::reading::ReadingArgs;
 use super::viewing::{ViewingArgs, number};
+use crate::analysis::check::check;
 use crate::error::{Error, Result};
 use crate::export::{self, Film, GIF_RATES, MP4_RATES, Raster};
 use crate::io::{self, Feed, Output, Source};
@@ -109,7 +110,9 @@ impl Args {
         }
         let takes = sources.iter().map(|source| io::load(source, &read).inspect(print::warnings_of));
         let takes = takes.collect::<Result<Vec<_>>>()?;
+        let reports: Vec<_> = takes.iter().filter(|_| shows_findings(view.layers)).map(check).collect();
         let mut viewer = Viewer::new(takes, view)?;
+        reports.into_iter().enumerate().for_each(|(take, report)| viewer.set_report(take, report));
         viewer.notice = None;
         Ok(viewer)
     }
