@@ -5,6 +5,8 @@ use std::fmt::Write;
 use crossterm::style::{Color, SetBackgroundColor, SetForegroundColor};
 use unicode_width::UnicodeWidthChar;
 
+use crate::scene::Colour;
+
 pub type Rgb = [u8; 3];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -15,25 +17,33 @@ pub struct Cell {
     pub paper: Rgb,
 }
 
-/// A row of cells.
+impl Cell {
+    pub fn blank(paper: Rgb) -> Self {
+        Self { character: ' ', ink: paper, paper }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Row(pub Vec<Cell>);
 
 impl Row {
-    pub fn blank(width: usize, paper: Rgb) -> Self {
-        Self(vec![Cell { character: ' ', ink: paper, paper }; width])
+    pub fn width(&self) -> usize {
+        self.0.len()
     }
 
-    /// Writes as much as fits, and returns the column after it. Nothing in the text can command the terminal.
-    pub fn write(&mut self, mut column: usize, text: &str, ink: Rgb) -> usize {
+    pub fn clear(&mut self, paper: Colour) {
+        self.0.fill(Cell::blank(rgb(paper)));
+    }
+
+    /// Writes as much as fits. Nothing in the text can command the terminal.
+    pub fn write(&mut self, mut column: usize, text: &str, ink: Colour) {
         for character in text.chars().map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c }) {
             let end = column + width_of(character);
             for cell in self.0.get_mut(column..end).unwrap_or_default() {
-                (cell.character, cell.ink) = (character, ink);
+                *cell = Cell { character, ink: rgb(ink), ..*cell };
             }
             column = end;
         }
-        column
     }
 
     /// The characters, with an escape sequence wherever a colour changes.
@@ -62,6 +72,28 @@ impl Row {
 /// The columns that `Row::write` gives to a text.
 pub fn text_width(text: &str) -> usize {
     text.chars().map(width_of).sum()
+}
+
+/// As much of a text as fits, with an ellipsis where it is cut.
+pub fn fit(text: &str, columns: usize) -> String {
+    if text_width(text) <= columns {
+        return text.to_owned();
+    }
+    let mut used = 0;
+    let kept = text.chars().take_while(|&character| {
+        used += width_of(character);
+        used < columns
+    });
+    kept.chain(['…']).collect()
+}
+
+/// The viewer spaces its texts for the window's font, and spaces are much wider here.
+pub fn tight(text: &str) -> String {
+    text.replace("  ", " ").replace('\u{2007}', " ")
+}
+
+pub fn rgb(Colour([red, green, blue, _]): Colour) -> Rgb {
+    [red, green, blue]
 }
 
 fn width_of(character: char) -> usize {
@@ -95,8 +127,8 @@ mod tests {
     use super::*;
 
     fn shown(width: usize, text: &str) -> String {
-        let mut row = Row::blank(width, [0; 3]);
-        row.write(0, text, [255; 3]);
+        let mut row = Row(vec![Cell::blank([0; 3]); width]);
+        row.write(0, text, Colour([255; 4]));
         anstream::adapter::strip_str(&row.escaped(true)).to_string()
     }
 
@@ -108,6 +140,11 @@ mod tests {
     #[test]
     fn wide_characters_take_two_columns_and_are_not_cut_in_half() {
         assert_eq!(shown(6, "a左手首"), "a左手 ");
+    }
+
+    #[test]
+    fn a_text_that_does_not_fit_ends_in_an_ellipsis() {
+        assert_eq!([fit("Knee", 4), fit("Knees", 4), fit("左手首", 4)], ["Knee", "Kne…", "左…"]);
     }
 
     #[test]

@@ -16,10 +16,13 @@ pub fn translate(event: TerminalEvent) -> Option<Event> {
     }
 }
 
+/// A captured mouse would need a pointer that moves without end, and a saved picture would need pixels.
+pub fn is_available(key: Key) -> bool {
+    !matches!(key, Key::Char('`') | Key::F12)
+}
+
 fn from_key(KeyEvent { code, modifiers, .. }: KeyEvent) -> Option<Event> {
     let key = match code {
-        // A captured mouse would need a pointer that moves without end.
-        KeyCode::Char('`') => return None,
         KeyCode::Char('?') => Key::Char('h'),
         KeyCode::Char(character) => Key::Char(character.to_ascii_lowercase()),
         KeyCode::Left => Key::Left,
@@ -34,7 +37,7 @@ fn from_key(KeyEvent { code, modifiers, .. }: KeyEvent) -> Option<Event> {
         _ => return None,
     };
     let is_plain = (modifiers - KeyModifiers::SHIFT).is_empty();
-    is_plain.then_some(Event::KeyTap { key, shift: modifiers.contains(KeyModifiers::SHIFT) })
+    (is_plain && is_available(key)).then_some(Event::KeyTap { key, shift: modifiers.contains(KeyModifiers::SHIFT) })
 }
 
 fn from_mouse(MouseEvent { kind, column, row, .. }: MouseEvent) -> Option<Event> {

@@ -1,7 +1,9 @@
 //! The player in a terminal: events in, characters out. No other code names crossterm.
 
+mod bar;
 mod cells;
 mod events;
+mod help;
 mod hud;
 mod picture;
 mod screen;
@@ -11,7 +13,7 @@ use std::time::{Duration, Instant};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 
 use crate::error::{Error, Result};
-use crate::scene;
+use crate::scene::{self, Palette};
 use crate::viewer::{Layer, Session, Viewer};
 use cells::Row;
 use picture::CELL_PIXELS;
@@ -94,6 +96,31 @@ fn rows(viewer: &mut Viewer) -> Vec<Row> {
     (viewer.layers, viewer.shows_help) = (viewer.layers.without(&[Layer::Hud]), false);
     let mut rows = picture::rows(&scene::draw(viewer));
     (viewer.layers, viewer.shows_help) = wanted;
-    hud::draw(viewer, &mut rows);
+    let palette = Palette::of(viewer.options.theme);
+    if viewer.shows_help {
+        help::draw(palette, &mut rows);
+    } else {
+        hud::draw(viewer, palette, &mut rows);
+        bar::draw(viewer, palette, &mut rows);
+    }
     rows
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::viewer::ViewOptions;
+
+    #[test]
+    fn the_rows_fill_a_terminal_of_any_size() {
+        let mut viewer = Viewer::new(vec![crate::demo::recording()], ViewOptions::default()).unwrap();
+        for (width, height) in [(1, 1), (7, 3), (200, 1), (2, 60), (40, 8), (80, 24), (400, 120)] {
+            for shows_help in [false, true] {
+                viewer.shows_help = shows_help;
+                resize(&mut viewer, (width, height));
+                let widths: Vec<_> = rows(&mut viewer).iter().map(Row::width).collect();
+                assert_eq!(widths, vec![usize::from(width); usize::from(height)]);
+            }
+        }
+    }
 }

@@ -1,8 +1,8 @@
 //! A draw list in characters: lines and discs as Braille dots, surfaces as the cells' backgrounds, text as text.
 
-use glam::{Vec2, vec2};
+use glam::{FloatExt, Vec2, vec2};
 
-use super::cells::{Cell, Rgb, Row};
+use super::cells::{Cell, Rgb, Row, rgb};
 use crate::export::Raster;
 use crate::scene::{Colour, DrawList, Shape};
 
@@ -16,6 +16,8 @@ const NO_DOTS: u32 = 0x2800;
 const THINNEST: f32 = 1.0;
 /// A dot that differs less from what is behind it, out of 255, is left out.
 const FAINTEST: u8 = 12;
+/// A surface differs no more than this from the background, or it would drown the dots on it.
+const BOLDEST_SURFACE: u8 = 48;
 
 pub fn rows(list: &DrawList) -> Vec<Row> {
     let all = paint(list, |_| true);
@@ -27,24 +29,25 @@ pub fn rows(list: &DrawList) -> Vec<Row> {
         if let Shape::Text { origin, size, colour, text } = shape {
             let middle = (*origin + vec2(CELL_PIXELS.x / 2.0, -size / 3.0)) / CELL_PIXELS;
             if let Some(row) = rows.get_mut(middle.y as usize) {
-                row.write(middle.x as usize, text, rgb(*colour));
+                row.write(middle.x as usize, text, *colour);
             }
         }
     }
     rows
 }
 
-pub fn rgb(Colour([red, green, blue, _]): Colour) -> Rgb {
-    [red, green, blue]
-}
-
 /// Paints some of the shapes with a pixel for each dot.
 fn paint(list: &DrawList, is_wanted: fn(&Shape) -> bool) -> Raster {
-    let shapes = list.shapes.iter().filter(|shape| is_wanted(shape)).filter_map(in_dots).collect();
+    let shapes = list
+        .shapes
+        .iter()
+        .filter(|shape| is_wanted(shape))
+        .filter_map(|shape| in_dots(shape, list.background))
+        .collect();
     Raster::of(&DrawList { size: list.size / DOT_PIXELS, background: list.background, shapes, backdrop: 0 })
 }
 
-fn in_dots(shape: &Shape) -> Option<Shape> {
+fn in_dots(shape: &Shape, background: Colour) -> Option<Shape> {
     let place = |point: Vec2| point / DOT_PIXELS;
     let width = |pixels: f32| (pixels / DOT_PIXELS).max(THINNEST);
     Some(match *shape {
@@ -54,11 +57,22 @@ fn in_dots(shape: &Shape) -> Option<Shape> {
         Shape::Disc { centre, radius, colour } => {
             Shape::Disc { centre: place(centre), radius: radius / DOT_PIXELS, colour }
         }
-        Shape::Polygon { ref corners, colour } => {
-            Shape::Polygon { corners: corners.iter().copied().map(place).collect(), colour }
-        }
+        Shape::Polygon { ref corners, colour } => Shape::Polygon {
+            corners: corners.iter().copied().map(place).collect(),
+            colour: subdued(colour, background),
+        },
         Shape::Text { .. } => return None,
     })
+}
+
+fn subdued(surface: Colour, background: Colour) -> Colour {
+    let kept = (f32::from(BOLDEST_SURFACE) / f32::from(contrast(rgb(surface), rgb(background)))).min(1.0);
+    let [red, green, blue] = [0, 1, 2].map(|part| f32::from(background.0[part]).lerp(surface.0[part].into(), kept));
+    Colour([red.round() as u8, green.round() as u8, blue.round() as u8, surface.0[3]])
+}
+
+fn contrast(a: Rgb, b: Rgb) -> u8 {
+    a.into_iter().zip(b).map(|(a, b)| a.abs_diff(b)).max().unwrap_or(0)
 }
 
 fn dots(raster: &Raster, column: usize, row: usize) -> [Rgb; 8] {
@@ -69,11 +83,11 @@ fn dots(raster: &Raster, column: usize, row: usize) -> [Rgb; 8] {
 /// A cell has one colour for its dots: that of the dot which stands out most. Much fainter ones are left out.
 fn cell(all: [Rgb; 8], surfaces: [Rgb; 8]) -> Cell {
     let paper = [0, 1, 2].map(|part| (surfaces.iter().map(|dot| u32::from(dot[part])).sum::<u32>() / 8) as u8);
-    let contrast = |dot: usize| (0..3).map(|part| all[dot][part].abs_diff(surfaces[dot][part])).max().unwrap_or(0);
-    let boldest = (0..8).max_by_key(|&dot| contrast(dot)).unwrap_or(0);
-    let least = FAINTEST.max(contrast(boldest) / 2);
-    match (0..8).filter(|&dot| contrast(dot) >= least).map(|dot| 1 << dot).sum() {
-        0 => Cell { character: ' ', ink: paper, paper },
+    let boldness = |dot: usize| contrast(all[dot], surfaces[dot]);
+    let boldest = (0..8).max_by_key(|&dot| boldness(dot)).unwrap_or(0);
+    let least = FAINTEST.max(boldness(boldest) / 2);
+    match (0..8).filter(|&dot| boldness(dot) >= least).map(|dot| 1 << dot).sum() {
+        0 => Cell::blank(paper),
         bits => Cell { character: char::from_u32(NO_DOTS + bits).unwrap_or(' '), ink: all[boldest], paper },
     }
 }
@@ -102,10 +116,10 @@ mod tests {
     }
 
     #[test]
-    fn a_surface_colours_the_background() {
+    fn a_surface_only_tints_the_background() {
         let corners = vec![vec2(0.0, 0.0), vec2(8.0, 0.0), vec2(8.0, 16.0), vec2(0.0, 16.0)];
         let row = first_row(Shape::Polygon { corners, colour: RED });
-        assert_eq!((row[0].character, row[0].paper, row[1].paper), (' ', [255, 0, 0], [0, 0, 0]));
+        assert_eq!((row[0].character, row[0].paper, row[1].paper), (' ', [BOLDEST_SURFACE, 0, 0], [0, 0, 0]));
     }
 
     #[test]
