@@ -72,16 +72,22 @@ struct Placed {
 }
 
 fn run(text: &str) -> impl Iterator<Item = Placed> {
-    text.chars().scan(None::<Placed>, |previous, character| {
-        let (font_id, glyph) = fonts::find(visible(character));
-        let font = font_id.get();
-        let em = units_per_em(&font);
-        let start = previous.map_or(0.0, |before| {
-            before.end + if before.font == font_id { font.kern_unscaled(before.glyph, glyph) / em } else { 0.0 }
-        });
-        *previous = Some(Placed { font: font_id, glyph, start, end: start + font.h_advance_unscaled(glyph) / em });
+    text.chars().scan(None, |previous, character| {
+        *previous = Some(place(visible(character), *previous));
         *previous
     })
+}
+
+fn place(character: char, previous: Option<Placed>) -> Placed {
+    let (font_id, glyph) = fonts::find(character);
+    let font = font_id.get();
+    let em = units_per_em(&font);
+    let start = match previous {
+        Some(before) if before.font == font_id => before.end + font.kern_unscaled(before.glyph, glyph) / em,
+        Some(before) => before.end,
+        None => 0.0,
+    };
+    Placed { font: font_id, glyph, start, end: start + font.h_advance_unscaled(glyph) / em }
 }
 
 fn visible(character: char) -> char {

@@ -4,6 +4,8 @@
 
 mod grid;
 mod parse;
+mod solids;
+mod words;
 
 use std::fs::File;
 use std::io::Read;
@@ -34,7 +36,9 @@ pub struct Room {
 impl Room {
     pub fn load(path: &Path) -> Result<Self> {
         let mut room = read(path).and_then(|text| Self::parse(&text)).map_err(|error| error.in_file(path.display()))?;
-        room.warnings.iter_mut().for_each(|warning| *warning = format!("{}: {warning}", path.display()));
+        for warning in &mut room.warnings {
+            *warning = format!("{}: {warning}", path.display());
+        }
         Ok(room)
     }
 

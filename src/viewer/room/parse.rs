@@ -1,19 +1,17 @@
 //! Reads the text of a room file.
 
-use std::ops::RangeInclusive;
+use glam::{Vec2, Vec3, vec2, vec3};
 
-use glam::{BVec3, Quat, Vec2, Vec3, vec2, vec3};
-
+use super::solids::Solids;
+use super::words::{self, Word};
 use super::{Grid, Room};
 use crate::error::{Error, Result};
 use crate::limits::{MAX_ROOM_EDGES, MAX_ROOM_SIDE};
 
 const DEFAULT_CELL_M: f32 = 0.5;
 const DEFAULT_WALL_HEIGHT_M: f32 = 2.5;
-/// Metres that a cell or a wall may measure. More is a length typed in millimetres or centimetres.
-const LENGTHS_M: RangeInclusive<f32> = 0.001..=30.0;
-/// No coordinate, angle or vertex number in a real room is larger.
-const MAX_NUMBER: f32 = 1e5;
+const ROW_HINT: &str = "a row has W or 1 for wall, and . or 0 for floor; \
+    other lines start with cell, height, origin, cuboid, polyhedron, vertex or edge";
 
 /// Each keyword and the numbers that follow it.
 const USAGES: [&str; 7] = [
@@ -28,23 +26,24 @@ const USAGES: [&str; 7] = [
 
 #[derive(Default)]
 struct Plan {
-    /// Each row's line and its cells, true for wall.
-    rows: Vec<(u64, Vec<bool>)>,
-    /// The number that is alone on the first line, with that line.
-    count: Option<(u64, usize)>,
+    rows: Vec<Row>,
+    count: Option<Count>,
     cell_size: Option<f32>,
     wall_height: Option<f32>,
     origin: Option<Vec2>,
-    /// Those of the polyhedron being read.
-    vertices: Vec<Vec3>,
-    edges: Vec<[Vec3; 2]>,
+    solids: Solids,
 }
 
+struct Row {
+    line: u64,
+    is_wall: Vec<bool>,
+}
+
+/// A number that stands alone before the rows.
 #[derive(Clone, Copy)]
-struct Word<'a> {
-    text: &'a str,
-    /// The text of the line before it.
-    before: &'a str,
+struct Count {
+    line: u64,
+    rows: usize,
 }
 
 pub fn room(text: &str) -> Result<Room> {
@@ -57,22 +56,23 @@ pub fn room(text: &str) -> Result<Room> {
 }
 
 impl Plan {
-    fn read_line(&mut self, number: u64, line: &str) -> Result<()> {
-        // Many tools draw walls with #, and such a row must not vanish as a comment.
-        let is_hash_row = line.contains('.') && line.trim().chars().all(|c| "#.".contains(c));
-        let words = words(if is_hash_row { line } else { line.split('#').next().unwrap_or_default() });
-        let Some((first, rest)) = words.split_first() else { return Ok(()) };
+    fn read_line(&mut self, line: u64, text: &str) -> Result<()> {
+        let words = words::split(without_comment(text));
+        let Some((&first, rest)) = words.split_first() else { return Ok(()) };
         let keyword = first.text.to_lowercase();
         if let Some(usage) = USAGES.iter().find(|usage| usage.split(' ').next() == Some(&keyword)) {
-            return self.read_setting(&keyword, *first, rest).map_err(|error| error.hint(format!("write: {usage}")));
+            return self.read_setting(&keyword, first, rest).map_err(|error| error.hint(format!("write: {usage}")));
         }
-        let count = first.text.parse().ok().filter(|_| rest.is_empty() && self.rows.is_empty() && self.count.is_none());
-        self.count = self.count.or(count.map(|count| (number, count)));
-        match row(&words) {
+        let cells = cells(&words);
+        let may_be_count = rest.is_empty() && self.rows.is_empty() && self.count.is_none();
+        if may_be_count && let Ok(rows) = first.text.parse() {
+            self.count = Some(Count { line, rows });
             // A number of only ones and zeros may also be a row, which `settle_count` decides.
-            Err(_) if count.is_some() => {}
-            cells => self.rows.push((number, cells?)),
+            if cells.is_err() {
+                return Ok(());
+            }
         }
+        self.rows.push(Row { line, is_wall: cells? });
         if self.rows.len() > MAX_ROOM_SIDE + 1 { Err(too_large()) } else { Ok(()) }
     }
 
@@ -82,150 +82,107 @@ impl Plan {
             ("cell", [_]) => set_once(&mut self.cell_size, words[0].length()?, first)?,
             ("height", [_]) => set_once(&mut self.wall_height, words[0].length()?, first)?,
             ("origin", &[x, z]) => set_once(&mut self.origin, vec2(x, z), first)?,
-            ("cuboid", &[x, y, z, _, _, _] | &[x, y, z, _, _, _, _]) => {
+            ("cuboid", &[x, y, z, width, height, depth, ref turn @ ..]) if turn.len() <= 1 => {
                 if let Some(negative) = (3..6).find(|&index| numbers[index] < 0.0) {
                     return Err(words[negative].error("a size cannot be negative"));
                 }
-                let degrees = numbers.get(6).copied().unwrap_or(0.0);
-                self.edges.extend(cuboid(vec3(x, y, z), Vec3::from_slice(&numbers[3..]), degrees));
+                let degrees = turn.first().copied().unwrap_or(0.0);
+                self.solids.add_cuboid(vec3(x, y, z), vec3(width, height, depth), degrees);
             }
-            ("polyhedron", []) => self.vertices.clear(),
-            ("vertex", &[x, y, z]) => self.vertices.push(vec3(x, y, z)),
-            ("edge", [_, _, ..]) => {
-                let chain = words.iter().map(|word| self.vertex(*word)).collect::<Result<Vec<_>>>()?;
-                self.edges.extend(chain.array_windows::<2>());
-            }
+            ("polyhedron", []) => self.solids.start_polyhedron(),
+            ("vertex", &[x, y, z]) => self.solids.add_vertex(vec3(x, y, z)),
+            ("edge", [_, _, ..]) => self.solids.add_chain(words)?,
             _ => {
                 let plural = if numbers.len() == 1 { "" } else { "s" };
                 return Err(first.error(format!("{keyword} does not take {} number{plural}", numbers.len())));
             }
         }
-        if self.edges.len() > MAX_ROOM_EDGES {
+        if self.solids.edges.len() > MAX_ROOM_EDGES {
             return Err(first.error(format!("the solids have more than {MAX_ROOM_EDGES} edges")));
         }
         Ok(())
     }
 
-    fn vertex(&self, word: Word) -> Result<Vec3> {
-        let found = word.text.parse().ok().and_then(|number: usize| self.vertices.get(number.checked_sub(1)?));
-        let count = self.vertices.len();
-        let missing = || format!("there is no vertex {}; this polyhedron has {count}, counted from 1", word.text);
-        found.copied().ok_or_else(|| word.error(missing()))
-    }
-
     /// A first line such as `10` is the row count if it is right, or if it is too narrow to be a row of this plan.
     fn settle_count(&mut self) {
-        let (Some((line, count)), [(first_line, first), rest @ ..]) = (self.count, self.rows.as_slice()) else {
-            return;
-        };
-        if line == *first_line {
-            let narrower = rest.first().is_some_and(|(_, next)| first.len() < next.len());
-            if count == rest.len() || (narrower && count <= MAX_ROOM_SIDE) {
-                self.rows.remove(0);
-            } else {
-                self.count = None;
-            }
+        let Some((first, rest)) = self.rows.split_first() else { return };
+        let Some(count) = self.count.filter(|count| count.line == first.line) else { return };
+        let is_narrower = rest.first().is_some_and(|next| first.is_wall.len() < next.is_wall.len());
+        if count.rows == rest.len() || (is_narrower && count.rows <= MAX_ROOM_SIDE) {
+            self.rows.remove(0);
+        } else {
+            self.count = None;
         }
     }
 
     fn warnings(&self, width: usize) -> Vec<String> {
-        let rows = self.rows.len();
-        let wrong_count = self.count.filter(|(_, count)| *count != rows);
-        let wrong_count = wrong_count
-            .map(|(line, count)| format!("line {line}: the row count is {count}, but {rows} rows were read"));
-        let short_row = self.rows.iter().find(|(_, cells)| cells.len() < width).map(|(line, cells)| {
-            format!("line {line}: the row has {} of {width} cells; short rows end in floor", cells.len())
-        });
-        wrong_count.into_iter().chain(short_row).collect()
+        let mut warnings = Vec::new();
+        if let Some(Count { line, rows }) = self.count.filter(|count| count.rows != self.rows.len()) {
+            warnings.push(format!("line {line}: the row count is {rows}, but {} rows were read", self.rows.len()));
+        }
+        if let Some(Row { line, is_wall }) = self.rows.iter().find(|row| row.is_wall.len() < width) {
+            let cells = is_wall.len();
+            warnings.push(format!("line {line}: the row has {cells} of {width} cells; short rows end in floor"));
+        }
+        warnings
     }
 
     fn finish(mut self) -> Result<Room> {
         self.settle_count();
-        if let Some((line, _)) = self.rows.get(MAX_ROOM_SIDE) {
-            return Err(too_large().at_line(*line));
+        if let Some(row) = self.rows.get(MAX_ROOM_SIDE) {
+            return Err(too_large().at_line(row.line));
         }
-        if self.rows.is_empty() && self.edges.is_empty() {
+        if self.rows.is_empty() && self.solids.edges.is_empty() {
             return Err(Error::new("there is no floor plan and no solid").hint(ROW_HINT));
         }
-        let grid = Grid::new(&self.rows.iter().map(|(_, cells)| cells.as_slice()).collect::<Vec<_>>());
+        let grid = Grid::new(&self.rows.iter().map(|row| row.is_wall.as_slice()).collect::<Vec<_>>());
         Ok(Room {
             warnings: self.warnings(grid.size().x as usize),
             grid,
             cell_size: self.cell_size.unwrap_or(DEFAULT_CELL_M),
             wall_height: self.wall_height.unwrap_or(DEFAULT_WALL_HEIGHT_M),
             origin: self.origin,
-            edges: self.edges,
+            edges: self.solids.edges,
             corner: Vec3::ZERO,
             scale: 1.0,
         })
     }
 }
 
-const ROW_HINT: &str = "a row has W or 1 for wall, and . or 0 for floor; \
-    other lines start with cell, height, origin, cuboid, polyhedron, vertex or edge";
+fn without_comment(line: &str) -> &str {
+    // Many tools draw walls with #, and such a row must not vanish as a comment.
+    let is_hash_row = line.contains('.') && line.trim().chars().all(|character| "#.".contains(character));
+    if is_hash_row { line } else { line.split('#').next().unwrap_or_default() }
+}
 
-fn row(words: &[Word]) -> Result<Vec<bool>> {
+/// Whether each cell of a row is a wall.
+fn cells(words: &[Word]) -> Result<Vec<bool>> {
     let mut cells = Vec::new();
-    for word in words {
-        for (index, character) in word.text.chars().enumerate() {
-            let fault = |error: Error| Err(error.at_column(word.column() + index));
-            match character {
-                _ if cells.len() == MAX_ROOM_SIDE => return fault(too_large()),
-                'W' | 'w' | '1' => cells.push(true),
-                '.' | '0' => cells.push(false),
-                ',' => {}
-                _ => return fault(Error::new(format!("{character:?} is neither wall nor floor")).hint(ROW_HINT)),
+    for (column, character) in words.iter().flat_map(|word| (word.column..).zip(word.text.chars())) {
+        match character {
+            ',' => {}
+            _ if cells.len() == MAX_ROOM_SIDE => return Err(too_large().at_column(column)),
+            'W' | 'w' | '1' => cells.push(true),
+            '.' | '0' => cells.push(false),
+            _ => {
+                let cause = format!("{character:?} is neither wall nor floor");
+                return Err(Error::new(cause).at_column(column).hint(ROW_HINT));
             }
         }
     }
     Ok(cells)
 }
 
-/// Commas part words only where nothing else does, since they may also be decimal commas.
-fn words(line: &str) -> Vec<Word<'_>> {
-    let parts = |c: char| c.is_whitespace() || c == ';';
-    let by_comma = !line.trim().contains(parts);
-    let pieces = line.split(|c| parts(c) || c == '=' || c == ':' || (by_comma && c == ','));
-    let texts = pieces.map(|piece| piece.trim_matches(',')).filter(|text| !text.is_empty());
-    texts.map(|text| Word { text, before: &line[..text.as_ptr().addr() - line.as_ptr().addr()] }).collect()
-}
-
-impl Word<'_> {
-    fn column(self) -> usize {
-        self.before.chars().count() + 1
-    }
-
-    fn error(self, cause: impl Into<String>) -> Error {
-        Error::new(cause).at_column(self.column())
-    }
-
-    fn number(self) -> Result<f32> {
-        let number = self.text.replace(',', ".").parse().ok().filter(|number: &f32| number.abs() <= MAX_NUMBER);
-        number.ok_or_else(|| self.error(format!("\"{:.40}\" is not a number within ±{MAX_NUMBER}", self.text)))
-    }
-
-    fn length(self) -> Result<f32> {
-        let outside = || format!("{} is not from {} to {} metres", self.text, LENGTHS_M.start(), LENGTHS_M.end());
-        Some(self.number()?).filter(|length| LENGTHS_M.contains(length)).ok_or_else(|| self.error(outside()))
-    }
-}
-
 fn set_once<T>(setting: &mut Option<T>, value: T, keyword: Word) -> Result<()> {
-    setting.replace(value).map_or(Ok(()), |_| Err(keyword.error(format!("{} is given twice", keyword.text))))
+    if setting.is_some() {
+        return Err(keyword.error(format!("{} is given twice", keyword.text)));
+    }
+    *setting = Some(value);
+    Ok(())
 }
 
 fn too_large() -> Error {
     Error::new(format!("a floor plan may have at most {MAX_ROOM_SIDE} cells each way")).hint("use larger cells")
-}
-
-/// The twelve edges of a box that stands on `base` and is turned about it.
-fn cuboid(base: Vec3, size: Vec3, degrees: f32) -> impl Iterator<Item = [Vec3; 2]> {
-    let corner = move |bits: u8| {
-        let far = Vec3::select(BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), size, Vec3::ZERO);
-        base + Quat::from_rotation_y(degrees.to_radians()) * (far - size.with_y(0.0) / 2.0)
-    };
-    let pairs = (0..8).flat_map(|from| [1, 2, 4].map(|axis| [from, from | axis]));
-    pairs.filter(|[from, to]| from != to).map(move |pair| pair.map(corner))
 }
 
 #[cfg(test)]
