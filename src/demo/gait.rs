@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Affine3A, Quat, Vec3, vec3};
 
-use super::ease;
+use super::{LEFT, Outward, ease};
 
 /// Small enough that the whole walk stays in view.
 const CIRCLE_RADIUS: f32 = 0.8;
@@ -67,15 +67,16 @@ impl Gait {
 
     /// The floor under the hips, which are half a step behind a heel that lands.
     pub fn world_from_path(self) -> Affine3A {
-        let ramp =
-            |steps: f32| (steps + RAMP / 2.0).clamp(0.0, RAMP).powi(2) / (2.0 * RAMP) + (steps - RAMP / 2.0).max(0.0);
-        on_circle(ramp(self.0 - 0.5) - ramp(self.0 - 0.5 - f32::from(STEPS)))
+        let steps = self.0 - 0.5;
+        on_circle(ramp(steps) - ramp(steps - f32::from(STEPS)))
     }
 
-    /// `outward` is 1 for the left foot and -1 for the right.
-    pub fn foot(self, outward: f32) -> Foot {
+    /// Each of the foot's steps adds its share, which is nothing before it starts and constant once it is over.
+    pub fn foot(self, outward: Outward) -> Foot {
+        let first_step = if outward == LEFT { 1 } else { 2 };
         let (mut along, mut pitch, mut lift) = (0.0, 0.0, 0.0);
-        for step in (if outward > 0.0 { 1 } else { 2 }..=STEPS + 1).step_by(2) {
+        for step in (first_step..=STEPS + 1).step_by(2) {
+            // A foot passes the other, and so covers two steps, but only one as the walk starts and stops.
             let covered = f32::from(step.min(STEPS) - step.saturating_sub(2));
             let since_landing = self.0 - f32::from(step);
             along += covered * ease(since_landing, -SWING, 0.0);
@@ -83,15 +84,19 @@ impl Gait {
             lift += SWING_LIFT * (PI * (since_landing / SWING).clamp(-1.0, 0.0)).sin().powi(2);
         }
         let pivot = if pitch > 0.0 { BALL } else { HEEL };
-        let world_from_sole = on_circle(along)
-            * Affine3A::from_rotation_translation(
-                Quat::from_rotation_y(outward * TOE_OUT),
-                vec3(outward * HALF_STANCE, lift, 0.0),
-            );
-        let place =
-            |point: Vec3| world_from_sole.transform_point3(pivot + Quat::from_rotation_x(pitch) * (point - pivot));
+        let toe_out = Quat::from_rotation_y(outward * TOE_OUT);
+        let path_from_sole = Affine3A::from_rotation_translation(toe_out, vec3(outward * HALF_STANCE, lift, 0.0));
+        let world_from_sole = on_circle(along) * path_from_sole;
+        let rolled = |point: Vec3| pivot + Quat::from_rotation_x(pitch) * (point - pivot);
+        let place = |point| world_from_sole.transform_point3(rolled(point));
         Foot { ankle: place(ANKLE), ball: place(BALL), heading: Quat::from_affine3(&world_from_sole) }
     }
+}
+
+/// `steps.max(0.0)` with its corner rounded: the way covered by someone who speeds up evenly around 0.
+fn ramp(steps: f32) -> f32 {
+    let speeding_up = (steps + RAMP / 2.0).clamp(0.0, RAMP);
+    speeding_up * speeding_up / (2.0 * RAMP) + (steps - RAMP / 2.0).max(0.0)
 }
 
 /// A foot's pitch through a step: the heel rises, the toes come up in the air, and the sole settles after landing.

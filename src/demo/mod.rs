@@ -3,15 +3,23 @@
 //! Every curve is a function of time that joins up at the ends, so the take loops. In a body part's own frame +Z is
 //! forward and +X is the person's left.
 
+mod arm;
 mod figure;
 mod gait;
 
 use std::sync::Arc;
 
+use glam::{Vec3, vec3};
+
 use crate::model::{Body, Reading, Recording};
 
 const FPS: f64 = 30.0;
 const DURATION_S: f32 = 12.0;
+
+/// The sign of X on one side of the body.
+type Outward = f32;
+const LEFT: Outward = 1.0;
+const RIGHT: Outward = -1.0;
 
 /// The demo, as Kinect v2 joints in metres, on a floor at y = 0.
 pub fn recording() -> Recording {
@@ -48,6 +56,11 @@ fn skeleton() -> crate::model::Skeleton {
     }
 }
 
+/// A point of the left side, or its mirror image.
+fn sided(left: Vec3, outward: Outward) -> Vec3 {
+    left * vec3(outward, 1.0, 1.0)
+}
+
 /// Eases from 0 at `start` to 1 at `end`, and stays there.
 fn ease(at: f32, start: f32, end: f32) -> f32 {
     let share = ((at - start) / (end - start)).clamp(0.0, 1.0);
@@ -56,8 +69,6 @@ fn ease(at: f32, start: f32, end: f32) -> f32 {
 
 #[cfg(test)]
 mod tests {
-    use glam::Vec3;
-
     use super::*;
     use crate::model::{Role, Side};
 
