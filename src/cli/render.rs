@@ -10,7 +10,7 @@ use super::viewing::{ViewingArgs, number};
 use crate::analysis::check::check;
 use crate::error::{Error, Result};
 use crate::export::{self, Film, GIF_RATES, MP4_RATES, Raster};
-use crate::io::{self, Feed, Output, Source};
+use crate::io::{self, Feed, Output, ReadOptions, Source};
 use crate::limits::MAX_SHEET_TILES;
 use crate::scene;
 use crate::viewer::{Layer, Layers, PlayOptions, Session, ViewOptions, Viewer};
@@ -93,29 +93,38 @@ impl Product {
 impl Args {
     fn viewer(&self, product: Product) -> Result<Viewer> {
         let (read, view) = (self.reading.options()?, self.viewing.options()?);
-        let mut sources: Vec<Source> = self.files.iter().map(|path| Source::from_argument(path)).collect();
-        if sources.is_empty() {
-            sources.push(Source::Demo);
+        let sources: Vec<_> = self.files.iter().map(|path| Source::from_argument(path)).collect();
+        match sources.as_slice() {
+            [] => whole_takes(&[Source::Demo], &read, view),
+            [file @ Source::File(_)] if product == Product::Picture && !shows_whole_take(&view) => {
+                start_of_take(file, read, view)
+            }
+            sources => whole_takes(sources, &read, view),
         }
-        if let [source @ Source::File(_)] = sources.as_slice()
-            && product == Product::Picture
-            && !shows_whole_take(&view)
-        {
-            // The player stops waiting once it has the frame, and the rest of a long file is never read.
-            let feeds = vec![(source.clone(), Feed::spawn(source.clone(), read))];
-            let view = ViewOptions { frame: view.frame.or(Some(0)), ..view };
-            let mut session = Session::new(feeds, view, &PlayOptions { check: false, ..PlayOptions::default() });
-            session.wait_until_ready(Duration::MAX)?;
-            return Ok(session.viewer);
-        }
-        let takes = sources.iter().map(|source| io::load(source, &read).inspect(print::warnings_of));
-        let takes = takes.collect::<Result<Vec<_>>>()?;
-        let reports: Vec<_> = takes.iter().filter(|_| shows_findings(view.layers)).map(check).collect();
-        let mut viewer = Viewer::new(takes, view)?;
-        reports.into_iter().enumerate().for_each(|(take, report)| viewer.set_report(take, report));
-        viewer.notice = None;
-        Ok(viewer)
     }
+}
+
+fn whole_takes(sources: &[Source], read: &ReadOptions, view: ViewOptions) -> Result<Viewer> {
+    let takes = sources.iter().map(|source| io::load(source, read).inspect(print::warnings_of));
+    let takes = takes.collect::<Result<Vec<_>>>()?;
+    let reports = if shows_findings(view.layers) { takes.iter().map(check).collect() } else { Vec::new() };
+    let mut viewer = Viewer::new(takes, view)?;
+    for (take, report) in reports.into_iter().enumerate() {
+        viewer.set_report(take, report);
+    }
+    // In the player a notice passes, but here it would stay in every picture.
+    viewer.notice = None;
+    Ok(viewer)
+}
+
+/// Reads as far as the frame to show, and leaves the rest of a long file alone.
+fn start_of_take(source: &Source, read: ReadOptions, view: ViewOptions) -> Result<Viewer> {
+    let feeds = vec![(source.clone(), Feed::spawn(source.clone(), read))];
+    // A session waits for a frame only if it is asked for one.
+    let view = ViewOptions { frame: view.frame.or(Some(0)), ..view };
+    let mut session = Session::new(feeds, view, &PlayOptions { check: false, ..PlayOptions::default() });
+    session.wait_until_ready(Duration::MAX)?;
+    Ok(session.viewer)
 }
 
 /// A picture with neither a HUD nor a timeline is meant for showing, not for judging.
