@@ -15,12 +15,29 @@ struct Details {
     column: Option<usize>,
     cause: String,
     hint: Option<String>,
-    closed_pipe: bool,
+    kind: Kind,
+}
+
+/// The errors on which a caller acts, instead of only showing them.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub(crate) enum Kind {
+    #[default]
+    Other,
+    /// Whoever read the output has gone.
+    ClosedPipe,
+    /// There is no pose so far, and more input may bring one.
+    NoData,
+    /// A file that was being followed has been rewritten.
+    Truncated,
 }
 
 impl Error {
     pub(crate) fn new(cause: impl Into<String>) -> Self {
         Self(Box::new(Details { cause: cause.into(), ..Details::default() }))
+    }
+
+    pub(crate) fn of_kind(kind: Kind, cause: impl Into<String>) -> Self {
+        Self(Box::new(Details { kind, cause: cause.into(), ..Details::default() }))
     }
 
     /// Names the file, unless code nearer to the fault already has.
@@ -45,8 +62,12 @@ impl Error {
         self
     }
 
+    pub(crate) fn kind(&self) -> Kind {
+        self.0.kind
+    }
+
     pub(crate) fn is_closed_pipe(&self) -> bool {
-        self.0.closed_pipe
+        self.kind() == Kind::ClosedPipe
     }
 }
 
@@ -69,10 +90,8 @@ impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
         // Our own errors travel through `Read` adapters wrapped in this type.
         error.downcast::<Self>().unwrap_or_else(|error| {
-            let text = error.to_string();
-            let mut ours = Self::new(text.split(" (os error").next().unwrap_or_default());
-            ours.0.closed_pipe = error.kind() == std::io::ErrorKind::BrokenPipe;
-            ours
+            let kind = if error.kind() == std::io::ErrorKind::BrokenPipe { Kind::ClosedPipe } else { Kind::Other };
+            Self::of_kind(kind, error.to_string().split(" (os error").next().unwrap_or_default())
         })
     }
 }

@@ -12,6 +12,8 @@ pub const MAX_BODIES: usize = 10_000;
 pub const MAX_BVH_DEPTH: usize = 1_000;
 /// Frames times joints in one take, at 12 bytes each: 24 hours of a Kinect at 30 frames a second are 65 million.
 pub const MAX_SAMPLES: usize = 70_000_000;
+/// Bytes in a skeleton file: a hundred for each joint at the limit.
+pub const MAX_SKELETON_BYTES: usize = 1 << 20;
 /// Bytes in a room file.
 pub const MAX_ROOM_BYTES: usize = 4 << 20;
 /// Cells along each side of a floor plan: 128 m at the usual cell size.

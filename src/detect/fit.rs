@@ -1,0 +1,131 @@
+//! The one score: how unlike a person a set of points is, when wired as a given skeleton.
+
+use glam::Vec3;
+
+use super::poses::{self, Poses};
+use crate::model::stats::{median, spread};
+use crate::model::{Joint, Role, Side, Skeleton};
+
+/// Real takes score 0.1 to 0.45, a crumpled Kinect take included; wrong wirings and noise score from 0.6.
+pub const GOOD_MISFIT: f32 = 0.55;
+/// A winner's misfit is at most this share of its rival's.
+pub const WINNING_SHARE: f32 = 0.85;
+/// The least expected length of a bone, in body heights: about one of a finger's.
+const SHORTEST_BONE: f32 = 0.025;
+/// Added to every length, in mean bones, so that a centimetre's difference in a short bone counts for little.
+const SLACK: f32 = 0.4;
+/// Bones join near neighbours: their mean length is under this share of the mean distance between any two joints.
+const MAX_BONE_SHARE: f32 = 0.55;
+
+/// Where a joint is in an adult's T-pose, in body heights.
+fn rest_position(role: Role, side: Side) -> Vec3 {
+    let (out, up, forward) = match role {
+        Role::Head => (0.0, 0.94, 0.0),
+        Role::Nose => (0.0, 0.92, 0.06),
+        Role::Eye => (0.02, 0.94, 0.05),
+        Role::Ear => (0.045, 0.93, 0.0),
+        Role::Mouth => (0.015, 0.9, 0.05),
+        Role::Neck => (0.0, 0.84, 0.0),
+        Role::Chest => (0.0, 0.79, 0.0),
+        Role::Spine => (0.0, 0.67, 0.0),
+        Role::Pelvis => (0.0, 0.53, 0.0),
+        Role::Clavicle => (0.03, 0.82, 0.0),
+        Role::Shoulder => (0.105, 0.81, 0.0),
+        Role::Elbow => (0.265, 0.81, 0.0),
+        Role::Wrist => (0.41, 0.81, 0.0),
+        Role::Hand => (0.45, 0.81, 0.0),
+        Role::Thumb => (0.44, 0.81, 0.02),
+        Role::Finger => (0.475, 0.81, 0.0),
+        Role::Hip => (0.055, 0.52, 0.0),
+        Role::Knee => (0.055, 0.28, 0.0),
+        Role::Ankle => (0.055, 0.045, 0.0),
+        Role::Heel => (0.055, 0.01, -0.03),
+        Role::Foot => (0.055, 0.01, 0.07),
+    };
+    Vec3::new(if side == Side::Right { -out } else { out }, up, forward)
+}
+
+struct Measured<'a> {
+    ends: [&'a Joint; 2],
+    expected: f32,
+    length: f32,
+    wobble: f32,
+}
+
+/// 0 for a perfect fit. It adds up unhuman proportions, unequal sides, unsteady lengths and far-flung bones; no one
+/// of them is enough, since any wiring of a still pose is steady. `None` where too few bones are ever seen.
+pub fn misfit(skeleton: &Skeleton, poses: &Poses) -> Option<f32> {
+    let rigid = skeleton.bones.iter().filter(|bone| bone.rigid);
+    let bones: Vec<Measured> = rigid.clone().filter_map(|bone| measure(skeleton, bone.ends, poses)).collect();
+    if bones.len() < (rigid.count() / 3).max(4) {
+        return None;
+    }
+    let mean_expected = average(bones.iter().map(|bone| bone.expected));
+    let long_bones = bones.iter().filter(|bone| bone.expected >= 0.99 * mean_expected);
+    let height = median(long_bones.map(|bone| bone.length / bone.expected)).filter(|height| *height > 0.0)?;
+    let slack = SLACK * mean_expected * height;
+    let difference = |a: f32, b: f32| ((a + slack) / (b + slack)).ln().abs();
+
+    let proportions = average(bones.iter().map(|bone| difference(bone.length, bone.expected * height).powi(2))).sqrt();
+    let wobble = average(bones.iter().map(|bone| bone.wobble / (bone.length + slack)));
+    let asymmetry = average(bones.iter().filter(|bone| is_limb(bone)).filter_map(|bone| {
+        let mirrors = |other: &&Measured| {
+            (bone.ends.iter().zip(other.ends))
+                .all(|(own, other)| (own.role, own.side.opposite()) == (other.role, other.side))
+        };
+        Some(difference(bone.length, bones.iter().find(mirrors)?.length))
+    }));
+    let sprawl = average(bones.iter().map(|bone| bone.length)) / mean_separation(poses);
+    Some(proportions + wobble + asymmetry + 2.0 * (sprawl - MAX_BONE_SHARE).max(0.0)).filter(|sum| sum.is_finite())
+}
+
+/// As `misfit`, but forgiving the exaggerated depth of a tracker that works on pictures.
+pub fn best_misfit(skeleton: &Skeleton, poses: &Poses) -> Option<f32> {
+    let flat = poses.could_be_image_with_depth().then(|| misfit(skeleton, &poses.flattened())).flatten();
+    misfit(skeleton, poses).into_iter().chain(flat).reduce(f32::min)
+}
+
+/// The standing height in the file's unit, from whichever long segments have roles at both ends.
+pub fn stature(skeleton: &Skeleton, poses: &Poses) -> Option<f32> {
+    use Role::*;
+    let limbs = [[Shoulder, Elbow], [Elbow, Wrist], [Shoulder, Hip], [Hip, Knee], [Knee, Ankle]];
+    let sided = limbs.into_iter().flat_map(|ends| Side::BOTH.map(|side| (ends, Some(side))));
+    let trunk = [[Neck, Pelvis], [Chest, Pelvis], [Head, Pelvis]].map(|ends| (ends, None));
+    let heights = sided.chain(trunk).filter_map(|(ends, side)| {
+        let [from, to] = ends.map(|role| rest_position(role, Side::Left));
+        let lengths = poses.iter().filter_map(|pose| {
+            let [a, b] = ends.map(|role| poses::place(skeleton, pose, &[role], side));
+            Some(a?.distance(b?))
+        });
+        Some(median(lengths)? / from.distance(to))
+    });
+    median(heights).filter(|height| height.is_normal())
+}
+
+fn measure<'a>(skeleton: &'a Skeleton, bone: [usize; 2], poses: &Poses) -> Option<Measured<'a>> {
+    let ends = bone.map(|joint| &skeleton.joints[joint]);
+    let [from, to] = ends.map(|joint| Some(rest_position(joint.role?, joint.side)));
+    let expected = from?.distance(to?).max(SHORTEST_BONE);
+    let length = poses.usual_distance(bone)?;
+    let wobble = median(poses.distances(bone).map(|distance| (distance - length).abs()))?;
+    Some(Measured { ends, expected, length, wobble })
+}
+
+fn is_limb(bone: &Measured) -> bool {
+    bone.ends.iter().any(|joint| matches!(joint.role, Some(Role::Shoulder | Role::Elbow | Role::Hip | Role::Knee)))
+}
+
+fn mean_separation(poses: &Poses) -> f32 {
+    const JOINTS_COMPARED: usize = 33;
+    const POSES_SKIPPED: usize = 8;
+    average(poses.iter().step_by(POSES_SKIPPED).flat_map(|pose| {
+        let joints = spread(0..pose.len(), JOINTS_COMPARED);
+        let pairs = joints.clone().flat_map(move |a| joints.clone().filter(move |b| *b > a).map(move |b| (a, b)));
+        pairs.map(|(a, b)| pose[a].distance(pose[b])).filter(|distance| distance.is_finite())
+    }))
+}
+
+fn average(values: impl Iterator<Item = f32>) -> f32 {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    sum / f32::max(count, 1.0)
+}
