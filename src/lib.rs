@@ -12,6 +12,8 @@ mod limits;
 mod model;
 mod scene;
 mod terminal;
+#[cfg(test)]
+mod testing;
 mod text;
 mod viewer;
 mod window;

@@ -1,9 +1,10 @@
 //! Reading on a thread, so that a player shows frames while more arrive.
 
-use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
+use super::stream::Stream;
 use super::{ReadOptions, Source};
-use crate::error::Error;
+use crate::error::{Error, Kind, Result};
 use crate::model::Recording;
 
 /// Batches that may wait for the player before the reader does.
@@ -26,9 +27,15 @@ pub struct Feed(Receiver<Update>);
 impl Feed {
     pub fn spawn(source: Source, options: ReadOptions) -> Self {
         let (sender, receiver) = sync_channel(BACKLOG);
-        std::thread::spawn(move || match super::load(&source, &options) {
-            Ok(take) => _ = (sender.send(Update::Start(take)), sender.send(Update::End)),
-            Err(error) => _ = sender.send(Update::Failed(error)),
+        std::thread::spawn(move || {
+            let last = loop {
+                match relay(&source, &options, &sender) {
+                    Ok(()) => break Update::End,
+                    Err(error) if error.kind() == Kind::Truncated => {}
+                    Err(error) => break Update::Failed(error.in_file(&source)),
+                }
+            };
+            _ = sender.send(last);
         });
         Self(receiver)
     }
@@ -42,4 +49,20 @@ impl Feed {
     pub fn wait(&self) -> Update {
         self.0.recv().unwrap_or(Update::End)
     }
+}
+
+/// Sends frames until the input ends or nobody listens.
+fn relay(source: &Source, options: &ReadOptions, sender: &SyncSender<Update>) -> Result<()> {
+    let mut stream = Stream::open(source, options, source.is_live())?;
+    // With `--from`, the frames that set the floor and the framing come after those that detection saw.
+    let wanted = if source.is_live() { 1 } else { stream.pending().reading.sample_frames };
+    while stream.is_open() && (stream.pending().frame_count() < wanted || stream.pending().bodies.is_empty()) {
+        stream.advance()?;
+    }
+    let mut is_heard = sender.send(Update::Start(stream.take())).is_ok();
+    while is_heard && stream.is_open() {
+        stream.advance()?;
+        is_heard = sender.send(Update::More(stream.take())).is_ok();
+    }
+    Ok(())
 }

@@ -1,22 +1,29 @@
 //! Files in and out.
+//!
+//! A reader turns bytes into batches of poses in the file's own numbers. Detection looks at the first batch, and the
+//! assembler then makes frames of them all.
 
+mod assembler;
+mod batch;
 mod feed;
+mod formats;
+mod growing;
 mod options;
 mod output;
 mod source;
+mod stream;
+mod table;
+#[cfg(test)]
+mod tests;
+mod text;
+pub mod write;
 
 pub use feed::{Feed, Update};
-pub use options::ReadOptions;
+pub use options::{Moment, ReadOptions};
 pub use output::Output;
 pub use source::Source;
-
-use crate::error::{Error, Result};
-use crate::model::Recording;
+pub use stream::{load, read};
+pub use table::Separator;
 
 /// The extensions by which a folder's recordings are known.
 pub const EXTENSIONS: [&str; 8] = ["csv", "tsv", "txt", "trc", "bvh", "c3d", "npy", "skeleton"];
-
-/// Reads a whole take. It has at least one frame and one body.
-pub fn load(source: &Source, _options: &ReadOptions) -> Result<Recording> {
-    Err(Error::new("no reader yet").in_file(source))
-}

@@ -20,13 +20,15 @@ pub struct Recording {
     elapsed: Vec<f64>,
     /// The timestamp at which no time has elapsed.
     origin: f64,
+    /// In a batch: whether its first frame is the rest of the last frame of the batch before.
+    resumes: bool,
 }
 
 impl Recording {
     /// A take with no frames yet.
     pub fn new(name: impl Into<String>, reading: Reading, bodies: Vec<Body>) -> Self {
         let (warnings, times, elapsed) = Default::default();
-        Self { name: name.into(), reading, bodies, warnings, times, elapsed, origin: 0.0 }
+        Self { name: name.into(), reading, bodies, warnings, times, elapsed, origin: 0.0, resumes: false }
     }
 
     /// The same take and bodies, with no frames.
@@ -95,10 +97,17 @@ impl Recording {
         self.times.len() - 1
     }
 
+    /// Starts a batch with more bodies for the frame at `time`, which ended the batch before.
+    pub fn resume_frame(&mut self, time: f64) {
+        self.resumes = true;
+        self.push_frame(time);
+    }
+
     /// Adds the next batch of the same stream. Its bodies are in the same order, with newcomers last.
     pub fn append(&mut self, batch: &Self) {
-        let offset = self.frame_count();
-        for &time in &batch.times {
+        let shared = usize::from(batch.resumes).min(self.frame_count());
+        let offset = self.frame_count() - shared;
+        for &time in &batch.times[shared..] {
             self.push_frame(time);
         }
         self.bodies.extend(batch.bodies.iter().skip(self.bodies.len()).map(Body::emptied));

@@ -1,0 +1,149 @@
+//! What one cell of a table holds.
+
+/// What programs and spreadsheets write for a missing value, besides NaN and infinity.
+const MISSING: [&str; 19] = [
+    "",
+    "-",
+    "--",
+    "?",
+    ".",
+    "na",
+    "n/a",
+    "#n/a",
+    "<na>",
+    "null",
+    "none",
+    "nil",
+    "missing",
+    "undefined",
+    "∞",
+    "-∞",
+    "nan(ind)",
+    "-nan(ind)",
+    "-1.#ind",
+];
+/// Around a number in a printed list or tuple.
+const WRAPPING: [char; 11] = ['(', ')', '[', ']', '{', '}', '<', '>', '\'', '"', ' '];
+/// How Python prints a number of one of these types.
+const WRAPPERS: [&str; 4] = ["np.float32", "np.float64", "tensor", "array"];
+
+#[derive(Debug, Clone, Copy)]
+pub struct Cell<'a> {
+    pub text: &'a str,
+    /// NaN unless this is a number.
+    pub value: f32,
+    pub kind: Kind,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Kind {
+    Number,
+    /// Empty, or a word for a missing value.
+    Missing,
+    Text,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Decimal {
+    Point,
+    Comma,
+}
+
+impl<'a> Cell<'a> {
+    pub const EMPTY: Self = Self { text: "", value: f32::NAN, kind: Kind::Missing };
+
+    pub fn parse(text: &'a str, decimal: Decimal) -> Self {
+        let text = text.trim();
+        match number(text, decimal) {
+            Some(value) => Self { text, value: value as f32, kind: Kind::Number },
+            None if is_missing(text) => Self { text, ..Self::EMPTY },
+            None => Self { text, value: f32::NAN, kind: Kind::Text },
+        }
+    }
+
+    pub fn is_number(&self) -> bool {
+        self.kind == Kind::Number
+    }
+
+    pub fn is_text(&self) -> bool {
+        self.kind == Kind::Text
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty()
+    }
+
+    /// The numbers of a cell that holds several, such as `(0.1, 0.2, 2.5)`.
+    pub fn tuple(&self, decimal: Decimal) -> Option<Vec<Self>> {
+        let text = Some(self.text).filter(|_| self.is_text())?;
+        // Beside decimal commas, a comma parts numbers only where a space follows it.
+        let parts = text.split(|letter: char| letter.is_whitespace() || letter == ',' && decimal == Decimal::Point);
+        let parts = parts.map(|part| part.trim_end_matches(',')).filter(|part| !part.trim_matches(WRAPPING).is_empty());
+        let cells = parts.map(|part| Some(Self::parse(part, decimal)).filter(|cell| !cell.is_text()));
+        cells.collect::<Option<Vec<_>>>().filter(|cells| cells.len() > 1)
+    }
+}
+
+/// At full precision, for times and ids.
+pub fn number(text: &str, decimal: Decimal) -> Option<f64> {
+    if let Ok(number) = fast_float2::parse(text) {
+        return Some(number);
+    }
+    let text = unwrapped(text);
+    if !text.contains([',', '−']) {
+        return fast_float2::parse(text).ok();
+    }
+    let (mark, grouping) = if decimal == Decimal::Comma { (',', '.') } else { ('.', ',') };
+    let (whole, fraction) = text.split_once(mark).unwrap_or((text, ""));
+    let mut groups = whole.split(grouping);
+    let is_grouped_rightly =
+        groups.next().is_some_and(|first| first.len() <= 4 || first == whole) && groups.all(|group| group.len() == 3);
+    let plain = text.chars().filter(|letter| *letter != grouping).map(|letter| match letter {
+        ',' => '.',
+        '−' => '-',
+        other => other,
+    });
+    fast_float2::parse(plain.collect::<String>()).ok().filter(|_| is_grouped_rightly && !fraction.contains(grouping))
+}
+
+fn unwrapped(text: &str) -> &str {
+    let text = text.trim_matches(WRAPPING);
+    WRAPPERS.iter().find_map(|wrapper| text.strip_prefix(wrapper)).map_or(text, |rest| rest.trim_matches(WRAPPING))
+}
+
+fn is_missing(text: &str) -> bool {
+    MISSING.iter().any(|word| word.eq_ignore_ascii_case(text) || word.eq_ignore_ascii_case(unwrapped(text)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_read_as_people_save_them() {
+        for text in ["-1234.5", "-1,234.5", "-1.2345E+03", "('-1234.5'", "np.float32(-1234.5)", "−1234.5"] {
+            assert_eq!(number(text, Decimal::Point), Some(-1234.5), "{text}");
+        }
+        for text in ["-1234,5", "-1.234,5", "-1,2345E+03"] {
+            assert_eq!(number(text, Decimal::Comma), Some(-1234.5), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_stray_comma_makes_no_number() {
+        assert_eq!(["1,5", "0.1,0.2", "1.5,234"].map(|text| number(text, Decimal::Point)), [None; 3]);
+        assert_eq!(["0.1,2", "1,2,3"].map(|text| number(text, Decimal::Comma)), [None; 2]);
+    }
+
+    #[test]
+    fn a_cell_may_hold_a_whole_joint() {
+        let values = |text, decimal| {
+            Cell::parse(text, decimal).tuple(decimal).map(|cells| cells.iter().map(|cell| cell.value).collect())
+        };
+        for text in ["0.5 1 -2", "(0.5, 1, -2)", "[ 0.5  1. -2. ]", "('0.5', '1', '-2')"] {
+            assert_eq!(values(text, Decimal::Point), Some(vec![0.5, 1.0, -2.0]), "{text}");
+        }
+        assert_eq!(values("(0,5, 1, -2)", Decimal::Comma), Some(vec![0.5, 1.0, -2.0]));
+        assert_eq!(values("Rigid Body 1", Decimal::Point), None);
+    }
+}

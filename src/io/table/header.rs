@@ -1,0 +1,146 @@
+//! Finds where a table's rows of numbers start, and what stands above them.
+
+use std::collections::HashSet;
+
+use super::cell::{Cell, Decimal};
+use super::split::{Dialect, Separator};
+use super::{stack, time};
+use crate::detect::{self, Label};
+use crate::error::{Error, Kind, Result};
+use crate::io::text::Line;
+use crate::model::stats::{median, spread};
+
+/// The lines above a header that are searched for facts and names.
+const MAX_PREAMBLE_ROWS: usize = 64;
+/// How many lines with text are tried as a header.
+const MAX_CANDIDATES: usize = 200;
+const LINES_JUDGED: usize = 40;
+
+/// A line above the numbers. It has at least one cell that is not empty.
+#[derive(Debug, Clone)]
+pub struct TextRow {
+    pub cells: Vec<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct Header {
+    /// One for each of the header's cells. Empty where there is no header.
+    pub labels: Vec<Label>,
+    /// For each column, the name of its joint's parent, where a row gives it.
+    pub parents: Vec<String>,
+    pub is_stacked: bool,
+    pub preamble: Vec<TextRow>,
+    /// Every line above the numbers, by which a repeated header is known.
+    pub lines: HashSet<String>,
+    /// Where the numbers start, among the lines.
+    pub end: usize,
+}
+
+impl TextRow {
+    fn new(cells: &[Cell], separator: Separator) -> Self {
+        let mut cells: Vec<String> = cells.iter().map(|cell| cell.text.to_owned()).collect();
+        // NumPy and MATLAB write a header as a comment.
+        if let Some(first) = cells.first_mut().filter(|first| first.starts_with(['#', '%'])) {
+            *first = first.trim_start_matches(['#', '%', ' ']).to_owned();
+            if first.is_empty() && separator == Separator::Spaces && cells.len() > 1 {
+                cells.remove(0);
+            }
+        }
+        Self { cells }
+    }
+
+    pub fn is_all_text(&self) -> bool {
+        !self.cells.iter().any(|cell| Cell::parse(cell, Decimal::Point).is_number())
+    }
+
+    pub fn labels(&self) -> Vec<Label> {
+        self.cells.iter().map(|text| Label { text: text.clone(), ..Label::default() }).collect()
+    }
+
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
+    }
+}
+
+/// Whether the cells label coordinates, as `X,Y,Z` and `Head_x,Head_y` do.
+pub fn names_axes(cells: &[Cell]) -> bool {
+    let texts = cells.iter().filter(|cell| cell.is_text()).count();
+    let is_text = texts > 1 && 2 * texts > cells.iter().filter(|cell| !cell.is_empty()).count();
+    is_text && !detect::named_points(&TextRow::new(cells, Separator::Byte(b',')).labels(), true).0.is_empty()
+}
+
+/// The headers that name axes, in the order of the file's sections.
+pub fn with_axes<'a>(lines: &'a [Line], dialect: &'a Dialect) -> impl Iterator<Item = Header> + 'a {
+    let mut splitter = dialect.splitter();
+    // Splitting every row of numbers would double the cost of the sample, and a header names an axis or an index.
+    let could_be_header = |line: &Line| {
+        line.text.contains(['y', 'Y'])
+            || line.text.bytes().filter(u8::is_ascii_alphabetic).count() * 3 > line.text.len()
+    };
+    let candidates = (0..lines.len()).filter(move |&index| could_be_header(&lines[index])).take(MAX_CANDIDATES);
+    candidates
+        .filter(move |&index| names_axes(&splitter.cells(lines[index].text)))
+        .map(|index| around(index, lines, dialect))
+}
+
+fn around(axis_row: usize, lines: &[Line], dialect: &Dialect) -> Header {
+    let mut splitter = dialect.splitter();
+    let mut is_caption = |line: &&Line| {
+        let cells = splitter.columns(line.text);
+        let is_a_value = |cell: &Cell| cell.is_number() || time::spelled(cell.text).is_some();
+        cells.iter().any(Cell::is_text) && !cells.iter().any(is_a_value)
+    };
+    let end = axis_row + 1 + lines[axis_row + 1..].iter().take(MAX_PREAMBLE_ROWS).take_while(&mut is_caption).count();
+    let mut above = rows(&lines[..=axis_row], dialect);
+    let axes = above.pop().unwrap_or(TextRow { cells: Vec::new() });
+    let header = stack::collapse(above, axes, &rows(&lines[axis_row + 1..end], dialect));
+    Header { lines: texts(&lines[..end]), end, ..header }
+}
+
+/// For a table with no axes in its header: the numbers start with the first line that is like the rest.
+pub fn before_numbers(lines: &[Line], dialect: &Dialect) -> Result<Header> {
+    let mut splitter = dialect.splitter();
+    let mut count = |line: &Line| {
+        let cells = splitter.columns(line.text);
+        let numbers = if is_numbering(&cells) { 0 } else { cells.iter().filter(|cell| cell.is_number()).count() };
+        (numbers, cells.iter().filter(|cell| cell.is_text()).count())
+    };
+    let counts = spread(0..lines.len(), LINES_JUDGED).map(|index| count(&lines[index]).0 as u32);
+    let usual = median(counts.filter(|numbers| *numbers > 1)).unwrap_or(0) as usize;
+    let is_data = |line: &Line| {
+        let (numbers, texts) = count(line);
+        numbers > 1 && (2 * numbers > usual && 2 * numbers >= texts || numbers > 3 && texts == 0)
+    };
+    let Some(end) = lines.iter().position(is_data) else { return Err(no_rows()) };
+    let mut preamble = rows(&lines[..end], dialect);
+    let header = preamble.pop_if(|row| row.cells.iter().filter(|cell| !cell.is_empty()).count() > 2);
+    let labels = header.as_ref().map(TextRow::labels).unwrap_or_default();
+    // A last line of keys and values is no header, but still tells its facts.
+    preamble.extend(header);
+    Ok(Header { labels, preamble, lines: texts(&lines[..end]), end, ..Header::default() })
+}
+
+pub fn no_rows() -> Error {
+    Error::of_kind(Kind::NoData, "no frames: no rows of joint coordinates were found")
+}
+
+/// Whether this is the header `0,1,2,...` that pandas writes.
+fn is_numbering(cells: &[Cell]) -> bool {
+    let numbers: Vec<f32> = cells.iter().filter(|cell| cell.is_number()).map(|cell| cell.value).collect();
+    numbers.len() > 5 && numbers[0] <= 1.0 && numbers.windows(2).all(|pair| pair[1] - pair[0] == 1.0)
+}
+
+fn rows(lines: &[Line], dialect: &Dialect) -> Vec<TextRow> {
+    let mut splitter = dialect.splitter();
+    let filled = lines.iter().rev().filter_map(|line| {
+        let cells = splitter.cells(line.text);
+        cells.iter().any(|cell| !cell.is_empty()).then(|| TextRow::new(&cells, dialect.separator))
+    });
+    let mut rows: Vec<TextRow> = filled.take(MAX_PREAMBLE_ROWS).collect();
+    rows.reverse();
+    rows
+}
+
+fn texts(lines: &[Line]) -> HashSet<String> {
+    lines.iter().rev().take(MAX_PREAMBLE_ROWS).map(|line| line.text.trim().to_owned()).collect()
+}

@@ -1,0 +1,126 @@
+//! Tables of text, TRC included. Detection runs in fixed stages: dialect, header, the role of each column.
+
+mod cell;
+mod confidence;
+mod dialect;
+mod facts;
+mod frames;
+mod header;
+mod keys;
+mod named;
+mod parser;
+mod plan;
+mod rows;
+mod sample;
+mod split;
+mod stack;
+mod time;
+mod unnamed;
+
+use std::collections::{HashMap, HashSet};
+
+pub use split::Separator;
+
+use super::ReadOptions;
+use super::batch::check_joints;
+use super::formats::Parser;
+use super::text::{Block, Line};
+use crate::detect::{Declared, JointRows, PointColumns, Signature, Stamps};
+use crate::error::{Error, Result};
+use crate::model::Unit;
+use confidence::Confidence;
+use facts::Facts;
+use frames::Grouper;
+use parser::Table;
+use plan::Plan;
+use rows::RowReader;
+
+/// Rows within this share of a period belong to one frame.
+const FRAME_TOLERANCE: f64 = 0.5;
+/// A signature may have been pushed down by a title.
+const SIGNATURE_LINES: usize = 5;
+
+pub fn open(block: &Block, options: &ReadOptions) -> Result<(Declared, Box<dyn Parser>)> {
+    let lines: Vec<Line> = block.lines().collect();
+    let signature = signature(&lines)?;
+    let dialect = dialect::detect(&lines, options.separator)?;
+    let plan = plan::make(&lines, &dialect, signature.is_some(), options)?;
+    let names = joint_names(&plan)?;
+    check_joints(names.len())?;
+    let declared = declare(&plan, names, signature);
+
+    let Plan { header, sample, labels, columns, .. } = plan;
+    let (rows_in_pose, joints, joint_column) = match columns.joint_rows {
+        Some(JointRows::Keyed(column)) => {
+            (declared.names.len(), declared.names.iter().cloned().zip(0..).collect(), Some(column))
+        }
+        Some(JointRows::Counted(joints)) => (joints, HashMap::new(), None),
+        None => (1, HashMap::new(), None),
+    };
+    let keys: Vec<usize> = columns.body.into_iter().chain(joint_column).collect();
+    let period = columns.time.and_then(|time| sample.period(time, &keys));
+    let grouper = Grouper::new(rows_in_pose, FRAME_TOLERANCE * period.unwrap_or(0.0));
+    let least_cells = 1 + columns.points.iter().flat_map(PointColumns::coordinates).max().unwrap_or(0);
+    let reader = RowReader {
+        confidence: Confidence::detect(&columns.points, &labels, &sample),
+        most_cells: (declared.format != "trc").then(|| sample.cells.max(labels.len())),
+        header_lines: header.lines,
+        least_cells,
+        joints,
+        dialect,
+        columns,
+    };
+    let table = Table::new(reader, grouper, lines[header.end].number, declared.names.len());
+    Ok((declared, Box::new(table)))
+}
+
+fn signature(lines: &[Line]) -> Result<Option<Signature>> {
+    let find = |line: &Line| Signature::find(line.text).map_err(|error| error.at_line(line.number)).transpose();
+    lines.iter().take(SIGNATURE_LINES).find_map(find).transpose()
+}
+
+fn declare(plan: &Plan, names: Vec<String>, signed: Option<Signature>) -> Declared {
+    let facts = Facts::new(&plan.header.preamble);
+    let stamps = match keys::stamps(&plan.columns, &plan.labels, &plan.sample) {
+        Stamps::Times(_) | Stamps::FrameNumbers
+            if plan.columns.time.is_some() && (signed.is_some() || facts.is_trc()) =>
+        {
+            Stamps::Times(Some(1.0))
+        }
+        stamps => stamps,
+    };
+    Declared {
+        hierarchy: plan.hierarchy.clone(),
+        bodies: plan.bodies,
+        stamps,
+        fps: facts.rate().or_else(|| facts.lone_rate().filter(|_| plan.header.is_stacked)),
+        frames: facts.frames(),
+        unit: plan.unit.or(facts.unit()),
+        signed,
+        origin_is_a_place: signed.is_some(),
+        usual_unit: facts.is_trc().then_some(Unit::Millimetres),
+        ..Declared::new(if facts.is_trc() { "trc" } else { "table" }, plan.decision.clone(), names)
+    }
+}
+
+/// One for each point of a pose.
+fn joint_names(plan: &Plan) -> Result<Vec<String>> {
+    let column = match plan.columns.joint_rows {
+        None => return Ok(plan.columns.points.iter().map(|point| point.name.clone()).collect()),
+        Some(JointRows::Counted(joints)) => return Ok(vec![String::new(); joints]),
+        Some(JointRows::Keyed(column)) => column,
+    };
+    let mut seen = HashSet::new();
+    let mut names: Vec<String> =
+        plan.sample.texts(column).filter(|name| !name.is_empty() && seen.insert(*name)).map(String::from).collect();
+    if names.is_empty() {
+        return Err(Error::new(format!("column {} should name each row's joint, and is empty", column + 1)));
+    }
+    if names.len() > 1 && !plan.sample.alternates(column) && !plan.sample.cycles(column) {
+        return Err(Error::new("the rows are sorted by joint").hint("sort them by frame or time"));
+    }
+    if names.iter().all(|name| name.parse::<f32>().is_ok()) {
+        names.sort_by_cached_key(|name| name.parse::<f32>().map_or(0, |number| number as i64));
+    }
+    Ok(names)
+}
