@@ -2,11 +2,19 @@
 
 use clap::{Parser, Subcommand};
 
-use super::{check, compare, fuse, play, render};
+use super::{check, compare, completions, convert, fuse, info, play, render};
+
+const EXAMPLES: &str = "Examples:
+  skelplay                           play a synthetic demo
+  skelplay take.csv                  play a take; H lists the keys
+  skelplay a.csv b.trc --align       overlay two takes
+  tracker | skelplay -               watch rows as they arrive
+  skelplay check takes/              find the bad takes in a folder
+  skelplay render take.csv -o a.gif  make an animation";
 
 /// Play, check and repair skeleton motion capture
 #[derive(Debug, Parser)]
-#[command(name = "skelplay", version, args_conflicts_with_subcommands = true, max_term_width = 120)]
+#[command(name = "skelplay", version, args_conflicts_with_subcommands = true, max_term_width = 120, after_help = EXAMPLES)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -16,12 +24,18 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
+    /// Say what is in a file, and how it was read
+    Info(info::Args),
     /// Say whether takes are valid, and where they are not
     Check(check::Args),
     /// Draw a take to a PNG, GIF or MP4, with no display
     Render(render::Args),
+    /// Write a take as CSV, TRC or NPY, and trim, resample or repair it
+    Convert(convert::Args),
     /// Align takes to a reference and measure the error that remains
     Compare(compare::Args),
     /// Align takes and average them into one
     Fuse(fuse::Args),
+    /// Print the script with which a shell completes skelplay's commands
+    Completions(completions::Args),
 }

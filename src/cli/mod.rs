@@ -4,7 +4,11 @@ mod aligning;
 mod args;
 mod check;
 mod compare;
+mod completions;
+mod convert;
+mod destination;
 mod fuse;
+mod info;
 mod play;
 mod print;
 mod progress;
@@ -29,10 +33,13 @@ pub fn run() -> ExitCode {
     let succeed = |()| ExitCode::SUCCESS;
     let outcome = match command {
         None => play::run(&play).map(succeed),
+        Some(Command::Info(args)) => info::run(&args).map(succeed),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Render(args)) => render::run(&args).map(succeed),
+        Some(Command::Convert(args)) => convert::run(&args).map(succeed),
         Some(Command::Compare(args)) => compare::run(&args).map(succeed),
         Some(Command::Fuse(args)) => fuse::run(&args).map(succeed),
+        Some(Command::Completions(args)) => completions::run::<Cli>(&args).map(succeed),
     };
     outcome.unwrap_or_else(|error| {
         if error.is_closed_pipe() {
