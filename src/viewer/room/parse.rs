@@ -158,19 +158,34 @@ fn without_comment(line: &str) -> &str {
 /// Whether each cell of a row is a wall.
 fn cells(words: &[Word]) -> Result<Vec<bool>> {
     let mut cells = Vec::new();
-    for (column, character) in words.iter().flat_map(|word| (word.column..).zip(word.text.chars())) {
-        match character {
-            ',' => {}
-            _ if cells.len() == MAX_ROOM_SIDE => return Err(too_large().at_column(column)),
-            'W' | 'w' | '1' => cells.push(true),
-            '.' | '0' => cells.push(false),
-            _ => {
-                let cause = format!("{character:?} is neither wall nor floor");
-                return Err(Error::new(cause).at_column(column).hint(ROW_HINT));
-            }
+    for &word in words {
+        match decimal_cell(word).filter(|_| words.len() > 1) {
+            Some(is_wall) => cells.push(is_wall),
+            None => cells.extend(letter_cells(word)?),
+        }
+        if let Some(beyond) = cells.len().checked_sub(MAX_ROOM_SIDE + 1) {
+            let end = word.column + word.text.chars().count() - 1;
+            return Err(too_large().at_column(end - beyond));
         }
     }
     Ok(cells)
+}
+
+/// A matrix that a program has saved has `1.0` or `0.000e+00` for one cell.
+fn decimal_cell(word: Word) -> Option<bool> {
+    let is_decimal = word.text.starts_with("0.0") || word.text.starts_with("1.0");
+    let number = word.number().ok().filter(|_| is_decimal)?;
+    (number == 0.0 || number == 1.0).then_some(number == 1.0)
+}
+
+fn letter_cells(word: Word) -> Result<Vec<bool>> {
+    let letters = (word.column..).zip(word.text.chars()).filter(|(_, letter)| *letter != ',');
+    let is_wall = |(column, letter)| match letter {
+        'W' | 'w' | '1' => Ok(true),
+        '.' | '0' => Ok(false),
+        _ => Err(Error::new(format!("{letter:?} is neither wall nor floor")).at_column(column).hint(ROW_HINT)),
+    };
+    letters.map(is_wall).collect()
 }
 
 fn set_once<T>(setting: &mut Option<T>, value: T, keyword: Word) -> Result<()> {
@@ -197,6 +212,7 @@ mod tests {
             "\u{feff}Cell = 0,25 # metres\r\n\r\n3\r\nw w w\r\nw . .\r\nw . w\r\n",
             "cell,0.25,\r1,1,1\r1,0,0\r1,0,1\r,,",
             "########\ncell: 0.25\n111\n100\n101",
+            "cell 0.25\n1.0,1.0,1.0\n1.000e+00 0.000e+00 0.000e+00\n\"1\",\"0\",\"1\"",
             "cell;0,25\n1, 1, 1\n1, 0, 0\n1, 0, 1",
         ] {
             let typed = room(text).unwrap();

@@ -20,7 +20,7 @@ pub struct Word<'a> {
 pub fn split(line: &str) -> Vec<Word<'_>> {
     let is_gap = |character: char| character.is_whitespace() || character == ';';
     let has_gaps = line.trim().contains(is_gap);
-    let parts_words = |character| is_gap(character) || "=:".contains(character) || (character == ',' && !has_gaps);
+    let parts_words = |character| is_gap(character) || "=:\"".contains(character) || (character == ',' && !has_gaps);
     let mut words = Vec::new();
     let mut column = 1;
     for piece in line.split(parts_words) {
