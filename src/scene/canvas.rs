@@ -1,12 +1,11 @@
 //! Collects shapes: takes them in points, and keeps them in pixels, clipped to the picture.
 
-use std::f32::consts::{FRAC_PI_2, TAU};
+use std::f32::consts::FRAC_PI_2;
 
 use glam::Vec2;
 
-use super::{Colour, DrawList, Shape, clip};
-use crate::text;
-use crate::viewer::{Rect, Spot};
+use super::{Colour, DrawList, Pen, Shape, clip};
+use crate::viewer::{Rect, Spot, circle, sides};
 
 /// How far outside the picture shapes are cut, in points, so that no cut edge shows.
 const CLIP_MARGIN: f32 = 48.0;
@@ -17,46 +16,6 @@ pub struct Canvas {
     list: DrawList,
     pixels_per_point: f32,
     bounds: Rect,
-}
-
-/// How to write a line of text.
-#[derive(Debug, Clone, Copy)]
-pub struct Pen {
-    pub size: f32,
-    pub colour: Colour,
-}
-
-impl Pen {
-    pub fn width(self, text: &str) -> f32 {
-        text::width(text, self.size)
-    }
-
-    /// As much of `text` as fits, with an ellipsis where it is cut.
-    pub fn fit(self, text: &str, width: f32) -> String {
-        // No glyph that takes room is narrower than a fifth of an em, which bounds the work for a huge name.
-        let mut shown: String = text.chars().take((5.0 * width / self.size) as usize + 1).collect();
-        let full = self.width(&shown);
-        if full <= width && shown.len() == text.len() {
-            return shown;
-        }
-        let likely = (shown.chars().count() as f32 * width / full) as usize;
-        shown = shown.chars().take(likely + 1).collect();
-        while shown.pop().is_some() && self.width(&shown) + self.size > width {}
-        if shown.is_empty() { shown } else { shown.trim_end().to_owned() + "…" }
-    }
-
-    /// Breaks `text` between words into at most `most` lines.
-    pub fn wrap(self, text: &str, width: f32, most: usize) -> Vec<String> {
-        let mut lines: Vec<String> = Vec::new();
-        for word in text.split(' ') {
-            let is_last = lines.len() >= most;
-            match lines.last_mut() {
-                Some(line) if is_last || self.width(&format!("{line} {word}")) <= width => line.extend([" ", word]),
-                _ => lines.push(word.to_owned()),
-            }
-        }
-        lines.iter().map(|line| self.fit(line, width)).collect()
-    }
 }
 
 impl Canvas {
@@ -94,15 +53,21 @@ impl Canvas {
         }
     }
 
+    pub fn path(&mut self, corners: &[Vec2], width: f32, colour: Colour) {
+        for &ends in corners.array_windows() {
+            self.line(ends, width, colour);
+        }
+    }
+
     pub fn outline(&mut self, corners: &[Vec2], width: f32, colour: Colour) {
-        for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-            self.line([from, to], width, colour);
+        for ends in sides(corners) {
+            self.line(ends, width, colour);
         }
     }
 
     pub fn disc(&mut self, centre: Vec2, radius: f32, colour: Colour) {
         if radius > CLIP_MARGIN {
-            return self.polygon(circle(centre, radius), colour);
+            return self.polygon(smooth_circle(centre, radius), colour);
         }
         let (centre, radius) = (centre * self.pixels_per_point, radius * self.pixels_per_point);
         if self.bounds.contains(centre) && radius > 0.0 && colour.is_visible() {
@@ -111,8 +76,7 @@ impl Canvas {
     }
 
     pub fn ring(&mut self, centre: Vec2, radius: f32, width: f32, colour: Colour) {
-        let corners = circle(centre, radius);
-        for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+        for [from, to] in sides(&smooth_circle(centre, radius)) {
             // Strokes that only met would leave a faint seam.
             let overlap = (to - from).normalize_or_zero() * 0.4;
             self.line([from - overlap, to + overlap], width, colour);
@@ -131,18 +95,19 @@ impl Canvas {
     pub fn rect(&mut self, area: Rect, colour: Colour) {
         let min = self.snapped(area.min);
         let max = self.snapped(area.max).max(min + 1.0 / self.pixels_per_point);
-        self.polygon(vec![min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)], colour);
+        self.polygon(Rect { min, max }.corners().into(), colour);
     }
 
     pub fn rounded(&mut self, area: Rect, radius: f32, colour: Colour) {
         let radius = radius.min(area.size().min_element() / 2.0);
-        let Rect { min, max } = Rect { min: self.snapped(area.min), max: self.snapped(area.max) }.grown(-radius);
-        let centres = [max, Vec2::new(min.x, max.y), min, Vec2::new(max.x, min.y)].into_iter().enumerate();
-        let arcs = centres.flat_map(|(quarter, centre)| {
-            (0..=4)
-                .map(move |step| centre + Vec2::from_angle((quarter as f32 + step as f32 / 4.0) * FRAC_PI_2) * radius)
-        });
-        self.polygon(arcs.collect(), colour);
+        let inner = Rect { min: self.snapped(area.min), max: self.snapped(area.max) }.grown(-radius);
+        let mut corners = Vec::new();
+        for (quarter, centre) in inner.corners().into_iter().enumerate() {
+            for step in [0.0, 0.25, 0.5, 0.75, 1.0] {
+                corners.push(centre - Vec2::from_angle((quarter as f32 + step) * FRAC_PI_2) * radius);
+            }
+        }
+        self.polygon(corners, colour);
     }
 
     /// Writes from `left`, which is at half the height of a capital.
@@ -167,26 +132,6 @@ impl Canvas {
     }
 }
 
-fn circle(centre: Vec2, radius: f32) -> Vec<Vec2> {
-    let sides = (7.0 * radius.sqrt()).clamp(12.0, 96.0) as usize;
-    (0..sides).map(|side| centre + Vec2::from_angle(TAU * side as f32 / sides as f32) * radius).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const PEN: Pen = Pen { size: 12.0, colour: Colour([255; 4]) };
-
-    #[test]
-    fn text_that_is_too_long_is_cut_with_an_ellipsis() {
-        let fitted = PEN.fit(&"KneeLeft".repeat(100_000), 100.0);
-        assert!(fitted.ends_with('…') && (80.0..=100.0).contains(&PEN.width(&fitted)), "{fitted}");
-        assert_eq!([PEN.fit("Knee", 100.0), PEN.fit("Knee", 1.0), PEN.fit("Knee", -5.0)], ["Knee", "", ""]);
-    }
-
-    #[test]
-    fn a_sentence_wraps_between_words() {
-        assert_eq!(PEN.wrap("the left knee jumps", PEN.width("the left knee "), 3), ["the left knee", "jumps"]);
-    }
+fn smooth_circle(centre: Vec2, radius: f32) -> Vec<Vec2> {
+    circle(centre, radius, (7.0 * radius.sqrt()).clamp(12.0, 96.0) as usize).collect()
 }

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2};
 
-use crate::viewer::Rect;
+use crate::viewer::{Rect, sides};
 
 /// The ends of the part of a segment that is inside, each with its share of the way along the whole.
 pub fn segment(ends: [Vec2; 2], bounds: Rect) -> Option<[(Vec2, f32); 2]> {
@@ -31,10 +31,14 @@ pub fn polygon(corners: Vec<Vec2>, bounds: Rect) -> Vec<Vec2> {
     let mut outline: Vec<DVec2> = corners.iter().map(Vec2::as_dvec2).collect();
     for edge in edges(bounds) {
         let mut kept = Vec::with_capacity(outline.len() + 1);
-        for (&from, &to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
+        for [from, to] in sides(&outline) {
             let (a, b) = (edge.clearance(from), edge.clearance(to));
-            kept.extend((a >= 0.0).then_some(from));
-            kept.extend(((a >= 0.0) != (b >= 0.0)).then(|| from.lerp(to, a / (a - b))));
+            if a >= 0.0 {
+                kept.push(from);
+            }
+            if (a >= 0.0) != (b >= 0.0) {
+                kept.push(from.lerp(to, a / (a - b)));
+            }
         }
         outline = kept;
     }
@@ -54,11 +58,8 @@ impl Edge {
 }
 
 fn edges(Rect { min, max }: Rect) -> [Edge; 4] {
-    [(0, min.x, 1.0), (1, min.y, 1.0), (0, max.x, -1.0), (1, max.y, -1.0)].map(|(axis, place, inwards)| Edge {
-        axis,
-        place: place.into(),
-        inwards,
-    })
+    let edge = |axis, place: f32, inwards| Edge { axis, place: place.into(), inwards };
+    [edge(0, min.x, 1.0), edge(1, min.y, 1.0), edge(0, max.x, -1.0), edge(1, max.y, -1.0)]
 }
 
 /// Takes away what rounding leaves outside.
@@ -104,8 +105,8 @@ mod tests {
         #[test]
         fn a_cut_triangle_covers_the_same_points(corners in [point_within(200.0), point_within(200.0), point_within(200.0)]) {
             let covers = |outline: &[Vec2], point: Vec2| {
-                let sides = outline.iter().zip(outline.iter().cycle().skip(1)).filter(|(a, b)| a.distance(**b) > 0.01);
-                let turns: Vec<f32> = sides.map(|(&a, &b)| (b - a).perp_dot(point - a)).collect();
+                let sides = sides(outline).filter(|[a, b]| a.distance(*b) > 0.01);
+                let turns: Vec<f32> = sides.map(|[a, b]| (b - a).perp_dot(point - a)).collect();
                 turns.len() > 2 && (turns.iter().all(|&turn| turn > 0.0) || turns.iter().all(|&turn| turn < 0.0))
             };
             let whole = corners.map(|corner| corner.truncate());

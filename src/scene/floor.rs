@@ -2,25 +2,37 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::figure::{self, Build};
 use super::palette::{LEFT_PAD, RIGHT_PAD};
-use super::{Canvas, Scene};
+use super::{Canvas, Colour, Scene};
 use crate::model::Side;
-use crate::viewer::Theme;
+use crate::viewer::{Actor, Layer, Rect, Theme, at_height, circle};
 
 const CELL_M: f32 = 0.5;
 /// Cells from the middle of the grid to where it has faded away.
 const REACH_CELLS: i32 = 9;
+/// Cells across the picture at which the grid has its usual size.
+const USUAL_CELLS_IN_VIEW: f32 = 8.0;
+/// The opacity of the lines in the middle of the grid.
+const FLOOR_STRENGTH: f32 = 0.2;
+const PAPER_STRENGTH: f32 = 0.08;
 const PAD_SIDE_M: f32 = 0.4;
 /// How far a shadow falls for each unit of height. A steep light keeps it near the feet, where it shows contact.
 const SHADOW_SLANT: Vec2 = Vec2::new(0.3, -0.18);
+/// A shadow's thickness to its bone's.
+const SHADOW_THICKNESS: f32 = 0.8;
+
+pub struct Pad {
+    pub outline: Vec<Vec2>,
+    height: f32,
+    colour: Colour,
+}
 
 /// A floor under solid data; behind data from a picture, a wall of squared paper.
 pub fn grid(scene: &Scene, canvas: &mut Canvas) {
     let (lens, target) = (&scene.lens, scene.lens.target());
     let (origin, axes, strength) = match scene.floor() {
-        Some(floor) => (Vec3::Y * floor, [Vec3::X, Vec3::Z], 0.2),
-        None => (Vec3::Z * scene.viewer.framing.middle.z, [Vec3::X, Vec3::Y], 0.08),
+        Some(floor) => (Vec3::Y * floor, [Vec3::X, Vec3::Z], FLOOR_STRENGTH),
+        None => (Vec3::Z * scene.viewer.framing.middle.z, [Vec3::X, Vec3::Y], PAPER_STRENGTH),
     };
     let cell = cell_size(scene);
     let middle = Vec2::from(axes.map(|axis| axis.dot(target))) / cell;
@@ -47,7 +59,7 @@ fn cell_size(scene: &Scene) -> f32 {
     let usual = CELL_M * scene.viewer.metre();
     let in_view = scene.viewer.size().max_element() / scene.lens.scale();
     let cells_in_view = in_view.min(2.0 * scene.lens.distance) / usual;
-    let doublings = (cells_in_view / 8.0).log2();
+    let doublings = (cells_in_view / USUAL_CELLS_IN_VIEW).log2();
     usual * doublings.trunc().exp2()
 }
 
@@ -57,41 +69,43 @@ pub fn shadows(scene: &Scene, canvas: &mut Canvas) {
     if scene.lens.parallel && scene.lens.forward().y.abs() < 0.05 {
         return;
     }
-    let cast = |point: Vec3| (point.xz() + SHADOW_SLANT * (point.y - floor).max(0.0)).extend(floor).xzy();
+    let cast = |point: Vec3| at_height(point.xz() + SHADOW_SLANT * (point.y - floor).max(0.0), floor);
     let colour = scene.palette.shadow;
-    for actor in &scene.actors {
-        let build = Build::of(scene, actor);
-        for (ends, points) in figure::bones(actor.body, actor.frame) {
-            let Some(spots) = scene.lens.segment(cast(points[0]), cast(points[1])) else { continue };
-            let radii = spots.map(|spot| 0.8 * build.bone_radius(ends, spot));
-            canvas.tapered(spots.map(|spot| spot.at), radii.map(|radius| 2.0 * radius), colour);
-            canvas.disc(spots[1].at, radii[1], colour);
+    for figure in scene.figures() {
+        for bone in figure.bones_moved(cast) {
+            bone.draw(SHADOW_THICKNESS, colour, canvas);
+            canvas.disc(bone.spots[1].at, SHADOW_THICKNESS * bone.radii[1], colour);
         }
-        if let Some((centre, radius)) = build.head(actor.body.pose(actor.frame)) {
-            let rim = (0..16).map(|step| Vec2::from_angle(step as f32 * std::f32::consts::TAU / 16.0) * radius);
-            let rim: Vec<Vec3> = rim.map(|offset| cast(centre) + offset.extend(0.0).xzy()).collect();
+        if let Some((centre, radius)) = figure.head() {
+            let rim: Vec<Vec3> = circle(cast(centre).xz(), radius, 16).map(|place| at_height(place, floor)).collect();
             canvas.polygon(scene.lens.polygon(&rim), colour);
         }
     }
 }
 
-/// They are drawn before any figure, so they never hide a foot. Of overlaid takes only the first has them.
+/// They are drawn before any figure, so they never hide a foot.
 pub fn pads(scene: &Scene, canvas: &mut Canvas) {
-    let half = PAD_SIDE_M * scene.viewer.metre() / 2.0;
-    let mut pads = Vec::new();
-    for actor in scene.actors.iter().filter(|actor| actor.id.take == 0 && scene.floor().is_some()) {
-        for (side, colour) in [(Side::Left, LEFT_PAD), (Side::Right, RIGHT_PAD)] {
-            let foot = actor.body.skeleton.foot(side).and_then(|joint| actor.body.point(actor.frame, joint));
-            pads.extend(foot.map(|foot| (foot, colour)));
-        }
-    }
+    let mut pads: Vec<Pad> = scene.actors.iter().flat_map(|actor| pads_of(scene, actor)).collect();
     // Of two level squares, the one nearer to the eye's height is in front.
-    pads.sort_by(|a, b| (b.0.y - scene.lens.eye.y).abs().total_cmp(&(a.0.y - scene.lens.eye.y).abs()));
-    for (foot, colour) in pads {
-        let corners = [(-half, -half), (half, -half), (half, half), (-half, half)];
-        let outline = scene.lens.polygon(&corners.map(|(x, z)| foot + Vec3::new(x, 0.0, z)));
+    let from_eye_level = |pad: &Pad| (pad.height - scene.lens.eye.y).abs();
+    pads.sort_by(|a, b| from_eye_level(b).total_cmp(&from_eye_level(a)));
+    for Pad { outline, colour, .. } in pads {
         let rim = if scene.viewer.options.theme == Theme::Light { colour.mix(scene.palette.ink, 0.25) } else { colour };
         canvas.outline(&outline, 1.0, rim);
         canvas.polygon(outline, colour);
     }
+}
+
+/// The pads on show under a body's feet. Of overlaid takes only the first has them.
+pub fn pads_of(scene: &Scene, actor: &Actor) -> Vec<Pad> {
+    if !scene.viewer.layers.has(Layer::Pads) || scene.floor().is_none() || actor.id.take > 0 {
+        return Vec::new();
+    }
+    let pad = |(side, colour)| {
+        let foot = actor.point(actor.body.skeleton.foot(side)?)?;
+        let square = Rect::centred(foot.xz(), Vec2::splat(PAD_SIDE_M * scene.viewer.metre()));
+        let outline = scene.lens.polygon(&square.corners().map(|place| at_height(place, foot.y)));
+        Some(Pad { outline, height: foot.y, colour })
+    };
+    [(Side::Left, LEFT_PAD), (Side::Right, RIGHT_PAD)].into_iter().filter_map(pad).collect()
 }

@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::{Canvas, Scene, axes, round_below};
 use crate::viewer::Rect;
 
+/// Sizes are in points.
 const LONGEST_BAR: f32 = 160.0;
 pub const DIAGRAM: Vec2 = Vec2::new(176.0, 124.0);
 /// The length of the triangle's equal sides, which keeps it inside its panel at any angle.
@@ -22,10 +23,12 @@ pub fn scale_bar(scene: &Scene, canvas: &mut Canvas) {
     for x in [0.0, width] {
         canvas.rect(Rect::new(left + Vec2::new(x, -4.0), Vec2::new(1.0, 9.0)), scene.palette.muted);
     }
-    let label = match scene.viewer.in_metres() {
-        true if length < 1.0 => format!("{} cm", (f64::from(length) * 100.0) as f32),
-        true => format!("{length} m"),
-        false => length.to_string(),
+    let label = if !scene.viewer.in_metres() {
+        length.to_string()
+    } else if length < 1.0 {
+        format!("{} cm", (f64::from(length) * 100.0) as f32)
+    } else {
+        format!("{length} m")
     };
     canvas.text_centred(left + Vec2::new(width / 2.0, -11.0), scene.muted(11.0), &label);
 }
@@ -34,9 +37,9 @@ pub fn field_of_view(scene: &Scene, canvas: &mut Canvas) {
     if !scene.has_room_for(DIAGRAM) {
         return;
     }
-    let (panel, fov, accent) =
-        (Rect::new(scene.free.max - DIAGRAM, DIAGRAM), scene.viewer.camera.fov, scene.palette.accent);
-    canvas.rounded(panel, 8.0, scene.palette.panel);
+    let panel = Rect::new(scene.free.max - DIAGRAM, DIAGRAM);
+    let (fov, accent) = (scene.viewer.camera.fov, scene.palette.accent);
+    scene.panel(panel, 8.0, canvas);
     let eye = Vec2::new(panel.centre().x, panel.min.y + 16.0 + DIAGRAM_SIDE);
     let (half_width, depth) = (fov.to_radians() / 2.0).sin_cos();
     let corners = [Vec2::ZERO, Vec2::new(-half_width, -depth), Vec2::new(half_width, -depth)];

@@ -1,6 +1,7 @@
 //! Turns a viewer into a draw list. It is pure, with one file for each layer.
 
 mod axes;
+mod bodies;
 mod canvas;
 mod clip;
 mod draw_list;
@@ -14,7 +15,10 @@ mod inspector;
 mod minimap;
 mod motion;
 mod names;
+mod note;
 mod palette;
+mod pen;
+mod plot;
 mod room;
 #[cfg(test)]
 mod tests;
@@ -22,12 +26,14 @@ mod timeline;
 
 use glam::Vec2;
 
-pub use canvas::{Canvas, Pen};
+pub use canvas::Canvas;
 pub use draw_list::{Colour, DrawList, Shape};
 pub use palette::Palette;
+pub use pen::Pen;
 
-use crate::model::{Side, Space};
-use crate::viewer::{Actor, Layer, Lens, Rect, Viewer};
+use crate::model::Space;
+use crate::viewer::{Actor, BodyId, JointId, Layer, Lens, Rect, Viewer};
+use figure::Figure;
 
 /// From the picture's edge to what is written on it, in points.
 const MARGIN: f32 = 16.0;
@@ -51,21 +57,23 @@ const BACKDROP: [(Option<Layer>, Painter); 4] = [
     (Some(Layer::Axes), axes::at_origin),
     (Some(Layer::Room), room::walls_and_props),
 ];
-const FOREGROUND: [(Option<Layer>, Painter); 15] = [
+const FOREGROUND: [(Option<Layer>, Painter); 17] = [
     (Some(Layer::Floor), floor::shadows),
     (Some(Layer::Pads), floor::pads),
     (Some(Layer::Ghosts), motion::ghosts),
     (Some(Layer::Trails), motion::trails),
-    (None, figure::draw),
+    (None, bodies::draw),
     (Some(Layer::Names), names::draw),
-    (None, findings::on_joints),
+    (None, inspector::rings),
     (Some(Layer::Axes), axes::in_corner),
     (Some(Layer::Hud), gauges::scale_bar),
     (Some(Layer::Fov), gauges::field_of_view),
     (Some(Layer::Minimap), minimap::draw),
     (None, hud::draw),
-    (None, inspector::plot),
+    (None, findings::on_joints),
+    (None, hud::crosshair),
     (None, timeline::draw),
+    (None, plot::draw),
     (None, help::draw),
 ];
 
@@ -83,19 +91,35 @@ pub fn draw(viewer: &Viewer) -> DrawList {
 
 impl<'a> Scene<'a> {
     fn new(viewer: &'a Viewer) -> Self {
-        let bottom = viewer.transport().map_or(viewer.size().y, |bar| bar.top());
         Self {
             viewer,
             lens: viewer.lens(),
             palette: Palette::of(viewer.options.theme),
             actors: viewer.actors().collect(),
-            free: Rect::new(Vec2::ZERO, Vec2::new(viewer.size().x, bottom)).grown(-MARGIN),
+            free: Rect::new(Vec2::ZERO, viewer.stage()).grown(-MARGIN),
         }
     }
 
     fn paint(&self, painters: &[(Option<Layer>, Painter)], canvas: &mut Canvas) {
-        let shown = painters.iter().filter(|(layer, _)| layer.is_none_or(|layer| self.viewer.layers.has(layer)));
-        shown.for_each(|(_, painter)| painter(self, canvas));
+        for (layer, painter) in painters {
+            if layer.is_none_or(|layer| self.viewer.layers.has(layer)) {
+                painter(self, canvas);
+            }
+        }
+    }
+
+    /// A body, if it is on show.
+    fn actor(&self, id: BodyId) -> Option<&Actor<'a>> {
+        self.actors.iter().find(|actor| actor.id == id)
+    }
+
+    fn figures(&self) -> impl Iterator<Item = Figure<'_>> {
+        self.actors.iter().map(|&actor| Figure::new(self, actor))
+    }
+
+    /// The selected joint, and its counterparts in other takes.
+    fn inspected_joints(&self) -> impl Iterator<Item = JointId> {
+        self.viewer.inspector.iter().flat_map(|inspector| &inspector.curves).map(|curve| curve.of)
     }
 
     /// The floor's height, unless the data is a picture and has none.
@@ -103,8 +127,10 @@ impl<'a> Scene<'a> {
         self.viewer.floor.filter(|_| self.viewer.space() == Space::Solid)
     }
 
-    fn colour(&self, actor: &Actor, side: Side) -> Colour {
-        self.palette.body(self.viewer, actor.id, side)
+    /// What words and diagrams stand on. Its hairline tells it from a wall or a floor of the same shade.
+    fn panel(&self, area: Rect, radius: f32, canvas: &mut Canvas) {
+        canvas.rounded(area.grown(1.0), radius + 1.0, self.palette.hairline);
+        canvas.rounded(area, radius, self.palette.panel);
     }
 
     fn ink(&self, size: f32) -> Pen {

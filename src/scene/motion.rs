@@ -1,70 +1,72 @@
 //! Motion at a glance: trails and ghosts. Both span a fixed stretch of recording time.
 
-use super::figure::{self, Build};
+use super::figure::Figure;
 use super::{Canvas, Scene};
 use crate::model::stats::spread;
 use crate::model::{Role, Side};
 use crate::viewer::Actor;
 
 const TRAIL_S: f64 = 1.0;
-/// A fast take's trail skips frames to stay within this many strokes.
+/// A fast take's trail skips frames to stay within about this many strokes.
 const TRAIL_STROKES: usize = 48;
-/// Trails for a body with no named extremities.
+/// A body with fewer named extremities than this gets trails on joints from all over it.
+const FEWEST_TRAILS: usize = 3;
 const MOST_TRAILS: usize = 24;
 /// Seconds from now, and opacity. The past is the stronger.
 const GHOSTS: [(f64, f32); 5] = [(-0.6, 0.12), (-0.4, 0.2), (0.4, 0.08), (-0.2, 0.3), (0.2, 0.14)];
 
 pub fn trails(scene: &Scene, canvas: &mut Canvas) {
-    for actor in &scene.actors {
-        let elapsed = actor.recording.elapsed();
-        let first = actor.frame_after(-TRAIL_S).unwrap_or(0).min(actor.frame);
-        // Whole multiples of the stride keep the corners of a trail where they are from frame to frame.
-        let stride = ((TRAIL_S * actor.recording.reading.fps) as usize).div_ceil(TRAIL_STROKES).max(1);
-        let stride = stride.max((actor.frame - first) / (2 * TRAIL_STROKES));
-        let frames = (first.next_multiple_of(stride)..actor.frame).step_by(stride).chain([actor.frame]);
+    for figure in scene.figures() {
+        let actor = figure.actor;
+        let (frames, elapsed) = (trail_frames(actor), actor.recording.elapsed());
+        let freshness = |frame: usize| (1.0 - (elapsed[actor.frame] - elapsed[frame]) / TRAIL_S).max(0.0) as f32;
         for joint in trailed_joints(scene, actor) {
-            let colour = scene.colour(actor, actor.body.skeleton.joints[joint].side);
-            let freshness = |frame: usize| (1.0 - (elapsed[actor.frame] - elapsed[frame]) / TRAIL_S).max(0.0) as f32;
-            for (older, newer) in frames.clone().zip(frames.clone().skip(1)) {
-                let points = actor.body.point(older, joint).zip(actor.body.point(newer, joint));
-                let Some(spots) = points.and_then(|(from, to)| scene.lens.segment(from, to)) else { continue };
-                let widths = [older, newer].map(|frame| 1.0 + 2.0 * freshness(frame));
-                canvas.tapered(spots.map(|spot| spot.at), widths, colour.faded(0.9 * freshness(newer)));
+            let colour = figure.colour(actor.joint(joint).side);
+            for &[older, newer] in frames.array_windows() {
+                if let Some((from, to)) = actor.body.point(older, joint).zip(actor.body.point(newer, joint))
+                    && let Some(spots) = scene.lens.segment(from, to)
+                {
+                    let widths = [older, newer].map(|frame| 1.0 + 2.0 * freshness(frame));
+                    canvas.tapered(spots.map(|spot| spot.at), widths, colour.faded(0.9 * freshness(newer)));
+                }
             }
         }
     }
 }
 
+/// Whole multiples of a stride, which keep the corners of a trail where they are from frame to frame.
+fn trail_frames(actor: Actor) -> Vec<usize> {
+    let first = actor.after(-TRAIL_S).map_or(0, |earlier| earlier.frame).min(actor.frame);
+    let usual_stride = ((TRAIL_S * actor.recording.reading.fps) as usize).div_ceil(TRAIL_STROKES);
+    // Timestamps can crowd far more frames into a second than the rate says.
+    let stride = usual_stride.max((actor.frame - first) / (2 * TRAIL_STROKES)).max(1);
+    (first.next_multiple_of(stride)..actor.frame).step_by(stride).chain([actor.frame]).collect()
+}
+
 /// The head, hands, feet and pelvis, and the joint that is selected.
-fn trailed_joints(scene: &Scene, actor: &Actor) -> Vec<usize> {
+fn trailed_joints(scene: &Scene, actor: Actor) -> Vec<usize> {
     let skeleton = &actor.body.skeleton;
     let either = |roles: [Role; 2], side| roles.into_iter().find_map(|role| skeleton.find(role, side));
     let trunk = [either([Role::Head, Role::Nose], Side::Centre), skeleton.find(Role::Pelvis, Side::Centre)];
     let limbs = Side::BOTH.into_iter().flat_map(|side| [either([Role::Hand, Role::Wrist], side), skeleton.foot(side)]);
     let mut joints: Vec<usize> = limbs.chain(trunk).flatten().collect();
-    if joints.len() < 3 {
+    if joints.len() < FEWEST_TRAILS {
         joints = spread(0..skeleton.joints.len(), MOST_TRAILS).collect();
     }
-    let curves = scene.viewer.inspector.iter().flat_map(|inspector| &inspector.curves);
-    let selected = curves.filter(|curve| curve.body == actor.id).map(|curve| curve.probe.joint).next();
-    joints.extend(selected.filter(|joint| !joints.contains(joint)));
+    let selected = scene.inspected_joints().find(|id| id.body == actor.id && !joints.contains(&id.joint));
+    joints.extend(selected.map(|id| id.joint));
     joints
 }
 
 pub fn ghosts(scene: &Scene, canvas: &mut Canvas) {
     for actor in &scene.actors {
-        let build = Build::of(scene, actor);
         for (seconds, opacity) in GHOSTS {
-            let Some(frame) = actor.frame_after(seconds) else { continue };
-            for (ends, [from, to]) in figure::bones(actor.body, frame) {
-                let Some(spots) = scene.lens.segment(from, to) else { continue };
-                let colour = scene.colour(actor, figure::side_of(&actor.body.skeleton, ends)).faded(opacity);
-                canvas.tapered(spots.map(|spot| spot.at), spots.map(|spot| build.bone_radius(ends, spot)), colour);
+            let Some(ghost) = actor.after(seconds).map(|then| Figure::new(scene, then)) else { continue };
+            for bone in ghost.bones() {
+                bone.draw(0.5, ghost.colour(bone.side).faded(opacity), canvas);
             }
-            if let Some((centre, radius)) = build.head(actor.body.pose(frame))
-                && let Some(spot) = scene.lens.point(centre)
-            {
-                canvas.disc(spot.at, radius * spot.scale, scene.colour(actor, Side::Centre).faded(opacity / 2.0));
+            if let Some((spot, radius)) = ghost.head_in_picture() {
+                canvas.disc(spot.at, radius, ghost.colour(Side::Centre).faded(opacity / 2.0));
             }
         }
     }

@@ -1,47 +1,124 @@
-//! Joint names. Each takes the first free place near its joint; one that finds none waits for a closer view.
+//! Joint names, as on an anatomical plate: in a column on each side of the figure, with a line to each joint.
 
 use glam::Vec2;
 
-use super::{Canvas, Pen, Scene};
-use crate::viewer::Rect;
+use super::figure::Figure;
+use super::{Canvas, Pen, Scene, clip, floor};
+use crate::model::stats::{median, spread};
+use crate::model::{Joint, Role};
+use crate::viewer::{Rect, sides};
 
-const SIZE: f32 = 11.0;
-const ROW_HEIGHT: f32 = 14.0;
-const WIDEST: f32 = 160.0;
-/// Joints that get a try, which bounds the cost for a face mesh.
-const MOST_TRIED: usize = 200;
-/// Where a label may go: points outwards from its joint, and rows up or down.
-const PLACES: [(f32, f32); 9] =
-    [(11., 0.), (16., -1.), (16., 1.), (-11., 0.), (24., -2.), (24., 2.), (-16., -1.), (-16., 1.), (64., 0.)];
+/// Sizes are in points.
+const TEXT_SIZE: f32 = 11.0;
+const ROW_HEIGHT: f32 = 15.0;
+const WIDEST_NAME: f32 = 160.0;
+/// From the figure's outline to a name.
+const GAP: f32 = 26.0;
+/// A joint must be this far left of the middle for the left column, so that the spine's names keep to one side.
+const MIDDLE_BAND: f32 = 9.0;
+/// How much taller than the figure a column may be.
+const OVERHANG: f32 = 120.0;
+const LEFT: f32 = -1.0;
+const RIGHT: f32 = 1.0;
 
+#[derive(Clone, Copy)]
+struct Label<'a> {
+    joint: &'a Joint,
+    at: Vec2,
+}
+
+/// Only the body in focus is named, or else the first. The names of several would run into each other.
 pub fn draw(scene: &Scene, canvas: &mut Canvas) {
-    let mut joints = Vec::new();
-    for actor in &scene.actors {
-        // Overlaid takes would say every name twice.
-        if actor.id.take != scene.viewer.focus.map_or(0, |id| id.take) {
-            continue;
+    let Some(&actor) = scene.viewer.focus.map_or(scene.actors.first(), |id| scene.actor(id)) else { return };
+    let figure = Figure::new(scene, actor);
+    let in_view = scene.lens.joints(actor.pose()).filter(|(_, spot)| scene.free.contains(spot.at));
+    let labels: Vec<Label> = in_view.map(|(joint, spot)| Label { joint: actor.joint(joint), at: spot.at }).collect();
+    let Some(bounds) = Rect::around(labels.iter().map(|label| label.at)) else { return };
+    let rows = ((bounds.size().y + OVERHANG).min(scene.free.size().y) / ROW_HEIGHT) as usize;
+    let middle = median(labels.iter().map(|label| label.at.x)).unwrap_or_default();
+    let (left, right) = labels.into_iter().partition(|label| label.at.x < middle - MIDDLE_BAND);
+
+    let outline = outline(scene, &figure);
+    for (column, outwards) in [(left, LEFT), (right, RIGHT)] {
+        let column = thinned(column, rows);
+        let wanted: Vec<f32> = column.iter().map(|label| label.at.y).collect();
+        for (label, y) in column.iter().zip(spaced(&wanted, scene.free)) {
+            let anchor = Vec2::new(edge(&outline, label.at, y, outwards, scene.free) + outwards * GAP, y);
+            let pen = Pen { size: TEXT_SIZE, colour: figure.colour(label.joint.side).mix(scene.palette.ink, 0.6) };
+            write(label, anchor, outwards, pen, scene.free, canvas);
         }
-        let pose = actor.body.pose(actor.frame);
-        let middle = pose.centre().and_then(|centre| scene.lens.point(centre)).map_or(0.0, |spot| spot.at.x);
-        let spots = pose.present().filter_map(|(joint, point)| Some((joint, scene.lens.point(point)?.at)));
-        joints.extend(spots.filter(|(_, at)| scene.free.contains(*at)).map(|(joint, at)| (actor, joint, at, middle)));
     }
-    joints.truncate(MOST_TRIED);
-    let mut taken: Vec<Rect> = joints.iter().map(|&(_, _, at, _)| Rect::new(at, Vec2::ZERO).grown(3.0)).collect();
-    for (actor, joint, at, middle) in joints {
-        let joint = &actor.body.skeleton.joints[joint];
-        let pen = Pen { size: SIZE, colour: scene.colour(actor, joint.side).mix(scene.palette.ink, 0.6) };
-        let name = pen.fit(&joint.name, WIDEST);
-        let size = Vec2::new(pen.width(&name) + 6.0, ROW_HEIGHT);
-        let places = PLACES.map(|(outwards, rows)| at + Vec2::new(outwards * (at.x - middle).signum(), rows * size.y));
-        let area = |anchor: Vec2| {
-            Rect::new(anchor - Vec2::new(if anchor.x < at.x { size.x } else { 0.0 }, size.y / 2.0), size)
-        };
-        let is_free = |anchor: &Vec2| !taken.iter().any(|other| other.overlaps(area(*anchor).grown(-0.01)));
-        let Some(anchor) = places.into_iter().find(is_free) else { continue };
-        canvas.line([at, anchor], 1.0, pen.colour.faded(0.35));
-        canvas.rect(area(anchor), scene.palette.background.faded(0.6));
-        canvas.text(Vec2::new(area(anchor).min.x + 3.0, anchor.y), pen, &name);
-        taken.push(area(anchor));
+}
+
+fn write(label: &Label, anchor: Vec2, outwards: f32, pen: Pen, free: Rect, canvas: &mut Canvas) {
+    let name = pen.fit(&label.joint.name, WIDEST_NAME.min(free.size().x / 2.0 - GAP));
+    let half_width = pen.width(&name) / 2.0;
+    let x = (anchor.x + outwards * half_width).min(free.max.x - half_width).max(free.min.x + half_width);
+    let line_end = Vec2::new(x - outwards * (half_width + 4.0), anchor.y);
+    canvas.line([label.at, line_end], 1.0, pen.colour.faded(0.3));
+    canvas.text_centred(Vec2::new(x, anchor.y), pen, &name);
+}
+
+/// The lines that a name must keep clear of.
+fn outline(scene: &Scene, figure: &Figure) -> Vec<[Vec2; 2]> {
+    let bones = figure.bones().map(|bone| bone.spots.map(|spot| spot.at));
+    let head = figure.head_in_picture().map(|(spot, radius)| [spot.at - Vec2::X * radius, spot.at + Vec2::X * radius]);
+    let pads = floor::pads_of(scene, &figure.actor);
+    bones.chain(head).chain(pads.iter().flat_map(|pad| sides(&pad.outline))).collect()
+}
+
+/// The figure's outermost x near the height `y`, and no less far out than `joint`.
+fn edge(outline: &[[Vec2; 2]], joint: Vec2, y: f32, outwards: f32, free: Rect) -> f32 {
+    let band = Rect::centred(Vec2::new(free.centre().x, y), Vec2::new(free.size().x, 4.0 * ROW_HEIGHT));
+    let in_band = outline.iter().filter_map(|&line| clip::segment(line, band)).flatten();
+    outwards * in_band.map(|(end, _)| outwards * end.x).fold(outwards * joint.x, f32::max)
+}
+
+/// At most `rows` labels, from the top down. Fingers and the face go first, and come back in a closer view.
+fn thinned(mut labels: Vec<Label>, rows: usize) -> Vec<Label> {
+    let is_detail = |label: &Label| {
+        matches!(label.joint.role, Some(Role::Finger | Role::Thumb | Role::Eye | Role::Ear | Role::Mouth))
+    };
+    if labels.len() > rows && !labels.iter().all(is_detail) {
+        labels.retain(|label| !is_detail(label));
+    }
+    let mut kept: Vec<Label> = spread(0..labels.len(), rows).take(rows).map(|index| labels[index]).collect();
+    kept.sort_by(|a, b| a.at.y.total_cmp(&b.at.y));
+    kept
+}
+
+/// Heights that are a row apart and as near as they can be to those wanted, which go from the top down.
+fn spaced(wanted: &[f32], free: Rect) -> Vec<f32> {
+    /// Rows that touch, and the sum of the heights that they want.
+    #[derive(Clone, Copy)]
+    struct Block {
+        rows: usize,
+        sum: f32,
+    }
+    let height = |block: Block| block.rows as f32 * ROW_HEIGHT;
+    let top = |block: Block| {
+        let centred = block.sum / block.rows as f32 - height(block) / 2.0;
+        centred.min(free.max.y - height(block)).max(free.min.y)
+    };
+    let mut blocks: Vec<Block> = Vec::new();
+    for &y in wanted {
+        let mut block = Block { rows: 1, sum: y };
+        while let Some(above) = blocks.pop_if(|above| top(*above) + height(*above) > top(block)) {
+            block = Block { rows: above.rows + block.rows, sum: above.sum + block.sum };
+        }
+        blocks.push(block);
+    }
+    let middles = |block: Block| (0..block.rows).map(move |row| top(block) + (row as f32 + 0.5) * ROW_HEIGHT);
+    blocks.into_iter().flat_map(middles).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn crowded_names_spread_both_ways_and_stay_in_the_picture() {
+        let free = Rect::new(Vec2::ZERO, Vec2::splat(300.0));
+        assert_eq!(spaced(&[0.0, 100.0, 100.0, 100.0, 200.0], free), [7.5, 85.0, 100.0, 115.0, 200.0]);
     }
 }

@@ -10,6 +10,7 @@ pub struct Palette {
     pub ink: Colour,
     pub muted: Colour,
     pub panel: Colour,
+    pub hairline: Colour,
     pub shadow: Colour,
     pub accent: Colour,
     pub warning: Colour,
@@ -34,7 +35,8 @@ const DARK: Palette = Palette {
     background: rgb(0x0a0a0a),
     ink: rgb(0xe8eaed),
     muted: rgb(0x8f959e),
-    panel: Colour([22, 23, 26, 236]),
+    panel: rgb(0x151619),
+    hairline: rgb(0x2a2c31),
     shadow: rgb(0x202225),
     accent: rgb(0x4fd18b),
     warning: rgb(0xf5c542),
@@ -51,7 +53,8 @@ const LIGHT: Palette = Palette {
     background: WHITE,
     ink: rgb(0x1c1f24),
     muted: rgb(0x646b75),
-    panel: Colour([243, 244, 246, 240]),
+    panel: rgb(0xf5f6f8),
+    hairline: rgb(0xdcdfe4),
     shadow: rgb(0xe3e5e8),
     accent: rgb(0x14935a),
     warning: rgb(0xb57a00),
@@ -74,13 +77,12 @@ impl Palette {
 
     /// The first body of a lone take has a colour for each side. Any other has one hue, paler on its left.
     pub fn body(&self, viewer: &Viewer, id: BodyId, side: Side) -> Colour {
-        let overlay = viewer.takes.len() > 1;
-        let earlier: usize = viewer.takes[..id.take].iter().map(|take| take.recording.bodies.len() - 1).sum();
-        // Each take's first body comes first, so that a take keeps its colour when people enter another.
-        let rank = if id.body == 0 { id.take } else { viewer.takes.len() + earlier + id.body - 1 };
-        let hue = rank.checked_sub(1).map_or(self.sides[0], |other| self.others[other % self.others.len()]);
+        let hue = match rank(viewer, id) {
+            0 if viewer.takes.len() == 1 => return self.sides[side as usize],
+            0 => self.sides[Side::Centre as usize],
+            rank => self.others[(rank - 1) % self.others.len()],
+        };
         match side {
-            _ if rank == 0 && !overlay => self.sides[side as usize],
             Side::Centre => hue,
             Side::Left => hue.mix(WHITE, 0.35),
             Side::Right => hue.mix(BLACK, 0.22),
@@ -88,12 +90,29 @@ impl Palette {
     }
 
     pub fn severity(&self, severity: Severity) -> Colour {
-        [self.muted, self.warning, self.error][severity as usize]
+        match severity {
+            Severity::Note => self.muted,
+            Severity::Warning => self.warning,
+            Severity::Error => self.error,
+        }
     }
 
     pub fn verdict(&self, verdict: Verdict) -> Colour {
-        [self.accent, self.warning, self.error][verdict as usize]
+        match verdict {
+            Verdict::Ok => self.accent,
+            Verdict::Warn => self.warning,
+            Verdict::Fail => self.error,
+        }
     }
+}
+
+/// Each take's first body comes first, so that a take keeps its colour when people enter another.
+fn rank(viewer: &Viewer, id: BodyId) -> usize {
+    if id.body == 0 {
+        return id.take;
+    }
+    let in_earlier_takes: usize = viewer.takes[..id.take].iter().map(|take| take.recording.bodies.len() - 1).sum();
+    viewer.takes.len() + in_earlier_takes + id.body - 1
 }
 
 const fn rgb(code: u32) -> Colour {

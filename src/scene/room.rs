@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::palette::BLACK;
 use super::{Canvas, Colour, Scene};
-use crate::viewer::{Rect, Room, Theme};
+use crate::viewer::{Rect, Room, Theme, at_height};
 
 /// What is left of a wall that is cut away, in metres.
 const STUB_M: f32 = 0.06;
@@ -13,12 +13,15 @@ const HAZE_M: f32 = 7.0;
 /// Only the nearest cells of a very large plan are drawn.
 const MOST_CELLS: usize = 1200;
 const SKY_BANDS: u8 = 24;
+/// The way that each side of a cell faces, and how much darker than its top it is.
+const FACES: [(Vec2, f32); 4] = [(Vec2::X, 0.3), (Vec2::Y, 0.12), (Vec2::NEG_X, 0.36), (Vec2::NEG_Y, 0.2)];
 
 pub fn sky_and_ground(scene: &Scene, canvas: &mut Canvas) {
     let Some(room) = scene.viewer.placed_room() else { return };
     let (lens, size) = (&scene.lens, scene.viewer.size());
     let far = lens.target().xz() + scene.viewer.camera.heading().xz() * lens.distance * 1e3;
-    let horizon = lens.point(at_height(far, room.heights()[0])).map_or(1e6_f32.copysign(lens.forward().y), |s| s.at.y);
+    let out_of_sight = 1e6_f32.copysign(lens.forward().y);
+    let horizon = lens.point(at_height(far, room.heights()[0])).map_or(out_of_sight, |spot| spot.at.y);
     let band = |top: f32, bottom: f32| Rect { min: Vec2::new(0.0, top), max: Vec2::new(size.x, bottom) };
     canvas.rect(band(horizon.min(size.y), size.y), scene.palette.ground);
     for step in 0..SKY_BANDS {
@@ -42,7 +45,9 @@ pub fn walls_and_props(scene: &Scene, canvas: &mut Canvas) {
     }
     cells.sort_by(|a, b| b.0.total_cmp(&a.0));
     let walls = Walls { scene, room, body: scene.viewer.subject_point().xz() };
-    cells.into_iter().for_each(|(_, cell)| walls.draw_cell(cell, canvas));
+    for (_, cell) in cells {
+        walls.draw_cell(cell, canvas);
+    }
     for [from, to] in room.edges() {
         if walls.is_in_sight((from + to) / 2.0) {
             canvas.stroke(lens.segment(from, to), 1.3, scene.palette.muted);
@@ -56,44 +61,82 @@ struct Walls<'a> {
     body: Vec2,
 }
 
+/// A square of the floor plan.
+#[derive(Clone, Copy)]
+struct Cell {
+    middle: Vec2,
+    side: f32,
+}
+
+impl Cell {
+    fn next(self, way: Vec2) -> Self {
+        Self { middle: self.middle + way * self.side, ..self }
+    }
+}
+
 impl Walls<'_> {
     fn draw_cell(&self, [min, max]: [Vec2; 2], canvas: &mut Canvas) {
-        let (middle, side, lens) = ((min + max) / 2.0, max.x - min.x, &self.scene.lens);
-        let top = self.top_at(middle, side);
-        let faces_eye = |point: Vec3, normal: Vec3| {
-            normal.dot(if lens.parallel { -lens.forward() } else { lens.eye - point }) > 1e-4
-        };
-        // Neighbours overlap by about a pixel, or the background would show in the seams.
-        let overlap = lens.point(at_height(middle, top)).map_or(0.0, |spot| (0.6 / spot.scale).min(0.05 * side));
-        let half = side / 2.0 + overlap;
-        for (normal, shade) in [(Vec2::X, 0.3), (Vec2::Y, 0.12), (Vec2::NEG_X, 0.36), (Vec2::NEG_Y, 0.2)] {
-            let (centre, beyond) = (middle + normal * side / 2.0, middle + normal * side);
-            let foot = if self.room.is_wall_at(beyond) { self.top_at(beyond, side) } else { self.room.heights()[0] };
-            if foot < top && faces_eye(at_height(centre, top), at_height(normal, 0.0)) {
-                let [a, b] = [-half, half].map(|along| centre + normal.perp() * along);
-                let corners = [at_height(a, foot), at_height(b, foot), at_height(b, top), at_height(a, top)];
-                canvas.polygon(lens.polygon(&corners), self.colour(centre, shade));
-            }
+        let cell = Cell { middle: (min + max) / 2.0, side: max.x - min.x };
+        for (normal, shade) in FACES {
+            self.draw_face(cell, normal, shade, canvas);
         }
-        if faces_eye(at_height(middle, top), Vec3::Y) {
-            let corners = [(-half, -half), (half, -half), (half, half), (-half, half)];
-            let corners = corners.map(|corner| at_height(middle + Vec2::from(corner), top));
-            canvas.polygon(lens.polygon(&corners), self.colour(middle, 0.0));
+        let top = self.top_of(cell);
+        if self.faces_eye(at_height(cell.middle, top), Vec3::Y) {
+            let square = Rect::centred(cell.middle, Vec2::splat(2.0 * self.half_side(cell)));
+            let corners = square.corners().map(|place| at_height(place, top));
+            canvas.polygon(self.scene.lens.polygon(&corners), self.colour(cell.middle, 0.0));
         }
     }
 
-    fn top_at(&self, place: Vec2, side: f32) -> f32 {
-        let [foot, top] = self.room.heights();
-        if self.is_cut_away(place, side) { top.min(foot + STUB_M * self.scene.viewer.metre()) } else { top }
+    /// Draws what the next cell leaves of one side, with lines where the wall ends or turns.
+    fn draw_face(&self, cell: Cell, normal: Vec2, shade: f32, canvas: &mut Canvas) {
+        let centre = cell.middle + normal * cell.side / 2.0;
+        let (foot, top) = (self.top_of(cell.next(normal)), self.top_of(cell));
+        if foot >= top || !self.faces_eye(at_height(centre, top), at_height(normal, 0.0)) {
+            return;
+        }
+        let ways = [-normal.perp(), normal.perp()];
+        let ends = ways.map(|way| centre + way * self.half_side(cell));
+        let [low, high] = [foot, top].map(|height| ends.map(|end| at_height(end, height)));
+        let (lens, colour) = (&self.scene.lens, self.colour(centre, shade));
+        canvas.polygon(lens.polygon(&[low[0], low[1], high[1], high[0]]), colour);
+
+        let runs_on = |way| self.top_of(cell.next(way)) == top && self.top_of(cell.next(way + normal)) < top;
+        let uprights = [0, 1].into_iter().filter(|&end| !runs_on(ways[end])).map(|end| [low[end], high[end]]);
+        for [from, to] in uprights.chain([low, high]) {
+            canvas.stroke(lens.segment(from, to), 1.0, colour.mix(self.scene.palette.ink, 0.14));
+        }
+    }
+
+    fn faces_eye(&self, point: Vec3, normal: Vec3) -> bool {
+        let lens = &self.scene.lens;
+        normal.dot(if lens.parallel { -lens.forward() } else { lens.eye - point }) > 1e-4
+    }
+
+    /// Neighbours overlap by about a pixel, or the background would show in the seams.
+    fn half_side(&self, cell: Cell) -> f32 {
+        let spot = self.scene.lens.point(at_height(cell.middle, self.room.heights()[0]));
+        cell.side / 2.0 + spot.map_or(0.0, |spot| (0.6 / spot.scale).min(0.05 * cell.side))
+    }
+
+    fn top_of(&self, cell: Cell) -> f32 {
+        let [floor, top] = self.room.heights();
+        if !self.room.is_wall_at(cell.middle) {
+            floor
+        } else if self.is_cut_away(cell) {
+            top.min(floor + STUB_M * self.scene.viewer.metre())
+        } else {
+            top
+        }
     }
 
     /// An orbit looks into the room as into a doll's house. The fly camera only loses what is right before the body.
-    fn is_cut_away(&self, place: Vec2, side: f32) -> bool {
-        let (viewer, from_body) = (self.scene.viewer, place - self.body);
+    fn is_cut_away(&self, cell: Cell) -> bool {
+        let (viewer, from_body) = (self.scene.viewer, cell.middle - self.body);
         let Some(eye) = viewer.camera.flying else { return from_body.dot(viewer.camera.heading().xz()) < 0.0 };
         let to_eye = eye.xz() - self.body;
         let along = from_body.dot(to_eye) / to_eye.length_squared();
-        let width = viewer.framing.radius * (1.0 - along) + 0.7 * side;
+        let width = viewer.framing.radius * (1.0 - along) + 0.7 * cell.side;
         (0.0..1.0).contains(&along) && from_body.distance(to_eye * along) < width
     }
 
@@ -111,8 +154,4 @@ impl Walls<'_> {
         let dimness = if viewer.options.theme == Theme::Dark { shade } else { shade / 3.0 };
         palette.wall.mix(BLACK, dimness).mix(palette.background, distance / (distance + HAZE_M))
     }
-}
-
-fn at_height(place: Vec2, height: f32) -> Vec3 {
-    Vec3::new(place.x, height, place.y)
 }

@@ -42,6 +42,10 @@ fn texts(list: &DrawList) -> Vec<(&str, Rect)> {
     boxed.collect()
 }
 
+fn overlap(a: Rect, b: Rect) -> bool {
+    a.min.cmplt(b.max).all() && b.min.cmplt(a.max).all()
+}
+
 fn says(viewer: &Viewer, words: &str) -> bool {
     texts(&draw(viewer)).iter().map(|(text, _)| *text).collect::<Vec<_>>().join(" ").contains(words)
 }
@@ -139,8 +143,8 @@ fn names_do_not_pile_on_each_other_from_any_side() {
         viewer.camera.aim(yaw as f32, 10.0);
         let list = draw(&viewer);
         let names = texts(&list);
-        assert!(names.len() >= 18, "{} names at {yaw}", names.len());
-        assert!(names.iter().all(|a| names.iter().all(|b| a == b || !a.1.overlaps(b.1))));
+        assert_eq!(names.len(), 25, "at {yaw}");
+        assert!(names.iter().all(|a| names.iter().all(|b| a == b || !overlap(a.1, b.1))));
     }
 }
 
@@ -158,7 +162,7 @@ fn no_text_overlaps_or_leaves_the_picture_at_any_size() {
             let list = draw(&viewer);
             let (all, picture) = (texts(&list), Rect::new(Vec2::ZERO, list.size));
             for (index, (text, area)) in all.iter().enumerate() {
-                let clash = all[..index].iter().find(|other| other.1.overlaps(*area));
+                let clash = all[..index].iter().find(|other| overlap(other.1, *area));
                 assert_eq!(clash, None, "{text} at {width}x{height}");
                 assert!(picture.contains(area.min) && picture.contains(area.max), "{text} at {width}x{height}");
             }

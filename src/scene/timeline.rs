@@ -14,9 +14,21 @@ const TRACK_DEPTH: f32 = 21.0;
 
 pub fn draw(scene: &Scene, canvas: &mut Canvas) {
     let Some(bar) = scene.viewer.transport() else { return };
-    canvas.rect(bar.bar, scene.palette.panel);
-    bar.buttons.iter().for_each(|&(area, action)| button(scene, canvas, area.centre(), action));
-    let (clock, palette, y) = (&scene.viewer.clock, scene.palette, bar.track.min.y + TRACK_DEPTH);
+    let backing = Rect { min: Vec2::new(0.0, bar.top()), max: bar.bar.max };
+    canvas.rect(backing, scene.palette.panel);
+    canvas.rect(Rect::new(backing.min, Vec2::new(backing.size().x, 1.0)), scene.palette.hairline);
+    for &(area, action) in &bar.buttons {
+        button(scene, canvas, area.centre(), action);
+    }
+    let y = bar.track.min.y + TRACK_DEPTH;
+    ticks(scene, canvas, &bar, y);
+    let strip = Rect::new(Vec2::new(bar.track.min.x, y - 14.0), Vec2::new(bar.track.size().x, 7.0));
+    findings::on_timeline(scene, canvas, &bar, strip);
+    track(scene, canvas, &bar, y);
+}
+
+fn track(scene: &Scene, canvas: &mut Canvas, bar: &Transport, y: f32) {
+    let (clock, palette) = (&scene.viewer.clock, scene.palette);
     let stretch = |from: f64, to: f64, half_height: f32| Rect {
         min: Vec2::new(bar.x_of(from), y - half_height),
         max: Vec2::new(bar.x_of(to), y + half_height),
@@ -24,19 +36,12 @@ pub fn draw(scene: &Scene, canvas: &mut Canvas) {
     let range = clock.range(&bar.timeline);
     if clock.has_range() {
         canvas.rect(stretch(range.start, range.end, 7.0), palette.accent.faded(0.18));
-        [range.start, range.end]
-            .into_iter()
-            .for_each(|end| canvas.rect(stretch(end, end, 7.0).grown(0.75), palette.accent));
+        for end in [range.start, range.end] {
+            canvas.rect(stretch(end, end, 7.0).grown(0.75), palette.accent);
+        }
     }
     canvas.rounded(stretch(bar.timeline.start, bar.timeline.end, 2.0), 2.0, palette.ink.faded(0.16));
     canvas.rounded(stretch(range.start, clock.time.max(range.start).min(range.end), 2.0), 2.0, palette.accent);
-    ticks(scene, canvas, &bar, y);
-    findings::on_timeline(
-        scene,
-        canvas,
-        &bar,
-        Rect::new(Vec2::new(bar.track.min.x, y - 14.0), Vec2::new(bar.track.size().x, 7.0)),
-    );
     canvas.disc(Vec2::new(bar.x_of(clock.time), y), 6.0, palette.ink);
 }
 
@@ -65,25 +70,24 @@ fn tick_step(least: f64) -> f64 {
 
 fn button(scene: &Scene, canvas: &mut Canvas, centre: Vec2, action: Action) {
     let (clock, palette) = (&scene.viewer.clock, scene.palette);
-    let bar = |x: f32, size: Vec2| Rect::new(centre + Vec2::X * x - size / 2.0, size);
     match action {
         Action::TogglePause if clock.paused => {
             let corners = [Vec2::new(-5.0, -7.5), Vec2::new(7.5, 0.0), Vec2::new(-5.0, 7.5)];
             canvas.polygon(corners.map(|corner| centre + corner).into(), palette.ink);
         }
         Action::TogglePause => {
-            [-4.0, 4.0].into_iter().for_each(|x| canvas.rect(bar(x, Vec2::new(4.0, 14.0)), palette.ink))
+            for x in [-4.0, 4.0] {
+                canvas.rect(Rect::centred(centre + Vec2::X * x, Vec2::new(4.0, 14.0)), palette.ink);
+            }
         }
-        Action::ToggleLoop => loop_icon(
-            canvas,
-            centre,
-            if clock.looping { palette.accent } else { palette.muted.mix(palette.background, 0.3) },
-        ),
+        Action::ToggleLoop if clock.looping => loop_icon(canvas, centre, palette.accent),
+        Action::ToggleLoop => loop_icon(canvas, centre, palette.muted.mix(palette.background, 0.3)),
         Action::Slower => canvas.text_centred(centre, scene.muted(14.0), "−"),
         Action::Faster => canvas.text_centred(centre, scene.muted(14.0), "+"),
         Action::NormalSpeed => canvas.text_centred(centre, scene.ink(12.0), &format!("{}×", short(clock.speed))),
         _ => {
-            canvas.ring(centre, 9.0, 1.2, palette.muted);
+            canvas.disc(centre, 9.5, palette.muted);
+            canvas.disc(centre, 8.3, palette.panel);
             canvas.text_centred(centre, scene.muted(12.0), "?");
         }
     }
@@ -94,7 +98,7 @@ fn loop_icon(canvas: &mut Canvas, centre: Vec2, colour: Colour) {
     for turn in [1.0, -1.0] {
         let at = |x: f32, y: f32| centre + Vec2::new(x, y) * turn;
         let shaft = [at(-7.0, 1.0), at(-7.0, -2.2), at(-6.2, -3.8), at(-4.6, -4.5), at(4.0, -4.5)];
-        shaft.windows(2).for_each(|ends| canvas.line([ends[0], ends[1]], 1.8, colour));
+        canvas.path(&shaft, 1.8, colour);
         canvas.polygon(vec![at(3.0, -8.3), at(8.3, -4.5), at(3.0, -0.7)], colour);
     }
 }

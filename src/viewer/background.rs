@@ -4,20 +4,23 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::Viewer;
-use super::take::{Arrival, Review, Take, align_all};
+use super::opening::alignments;
+use super::review::Review;
+use super::take::Arrival;
+use super::{Take, Viewer};
+use crate::analysis::align::Alignment;
 use crate::analysis::check::check;
 use crate::error::Result;
 
-/// A live take is checked again this often, or ten times less often than a check takes.
+/// The least time between checks of a live take.
 const RECHECK_INTERVAL: Duration = Duration::from_secs(3);
-
-type Aligned = Result<Vec<(Take, Vec<String>)>>;
+/// A long live take is checked less often: at most one part of the time in this many goes to it.
+const RECHECK_RESTRAINT: u32 = 10;
 
 pub struct Background {
     /// One for each take, or none if checks are off.
     checkers: Vec<Checker>,
-    alignment: Alignment,
+    aligning: Aligning,
 }
 
 #[derive(Default)]
@@ -29,20 +32,20 @@ struct Checker {
     last_took: Duration,
 }
 
-enum Alignment {
+enum Aligning {
     Owed,
-    Running(JoinHandle<Aligned>),
+    Running(JoinHandle<Result<Vec<Alignment>>>),
     Done,
 }
 
 impl Background {
     pub fn new(takes: usize, check: bool, align: bool) -> Self {
-        let checkers = (0..takes).filter(|_| check).map(|_| Checker::default()).collect();
-        Self { checkers, alignment: if align && takes > 1 { Alignment::Owed } else { Alignment::Done } }
+        let checkers = if check { (0..takes).map(|_| Checker::default()).collect() } else { Vec::new() };
+        Self { checkers, aligning: if align && takes > 1 { Aligning::Owed } else { Aligning::Done } }
     }
 
     pub fn owes_alignment(&self) -> bool {
-        !matches!(self.alignment, Alignment::Done)
+        !matches!(self.aligning, Aligning::Done)
     }
 
     pub fn is_busy(&self) -> bool {
@@ -63,43 +66,48 @@ impl Background {
             finished |= checker.poll(take, elapsed);
         }
         let all_read = !viewer.takes.is_empty() && viewer.takes.iter().all(|take| take.arrival == Arrival::Complete);
-        self.alignment = match std::mem::replace(&mut self.alignment, Alignment::Done) {
-            Alignment::Owed if all_read => {
+        match std::mem::replace(&mut self.aligning, Aligning::Done) {
+            Aligning::Owed if all_read => {
                 let takes = viewer.takes.clone();
+                self.aligning = Aligning::Running(thread::spawn(move || alignments(&takes)));
                 viewer.say("Aligning…");
-                Alignment::Running(thread::spawn(move || align_all(takes)))
             }
-            Alignment::Running(thread) if thread.is_finished() => {
-                (viewer.notice, finished) = (None, true);
-                viewer.adopt_aligned(result_of(thread)?);
-                Alignment::Done
+            Aligning::Running(thread) if thread.is_finished() => {
+                viewer.apply_alignments(result_of(thread)?);
+                finished = true;
             }
-            unchanged => unchanged,
-        };
+            unchanged => self.aligning = unchanged,
+        }
         Ok(finished)
     }
 }
 
 impl Checker {
+    /// Returns whether the take got a new review.
     fn poll(&mut self, take: &mut Take, elapsed: Duration) -> bool {
         self.since_start += elapsed;
-        let finished = self.running.take_if(|thread| thread.is_finished()).map(result_of);
+        let finished = self.running.take_if(|thread| thread.is_finished());
         let has_finished = finished.is_some();
-        if has_finished {
-            (take.review, self.last_took) = (finished, self.since_start);
+        if let Some(thread) = finished {
+            take.review = Some(result_of(thread));
+            self.last_took = self.since_start;
         }
-        let due = match take.arrival {
-            Arrival::Loading => false,
-            Arrival::Live => self.since_start > RECHECK_INTERVAL.max(10 * self.last_took),
-            Arrival::Complete => true,
-        };
         let frames = take.forgotten + take.recording.frame_count();
-        if due && self.running.is_none() && frames != self.frames_seen {
+        if self.running.is_none() && frames != self.frames_seen && self.is_due(take.arrival) {
             let recording = Arc::clone(&take.recording);
             self.running = Some(thread::spawn(move || Review::new(check(&recording), &recording)));
-            (self.frames_seen, self.since_start) = (frames, Duration::ZERO);
+            self.frames_seen = frames;
+            self.since_start = Duration::ZERO;
         }
         has_finished
+    }
+
+    fn is_due(&self, arrival: Arrival) -> bool {
+        match arrival {
+            Arrival::Loading => false,
+            Arrival::Live => self.since_start > RECHECK_INTERVAL.max(RECHECK_RESTRAINT * self.last_took),
+            Arrival::Complete => true,
+        }
     }
 }
 

@@ -1,7 +1,8 @@
 //! The one table of keys, which drives dispatch, the help overlay and the manual.
 
-use super::actions::{Action, Motion};
-use super::{Key, Layer, View};
+use super::seeking::Direction;
+use super::steering::Motion;
+use super::{Action, Key, Layer, View};
 
 pub struct Group {
     pub title: &'static str,
@@ -43,7 +44,10 @@ const fn layer(character: char, layer: Layer) -> (Key, Action) {
 
 const TIME: &[Binding] = &[
     bind(&[on(' ', Action::TogglePause)], "pause or play"),
-    bind(&[(Key::Left, Action::Step(-1)), (Key::Right, Action::Step(1))], "a frame (Shift: a second)"),
+    bind(
+        &[(Key::Left, Action::Step(Direction::Earlier)), (Key::Right, Action::Step(Direction::Later))],
+        "a frame (Shift: a second)",
+    ),
     bind(&[(Key::Up, Action::Faster), (Key::Down, Action::Slower)], "faster, slower"),
     bind(&[(Key::Home, Action::GoToStart), (Key::End, Action::GoToEnd)], "start, end or live edge"),
     bind(&[on('[', Action::LoopIn), on(']', Action::LoopOut)], "loop from here, to here"),

@@ -4,17 +4,18 @@ use std::ops::RangeInclusive;
 
 use glam::{Mat3, Vec2, Vec3};
 
-use super::Lens;
-use super::framing::Framing;
+use super::{Framing, Lens};
 
 /// Horizontal, in degrees.
 pub const FOV_RANGE: RangeInclusive<f32> = 1.0..=179.0;
 /// About a 45 mm lens, which does not distort a figure.
 pub const DEFAULT_FOV: f32 = 44.0;
-/// The share of the picture's height that a framed figure fills.
-const FILLED_HEIGHT: f32 = 0.68;
-/// The share of the picture's width that a wide subject fills.
+/// The share of the stage's height that a framed figure fills.
+const FILLED_HEIGHT: f32 = 0.7;
+/// The share of the stage's width that a wide subject fills.
 const FILLED_WIDTH: f32 = 0.8;
+/// A standing person's radius is at most this share of their height. What is wider is also deep.
+const SLENDER: f32 = 0.4;
 const ZOOM_RANGE: RangeInclusive<f32> = 0.01..=200.0;
 
 /// Angles are in degrees.
@@ -59,12 +60,16 @@ impl Camera {
 
     /// Orbits the body again, from the distance at which it fills the picture.
     pub fn frame(&mut self) {
-        (self.flying, self.pan, self.zoom) = (None, Vec3::ZERO, 1.0);
-        (self.framed_fov, self.framed_pitch) = (self.fov, self.pitch);
+        self.flying = None;
+        self.pan = Vec3::ZERO;
+        self.zoom = 1.0;
+        self.framed_fov = self.fov;
+        self.framed_pitch = self.pitch;
     }
 
     pub fn aim(&mut self, yaw: f32, pitch: f32) {
-        (self.yaw, self.pitch) = (yaw.rem_euclid(360.0), pitch.clamp(-90.0, 90.0));
+        self.yaw = yaw.rem_euclid(360.0);
+        self.pitch = pitch.clamp(-90.0, 90.0);
     }
 
     /// Turns to the picture's right and down.
@@ -99,12 +104,12 @@ impl Camera {
         Vec3::Y.cross(self.world_from_view().x_axis)
     }
 
-    pub fn world_from_view(&self) -> Mat3 {
+    fn world_from_view(&self) -> Mat3 {
         Mat3::from_rotation_y(self.yaw.to_radians()) * Mat3::from_rotation_x(-self.pitch.to_radians())
     }
 
-    /// The lens for a picture of `size` points, before it is moved to a target.
-    pub fn lens(&self, framing: &Framing, size: Vec2, centre: Vec2) -> Lens {
+    /// The lens for a stage of `size` points, before it is moved to a target.
+    pub fn lens(&self, framing: &Framing, size: Vec2) -> Lens {
         let distance = self.framed_distance(framing, size) * self.zoom;
         let world_from_view = self.world_from_view();
         Lens {
@@ -112,7 +117,7 @@ impl Camera {
             world_from_view,
             distance,
             focal_length: focal_length(size.x, self.fov),
-            centre,
+            centre: size / 2.0,
             parallel: self.parallel && self.flying.is_none(),
             mirrored: self.mirrored,
         }
@@ -122,7 +127,7 @@ impl Camera {
         let tall = height.max(2.0 * radius * self.framed_pitch.to_radians().sin().abs());
         let scale = (FILLED_HEIGHT * size.y / tall).min(FILLED_WIDTH * size.x / (2.0 * radius));
         // The near side of a deep subject looms, and the widest lenses would stand inside it.
-        let clearance = if self.parallel { 0.0 } else { 0.5 * (radius - 0.4 * height).max(0.0) };
+        let clearance = if self.parallel { 0.0 } else { 0.5 * (radius - SLENDER * height).max(0.0) };
         (focal_length(size.x, self.framed_fov) / scale + clearance).max(radius)
     }
 

@@ -30,8 +30,16 @@ pub struct Clock {
 
 impl Default for Clock {
     fn default() -> Self {
-        let (paused, ended, at_live_edge) = (false, false, false);
-        Self { time: 0.0, speed: 1.0, paused, looping: true, ended, at_live_edge, loop_in: None, loop_out: None }
+        Self {
+            time: 0.0,
+            speed: 1.0,
+            paused: false,
+            looping: true,
+            ended: false,
+            at_live_edge: false,
+            loop_in: None,
+            loop_out: None,
+        }
     }
 }
 
@@ -46,12 +54,14 @@ impl Clock {
         if self.time < range.end || range.is_empty() {
             return;
         }
-        let waits_for_more = growing && self.loop_out.is_none();
-        if self.looping && !waits_for_more {
+        if growing && self.loop_out.is_none() {
+            self.time = range.end.next_down();
+        } else if self.looping {
             self.time = range.start + (self.time - range.start) % (range.end - range.start);
         } else {
             self.time = range.end.next_down();
-            (self.paused, self.ended) = (!waits_for_more, !waits_for_more);
+            self.paused = true;
+            self.ended = true;
         }
     }
 
@@ -68,7 +78,14 @@ impl Clock {
 
     pub fn seek(&mut self, time: f64, timeline: &Range<f64>) {
         self.time = time.min(timeline.end.next_down()).max(timeline.start);
-        (self.ended, self.at_live_edge) = (false, false);
+        self.ended = false;
+        self.at_live_edge = false;
+    }
+
+    pub fn join_live_edge(&mut self) {
+        self.clear_range();
+        self.paused = false;
+        self.at_live_edge = true;
     }
 
     /// Pauses or resumes; after the end, starts again.
@@ -77,17 +94,25 @@ impl Clock {
         if self.paused && (self.ended || !range.contains(&self.time)) {
             self.seek(range.start, timeline);
         }
-        (self.paused, self.at_live_edge) = (!self.paused, false);
+        self.paused = !self.paused;
+        self.at_live_edge = false;
     }
 
     /// Starts the loop at `time`, and drops an end that would come before it.
     pub fn set_loop_in(&mut self, time: f64) {
-        (self.loop_in, self.loop_out) = (Some(time), self.loop_out.filter(|&end| end > time));
+        self.loop_in = Some(time);
+        self.loop_out.take_if(|end| *end <= time);
     }
 
     pub fn set_loop_out(&mut self, time: f64) {
-        (self.loop_in, self.loop_out) = (self.loop_in.filter(|&start| start < time), Some(time));
+        self.loop_out = Some(time);
+        self.loop_in.take_if(|start| *start >= time);
         self.at_live_edge = false;
+    }
+
+    pub fn clear_range(&mut self) {
+        self.loop_in = None;
+        self.loop_out = None;
     }
 
     pub fn faster(&mut self) {

@@ -2,16 +2,14 @@
 
 use glam::Vec2;
 
-use super::actions::{Action, Motion, Request};
-use super::inspector::Inspector;
-use super::{Button, Event, Key, Viewer, bindings};
+use super::actions::Request;
+use super::steering::Motion;
+use super::{Action, Button, Event, Inspector, Key, Viewer, bindings};
 
 /// A press that moves less than this, in points, is a click.
 const CLICK_TRAVEL: f32 = 4.0;
 const ORBIT_DEGREES_PER_POINT: f32 = 0.35;
 const LOOK_DEGREES_PER_POINT: f32 = 0.15;
-/// What one notch of the wheel leaves of the viewing distance.
-const ZOOM_PER_NOTCH: f32 = 0.88;
 
 #[derive(Debug, Default)]
 pub struct Gestures {
@@ -50,20 +48,21 @@ impl Gestures {
             Event::ButtonDown(button, at) => return self.button_down(button, at / scale, viewer),
             Event::ButtonUp(button, at) => self.button_up(button, at / scale, viewer),
             Event::PointerAt(at) => self.pointer_at(at / scale, viewer),
-            Event::Wheel(notches) if viewer.camera.flying.is_some() => {
-                let lens = viewer.lens();
-                viewer.shift_camera(lens.forward() * lens.distance * (1.0 - ZOOM_PER_NOTCH) * notches / 2.0);
-            }
-            Event::Wheel(notches) => viewer.camera.zoom_by(ZOOM_PER_NOTCH.powf(notches)),
+            Event::Wheel(notches) => viewer.zoom(notches),
             Event::ButtonsLost => self.press = None,
-            Event::FocusLost => (*self, viewer.mouse_captured) = (Self::default(), false),
+            Event::FocusLost => {
+                *self = Self::default();
+                viewer.mouse_captured = false;
+            }
         }
         None
     }
 
     /// Applies the keys that are held.
     pub fn advance(&self, seconds: f32, viewer: &mut Viewer) {
-        self.held.iter().for_each(|&(_, motion)| viewer.steer(motion, seconds, self.shift));
+        for &(_, motion) in &self.held {
+            viewer.steer(motion, seconds, self.shift);
+        }
     }
 
     pub fn is_steering(&self) -> bool {
@@ -86,47 +85,44 @@ impl Gestures {
             _ => bindings::action_of(key)?,
         };
         match action {
-            Action::Move(_) if self.held.iter().any(|(held, _)| *held == key) => {}
-            Action::Move(motion) => self.held.push((key, motion)),
-            _ if repeat && !action.repeats() => {}
-            _ => {
-                self.pointer = self.pointer.filter(|_| action != Action::ToggleCapture);
-                return viewer.act(action, shift);
+            Action::Move(motion) => {
+                self.held.retain(|(held, _)| *held != key);
+                self.held.push((key, motion));
+                None
             }
+            _ if repeat && !action.repeats() => None,
+            Action::ToggleCapture => {
+                self.pointer = None;
+                viewer.act(action, shift)
+            }
+            _ => viewer.act(action, shift),
         }
-        None
     }
 
     fn button_down(&mut self, button: Button, at: Vec2, viewer: &mut Viewer) -> Option<Request> {
-        let bar = viewer.transport().filter(|bar| at.y >= bar.top() && !viewer.mouse_captured);
-        let grip = match bar.filter(|_| button == Button::Left) {
-            Some(bar) if let Some(action) = bar.button_at(at) => return viewer.act(action, false),
-            Some(bar) => {
-                viewer.seek(bar.time_at(at.x));
-                Grip::Scrub
+        let mut grip = Grip::Undecided;
+        if button == Button::Left
+            && !viewer.mouse_captured
+            && let Some(bar) = viewer.transport().filter(|bar| at.y >= bar.top())
+        {
+            if let Some(action) = bar.button_at(at) {
+                return viewer.act(action, false);
             }
-            None => Grip::Undecided,
-        };
+            viewer.seek(bar.time_at(at.x));
+            grip = Grip::Scrub;
+        }
         self.press = Some(Press { button, start: at, grip });
-        self.pointer = Some(at).filter(|_| !viewer.mouse_captured);
+        self.pointer = if viewer.mouse_captured { None } else { Some(at) };
         None
     }
 
     fn button_up(&mut self, button: Button, at: Vec2, viewer: &mut Viewer) {
-        if self.press.is_none_or(|press| press.button != button) {
-            return;
-        }
         if !viewer.mouse_captured {
             self.pointer_at(at, viewer);
         }
-        match self.press.take().filter(|press| press.grip == Grip::Undecided).map(|press| press.button) {
-            Some(Button::Left) if viewer.shows_help => viewer.shows_help = false,
-            Some(Button::Left) => _ = viewer.act(Action::TogglePause, false),
-            Some(Button::Right) => {
-                let aim = if viewer.mouse_captured { viewer.lens().centre } else { at };
-                viewer.inspector = Inspector::picked(aim, viewer);
-            }
-            Some(Button::Middle) | None => {}
+        let released = self.press.take_if(|press| press.button == button);
+        if released.is_some_and(|press| press.grip == Grip::Undecided) {
+            click(button, at, viewer);
         }
     }
 
@@ -144,12 +140,24 @@ impl Gestures {
             Grip::Undecided => {}
             Grip::Turn if viewer.camera.flying.is_some() => viewer.camera.turn(moved * LOOK_DEGREES_PER_POINT),
             Grip::Turn => viewer.camera.turn(moved * ORBIT_DEGREES_PER_POINT),
-            Grip::Pan => {
-                let lens = viewer.lens();
-                let towards = lens.world_from_view.y_axis * moved.y - viewer.camera.right() * moved.x;
-                viewer.shift_camera(towards / lens.scale());
+            Grip::Pan => viewer.pan(moved),
+            Grip::Scrub => {
+                if let Some(bar) = viewer.transport() {
+                    viewer.seek(bar.time_at(at.x));
+                }
             }
-            Grip::Scrub => viewer.transport().into_iter().for_each(|bar| viewer.seek(bar.time_at(at.x))),
         }
+    }
+}
+
+fn click(button: Button, at: Vec2, viewer: &mut Viewer) {
+    match button {
+        Button::Left if viewer.shows_help => viewer.shows_help = false,
+        Button::Left => _ = viewer.act(Action::TogglePause, false),
+        Button::Right => {
+            let aim = if viewer.mouse_captured { viewer.lens().centre } else { at };
+            viewer.inspector = Inspector::picked(aim, viewer);
+        }
+        Button::Middle => {}
     }
 }

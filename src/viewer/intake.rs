@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Viewer;
-use super::framing::SMOOTHING_S;
+use super::subject::SMOOTHING_S;
 use super::take::{Arrival, Take};
 use crate::error::{Error, Result};
 use crate::io::{Source, Update};
@@ -57,13 +57,13 @@ impl Intake {
 
     /// What keeps the first picture from being shown.
     pub fn waiting_text(&self) -> Option<String> {
-        let late = self.waiting.iter().position(Option::is_none).or(self.waiting.first().map(|_| 0))?;
+        if self.waiting.is_empty() {
+            return None;
+        }
+        let late = self.waiting.iter().position(Option::is_none).unwrap_or(0);
         let source = &self.inputs[late].source;
-        Some(if source.is_live() {
-            format!("Waiting for rows from {source}…")
-        } else {
-            format!("Reading {source}…")
-        })
+        let doing = if source.is_live() { "Waiting for rows from" } else { "Reading" };
+        Some(format!("{doing} {source}…"))
     }
 
     pub fn poll(&mut self, viewer: &mut Viewer) -> Result<Arrivals> {
@@ -95,7 +95,10 @@ impl Intake {
 
     fn accept(&mut self, index: usize, update: Update, viewer: &mut Viewer) -> Result<()> {
         let input = &mut self.inputs[index];
-        let take = self.waiting.get_mut(index).map_or(viewer.takes.get_mut(index), Option::as_mut);
+        let take = match self.waiting.get_mut(index) {
+            Some(slot) => slot.as_mut(),
+            None => viewer.takes.get_mut(index),
+        };
         match (update, take) {
             (Update::Start(mut recording), _) => {
                 viewer.warnings.extend(take_warnings(&mut recording));
@@ -112,7 +115,10 @@ impl Intake {
                     trim(take, self.history_s);
                 }
             }
-            (Update::End, Some(take)) => (take.arrival, input.feed) = (Arrival::Complete, None),
+            (Update::End, Some(take)) => {
+                take.arrival = Arrival::Complete;
+                input.feed = None;
+            }
             (Update::Failed(error), _) => return Err(error),
             (_, None) => return Err(Error::new("there are no frames").in_file(&input.source)),
         }
@@ -124,8 +130,8 @@ impl Intake {
         let reaches = |take: &Take, frame: usize| {
             take.arrival == Arrival::Complete || take.frame_span(frame).start + 2.0 * SMOOTHING_S < take.span().end
         };
-        let first = self.waiting.first().and_then(Option::as_ref);
-        self.waiting.iter().all(Option::is_some) && first.is_some_and(|take| frame.is_none_or(|f| reaches(take, f)))
+        let Some(Some(first)) = self.waiting.first() else { return false };
+        self.waiting.iter().all(Option::is_some) && frame.is_none_or(|frame| reaches(first, frame))
     }
 }
 
@@ -135,7 +141,7 @@ impl Viewer {
         let mut takes = std::mem::take(&mut self.takes);
         takes[index] = take;
         self.open(takes)?;
-        (self.clock.at_live_edge, self.clock.paused) = (true, false);
+        self.clock.join_live_edge();
         self.say("The file was truncated: starting afresh");
         Ok(())
     }

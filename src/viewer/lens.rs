@@ -2,6 +2,9 @@
 
 use glam::{Mat3, Vec2, Vec3};
 
+use super::sides;
+use crate::model::Pose;
+
 /// The near plane, as a share of the viewing distance, so that it suits any unit.
 const NEAR_SHARE: f32 = 0.005;
 
@@ -36,6 +39,11 @@ impl Lens {
         -self.world_from_view.z_axis
     }
 
+    /// The world direction of the picture's top.
+    pub fn up(&self) -> Vec3 {
+        self.world_from_view.y_axis
+    }
+
     /// The point that the camera looks at.
     pub fn target(&self) -> Vec3 {
         self.eye + self.forward() * self.distance
@@ -57,6 +65,11 @@ impl Lens {
         self.is_ahead(view).then(|| self.project(view)).filter(|spot| spot.at.is_finite())
     }
 
+    /// The joints of a pose that are ahead of the eye.
+    pub fn joints(&self, pose: Pose) -> impl Iterator<Item = (usize, Spot)> {
+        pose.present().filter_map(|(joint, point)| Some((joint, self.point(point)?)))
+    }
+
     /// The part of a segment that is ahead of the eye.
     pub fn segment(&self, from: Vec3, to: Vec3) -> Option<[Spot; 2]> {
         let [from, to] = [from, to].map(|point| self.view_from_world(point));
@@ -71,8 +84,7 @@ impl Lens {
 
     /// The outline of the part of a convex polygon that is ahead of the eye.
     pub fn polygon(&self, corners: &[Vec3]) -> Vec<Vec2> {
-        let sides = corners.iter().zip(corners.iter().cycle().skip(1));
-        let ends = sides.filter_map(|(&from, &to)| self.segment(from, to)).flatten();
+        let ends = sides(corners).filter_map(|[from, to]| self.segment(from, to)).flatten();
         let mut outline: Vec<Vec2> = ends.map(|spot| spot.at).collect();
         outline.dedup();
         if outline.first() == outline.last() {

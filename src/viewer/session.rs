@@ -15,7 +15,7 @@ use crate::io::{Feed, Source};
 /// How often to look for rows and results while nothing moves.
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 /// How often to look for rows that will be shown as soon as they come.
-const LIVE_INTERVAL: Duration = Duration::from_millis(15);
+const LIVE_INTERVAL: Duration = Duration::from_millis(8);
 /// The longest wait while playing, which bounds how late a key is noticed.
 const PLAYING_INTERVAL: Duration = Duration::from_millis(40);
 /// How long a notice stays while the picture moves.
@@ -61,7 +61,8 @@ impl Session {
         let intake = Intake::new(feeds, play.history_s);
         let mut viewer = Viewer::waiting(view);
         viewer.notice = intake.waiting_text();
-        (viewer.clock.speed, viewer.clock.paused) = (play.speed, play.paused);
+        viewer.clock.speed = play.speed;
+        viewer.clock.paused = play.paused;
         viewer.clock.looping = play.at_end == AtEnd::Loop;
         Self {
             viewer,
@@ -78,7 +79,8 @@ impl Session {
 
     pub fn handle(&mut self, event: Event) {
         if self.is_moved_by(&event) {
-            (self.changed, self.notice_age) = (true, Duration::ZERO);
+            self.changed = true;
+            self.notice_age = Duration::ZERO;
         }
         match self.gestures.handle(event, &mut self.viewer) {
             Some(Request::SavePicture) => self.wants_picture = true,
@@ -90,31 +92,29 @@ impl Session {
     /// Lets time pass, and takes in the rows and results that have come. Call it before handling the events of
     /// the same moment, so that a key that ends a long rest does not act on all of it.
     pub fn update(&mut self, elapsed: Duration) -> Result<()> {
-        let before = (self.viewer.clock.time, self.viewer.notice.is_some());
+        let time_before = self.viewer.clock.time;
         self.gestures.advance(elapsed.as_secs_f32(), &mut self.viewer);
         self.play(elapsed);
-        self.notice_age = if self.viewer.notice.is_some() { self.notice_age + elapsed } else { Duration::ZERO };
-        if self.notice_age > NOTICE_TIME && !self.viewer.clock.paused {
-            self.viewer.notice = None;
-        }
+        self.age_notice(elapsed);
         let arrivals = self.intake.poll(&mut self.viewer)?;
-        arrivals.restarted.iter().for_each(|&take| self.background.forget(take));
+        for &take in &arrivals.restarted {
+            self.background.forget(take);
+        }
         let finished = self.background.poll(&mut self.viewer, elapsed)?;
         self.keep_up_with_live_takes();
-        let moved = before != (self.viewer.clock.time, self.viewer.notice.is_some());
-        self.changed |= moved || arrivals.any || finished || self.gestures.is_steering();
+        let moved = self.viewer.clock.time != time_before || self.gestures.is_steering();
+        self.changed |= moved || arrivals.any || finished;
         Ok(())
     }
 
     /// Blocks until the first picture is final, or for `patience`. An unreadable file shows itself here.
     pub fn wait_until_ready(&mut self, patience: Duration) -> Result<()> {
-        let start = Instant::now();
-        self.update(Duration::ZERO)?;
-        while !self.is_ready() && start.elapsed() < patience {
-            std::thread::sleep(Duration::from_millis(1));
-            self.update(Duration::ZERO)?;
-        }
-        Ok(())
+        self.wait_while(patience, |session| !session.is_ready())
+    }
+
+    /// Blocks until the checks that have begun are over, or for `patience`.
+    pub fn wait_for_checks(&mut self, patience: Duration) -> Result<()> {
+        self.wait_while(patience, |session| session.background.is_busy())
     }
 
     /// Whether the takes are on show, at the frame and in the alignment that were asked for.
@@ -124,16 +124,12 @@ impl Session {
 
     /// How long the picture may stand without input. `None` means until there is some.
     pub fn rest(&self) -> Option<Duration> {
-        let clock = &self.viewer.clock;
         if self.gestures.is_steering() {
             Some(Duration::ZERO)
-        } else if clock.at_live_edge {
+        } else if self.viewer.clock.at_live_edge {
             Some(LIVE_INTERVAL)
         } else if self.is_playing() {
-            let next_frames =
-                self.viewer.takes.iter().filter_map(|take| Some(take.frame_span(take.frame_at(clock.time)?).end));
-            let seconds = (next_frames.fold(f64::INFINITY, f64::min) - clock.time) / clock.speed;
-            Some(Duration::try_from_secs_f64(seconds).map_or(PLAYING_INTERVAL, |rest| rest.min(PLAYING_INTERVAL)))
+            Some(self.until_next_frame().unwrap_or(PLAYING_INTERVAL).min(PLAYING_INTERVAL))
         } else if self.intake.is_reading_a_file() {
             Some(LIVE_INTERVAL)
         } else {
@@ -170,6 +166,31 @@ impl Session {
         self.has_quit
     }
 
+    fn wait_while(&mut self, patience: Duration, condition: fn(&Self) -> bool) -> Result<()> {
+        let start = Instant::now();
+        self.update(Duration::ZERO)?;
+        while condition(self) && start.elapsed() < patience {
+            std::thread::sleep(Duration::from_millis(1));
+            self.update(Duration::ZERO)?;
+        }
+        Ok(())
+    }
+
+    fn until_next_frame(&self) -> Option<Duration> {
+        let clock = &self.viewer.clock;
+        let shown = self.viewer.takes.iter().filter_map(|take| take.frame_span_at(clock.time));
+        let next = shown.map(|span| span.end).reduce(f64::min)?;
+        Duration::try_from_secs_f64((next - clock.time) / clock.speed).ok()
+    }
+
+    fn age_notice(&mut self, elapsed: Duration) {
+        self.notice_age = if self.viewer.notice.is_some() { self.notice_age + elapsed } else { Duration::ZERO };
+        if self.notice_age > NOTICE_TIME && self.is_playing() {
+            self.viewer.notice = None;
+            self.changed = true;
+        }
+    }
+
     fn is_playing(&self) -> bool {
         !self.viewer.clock.paused && !self.viewer.takes.is_empty() && !self.gestures.is_scrubbing()
     }
@@ -185,12 +206,19 @@ impl Session {
     /// Stays on the newest frame, or rejoins it on catching up. A paused frame that has been dropped gives way.
     fn keep_up_with_live_takes(&mut self) {
         let live = self.viewer.takes.iter().filter(|take| take.arrival == Arrival::Live);
-        let edge =
-            live.map(|take| take.frame_span(take.recording.frame_count().saturating_sub(1)).start).reduce(f64::max);
-        let (playing, start) = (self.is_playing(), self.viewer.timeline().start);
+        let edge = live.map(|take| take.frame_span(take.last_frame()).start).reduce(f64::max);
+        let may_catch_up = self.is_playing() && self.viewer.clock.loop_out.is_none();
+        let start = self.viewer.timeline().start;
         let clock = &mut self.viewer.clock;
-        let caught_up = playing && clock.loop_out.is_none() && edge.is_some_and(|edge| clock.time >= edge);
-        clock.at_live_edge = edge.is_some() && (clock.at_live_edge || caught_up);
-        clock.time = edge.filter(|_| clock.at_live_edge).unwrap_or(clock.time.max(start));
+        match edge {
+            Some(edge) if clock.at_live_edge || (may_catch_up && clock.time >= edge) => {
+                clock.at_live_edge = true;
+                clock.time = edge;
+            }
+            _ => {
+                clock.at_live_edge = false;
+                clock.time = clock.time.max(start);
+            }
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Layer, Room, Viewer};
+use super::{Layer, Room, Viewer, at_height};
 
 /// How near the fly camera may come to a wall, in metres.
 const CLEARANCE_M: f32 = 0.15;
@@ -16,33 +16,47 @@ impl Viewer {
     pub(super) fn place_room(&mut self) {
         let (middle, metre) = (self.framing.middle, self.metre());
         if let Some((room, floor)) = self.options.room.as_mut().zip(self.floor) {
-            room.place(Vec3::new(middle.x, floor, middle.z), metre);
+            room.place(middle.with_y(floor), metre);
         }
     }
 
     /// Where the fly camera gets to on its way from `eye`. It slides along walls, and can rest on top of them.
-    pub(super) fn fly(&self, mut eye: Vec3, by: Vec3) -> Vec3 {
-        let Some(room) = self.placed_room() else { return eye + by };
+    pub(super) fn fly(&self, eye: Vec3, by: Vec3) -> Vec3 {
+        let mut goal = eye + by;
+        let Some(room) = self.placed_room() else { return goal };
         let (clearance, top) = (CLEARANCE_M * self.metre(), room.heights()[1]);
-        let (is_above, is_over_a_wall) = (eye.y > top, room.is_wall_at(eye.xz()));
-        if is_above || is_over_a_wall {
-            let lowest =
-                if is_above && room.is_wall_at((eye + by).xz()) { eye.y.min(top + clearance) } else { f32::MIN };
-            return (eye + by).max(Vec3::new(f32::MIN, lowest, f32::MIN));
+        if eye.y > top {
+            if room.is_wall_at(goal.xz()) {
+                goal.y = goal.y.max(eye.y.min(top + clearance));
+            }
+            return goal;
         }
+        // It can be in a wall if the room was turned on around it, and must be able to leave.
+        if room.is_wall_at(eye.xz()) {
+            return goal;
+        }
+        let mut place = eye.xz();
         for step in [Vec2::X * by.x, Vec2::Y * by.z] {
-            let free = room.cast(eye.xz(), step, step.length() + clearance);
-            eye += free.map_or(step, |free| step.clamp_length_max((free - clearance).max(0.0))).extend(0.0).xzy();
+            place += match room.cast(place, step, step.length() + clearance) {
+                Some(free) => step.clamp_length_max((free - clearance).max(0.0)),
+                None => step,
+            };
         }
-        eye + Vec3::Y * by.y
+        at_height(place, goal.y)
     }
 
     /// Where to take off. An orbit is often outside the room, where the fly camera would face the back of a wall.
     pub(super) fn take_off_point(&self) -> Vec3 {
         let (body, eye) = (self.subject_point(), self.lens().eye);
         let way = (eye - body).xz();
-        let room = self.placed_room().filter(|room| eye.y < room.heights()[1] && !room.is_wall_at(body.xz()));
-        let free = room.and_then(|room| room.cast(body.xz(), way, way.length()));
-        free.map_or(eye, |free| body.lerp(eye, (free - CLEARANCE_M * self.metre()).max(free / 2.0) / way.length()))
+        if let Some(room) = self.placed_room()
+            && eye.y < room.heights()[1]
+            && !room.is_wall_at(body.xz())
+            && let Some(free) = room.cast(body.xz(), way, way.length())
+        {
+            let distance = (free - CLEARANCE_M * self.metre()).max(free / 2.0);
+            return body.lerp(eye, distance / way.length());
+        }
+        eye
     }
 }

@@ -1,11 +1,12 @@
-//! A recording's place on the shared timeline, and what the checks said about it.
+//! A recording's place on the shared timeline, and its bodies at one moment.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::analysis::align::{AlignOptions, align};
-use crate::error::Result;
-use crate::model::{Body, Finding, Recording, Report, Verdict};
+use glam::Vec3;
+
+use super::review::Review;
+use crate::model::{Body, Joint, Pose, Recording};
 
 #[derive(Debug, Clone)]
 pub struct Take {
@@ -13,6 +14,8 @@ pub struct Take {
     pub recording: Arc<Recording>,
     /// Timeline time = the recording's elapsed time + this.
     pub offset_s: f64,
+    /// Why that offset or its place in the world may be wrong, a sentence each.
+    pub alignment_doubts: Vec<String>,
     pub arrival: Arrival,
     /// How many frames of a live take have been dropped. The frame numbers on show count them.
     pub forgotten: usize,
@@ -24,23 +27,6 @@ pub enum Arrival {
     Loading,
     Live,
     Complete,
-}
-
-/// A report, with frames turned into times, which stay true while a live take drops old frames.
-#[derive(Debug, Clone)]
-pub struct Review {
-    pub verdict: Verdict,
-    /// The findings that have a place in time, earliest first.
-    pub marks: Vec<Mark>,
-    /// What is wrong with the take as a whole.
-    pub remarks: Vec<Finding>,
-}
-
-#[derive(Debug, Clone)]
-pub struct Mark {
-    /// In the recording's elapsed time.
-    pub span: Range<f64>,
-    pub finding: Finding,
 }
 
 /// A body of one of the takes.
@@ -61,7 +47,14 @@ pub struct Actor<'a> {
 
 impl Take {
     pub fn new(recording: Recording, arrival: Arrival) -> Self {
-        Self { recording: Arc::new(recording), offset_s: 0.0, arrival, forgotten: 0, review: None }
+        Self {
+            recording: Arc::new(recording),
+            offset_s: 0.0,
+            alignment_doubts: Vec::new(),
+            arrival,
+            forgotten: 0,
+            review: None,
+        }
     }
 
     /// The file's name without its folders.
@@ -89,52 +82,43 @@ impl Take {
 
     /// When a frame is on show.
     pub fn frame_span(&self, frame: usize) -> Range<f64> {
-        self.on_timeline(&(start_of(&self.recording, frame)..start_of(&self.recording, frame + 1)))
+        self.on_timeline(&elapsed_span(&self.recording, frame..frame + 1))
     }
 
-    pub fn marks(&self) -> &[Mark] {
-        self.review.as_ref().map_or(&[], |review| &review.marks)
+    /// When the frame that is on show at `time` starts and ends.
+    pub(super) fn frame_span_at(&self, time: f64) -> Option<Range<f64>> {
+        self.frame_at(time).map(|frame| self.frame_span(frame))
     }
 
-    /// A copy that lies on `reference` in time and space, and the doubts about that.
-    pub fn aligned_to(&self, reference: &Recording) -> Result<(Self, Vec<String>)> {
-        let alignment = align(reference, &self.recording, &AlignOptions::default())?;
-        let mut moved = self.clone();
-        alignment.apply(Arc::make_mut(&mut moved.recording));
-        moved.offset_s = alignment.offset_s;
-        let warnings = alignment.warnings.iter().map(|warning| format!("{}: {warning}", self.recording.name));
-        Ok((moved, warnings.collect()))
+    pub(super) fn last_frame(&self) -> usize {
+        self.recording.frame_count().saturating_sub(1)
     }
 }
 
-impl Review {
-    pub fn new(report: Report, recording: &Recording) -> Self {
-        let (mut marks, mut remarks) = (Vec::new(), Vec::new());
-        for finding in report.findings {
-            match &finding.frames {
-                Some(frames) => {
-                    let span = start_of(recording, *frames.start())..start_of(recording, frames.end() + 1);
-                    marks.push(Mark { span, finding });
-                }
-                None => remarks.push(finding),
-            }
-        }
-        marks.sort_by(|a, b| a.span.start.total_cmp(&b.span.start));
-        Self { verdict: report.verdict, marks, remarks }
+impl<'a> Actor<'a> {
+    pub fn pose(&self) -> Pose<'a> {
+        self.body.pose(self.frame)
+    }
+
+    pub fn point(&self, joint: usize) -> Option<Vec3> {
+        self.body.point(self.frame, joint)
+    }
+
+    pub fn joint(&self, joint: usize) -> &'a Joint {
+        &self.body.skeleton.joints[joint]
+    }
+
+    /// The same body `seconds` later, if the take reaches that far.
+    pub fn after(self, seconds: f64) -> Option<Self> {
+        let time = self.recording.elapsed()[self.frame] + seconds + self.recording.period() / 2.0;
+        self.recording.span().contains(&time).then(|| Self { frame: self.recording.frame_at(time), ..self })
     }
 }
 
-impl Actor<'_> {
-    /// The frame that is `seconds` later, if the take reaches that far.
-    pub fn frame_after(&self, seconds: f64) -> Option<usize> {
-        let time = start_of(self.recording, self.frame) + seconds + self.recording.period() / 2.0;
-        self.recording.span().contains(&time).then(|| self.recording.frame_at(time))
-    }
-}
-
-/// The elapsed time at which a frame starts; past the last one, the take's end.
-fn start_of(recording: &Recording, frame: usize) -> f64 {
-    recording.elapsed().get(frame).copied().unwrap_or(recording.span().end)
+/// The elapsed time that frames cover. What is past the last frame is at the take's end.
+pub fn elapsed_span(recording: &Recording, frames: Range<usize>) -> Range<f64> {
+    let start_of = |frame| recording.elapsed().get(frame).copied().unwrap_or(recording.span().end);
+    start_of(frames.start)..start_of(frames.end)
 }
 
 /// The bodies that are in view at a time.
@@ -144,9 +128,4 @@ pub fn actors(takes: &[Take], time: f64) -> impl Iterator<Item = Actor<'_>> {
         let present = recording.bodies.iter().enumerate().filter(move |(_, body)| !body.pose(frame).is_empty());
         present.map(move |(index, body)| Actor { id: BodyId { take, body: index }, recording, body, frame })
     })
-}
-
-/// Every take after the first, aligned to it.
-pub fn align_all(takes: Vec<Take>) -> Result<Vec<(Take, Vec<String>)>> {
-    takes.iter().skip(1).map(|take| take.aligned_to(&takes[0].recording)).collect()
 }

@@ -4,47 +4,19 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::Action;
+use super::{Action, Rect};
 
 /// Sizes are in points.
 const BAR_HEIGHT: f32 = 48.0;
 const PLOT_HEIGHT: f32 = 88.0;
 const MARGIN: f32 = 10.0;
+const BUTTON_WIDTH: f32 = 32.0;
+const SPEED_BUTTONS: [(f32, Action); 3] = [(22.0, Action::Slower), (42.0, Action::NormalSpeed), (22.0, Action::Faster)];
+/// Lower pictures keep their height for the figure.
+const LOWEST_WITH_PLOT: f32 = 4.0 * PLOT_HEIGHT;
 /// Narrower pictures give up the speed and help buttons to keep a usable track.
 const ROOMY_WIDTH: f32 = 520.0;
 const SMALLEST_PICTURE: Vec2 = Vec2::new(140.0, 120.0);
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Rect {
-    pub min: Vec2,
-    pub max: Vec2,
-}
-
-impl Rect {
-    pub fn new(corner: Vec2, size: Vec2) -> Self {
-        Self { min: corner, max: corner + size }
-    }
-
-    pub fn size(self) -> Vec2 {
-        self.max - self.min
-    }
-
-    pub fn centre(self) -> Vec2 {
-        (self.min + self.max) / 2.0
-    }
-
-    pub fn grown(self, margin: f32) -> Self {
-        Self { min: self.min - margin, max: self.max + margin }
-    }
-
-    pub fn contains(self, point: Vec2) -> bool {
-        point.cmpge(self.min).all() && point.cmplt(self.max).all()
-    }
-
-    pub fn overlaps(self, other: Self) -> bool {
-        self.min.cmplt(other.max).all() && other.min.cmplt(self.max).all()
-    }
-}
 
 #[derive(Debug, Clone)]
 pub struct Transport {
@@ -64,12 +36,13 @@ impl Transport {
         }
         let top = picture.y - BAR_HEIGHT;
         let slot = |left: f32, width: f32| Rect::new(Vec2::new(left, top), Vec2::new(width, BAR_HEIGHT));
-        let mut leading = vec![(32.0, Action::TogglePause), (32.0, Action::ToggleLoop)];
-        let (mut buttons, mut left, mut right) = (Vec::new(), MARGIN, picture.x - MARGIN);
+        let mut leading = vec![(BUTTON_WIDTH, Action::TogglePause), (BUTTON_WIDTH, Action::ToggleLoop)];
+        let mut buttons = Vec::new();
+        let (mut left, mut right) = (MARGIN, picture.x - MARGIN);
         if picture.x >= ROOMY_WIDTH {
-            leading.extend([(22.0, Action::Slower), (42.0, Action::NormalSpeed), (22.0, Action::Faster)]);
-            right -= 32.0;
-            buttons.push((slot(right, 32.0), Action::ToggleHelp));
+            leading.extend(SPEED_BUTTONS);
+            right -= BUTTON_WIDTH;
+            buttons.push((slot(right, BUTTON_WIDTH), Action::ToggleHelp));
         }
         for (width, action) in leading {
             buttons.push((slot(left, width), action));
@@ -77,7 +50,7 @@ impl Transport {
         }
         let track = slot(left + MARGIN, right - left - 2.0 * MARGIN);
         let plot = Rect::new(track.min - Vec2::Y * PLOT_HEIGHT, Vec2::new(track.size().x, PLOT_HEIGHT));
-        let plot = (with_plot && picture.y >= 4.0 * PLOT_HEIGHT).then_some(plot);
+        let plot = (with_plot && picture.y >= LOWEST_WITH_PLOT).then_some(plot);
         Some(Self { bar: slot(0.0, picture.x), buttons, track, plot, timeline })
     }
 
@@ -87,9 +60,11 @@ impl Transport {
     }
 
     pub fn button_at(&self, point: Vec2) -> Option<Action> {
-        let beside_plot = self.plot.is_some_and(|plot| (plot.min.y..plot.max.y).contains(&point.y));
-        let pressed = self.buttons.iter().find(|(area, _)| area.contains(point)).map(|(_, action)| *action);
-        pressed.or((beside_plot && point.x < self.track.min.x).then_some(Action::NextQuantity))
+        let is_on_plot_title = point.x < self.track.min.x && (self.top()..self.bar.min.y).contains(&point.y);
+        if is_on_plot_title {
+            return Some(Action::NextQuantity);
+        }
+        self.buttons.iter().find(|(area, _)| area.contains(point)).map(|(_, action)| *action)
     }
 
     pub fn x_of(&self, time: f64) -> f32 {

@@ -1,4 +1,4 @@
-use glam::{Quat, Vec2, Vec3};
+use glam::{Quat, Vec3};
 
 use crate::demo;
 use crate::model::{Recording, Space, Unit};
@@ -7,14 +7,12 @@ use crate::viewer::{Rect, View, ViewOptions, Viewer};
 
 fn figure_bounds(viewer: &Viewer) -> Rect {
     let lens = viewer.lens();
-    let points = viewer.actors().flat_map(|actor| actor.body.pose(actor.frame).present());
-    let spots = points.map(|(_, point)| Rect::new(lens.point(point).unwrap().at, Vec2::ZERO));
-    spots.reduce(|a, b| Rect { min: a.min.min(b.min), max: a.max.max(b.max) }).unwrap()
+    Rect::around(viewer.actors().flat_map(|actor| lens.joints(actor.pose())).map(|(_, spot)| spot.at)).unwrap()
 }
 
 #[track_caller]
 fn assert_framed(viewer: &Viewer) {
-    let (figure, picture) = (figure_bounds(viewer), Rect::new(Vec2::ZERO, viewer.size()));
+    let (figure, picture) = (figure_bounds(viewer), Rect::new(glam::Vec2::ZERO, viewer.stage()).grown(-20.0));
     assert!(picture.contains(figure.min) && picture.contains(figure.max), "{figure:?}");
     assert!((0.45..0.85).contains(&(figure.size().y / viewer.size().y)), "{figure:?}");
 }
@@ -71,6 +69,15 @@ fn a_body_that_runs_far_stays_in_view_and_the_camera_never_jumps() {
         viewer.seek_frame(frame);
         assert_framed(&viewer);
         assert!(viewer.lens().eye.distance(std::mem::replace(&mut last, viewer.lens().eye)) < 0.25);
+    }
+}
+
+#[test]
+fn a_body_that_walks_towards_the_camera_keeps_its_feet_above_the_bar() {
+    let mut viewer = demo_viewer();
+    for frame in 0..360 {
+        viewer.seek_frame(frame);
+        assert_framed(&viewer);
     }
 }
 

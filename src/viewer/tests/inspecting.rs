@@ -14,7 +14,7 @@ fn inspecting(joint: &str, recordings: Vec<Recording>) -> Viewer {
 fn a_right_click_selects_the_nearest_joint_and_one_on_nothing_clears_it() {
     let mut user = User::new();
     user.drag(Button::Right, &[place_of(&user.viewer, "ElbowRight") + 5.0]);
-    assert_eq!(user.viewer.inspector.as_ref().unwrap().joint, joint_named(&user.viewer, "ElbowRight"));
+    assert_eq!(user.viewer.inspector.as_ref().unwrap().selected.joint, joint_named(&user.viewer, "ElbowRight"));
     user.drag(Button::Right, &[Vec2::splat(50.0)]);
     assert!(user.viewer.inspector.is_none());
 }
@@ -26,8 +26,10 @@ fn a_knee_has_its_angle_its_thigh_and_its_speed() {
         [(hip, Vec3::Y * 0.4), (knee, Vec3::ZERO), (ankle, Vec3::Z)].map(|(joint, at)| body.set(8, joint, Some(at)));
         body.set(7, knee, Some(Vec3::X * 0.1));
     });
-    let probe = inspecting("kneeleft", vec![recording.clone()]).inspector.unwrap().curves[0].probe;
-    let read = |quantity| probe.read(quantity, &recording, &recording.bodies[0], 8).unwrap();
+    let mut viewer = inspecting("kneeleft", vec![recording]);
+    viewer.seek_frame(8);
+    let probe = viewer.inspector.as_ref().unwrap().probe();
+    let read = |quantity| probe.read(quantity, &viewer.actors().next().unwrap()).unwrap();
     let numbers = Vec3::from([Quantity::Angle, Quantity::Bone, Quantity::Speed].map(read));
     assert!(numbers.abs_diff_eq(Vec3::new(90.0, 0.4, 3.0), 1e-3), "{numbers}");
 }
@@ -51,7 +53,7 @@ fn every_take_is_plotted_matching_joints_by_role_where_names_differ() {
     });
     let viewer = inspecting("KneeRight", vec![demo::recording(), renamed]);
     let plotted: Vec<_> =
-        viewer.inspector.iter().flat_map(|i| &i.curves).map(|c| (c.body.take, c.probe.joint)).collect();
+        viewer.inspector.iter().flat_map(|i| &i.curves).map(|c| (c.of.body.take, c.of.joint)).collect();
     assert_eq!(plotted, [0, 1].map(|take| (take, joint_named(&viewer, "KneeRight"))));
 }
 

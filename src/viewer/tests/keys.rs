@@ -59,7 +59,7 @@ fn n_goes_round_the_findings_in_time_order() {
     let visited = [(); 4].map(|()| (user.type_keys("n"), frame_of(&user.viewer)).1);
     assert_eq!(visited, [41, 90, 200, 41]);
     user.press_with_shift(Key::Char('n'));
-    assert_eq!(user.viewer.current_marks()[0].1.finding.message, "spike at 200");
+    assert_eq!(user.viewer.current_marks()[0].finding.message, "spike at 200");
 }
 
 #[test]

@@ -1,0 +1,39 @@
+//! A sentence on a small panel with a coloured edge.
+
+use glam::Vec2;
+
+use super::{Canvas, Colour, Pen, Scene};
+use crate::viewer::Rect;
+
+/// Sizes are in points.
+const TEXT_SIZE: f32 = 12.0;
+const LINE_HEIGHT: f32 = 17.0;
+const PADDING: Vec2 = Vec2::new(12.0, 6.0);
+const MOST_LINES: usize = 4;
+
+pub struct Note {
+    lines: Vec<String>,
+    pen: Pen,
+    edge: Colour,
+    fill: Colour,
+    pub size: Vec2,
+}
+
+impl Note {
+    pub fn new(scene: &Scene, text: &str, widest: f32, edge: Colour) -> Self {
+        let pen = scene.ink(TEXT_SIZE);
+        let lines = pen.wrap(text, widest - 2.0 * PADDING.x, MOST_LINES);
+        let width = lines.iter().map(|line| pen.width(line)).fold(0.0, f32::max);
+        let size = Vec2::new(width, lines.len() as f32 * LINE_HEIGHT) + 2.0 * PADDING;
+        Self { lines, pen, edge, fill: scene.palette.panel.mix(edge, 0.1), size }
+    }
+
+    pub fn draw(&self, corner: Vec2, canvas: &mut Canvas) {
+        canvas.rounded(Rect::new(corner, self.size), 5.0, self.fill);
+        let stripe = Rect::new(corner + Vec2::new(4.0, PADDING.y), Vec2::new(3.0, self.size.y - 2.0 * PADDING.y));
+        canvas.rounded(stripe, 1.5, self.edge);
+        for (row, line) in self.lines.iter().enumerate() {
+            canvas.text(corner + PADDING + Vec2::new(2.0, (row as f32 + 0.5) * LINE_HEIGHT), self.pen, line);
+        }
+    }
+}
