@@ -63,7 +63,7 @@ pub fn run(args: &Args) -> Result<()> {
         paused: args.paused,
         at_end: args.at_end,
         history_s: args.history,
-        check: screenshot.is_none(),
+        check: true,
     };
     let feeds = sources.iter().map(|source| (source.clone(), Feed::spawn(source.clone(), read.clone())));
     let mut session = Session::new(feeds.collect(), view, &play);

@@ -8,6 +8,8 @@ use macroquad::texture::{FilterMode, Texture2D};
 
 use crate::text::{self, GlyphKey};
 
+/// What shapes other than glyphs are textured with.
+pub const WHITE_TEXEL: Vec2 = Vec2::ZERO;
 const FIRST_SIDE: u32 = 512;
 const LARGEST_SIDE: u32 = 4096;
 

@@ -1,15 +1,14 @@
 //! Paints a draw list as triangles. Edges fade out over one pixel, which is smoother than multisampling and,
 //! with software OpenGL, much cheaper.
 
-use std::f32::consts::TAU;
-
 use glam::Vec2;
 use macroquad::models::{Mesh, Vertex, draw_mesh};
 use macroquad::window::clear_background;
 
-use super::atlas::{Atlas, Full};
+use super::atlas::{Atlas, Full, WHITE_TEXEL};
 use crate::scene::{Colour, DrawList, Shape};
 use crate::text;
+use crate::viewer::{circle, sides};
 
 /// The size of one draw call. The library cuts a larger mesh short.
 pub const MOST_VERTICES: usize = 16_000;
@@ -60,41 +59,46 @@ impl Painter {
             // A line thinner than a pixel is a pixel wide and fainter.
             let (core, opacity) = ((widths[end].max(1.0) - 1.0) / 2.0, widths[end].min(1.0));
             [(-core - 1.0, 0.0), (-core, opacity), (core, opacity), (core + 1.0, 0.0)]
-                .map(|(offset, opacity)| self.vertex(ends[end] + across * offset, Vec2::ZERO, colour, opacity))
+                .map(|(offset, opacity)| self.vertex(ends[end] + across * offset, WHITE_TEXEL, colour, opacity))
         });
         self.push(vertices.as_flattened(), (0..3).flat_map(|strip| quad(strip, strip + 1, strip + 5, strip + 4)));
     }
 
     fn disc(&mut self, centre: Vec2, radius: f32, colour: Colour) {
-        let sides = (8.0 * radius.sqrt()).clamp(8.0, 96.0) as usize;
-        let rim = (0..sides).map(|side| Vec2::from_angle(TAU * side as f32 / sides as f32));
-        let (inner, opacity) = ((radius - 0.5).max(0.0), (2.0 * radius).min(1.0));
-        self.feathered(rim.map(|out| [centre + out * inner, centre + out * (radius + 0.5)]), colour, opacity);
+        let rim = circle(Vec2::ZERO, 1.0, (8.0 * radius.sqrt()).clamp(8.0, 96.0) as usize);
+        let (inner, outer) = ((radius - 0.5).max(0.0), radius + 0.5);
+        let opacity = (2.0 * radius).min(1.0);
+        self.feathered(rim.map(|out| [centre + out * inner, centre + out * outer]), colour, opacity);
     }
 
     fn polygon(&mut self, corners: &[Vec2], colour: Colour) {
         let mut corners = corners.to_vec();
         corners.dedup_by(|a, b| a.distance_squared(*b) < 1e-4);
-        let sides = || corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&from, &to)| (from, to));
-        let twice_area: f32 = sides().map(|(from, to)| (from - corners[0]).perp_dot(to - corners[0])).sum();
-        let normals: Vec<Vec2> =
-            sides().map(|(a, b)| (a - b).normalize_or_zero().perp() * twice_area.signum()).collect();
+        let twice_area: f32 = sides(&corners).map(|[from, to]| (from - corners[0]).perp_dot(to - corners[0])).sum();
+        if twice_area == 0.0 {
+            return;
+        }
         // A sliver has no room for a solid core, and is fainter instead.
-        let thickness = (twice_area.abs() / sides().map(|(from, to)| from.distance(to)).sum::<f32>()).min(1.0);
-        let rim = corners.iter().enumerate().map(|(index, &corner)| {
-            let mean = (normals[index] + normals[(index + normals.len() - 1) % normals.len()]) / 2.0;
+        let perimeter: f32 = sides(&corners).map(|[from, to]| from.distance(to)).sum();
+        let thickness = (twice_area.abs() / perimeter).min(1.0);
+        let outward = |[from, to]: [Vec2; 2]| (from - to).normalize_or_zero().perp() * twice_area.signum();
+        let mut normals: Vec<Vec2> = sides(&corners).map(outward).collect();
+        normals.rotate_right(1);
+        let rim = corners.iter().zip(sides(&normals)).map(|(&corner, [before, after])| {
+            let mean = (before + after) / 2.0;
             let mitre = mean / mean.length_squared().max(0.1);
             [corner - mitre * thickness / 2.0, corner + mitre * (1.0 - thickness / 2.0)]
         });
-        if corners.len() > 2 && thickness > 0.0 {
-            self.feathered(rim, colour, thickness);
-        }
+        self.feathered(rim, colour, thickness);
     }
 
     /// A convex fill from pairs of points on its rim: the last solid one and the first clear one.
     fn feathered(&mut self, rim: impl Iterator<Item = [Vec2; 2]>, colour: Colour, opacity: f32) {
-        let pair = |[inner, outer]: [Vec2; 2]| [(inner, opacity), (outer, 0.0)];
-        let vertices: Vec<Vertex> = rim.flat_map(pair).map(|(at, o)| self.vertex(at, Vec2::ZERO, colour, o)).collect();
+        let mut vertices = Vec::new();
+        for [inner, outer] in rim {
+            vertices.push(self.vertex(inner, WHITE_TEXEL, colour, opacity));
+            vertices.push(self.vertex(outer, WHITE_TEXEL, colour, 0.0));
+        }
         let count = vertices.len();
         let fill = (4..count).step_by(2).flat_map(|inner| [0, inner - 2, inner]);
         let fringe = (0..count).step_by(2).flat_map(|at| quad(at, at + 1, (at + 3) % count, (at + 2) % count));

@@ -34,7 +34,11 @@ pub fn play(session: Session, title: String, screenshot: Option<Output>, warn: f
     let frames = async move {
         panic::set_hook(usual_hook);
         shared.replace(Some(Ok(())));
-        let played = Player::new(session, screenshot, warn).run().await;
+        let player = Player::new(session, warn);
+        let played = match screenshot {
+            Some(output) => player.save_first_frame(output),
+            None => player.play().await,
+        };
         shared.replace(Some(played));
     };
     let ran = panic::catch_unwind(AssertUnwindSafe(|| macroquad::Window::from_config(conf, frames)));
