@@ -72,7 +72,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::viewer::testing::{point_within, seeded};
+    use crate::testing::seeded;
+    use crate::viewer::testing::point_within;
 
     const BOUNDS: Rect = Rect { min: Vec2::ZERO, max: Vec2::new(100.0, 50.0) };
 
@@ -89,7 +90,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded())]
+        #![proptest_config(seeded(128))]
 
         #[test]
         fn a_cut_segment_keeps_exactly_what_was_inside(a in point_within(200.0), b in point_within(200.0)) {

@@ -224,7 +224,7 @@ fn takes_with_next_to_nothing_in_them_are_drawn() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(crate::testing::seeded(128))]
 
     #[test]
     fn any_camera_and_size_give_shapes_within_reach_of_the_picture(

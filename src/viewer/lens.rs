@@ -126,7 +126,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::viewer::testing::{point_within, seeded};
+    use crate::testing::seeded;
+    use crate::viewer::testing::point_within;
 
     const LENS: Lens = Lens {
         eye: Vec3::ZERO,
@@ -154,7 +155,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded())]
+        #![proptest_config(seeded(128))]
 
         #[test]
         fn a_segment_through_the_eye_plane_stays_on_its_own_side(a in point_within(9.0), b in point_within(9.0)) {
