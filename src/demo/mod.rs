@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use glam::{Vec3, vec3};
 
+use crate::detect::presets;
 use crate::model::{Body, Reading, Recording};
 
 const FPS: f64 = 30.0;
@@ -23,7 +24,7 @@ const RIGHT: Outward = -1.0;
 
 /// The demo, as Kinect v2 joints in metres, on a floor at y = 0.
 pub fn recording() -> Recording {
-    let skeleton = Arc::new(skeleton());
+    let skeleton = Arc::new(presets::find("kinect2").expect("it is a preset"));
     let mut take = Recording::new("demo (synthetic)", Reading::in_world(FPS), Vec::new());
     let mut body = Body::new("", skeleton, figure::HEIGHT);
     for frame in 0..(f64::from(DURATION_S) * FPS) as usize {
@@ -32,28 +33,6 @@ pub fn recording() -> Recording {
     }
     take.bodies.push(body);
     take
-}
-
-fn skeleton() -> crate::model::Skeleton {
-    use crate::model::{Bone, Joint, Role::*, Side, Skeleton};
-    let names = "SpineBase SpineMid Neck Head ShoulderLeft ElbowLeft WristLeft HandLeft ShoulderRight ElbowRight \
-        WristRight HandRight HipLeft KneeLeft AnkleLeft FootLeft HipRight KneeRight AnkleRight FootRight \
-        SpineShoulder HandTipLeft ThumbLeft HandTipRight ThumbRight";
-    #[rustfmt::skip]
-    let roles = [Pelvis, Spine, Neck, Head, Shoulder, Elbow, Wrist, Hand, Shoulder, Elbow, Wrist, Hand,
-        Hip, Knee, Ankle, Foot, Hip, Knee, Ankle, Foot, Chest, Finger, Thumb, Finger, Thumb];
-    #[rustfmt::skip]
-    let bones = [[3, 2], [2, 20], [20, 1], [1, 0], [20, 8], [20, 4], [8, 9], [9, 10], [10, 11], [10, 24], [11, 23],
-        [23, 24], [4, 5], [5, 6], [6, 7], [6, 22], [7, 21], [21, 22], [0, 16], [0, 12], [16, 17], [17, 18], [18, 19],
-        [12, 13], [13, 14], [14, 15]];
-    let side =
-        |name: &str| Side::BOTH.into_iter().find(|side| name.ends_with(&format!("{side:?}"))).unwrap_or_default();
-    let joint = |(name, role): (&str, _)| Joint { name: name.into(), side: side(name), role: Some(role) };
-    Skeleton {
-        name: "kinect2".into(),
-        joints: names.split_whitespace().zip(roles).map(joint).collect(),
-        bones: bones.map(|ends| Bone { ends, rigid: ends != [23, 24] && ends != [21, 22] }).into(),
-    }
 }
 
 /// A point of the left side, or its mirror image.

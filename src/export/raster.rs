@@ -246,12 +246,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            cases: 2000,
-            rng_seed: prop::test_runner::RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(crate::testing::seeded(2000))]
 
         #[test]
         fn any_shape_leaves_an_opaque_picture_of_any_size(shape in any_shape(), side in 0..20_u32, backdrop in 0..3_usize) {
