@@ -58,18 +58,19 @@ pub fn run(args: &Args) -> Result<()> {
     let product = Product::named(&args.output, args.sheet)?;
     let inputs = [args.files.clone(), args.reading.files(), args.viewing.files()].concat();
     let output = Output::create(&args.output, args.force, &inputs)?;
-    let viewer = args.viewer(product)?;
+    let mut viewer = args.viewer(product)?;
+    viewer.clock.speed = args.speed;
     viewer.warnings.iter().chain(&viewer.doubt_texts()).for_each(print::warning);
     match product {
         Product::Picture => output.write(|writer| Raster::of(&scene::draw(&viewer)).write_png(writer)),
         Product::Sheet(tiles) => output.write(|writer| export::write_sheet(writer, viewer, tiles)),
         Product::Gif => {
-            let mut film = Film::new(viewer, args.speed, GIF_RATES)?;
+            let mut film = Film::new(viewer, GIF_RATES)?;
             let progress = Progress::new(film.picture_count(), "frames");
             output.write(|writer| export::write_gif(writer, &mut film, || progress.advance()))
         }
         Product::Mp4 => {
-            let mut film = Film::new(viewer, args.speed, MP4_RATES)?;
+            let mut film = Film::new(viewer, MP4_RATES)?;
             let progress = Progress::new(film.picture_count(), "frames");
             export::write_mp4(output, &mut film, || progress.advance())
         }

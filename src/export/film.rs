@@ -11,7 +11,7 @@ use crate::viewer::{Viewer, clock_text};
 /// A measured rate is rarely exact, and 60.01 frames a second must not count as over 60.
 const RATE_TOLERANCE: f64 = 1.002;
 
-/// A viewer's takes from the moment on show to their end, as pictures at a steady rate.
+/// A viewer's takes from the moment on show to their end, played at its speed, as pictures at a steady rate.
 pub struct Film {
     viewer: Viewer,
     schedule: Schedule,
@@ -20,9 +20,9 @@ pub struct Film {
 
 impl Film {
     /// `rates` are the pictures a second that suit the format.
-    pub fn new(viewer: Viewer, speed: f64, rates: RangeInclusive<f64>) -> Result<Self> {
+    pub fn new(viewer: Viewer, rates: RangeInclusive<f64>) -> Result<Self> {
         let fps = viewer.takes.iter().map(|take| take.recording.reading.fps).fold(0.0, f64::max);
-        let schedule = Schedule::new(viewer.clock.time..viewer.timeline().end, fps, speed, rates)?;
+        let schedule = Schedule::new(viewer.clock.time..viewer.timeline().end, fps, viewer.clock.speed, rates)?;
         let pixels = viewer.pixels().as_uvec2();
         Ok(Self { viewer, schedule, raster: Raster::new(pixels.x, pixels.y) })
     }
