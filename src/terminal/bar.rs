@@ -63,10 +63,11 @@ impl Bar<'_> {
         self.stretch(row, &self.layout.timeline, "┄", palette.muted);
         self.stretch(row, &range, "─", palette.muted);
         self.stretch(row, &(range.start..clock.time.min(range.end)), "━", palette.accent);
-        for take in &self.viewer.takes {
-            for mark in take.marks() {
-                self.stretch(row, &take.on_timeline(&mark.span), "■", palette.severity(mark.finding.severity));
-            }
+        let mut marks: Vec<_> = self.viewer.marks().collect();
+        // Where marks share a cell, the worst is written last.
+        marks.sort_by_key(|mark| mark.finding.severity);
+        for mark in marks {
+            self.stretch(row, &mark.span, "■", palette.severity(mark.finding.severity));
         }
         self.stretch(row, &(clock.time..clock.time), "●", palette.ink);
     }

@@ -5,6 +5,9 @@ use crate::model::Side;
 use crate::scene::{Colour, Palette};
 use crate::viewer::{BodyId, Layer, Viewer};
 
+/// Findings of the frame on show that are spelled out. More would cover the figure.
+const MOST_FINDINGS: usize = 2;
+
 /// Writes over the first rows, if the HUD is on.
 pub fn draw(viewer: &Viewer, palette: &Palette, rows: &mut [Row]) {
     if !viewer.layers.has(Layer::Hud) || viewer.takes.is_empty() {
@@ -28,6 +31,12 @@ fn lines(viewer: &Viewer, palette: &Palette) -> Vec<(String, Colour)> {
     }
     lines.extend(viewer.doubt_texts().into_iter().map(|doubt| (doubt, palette.warning)));
     lines.extend(viewer.remarks().take(1).map(|(text, severity)| (text.to_owned(), palette.severity(severity))));
+    for mark in viewer.current_marks().iter().take(MOST_FINDINGS) {
+        lines.push((mark.finding.message.clone(), palette.severity(mark.finding.severity)));
+    }
+    if viewer.actors().next().is_none() {
+        lines.push(("No joints in this frame".to_owned(), palette.muted));
+    }
     lines.retain(|(text, _)| !text.is_empty());
     lines
 }

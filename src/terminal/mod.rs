@@ -112,6 +112,21 @@ mod tests {
     use crate::viewer::ViewOptions;
 
     #[test]
+    fn the_finding_of_the_frame_on_show_is_spelled_out() {
+        let mut take = crate::demo::recording();
+        let knee = take.bodies[0].point(20, 13).unwrap();
+        take.bodies[0].set(20, 13, Some(knee + glam::Vec3::X));
+        let report = crate::analysis::check::check(&take);
+        let mut viewer = Viewer::new(vec![take], ViewOptions::default()).unwrap();
+        viewer.set_report(0, report);
+        for (frame, is_spelled_out) in [(20, true), (40, false)] {
+            viewer.seek_frame(frame);
+            let text: String = rows(&mut viewer).iter().flat_map(|row| &row.0).map(|cell| cell.character).collect();
+            assert_eq!(text.contains("KneeLeft jumps"), is_spelled_out);
+        }
+    }
+
+    #[test]
     fn the_rows_fill_a_terminal_of_any_size() {
         let mut viewer = Viewer::new(vec![crate::demo::recording()], ViewOptions::default()).unwrap();
         for (width, height) in [(1, 1), (7, 3), (200, 1), (2, 60), (40, 8), (80, 24), (400, 120)] {
