@@ -42,6 +42,8 @@ pub struct Declared {
     pub signed: Option<Signature>,
     /// Whether 0,0,0 is a place, and not a tracker's word for a lost joint.
     pub origin_is_a_place: bool,
+    /// Whether the numbers could be places in a picture. A rig's never are.
+    pub may_be_image: bool,
     pub usual_up: Up,
     pub usual_unit: Option<Unit>,
 }
@@ -61,6 +63,7 @@ impl Declared {
             unit: None,
             signed: None,
             origin_is_a_place: false,
+            may_be_image: true,
             usual_up: Up::Y,
             usual_unit: None,
         }
@@ -127,6 +130,7 @@ pub fn interpret(declared: &Declared, sample: &[&[Vec3]], stamps: &[f64], flags:
     let skeleton = &main.part.body.skeleton;
 
     let space = match declared.signed {
+        _ if !declared.may_be_image => Space::Solid,
         _ if studies.iter().flat_map(|study| study.poses.points()).all(|point| point.z == 0.0) => Space::Flat,
         Some(signature) if signature.guessed_depth => Space::ImageWithDepth,
         None if up::is_image_with_depth(skeleton, &main.poses) => Space::ImageWithDepth,

@@ -48,7 +48,7 @@ struct Clock {
 impl Assembler {
     /// Interprets the file from its first batch, which is still to be added.
     pub fn new(name: &str, declared: &Declared, sample: &Batch, options: &ReadOptions, is_live: bool) -> Result<Self> {
-        let poses: Vec<&[Vec3]> = sample.poses().map(|(_, points, _)| points).collect();
+        let poses = trusted_poses(sample);
         let starts = sample.poses().map(|(record, ..)| record).filter(|record| record.starts_frame);
         let stamps: Vec<f64> = starts.map(|record| record.stamp).collect();
         let Interpretation { reading, timing, parts, warnings } =
@@ -198,6 +198,17 @@ impl Assembler {
         }
         Ok(())
     }
+}
+
+/// A tracker that sees nobody still gives places, which would spoil detection.
+fn trusted_poses(sample: &Batch) -> Vec<&[Vec3]> {
+    let trust = |(points, confidences): (&[Vec3], &[f32])| {
+        let present = points.iter().zip(confidences).filter(|(point, _)| point.is_finite() && **point != Vec3::ZERO);
+        present.map(|(_, level)| if level.is_nan() { 1.0 } else { *level }).sum::<f32>()
+    };
+    let poses = || sample.poses().map(|(_, points, confidences)| (points, confidences));
+    let best = poses().map(trust).fold(0.0, f32::max);
+    poses().filter(|pose| 2.0 * trust(*pose) >= best).map(|(points, _)| points).collect()
 }
 
 impl Clock {

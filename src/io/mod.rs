@@ -22,7 +22,9 @@ pub use feed::{Feed, Update};
 pub use options::{Moment, ReadOptions};
 pub use output::Output;
 pub use source::Source;
-pub use stream::{load, read};
+pub use stream::load;
+#[cfg(any(test, feature = "internals"))]
+pub use stream::read;
 pub use table::Separator;
 
 /// The extensions by which a folder's recordings are known.

@@ -30,6 +30,7 @@ pub fn load(source: &Source, options: &ReadOptions) -> Result<Recording> {
 }
 
 /// As `load`, from bytes in memory.
+#[cfg(any(test, feature = "internals"))]
 pub fn read(name: &str, bytes: Vec<u8>, options: &ReadOptions) -> Result<Recording> {
     Stream::new(name, Cursor::new(bytes), options, false).and_then(Stream::drain).map_err(|error| error.in_file(name))
 }

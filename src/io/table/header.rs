@@ -14,6 +14,8 @@ use crate::model::stats::{median, spread};
 const MAX_PREAMBLE_ROWS: usize = 64;
 /// How many lines with text are tried as a header.
 const MAX_CANDIDATES: usize = 200;
+/// Motive's header has seven.
+const MAX_STACKED_ROWS: usize = 8;
 const LINES_JUDGED: usize = 40;
 
 /// A line above the numbers. It has at least one cell that is not empty.
@@ -66,21 +68,30 @@ impl TextRow {
 pub fn names_axes(cells: &[Cell]) -> bool {
     let texts = cells.iter().filter(|cell| cell.is_text()).count();
     let is_text = texts > 1 && 2 * texts > cells.iter().filter(|cell| !cell.is_empty()).count();
-    is_text && !detect::named_points(&TextRow::new(cells, Separator::Byte(b',')).labels(), true).0.is_empty()
+    is_text && !detect::all_points(&TextRow::new(cells, Separator::Byte(b',')).labels()).is_empty()
 }
 
 /// The headers that name axes, in the order of the file's sections.
 pub fn with_axes<'a>(lines: &'a [Line], dialect: &'a Dialect) -> impl Iterator<Item = Header> + 'a {
     let mut splitter = dialect.splitter();
-    // Splitting every row of numbers would double the cost of the sample, and a header names an axis or an index.
-    let could_be_header = |line: &Line| {
-        line.text.contains(['y', 'Y'])
-            || line.text.bytes().filter(u8::is_ascii_alphabetic).count() * 3 > line.text.len()
+    let worded = (0..lines.len()).filter(|&index| has_words(lines[index].text)).take(MAX_CANDIDATES);
+    let mut rows: Vec<usize> = worded.filter(|&index| names_axes(&splitter.cells(lines[index].text))).collect();
+    // Names such as `Thumb1, Thumb2, Thumb3` pass for axes too, so of two rows with no numbers between, the lower wins.
+    let mut is_numbers = |line: &Line| {
+        let cells = splitter.columns(line.text);
+        cells.iter().filter(|cell| cell.is_number()).count() > cells.iter().filter(|cell| cell.is_text()).count()
     };
-    let candidates = (0..lines.len()).filter(move |&index| could_be_header(&lines[index])).take(MAX_CANDIDATES);
-    candidates
-        .filter(move |&index| names_axes(&splitter.cells(lines[index].text)))
-        .map(|index| around(index, lines, dialect))
+    rows.reverse();
+    rows.dedup_by(|upper, lower| {
+        *lower - *upper < MAX_STACKED_ROWS && !lines[*upper..*lower].iter().any(&mut is_numbers)
+    });
+    rows.into_iter().rev().map(|row| around(row, lines, dialect))
+}
+
+/// A quick test that spares splitting every row of numbers: a header has a `y`, or many letters.
+fn has_words(line: &str) -> bool {
+    memchr::memchr2(b'y', b'Y', line.as_bytes()).is_some()
+        || 3 * line.bytes().filter(u8::is_ascii_alphabetic).count() > line.len()
 }
 
 fn around(axis_row: usize, lines: &[Line], dialect: &Dialect) -> Header {

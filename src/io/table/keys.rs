@@ -13,71 +13,93 @@ const MAX_UNNAMED_KEYS: usize = 8;
 
 /// Fills in the time, frame, body and joint columns: by their labels, and by their contents where there are none.
 pub fn find(points: Vec<PointColumns>, labels: &[Label], sample: &Sample) -> Columns {
-    let taken: HashSet<usize> = points.iter().flat_map(PointColumns::all).collect();
-    let free: Vec<usize> = (0..sample.cells.max(labels.len())).filter(|column| !taken.contains(column)).collect();
-    let purpose = |column: usize| {
-        labels.get(column).filter(|label| label.name.is_none()).and_then(|label| detect::purpose(&label.text))
-    };
-    let labelled = |wanted: fn(Purpose) -> bool| -> Vec<usize> {
-        free.iter().copied().filter(|&column| purpose(column).is_some_and(wanted)).collect()
-    };
-    let first_point = taken.iter().copied().min().unwrap_or(0);
-    let has_no_name =
-        |column: &usize| labels.get(*column).is_none_or(|label| !label.text.contains(char::is_alphabetic));
-    let is_outside = |column: &usize| *column < first_point || *column + 2 >= sample.width;
-    let unnamed: Vec<usize> =
-        free.iter().copied().filter(has_no_name).filter(is_outside).take(MAX_UNNAMED_KEYS).collect();
-
-    let times = labelled(|purpose| matches!(purpose, Purpose::Time(_)));
-    let mut time = finest(times.into_iter(), sample);
-    let mut frame = labelled(|purpose| purpose == Purpose::Frame)
-        .into_iter()
-        .find(|&column| !sample.is_text(column) && sample.rises(column).is_some());
-    let runs = |column: &usize| {
-        sample
-            .rises(*column)
-            .is_some_and(|steps| steps.len() > 2 && (*column < first_point || steps.len() + 1 == sample.row_count()))
-    };
+    let others = Others::beside(&points, labels, sample);
     let (counters, clocks): (Vec<usize>, Vec<usize>) =
-        unnamed.iter().copied().filter(runs).partition(|&column| counts_frames(column, sample));
-    time = time.or_else(|| finest(clocks.into_iter(), sample));
+        others.unnamed_runs().partition(|&column| counts_frames(column, sample));
+    let named_times = others.labelled(|purpose| matches!(purpose, Purpose::Time(_)));
+    let time = finest(named_times, sample).or_else(|| finest(clocks.into_iter(), sample));
+    let is_counter = |column: &usize| !sample.is_text(*column) && sample.rises(*column).is_some();
+    let named_frame = others.labelled(|purpose| purpose == Purpose::Frame).find(is_counter);
 
-    let bodies = labelled(|purpose| purpose == Purpose::Body);
-    let joint_rows = (points.len() == 1).then(|| {
-        let is_plain_id = |column: &usize| purpose(*column).is_none() || words::compact(&labels[*column].text) == "id";
-        let mut keys = labelled(|purpose| purpose == Purpose::Joint);
+    let joint_rows = if let [point] = &points[..] { others.joint_rows(point) } else { None };
+    let rows_share_frames = time.iter().chain(&named_frame).chain(&counters).any(|&column| repeats(column, sample));
+    let body = others.body(joint_rows, rows_share_frames);
+
+    // A counter that never repeats numbers the rows, which are the frames only where a row is a whole frame.
+    let row_is_frame = body.is_none() && joint_rows.is_none();
+    let named_frame = named_frame.filter(|&column| joint_rows.is_none() || repeats(column, sample));
+    let frame = named_frame.or_else(|| counters.into_iter().rfind(|&column| row_is_frame || repeats(column, sample)));
+    Columns { points, time, frame, body, joint_rows }
+}
+
+/// The columns that hold no point.
+struct Others<'a> {
+    columns: Vec<usize>,
+    first_point: usize,
+    labels: &'a [Label],
+    sample: &'a Sample,
+}
+
+impl<'a> Others<'a> {
+    fn beside(points: &[PointColumns], labels: &'a [Label], sample: &'a Sample) -> Self {
+        let taken: HashSet<usize> = points.iter().flat_map(PointColumns::all).collect();
+        let columns = (0..sample.cells.max(labels.len())).filter(|column| !taken.contains(column)).collect();
+        Self { columns, first_point: taken.into_iter().min().unwrap_or(0), labels, sample }
+    }
+
+    fn label(&self, column: usize) -> &str {
+        self.labels.get(column).map_or("", |label| label.name.as_ref().unwrap_or(&label.text))
+    }
+
+    fn labelled(&self, wanted: fn(Purpose) -> bool) -> impl DoubleEndedIterator<Item = usize> {
+        self.columns.iter().copied().filter(move |&column| detect::purpose(self.label(column)).is_some_and(wanted))
+    }
+
+    /// Those without a name, before the points or at the very end.
+    fn unnamed(&self) -> impl Iterator<Item = usize> {
+        let is_outside = |column: usize| column < self.first_point || column + 2 >= self.sample.width;
+        let columns = self.columns.iter().copied();
+        columns
+            .filter(move |&column| is_outside(column) && !self.label(column).contains(char::is_alphabetic))
+            .take(MAX_UNNAMED_KEYS)
+    }
+
+    /// Those that rise as clocks and counters do. After the points, where class labels stand, it takes every row.
+    fn unnamed_runs(&self) -> impl Iterator<Item = usize> {
+        self.unnamed().filter(|&column| {
+            let runs = self.sample.rises(column).is_some_and(|steps| steps.len() > 2);
+            runs && (column < self.first_point || !repeats(column, self.sample))
+        })
+    }
+
+    /// For a table with one point in a row: how its joints are told apart, if there are several. Names beat numbers.
+    fn joint_rows(&self, point: &PointColumns) -> Option<JointRows> {
+        let sample = self.sample;
+        let mut keys: Vec<usize> = self.labelled(|purpose| purpose == Purpose::Joint).collect();
         if keys.is_empty() {
+            let could_be_key = |label: &str| detect::purpose(label).is_none() || words::compact(label) == "id";
+            let columns = self.columns.iter().copied().filter(|&column| could_be_key(self.label(column)));
             keys.extend(
-                free.iter()
-                    .copied()
-                    .filter(is_plain_id)
-                    .filter(|&column| sample.cycles(column) && sample.alternates(column)),
+                columns.take(MAX_UNNAMED_KEYS).filter(|&column| sample.cycles(column) && sample.alternates(column)),
             );
         }
         let key = keys.iter().copied().find(|&column| sample.is_text(column)).or(keys.last().copied());
-        let counted = || {
-            detect::rows_per_frame(&sample.numbers(sample.cells.max(labels.len())), &points[0]).map(JointRows::Counted)
+        let counted = || sample.numbers(1 + point.all().max()?).rows_per_frame(point);
+        key.map(JointRows::Keyed).or_else(|| counted().map(JointRows::Counted))
+    }
+
+    fn body(&self, joint_rows: Option<JointRows>, rows_share_frames: bool) -> Option<usize> {
+        let sample = self.sample;
+        let is_free = |column: &usize| joint_rows != Some(JointRows::Keyed(*column));
+        // An id that never comes again numbers the rows.
+        let recurs = |column: &usize| {
+            rows_share_frames || sample.texts(*column).collect::<HashSet<_>>().len() < sample.row_count()
         };
-        key.map(JointRows::Keyed).or_else(counted)
-    });
-    let joint_rows = joint_rows.flatten();
-    let is_joint = |column: usize| joint_rows == Some(JointRows::Keyed(column));
-    // A counter that never repeats numbers the rows, which are the frames only where a row is a whole pose.
-    let repeats = |column: usize| sample.rises(column).is_some_and(|steps| steps.len() + 1 < sample.row_count());
-    let shares_frames = time.into_iter().chain(frame).chain(counters.iter().copied()).any(repeats);
-    let recurs =
-        |column: &usize| sample.texts(*column).collect::<HashSet<_>>().len() < sample.row_count() || shares_frames;
-    let unnamed_body = || {
-        unnamed
-            .iter()
-            .copied()
-            .find(|&column| shares_frames && column < first_point && !is_joint(column) && sample.cycles(column))
-    };
-    let body = bodies.iter().copied().filter(|&column| !is_joint(column)).find(recurs).or_else(unnamed_body);
-    let row_is_frame = body.is_none() && joint_rows.is_none();
-    frame = frame.filter(|&column| joint_rows.is_none() || repeats(column) || sample.row_count() < 2);
-    frame = frame.or_else(|| counters.iter().copied().rfind(|&column| row_is_frame || repeats(column)));
-    Columns { points, time, frame, body, joint_rows }
+        let named = self.labelled(|purpose| purpose == Purpose::Body).filter(is_free).find(recurs);
+        let mut unnamed =
+            self.unnamed().filter(is_free).filter(|&column| rows_share_frames && column < self.first_point);
+        named.or_else(|| unnamed.find(|&column| sample.cycles(column)))
+    }
 }
 
 /// What the numbers in the time column, or else in the frame column, are.
@@ -105,4 +127,9 @@ fn counts_frames(column: usize, sample: &Sample) -> bool {
     !sample.is_text(column)
         && steps.iter().all(|step| step.fract() == 0.0)
         && median(steps).is_some_and(|step| step <= MAX_FRAME_STEP)
+}
+
+/// Whether a rising column ever stands still.
+fn repeats(column: usize, sample: &Sample) -> bool {
+    sample.rises(column).is_some_and(|steps| steps.len() + 1 < sample.row_count())
 }

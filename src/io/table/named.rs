@@ -43,7 +43,7 @@ pub fn column_labels(header: &Header, dialect: &Dialect, sample: &Sample) -> Vec
 
 /// `verbatim` is for skelplay's own files, in which every triple is a point.
 pub fn points(labels: &[Label], parents: &[String], verbatim: bool) -> Named {
-    let (mut points, unit) = detect::named_points(labels, verbatim);
+    let (mut points, unit) = if verbatim { (detect::all_points(labels), None) } else { detect::named_points(labels) };
     let is_bone = |point: &PointColumns| labels[point.x].notes.iter().any(|note| note.eq_ignore_ascii_case("bone"));
     let has_name = |point: &PointColumns| labels[point.x].name.is_some();
     // A solved skeleton stands for the markers that it was solved from, and unlabelled markers are mostly ghosts.

@@ -115,7 +115,7 @@ impl Plan {
             return Err(header::no_rows());
         }
         let mut columns = layout.columns(self.sample.cells.max(self.labels.len()))?;
-        let known = detect::named_points(&self.labels, false).0;
+        let known = detect::named_points(&self.labels).0;
         let known: std::collections::HashMap<usize, String> =
             known.into_iter().map(|point| (point.x, point.name)).collect();
         let mut names = names.into_iter();

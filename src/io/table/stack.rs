@@ -19,11 +19,11 @@ pub fn collapse(mut above: Vec<TextRow>, mut axes: TextRow, below: &[TextRow]) -
         axes.cells.splice(..0, vec![String::new(); leading]);
     }
     let mut labels = axes.labels();
-    let points = detect::named_points(&labels, true).0;
+    let points = detect::all_points(&labels);
     let first = points.iter().map(|point| point.x).min().unwrap_or(0);
     let mut stack = Vec::new();
     if points.iter().all(|point| is_bare(axes.cell(point.x))) {
-        while let Some(row) = above.pop_if(|row| is_aligned(row, &axes, &points)) {
+        while let Some(row) = above.pop_if(|row| is_aligned(row, &points)) {
             stack.push(row);
         }
         stack.extend(
@@ -87,14 +87,12 @@ fn is_serial(cell: &str) -> bool {
 }
 
 /// Whether a row's cells stand over the points: over the x alone, or over every axis alike.
-fn is_aligned(row: &TextRow, axes: &TextRow, points: &[PointColumns]) -> bool {
+fn is_aligned(row: &TextRow, points: &[PointColumns]) -> bool {
     let is_whole = |point: &PointColumns| [row.cell(point.x), ""].contains(&row.cell(point.y));
-    let is_at_first_axis =
-        |point: &&PointColumns| axes.cell(point.x).chars().filter(char::is_ascii_alphabetic).count() == 1;
     let named = points.iter().filter(|point| !row.cell(point.x).is_empty()).count();
-    // A title in the first cell stands over the first x by chance.
-    let is_title = named == 1 && points.iter().filter(is_at_first_axis).count() > 2 && points[0].x == 0;
-    named > 0 && !is_title && points.iter().all(is_whole)
+    // A title or a rate stands over the first x by chance, and Vicon puts one name over up to three triples.
+    (named > 1 || named == 1 && points.len() <= 3 && !row.cell(0).contains(char::is_numeric))
+        && points.iter().all(is_whole)
 }
 
 fn lists_names(row: &TextRow, leading: usize, points: &[PointColumns]) -> bool {

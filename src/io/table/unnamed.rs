@@ -37,7 +37,9 @@ pub fn layout(sample: &Sample, list: Vec<String>, given: Option<&Skeleton>) -> R
 pub fn list_in(labels: &[Label]) -> Vec<String> {
     let is_name = |label: &&Label| label.text.contains(char::is_alphabetic) && detect::purpose(&label.text).is_none();
     // pandas makes repeated names unique with `.1` and `.2`, and calls empty ones `Unnamed`.
-    let stem = |label: &Label| label.text.trim_end_matches(".1").trim_end_matches(".2").to_owned();
+    let stem = |label: &Label| {
+        [".1", ".2", ".3"].iter().find_map(|copy| label.text.strip_suffix(copy)).unwrap_or(&label.text).to_owned()
+    };
     let mut names: Vec<String> =
         labels.iter().filter(is_name).filter(|label| !label.text.starts_with("Unnamed")).map(stem).collect();
     names.dedup();
@@ -65,7 +67,7 @@ fn one_joint_in_a_row(sample: &Sample) -> Option<Guess> {
     let layout = Layout { order: Order::Rows, ..Layout::new(skip, cells, 1) };
     let point = layout.columns(sample.width).ok()?.points.pop()?;
     let is_keyed = (0..skip).any(|column| sample.cycles(column) && sample.alternates(column));
-    let is_cyclic = is_keyed || detect::rows_per_frame(&numbers, &point).is_some();
+    let is_cyclic = is_keyed || numbers.rows_per_frame(&point).is_some();
     is_cyclic.then(|| Guess {
         layout,
         basis: Basis::Inferred,

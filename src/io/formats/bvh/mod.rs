@@ -31,6 +31,7 @@ pub fn open(sample: &Block) -> Result<(Declared, Box<dyn Parser>)> {
         fps: hierarchy.frame_time.map(|seconds| (1e3 / seconds).round() / 1e3),
         frames: hierarchy.frames,
         origin_is_a_place: true,
+        may_be_image: false,
         ..Declared::new("bvh", fixed_layout(evidence), names)
     };
     Ok((declared, Box::new(Motion { hierarchy, positions_add })))

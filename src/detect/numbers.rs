@@ -1,0 +1,155 @@
+//! The first rows of a table as bare numbers, and which readings of its columns their contents allow.
+
+use glam::Vec3;
+
+use super::columns::PointColumns;
+use super::layout::{Layout, Order};
+use crate::model::stats::median;
+
+/// The share of the joints that must agree on what a cell is.
+const AGREEMENT: f32 = 0.9;
+/// The highest tracking state of any Kinect.
+const MAX_STATE: f32 = 3.0;
+/// A whole number that never changes and is below this is a joint's index.
+const MAX_INDEX: f32 = 100.0;
+
+pub struct Numbers {
+    /// NaN where a cell is no number.
+    pub(super) rows: Vec<Vec<f32>>,
+    kinds: Vec<Kind>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Kind {
+    /// Empty or zero throughout, as a joint that was never seen is.
+    Blank,
+    Text,
+    /// A tracking state or an index.
+    Code,
+    /// From 0 to 1.
+    Fraction,
+    Measurement,
+}
+
+impl Kind {
+    fn of(values: impl Iterator<Item = f32> + Clone) -> Self {
+        let values = values.filter(|value| value.is_finite() && *value != 0.0);
+        let all = |test: &dyn Fn(f32) -> bool| values.clone().all(test);
+        let Some(first) = values.clone().next() else { return Self::Blank };
+        let is_state = all(&|value| (1.0..=MAX_STATE).contains(&value));
+        let is_index =
+            (1.0..MAX_INDEX).contains(&first) && values.clone().nth(1).is_some() && all(&|value| value == first);
+        if (is_state || is_index) && all(&|value| value.fract() == 0.0) {
+            Self::Code
+        } else if all(&|value| (0.0..=1.0).contains(&value)) {
+            Self::Fraction
+        } else {
+            Self::Measurement
+        }
+    }
+}
+
+impl Numbers {
+    /// Every row has a value for each of `is_text`.
+    pub fn new(rows: Vec<Vec<f32>>, is_text: &[bool]) -> Self {
+        let kind = |(column, is_text): (usize, &bool)| {
+            if *is_text { Kind::Text } else { Kind::of(rows.iter().map(|row| row[column])) }
+        };
+        Self { kinds: is_text.iter().enumerate().map(kind).collect(), rows }
+    }
+
+    pub(super) fn width(&self) -> usize {
+        self.kinds.len()
+    }
+
+    pub(super) fn is_measured(&self, column: usize) -> bool {
+        matches!(self.kinds[column], Kind::Fraction | Kind::Measurement)
+    }
+
+    /// The readings of `layout`'s cells that the columns' contents allow. The first two cells are x and y.
+    pub(super) fn readings(&self, layout: &Layout) -> Vec<Layout> {
+        let stride = layout.cells.len();
+        let is_coordinate = |cell| self.mostly(layout, cell, &[Kind::Fraction, Kind::Measurement]);
+        let is_confidence = |cell| self.is_confidence(layout, cell);
+        if !is_coordinate(0) || !is_coordinate(1) {
+            return Vec::new();
+        }
+        let with = |axes: &str| {
+            let confidence =
+                [axes.len(), stride - 1].into_iter().find(|&cell| cell >= axes.len() && is_confidence(cell));
+            let others = (axes.len()..stride).map(|cell| if Some(cell) == confidence { 'c' } else { '_' });
+            Layout { cells: axes.chars().chain(others).collect(), ..layout.clone() }
+        };
+        let in_pixels = [0, 1].into_iter().all(|cell| self.mostly(layout, cell, &[Kind::Measurement]));
+        match (is_coordinate(2), is_confidence(2)) {
+            (true, false) => vec![with("xyz")],
+            (true, true) if !in_pixels => vec![with("xyz"), with("xy")],
+            _ => vec![with("xy")],
+        }
+    }
+
+    /// For a table with one joint in a row: what its columns from `skip` on are.
+    pub fn cells_of_one_joint(&self, skip: usize) -> Option<String> {
+        let layout = Layout::new(skip, "_".repeat((self.width() - skip).min(4)), 1);
+        Some(self.readings(&layout).first()?.cells.trim_end_matches('_').to_owned())
+    }
+
+    /// For a table with one point in a row: how many rows pass before the same joint comes again, if not the next.
+    pub fn rows_per_frame(&self, point: &PointColumns) -> Option<usize> {
+        /// A body with both hands and a face's outline has 137.
+        const MOST: usize = 140;
+        const ROWS_COMPARED: usize = 400;
+        /// A joint is at least this much nearer to itself a frame later than to the next joint.
+        const MIN_CONTRAST: f32 = 3.0;
+        let points: Vec<Vec3> = self.rows.iter().map(|row| seen_point(row, point)).collect();
+        let distance = |lag: usize| {
+            let distances = points.iter().zip(&points[lag..]).take(ROWS_COMPARED).map(|(a, b)| a.distance(*b));
+            median(distances.filter(|distance| distance.is_finite())).unwrap_or(f32::INFINITY)
+        };
+        let distances: Vec<f32> = (1..=MOST.min(points.len() / 2)).map(distance).collect();
+        let least = distances.iter().copied().reduce(f32::min)?;
+        // Two frames later is nearly as near as one.
+        let period = 1 + distances.iter().position(|distance| *distance <= 1.5 * least)?;
+        (period > 1 && distances[0] > MIN_CONTRAST * least).then_some(period)
+    }
+
+    /// The columns that hold each joint's cell number `cell`.
+    fn columns(&self, layout: &Layout, cell: usize) -> impl DoubleEndedIterator<Item = usize> + Clone {
+        let (joints, stride, skip) = (layout.joints.unwrap_or(1), layout.cells.len(), layout.skip);
+        let is_planar = layout.order == Order::Planar;
+        let column = move |joint| skip + if is_planar { cell * joints + joint } else { joint * stride + cell };
+        (0..if cell < stride { joints } else { 0 }).map(column).filter(|column| *column < self.width())
+    }
+
+    /// Whether a cell is of one of these kinds for most joints, of those that hold anything.
+    fn mostly(&self, layout: &Layout, cell: usize, kinds: &[Kind]) -> bool {
+        let filled = self.columns(layout, cell).map(|column| self.kinds[column]).filter(|kind| *kind != Kind::Blank);
+        filled.clone().filter(|kind| kinds.contains(kind)).count() as f32 > AGREEMENT * filled.count() as f32
+    }
+
+    /// The last joint's cell tells a state from an index.
+    fn is_confidence(&self, layout: &Layout, cell: usize) -> bool {
+        let is_low = |column: usize| !self.rows.iter().any(|row| row[column] > MAX_STATE);
+        let is_whole_row = self.columns(layout, cell).count() == layout.joints.unwrap_or(1);
+        is_whole_row
+            && self.mostly(layout, cell, &[Kind::Fraction, Kind::Code, Kind::Text])
+            && self.columns(layout, cell).next_back().is_some_and(is_low)
+    }
+}
+
+/// NaN for 0,0,0.
+pub(super) fn seen_point(row: &[f32], point: &PointColumns) -> Vec3 {
+    let point = point.read(|column| row[column]);
+    if point == Vec3::ZERO { Vec3::NAN } else { point }
+}
+
+/// Whether the third number of these points is a tracker's confidence beside a place in pixels, and not a depth.
+pub fn third_is_confidence(points: impl Iterator<Item = Vec3> + Clone) -> bool {
+    /// Metres and normalised values stay below this.
+    const MIN_PIXELS: f32 = 20.0;
+    let present = points.filter(|point| point.is_finite() && *point != Vec3::ZERO);
+    let is_confidence = |z: f32| (0.0..=1.1).contains(&z) || z == 2.0;
+    present.clone().all(|point| is_confidence(point.z))
+        && present.clone().any(|point| point.z > 0.0)
+        && median(present.map(|point| point.x.abs().max(point.y.abs()))).is_some_and(|size| size > MIN_PIXELS)
+}

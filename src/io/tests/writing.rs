@@ -1,0 +1,82 @@
+//! What skelplay writes opens again as it was.
+
+use std::sync::Arc;
+
+use super::*;
+use crate::io::write::Format;
+use crate::model::{Unit, Up};
+
+fn written(take: &Recording, format: Format) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    format.write(take, &mut bytes).unwrap();
+    bytes
+}
+
+fn joint_names(take: &Recording) -> Vec<Vec<String>> {
+    take.bodies.iter().map(|body| body.skeleton.joints.iter().map(|joint| joint.name.clone()).collect()).collect()
+}
+
+/// Two bodies, of which the first has a gap and the second enters late.
+fn pair() -> Recording {
+    let mut take = read(timed_table());
+    take.bodies[0].name = "Anna".into();
+    let mut second = take.bodies[0].clone();
+    second.name = "Ben".into();
+    second.map_points(|point| point + Vec3::X);
+    (0..25).for_each(|joint| second.set(0, joint, None));
+    take.bodies[0].set(3, HEAD, None);
+    take.bodies.push(second);
+    take
+}
+
+#[test]
+fn every_format_reopens_with_the_same_joints_and_positions() {
+    let take = pair();
+    for format in [Format::Csv, Format::Trc, Format::Npy] {
+        let again = read(written(&take, format));
+        assert_eq!((joint_names(&again), again.warnings.len()), (joint_names(&take), 0), "{format:?}");
+        for (before, after) in take.bodies.iter().zip(&again.bodies) {
+            assert!(
+                (0..FRAMES).all(|frame| before.pose(frame).present().eq(after.pose(frame).present())),
+                "{format:?}"
+            );
+        }
+        assert_eq!(again.times() == take.times(), format != Format::Npy);
+    }
+}
+
+#[test]
+fn a_person_lying_down_does_not_turn_or_shrink_on_reopening() {
+    let mut take = read(timed_table());
+    take.bodies[0].map_points(|point| 100.0 * Vec3::new(point.x, -point.z, point.y));
+    take.reading.unit = Unit::None;
+    for format in [Format::Csv, Format::Trc] {
+        let again = read(written(&take, format));
+        assert_eq!((again.reading.up, again.reading.unit), (Up::Y, Unit::None));
+    }
+}
+
+#[test]
+fn any_name_stays_text_and_comes_back() {
+    let mut take = read(timed_table());
+    let names = ["=1+1<script>", "'quoted", "-a, b", "Knee angle", "time", "左膝", "#7", "x_y"];
+    let skeleton = Arc::make_mut(&mut take.bodies[0].skeleton);
+    skeleton.joints.iter_mut().zip(names).for_each(|(joint, name)| joint.name = name.into());
+    for format in [Format::Csv, Format::Trc] {
+        let bytes = written(&take, format);
+        assert!(String::from_utf8_lossy(&bytes).contains("'=1+1<script>"));
+        assert_eq!(joint_names(&read(bytes)), joint_names(&take), "{format:?}");
+    }
+}
+
+/// Users keep such files. This test is never changed, only joined by one for each new version.
+#[test]
+fn version_1_of_the_csv_opens() {
+    let take = read(
+        "# skelplay 1 up=+y unit=m\ntime,A:'x_x,A:'x_y,A:'x_z,'=B:Hip_x,'=B:Hip_y,'=B:Hip_z\n2,0,0,0,,,\n2.5,1,2,3,4,5,600\n",
+    );
+    assert_eq!((take.times(), take.bodies[1].name.as_str()), ([2.0, 2.5].as_slice(), "=B"));
+    assert_eq!(joint_names(&take), [["'x"], ["Hip"]]);
+    let points = [(0, 0), (1, 0), (1, 1)].map(|(body, frame)| take.bodies[body].point(frame, 0));
+    assert_eq!(points, [Some(Vec3::ZERO), None, Some(Vec3::new(4.0, 5.0, 600.0))]);
+}
