@@ -1,4 +1,19 @@
 //! Play, check and repair skeleton motion capture.
+//!
+//! The library reads a recording as the `skelplay` program does: in any of its formats, upright and in metres.
+//!
+//! ```
+//! let take = skelplay::Take::open("data/demo-synthetic.csv")?;
+//! let person = take.bodies().next().expect("a take has a body");
+//! let head = person.joints().position(|name| name == "Head").expect("a Kinect has a head");
+//!
+//! let [_, height, _] = person.point(0, head).expect("the head is seen in the first frame");
+//! assert!(height > 1.5);
+//! assert_eq!(take.times().len(), 360);
+//! # Ok::<(), skelplay::Error>(())
+//! ```
+
+#![cfg_attr(feature = "internals", allow(missing_docs))]
 
 mod analysis;
 mod cli;
@@ -11,6 +26,7 @@ mod io;
 mod limits;
 mod model;
 mod scene;
+mod take;
 mod terminal;
 #[cfg(test)]
 mod testing;
@@ -18,7 +34,10 @@ mod text;
 mod viewer;
 mod window;
 
+#[doc(hidden)]
 pub use cli::run;
+pub use error::Error;
+pub use take::{Body, Take};
 
 /// The insides, for this repository's benchmarks and fuzz targets. They change without notice.
 #[cfg(feature = "internals")]
@@ -27,5 +46,5 @@ pub mod internals {
     macro_rules! expose {
         ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
-    expose!(analysis, demo, export, io, model, scene, viewer);
+    expose!(analysis, demo, detect, export, io, model, scene, viewer);
 }
