@@ -1,0 +1,94 @@
+//! `skelplay info`, and the reading flags that every command shares.
+
+pub mod common;
+
+use std::fs::{self, File};
+
+use common::{DEMO, Folder, demo_rows, error_of, stdout_of};
+use serde_json::{Value, json};
+
+fn info(folder: &Folder, arguments: &[&str]) -> Value {
+    serde_json::from_str(&stdout_of(folder.skelplay(&["info", "--json"]).args(arguments))).unwrap()
+}
+
+/// The demo's rows with no header and no time.
+fn bare_rows() -> String {
+    demo_rows().1.iter().map(|row| row.split_once(',').unwrap().1).collect()
+}
+
+#[test]
+fn the_json_has_the_keys_that_scripts_rely_on() {
+    let folder = Folder::default();
+    folder.write("take.csv", "time,a_x,a_y,a_z,b_x,b_y,b_z\n2,100,200,300,1,2,oops\n2.5,100,200,300,1,2,3\n");
+    let mut info = info(&folder, &["take.csv", "--frame", "0", "--up", "+z", "--unit", "cm", "--skeleton", "links"]);
+    let decisions = info["decisions"].take();
+    let expected = json!({
+        "file": "take.csv", "format": "table", "frames": 2, "start_s": 2.0, "duration_s": 1.0, "fps": 2.0,
+        "dimensions": 3, "up": "+z", "unit": "cm", "decisions": null,
+        "bodies": [{"name": "", "skeleton": "links", "joints": ["a", "b"], "bones": [[0, 1]]}],
+        "warnings": ["line 2: \"oops\" in column 7 is not a number"],
+        "pose": {"frame": 0, "source": [[[100.0, 200.0, 300.0], null]], "world": [[[1.0, 3.0, -2.0], null]]},
+    });
+    assert_eq!(info, expected);
+    let topics: Vec<&Value> = decisions.as_array().unwrap().iter().map(|decision| &decision["topic"]).collect();
+    assert_eq!(topics, ["layout", "skeleton", "up", "unit", "fps"]);
+    assert_eq!(decisions[3], json!({"topic": "unit", "value": "cm", "basis": "flag", "evidence": "given with a flag"}));
+}
+
+#[test]
+fn the_flags_that_it_suggests_pin_the_same_reading() {
+    let folder = Folder::default();
+    folder.write("take.csv", bare_rows());
+    let text = stdout_of(&mut folder.skelplay(&["info", "take.csv"]));
+    let flags = text.lines().last().unwrap().split_whitespace();
+    let arguments: Vec<&str> = ["take.csv", "--frame", "9"].into_iter().chain(flags).collect();
+    let (found, pinned) = (info(&folder, &arguments[..3]), info(&folder, &arguments));
+    assert_eq!((&pinned["pose"], &pinned["bodies"]), (&found["pose"], &found["bodies"]));
+    assert!(pinned["decisions"].as_array().unwrap().iter().all(|decision| decision["basis"] == "flag"));
+}
+
+#[test]
+fn a_dash_is_standard_input() {
+    let text = stdout_of(Folder::default().skelplay(&["info", "-"]).stdin(File::open(DEMO).unwrap()));
+    assert!(text.starts_with("standard input: 360 frames"), "{text}");
+}
+
+#[test]
+fn the_manuals_skeleton_file_gives_a_table_its_bones() {
+    let manual = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/skeletons.md")).unwrap();
+    let folder = Folder::default();
+    folder.write("mouse.toml", manual.split("```").nth(1).unwrap().trim_start_matches("toml"));
+    folder.write("take.csv", "10.5,20,30,21,50,22,70,23,28,40,32,41\n11.5,19,31,20,51,21,71,22,29,39,33,40\n");
+    let body = &info(&folder, &["take.csv", "--skeleton", "mouse.toml"])["bodies"][0];
+    assert_eq!((&body["skeleton"], &body["joints"][5]), (&json!("mouse"), &json!("paw_r")));
+    assert_eq!(body["bones"], json!([[0, 1], [1, 2], [2, 3], [4, 1], [1, 5], [4, 5]]));
+}
+
+#[test]
+fn a_name_with_an_escape_sequence_stays_text() {
+    let folder = Folder::default();
+    folder.write("take.csv", "\u{1b}[2Ja_x,\u{1b}[2Ja_y,b_x,b_y\n1,2,3,\u{1b}]0;x\n1,2,3,4\n");
+    let output = folder.skelplay(&["info", "take.csv", "--frame", "0"]).env("CLICOLOR_FORCE", "1").output().unwrap();
+    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert!(text.contains("\\u{1b}[2Ja") && !text.contains("\u{1b}[2J") && !text.contains("\u{1b}]"), "{text}");
+}
+
+#[test]
+fn an_error_says_what_to_do() {
+    let folder = Folder::default();
+    let cases: [(&[&str], &str); 9] = [
+        (&["absent.csv"], "absent.csv: No such file"),
+        (&["."], "this is a folder"),
+        (&[DEMO, "--fps", "0"], "use a number from 0.001"),
+        (&[DEMO, "--frame", "360"], "the frames are 0 to 359"),
+        (&[DEMO, "--from", "20s"], "the take has 360 frames"),
+        (&[DEMO, "--up", "w"], "+x, -x"),
+        (&[DEMO, "--skeleton", "kinect3"], "the presets are kinect2"),
+        (&[DEMO, "--skeleton", "hand21"], "has 21 joints, and the file has 25"),
+        (&[DEMO, "--layout", "joints=40"], "needs 120 columns"),
+    ];
+    for (arguments, expected) in cases {
+        let message = error_of(folder.skelplay(&["info"]).args(arguments));
+        assert!(message.contains(expected), "{message}");
+    }
+}
