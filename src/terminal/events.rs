@@ -1,12 +1,34 @@
-//! A terminal's events as the viewer's.
+//! Reads a terminal's events, and turns them into the viewer's.
+
+use std::io;
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
 
 use crossterm::event::{
-    Event as TerminalEvent, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+    self, Event as TerminalEvent, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 use glam::vec2;
 
 use super::picture::CELL_PIXELS;
 use crate::viewer::{Button, Event, Key};
+
+/// Events, read on a thread because crossterm's own timed wait spins through its last millisecond.
+pub struct Input(Receiver<io::Result<TerminalEvent>>);
+
+impl Input {
+    pub fn listen() -> io::Result<Self> {
+        // crossterm notices resizes only from its first look for events, which must not wait for the thread.
+        event::poll(Duration::ZERO)?;
+        let (sender, receiver) = mpsc::sync_channel(0);
+        std::thread::spawn(move || while sender.send(event::read()).is_ok() {});
+        Ok(Self(receiver))
+    }
+
+    /// With no `patience`, it waits for as long as it takes.
+    pub fn next(&self, patience: Option<Duration>) -> io::Result<Option<TerminalEvent>> {
+        self.0.recv_timeout(patience.unwrap_or(Duration::MAX)).ok().transpose()
+    }
+}
 
 pub fn translate(event: TerminalEvent) -> Option<Event> {
     match event {

@@ -10,19 +10,18 @@ mod screen;
 
 use std::time::{Duration, Instant};
 
-use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 
 use crate::error::{Error, Result};
 use crate::scene::{self, Palette};
 use crate::viewer::{Layer, Session, Viewer};
 use cells::Row;
+use events::Input;
 use picture::CELL_PIXELS;
 use screen::Screen;
 
 /// The least time between redraws. More of them would only flood a slow connection.
 const REDRAW_INTERVAL: Duration = Duration::from_millis(30);
-/// crossterm does not look for events at all when it is given no time to wait.
-const SHORTEST_WAIT: Duration = Duration::from_millis(1);
 /// Columns and rows for a terminal that does not know its size, such as a serial line.
 const USUAL_SIZE: (u16, u16) = (80, 24);
 
@@ -32,6 +31,7 @@ pub fn play(session: &mut Session) -> Result<()> {
         Error::new(format!("cannot use the terminal: {}", Error::from(error)))
             .hint("draw to a file with `skelplay render`")
     })?;
+    let input = Input::listen()?;
     resize(&mut session.viewer, crossterm::terminal::size().unwrap_or(USUAL_SIZE));
     let mut updated = Instant::now();
     let mut next_redraw = Instant::now();
@@ -44,7 +44,7 @@ pub fn play(session: &mut Session) -> Result<()> {
             is_stale = false;
         }
         let wait = if is_stale { Some(next_redraw.saturating_duration_since(Instant::now())) } else { session.rest() };
-        let event = next_event(wait)?;
+        let event = input.next(wait)?;
         let now = Instant::now();
         session.update(now - updated)?;
         updated = now;
@@ -56,14 +56,6 @@ pub fn play(session: &mut Session) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// With no `patience`, it waits for as long as it takes.
-fn next_event(patience: Option<Duration>) -> Result<Option<Event>> {
-    match patience {
-        Some(patience) if !event::poll(patience.max(SHORTEST_WAIT))? => Ok(None),
-        _ => Ok(Some(event::read()?)),
-    }
 }
 
 fn handle(event: Event, session: &mut Session, screen: &mut Screen) {
