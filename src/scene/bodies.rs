@@ -6,6 +6,7 @@ use super::figure::{Figure, Stick};
 use super::palette::{BLACK, WHITE};
 use super::{Canvas, Colour, Scene};
 use crate::model::Side;
+use crate::viewer::Spot;
 
 /// Below this confidence the tracker only guessed. A Kinect's "inferred" is a half.
 const GUESSED_BELOW: f32 = 0.55;
@@ -27,7 +28,7 @@ struct Part {
 enum Form {
     Bone(Stick),
     Joint { centre: Vec2, radius: f32 },
-    Head { centre: Vec2, radius: f32 },
+    Head { centre: Vec2, radius: f32, neck: Option<[Spot; 2]> },
 }
 
 pub fn draw(scene: &Scene, canvas: &mut Canvas) {
@@ -44,8 +45,9 @@ pub fn draw(scene: &Scene, canvas: &mut Canvas) {
                 canvas.disc(centre + LIGHT * radius, radius * 0.32, colour.mix(WHITE, 0.5));
             }
             Form::Joint { centre, radius } => canvas.disc(centre, radius, colour),
-            Form::Head { centre, radius } => {
+            Form::Head { centre, radius, neck } => {
                 let rim = (0.1 * radius).max(1.0);
+                canvas.stroke(neck, rim, colour);
                 canvas.disc(centre, radius, colour);
                 canvas.disc(centre, radius - rim, colour.mix(scene.palette.background, 0.8));
             }
@@ -89,7 +91,7 @@ fn parts_of(figure: &Figure, background: Colour) -> Vec<Part> {
         parts.push(Part { depth: spot.depth.min(bone_depth), form, colour: colour(actor.joint(joint).side, &[joint]) });
     }
     if let Some((spot, radius)) = figure.head_in_picture() {
-        let form = Form::Head { centre: spot.at, radius };
+        let form = Form::Head { centre: spot.at, radius, neck: figure.missing_neck() };
         parts.push(Part { depth: behind_face.max(spot.depth).next_up(), form, colour: figure.colour(Side::Centre) });
     }
     parts

@@ -14,6 +14,7 @@ const JOINT_TO_BONE: f32 = 1.4;
 /// In points, so that a far figure stays visible and a near bone does not fill the picture.
 const THINNEST: f32 = 0.6;
 const SMALLEST_JOINT: f32 = 1.3;
+const SMALLEST_MARKER: f32 = 2.4;
 const THICKEST: f32 = 22.0;
 /// Thicknesses, as shares of a limb's. Links between markers are only a guide to the eye.
 const LINK_GIRTH: f32 = 0.28;
@@ -24,6 +25,9 @@ const PLAIN_JOINT_COUNT: usize = 40;
 const MOST_HEIGHT_TO_FRAMED: f32 = 2.2;
 /// The head's radius to its distance from the shoulders.
 const HEAD_TO_NECK: f32 = 0.45;
+/// What the joints may make of the head, as shares of its usual size.
+const SMALLEST_HEAD: f32 = 0.6;
+const LARGEST_HEAD: f32 = 1.4;
 
 pub struct Figure<'a> {
     scene: &'a Scene<'a>,
@@ -72,8 +76,10 @@ impl<'a> Figure<'a> {
     /// Where a joint is and its radius in points, if it is present and ahead of the eye.
     pub fn joint(&self, joint: usize) -> Option<(Spot, f32)> {
         let spot = self.scene.lens.point(self.actor.point(joint)?)?;
-        let girth = if self.actor.body.skeleton.is_anatomical() { self.girth(joint) } else { MARKER_GIRTH };
-        Some((spot, (JOINT_TO_BONE * self.radius(girth, spot)).max(SMALLEST_JOINT)))
+        let is_marker = !self.actor.body.skeleton.is_anatomical();
+        let (girth, least) =
+            if is_marker { (MARKER_GIRTH, SMALLEST_MARKER) } else { (self.girth(joint), SMALLEST_JOINT) };
+        Some((spot, (JOINT_TO_BONE * self.radius(girth, spot)).max(least)))
     }
 
     /// The head's centre and its radius, in the world.
@@ -87,12 +93,24 @@ impl<'a> Figure<'a> {
         let usual = HEAD_RADIUS * self.height;
         let radius = match pose.middle(&[Role::Shoulder]) {
             // In a picture people come nearer and go away, and only their own bones tell how large they are.
-            Some(neck) if self.actor.recording.reading.space != Space::Solid => {
-                (HEAD_TO_NECK * (centre - neck).truncate().length()).max(0.6 * usual).min(1.6 * usual)
-            }
+            Some(neck) if self.actor.recording.reading.space != Space::Solid => (HEAD_TO_NECK
+                * (centre - neck).truncate().length())
+            .max(SMALLEST_HEAD * usual)
+            .min(LARGEST_HEAD * usual),
             _ => usual,
         };
-        Some((centre, radius))
+        let to_ear = ears.map_or(0.0, |(left, right)| left.distance(right) / 2.0);
+        Some((centre, radius.max(to_ear.min(LARGEST_HEAD * usual))))
+    }
+
+    /// A line from the shoulders to the head, for a skeleton whose face has no bone to the body.
+    pub fn missing_neck(&self) -> Option<[Spot; 2]> {
+        let (skeleton, pose) = (&self.actor.body.skeleton, self.actor.pose());
+        if skeleton.bones.iter().any(|bone| self.is_on_head(bone.ends[0]) != self.is_on_head(bone.ends[1])) {
+            return None;
+        }
+        let shoulders = (pose.part(Role::Shoulder, Side::Left)? + pose.part(Role::Shoulder, Side::Right)?) / 2.0;
+        self.scene.lens.segment(shoulders, self.head()?.0)
     }
 
     /// Where the head is, and its radius in points.

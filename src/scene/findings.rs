@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::figure::Figure;
 use super::note::Note;
-use super::{Canvas, Scene, hud};
+use super::{Canvas, Scene, hud, minimap};
 use crate::model::Severity;
 use crate::viewer::{Layer, Mark, Rect, Transport};
 
@@ -12,7 +12,6 @@ const MOST_SENTENCES: usize = 3;
 /// A finding about more joints than this is about the whole body, and rings would only hide it.
 const MOST_RINGS: usize = 12;
 /// Sizes are in points.
-const SENTENCE_WIDTH: f32 = 274.0;
 const LEAST_ROOM: Vec2 = Vec2::splat(140.0);
 const RING_GAP: f32 = 6.0;
 /// From the figure to a sentence.
@@ -56,15 +55,14 @@ fn sentences(scene: &Scene, marks: &[Mark], canvas: &mut Canvas) {
     let mut placed: Vec<_> = marks.iter().map(|mark| (mark, pointed_at(mark))).collect();
     placed.sort_by(|a, b| height_of(a.1).total_cmp(&height_of(b.1)));
 
-    let widest = SENTENCE_WIDTH.min(0.4 * scene.free.size().x);
-    let notes = placed.iter().map(|(mark, _)| {
-        Note::new(scene, &mark.finding.message, widest, scene.palette.severity(mark.finding.severity))
-    });
+    let notes = placed
+        .iter()
+        .map(|(mark, _)| Note::new(scene, &mark.finding.message, scene.palette.severity(mark.finding.severity)));
     let notes: Vec<Note> = notes.collect();
-    let mut top = scene.free.min.y + hud::BADGE_ROW;
+    let mut top = minimap::area(scene).map_or(scene.free.min.y + hud::BADGE_ROW, |map| map.max.y + RING_GAP);
     let mut still_to_come: f32 = notes.iter().map(|note| note.size.y + RING_GAP).sum();
     for ((mark, ring), note) in placed.into_iter().zip(notes) {
-        let x = (right_edge(scene, mark) + SENTENCE_GAP).min(scene.free.max.x - note.size.x);
+        let x = (right_edge(scene) + SENTENCE_GAP).min(scene.free.max.x - note.size.x);
         let y = (height_of(ring) - note.size.y / 2.0).min(scene.free.max.y - still_to_come).max(top);
         if y + note.size.y > scene.free.max.y {
             return;
@@ -80,8 +78,8 @@ fn sentences(scene: &Scene, marks: &[Mark], canvas: &mut Canvas) {
     }
 }
 
-fn right_edge(scene: &Scene, mark: &Mark) -> f32 {
-    let spots = scene.actor(mark.body).into_iter().flat_map(|actor| scene.lens.joints(actor.pose()));
+fn right_edge(scene: &Scene) -> f32 {
+    let spots = scene.actors.iter().flat_map(|actor| scene.lens.joints(actor.pose()));
     spots.map(|(_, spot)| spot.at.x).fold(scene.lens.centre.x, f32::max)
 }
 
@@ -98,7 +96,9 @@ pub fn on_timeline(scene: &Scene, canvas: &mut Canvas, bar: &Transport, strip: R
     for run in worst.chunk_by(|a, b| a == b) {
         let size = Vec2::new(run.len() as f32, strip.size().y);
         if let Some(severity) = run[0] {
-            canvas.rect(Rect::new(left, size), scene.palette.severity(severity));
+            // Notes are many and matter least, so they keep low.
+            let lowered = Vec2::Y * if severity == Severity::Note { 0.6 * size.y } else { 0.0 };
+            canvas.rect(Rect { min: left + lowered, max: left + size }, scene.palette.severity(severity));
         }
         left.x += size.x;
     }

@@ -64,11 +64,8 @@ fn cell_size(scene: &Scene) -> f32 {
 }
 
 pub fn shadows(scene: &Scene, canvas: &mut Canvas) {
-    let Some(floor) = scene.floor().filter(|&floor| scene.lens.eye.y > floor) else { return };
-    // From the side, a parallel view would show the shadow as a bar across the ground line.
-    if scene.lens.parallel && scene.lens.forward().y.abs() < 0.05 {
-        return;
-    }
+    // A parallel view is for measuring, and a shadow in it would pass for a second body.
+    let Some(floor) = scene.floor().filter(|&floor| scene.lens.eye.y > floor && !scene.lens.parallel) else { return };
     let cast = |point: Vec3| at_height(point.xz() + SHADOW_SLANT * (point.y - floor).max(0.0), floor);
     let colour = scene.palette.shadow;
     for figure in scene.figures() {

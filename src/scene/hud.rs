@@ -11,7 +11,7 @@ const MOST_LEGEND_ROWS: usize = 8;
 const MOST_BANNERS: usize = 3;
 /// Sizes are in points.
 const ROW_HEIGHT: f32 = 19.0;
-const WIDEST_BANNER: f32 = 330.0;
+const WIDEST_LEGEND: f32 = 330.0;
 const BADGE_HEIGHT: f32 = 24.0;
 const SPACING: f32 = 8.0;
 /// What other layers leave free in the top right corner.
@@ -122,7 +122,7 @@ fn legend(scene: &Scene, canvas: &mut Canvas, column: &mut Column) {
         let is_on_show = scene.actors.iter().any(|actor| actor.id.take == id.take);
         let pen = if is_on_show { scene.ink(12.0) } else { scene.muted(12.0) };
         canvas.disc(left + Vec2::X * 5.0, 4.5, scene.palette.body(viewer, id, Side::Centre));
-        canvas.text(left + Vec2::X * 17.0, pen, &pen.fit(&name, WIDEST_BANNER.min(column.width) - 17.0));
+        canvas.text(left + Vec2::X * 17.0, pen, &pen.fit(&name, WIDEST_LEGEND.min(column.width) - 17.0));
     }
 }
 
@@ -139,7 +139,7 @@ fn banners(scene: &Scene, canvas: &mut Canvas, column: &mut Column) {
         banners.extend(viewer.remarks().map(|(text, severity)| (text.to_owned(), palette.severity(severity))));
     }
     for (text, colour) in banners.into_iter().take(MOST_BANNERS) {
-        let note = Note::new(scene, &text, WIDEST_BANNER.min(column.width), colour);
+        let note = Note::new(scene, &text, colour);
         if let Some(corner) = column.claim_panel(note.size.y) {
             note.draw(corner, canvas);
         }

@@ -25,13 +25,17 @@ struct Map {
     scale: f32,
 }
 
+/// Its place under the verdict, if it is on and there is room.
+pub fn area(scene: &Scene) -> Option<Rect> {
+    let (layers, free) = (scene.viewer.layers, scene.free);
+    let below = if layers.has(Layer::Fov) { gauges::DIAGRAM.y + 8.0 } else { 0.0 };
+    let side = SIDE.min(free.size().y - hud::BADGE_ROW - below).min(free.size().x / 3.0);
+    let corner = Vec2::new(free.max.x - side, free.min.y + hud::BADGE_ROW);
+    (layers.has(Layer::Minimap) && side >= SIDE / 3.0).then(|| Rect::new(corner, Vec2::splat(side)))
+}
+
 pub fn draw(scene: &Scene, canvas: &mut Canvas) {
-    let below = if scene.viewer.layers.has(Layer::Fov) { gauges::DIAGRAM.y + 8.0 } else { 0.0 };
-    let side = SIDE.min(scene.free.size().y - hud::BADGE_ROW - below).min(scene.free.size().x / 3.0);
-    if side < SIDE / 3.0 {
-        return;
-    }
-    let panel = Rect::new(Vec2::new(scene.free.max.x - side, scene.free.min.y + hud::BADGE_ROW), Vec2::splat(side));
+    let Some(panel) = area(scene) else { return };
     scene.panel(panel, 8.0, canvas);
     let paths: Vec<Vec<Option<Vec2>>> = scene.actors.iter().map(path).collect();
     let map = Map::new(scene, panel.grown(-6.0), paths.iter().flatten().flatten().copied());

@@ -6,7 +6,7 @@ use super::figure::Figure;
 use super::{Canvas, Pen, Scene, clip, floor};
 use crate::model::stats::{median, spread};
 use crate::model::{Joint, Role};
-use crate::viewer::{Rect, sides};
+use crate::viewer::{Rect, Spot, sides};
 
 /// Sizes are in points.
 const TEXT_SIZE: f32 = 11.0;
@@ -16,7 +16,7 @@ const WIDEST_NAME: f32 = 160.0;
 const GAP: f32 = 26.0;
 /// A joint must be this far left of the middle for the left column, so that the spine's names keep to one side.
 const MIDDLE_BAND: f32 = 9.0;
-/// How much taller than the figure a column may be.
+/// How much taller than its joints a column may be.
 const OVERHANG: f32 = 120.0;
 const LEFT: f32 = -1.0;
 const RIGHT: f32 = 1.0;
@@ -24,6 +24,7 @@ const RIGHT: f32 = 1.0;
 #[derive(Clone, Copy)]
 struct Label<'a> {
     joint: &'a Joint,
+    name: &'a str,
     at: Vec2,
 }
 
@@ -32,7 +33,12 @@ pub fn draw(scene: &Scene, canvas: &mut Canvas) {
     let Some(&actor) = scene.viewer.focus.map_or(scene.actors.first(), |id| scene.actor(id)) else { return };
     let figure = Figure::new(scene, actor);
     let in_view = scene.lens.joints(actor.pose()).filter(|(_, spot)| scene.free.contains(spot.at));
-    let labels: Vec<Label> = in_view.map(|(joint, spot)| Label { joint: actor.joint(joint), at: spot.at }).collect();
+    let namespace = namespace(&actor.body.skeleton.joints);
+    let label = |(index, spot): (usize, Spot)| {
+        let joint = actor.joint(index);
+        Label { joint, name: &joint.name[namespace.len()..], at: spot.at }
+    };
+    let labels: Vec<Label> = in_view.map(label).collect();
     let Some(bounds) = Rect::around(labels.iter().map(|label| label.at)) else { return };
     let rows = ((bounds.size().y + OVERHANG).min(scene.free.size().y) / ROW_HEIGHT) as usize;
     let middle = median(labels.iter().map(|label| label.at.x)).unwrap_or_default();
@@ -51,7 +57,7 @@ pub fn draw(scene: &Scene, canvas: &mut Canvas) {
 }
 
 fn write(label: &Label, anchor: Vec2, outwards: f32, pen: Pen, free: Rect, canvas: &mut Canvas) {
-    let name = pen.fit(&label.joint.name, WIDEST_NAME.min(free.size().x / 2.0 - GAP));
+    let name = pen.fit(label.name, WIDEST_NAME.min(free.size().x / 2.0 - GAP));
     let half_width = pen.width(&name) / 2.0;
     let x = (anchor.x + outwards * half_width).min(free.max.x - half_width).max(free.min.x + half_width);
     let line_end = Vec2::new(x - outwards * (half_width + 4.0), anchor.y);
@@ -59,12 +65,20 @@ fn write(label: &Label, anchor: Vec2, outwards: f32, pen: Pen, free: Rect, canva
     canvas.text_centred(Vec2::new(x, anchor.y), pen, &name);
 }
 
+/// What every name starts with, such as `mixamorig:`.
+fn namespace(joints: &[Joint]) -> &str {
+    let first = joints.first().map_or("", |joint| &joint.name);
+    let prefix = first.rfind([':', '.', '/']).map_or("", |end| &first[..=end]);
+    if joints.iter().all(|joint| joint.name.starts_with(prefix)) { prefix } else { "" }
+}
+
 /// The lines that a name must keep clear of.
 fn outline(scene: &Scene, figure: &Figure) -> Vec<[Vec2; 2]> {
     let bones = figure.bones().map(|bone| bone.spots.map(|spot| spot.at));
     let head = figure.head_in_picture().map(|(spot, radius)| [spot.at - Vec2::X * radius, spot.at + Vec2::X * radius]);
     let pads = floor::pads_of(scene, &figure.actor);
-    bones.chain(head).chain(pads.iter().flat_map(|pad| sides(&pad.outline))).collect()
+    let joints = scene.lens.joints(figure.actor.pose()).map(|(_, spot)| [spot.at; 2]);
+    bones.chain(head).chain(joints).chain(pads.iter().flat_map(|pad| sides(&pad.outline))).collect()
 }
 
 /// The figure's outermost x near the height `y`, and no less far out than `joint`.
@@ -74,12 +88,15 @@ fn edge(outline: &[[Vec2; 2]], joint: Vec2, y: f32, outwards: f32, free: Rect) -
     outwards * in_band.map(|(end, _)| outwards * end.x).fold(outwards * joint.x, f32::max)
 }
 
-/// At most `rows` labels, from the top down. Fingers and the face go first, and come back in a closer view.
+/// At most `rows` labels, from the top down. Crowded fingers and faces wait for a closer view.
 fn thinned(mut labels: Vec<Label>, rows: usize) -> Vec<Label> {
     let is_detail = |label: &Label| {
         matches!(label.joint.role, Some(Role::Finger | Role::Thumb | Role::Eye | Role::Ear | Role::Mouth))
     };
-    if labels.len() > rows && !labels.iter().all(is_detail) {
+    let details: Vec<Vec2> = labels.iter().filter(|label| is_detail(label)).map(|label| label.at).collect();
+    let needed = details.len() as f32 * ROW_HEIGHT;
+    let is_crowded = Rect::around(details).is_some_and(|bounds| needed > bounds.size().y + OVERHANG);
+    if is_crowded && !labels.iter().all(is_detail) {
         labels.retain(|label| !is_detail(label));
     }
     let mut kept: Vec<Label> = spread(0..labels.len(), rows).take(rows).map(|index| labels[index]).collect();
@@ -115,6 +132,14 @@ fn spaced(wanted: &[f32], free: Rect) -> Vec<f32> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_prefix_that_all_names_share_is_left_out() {
+        let joints =
+            |names: [&str; 2]| names.map(|name| Joint { name: name.into(), side: Default::default(), role: None });
+        assert_eq!(namespace(&joints(["rig:Hips", "rig:Head"])), "rig:");
+        assert_eq!(namespace(&joints(["Ann:Hips", "Bob:Hips"])), "");
+    }
 
     #[test]
     fn crowded_names_spread_both_ways_and_stay_in_the_picture() {

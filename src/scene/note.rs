@@ -9,7 +9,11 @@ use crate::viewer::Rect;
 const TEXT_SIZE: f32 = 12.0;
 const LINE_HEIGHT: f32 = 17.0;
 const PADDING: Vec2 = Vec2::new(12.0, 6.0);
-const MOST_LINES: usize = 4;
+const WIDEST: f32 = 280.0;
+const NARROWEST: f32 = 170.0;
+/// The share of the picture's width that is free on each side of the figure.
+const SIDE_SHARE: f32 = 0.3;
+const MOST_LINES: usize = 6;
 
 pub struct Note {
     lines: Vec<String>,
@@ -20,8 +24,9 @@ pub struct Note {
 }
 
 impl Note {
-    pub fn new(scene: &Scene, text: &str, widest: f32, edge: Colour) -> Self {
+    pub fn new(scene: &Scene, text: &str, edge: Colour) -> Self {
         let pen = scene.ink(TEXT_SIZE);
+        let widest = (SIDE_SHARE * scene.free.size().x).clamp(NARROWEST, WIDEST).min(scene.free.size().x);
         let lines = pen.wrap(text, widest - 2.0 * PADDING.x, MOST_LINES);
         let width = lines.iter().map(|line| pen.width(line)).fold(0.0, f32::max);
         let size = Vec2::new(width, lines.len() as f32 * LINE_HEIGHT) + 2.0 * PADDING;

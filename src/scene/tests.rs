@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use super::palette::{LEFT_PAD, RIGHT_PAD};
 use super::{DrawList, Shape, draw};
 use crate::demo;
-use crate::model::{Basis, Decision, Recording, Topic};
+use crate::model::{Basis, Decision, Recording, Severity, Topic, Unit};
 use crate::viewer::testing::*;
 use crate::viewer::{Layer, Layers, Rect, ViewOptions, Viewer};
 
@@ -185,6 +185,24 @@ fn an_unsure_reading_gets_a_banner_with_the_flag_that_settles_it() {
     assert!(!says(&viewer_of(vec![recording.clone()]), "Unsure"));
     recording.reading.decisions.push(Decision::new(Topic::Up, "+z", Basis::Unsure, ""));
     assert!(says(&viewer_of(vec![recording]), "--up"));
+}
+
+#[test]
+fn an_overlay_of_pixels_on_metres_suggests_aligning() {
+    let mut unitless = demo::recording();
+    assert!(!says(&viewer_of(vec![demo::recording(), unitless.clone()]), "--align"));
+    unitless.reading.unit = Unit::None;
+    assert!(says(&viewer_of(vec![demo::recording(), unitless]), "--align"));
+}
+
+#[test]
+fn a_mere_note_is_spelled_out_only_in_a_pause() {
+    let (mut viewer, mut report) = (demo_viewer(), spikes(5, [0]));
+    report.findings[0].severity = Severity::Note;
+    viewer.set_report(0, report);
+    assert!(says(&viewer, "1 note") && !says(&viewer, "spike at 0"));
+    viewer.clock.paused = true;
+    assert!(says(&viewer, "spike at 0"));
 }
 
 #[test]

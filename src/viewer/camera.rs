@@ -11,9 +11,9 @@ pub const FOV_RANGE: RangeInclusive<f32> = 1.0..=179.0;
 /// About a 45 mm lens, which does not distort a figure.
 pub const DEFAULT_FOV: f32 = 44.0;
 /// The share of the stage's height that a framed figure fills.
-const FILLED_HEIGHT: f32 = 0.7;
+const FILLED_HEIGHT: f32 = 0.73;
 /// The share of the stage's width that a wide subject fills.
-const FILLED_WIDTH: f32 = 0.8;
+const FILLED_WIDTH: f32 = 0.72;
 /// A standing person's radius is at most this share of their height. What is wider is also deep.
 const SLENDER: f32 = 0.4;
 const ZOOM_RANGE: RangeInclusive<f32> = 0.01..=200.0;
@@ -108,17 +108,17 @@ impl Camera {
         Mat3::from_rotation_y(self.yaw.to_radians()) * Mat3::from_rotation_x(-self.pitch.to_radians())
     }
 
-    /// The lens for a stage of `size` points, before it is moved to a target.
+    /// The lens of an orbit about the origin, for a stage of `size` points.
     pub fn lens(&self, framing: &Framing, size: Vec2) -> Lens {
         let distance = self.framed_distance(framing, size) * self.zoom;
         let world_from_view = self.world_from_view();
         Lens {
-            eye: self.flying.unwrap_or(world_from_view.z_axis * distance + self.pan),
+            eye: world_from_view.z_axis * distance + self.pan,
             world_from_view,
             distance,
             focal_length: focal_length(size.x, self.fov),
             centre: size / 2.0,
-            parallel: self.parallel && self.flying.is_none(),
+            parallel: self.parallel,
             mirrored: self.mirrored,
         }
     }

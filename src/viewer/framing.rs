@@ -3,21 +3,23 @@
 use glam::{Vec2, Vec3};
 
 use super::Lens;
-use super::subject::{Subject, credible_points, median_point};
+use super::subject::{Extent, Subject, median_point};
 use crate::model::stats::quantile;
 
 /// The share of poses that the framing holds whole. The rest are brief reaches, which the picture's margin takes.
 const HELD_SHARE: f32 = 0.85;
 /// The share of poses that are lower than the height to look at: standing sets it, not the squats in between.
 const CROUCHED_SHARE: f32 = 0.75;
-/// The top of the head is above its joint by this share of the body's height.
-const HEADROOM: f32 = 0.05;
 /// Neither side of the cylinder is less than this share of the other.
 const THINNEST: f32 = 0.05;
+/// The subject may outgrow its framing by this factor before the camera backs away.
+const OUTGROWTH: f32 = 1.1;
+/// Outstretched arms reach this share of a person's height, and are no reason to back away.
+const ARM_REACH: f32 = 0.55;
 /// The share of the picture's margin that a moving body may use. Limbs and pads need the rest.
 const USABLE_MARGIN: f32 = 0.7;
 /// The share of the view that a body may stray in when it is too large to have a margin.
-const LEAST_MARGIN: f32 = 0.2;
+const LEAST_MARGIN: f32 = 0.1;
 /// A body within this share of its slack does not move the camera at all.
 const STILL_SHARE: f32 = 0.6;
 
@@ -31,14 +33,6 @@ pub struct Framing {
     rest: Vec3,
 }
 
-/// How far the subject reaches from its centre at one moment.
-struct Reach {
-    centre: Vec3,
-    below: f32,
-    above: f32,
-    around: f32,
-}
-
 impl Default for Framing {
     /// A person who stands at the origin.
     fn default() -> Self {
@@ -49,41 +43,54 @@ impl Default for Framing {
 impl Framing {
     /// Frames the subject as it is at `times`, if it is there.
     pub(super) fn of(subject: Subject, times: &[f64]) -> Option<Self> {
-        let reaches: Vec<Reach> = times.iter().filter_map(|&time| Reach::of(subject, time)).collect();
-        let usual = |share, part: fn(&Reach) -> f32| quantile(&mut reaches.iter().map(part).collect::<Vec<_>>(), share);
-
-        let centres: Vec<Vec3> = reaches.iter().map(|reach| reach.centre).collect();
-        let rest = median_point(&centres)?.with_y(usual(CROUCHED_SHARE, |reach| reach.centre.y)?);
-        let below = usual(HELD_SHARE, |reach| reach.below)?;
-        let above = usual(HELD_SHARE, |reach| reach.above)?;
-        let around = usual(HELD_SHARE, |reach| reach.around)?;
-        let above = above + HEADROOM * (below + above);
-
-        let extent = (below + above).max(2.0 * around);
+        let extents: Vec<Extent> = times.iter().filter_map(|&time| subject.extent_at(time)).collect();
+        let usual =
+            |share, part: fn(&Extent) -> f32| quantile(&mut extents.iter().map(part).collect::<Vec<_>>(), share);
+        let centres: Vec<Vec3> = extents.iter().map(|extent| extent.centre).collect();
+        let held = Extent {
+            centre: median_point(&centres)?.with_y(usual(CROUCHED_SHARE, |extent| extent.centre.y)?),
+            below: usual(HELD_SHARE, |extent| extent.below)?,
+            above: usual(HELD_SHARE, |extent| extent.above)?,
+            around: usual(HELD_SHARE, |extent| extent.around)?,
+        };
+        let longest = held.height().max(2.0 * held.around);
         // A lone point has no extent to fill the picture with.
-        let least = if extent > 0.0 { THINNEST * extent } else { Self::default().height };
-        let middle = rest + Vec3::Y * (above - below) / 2.0;
-        let framing = Self { middle, height: (below + above).max(least), radius: around.max(least / 2.0), rest };
-        (middle.is_finite() && framing.height.is_normal() && framing.radius.is_normal()).then_some(framing)
+        let least = if longest > 0.0 { THINNEST * longest } else { Self::default().height };
+        let (middle, height, radius) = (held.middle(), held.height().max(least), held.around.max(least / 2.0));
+        let is_sound = middle.is_finite() && height.is_normal() && radius.is_normal();
+        is_sound.then_some(Self { middle, height, radius, rest: held.centre })
     }
 
-    /// Where to look so that a subject at `centre` is in the middle of the picture.
-    pub(super) fn tracked(&self, centre: Vec3) -> Vec3 {
-        self.middle + (centre - self.rest)
+    /// Large enough for a subject that has stood up, or for people who have drawn apart.
+    pub(super) fn grown_for(self, now: Extent) -> Self {
+        let height = self.height.max(now.height() / OUTGROWTH);
+        let overreach = now.around / OUTGROWTH - self.radius.max(ARM_REACH * height);
+        let radius = (self.radius + 2.0 * overreach).min(now.around / OUTGROWTH).max(self.radius);
+        Self { height, radius, ..self }
     }
 
-    /// Where to look so that a subject at `centre` stays in the picture, moving the camera no more than that needs.
-    pub(super) fn followed(&self, centre: Vec3, lens: &Lens) -> Vec3 {
+    /// Where to look so that the subject is in the middle of the picture.
+    pub(super) fn tracked(self, now: Extent) -> Vec3 {
+        self.middle + (now.centre - self.rest)
+    }
+
+    /// Where to look so that the subject stays in the picture, moving the camera no more than that needs.
+    pub(super) fn followed(self, now: Extent, lens: &Lens) -> Vec3 {
         let half_view = lens.centre / lens.scale();
-        let margin = half_view - Vec2::new(self.radius, self.height / 2.0);
-        // A wide picture's sides are for the HUD, so the margin counts only as far as in a square one.
+        let margin = half_view - Vec2::new(self.radius.max(now.around), self.height.max(now.height()) / 2.0);
+        // The sides of a wide picture are for the HUD, so the margin counts only as far as in a square one.
         let margin = margin.min(Vec2::splat(half_view.y - self.radius / 2.0));
         let slack = USABLE_MARGIN * margin.max(LEAST_MARGIN * half_view);
         // Coming nearer, a body sinks in the picture by the camera's tilt, and grows by perspective.
         let sinking = lens.forward().y.abs() + half_view.y / lens.distance;
+
+        let mut strayed = now.middle() - self.middle;
+        // A body that crouches is still inside the cylinder.
+        let spare_height = (self.height - now.height()).max(0.0) / 2.0;
+        strayed.y -= strayed.y.clamp(-spare_height, spare_height);
+
         let across = lens.world_from_view.x_axis;
         let axes = [(across, slack.x), (Vec3::Y, slack.y), (Vec3::Y.cross(across), slack.y / sinking)];
-        let strayed = centre - self.rest;
         self.middle + axes.into_iter().map(|(axis, slack)| axis * follow(strayed.dot(axis), slack)).sum::<Vec3>()
     }
 }
@@ -93,18 +100,4 @@ impl Framing {
 fn follow(strayed: f32, slack: f32) -> f32 {
     let beyond = (strayed.abs() / slack - STILL_SHARE).max(0.0);
     strayed * (1.0 - 1.0 / (1.0 + beyond * beyond))
-}
-
-impl Reach {
-    fn of(subject: Subject, time: f64) -> Option<Self> {
-        let mut reach = Self { centre: subject.centre_at(time)?, below: 0.0, above: 0.0, around: 0.0 };
-        let counted_depth = if subject.is_solid() { 1.0 } else { 0.0 };
-        for point in subject.actors(time).flat_map(|actor| credible_points(actor.body, actor.frame)) {
-            let offset = point - reach.centre;
-            reach.below = reach.below.max(-offset.y);
-            reach.above = reach.above.max(offset.y);
-            reach.around = reach.around.max(offset.x.hypot(offset.z * counted_depth));
-        }
-        Some(reach)
-    }
 }

@@ -64,14 +64,6 @@ pub fn at_height(place: Vec2, height: f32) -> Vec3 {
 }
 
 pub fn mean(points: impl Iterator<Item = Vec3>) -> Option<Vec3> {
-    weighted_mean(points.map(|point| (point, 1.0)))
-}
-
-pub(super) fn weighted_mean(points: impl Iterator<Item = (Vec3, f32)>) -> Option<Vec3> {
-    let (mut sum, mut total) = (Vec3::ZERO, 0.0);
-    for (point, weight) in points {
-        sum += point * weight;
-        total += weight;
-    }
-    (total > 0.0).then(|| sum / total)
+    let (sum, count) = points.fold((Vec3::ZERO, 0.0), |(sum, count), point| (sum + point, count + 1.0));
+    (count > 0.0).then(|| sum / count)
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Viewer;
-use super::subject::SMOOTHING_S;
+use super::smoothing::SMOOTHING_S;
 use super::take::{Arrival, Take};
 use crate::error::{Error, Result};
 use crate::io::{Source, Update};

@@ -19,6 +19,7 @@ mod review;
 mod room;
 mod seeking;
 mod session;
+mod smoothing;
 mod staging;
 mod state;
 mod status;

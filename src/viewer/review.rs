@@ -43,8 +43,9 @@ impl Review {
         review
     }
 
-    pub fn finding_count(&self) -> usize {
-        self.timed.len() + self.remarks.len()
+    pub fn count(&self, severity: Severity) -> usize {
+        let findings = self.timed.iter().map(|timed| &timed.finding).chain(&self.remarks);
+        findings.filter(|finding| finding.severity == severity).count()
     }
 }
 
@@ -73,9 +74,10 @@ impl Viewer {
         })
     }
 
-    /// Those that cover the moment on show, worst first.
+    /// Those that cover the moment on show, worst first. Mere notes wait for a pause, so that playing stays calm.
     pub fn current_marks(&self) -> Vec<Mark<'_>> {
         let mut current: Vec<Mark> = self.marks().filter(|mark| mark.span.contains(&self.clock.time)).collect();
+        current.retain(|mark| self.clock.paused || mark.finding.severity > Severity::Note);
         current.sort_by_key(|mark| Reverse(mark.finding.severity));
         current
     }

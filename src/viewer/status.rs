@@ -3,7 +3,7 @@
 use super::take::Arrival;
 use super::{BodyId, Take, Viewer, clock_text, short};
 use crate::analysis::words::count;
-use crate::model::{Space, Verdict};
+use crate::model::{Severity, Space, Verdict};
 
 const SEPARATOR: &str = "  ·  ";
 
@@ -62,7 +62,7 @@ impl Viewer {
             parts.push(format!("at {:.2}, {:.2}, {:.2}", eye.x, eye.y, eye.z));
             parts.extend([format!("heading {heading}°"), format!("pitch {pitch}°")]);
         } else {
-            parts.extend(camera.parallel.then(|| "parallel".to_owned()));
+            parts.extend((camera.parallel && self.space() == Space::Solid).then(|| "parallel".to_owned()));
             parts.extend(camera.tracking.then(|| "tracking".to_owned()));
         }
         parts.extend(camera.mirrored.then(|| "mirrored".to_owned()));
@@ -83,11 +83,14 @@ impl Viewer {
     pub fn verdict_text(&self) -> Option<(Verdict, String)> {
         let reviews: Vec<_> = self.takes.iter().map(|take| take.review.as_ref()).collect::<Option<_>>()?;
         let verdict = reviews.iter().map(|review| review.verdict).max()?;
-        let text = match reviews.iter().map(|review| review.finding_count()).sum() {
-            0 => verdict.name().to_owned(),
-            findings => format!("{}{SEPARATOR}{}", verdict.name(), count(findings, "finding")),
+        let counted = |severity: Severity| {
+            let findings = reviews.iter().map(|review| review.count(severity)).sum();
+            (findings > 0).then(|| count(findings, severity.name()))
         };
-        Some((verdict, text))
+        let mut parts = vec![verdict.name().to_owned()];
+        parts.extend(counted(Severity::Error));
+        parts.extend(counted(Severity::Warning).or_else(|| counted(Severity::Note)));
+        Some((verdict, parts.join(SEPARATOR)))
     }
 
     /// A sentence for each reading that is unsure, with the flag that settles it.
@@ -99,6 +102,9 @@ impl Viewer {
                 let (topic, value) = (doubt.topic.name(), &doubt.value);
                 sentences.push(format!("Unsure of the {topic}{of_take}: showing {value}. Settle it with --{topic}"));
             }
+        }
+        if !self.options.align && self.takes.iter().any(|take| take.recording.reading.in_metres() != self.in_metres()) {
+            sentences.push("The takes have no unit in common. Fit their sizes with --align".to_owned());
         }
         sentences
     }

@@ -3,7 +3,8 @@
 use glam::{Vec2, Vec3};
 
 use super::camera::{Camera, DEFAULT_FOV};
-use super::subject::{self, SMOOTHING_S, Subject};
+use super::smoothing::SMOOTHING_S;
+use super::subject::{self, Subject};
 use super::{Framing, Lens, View, Viewer};
 use crate::model::Space;
 
@@ -38,16 +39,15 @@ pub enum Motion {
 
 impl Viewer {
     pub fn lens(&self) -> Lens {
-        let mut lens = self.camera.lens(&self.framing, self.stage());
-        if self.camera.flying.is_none() {
-            lens.eye += self.pivot(&lens);
+        match self.camera.flying {
+            Some(eye) => Lens { eye, parallel: false, ..self.orbit() },
+            None => self.orbit(),
         }
-        lens
     }
 
     /// Where the subject is now.
     pub fn subject_point(&self) -> Vec3 {
-        self.subject().centre(self.clock.time).unwrap_or(self.framing.middle)
+        self.subject().extent(self.clock.time).map_or(self.framing.middle, |now| now.centre)
     }
 
     pub(super) fn steer(&mut self, motion: Motion, seconds: f32, fast: bool) {
@@ -84,11 +84,11 @@ impl Viewer {
 
     pub(super) fn toggle_flying(&mut self) {
         if self.camera.flying.is_some() {
-            let lens = self.lens();
-            let pivot = self.pivot(&lens);
-            self.camera.land(pivot, lens.distance);
-            // The pivot depends on the angles, which landing changes.
-            self.camera.pan = pivot - self.pivot(&self.lens());
+            self.camera.pan = Vec3::ZERO;
+            let orbit = self.orbit();
+            self.camera.land(orbit.target(), orbit.distance);
+            // What the orbit turns about depends on its angles, which landing changes.
+            self.camera.pan = orbit.target() - self.orbit().target();
         } else {
             self.camera.flying = Some(self.take_off_point());
         }
@@ -153,13 +153,17 @@ impl Viewer {
         }
     }
 
-    /// The point that the orbit camera turns about, before any panning.
-    fn pivot(&self, lens: &Lens) -> Vec3 {
-        match self.subject().centre(self.clock.time) {
-            Some(centre) if self.camera.tracking => self.framing.tracked(centre),
-            Some(centre) => self.framing.followed(centre, lens),
-            None => self.framing.middle,
-        }
+    /// The lens of the orbit camera, which keeps the subject in view.
+    fn orbit(&self) -> Lens {
+        let now = self.subject().extent(self.clock.time);
+        let framing = now.map_or(self.framing, |now| self.framing.grown_for(now));
+        let mut lens = self.camera.lens(&framing, self.stage());
+        lens.eye += match now {
+            Some(now) if self.camera.tracking => framing.tracked(now),
+            Some(now) => framing.followed(now, &lens),
+            None => framing.middle,
+        };
+        lens
     }
 
     fn subject(&self) -> Subject<'_> {

@@ -3,28 +3,28 @@
 
 use std::ops::Range;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
-use super::geometry::{mean, weighted_mean};
+use super::geometry::mean;
+use super::smoothing::{Samples, nearest_time};
 use super::take::actors;
 use super::{Actor, BodyId, Take};
 use crate::model::stats::{median, quantile, spread};
 use crate::model::{Body, Recording, Role, Side, Space};
 
-/// The followed centre is averaged this long each way, in seconds, which hides the sway of a stride.
-pub const SMOOTHING_S: f64 = 0.6;
-/// Poses in that average, each way.
-const SMOOTHING_TAPS: i32 = 9;
-/// An absent subject is looked for 1, 2, 4 and more seconds away, this many times.
-const SEARCH_DOUBLINGS: i32 = 12;
 /// Poses looked at to frame a take and to find its floor.
 const OPENING_POSES: usize = 48;
 /// Joints looked at to find a body's middle.
 const MIDDLE_JOINTS: usize = 48;
 /// A point further from its body's middle than this many body sizes is a tracker's mistake.
 const STRAY_SIZES: f32 = 2.0;
+/// So is a point with less confidence than this that is this many times further out than half of the others.
+const DOUBTFUL_BELOW: f32 = 0.4;
+const DOUBTFUL_STRAY: f32 = 8.0;
+/// The top of the head is above its joint by this share of the body's height.
+const HEADROOM: f32 = 0.05;
 /// The share of poses whose lowest joint may be under the floor.
-const SUNKEN_SHARE: f32 = 0.2;
+const SUNKEN_SHARE: f32 = 0.4;
 /// Heights above the floor, in body sizes.
 const ANKLE_HEIGHT: f32 = 0.04;
 const FOOT_HEIGHT: f32 = 0.012;
@@ -38,27 +38,61 @@ pub struct Subject<'a> {
     pub only: Option<BodyId>,
 }
 
+/// Where the subject is, and how far it reaches from there.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Extent {
+    pub centre: Vec3,
+    pub below: f32,
+    pub above: f32,
+    pub around: f32,
+}
+
+impl Extent {
+    pub fn height(self) -> f32 {
+        self.below + self.above
+    }
+
+    /// Halfway between its top and its bottom.
+    pub fn middle(self) -> Vec3 {
+        self.centre + Vec3::Y * (self.above - self.below) / 2.0
+    }
+}
+
 impl<'a> Subject<'a> {
-    pub fn actors(self, time: f64) -> impl Iterator<Item = Actor<'a>> {
+    fn actors(self, time: f64) -> impl Iterator<Item = Actor<'a>> {
         actors(self.takes, time).filter(move |actor| self.only.is_none_or(|id| id == actor.id))
     }
 
     /// Whether depth is measured like height and width, and not guessed from a picture.
-    pub fn is_solid(self) -> bool {
+    fn is_solid(self) -> bool {
         self.takes.iter().all(|take| take.recording.reading.space == Space::Solid)
     }
 
-    /// The smoothed centre. While the subject is absent, it is where it is some time before or after.
-    pub fn centre(self, time: f64) -> Option<Vec3> {
-        let nearby = self.around(time).filter_map(|(time, weight)| Some((self.centre_at(time)?, weight)));
-        let mut further = (0..SEARCH_DOUBLINGS).map(|power| 2_f64.powi(power)).flat_map(|away| [-away, away]);
-        let centre = weighted_mean(nearby).or_else(|| further.find_map(|away| self.centre_at(time + away)));
-        centre.filter(|centre| centre.is_finite())
+    /// The smoothed extent. While the subject is absent, it is the one with which it leaves or enters.
+    pub fn extent(self, time: f64) -> Option<Extent> {
+        let time = self.frame_start(time);
+        let samples = Samples::around(time, |time| self.extent_at(time));
+        let smoothed = || {
+            let [below, above, around] = samples.mean(|one| Vec3::new(one.below, one.above, one.around))?.into();
+            Some(Extent { centre: samples.trend(|one| one.centre)?, below, above, around })
+        };
+        let extent = smoothed().or_else(|| self.extent_at(nearest_time(time, |t| self.actors(t).next().is_some())?))?;
+        (extent.centre.is_finite() && extent.height().is_finite() && extent.around.is_finite()).then_some(extent)
     }
 
-    /// The centre at one moment.
-    pub fn centre_at(self, time: f64) -> Option<Vec3> {
-        mean(self.actors(time).filter_map(|actor| body_centre(actor.body, actor.frame)))
+    /// The extent at one moment.
+    pub fn extent_at(self, time: f64) -> Option<Extent> {
+        let bodies: Vec<Vec<Vec3>> = self.actors(time).map(|actor| credible_points(actor.body, actor.frame)).collect();
+        let centre = mean(bodies.iter().filter_map(|points| mean(points.iter().copied())))?;
+        let counted_depth = if self.is_solid() { 1.0 } else { 0.0 };
+        let mut extent = Extent { centre, below: 0.0, above: 0.0, around: 0.0 };
+        for offset in bodies.iter().flatten().map(|&point| point - centre) {
+            extent.below = extent.below.max(-offset.y);
+            extent.above = extent.above.max(offset.y);
+            extent.around = extent.around.max(Vec2::new(offset.x, offset.z * counted_depth).length());
+        }
+        extent.above += HEADROOM * extent.height();
+        Some(extent)
     }
 
     /// The camera yaw, in degrees, that looks the first of the bodies in the face. A picture's front is its own.
@@ -66,20 +100,15 @@ impl<'a> Subject<'a> {
         if !self.is_solid() {
             return 0.0;
         }
-        let lefts =
-            self.around(time).filter_map(|(time, weight)| Some((self.actors(time).find_map(leftward)?, weight)));
-        let forward = weighted_mean(lefts).and_then(|left| left.cross(Vec3::Y).try_normalize()).unwrap_or(Vec3::Z);
+        let left = Samples::around(time, |time| self.actors(time).find_map(leftward)).mean(|&left| left);
+        let forward = left.and_then(|left| left.cross(Vec3::Y).try_normalize()).unwrap_or(Vec3::Z);
         forward.x.atan2(forward.z).to_degrees()
     }
 
-    /// Times around `time` with their weights, whole frames apart so that the average does not shimmer.
-    fn around(self, time: f64) -> impl Iterator<Item = (f64, f32)> {
+    /// The camera moves when the body does, and not between its frames.
+    fn frame_start(self, time: f64) -> f64 {
         let take = self.takes.get(self.only.map_or(0, |id| id.take));
-        let period = take.map_or(1.0, |take| take.recording.period());
-        let middle = take.and_then(|take| take.frame_span_at(time)).map_or(time, |shown| shown.start + period / 2.0);
-        let step = (SMOOTHING_S / f64::from(SMOOTHING_TAPS) / period).ceil() * period;
-        let taps = ((SMOOTHING_S / step).round() as i32).min(SMOOTHING_TAPS);
-        (-taps..=taps).map(move |tap| (middle + f64::from(tap) * step, (taps + 1 - tap.abs()) as f32))
+        take.and_then(|take| take.frame_span_at(time)).map_or(time, |shown| shown.start)
     }
 }
 
@@ -118,28 +147,18 @@ pub fn floor(recording: &Recording) -> Option<f32> {
 }
 
 /// A pose's points, without the strays.
-pub fn credible_points(body: &Body, frame: usize) -> impl Iterator<Item = Vec3> {
-    let middle = median_point(&some_points(body, frame));
-    let points = body.pose(frame).present().map(|(_, point)| point);
-    points.filter(move |&point| middle.is_some_and(|middle| is_within_reach(body, middle, point)))
-}
-
-fn body_centre(body: &Body, frame: usize) -> Option<Vec3> {
-    let points = some_points(body, frame);
-    let middle = median_point(&points)?;
-    mean(points.into_iter().filter(|&point| is_within_reach(body, middle, point))).or(Some(middle))
-}
-
-/// Enough of a pose's points to place it, however many it has.
-fn some_points(body: &Body, frame: usize) -> Vec<Vec3> {
-    let pose = body.pose(frame);
-    let chosen: Vec<Vec3> =
-        spread(0..body.joint_count(), MIDDLE_JOINTS).filter_map(|joint| pose.point(joint)).collect();
-    if chosen.is_empty() { pose.present().map(|(_, point)| point).take(MIDDLE_JOINTS).collect() } else { chosen }
-}
-
-fn is_within_reach(body: &Body, middle: Vec3, point: Vec3) -> bool {
-    (point - middle).abs().max_element() <= STRAY_SIZES * body.size
+fn credible_points(body: &Body, frame: usize) -> Vec<Vec3> {
+    let present: Vec<(usize, Vec3)> = body.pose(frame).present().collect();
+    let some: Vec<Vec3> = spread(0..present.len(), MIDDLE_JOINTS).map(|index| present[index].1).collect();
+    let Some(middle) = median_point(&some) else { return Vec::new() };
+    let distance = |point: Vec3| (point - middle).abs().max_element();
+    let usual_distance = median(some.into_iter().map(distance)).unwrap_or_default();
+    let is_credible = |&(joint, point): &(usize, Vec3)| {
+        let is_doubtful = body.confidence(frame, joint).is_some_and(|confidence| confidence < DOUBTFUL_BELOW);
+        let is_lost = is_doubtful && distance(point) > DOUBTFUL_STRAY * usual_distance;
+        !is_lost && distance(point) <= STRAY_SIZES * body.size
+    };
+    present.into_iter().filter(is_credible).map(|(_, point)| point).collect()
 }
 
 /// From the body's right to its left: across hips and shoulders, else across whatever has a side.

@@ -14,7 +14,7 @@ fn figure_bounds(viewer: &Viewer) -> Rect {
 fn assert_framed(viewer: &Viewer) {
     let (figure, picture) = (figure_bounds(viewer), Rect::new(glam::Vec2::ZERO, viewer.stage()).grown(-20.0));
     assert!(picture.contains(figure.min) && picture.contains(figure.max), "{figure:?}");
-    assert!((0.45..0.85).contains(&(figure.size().y / viewer.size().y)), "{figure:?}");
+    assert!((0.45..0.8).contains(&(figure.size().y / viewer.size().y)), "{figure:?}");
 }
 
 fn from_the_front(recording: Recording, mirror: bool) -> Viewer {
@@ -79,6 +79,50 @@ fn a_body_that_walks_towards_the_camera_keeps_its_feet_above_the_bar() {
         viewer.seek_frame(frame);
         assert_framed(&viewer);
     }
+}
+
+#[test]
+fn the_camera_backs_away_from_a_body_that_outgrows_its_first_framing() {
+    let mut recording = demo_with(|body| {
+        for frame in 0..100 {
+            let crouched: Vec<Vec3> = body.pose(frame).present().map(|(_, at)| at * Vec3::new(1.0, 0.6, 1.0)).collect();
+            body.set_pose(frame, &crouched, &[]);
+        }
+    });
+    recording.reading.sample_frames = 60;
+    let mut viewer = viewer_of(vec![recording]);
+    for frame in [0, 330] {
+        viewer.seek_frame(frame);
+        assert_framed(&viewer);
+    }
+}
+
+#[test]
+fn somebody_who_enters_far_from_the_first_is_brought_into_view() {
+    let mut recording = demo::recording();
+    let mut late = recording.bodies[0].clone();
+    late.map_points(|point| point + Vec3::X * 7.0);
+    (0..200).for_each(|frame| late.set_pose(frame, &[Vec3::NAN; 25], &[]));
+    recording.bodies.push(late);
+    recording.reading.sample_frames = 60;
+    let mut viewer = viewer_of(vec![recording]);
+    viewer.seek_frame(300);
+    let (both, stage) = (figure_bounds(&viewer), Rect::new(glam::Vec2::ZERO, viewer.stage()));
+    assert!(viewer.actors().count() == 2 && stage.contains(both.min) && stage.contains(both.max), "{both:?}");
+}
+
+#[test]
+fn a_doubtful_point_far_from_the_rest_does_not_shrink_the_figure() {
+    let viewer = viewer_of(vec![demo_with(|body| {
+        body.size = 100.0;
+        for frame in body.frames() {
+            let mut points: Vec<Vec3> = body.pose(frame).present().map(|(_, point)| point).collect();
+            let mut confidences = [1.0; 25];
+            (points[22], confidences[22]) = (Vec3::splat(20.0), 0.01);
+            body.set_pose(frame, &points, &confidences);
+        }
+    })]);
+    assert!(place_of(&viewer, "Head").distance(place_of(&demo_viewer(), "Head")) < 10.0);
 }
 
 #[test]
