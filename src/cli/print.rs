@@ -39,6 +39,11 @@ pub fn result(text: impl Display) -> Result<()> {
     Ok(writeln!(anstream::stdout(), "{text}")?)
 }
 
+/// As `result`, on standard error, for when standard output carries a take.
+pub fn aside(text: impl Display) {
+    _ = writeln!(anstream::stderr(), "{text}");
+}
+
 /// Writes one JSON value on one line of standard output.
 pub fn json(value: &impl Serialize) -> Result<()> {
     let line = serde_json::to_string(value).map_err(std::io::Error::from)?;

@@ -200,7 +200,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(crate::testing::seeded(256))]
 
         #[test]
         fn any_turn_shift_and_scale_is_recovered(turn in [-3.2_f32..3.2, -3.2..3.2, -3.2..3.2], shift in -9_f32..9.0, scale in 0.1_f32..9.0) {
