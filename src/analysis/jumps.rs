@@ -11,6 +11,8 @@ use crate::model::stats::quantile;
 const HEIGHT_LIMITS: Bounds = Bounds { least: 0.012, most: 0.115 };
 /// Between those, the limit is this many times the take's rough noise.
 const NOISE_FACTOR: f32 = 8.0;
+/// Body sizes a second squared. At a low frame rate, a brisk movement gets this far out and back between frames.
+const BRISK_ACCELERATION: f32 = 6.0;
 /// A jump also has to be this many times the joint's changes of step around it, which fast movement makes large.
 const LOCAL_FACTOR: f32 = 3.0;
 /// Seconds on either side in which those changes are measured.
@@ -41,8 +43,9 @@ pub struct JumpFinder {
 
 impl JumpFinder {
     pub fn for_motion(motion: &Motion) -> Self {
+        let within_reach = BRISK_ACCELERATION * motion.size / motion.rate.powi(2) as f32;
         Self {
-            limit: limit(motion.noise.rough, motion.size),
+            limit: limit(motion.noise.rough, motion.size).max(within_reach),
             longest: motion.beats_in(LONGEST_SPIKE_S).min(MOST_POSES),
             reach: motion.beats_in(LOCAL_S).clamp(5, MOST_POSES),
         }

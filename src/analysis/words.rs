@@ -19,6 +19,7 @@ impl Ruler {
     pub fn length(self, length: f32) -> String {
         match self.unitless_size {
             Some(size) => format!("{} of the body's size", percent(length / size)),
+            None if length < 0.00005 => "under 0.1 mm".into(),
             None if length < 0.0095 => format!("{:.1} mm", 1000.0 * length),
             None if length < 0.0995 => format!("{:.1} cm", 100.0 * length),
             None if length < 0.995 => format!("{:.0} cm", 100.0 * length),
@@ -37,16 +38,20 @@ impl Ruler {
 }
 
 pub fn percent(share: f32) -> String {
-    let decimals = usize::from(share > 0.0 && share < 0.0095);
-    format!("{:.decimals$}%", 100.0 * share)
+    match 100.0 * share {
+        0.0 => "0%".into(),
+        ..0.05 => "under 0.1%".into(),
+        percent @ ..0.95 => format!("{percent:.1}%"),
+        percent => format!("{percent:.0}%"),
+    }
 }
 
 pub fn seconds(seconds: f64) -> String {
     match seconds {
-        ..0.0095 => format!("{:.0} ms", 1000.0 * seconds),
+        ..0.0095 => format!("{:.1} ms", 1000.0 * seconds),
         ..0.995 => format!("{seconds:.2} s"),
         ..120.0 => format!("{seconds:.1} s"),
-        _ => format!("{:.0} min", seconds / 60.0),
+        _ => format!("{:.1} min", seconds / 60.0),
     }
 }
 

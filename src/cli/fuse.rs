@@ -84,7 +84,10 @@ fn agreement(reference: &Recording, others: &[(Recording, Alignment)], fusion: &
         table.push([name, &offset, &percent(source.coverage), &percent(source.left_out), &distance]);
     }
     let frames = count(fusion.take.frame_count(), "frame");
-    format!("{table}\n\nFused {frames}. The sources disagreed with no majority on {} of the points.", percent(fusion.tied))
+    format!(
+        "{table}\n\nFused {frames}. The sources disagreed with no majority on {} of the points.",
+        percent(fusion.tied)
+    )
 }
 
 fn warn_of_doubts(fusion: &Fusion) {

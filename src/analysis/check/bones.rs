@@ -90,9 +90,13 @@ fn of_bone(subject: &Subject, bone: &Measured, of_take: f32) -> Vec<Finding> {
     let findings = faults.filter_map(|frames| {
         let value = median(frames.clone().filter(|&frame| is_off(frame)).filter_map(change))?;
         let [from, to] = bone.ends.map(|joint| subject.name(joint));
-        let (share, way) = (words::percent(value.abs()), if value > 0.0 { "long" } else { "short" });
+        let how = match value {
+            ..0.0 => format!("{} too short", words::percent(-value)),
+            ..2.0 => format!("{} too long", words::percent(value)),
+            _ => format!("{:.0} times its usual length", 1.0 + value),
+        };
         let noun = if is_link { "link" } else { "bone" };
-        let message = format!("the {noun} from {from} to {to} is {share} too {way} for {}", subject.lasting(&frames));
+        let message = format!("the {noun} from {from} to {to} is {how} for {}", subject.lasting(&frames));
         let slight = match (is_link, bone.is_limb) {
             _ if bone.ends.iter().any(|&joint| !subject.main[joint]) => true,
             (true, _) => !is_abrupt(&frames),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Outcome;
-use super::subject::Subject;
+use super::subject::{CLEARLY, Subject};
 use crate::analysis::motion::LONGEST_REPEAT_S;
 use crate::analysis::words;
 use crate::model::stats::median;
@@ -37,7 +37,8 @@ fn hold(subject: &Subject, frames: Range<usize>) -> Finding {
     let snaps = step_onto(frames.start - 1).max(step_onto(frames.end)) > SNAP * subject.size;
     let measured = subject.motion.noise.rough > SENSOR_NOISE * subject.size && subject.take.reading.format != "bvh";
     let message = format!("the whole pose is frozen for {}", subject.lasting(&frames));
-    subject.finding(Kind::Frozen, vec![], frames, measure, message).only_a_note_if(!snaps && !measured)
+    let slight = measure.0 < CLEARLY * measure.1 || !(snaps || measured);
+    subject.finding(Kind::Frozen, vec![], frames, measure, message).only_a_note_if(slight)
 }
 
 fn repeats(subject: &Subject) -> Option<Finding> {

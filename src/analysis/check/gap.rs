@@ -13,6 +13,8 @@ const HARMLESS_S: f64 = 0.1;
 const FLICKER_S: f64 = 0.1;
 /// Seconds. A body that is gone for longer has left the view, and was not lost in it.
 const LEFT_S: f64 = 3.0;
+/// Seconds. Someone who walks into the view or out of it shows only some joints for this long.
+const PASSING_S: f64 = 1.0;
 /// A take with somebody in less than this share of its frames is mostly empty.
 const LEAST_PRESENCE: f32 = 0.5;
 
@@ -25,13 +27,14 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
         let empty = subject.finding(Kind::Gap, vec![], None, (1.0, 0.0), "no joint is present in any frame".into());
         return vec![empty.an_error_if(true)];
     }
-    let mut findings = absences_of_body(subject, absences, seen);
+    let stay = stay(body.frames(), &absences);
+    let mut findings = absences_of_body(subject, absences, &stay, seen);
     let mut never_seen = Vec::new();
     for (joint, gaps) in gaps_of_joints(subject).into_iter().enumerate() {
         if gaps.iter().map(|gap| gap.missing).sum::<usize>() == seen {
             never_seen.push(joint);
         } else {
-            findings.extend(gaps.into_iter().map(|gap| gap_of_joint(subject, joint, gap)));
+            findings.extend(gaps.into_iter().map(|gap| gap_of_joint(subject, joint, gap, &stay)));
         }
     }
     if !never_seen.is_empty() {
@@ -72,17 +75,24 @@ fn gaps_of_joints(subject: &Subject) -> Vec<Vec<Gap>> {
     gaps
 }
 
-fn gap_of_joint(subject: &Subject, joint: usize, Gap { frames, missing }: Gap) -> Finding {
+fn gap_of_joint(subject: &Subject, joint: usize, Gap { frames, missing }: Gap, stay: &Range<usize>) -> Finding {
     let how = if missing < frames.len() { "comes and goes" } else { "is missing" };
     let message = format!("{} {how} for {}", subject.name(joint), subject.lasting(&frames));
-    timed(subject, vec![joint], frames, message)
+    let at_edge = frames.start == stay.start || frames.end == stay.end;
+    let in_passing = at_edge && subject.seconds(&frames) < PASSING_S.min(subject.seconds(stay) / 2.0);
+    timed(subject, vec![joint], frames, message).only_a_note_if(in_passing)
 }
 
-fn absences_of_body(subject: &Subject, mut absences: Vec<Range<usize>>, seen: usize) -> Vec<Finding> {
-    let (held, frame_count) = (subject.body.frames(), subject.take.frame_count());
+/// From the frame in which a body is first seen to that in which it is last.
+fn stay(held: Range<usize>, absences: &[Range<usize>]) -> Range<usize> {
     let entry = absences.first().filter(|run| run.start == held.start).map_or(held.start, |run| run.end);
     let exit = absences.last().filter(|run| run.end == held.end).map_or(held.end, |run| run.start);
-    absences.retain(|run| entry < run.start && run.end < exit);
+    entry..exit
+}
+
+fn absences_of_body(subject: &Subject, mut absences: Vec<Range<usize>>, stay: &Range<usize>, seen: usize) -> Vec<Finding> {
+    let frame_count = subject.take.frame_count();
+    absences.retain(|run| stay.contains(&run.start));
 
     let alone = subject.take.bodies.len() == 1;
     let lost = absences.into_iter().map(|frames| {
@@ -90,7 +100,7 @@ fn absences_of_body(subject: &Subject, mut absences: Vec<Range<usize>>, seen: us
         let left = !alone && subject.seconds(&frames) > LEFT_S;
         timed(subject, vec![], frames, message).only_a_note_if(left)
     });
-    let ends = [(0..entry, "first"), (exit..frame_count, "last")].into_iter();
+    let ends = [(0..stay.start, "first"), (stay.end..frame_count, "last")].into_iter();
     let ends = ends.filter(|(frames, _)| alone && !frames.is_empty()).map(|(frames, which)| {
         let message = format!("nobody is in view for the {which} {}", words::seconds(subject.seconds(&frames)));
         timed(subject, vec![], frames, message).only_a_note_if(true)
@@ -114,6 +124,6 @@ fn guessed(subject: &Subject) -> Option<Finding> {
     let (joints, shares): (Vec<usize>, Vec<f32>) = subject.guessed.iter().copied().unzip();
     let share = shares.into_iter().reduce(f32::min)?;
     let names = words::joints(subject.body, &joints);
-    let message = format!("the tracker only guesses {names} in {} of the frames", words::percent(share));
+    let message = format!("the tracker guessed {names} in {} of the frames", words::percent(share));
     Some(Finding { joints, ..subject.finding(Kind::Gap, vec![], None, (share, MOSTLY), message) })
 }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::Outcome;
-use super::subject::{CLEARLY, Subject};
+use super::subject::Subject;
 use crate::analysis::motion::{Bounds, SHAKE_FRAMES, Stretch, shake};
 use crate::analysis::runs::runs;
 use crate::model::stats::median;
@@ -21,10 +21,18 @@ const SHARE_OF_STEP: f32 = 0.25;
 const WINDOW_S: f64 = 0.4;
 /// A spike disturbs five measures of shake, which must stay a minority.
 const LEAST_WINDOW: usize = 2 * SHAKE_FRAMES + 3;
+/// A share of the body's size. Kinect wrists reach 4 cm in good takes, so a burst is only a note until it is this
+/// large or twice its limit.
+const CLEAR_SHAKE: f32 = 0.028;
+/// Poses a second. With fewer, ordinary movement turns about from one to the next.
+const LEAST_RATE: f64 = 8.0;
 
 pub fn check(subject: &Subject) -> Outcome {
     if subject.body.frames().len() < LEAST_WINDOW + SHAKE_FRAMES {
         return Err("too few frames");
+    }
+    if subject.motion.rate < LEAST_RATE {
+        return Err("too few frames a second");
     }
     let leak = LEAK_SPEED * subject.size / subject.motion.rate as f32;
     let limit = SHAKE_LIMITS.hold((NOISE_FACTOR * subject.motion.noise.rough).max(leak), subject.size);
@@ -73,7 +81,7 @@ fn bursts(subject: &Subject, joint: usize, stretch: &Stretch, shakes: &[f32], li
         let frames = stretch.frames(first + SHAKE_FRAMES / 2..last + SHAKE_FRAMES / 2 + 1);
         let (name, lasting) = (subject.name(joint), subject.lasting(&frames));
         let message = format!("{name} shakes by {} for {lasting}", subject.length(value));
-        let slight = value < CLEARLY * limit;
+        let slight = value < (2.0 * limit).min(CLEAR_SHAKE * subject.size);
         Some(subject.finding(Kind::Jitter, vec![joint], frames, (value, limit), message).only_a_note_if(slight))
     });
     bursts.collect()

@@ -6,6 +6,9 @@ use std::collections::BTreeMap;
 use crate::analysis::words::{Ruler, count, percent, seconds};
 use crate::model::{Finding, Recording, Report, Severity, Verdict};
 
+/// Findings in a list. With the rest of a report, the long one fits a screen of 24 lines.
+const SHORT_LIST: usize = 3;
+const LONG_LIST: usize = 8;
 /// Shares of a take are ranked in this many steps.
 const STEPS: f32 = 1e6;
 
@@ -83,12 +86,18 @@ pub fn place(finding: &Finding) -> String {
     }
 }
 
-/// What follows the first `shown` findings: `not shown: 3 warnings, 12 notes`.
-pub fn rest(report: &Report, shown: usize) -> Option<String> {
-    let hidden = report.findings.get(shown..).filter(|hidden| !hidden.is_empty())?;
+/// The findings to list. Notes only fill a short list, so as not to bury the rest.
+pub fn worst(report: &Report) -> &[Finding] {
+    let loud = report.findings.partition_point(|finding| finding.severity > Severity::Note);
+    &report.findings[..loud.clamp(SHORT_LIST, LONG_LIST).min(report.findings.len())]
+}
+
+/// What the list leaves out: `not shown: 3 warnings, 12 notes`.
+pub fn rest(report: &Report) -> Option<String> {
+    let hidden = &report.findings[worst(report).len()..];
     let severities = hidden.chunk_by(|a, b| a.severity == b.severity);
     let parts: Vec<String> = severities.map(|same| count(same.len(), same[0].severity.name())).collect();
-    Some(format!("not shown: {}", parts.join(", ")))
+    (!parts.is_empty()).then(|| format!("not shown: {}", parts.join(", ")))
 }
 
 /// `Not checked: time_gap, time_order (no timestamps); ground (no feet)`.

@@ -20,6 +20,8 @@ const CROSS_COST: f32 = 0.5;
 const LONE_CROSS_COST: f32 = 0.25;
 /// Seconds. Trades further apart than this are not taken for a swap and its end.
 const LONGEST_S: f64 = 10.0;
+/// The same in a picture, where a person who turns round can undo a swap unseen.
+const LONGEST_IN_PICTURE_S: f64 = 3.0;
 /// Seconds. A pair is followed across a gap this long, since trackers often come back with the sides confused.
 const BRIDGE_S: f64 = 0.1;
 
@@ -39,13 +41,14 @@ pub fn check(subject: &Subject) -> Outcome {
         return Err("no left and right joints");
     }
     let limit = LEAST_APART.hold(NOISE_FACTOR * subject.motion.noise.rough, subject.size);
+    let longest_s = if subject.needs_depth().is_ok() { LONGEST_S } else { LONGEST_IN_PICTURE_S };
     let mut findings = Vec::new();
     for (limb, pairs) in limbs {
         let frames = subject.body.frames().skip(1);
         let mut trades = frames.filter_map(|frame| trade(subject, &pairs, frame, limit)).peekable();
         while let Some(out) = trades.next() {
             let undoes = |back: &Trade| {
-                subject.seconds(&(out.frame..back.frame)) <= LONGEST_S
+                subject.seconds(&(out.frame..back.frame)) <= longest_s
                     && back.pairs.iter().any(|pair| out.pairs.contains(pair))
             };
             let back = trades.next_if(undoes);
@@ -119,7 +122,7 @@ fn finding(subject: &Subject, limb: &str, out: Trade, back: Option<Trade>, limit
     };
     let message = match back {
         Some(_) => format!("{who} are swapped for {}", subject.lasting(&frames)),
-        None => format!("{who} trade places, and are not seen to trade back"),
+        None => format!("{who} trade places"),
     };
     subject.finding(Kind::Swap, pairs.concat(), frames, (out.apart, limit), message)
 }

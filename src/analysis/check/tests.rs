@@ -146,7 +146,7 @@ fn lost_rows_are_a_time_gap_and_nothing_else() {
     let report = check(&rearranged(&take, (0..150).chain(159..360).map(|row| (row, take.times()[row]))));
     let found: Vec<_> =
         report.findings.iter().map(|finding| (finding.kind, finding.span(), &*finding.message)).collect();
-    assert_eq!(found, [(Kind::TimeGap, Some(149..151), "0.33 s pass between two frames, which loses about 9 frames")]);
+    assert_eq!(found, [(Kind::TimeGap, Some(149..151), "the clock skips 0.33 s, losing about 9 frames")]);
 }
 
 #[test]

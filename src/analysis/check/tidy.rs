@@ -109,7 +109,8 @@ fn same_fault(first: &Finding, other: &Finding) -> bool {
 }
 
 fn united(subject: &Subject, mut group: Vec<Finding>) -> Option<Finding> {
-    group.sort_by(|a, b| b.severity.cmp(&a.severity).then(b.value.total_cmp(&a.value)));
+    let extent = |finding: &Finding| finding.value * finding.span().map_or(1.0, |frames| frames.len() as f32);
+    group.sort_by(|a, b| b.severity.cmp(&a.severity).then(extent(b).total_cmp(&extent(a))));
     let mut group = group.into_iter();
     let mut worst = group.next()?;
     let mut others = Vec::new();

@@ -39,7 +39,7 @@ fn gaps(take: &Recording, clock: &Clock) -> Vec<Finding> {
     let gaps = long.map(|(frame, step)| {
         let lost = step / clock.step - 1.0;
         let about = words::count(lost.round() as usize, "frame");
-        let message = format!("{} pass between two frames, which loses about {about}", words::seconds(step));
+        let message = format!("the clock skips {}, losing about {about}", words::seconds(step));
         finding(Kind::TimeGap, lost >= MANY_FRAMES, Some(frame - 1..frame + 1), (step, limit), message)
     });
     let uneven = (clock.long_step > UNEVEN_CLOCK * clock.step).then(|| {

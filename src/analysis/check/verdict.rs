@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::subject::Subject;
+use super::subject::{CLEARLY, Subject};
 use crate::analysis::runs::Spans;
 use crate::analysis::words;
 use crate::model::stats::median;
@@ -50,9 +50,9 @@ fn spoilt_frames(subject: &Subject, findings: &[Finding], main: usize) -> usize 
     // For each frame, how many more main joints are at fault than in the one before.
     let mut changes = vec![0_i32; held.len() + 1];
     for finding in findings.iter().filter(|finding| finding.severity > Severity::Note) {
-        let Some(frames) = finding.span().or_else(|| (finding.kind == Kind::Jitter).then(|| held.clone())) else {
-            continue;
-        };
+        // Smoothing takes out a lesser shake.
+        let shakes_throughout = finding.kind == Kind::Jitter && finding.value > CLEARLY * finding.limit;
+        let Some(frames) = finding.span().or_else(|| shakes_throughout.then(|| held.clone())) else { continue };
         let whole_body =
             finding.joints.is_empty() || matches!(finding.kind, Kind::Ground | Kind::FootSkate | Kind::Implausible);
         let joints =

@@ -7,9 +7,6 @@ use crate::cli::print::{BAD, BOLD, DIM, DOUBTFUL, GOOD, plain};
 use crate::cli::table::Table;
 use crate::model::{Recording, Report, Severity, Verdict};
 
-/// With the rest of the report, this many findings fit 24 lines.
-const MOST_FINDINGS: usize = 8;
-
 pub fn details(take: &Recording, report: &Report, command: Option<&str>) -> String {
     let (name, verdict, style) = (plain(&take.name), report.verdict, style_of(report.verdict));
     let mut lines = vec![format!("{BOLD}{name}{BOLD:#}: {style}{}{style:#} ({})", verdict.name(), verdict.advice())];
@@ -17,8 +14,7 @@ pub fn details(take: &Recording, report: &Report, command: Option<&str>) -> Stri
     lines.push(format!("  {DIM}{}{DIM:#}", summary::figures(take, report)));
     if !report.findings.is_empty() {
         lines.push(format!("\n{}", worst_findings(report)));
-        let more = summary::rest(report, MOST_FINDINGS);
-        lines.extend(more.map(|more| format!("  {DIM}{more}; --json lists them{DIM:#}")));
+        lines.extend(summary::rest(report).map(|more| format!("  {DIM}{more}; --json lists them{DIM:#}")));
     }
     lines.extend(summary::skipped(report).map(|skipped| format!("\n{skipped}")));
     lines.extend(command.map(|command| format!("\nSee the worst: {BOLD}{command}{BOLD:#}")));
@@ -35,7 +31,7 @@ pub fn style_of(verdict: Verdict) -> Style {
 
 fn worst_findings(report: &Report) -> Table<3> {
     let mut table = Table::indented();
-    for finding in report.findings.iter().take(MOST_FINDINGS) {
+    for finding in summary::worst(report) {
         let style = match finding.severity {
             Severity::Note => DIM,
             Severity::Warning => DOUBTFUL,

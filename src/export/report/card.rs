@@ -10,8 +10,6 @@ use crate::model::{Finding, Recording, Report, Severity, Verdict};
 use crate::scene;
 use crate::viewer::{Layer, Layers, ViewOptions, Viewer};
 
-/// Findings that a card lists. The strip shows them all.
-const MOST_FINDINGS: usize = 6;
 /// In pixels. A larger picture would make the page of a large data set too heavy to open.
 const PICTURE_SIZE: [u32; 2] = [280, 320];
 /// The strip has this many places, so that thousands of findings weigh no more than a few hundred.
@@ -26,9 +24,9 @@ pub fn checked(take: Recording, report: Report, command: Option<&str>) -> Result
         parts.push(strip(&take, &report));
         parts.push(format!(
             "<table>{}</table>",
-            report.findings.iter().take(MOST_FINDINGS).map(row).collect::<String>()
+            summary::worst(&report).iter().map(row).collect::<String>()
         ));
-        parts.extend(summary::rest(&report, MOST_FINDINGS).map(|rest| paragraph("aside", &rest)));
+        parts.extend(summary::rest(&report).map(|rest| paragraph("aside", &rest)));
     }
     parts.extend(take.warnings.first().map(|warning| paragraph("aside", &format!("While reading: {warning}"))));
     parts.extend(summary::skipped(&report).map(|skipped| paragraph("aside", &skipped)));
