@@ -15,6 +15,9 @@ const SMALLEST_SIZE: f32 = 0.8;
 pub const LONGEST_REPEAT_S: f64 = 0.12;
 /// Places in a take at which each joint's noise is measured.
 const NOISE_SAMPLES: usize = 1000;
+/// A joint's calmest frames, as a share, and the most that its median shake can be of theirs. White noise has 1.7.
+const CALM_SHARE: f32 = 0.15;
+const MEDIAN_TO_CALM: f32 = 4.0;
 /// The frames that one measure of shake takes.
 pub const SHAKE_FRAMES: usize = 5;
 
@@ -45,7 +48,7 @@ struct Beat {
 /// Shake, in world units.
 #[derive(Debug, Clone, Default)]
 pub struct Noise {
-    /// Each joint's median.
+    /// Each joint's median, or less where a burst fills so much of a short take that the median lies in it.
     pub of_joint: Vec<Option<f32>>,
     /// What the livelier joints reach now and then. Trackers' noise comes in bursts, so limits follow this.
     pub rough: f32,
@@ -140,7 +143,8 @@ impl<'a> Motion<'a> {
             let point = |beat: Beat| self.point(beat.frame as usize, joint).unwrap_or(Vec3::NAN);
             let shakes = windows.iter().map(|beats| shake(&std::array::from_fn(|index| point(beats[index]))));
             let mut shakes: Vec<f32> = shakes.filter(|shake| shake.is_finite()).collect();
-            of_joint.push(quantile(&mut shakes, 0.5));
+            let of_calm_spells = quantile(&mut shakes, CALM_SHARE).map(|calm| MEDIAN_TO_CALM * calm);
+            of_joint.push(quantile(&mut shakes, 0.5).zip(of_calm_spells).map(|(median, most)| median.min(most)));
             peaks.extend(quantile(&mut shakes, 0.9));
         }
         Noise { of_joint, rough: quantile(&mut peaks, 0.7).unwrap_or(0.0) }

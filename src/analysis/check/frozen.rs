@@ -11,8 +11,12 @@ use crate::model::{Finding, Kind};
 
 /// A share of the body's size. A hold that starts or ends with a step this long cut into a movement.
 const SNAP: f32 = 0.01;
+/// So did one that ends with a step this many times the next, which catches up with what was missed.
+const CATCH_UP: f32 = 3.0;
 /// A share of the body's size. No sensor shakes less, so a take that does is an animation, and may hold still.
 const SENSOR_NOISE: f32 = 5e-5;
+/// A joint is stuck if a neighbour pulls their bone longer or shorter by this many such steps.
+const PULL: f32 = 4.0;
 /// Seconds for which one joint has to stand exactly still.
 const STUCK_S: f64 = 0.25;
 /// Repeated rows are worth a note from this share of the frames on.
@@ -34,7 +38,8 @@ fn hold(subject: &Subject, frames: Range<usize>) -> Finding {
     }
     let joints = 0..subject.body.joint_count();
     let step_onto = |frame| median(joints.clone().filter_map(|joint| step(subject, frame, joint))).unwrap_or(0.0);
-    let snaps = step_onto(frames.start - 1).max(step_onto(frames.end)) > SNAP * subject.size;
+    let [before, release, next] = [frames.start - 1, frames.end, frames.end + 1].map(step_onto);
+    let snaps = before.max(release) > SNAP * subject.size || (next > 0.0 && release > CATCH_UP * next);
     let measured = subject.motion.noise.rough > SENSOR_NOISE * subject.size && subject.take.reading.format != "bvh";
     let message = format!("the whole pose is frozen for {}", subject.lasting(&frames));
     let slight = measure.0 < CLEARLY * measure.1 || !(snaps || measured);
@@ -97,13 +102,12 @@ fn is_left_behind(subject: &Subject, joint: usize, frames: &Range<usize>) -> boo
     let [release, next] = [frames.end, frames.end + 1].map(|frame| step(subject, frame, joint).unwrap_or(0.0));
     let stretches = |other: usize| {
         let length = |frame| Some(subject.body.point(frame, joint)?.distance(subject.body.point(frame, other)?));
-        let (least, most) =
-            frames.clone().filter_map(length).fold((f32::MAX, 0.0_f32), |(a, b), x| (a.min(x), b.max(x)));
-        most - least > 4.0 * snap
+        let lengths = frames.clone().filter_map(length);
+        lengths.clone().fold(0.0, f32::max) - lengths.fold(f32::MAX, f32::min) > PULL * snap
     };
     let pinned = subject.body.point(frames.start, joint).is_some_and(|point| point.length() < snap);
     let pulled = || subject.needs_depth().is_ok() && subject.body.skeleton.neighbours(joint).any(stretches);
-    !pinned && (release > snap.max(3.0 * next) || pulled())
+    !pinned && (release > snap.max(CATCH_UP * next) || pulled())
 }
 
 fn step(subject: &Subject, frame: usize, joint: usize) -> Option<f32> {

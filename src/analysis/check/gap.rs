@@ -90,7 +90,12 @@ fn stay(held: Range<usize>, absences: &[Range<usize>]) -> Range<usize> {
     entry..exit
 }
 
-fn absences_of_body(subject: &Subject, mut absences: Vec<Range<usize>>, stay: &Range<usize>, seen: usize) -> Vec<Finding> {
+fn absences_of_body(
+    subject: &Subject,
+    mut absences: Vec<Range<usize>>,
+    stay: &Range<usize>,
+    seen: usize,
+) -> Vec<Finding> {
     let frame_count = subject.take.frame_count();
     absences.retain(|run| stay.contains(&run.start));
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::floor::Floor;
-use super::subject::Subject;
+use super::subject::{LEAST_RUN, Subject};
 use crate::analysis::motion::Bounds;
 use crate::analysis::runs::runs;
 use crate::model::stats::median;
@@ -34,7 +34,7 @@ pub fn check(subject: &Subject, floor: &Floor) -> Vec<Finding> {
     let height = |frame: usize| heights[frame - frames.start];
     let lasting = |holds: &dyn Fn(usize) -> bool| {
         let found = runs(frames.clone(), subject.frames_in(0.05), holds).into_iter();
-        let found = found.filter(|run| run.len() >= subject.frames_in(LEAST_S).max(3));
+        let found = found.filter(|run| run.len() >= subject.frames_in(LEAST_S).max(LEAST_RUN));
         found.filter_map(|run| Some((median(run.clone().map(height))?.abs(), run))).collect::<Vec<_>>()
     };
     let under = lasting(&|frame| height(frame) < -limit && floor.is_upright(subject, frame));

@@ -22,20 +22,16 @@ struct Sign {
 
 pub fn check(subject: &Subject) -> Outcome {
     subject.needs_depth()?;
-    let sides = [Role::Hip, Role::Shoulder]
-        .into_iter()
-        .find_map(|role| subject.landmark(&[role], Side::Left).zip(subject.landmark(&[role], Side::Right)));
-    let (Some((left, right)), Some(hips), Some(shoulders)) = (sides, subject.hips(), subject.shoulders()) else {
+    let sides = subject.pair(Role::Hip).or_else(|| subject.pair(Role::Shoulder));
+    let (Some([left, right]), Some(hips), Some(shoulders)) = (sides, subject.hips(), subject.shoulders()) else {
         return Err("no human trunk");
     };
     let signs = signs(subject);
     let (mut frames, mut forwards, mut backwards) = (0, 0, 0);
     for frame in subject.sample() {
         let between = |from, to| Some(subject.at(frame, to)? - subject.at(frame, from)?);
-        let facing = between(&right, &left)
-            .zip(between(&hips, &shoulders))
-            .and_then(|(left, up)| left.cross(up).try_normalize());
-        let Some(facing) = facing else { continue };
+        let (Some(leftward), Some(up)) = (between(&right, &left), between(&hips, &shoulders)) else { continue };
+        let Some(facing) = leftward.cross(up).try_normalize() else { continue };
         frames += 1;
         for lead in signs.iter().filter_map(|sign| Some(sign.direction(subject, frame)?.dot(facing) / subject.size)) {
             forwards += usize::from(lead > LEAST_LEAD);
@@ -64,8 +60,9 @@ fn signs(subject: &Subject) -> Vec<Sign> {
         // Guessed legs point anywhere.
         let Some(ankle) = part(Role::Ankle).filter(|ankle| subject.main[ankle.0[0]]) else { continue };
         signs.extend(part(Role::Foot).map(|ahead| Sign { ahead, behind: vec![ankle.clone()] }));
-        signs
-            .extend(part(Role::Knee).zip(part(Role::Hip)).map(|(ahead, hip)| Sign { ahead, behind: vec![hip, ankle] }));
+        if let (Some(knee), Some(hip)) = (part(Role::Knee), part(Role::Hip)) {
+            signs.push(Sign { ahead: knee, behind: vec![hip, ankle] });
+        }
     }
     signs
 }

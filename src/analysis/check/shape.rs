@@ -1,8 +1,8 @@
 //! Shapes that no body has.
 
+use super::Outcome;
+use super::bones::{self, Build};
 use super::subject::{Landmark, Subject};
-use super::{Outcome, bones};
-use crate::analysis::runs::runs;
 use crate::analysis::words;
 use crate::model::stats::{median, quantile};
 use crate::model::{Finding, Kind, Role, Side};
@@ -28,44 +28,39 @@ const MOST_TWIST: f32 = 120.0;
 const LEAST_S: f64 = 0.15;
 
 type Segment = [Landmark; 2];
+type Limb = [Landmark; 3];
 
 pub fn check(subject: &Subject) -> Outcome {
     subject.needs_depth()?;
-    let pair = |role| Some([subject.landmark(&[role], Side::Left)?, subject.landmark(&[role], Side::Right)?]);
     let trunk = subject.hips().zip(subject.shoulders()).map(Segment::from);
-    let limb = |roles: [&[Role]; 3]| {
-        let on = |side| {
-            Some([
-                subject.landmark(roles[0], side)?,
-                subject.landmark(roles[1], side)?,
-                subject.landmark(roles[2], side)?,
-            ])
-        };
-        Side::BOTH.map(on)
-    };
-    let arms = limb([&[Role::Shoulder], &[Role::Elbow], &[Role::Wrist, Role::Hand]]);
-    let legs = limb([&[Role::Hip], &[Role::Knee], &[Role::Ankle, Role::Foot]]);
-    if trunk.is_none() && arms.iter().chain(&legs).all(Option::is_none) {
+    let arms = Side::BOTH.map(|side| limb(subject, side, Role::Shoulder, Role::Elbow, &[Role::Wrist, Role::Hand]));
+    let legs = Side::BOTH.map(|side| limb(subject, side, Role::Hip, Role::Knee, &[Role::Ankle, Role::Foot]));
+    let limbs = || arms.iter().chain(&legs).flatten();
+    if trunk.is_none() && limbs().next().is_none() {
         return Err("no human trunk or limbs");
     }
 
-    let mut findings = Vec::new();
-    findings
-        .extend([("arm", &arms), ("leg", &legs)].into_iter().filter_map(|(name, limbs)| uneven(subject, name, limbs)));
-    findings.extend(arms.iter().chain(&legs).flatten().flat_map(|limb| folded(subject, limb)));
-    let shoulders = pair(Role::Shoulder);
-    findings
-        .extend(shoulders.iter().flat_map(|ends| out_of_size(subject, "the shoulders' width", ends, SHOULDER_WIDTHS)));
+    let mut findings: Vec<Finding> = limbs().flat_map(|limb| folded(subject, limb)).collect();
+    findings.extend(uneven(subject, "arm", &arms));
+    findings.extend(uneven(subject, "leg", &legs));
+    let shoulders = subject.pair(Role::Shoulder);
+    if let Some(shoulders) = &shoulders {
+        findings.extend(out_of_size(subject, "the shoulders' width", shoulders, SHOULDER_WIDTHS));
+    }
     if let Some(trunk) = &trunk {
         findings.extend(height(subject));
         findings.extend(legs.iter().flatten().next().and_then(|leg| proportion(subject, trunk, leg)));
         findings.extend(shapeless(subject, trunk));
         findings.extend(out_of_size(subject, "the trunk's length", trunk, TRUNK_LENGTHS));
-        if let (Some(hips), Some(shoulders)) = (pair(Role::Hip), &shoulders) {
+        if let (Some(hips), Some(shoulders)) = (subject.pair(Role::Hip), &shoulders) {
             findings.extend(twisted(subject, trunk, &hips, shoulders));
         }
     }
     Ok(findings)
+}
+
+fn limb(subject: &Subject, side: Side, root: Role, hinge: Role, end: &[Role]) -> Option<Limb> {
+    Some([subject.landmark(&[root], side)?, subject.landmark(&[hinge], side)?, subject.landmark(end, side)?])
 }
 
 fn height(subject: &Subject) -> Option<Finding> {
@@ -76,7 +71,7 @@ fn height(subject: &Subject) -> Option<Finding> {
     })
 }
 
-fn proportion(subject: &Subject, trunk: &Segment, leg: &[Landmark; 3]) -> Option<Finding> {
+fn proportion(subject: &Subject, trunk: &Segment, leg: &Limb) -> Option<Finding> {
     let ratio = usual_length(subject, trunk)? / usual_length(subject, leg)?;
     let nearest = ratio.clamp(TRUNK_TO_LEG.0, TRUNK_TO_LEG.1);
     (ratio != nearest).then(|| {
@@ -85,19 +80,14 @@ fn proportion(subject: &Subject, trunk: &Segment, leg: &[Landmark; 3]) -> Option
     })
 }
 
-fn uneven(subject: &Subject, name: &str, [left, right]: &[Option<[Landmark; 3]>; 2]) -> Option<Finding> {
+fn uneven(subject: &Subject, name: &str, [left, right]: &[Option<Limb>; 2]) -> Option<Finding> {
     let (left, right) = (left.as_ref()?, right.as_ref()?);
     let ratio = usual_length(subject, left)? / usual_length(subject, right)?;
     let (excess, side) = if ratio > 1.0 { (ratio - 1.0, "left") } else { (1.0 / ratio - 1.0, "right") };
     (excess > MOST_ASYMMETRY).then(|| {
         let message = format!("the {side} {name} is {} longer than the other", words::percent(excess));
-        subject.finding(
-            Kind::Implausible,
-            [joints(left), joints(right)].concat(),
-            None,
-            (excess, MOST_ASYMMETRY),
-            message,
-        )
+        let both = [joints(left), joints(right)].concat();
+        subject.finding(Kind::Implausible, both, None, (excess, MOST_ASYMMETRY), message)
     })
 }
 
@@ -106,8 +96,8 @@ fn shapeless(subject: &Subject, trunk: &Segment) -> Option<Finding> {
     let mut lengths: Vec<f32> = subject.sample().filter_map(|frame| length(subject, trunk, frame)).collect();
     let [low, middle, high] = [0.25, 0.5, 0.75].map(|share| quantile(&mut lengths, share));
     let spread = Some((high? - low?) / middle?).filter(|&spread| spread > MOST_TRUNK_SPREAD)?;
-    let limbs = median(bones::measure(subject).iter().filter(|bone| bone.is_limb).map(|bone| bone.usual_change))?;
-    (limbs > UNSTEADY_LIMBS).then(|| {
+    let limbs = bones::measure(subject).into_iter().filter(|bone| bone.build == Build::Limb);
+    (median(limbs.map(|bone| bone.usual_change))? > UNSTEADY_LIMBS).then(|| {
         let message =
             format!("the body does not keep its shape: its trunk's length varies by {}", words::percent(spread));
         subject.finding(Kind::Implausible, joints(trunk), None, (spread, MOST_TRUNK_SPREAD), message).an_error_if(true)
@@ -123,7 +113,7 @@ fn out_of_size(subject: &Subject, what: &str, ends: &Segment, (least, most): (f3
     [short, long].concat()
 }
 
-fn folded(subject: &Subject, limb: &[Landmark; 3]) -> Vec<Finding> {
+fn folded(subject: &Subject, limb: &Limb) -> Vec<Finding> {
     let tightest = TIGHTEST_FOLD.to_radians().cos();
     let angle = |frame| {
         let hinge = subject.at(frame, &limb[1])?;
@@ -154,14 +144,10 @@ fn spans(
     beyond: impl Fn(usize) -> Option<f32>,
     words: impl Fn(f32) -> String,
 ) -> Vec<Finding> {
-    let least = subject.frames_in(LEAST_S).max(3);
-    let findings =
-        runs(subject.body.frames(), least, |frame| beyond(frame).is_some()).into_iter().filter_map(|frames| {
-            let mut values: Vec<f32> = frames.clone().filter_map(&beyond).collect();
-            let value = quantile(&mut values, 0.5).filter(|_| values.len() >= least)?;
-            let message = format!("{} for {}", words(value), subject.lasting(&frames));
-            Some(subject.finding(Kind::Implausible, joints(parts), frames, (value, limit), message))
-        });
+    let findings = subject.lasting_runs(LEAST_S, beyond).into_iter().map(|(frames, value)| {
+        let message = format!("{} for {}", words(value), subject.lasting(&frames));
+        subject.finding(Kind::Implausible, joints(parts), frames, (value, limit), message)
+    });
     findings.collect()
 }
 

@@ -1,9 +1,11 @@
 //! Bodies that travel with no foot planted.
 
+use std::ops::Range;
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::floor::Floor;
-use super::subject::Subject;
+use super::subject::{LEAST_RUN, Subject};
 use crate::analysis::motion::Bounds;
 use crate::analysis::runs::runs;
 use crate::model::stats::median;
@@ -23,34 +25,58 @@ const ON_FLOOR: f32 = 0.05;
 const RUNNING: f32 = 1.1;
 
 pub fn check(subject: &Subject, floor: &Floor) -> Vec<Finding> {
-    let ankle = |side| {
-        [Role::Ankle, Role::Heel, Role::Foot].into_iter().find_map(|role| subject.body.skeleton.find(role, side))
-    };
+    let skeleton = &subject.body.skeleton;
+    let ankle = |side| [Role::Ankle, Role::Heel, Role::Foot].into_iter().find_map(|role| skeleton.find(role, side));
     let [Some(left), Some(right)] = Side::BOTH.map(ankle) else { return Vec::new() };
-    let reach = subject.frames_in(REACH_S);
     let noise = NOISE_FACTOR * subject.motion.noise.rough / (2.0 * REACH_S as f32);
-    let limit = SPEED_LIMITS.hold(noise, subject.size);
+    let (limit, reach) = (SPEED_LIMITS.hold(noise, subject.size), subject.frames_in(REACH_S));
+    let feet = Feet { subject, floor, ankles: [left, right], limit, reach };
 
-    // How fast the slower foot goes along with the hips. A treadmill's belt takes the feet, but not the hips.
-    let slide = |frame: usize| {
-        let velocity = |place: &dyn Fn(usize) -> Option<Vec3>| -> Option<Vec2> {
-            let (from, to) = (frame.checked_sub(reach)?, frame + reach);
-            Some((place(to)? - place(from)?).xz() / (subject.take.elapsed()[to] - subject.take.elapsed()[from]) as f32)
-        };
-        let hips = velocity(&|frame| subject.at(frame, &floor.hips)).filter(|hips| hips.length() > limit)?;
-        let [left, right] = [left, right].map(|joint| velocity(&|frame| subject.body.point(frame, joint)));
-        let (left, right) = (left?, right?);
-        let speed = left.dot(hips).min(right.dot(hips)) / hips.length();
-        let runs = hips.length() > RUNNING * subject.size && left.distance(right) > speed / 2.0;
-        let on_floor = floor.height(floor.soles(subject, frame)?[0]) < ON_FLOOR * subject.size + 2.0 * floor.scatter;
-        (speed > limit && on_floor && !runs && floor.is_upright(subject, frame)).then_some(speed)
-    };
-    let slides = runs(subject.body.frames(), 0, |frame| slide(frame).is_some()).into_iter();
-    let findings = slides.filter(|frames| frames.len() >= subject.frames_in(LEAST_S).max(3)).filter_map(|frames| {
-        let speed = median(frames.clone().filter_map(slide))?;
+    let slides = runs(subject.body.frames(), 0, |frame| feet.slide(frame).is_some()).into_iter();
+    let slides =
+        slides.filter(|frames| frames.len() >= subject.frames_in(LEAST_S).max(LEAST_RUN) && !feet.leap(frames));
+    let findings = slides.filter_map(|frames| {
+        let speed = median(frames.clone().filter_map(|frame| feet.slide(frame)))?;
         let distance = subject.length(speed * subject.seconds(&frames) as f32);
         let message = format!("the feet slide {distance} over the floor in {}", subject.lasting(&frames));
         Some(subject.finding(Kind::FootSkate, vec![left, right], frames, (speed, limit), message))
     });
     findings.collect()
+}
+
+struct Feet<'a> {
+    subject: &'a Subject<'a>,
+    floor: &'a Floor,
+    ankles: [usize; 2],
+    limit: f32,
+    reach: usize,
+}
+
+impl Feet<'_> {
+    /// How fast the slower foot goes along with the hips. A treadmill's belt takes the feet, but not the hips.
+    fn slide(&self, frame: usize) -> Option<f32> {
+        let Self { subject, floor, limit, .. } = *self;
+        let hips = self.velocity(frame, |frame| subject.at(frame, &floor.hips)).filter(|hips| hips.length() > limit)?;
+        let [left, right] = self.ankles.map(|ankle| self.velocity(frame, |frame| subject.body.point(frame, ankle)));
+        let (left, right) = (left?, right?);
+        let speed = left.dot(hips).min(right.dot(hips)) / hips.length();
+        let runs = hips.length() > RUNNING * subject.size && left.distance(right) > speed / 2.0;
+        let on_floor = floor.height(floor.soles(subject, frame)?[0]) < ON_FLOOR * subject.size + 2.0 * floor.scatter;
+        (speed > limit && on_floor && !runs && floor.is_upright(subject, frame)).then_some(speed)
+    }
+
+    fn velocity(&self, frame: usize, place: impl Fn(usize) -> Option<Vec3>) -> Option<Vec2> {
+        let (from, to, elapsed) = (frame.checked_sub(self.reach)?, frame + self.reach, self.subject.take.elapsed());
+        Some((place(to)? - place(from)?).xz() / (elapsed[to] - elapsed[from]) as f32)
+    }
+
+    /// Whether both ankles go in an arc, which tells a jump even over ground whose height is unknown.
+    fn leap(&self, frames: &Range<usize>) -> bool {
+        let (first, last) = (frames.start, frames.end - 1);
+        let rise = |ankle: usize| {
+            let height = |frame| Some(self.subject.body.point(frame, ankle)?.y);
+            Some(height(first.midpoint(last))? - height(first)?.midpoint(height(last)?))
+        };
+        self.ankles.into_iter().all(|ankle| rise(ankle).is_some_and(|rise| rise > ON_FLOOR * self.subject.size))
+    }
 }

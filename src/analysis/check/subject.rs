@@ -6,12 +6,15 @@ use glam::Vec3;
 
 use crate::analysis::clock::Clock;
 use crate::analysis::motion::{Motion, SHAKE_FRAMES};
+use crate::analysis::runs::runs;
 use crate::analysis::words::{self, Ruler};
-use crate::model::stats::spread;
+use crate::model::stats::{median, spread};
 use crate::model::{Body, Finding, Kind, Recording, Role, Severity, Side, Skeleton, Space};
 
 /// Frames from which a body's habits are measured.
 const SAMPLED_FRAMES: usize = 1500;
+/// However low the rate, a fault has to show in this many frames to count as lasting.
+pub const LEAST_RUN: usize = 3;
 /// A Kinect's "inferred", and the level under which pose trackers call a joint hidden.
 const GUESSED_CONFIDENCE: f32 = 0.51;
 /// A joint that is guessed in this share of the frames is out of the sensor's sight.
@@ -61,6 +64,17 @@ impl<'a> Subject<'a> {
         elapsed[frames.end - 1] - elapsed[frames.start] + self.take.period()
     }
 
+    /// The runs of frames in which `excess` has a value for at least this long, each with the median of those values.
+    pub fn lasting_runs(&self, seconds: f64, excess: impl Fn(usize) -> Option<f32>) -> Vec<(Range<usize>, f32)> {
+        let least = self.frames_in(seconds).max(LEAST_RUN);
+        let found = runs(self.body.frames(), least, |frame| excess(frame).is_some()).into_iter();
+        let lasting = found.filter_map(|frames| {
+            let values: Vec<f32> = frames.clone().filter_map(&excess).collect();
+            (values.len() >= least).then_some((frames, median(values)?))
+        });
+        lasting.collect()
+    }
+
     pub fn needs_motion(&self) -> Result<(), &'static str> {
         if self.body.frames().len() < SHAKE_FRAMES { Err("too few frames") } else { Ok(()) }
     }
@@ -78,11 +92,16 @@ impl<'a> Subject<'a> {
         roles.iter().find_map(|&role| self.joints_where(|is, on| (is, on) == (role, side)))
     }
 
+    /// The left and the right one of a part.
+    pub fn pair(&self, role: Role) -> Option<[Landmark; 2]> {
+        Some([self.landmark(&[role], Side::Left)?, self.landmark(&[role], Side::Right)?])
+    }
+
     /// The middle of a pair such as the hips, or else a joint on the midline.
     pub fn midpoint(&self, paired: Role, central: &[Role]) -> Option<Landmark> {
-        match Side::BOTH.map(|side| self.landmark(&[paired], side)) {
-            [Some(left), Some(right)] => Some(Landmark([left.0, right.0].concat())),
-            _ => central.iter().find_map(|&role| self.joints_where(|is, _| is == role)),
+        match self.pair(paired) {
+            Some([left, right]) => Some(Landmark([left.0, right.0].concat())),
+            None => central.iter().find_map(|&role| self.joints_where(|is, _| is == role)),
         }
     }
 

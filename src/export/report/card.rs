@@ -22,10 +22,7 @@ pub fn checked(take: Recording, report: Report, command: Option<&str>) -> Result
     let is_flawed = report.verdict != Verdict::Ok;
     if is_flawed {
         parts.push(strip(&take, &report));
-        parts.push(format!(
-            "<table>{}</table>",
-            summary::worst(&report).iter().map(row).collect::<String>()
-        ));
+        parts.push(format!("<table>{}</table>", summary::worst(&report).iter().map(row).collect::<String>()));
         parts.extend(summary::rest(&report).map(|rest| paragraph("aside", &rest)));
     }
     parts.extend(take.warnings.first().map(|warning| paragraph("aside", &format!("While reading: {warning}"))));
