@@ -7,6 +7,9 @@ use crate::model::{Body, Recording};
 
 /// Enough steps to know a clock's habits.
 const SAMPLED_STEPS: usize = 4000;
+/// A break lasts this many usual steps, so that one dropped frame is none, and this many of an uneven clock's long ones.
+const BREAK_STEPS: f64 = 2.5;
+const BREAK_LONG_STEPS: f64 = 2.0;
 /// A moment this near to a frame, as a share of the step, is that frame.
 const ON_FRAME: f64 = 0.02;
 
@@ -37,9 +40,10 @@ impl<'a> Clock<'a> {
         Self { elapsed: take.elapsed(), step, long_step }
     }
 
-    /// Whether so much time passes before `frame` that nobody knows what happened. One dropped frame is no break.
+    /// Whether so much time passes before `frame` that nobody knows what happened.
     pub fn breaks_before(&self, frame: usize) -> bool {
-        frame == 0 || self.elapsed[frame] - self.elapsed[frame - 1] > (2.5 * self.step).max(2.0 * self.long_step)
+        let longest = (BREAK_STEPS * self.step).max(BREAK_LONG_STEPS * self.long_step);
+        frame == 0 || self.elapsed[frame] - self.elapsed[frame - 1] > longest
     }
 
     /// The moment at an elapsed time; none outside the take or inside a break.
@@ -48,7 +52,7 @@ impl<'a> Clock<'a> {
         let frame = self.elapsed.partition_point(|&start| start <= time + slack).checked_sub(1)?;
         let since = time - self.elapsed[frame];
         if since <= slack {
-            return Some(Moment { frame, onward: 0.0 });
+            return Some(Moment::of(frame));
         }
         let step = self.elapsed.get(frame + 1)? - self.elapsed[frame];
         (!self.breaks_before(frame + 1)).then_some(Moment { frame, onward: (since / step) as f32 })
@@ -56,6 +60,10 @@ impl<'a> Clock<'a> {
 }
 
 impl Moment {
+    pub fn of(frame: usize) -> Self {
+        Self { frame, onward: 0.0 }
+    }
+
     /// Where a joint is; missing unless the frames on both sides have it.
     #[inline]
     pub fn point(self, body: &Body, joint: usize) -> Option<Vec3> {

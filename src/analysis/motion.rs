@@ -15,9 +15,12 @@ const SMALLEST_SIZE: f32 = 0.8;
 pub const LONGEST_REPEAT_S: f64 = 0.12;
 /// Places in a take at which each joint's noise is measured.
 const NOISE_SAMPLES: usize = 1000;
-/// A joint's calmest frames, as a share, and the most that its median shake can be of theirs. White noise has 1.7.
+/// A joint's calmest frames, as a share, and the factor from their shake to the median of white noise.
 const CALM_SHARE: f32 = 0.15;
-const MEDIAN_TO_CALM: f32 = 4.0;
+const MEDIAN_TO_CALM: f32 = 1.72;
+/// The quantiles of the rough noise: over a joint's frames, and then over the joints.
+const NOW_AND_THEN: f32 = 0.9;
+const LIVELY_JOINT: f32 = 0.7;
 /// The frames that one measure of shake takes.
 pub const SHAKE_FRAMES: usize = 5;
 
@@ -48,8 +51,10 @@ struct Beat {
 /// Shake, in world units.
 #[derive(Debug, Clone, Default)]
 pub struct Noise {
-    /// Each joint's median, or less where a burst fills so much of a short take that the median lies in it.
+    /// Each joint's median.
     pub of_joint: Vec<Option<f32>>,
+    /// The same, told from each joint's calm spells, so that a burst that fills most of a short take is no part of it.
+    pub steady: Vec<f32>,
     /// What the livelier joints reach now and then. Trackers' noise comes in bursts, so limits follow this.
     pub rough: f32,
 }
@@ -138,16 +143,16 @@ impl<'a> Motion<'a> {
         let starts = spread(0..(self.beats.len() + 1).saturating_sub(SHAKE_FRAMES), NOISE_SAMPLES);
         let windows = starts.map(|start| &self.beats[start..start + SHAKE_FRAMES]);
         let windows: Vec<_> = windows.filter(|beats| !beats[1..].iter().any(|beat| beat.follows_break)).collect();
-        let (mut of_joint, mut peaks) = (Vec::new(), Vec::new());
+        let (mut of_joint, mut steady, mut peaks) = (Vec::new(), Vec::new(), Vec::new());
         for joint in 0..self.body.joint_count() {
             let point = |beat: Beat| self.point(beat.frame as usize, joint).unwrap_or(Vec3::NAN);
             let shakes = windows.iter().map(|beats| shake(&std::array::from_fn(|index| point(beats[index]))));
             let mut shakes: Vec<f32> = shakes.filter(|shake| shake.is_finite()).collect();
-            let of_calm_spells = quantile(&mut shakes, CALM_SHARE).map(|calm| MEDIAN_TO_CALM * calm);
-            of_joint.push(quantile(&mut shakes, 0.5).zip(of_calm_spells).map(|(median, most)| median.min(most)));
-            peaks.extend(quantile(&mut shakes, 0.9));
+            of_joint.push(quantile(&mut shakes, 0.5));
+            steady.push(MEDIAN_TO_CALM * quantile(&mut shakes, CALM_SHARE).unwrap_or(0.0));
+            peaks.extend(quantile(&mut shakes, NOW_AND_THEN));
         }
-        Noise { of_joint, rough: quantile(&mut peaks, 0.7).unwrap_or(0.0) }
+        Noise { of_joint, steady, rough: quantile(&mut peaks, LIVELY_JOINT).unwrap_or(0.0) }
     }
 }
 

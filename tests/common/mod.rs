@@ -1,6 +1,7 @@
 //! What the tests of the real program share. Each includes it as `pub mod common`, since none uses all of it.
 
 mod picture;
+mod take;
 mod window;
 
 use std::fs;
@@ -9,6 +10,7 @@ use std::process::{Child, Command, ExitStatus, Output, Stdio};
 use std::time::{Duration, Instant};
 
 pub use picture::Picture;
+pub use take::Take;
 pub use window::Window;
 
 /// The program under test.

@@ -50,16 +50,28 @@ pub fn matches(skeletons: [&Skeleton; 2]) -> Vec<Match> {
                 matches.extend(ours.into_iter().zip(theirs).map(|(a, b)| Match { joints: [vec![a], vec![b]] }));
             }
             Role::Thumb | Role::Finger => {}
-            _ => matches.push(Match { joints: [ours, theirs] }),
+            Role::Spine => matches.push(Match { joints: [ours, theirs] }),
+            _ => matches.push(Match { joints: [place_of(skeletons[0], ours), place_of(skeletons[1], theirs)] }),
         }
     }
     matches.sort_by_key(|matched| matched.joints[0][0]);
     matches
 }
 
-/// Letter case and punctuation do not count, and a repeated name is matched in order.
+/// Markers surround their joint. A rig's further joints of one part lie beyond it, as the tip of a toe does.
+fn place_of(skeleton: &Skeleton, mut joints: Vec<usize>) -> Vec<usize> {
+    if skeleton.is_anatomical() {
+        joints.truncate(1);
+    }
+    joints
+}
+
+/// Letter case, punctuation and a subject's prefix do not count, and a repeated name is matched in order.
 fn by_name([ours, theirs]: [&Skeleton; 2]) -> Vec<Match> {
-    let key = |name: &str| name.chars().filter(|c| c.is_alphanumeric()).collect::<String>().to_lowercase();
+    let key = |name: &str| {
+        let own = name.rsplit_once(':').map_or(name, |(_, own)| own);
+        own.chars().filter(|c| c.is_alphanumeric()).collect::<String>().to_lowercase()
+    };
     let mut named: HashMap<String, VecDeque<usize>> = HashMap::new();
     for (index, joint) in theirs.joints.iter().enumerate() {
         named.entry(key(&joint.name)).or_default().push_back(index);
@@ -82,7 +94,8 @@ mod tests {
     fn matched(ours: &[(&str, Option<Role>)], theirs: &[(&str, Option<Role>)]) -> Vec<[Vec<usize>; 2]> {
         let [ours, theirs] = [ours, theirs].map(|joints| Skeleton {
             joints: joints.iter().map(|&(name, role)| Joint { name: name.into(), side: Side::Left, role }).collect(),
-            ..Skeleton::default()
+            name: Skeleton::LINKS.into(),
+            bones: Vec::new(),
         });
         matches([&ours, &theirs]).into_iter().map(|matched| matched.joints).collect()
     }
@@ -90,7 +103,7 @@ mod tests {
     #[test]
     fn names_match_in_any_order_and_spelling() {
         assert_eq!(
-            matched(&[("Box_1", None), ("lid", None)], &[("LID", None), ("box 1", None)]),
+            matched(&[("Box_1", None), ("lid", None)], &[("Anna:LID", None), ("box 1", None)]),
             [[[0], [1]], [[1], [0]]]
         );
     }

@@ -8,6 +8,7 @@ use super::party::{BLUR_REACH, Party, shared_frames};
 use super::rigid::{self, Freedom, Pair};
 use super::signal::{self, Peak};
 use crate::analysis::motion::Motion;
+use crate::analysis::words;
 use crate::model::stats::{median, quantile, spread};
 
 /// Frames and matches on which an offset is judged, so that the cost does not grow with the take.
@@ -17,13 +18,20 @@ const JUDGED_MATCHES: usize = 32;
 const MOST_STRIDES: usize = 6;
 /// Rounds of the golden-section search, which leave a hundredth of a sample.
 const ROUNDS: usize = 11;
-/// A share of the body's size. A take in which no joint moves further has no motion.
+/// A take has no motion unless a joint moves by this share of the body's size, and this many times its noise.
 const LEAST_MOTION: f32 = 0.01;
+const NOISE_FACTOR: f32 = 4.0;
+/// Frames in which that motion is looked for.
+const WATCHED_FRAMES: usize = 1000;
 /// Takes whose signals correlate less, or that differ by more than this share of their motion, are not alike.
 const LEAST_CORRELATION: f64 = 0.4;
 const MOST_MISFIT: f32 = 0.7;
 /// An offset whose misfit is within this factor of the best is a rival.
 const RIVAL_FACTOR: f32 = 1.15;
+/// Samples of the rough search. Offsets nearer to each other than this are one and the same.
+const RIVAL_SAMPLES: f64 = 3.0;
+/// A short overlap fits well by chance more easily, so its misfit is divided by this power of its share.
+const OVERLAP_POWER: f32 = 0.2;
 /// Misfits under this share of the motion are equally perfect.
 const PERFECT: f32 = 0.01;
 
@@ -39,6 +47,32 @@ pub enum Offset {
     TooShort,
 }
 
+impl Offset {
+    pub fn seconds(self) -> f64 {
+        match self {
+            Self::Clear(best) | Self::Ambiguous(best, _) | Self::Unalike(best) => best,
+            Self::NoMotion(_) | Self::TooShort => 0.0,
+        }
+    }
+
+    pub fn doubt(self) -> Option<String> {
+        Some(match self {
+            Self::Clear(_) => return None,
+            Self::Ambiguous(best, rival) => {
+                let cycle = words::seconds((rival - best).abs());
+                format!(
+                    "the offset is ambiguous: the movement repeats after {cycle}, so {rival:.3} s fits about as well"
+                )
+            }
+            Self::Unalike(_) => "the movements match at no offset, so the takes may have no overlap in time".into(),
+            Self::NoMotion(side) => {
+                format!("{} has no motion to align on, so the offset is taken as 0", ["the reference", "it"][side])
+            }
+            Self::TooShort => "the takes are too short to align on their motion, so the offset is taken as 0".into(),
+        })
+    }
+}
+
 pub fn find(parties: &[Party; 2], matches: &[Match], freedom: Freedom) -> Offset {
     let matches: Vec<Match> = spread(0..matches.len(), JUDGED_MATCHES).map(|index| matches[index].clone()).collect();
     if let Some(side) = parties.iter().position(is_still) {
@@ -48,12 +82,11 @@ pub fn find(parties: &[Party; 2], matches: &[Match], freedom: Freedom) -> Offset
     let refined =
         peaks.par_iter().filter_map(|&peak| Trial::near(parties, &matches, freedom, peak, step)?.refine(step));
     let mut refined: Vec<Refined> = refined.collect();
-    // A short overlap fits well by chance more easily.
-    let cost = |refined: &Refined| (refined.misfit + PERFECT) / (refined.peak.overlap as f32).powf(0.2);
+    let cost = |refined: &Refined| (refined.misfit + PERFECT) / (refined.peak.overlap as f32).powf(OVERLAP_POWER);
     refined.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
     let Some(best) = refined.first() else { return Offset::TooShort };
     let is_rival = |other: &&Refined| {
-        (other.offset_s - best.offset_s).abs() > 3.0 * step && cost(other) < RIVAL_FACTOR * cost(best)
+        (other.offset_s - best.offset_s).abs() > RIVAL_SAMPLES * step && cost(other) < RIVAL_FACTOR * cost(best)
     };
     match refined.iter().find(is_rival) {
         _ if best.misfit > MOST_MISFIT || best.peak.correlation < LEAST_CORRELATION => Offset::Unalike(best.offset_s),
@@ -66,11 +99,12 @@ fn is_still(party: &Party) -> bool {
     let motion = Motion::of(party.take, &party.clock, party.body);
     let moves = |joint: usize| {
         let points: Vec<Vec3> =
-            spread(party.body.frames(), 1000).filter_map(|frame| party.body.point(frame, joint)).collect();
+            spread(party.body.frames(), WATCHED_FRAMES).filter_map(|frame| party.body.point(frame, joint)).collect();
         let middle = Vec3::from([0, 1, 2].map(|axis| median(points.iter().map(|point| point[axis])).unwrap_or(0.0)));
         let mut distances: Vec<f32> = points.iter().map(|point| point.distance(middle)).collect();
         let noise = motion.noise.of_joint[joint].unwrap_or(0.0);
-        quantile(&mut distances, 0.98).is_some_and(|far| far > (LEAST_MOTION * party.body.size).max(4.0 * noise))
+        quantile(&mut distances, 0.98)
+            .is_some_and(|far| far > (LEAST_MOTION * party.body.size).max(NOISE_FACTOR * noise))
     };
     !(0..party.body.joint_count()).any(moves)
 }
@@ -136,12 +170,8 @@ impl<'a> Trial<'a> {
     fn errors(&self, offset_s: f64) -> Option<Vec<f32>> {
         let mut sources = Vec::with_capacity(self.targets.len());
         self.times.iter().for_each(|time| self.other.blurred(time - offset_s, self.blur_s, self.matches, &mut sources));
-        let both = self
-            .targets
-            .iter()
-            .zip(sources)
-            .enumerate()
-            .filter_map(|(index, (&target, source))| Some((index, [target?, source?])));
+        let both = self.targets.iter().zip(sources).enumerate();
+        let both = both.filter_map(|(index, (&target, source))| Some((index, [target?, source?])));
         let (indices, pairs): (Vec<usize>, Vec<Pair>) = both.unzip();
         let pairs = if self.mirrored { rigid::mirrored(&pairs) } else { pairs };
         // Free scale does no harm here, and finds the offset between bodies of different sizes.

@@ -39,6 +39,10 @@ impl<'a> Party<'a> {
         if frames.is_empty() { 0.0..0.0 } else { elapsed[frames.start]..elapsed[frames.end - 1] }
     }
 
+    pub fn ever_has(&self, matched: &Match) -> bool {
+        self.body.frames().any(|frame| self.place(Moment::of(frame), matched).is_some())
+    }
+
     #[inline]
     pub fn place(&self, moment: Moment, matched: &Match) -> Option<Vec3> {
         matched.place(self.side, |joint| moment.point(self.body, joint))
@@ -55,9 +59,9 @@ impl<'a> Party<'a> {
         let taps: Vec<_> = frames.map(|frame| (self.body.pose(frame), weight(frame))).collect();
         let total: f32 = taps.iter().map(|(_, weight)| weight).sum();
         let blur = |joint| taps.iter().map(|(pose, weight)| Some(pose.point(joint)? * *weight)).sum::<Option<Vec3>>();
-        places.extend(
-            matches.iter().map(|matched| Some(matched.place(self.side, blur).filter(|_| total > 0.5)? / total)),
-        );
+        // Far from every frame, the weights come to almost nothing.
+        let place = |matched: &Match| Some(matched.place(self.side, blur).filter(|_| total > 0.5)? / total);
+        places.extend(matches.iter().map(place));
     }
 }
 
@@ -79,6 +83,6 @@ pub fn pairs_at<'a>(
 ) -> impl Iterator<Item = (usize, Pair)> + 'a {
     let moment = other.clock.moment(reference.take.elapsed()[frame] - offset_s);
     matches.iter().enumerate().filter_map(move |(index, matched)| {
-        Some((index, [reference.place(Moment { frame, onward: 0.0 }, matched)?, other.place(moment?, matched)?]))
+        Some((index, [reference.place(Moment::of(frame), matched)?, other.place(moment?, matched)?]))
     })
 }

@@ -15,13 +15,18 @@ const MOST_SAMPLES: f64 = 250_000.0;
 /// Distances to follow, and how many of them one joint may be in.
 const DISTANCES: usize = 9;
 const USES_OF_A_JOINT: usize = 2;
+/// Frames on which those distances are chosen.
+const SAMPLED_FRAMES: usize = 200;
 /// Joints whose mean speed is followed, and the samples over which it is measured.
 const SPEED_JOINTS: usize = 6;
 const SPEED_SAMPLES: usize = 8;
 /// The takes have to overlap by this share of the shorter one, and by a second if it lasts two.
 const LEAST_OVERLAP: f64 = 0.15;
-/// Peaks to try for their height alone, and for their height and overlap.
+/// This many peaks are tried for their height and overlap, and as many for their height alone.
 const PEAKS: usize = 5;
+const OVERLAP_POWERS: [f64; 2] = [0.25, 0.0];
+/// Body sizes. A signal is cut off this far beyond its usual range, or as far as that range is wide.
+const LEAST_MARGIN: f32 = 0.1;
 
 /// An offset at which the signals agree better than just beside it.
 #[derive(Debug, Clone, Copy)]
@@ -55,7 +60,7 @@ pub fn peaks(parties: &[Party; 2], matches: &[Match]) -> (Vec<Peak>, f64) {
         })
         .collect();
     let mut best = Vec::new();
-    for overlap_power in [0.25, 0.0] {
+    for overlap_power in OVERLAP_POWERS {
         let score = |peak: &Peak| peak.correlation * peak.overlap.powf(overlap_power);
         for _ in 0..PEAKS {
             let highest = peaks.iter().map(score).enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
@@ -68,24 +73,27 @@ pub fn peaks(parties: &[Party; 2], matches: &[Match]) -> (Vec<Peak>, f64) {
 /// The pairs of matches whose distance varies most in both takes.
 fn liveliest_distances(parties: &[Party; 2], matches: &[Match]) -> Vec<[usize; 2]> {
     let variation = |party: &Party, [a, b]: [usize; 2]| {
-        let moments = spread(party.body.frames(), 200).map(|frame| Moment { frame, onward: 0.0 });
+        let moments = spread(party.body.frames(), SAMPLED_FRAMES).map(Moment::of);
         let distance = |moment| Some(party.place(moment, &matches[a])?.distance(party.place(moment, &matches[b])?));
         let mut distances: Vec<f32> = moments.filter_map(distance).collect();
         let range =
             quantile(&mut distances, 0.95).zip(quantile(&mut distances, 0.05)).map_or(0.0, |(high, low)| high - low);
-        range / party.body.size * distances.len() as f32 / party.body.frames().len().clamp(1, 200) as f32
+        range / party.body.size * distances.len() as f32 / party.body.frames().len().clamp(1, SAMPLED_FRAMES) as f32
     };
     let pairs = (0..matches.len()).flat_map(|a| (0..a).map(move |b| [a, b]));
     let mut pairs: Vec<_> =
         pairs.map(|ends| (ends, variation(&parties[0], ends).min(variation(&parties[1], ends)))).collect();
     pairs.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let mut uses = vec![0; matches.len()];
-    let fresh = pairs.into_iter().map(|(ends, _)| ends).filter(|ends| {
-        let fresh = ends.iter().all(|&end| uses[end] < USES_OF_A_JOINT);
-        ends.iter().for_each(|&end| uses[end] += usize::from(fresh));
-        fresh
-    });
-    fresh.take(DISTANCES).collect()
+    let mut uses = vec![0_usize; matches.len()];
+    let mut chosen = Vec::new();
+    for ([a, b], _) in pairs {
+        if chosen.len() < DISTANCES && uses[a].max(uses[b]) < USES_OF_A_JOINT {
+            uses[a] += 1;
+            uses[b] += 1;
+            chosen.push([a, b]);
+        }
+    }
+    chosen
 }
 
 /// The speed, then each distance, on an even clock.
@@ -113,10 +121,12 @@ fn signals(party: &Party, matches: &[Match], ends: &[[usize; 2]], step: f64) -> 
 /// In body sizes about its median, held through gaps, and with wild values cut off.
 fn tamed(values: impl Iterator<Item = Option<f32>>, size: f32) -> Vec<f32> {
     let mut values: Vec<f32> = values.map(|value| value.unwrap_or(f32::NAN) / size).collect();
-    let mut known: Vec<f32> =
-        spread(0..values.len(), 2000).map(|index| values[index]).filter(|value| value.is_finite()).collect();
+    let mut known: Vec<f32> = spread(0..values.len(), 10 * SAMPLED_FRAMES)
+        .map(|index| values[index])
+        .filter(|value| value.is_finite())
+        .collect();
     let [low, middle, high] = [0.02, 0.5, 0.98].map(|share| quantile(&mut known, share).unwrap_or(0.0));
-    let margin = (high - low).max(0.1);
+    let margin = (high - low).max(LEAST_MARGIN);
     let mut last = values.iter().copied().find(|value| value.is_finite()).unwrap_or(0.0);
     for value in &mut values {
         last = if value.is_finite() { *value } else { last };

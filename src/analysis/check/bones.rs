@@ -73,7 +73,8 @@ pub fn measure(subject: &Subject) -> Vec<Measured> {
     let measured = bones(&subject.body.skeleton).into_iter().filter_map(|(ends, build)| {
         let mut values = lengths(subject, ends);
         let own = quantile(&mut values, 0.5).filter(|length| length.is_normal())?;
-        let twin = if build == Build::Limb { length_like_twin(subject, ends, &mut values) } else { None };
+        let has_twin = build != Build::Link && is_limb(&subject.body.skeleton, ends);
+        let twin = if has_twin { length_like_twin(subject, ends, &mut values) } else { None };
         let length = twin.unwrap_or(own);
         values.iter_mut().for_each(|value| *value = (*value / length - 1.0).abs());
         let (usual_change, high_change) = (quantile(&mut values, 0.5)?, quantile(&mut values, 0.9)?);

@@ -21,8 +21,11 @@ const SHARE_OF_STEP: f32 = 0.25;
 const WINDOW_S: f64 = 0.4;
 /// A spike disturbs five measures of shake, which must stay a minority.
 const LEAST_WINDOW: usize = 2 * SHAKE_FRAMES + 3;
+/// A joint whose steady shake is this share of the limit would cross it all the time. Its bursts have to stand out.
+const NEAR_LIMIT: f32 = 0.7;
+const STANDS_OUT: f32 = 2.0;
 /// A share of the body's size. Kinect wrists reach 4 cm in good takes, so a burst is only a note until it is this
-/// large or twice its limit.
+/// large or stands out from its limit.
 const CLEAR_SHAKE: f32 = 0.028;
 /// Poses a second. With fewer, ordinary movement turns about from one to the next.
 const LEAST_RATE: f64 = 8.0;
@@ -41,9 +44,8 @@ pub fn check(subject: &Subject) -> Outcome {
 }
 
 fn of_joint(subject: &Subject, joint: usize, limit: f32) -> Vec<Finding> {
-    let usual = subject.motion.noise.of_joint[joint].unwrap_or(0.0);
-    // A joint whose usual shake is near the limit would cross it all the time, so only what stands out is a burst.
-    let burst_limit = if usual > 0.7 * limit { 2.0 * usual } else { limit };
+    let usual = subject.motion.noise.steady[joint];
+    let burst_limit = if usual > NEAR_LIMIT * limit { STANDS_OUT * usual } else { limit };
     let mut findings = Vec::new();
     let (mut measured, mut shaking) = (0, 0);
     subject.motion.for_each_stretch(joint, |stretch| {
@@ -81,7 +83,7 @@ fn bursts(subject: &Subject, joint: usize, stretch: &Stretch, shakes: &[f32], li
         let frames = stretch.frames(first + SHAKE_FRAMES / 2..last + SHAKE_FRAMES / 2 + 1);
         let (name, lasting) = (subject.name(joint), subject.lasting(&frames));
         let message = format!("{name} shakes by {} for {lasting}", subject.length(value));
-        let slight = value < (2.0 * limit).min(CLEAR_SHAKE * subject.size);
+        let slight = value < (STANDS_OUT * limit).min(CLEAR_SHAKE * subject.size);
         Some(subject.finding(Kind::Jitter, vec![joint], frames, (value, limit), message).only_a_note_if(slight))
     });
     bursts.collect()

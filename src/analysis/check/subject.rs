@@ -13,6 +13,8 @@ use crate::model::{Body, Finding, Kind, Recording, Role, Severity, Side, Skeleto
 
 /// Frames from which a body's habits are measured.
 const SAMPLED_FRAMES: usize = 1500;
+/// With fewer joints of a trunk and limbs than this, a body is a hand, a face or a thing.
+const PERSON: usize = 5;
 /// However low the rate, a fault has to show in this many frames to count as lasting.
 pub const LEAST_RUN: usize = 3;
 /// A Kinect's "inferred", and the level under which pose trackers call a joint hidden.
@@ -168,10 +170,9 @@ fn main_joints(skeleton: &Skeleton) -> Vec<bool> {
         Role::Thumb | Role::Finger | Role::Nose | Role::Eye | Role::Ear | Role::Mouth => false,
         _ => true,
     };
-    let main: Vec<bool> =
-        skeleton.joints.iter().map(|joint| joint.role.is_some_and(|role| is_main(role, joint.side))).collect();
-    let is_person = skeleton.is_anatomical() && main.iter().filter(|&&main| main).count() > 4;
-    if is_person { main } else { vec![true; main.len()] }
+    let by_role = skeleton.joints.iter().map(|joint| joint.role.map(|role| is_main(role, joint.side)));
+    let is_person = skeleton.is_anatomical() && by_role.clone().filter(|&main| main == Some(true)).count() >= PERSON;
+    by_role.map(|main| !is_person || main.unwrap_or(true)).collect()
 }
 
 fn guessed_joints(body: &Body, main: &[bool]) -> Vec<(usize, f32)> {

@@ -8,7 +8,7 @@ use glam::{Quat, Vec3};
 use super::check;
 use crate::analysis::fixtures::*;
 use crate::demo;
-use crate::model::{Basis, Decision, Kind, Recording, Severity, Space, Topic, Unit, Verdict};
+use crate::model::{Basis, Decision, Kind, Recording, Severity, Skeleton, Space, Topic, Unit, Verdict};
 
 fn kinect() -> Recording {
     noisy(demo_at(30.0, 0.0), 0.003, 1)
@@ -25,6 +25,12 @@ fn loud(take: &Recording) -> Vec<String> {
         .filter(|finding| finding.severity > Severity::Note)
         .map(|finding| finding.message)
         .collect()
+}
+
+fn stretch_forearm(take: &mut Recording, frames: Range<usize>, by: f32) {
+    let body = take.bodies[0].clone();
+    let forearm = |frame| body.point(frame, HAND[0]).unwrap() - body.point(frame, ELBOW).unwrap();
+    edit(take, frames, HAND, |frame, point| point + by * forearm(frame));
 }
 
 #[track_caller]
@@ -114,12 +120,7 @@ fn swapped_legs_are_one_finding() {
 
 #[test]
 fn a_stretched_bone_is_found_at_the_scale_of_the_take() {
-    assert_found(Kind::BoneLength, 1.0, [0.5, 0.15], |take, frames, by| {
-        let body = take.bodies[0].clone();
-        edit(take, frames, HAND, |frame, p| {
-            p + by * (body.point(frame, HAND[0]).unwrap() - body.point(frame, ELBOW).unwrap())
-        });
-    });
+    assert_found(Kind::BoneLength, 1.0, [0.5, 0.15], stretch_forearm);
 }
 
 #[test]
@@ -198,6 +199,53 @@ fn entering_and_leaving_raise_no_alarm() {
     edit(&mut take, 0..60, EVERYONE, |_, _| Vec3::NAN);
     edit(&mut take, 300..360, EVERYONE, |_, _| Vec3::NAN);
     assert_quiet(&take);
+}
+
+#[test]
+fn joints_that_are_lost_on_the_way_out_are_only_noted() {
+    let mut take = kinect();
+    edit(&mut take, 345..360, LEFT_LEG, |_, _| Vec3::NAN);
+    assert_quiet(&take);
+    edit(&mut take, 300..345, LEFT_LEG, |_, _| Vec3::NAN);
+    assert_eq!(loud(&take).len(), 1);
+}
+
+#[test]
+fn a_few_frames_a_second_are_no_shake_and_no_spikes() {
+    let take = noisy(demo_at(3.0, 0.0), 0.003, 1);
+    assert_quiet(&take);
+    assert!(check(&take).skipped.iter().any(|skipped| skipped.kind == Kind::Jitter));
+}
+
+#[test]
+fn a_fault_that_fills_most_of_a_short_take_is_still_placed() {
+    let (mut shaking, mut stretched, mut random) = (kinect(), kinect(), Random(4));
+    edit(&mut shaking, 10..50, [ELBOW], |_, point| point + random.vector(0.04));
+    stretch_forearm(&mut stretched, 10..50, 0.8);
+    for (mut take, kind) in [(shaking, Kind::Jitter), (stretched, Kind::BoneLength)] {
+        take.keep(0..60);
+        let worst = check(&take).findings.remove(0);
+        let frames = worst.span().unwrap();
+        assert!(worst.kind == kind && frames.start.abs_diff(10) < 4 && frames.end.abs_diff(50) < 4, "{worst:?}");
+    }
+}
+
+#[test]
+fn a_stretched_forearm_is_found_among_markers_that_are_not_linked() {
+    let mut take = optical();
+    let markers = Skeleton { name: Skeleton::LINKS.into(), bones: vec![], ..(*take.bodies[0].skeleton).clone() };
+    take.bodies[0].skeleton = markers.into();
+    stretch_forearm(&mut take, 1000..1200, 0.5);
+    assert!(loud(&take).concat().contains("from ElbowRight to WristRight is 50% too long for 1.0 s"));
+}
+
+#[test]
+fn a_long_jump_onto_untrodden_ground_is_no_slide() {
+    let leap = |time: f32| {
+        let flight = (time - 3.0).max(0.0);
+        Vec3::new(2.5 * flight, 4.9 * flight * (0.7 - flight), 0.0)
+    };
+    assert_quiet(&noisy(standing(60.0, 3.7, |time, point| point + leap(time)), 0.001, 7));
 }
 
 #[test]

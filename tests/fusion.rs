@@ -1,0 +1,111 @@
+//! `skelplay compare` and `skelplay fuse`.
+
+pub mod common;
+
+use common::{DEMO, Folder, Take, error_of, stdout_of};
+use glam::{Quat, Vec3};
+use serde_json::Value;
+
+const SHIFT: Vec3 = Vec3::new(1.0, 0.0, 2.0);
+
+/// The demo from a quarter of the way round the room, started half a second late.
+fn side_view() -> Take {
+    Take::demo().cut(15..360).mapped(|point| Quat::from_rotation_y(-90_f32.to_radians()) * (point - SHIFT))
+}
+
+fn folder_with(take: &Take) -> Folder {
+    let folder = Folder::default();
+    folder.write("other.csv", take.csv());
+    folder
+}
+
+/// The first take of `compare --json`.
+fn compared(folder: &Folder, arguments: &[&str]) -> Value {
+    let text = stdout_of(folder.skelplay(&["compare", "--json"]).args(arguments));
+    serde_json::from_str::<Value>(&text).unwrap()["takes"][0].take()
+}
+
+fn number(value: &Value) -> f32 {
+    value.as_f64().unwrap() as f32
+}
+
+#[test]
+fn compare_gives_the_offset_and_the_transform_into_the_references_world() {
+    let found = compared(&folder_with(&side_view()), &[DEMO, "other.csv"]);
+    let rotation = Quat::from_array([0, 1, 2, 3].map(|index| number(&found["rotation"][index])));
+    let translation = Vec3::from([0, 1, 2].map(|index| number(&found["translation"][index])));
+    assert!((number(&found["offset_s"]) - 0.5).abs() < 0.001, "{found}");
+    assert!(rotation.angle_between(Quat::from_rotation_y(90_f32.to_radians())) < 0.002, "{found}");
+    assert!(translation.distance(SHIFT) < 0.002, "{found}");
+    assert!(["mean_error_mm", "mpjpe_mm", "pa_mpjpe_mm"].iter().all(|key| number(&found[key]) < 1.0), "{found}");
+    assert_eq!((found["joints"].as_array().unwrap().len(), found["warnings"].to_string()), (25, "[]".into()));
+}
+
+#[test]
+fn a_take_that_starts_first_has_a_negative_offset_whatever_its_rate_and_format() {
+    let folder = folder_with(&side_view());
+    stdout_of(&mut folder.skelplay(&["convert", DEMO, "--resample", "100", "-o", "fast.trc"]));
+    assert!((number(&compared(&folder, &["other.csv", "fast.trc"])["offset_s"]) + 0.5).abs() < 0.002);
+}
+
+#[test]
+fn the_error_is_told_joint_by_joint() {
+    let folder = folder_with(&Take::demo().shifted(0..360, Take::KNEE, Vec3::Y * 0.04));
+    let text = stdout_of(&mut folder.skelplay(&["compare", DEMO, "other.csv"]));
+    let figure = |label| text.lines().find_map(|line| line.trim().strip_prefix(label)?.split_whitespace().next());
+    let figures = ["KneeLeft", "KneeRight", "mean error", "MPJPE"].map(figure);
+    assert_eq!(figures, ["40.0", "0.0", "1.6", "1.6"].map(Some), "{text}");
+    assert!(figure("PA-MPJPE").is_some());
+}
+
+#[test]
+fn a_known_offset_and_space_are_taken_as_given() {
+    let folder = folder_with(&Take::demo().mapped(|point| point + Vec3::X * 0.05));
+    let found = compared(&folder, &[DEMO, "other.csv", "--offset", "0", "--same-space"]);
+    assert_eq!(["offset_s", "mean_error_mm", "mpjpe_mm"].map(|key| number(&found[key]).round()), [0.0, 50.0, 0.0]);
+    let refusal = error_of(&mut folder.skelplay(&["compare", DEMO, "other.csv", "--offset", "-1,2"]));
+    assert!(refusal.contains("2 offsets for 1 file"), "{refusal}");
+}
+
+#[test]
+fn a_take_with_no_unit_has_no_millimetres() {
+    let folder = folder_with(&Take::demo().shifted(0..360, Take::KNEE, Vec3::Y * 0.25));
+    let found = compared(&folder, &[DEMO, "other.csv", "--unit", "none"]);
+    assert!(found["mean_error_mm"].is_null() && (number(&found["mean_error"]) - 0.01).abs() < 1e-3, "{found}");
+}
+
+#[test]
+fn fusing_fills_one_sensors_gap_and_drops_its_spike() {
+    let folder = folder_with(&side_view());
+    let front = Take::demo().shifted(50..51, 9, Vec3::X * 0.4).shifted(100..130, Take::KNEE, Vec3::NAN);
+    folder.write("front.csv", front.csv());
+    let report = stdout_of(&mut folder.skelplay(&["fuse", "front.csv", "other.csv", "-o", "fused.csv"]));
+    assert!(
+        report.lines().any(|line| line.starts_with("other.csv") && line.contains("+0.500 s       96%")),
+        "{report}"
+    );
+    let fused = Take::parse(&std::fs::read_to_string(folder.path("fused.csv")).unwrap());
+    assert!(fused.distance(&Take::demo()) < 0.002);
+}
+
+#[test]
+fn fusing_to_standard_output_writes_only_the_take_there() {
+    let csv = stdout_of(&mut folder_with(&side_view()).skelplay(&["fuse", DEMO, "other.csv", "-o", "-"]));
+    assert!(Take::parse(&csv).distance(&Take::demo()) < 0.002);
+}
+
+#[test]
+fn a_mirror_image_is_a_warning_to_compare_and_an_error_to_fuse() {
+    let folder = folder_with(&side_view().mapped(|point| point.with_x(-point.x)));
+    assert!(compared(&folder, &[DEMO, "other.csv"])["warnings"].to_string().contains("mirror image"));
+    assert!(error_of(&mut folder.skelplay(&["fuse", DEMO, "other.csv", "-o", "fused.csv"])).contains("--mirror"));
+    assert_eq!(folder.files(), ["other.csv"]);
+}
+
+#[test]
+fn fuse_never_writes_over_a_source() {
+    let folder = folder_with(&side_view());
+    assert!(
+        error_of(&mut folder.skelplay(&["fuse", DEMO, "other.csv", "-o", "other.csv", "--force"])).contains("input")
+    );
+}
