@@ -11,8 +11,9 @@ use crate::model::{Finding, Kind, Role, Side};
 const HEIGHTS: (f32, f32) = (0.4, 2.8);
 /// The trunk's length over the leg's, which is about 0.6 in adults and 0.9 in infants.
 const TRUNK_TO_LEG: (f32, f32) = (0.3, 1.4);
-/// One limb may be this share longer than its twin.
+/// One limb may be this share longer than its twin, leaving out the share of frames in which they are most alike.
 const MOST_ASYMMETRY: f32 = 0.35;
+const SELDOM: f32 = 0.2;
 /// The spread of the trunk's length between its quartiles, as a share. Good takes stay under a tenth.
 const MOST_TRUNK_SPREAD: f32 = 0.18;
 /// A spine that bends also shortens the trunk, but leaves the limbs steadier than this median change.
@@ -82,8 +83,15 @@ fn proportion(subject: &Subject, trunk: &Segment, leg: &Limb) -> Option<Finding>
 
 fn uneven(subject: &Subject, name: &str, [left, right]: &[Option<Limb>; 2]) -> Option<Finding> {
     let (left, right) = (left.as_ref()?, right.as_ref()?);
-    let ratio = usual_length(subject, left)? / usual_length(subject, right)?;
-    let (excess, side) = if ratio > 1.0 { (ratio - 1.0, "left") } else { (1.0 / ratio - 1.0, "right") };
+    // A limb that is too long only at times is a matter of its bones.
+    let excess_over = |long: &Limb, short: &Limb| {
+        Some(
+            quantile(&mut lengths(subject, long), SELDOM)? / quantile(&mut lengths(subject, short), 1.0 - SELDOM)?
+                - 1.0,
+        )
+    };
+    let (of_left, of_right) = (excess_over(left, right)?, excess_over(right, left)?);
+    let (excess, side) = if of_left > of_right { (of_left, "left") } else { (of_right, "right") };
     (excess > MOST_ASYMMETRY).then(|| {
         let message = format!("the {side} {name} is {} longer than the other", words::percent(excess));
         let both = [joints(left), joints(right)].concat();
@@ -93,7 +101,7 @@ fn uneven(subject: &Subject, name: &str, [left, right]: &[Option<Limb>; 2]) -> O
 
 /// The sign of a tracker that fitted its skeleton to something else, or to nothing.
 fn shapeless(subject: &Subject, trunk: &Segment) -> Option<Finding> {
-    let mut lengths: Vec<f32> = subject.sample().filter_map(|frame| length(subject, trunk, frame)).collect();
+    let mut lengths = lengths(subject, trunk);
     let [low, middle, high] = [0.25, 0.5, 0.75].map(|share| quantile(&mut lengths, share));
     let spread = Some((high? - low?) / middle?).filter(|&spread| spread > MOST_TRUNK_SPREAD)?;
     let limbs = bones::measure(subject).into_iter().filter(|bone| bone.build == Build::Limb);
@@ -157,8 +165,12 @@ fn length(subject: &Subject, path: &[Landmark], frame: usize) -> Option<f32> {
     path.array_windows().map(|[from, to]| Some(subject.at(frame, from)?.distance(subject.at(frame, to)?))).sum()
 }
 
+fn lengths(subject: &Subject, path: &[Landmark]) -> Vec<f32> {
+    subject.sample().filter_map(|frame| length(subject, path, frame)).collect()
+}
+
 fn usual_length(subject: &Subject, path: &[Landmark]) -> Option<f32> {
-    median(subject.sample().filter_map(|frame| length(subject, path, frame))).filter(|length| length.is_normal())
+    median(lengths(subject, path)).filter(|length| length.is_normal())
 }
 
 fn joints(parts: &[Landmark]) -> Vec<usize> {
