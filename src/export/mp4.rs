@@ -20,9 +20,9 @@ const COMPLAINT_BYTES: u64 = 2000;
 
 /// Without `-xerror`, ffmpeg reports success even if it could not write the end of the file.
 const READ_PIPE: &str = "-v error -xerror -nostdin -f rawvideo -pixel_format yuv420p";
-/// `faststart` lets a browser play the file while it loads.
-const WRITE_MP4: &str = "-c:v h264 -preset veryfast -crf 20 -color_range tv -colorspace bt709 -color_primaries bt709 \
-    -color_trc iec61966-2-1 -movflags +faststart -f mp4 -y";
+/// With no B-frames, encoding takes a quarter less work. `faststart` lets a browser play the file while it loads.
+const WRITE_MP4: &str = "-c:v h264 -preset veryfast -crf 20 -bf 0 -color_range tv -colorspace bt709 \
+    -color_primaries bt709 -color_trc iec61966-2-1 -movflags +faststart -f mp4 -y";
 
 /// Calls `advance` after each picture.
 pub fn write_mp4(output: Output, film: &mut Film, advance: impl Fn()) -> Result<()> {
