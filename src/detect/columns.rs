@@ -30,6 +30,12 @@ pub enum JointRows {
     Counted(usize),
 }
 
+impl JointRows {
+    pub fn column(self) -> Option<usize> {
+        if let Self::Keyed(column) = self { Some(column) } else { None }
+    }
+}
+
 impl PointColumns {
     /// `value` gives the number in a column. In 2D, z is 0.
     #[inline]

@@ -6,8 +6,8 @@ use super::poses::{self, Poses};
 use crate::model::stats::{median, spread};
 use crate::model::{Joint, Role, Side, Skeleton};
 
-/// Real takes score 0.1 to 0.45, a crumpled Kinect take included; wrong wirings and noise score from 0.6.
-pub const GOOD_MISFIT: f32 = 0.55;
+/// Real takes score 0.15 to about 0.55, a crumpled Kinect take included, and the same takes shuffled from 1.4.
+pub const GOOD_MISFIT: f32 = 0.7;
 /// A winner's misfit is at most this share of its rival's.
 pub const WINNING_SHARE: f32 = 0.85;
 /// The least expected length of a bone, in body heights: about one of a finger's.
@@ -16,6 +16,8 @@ const SHORTEST_BONE: f32 = 0.025;
 const SLACK: f32 = 0.4;
 /// Bones join near neighbours: their mean length is under this share of the mean distance between any two joints.
 const MAX_BONE_SHARE: f32 = 0.55;
+/// Bones that fan out side by side, as a palm's do, end within this share of their length of each other.
+const MAX_FAN_SHARE: f32 = 0.5;
 
 /// Where a joint is in an adult's T-pose, in body heights.
 fn rest_position(role: Role, side: Side) -> Vec3 {
@@ -46,6 +48,7 @@ fn rest_position(role: Role, side: Side) -> Vec3 {
 }
 
 struct Measured<'a> {
+    indices: [usize; 2],
     ends: [&'a Joint; 2],
     expected: f32,
     length: f32,
@@ -76,7 +79,19 @@ pub fn misfit(skeleton: &Skeleton, poses: &Poses) -> Option<f32> {
         Some(difference(bone.length, bones.iter().find(mirrors)?.length))
     }));
     let sprawl = average(bones.iter().map(|bone| bone.length)) / mean_separation(poses);
-    Some(proportions + wobble + asymmetry + 2.0 * (sprawl - MAX_BONE_SHARE).max(0.0)).filter(|sum| sum.is_finite())
+    let far_flung = (sprawl - MAX_BONE_SHARE).max(0.0) + splay(&bones, poses);
+    Some(proportions + wobble + asymmetry + 2.0 * far_flung).filter(|sum| sum.is_finite())
+}
+
+/// How much too far apart the bones of a fan end. A hand has no left and right to compare, so this is what tells it.
+fn splay(bones: &[Measured], poses: &Poses) -> f32 {
+    let fingers: Vec<&Measured> = bones.iter().filter(|bone| bone.ends[1].role == Some(Role::Finger)).collect();
+    let neighbours = fingers.iter().enumerate().filter_map(|(index, bone)| {
+        let next = fingers[index + 1..].iter().find(|other| other.indices[0] == bone.indices[0])?;
+        let apart = poses.usual_distance([bone.indices[1], next.indices[1]])?;
+        Some((apart / bone.length.midpoint(next.length) - MAX_FAN_SHARE).max(0.0))
+    });
+    average(neighbours)
 }
 
 /// As `misfit`, but forgiving the exaggerated depth of a tracker that works on pictures.
@@ -108,7 +123,7 @@ fn measure<'a>(skeleton: &'a Skeleton, bone: [usize; 2], poses: &Poses) -> Optio
     let expected = from?.distance(to?).max(SHORTEST_BONE);
     let length = poses.usual_distance(bone)?;
     let wobble = median(poses.distances(bone).map(|distance| (distance - length).abs()))?;
-    Some(Measured { ends, expected, length, wobble })
+    Some(Measured { indices: bone, ends, expected, length, wobble })
 }
 
 fn is_limb(bone: &Measured) -> bool {

@@ -57,17 +57,21 @@ pub fn guess_layout(numbers: &Numbers, given: Option<&Skeleton>) -> Result<Guess
         let layouts = candidates(numbers.width(), skeleton.joints.len()).flat_map(|layout| numbers.readings(&layout));
         ranked.extend(layouts.filter_map(|layout| score(numbers, layout, skeleton, &rows)));
     }
+    let has_strays = |scored: &Scored| given.is_none() && scored.strays(numbers) > MAX_STRAY_MEASUREMENTS;
+    // A part of a body fits as well as the whole does.
+    if ranked.iter().any(|scored| scored.misfit < GOOD_MISFIT && !has_strays(scored)) {
+        ranked.retain(|scored| !has_strays(scored));
+    }
     ranked.sort_by(|a, b| a.misfit.total_cmp(&b.misfit));
     let Some(best) = ranked.first().filter(|best| best.misfit < GOOD_MISFIT) else { return plainest(numbers, given) };
 
-    let strays = best.strays(numbers);
     let mut rivals = ranked.iter().take_while(|rival| best.misfit > WINNING_SHARE * rival.misfit);
     let (basis, evidence) = match rivals.find(|rival| !rival.coordinates().eq(best.coordinates())) {
-        _ if strays > MAX_STRAY_MEASUREMENTS && given.is_none() => {
-            if is_one_off_a_preset(numbers.width()) {
-                return Err(indivisible(numbers.width(), None));
-            }
-            (Basis::Unsure, format!("{} fits, but leaves {strays} columns of measurements over", best.skeleton.name))
+        _ if has_strays(best) && is_one_off_a_preset(numbers.width()) => {
+            return Err(indivisible(numbers.width(), None));
+        }
+        _ if has_strays(best) => {
+            (Basis::Unsure, format!("{} fits, but leaves {} columns over", best.skeleton.name, best.strays(numbers)))
         }
         Some(rival) => (Basis::Unsure, format!("{} fits about as well", rival.layout)),
         None => (

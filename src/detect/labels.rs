@@ -20,6 +20,7 @@ const NOT_POSITION: &[&str] = &[
     "angle", "angles", "rot", "rotation", "rotations", "orientation", "ori", "orient", "quat", "quaternion", "euler",
     "vel", "velocity", "speed", "acc", "accel", "acceleration", "gyro", "gyr", "mag", "force", "moment", "torque",
     "power", "cop", "grf", "scale", "direction", "normal", "error", "std", "bbox", "deg", "degrees", "rad",
+    "min", "max",
 ];
 /// Newtons, watts and volts.
 const NOT_LENGTH: &[&str] = &["n", "w", "nm", "nmm", "v"];

@@ -59,7 +59,12 @@ pub fn joints_named(names: &[String]) -> Vec<Joint> {
 pub fn identity(name: &str) -> (Side, String) {
     let words = words::split(without_namespace(name));
     let (side, rest) = take_side(&words);
-    (side, rest.iter().map(|word| word.text.as_str()).collect())
+    let rest: String = rest.iter().map(|word| word.text.as_str()).collect();
+    // A name in one case has no breaks between its words: `HANDTIPLEFT`.
+    let glued = SIDE_WORDS[..2]
+        .iter()
+        .find_map(|(word, side)| Some((*side, rest.strip_prefix(word).or(rest.strip_suffix(word))?.into())));
+    glued.filter(|_| side == Side::Centre).unwrap_or((side, rest))
 }
 
 fn name_joints_after_segments(joints: &mut [Joint], side: Side, segment: impl Fn(Role) -> Option<usize>) {

@@ -1,27 +1,13 @@
 //! What one cell of a table holds.
 
 /// What programs and spreadsheets write for a missing value, besides NaN and infinity.
+#[rustfmt::skip]
 const MISSING: [&str; 19] = [
-    "",
-    "-",
-    "--",
-    "?",
-    ".",
-    "na",
-    "n/a",
-    "#n/a",
-    "<na>",
-    "null",
-    "none",
-    "nil",
-    "missing",
-    "undefined",
-    "∞",
-    "-∞",
-    "nan(ind)",
-    "-nan(ind)",
-    "-1.#ind",
+    "", "-", "--", "?", ".", "na", "n/a", "#n/a", "<na>", "null", "none", "nil", "missing", "undefined", "∞", "-∞",
+    "nan(ind)", "-nan(ind)", "-1.#ind",
 ];
+/// What parts thousands, besides the point or the comma that is not the decimal mark.
+const GROUPING: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
 /// Around a number in a printed list or tuple.
 const WRAPPING: [char; 11] = ['(', ')', '[', ']', '{', '}', '<', '>', '\'', '"', ' '];
 /// How Python prints a number of one of these types.
@@ -89,21 +75,38 @@ pub fn number(text: &str, decimal: Decimal) -> Option<f64> {
     if let Ok(number) = fast_float2::parse(text) {
         return Some(number);
     }
-    let text = unwrapped(text);
-    if !text.contains([',', '−']) {
-        return fast_float2::parse(text).ok();
+    // A spreadsheet's accounting format.
+    if let Some(amount) = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
+        return localised(amount, decimal).filter(|amount| *amount >= 0.0).map(|amount| -amount);
     }
-    let (mark, grouping) = if decimal == Decimal::Comma { (',', '.') } else { ('.', ',') };
+    let text = unwrapped(text);
+    fast_float2::parse(text).ok().or_else(|| localised(text, decimal))
+}
+
+/// Whether a line is a remark. A spreadsheet's error, such as `#DIV/0!`, starts the same way.
+pub fn is_comment(line: &str) -> bool {
+    let first = line.trim_start().split([',', ';', '\t', '|']).next().unwrap_or_default();
+    let is_error = first == "#N/A" || first.ends_with(['!', '?']) && !first.contains(char::is_lowercase);
+    first.starts_with(['#', '%']) && !is_error
+}
+
+fn localised(text: &str, decimal: Decimal) -> Option<f64> {
+    let (mark, other_mark) = if decimal == Decimal::Comma { (',', '.') } else { ('.', ',') };
+    let is_grouping = |letter: char| letter == other_mark || GROUPING.contains(&letter);
     let (whole, fraction) = text.split_once(mark).unwrap_or((text, ""));
-    let mut groups = whole.split(grouping);
-    let is_grouped_rightly =
-        groups.next().is_some_and(|first| first.len() <= 4 || first == whole) && groups.all(|group| group.len() == 3);
-    let plain = text.chars().filter(|letter| *letter != grouping).map(|letter| match letter {
+    let mut groups = whole.split(is_grouping);
+    let first = groups.next()?;
+    let is_in_threes = first == whole || first.chars().count() <= 4 && groups.all(|group| group.len() == 3);
+    // `640 480` is two numbers.
+    if !is_in_threes || fraction.contains(is_grouping) || fraction.is_empty() && whole.contains(' ') {
+        return None;
+    }
+    let plain = text.chars().filter(|letter| !is_grouping(*letter)).map(|letter| match letter {
         ',' => '.',
         '−' => '-',
         other => other,
     });
-    fast_float2::parse(plain.collect::<String>()).ok().filter(|_| is_grouped_rightly && !fraction.contains(grouping))
+    fast_float2::parse(plain.collect::<String>()).ok()
 }
 
 fn unwrapped(text: &str) -> &str {
@@ -121,17 +124,26 @@ mod tests {
 
     #[test]
     fn numbers_are_read_as_people_save_them() {
-        for text in ["-1234.5", "-1,234.5", "-1.2345E+03", "('-1234.5'", "np.float32(-1234.5)", "−1234.5"] {
+        for text in [
+            "-1234.5",
+            "-1,234.5",
+            "-1.2345E+03",
+            "('-1234.5'",
+            "np.float32(-1234.5)",
+            "−1234.5",
+            "(1,234.5)",
+            "-1'234.5",
+        ] {
             assert_eq!(number(text, Decimal::Point), Some(-1234.5), "{text}");
         }
-        for text in ["-1234,5", "-1.234,5", "-1,2345E+03"] {
+        for text in ["-1234,5", "-1.234,5", "-1,2345E+03", "-1 234,5", "-1\u{a0}234,5"] {
             assert_eq!(number(text, Decimal::Comma), Some(-1234.5), "{text}");
         }
     }
 
     #[test]
     fn a_stray_comma_makes_no_number() {
-        assert_eq!(["1,5", "0.1,0.2", "1.5,234"].map(|text| number(text, Decimal::Point)), [None; 3]);
+        assert_eq!(["1,5", "0.1,0.2", "1.5,234", "640 480"].map(|text| number(text, Decimal::Point)), [None; 4]);
         assert_eq!(["0.1,2", "1,2,3"].map(|text| number(text, Decimal::Comma)), [None; 2]);
     }
 

@@ -22,11 +22,12 @@ impl<'a> Facts<'a> {
     pub fn new(rows: &'a [TextRow]) -> Self {
         let mut pairs = Vec::new();
         for (index, row) in rows.iter().enumerate() {
+            let values_below = rows.get(index + 1).filter(|_| row.is_all_text());
             for (column, cell) in row.cells.iter().enumerate().filter(|(_, cell)| cell.contains(char::is_alphabetic)) {
                 let settings = cell.split_whitespace().filter_map(|word| word.split_once('='));
                 let within = cell.split_once([':', '=']).into_iter().chain(settings);
                 pairs.extend(within.map(|(key, value)| (words::compact(key), value.trim())));
-                let below = rows.get(index + 1).and_then(|below| below.cells.get(column)).filter(|_| row.is_all_text());
+                let below = values_below.and_then(|below| below.cells.get(column));
                 let beside = row.cells.get(column + 1).into_iter().chain(below);
                 pairs.extend(beside.map(|value| (words::compact(cell), value.as_str())));
             }

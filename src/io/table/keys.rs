@@ -22,8 +22,9 @@ pub fn find(points: Vec<PointColumns>, labels: &[Label], sample: &Sample) -> Col
     let named_frame = others.labelled(|purpose| purpose == Purpose::Frame).find(is_counter);
 
     let joint_rows = if let [point] = &points[..] { others.joint_rows(point) } else { None };
-    let rows_share_frames = time.iter().chain(&named_frame).chain(&counters).any(|&column| repeats(column, sample));
-    let body = others.body(joint_rows, rows_share_frames);
+    let shared_stamp =
+        named_frame.iter().chain(&time).chain(&counters).copied().find(|&column| repeats(column, sample));
+    let body = others.body(joint_rows, shared_stamp);
 
     // A counter that never repeats numbers the rows, which are the frames only where a row is a whole frame.
     let row_is_frame = body.is_none() && joint_rows.is_none();
@@ -88,17 +89,20 @@ impl<'a> Others<'a> {
         key.map(JointRows::Keyed).or_else(|| counted().map(JointRows::Counted))
     }
 
-    fn body(&self, joint_rows: Option<JointRows>, rows_share_frames: bool) -> Option<usize> {
-        let sample = self.sample;
-        let is_free = |column: &usize| joint_rows != Some(JointRows::Keyed(*column));
+    /// `shared_stamp` is a time or frame column in which rows have the same value.
+    fn body(&self, joint_rows: Option<JointRows>, shared_stamp: Option<usize>) -> Option<usize> {
+        let (sample, joint) = (self.sample, joint_rows.and_then(JointRows::column));
         // An id that never comes again numbers the rows.
-        let recurs = |column: &usize| {
-            rows_share_frames || sample.texts(*column).collect::<HashSet<_>>().len() < sample.row_count()
-        };
-        let named = self.labelled(|purpose| purpose == Purpose::Body).filter(is_free).find(recurs);
-        let mut unnamed =
-            self.unnamed().filter(is_free).filter(|&column| rows_share_frames && column < self.first_point);
-        named.or_else(|| unnamed.find(|&column| sample.cycles(column)))
+        let recurs = |column: usize| shared_stamp.is_some() || sample.repeats_in(&[column]) > 0;
+        let mut named = self.labelled(|purpose| purpose == Purpose::Body);
+        named.find(|&column| Some(column) != joint && recurs(column)).or_else(|| {
+            // Under any other label, an id is what tells apart the rows of one moment.
+            let keys: Vec<usize> = [shared_stamp?].into_iter().chain(joint).collect();
+            let clashes = sample.repeats_in(&keys);
+            let settles = |column: usize| 10 * sample.repeats_in(&[&keys[..], &[column]].concat()) < clashes;
+            let leading = self.columns.iter().copied().filter(|column| *column < self.first_point);
+            leading.take(MAX_UNNAMED_KEYS).find(|&column| sample.cycles(column) && settles(column))
+        })
     }
 }
 

@@ -17,7 +17,7 @@ mod stack;
 mod time;
 mod unnamed;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 pub use split::Separator;
 
@@ -25,7 +25,7 @@ use super::ReadOptions;
 use super::batch::check_joints;
 use super::formats::Parser;
 use super::text::{Block, Line};
-use crate::detect::{Declared, JointRows, PointColumns, Signature, Stamps};
+use crate::detect::{Columns, Declared, JointRows, PointColumns, Signature, Stamps};
 use crate::error::{Error, Result};
 use crate::model::Unit;
 use confidence::Confidence;
@@ -34,7 +34,9 @@ use frames::Grouper;
 use parser::Table;
 use plan::Plan;
 use rows::RowReader;
+use split::Dialect;
 
+const TRC: &str = "trc";
 /// Rows within this share of a period belong to one frame.
 const FRAME_TOLERANCE: f64 = 0.5;
 /// A signature may have been pushed down by a title.
@@ -49,29 +51,30 @@ pub fn open(block: &Block, options: &ReadOptions) -> Result<(Declared, Box<dyn P
     check_joints(names.len())?;
     let declared = declare(&plan, names, signature);
 
+    let first_line = lines[plan.header.end].number;
+    let table =
+        Table::new(grouper(&plan, &declared), row_reader(plan, dialect, &declared), first_line, declared.names.len());
+    Ok((declared, Box::new(table)))
+}
+
+fn grouper(plan: &Plan, declared: &Declared) -> Grouper {
+    let Columns { time, body, joint_rows, .. } = plan.columns;
+    let keys: Vec<usize> = body.into_iter().chain(joint_rows.and_then(JointRows::column)).collect();
+    let period = time.and_then(|time| plan.sample.period(time, &keys)).unwrap_or(0.0);
+    Grouper::new(joint_rows.map_or(1, |_| declared.names.len()), FRAME_TOLERANCE * period)
+}
+
+fn row_reader(plan: Plan, dialect: Dialect, declared: &Declared) -> RowReader {
     let Plan { header, sample, labels, columns, .. } = plan;
-    let (rows_in_pose, joints, joint_column) = match columns.joint_rows {
-        Some(JointRows::Keyed(column)) => {
-            (declared.names.len(), declared.names.iter().cloned().zip(0..).collect(), Some(column))
-        }
-        Some(JointRows::Counted(joints)) => (joints, HashMap::new(), None),
-        None => (1, HashMap::new(), None),
-    };
-    let keys: Vec<usize> = columns.body.into_iter().chain(joint_column).collect();
-    let period = columns.time.and_then(|time| sample.period(time, &keys));
-    let grouper = Grouper::new(rows_in_pose, FRAME_TOLERANCE * period.unwrap_or(0.0));
-    let least_cells = 1 + columns.points.iter().flat_map(PointColumns::coordinates).max().unwrap_or(0);
-    let reader = RowReader {
+    RowReader {
         confidence: Confidence::detect(&columns.points, &labels, &sample),
-        most_cells: (declared.format != "trc").then(|| sample.cells.max(labels.len())),
+        joints: declared.names.iter().map(|name| name.to_lowercase()).zip(0..).collect(),
         header_lines: header.lines,
-        least_cells,
-        joints,
+        most_cells: (declared.format != TRC).then(|| sample.cells.max(labels.len())),
+        least_cells: 1 + columns.points.iter().flat_map(PointColumns::coordinates).max().unwrap_or(0),
         dialect,
         columns,
-    };
-    let table = Table::new(reader, grouper, lines[header.end].number, declared.names.len());
-    Ok((declared, Box::new(table)))
+    }
 }
 
 fn signature(lines: &[Line]) -> Result<Option<Signature>> {
@@ -81,14 +84,9 @@ fn signature(lines: &[Line]) -> Result<Option<Signature>> {
 
 fn declare(plan: &Plan, names: Vec<String>, signed: Option<Signature>) -> Declared {
     let facts = Facts::new(&plan.header.preamble);
-    let stamps = match keys::stamps(&plan.columns, &plan.labels, &plan.sample) {
-        Stamps::Times(_) | Stamps::FrameNumbers
-            if plan.columns.time.is_some() && (signed.is_some() || facts.is_trc()) =>
-        {
-            Stamps::Times(Some(1.0))
-        }
-        stamps => stamps,
-    };
+    let is_in_seconds = plan.columns.time.is_some() && (signed.is_some() || facts.is_trc());
+    let stamps =
+        if is_in_seconds { Stamps::Times(Some(1.0)) } else { keys::stamps(&plan.columns, &plan.labels, &plan.sample) };
     Declared {
         hierarchy: plan.hierarchy.clone(),
         bodies: plan.bodies,
@@ -99,7 +97,7 @@ fn declare(plan: &Plan, names: Vec<String>, signed: Option<Signature>) -> Declar
         signed,
         origin_is_a_place: signed.is_some(),
         usual_unit: facts.is_trc().then_some(Unit::Millimetres),
-        ..Declared::new(if facts.is_trc() { "trc" } else { "table" }, plan.decision.clone(), names)
+        ..Declared::new(if facts.is_trc() { TRC } else { "table" }, plan.decision.clone(), names)
     }
 }
 
@@ -111,8 +109,12 @@ fn joint_names(plan: &Plan) -> Result<Vec<String>> {
         Some(JointRows::Keyed(column)) => column,
     };
     let mut seen = HashSet::new();
-    let mut names: Vec<String> =
-        plan.sample.texts(column).filter(|name| !name.is_empty() && seen.insert(*name)).map(String::from).collect();
+    let mut names: Vec<String> = plan
+        .sample
+        .texts(column)
+        .filter(|name| !name.is_empty() && seen.insert(name.to_lowercase()))
+        .map(String::from)
+        .collect();
     if names.is_empty() {
         return Err(Error::new(format!("column {} should name each row's joint, and is empty", column + 1)));
     }

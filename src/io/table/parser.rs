@@ -86,7 +86,7 @@ impl Parser for Table {
 }
 
 impl Table {
-    pub fn new(reader: RowReader, grouper: Grouper, first_line: u64, width: usize) -> Self {
+    pub fn new(grouper: Grouper, reader: RowReader, first_line: u64, width: usize) -> Self {
         Self { reader, grouper, first_line, width, rows_read: 0, held: Held::default() }
     }
 

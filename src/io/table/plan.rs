@@ -1,5 +1,7 @@
 //! Decides how a table is read: its header, then the role of each column.
 
+use std::collections::HashMap;
+
 use super::facts::Facts;
 use super::header::{self, Header};
 use super::named::{self, Named};
@@ -15,6 +17,8 @@ use crate::model::{Basis, Decision, Topic, Unit};
 /// A header that names fewer points than this, in a table wide enough for a body, may have named the wrong ones.
 const FEW_POINTS: usize = 3;
 const BODY_COLUMNS: usize = 40;
+/// A table with no names that is too narrow for this many joints is about something else.
+const MIN_UNNAMED_JOINTS: usize = 5;
 
 pub struct Plan {
     pub header: Header,
@@ -50,11 +54,11 @@ pub fn make(lines: &[Line], dialect: &Dialect, is_signed: bool, options: &ReadOp
             Ok(guessed.ok().filter(|guessed| guessed.decision.basis == Basis::Inferred).unwrap_or(plan))
         }
         Some(plan) => Ok(plan),
-        None if has_axes => Err(Error::of_kind(
-            Kind::NoData,
-            "the x, y and z columns hold angles, forces or the like, and no joint positions",
-        )
-        .hint("if they are positions, describe the columns with --layout")),
+        None if has_axes => {
+            // A later section may have them.
+            let error = Error::of_kind(Kind::NoData, "the x, y and z columns hold angles or forces, and no positions");
+            Err(error.hint("if they are positions, describe the columns with --layout"))
+        }
         None if options.layout.is_some() => Err(Error::new("no header names the joints' coordinates")
             .hint("describe the columns, as in --layout skip=1,cells=xyz")),
         None => by_numbers()?.by_contents(options),
@@ -97,32 +101,25 @@ impl Plan {
     fn by_contents(self, options: &ReadOptions) -> Result<Self> {
         let list = Facts::new(&self.header.preamble).names().unwrap_or_else(|| unnamed::list_in(&self.labels));
         let (guess, names) = unnamed::layout(&self.sample, list, options.overrides.given_skeleton())?;
-        let is_a_wrong_table =
-            guess.basis == Basis::Unsure && guess.layout.joints.is_some_and(|joints| joints < FEW_POINTS + 2);
-        if is_a_wrong_table {
-            return Err(Error::new(format!(
-                "the {} columns do not look like the coordinates of joints",
-                self.sample.width
-            ))
-            .hint(format!("if they are, describe them, as in --layout {}", guess.layout)));
+        if guess.basis == Basis::Unsure && guess.layout.joints.is_some_and(|joints| joints < MIN_UNNAMED_JOINTS) {
+            let cause = format!("the {} columns do not look like the coordinates of joints", self.sample.width);
+            return Err(Error::new(cause).hint(format!("if they are, describe them, as in --layout {}", guess.layout)));
         }
         self.laid_out(guess, names)
     }
 
     fn laid_out(self, guess: Guess, names: Vec<String>) -> Result<Self> {
-        let Guess { layout, basis, evidence } = guess;
+        let Guess { mut layout, basis, evidence } = guess;
         if self.sample.row_count() == 0 {
             return Err(header::no_rows());
         }
         let mut columns = layout.columns(self.sample.cells.max(self.labels.len()))?;
         let known = detect::named_points(&self.labels).0;
-        let known: std::collections::HashMap<usize, String> =
-            known.into_iter().map(|point| (point.x, point.name)).collect();
+        let known: HashMap<usize, String> = known.into_iter().map(|point| (point.x, point.name)).collect();
         let mut names = names.into_iter();
         for point in &mut columns.points {
             point.name = names.next().or_else(|| known.get(&point.x).cloned()).unwrap_or_default();
         }
-        let mut layout = layout;
         if basis != Basis::Flag {
             columns = keys::find(columns.points, &self.labels, &self.sample);
             layout = with_keys(layout, &columns);

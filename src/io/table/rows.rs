@@ -15,7 +15,7 @@ pub struct RowReader {
     pub dialect: Dialect,
     pub columns: Columns,
     pub confidence: Option<Confidence>,
-    /// For one joint in a row: its place in the pose, by its name or number.
+    /// For one joint in a row: its place in the pose, by its name in lower case or its number.
     pub joints: HashMap<String, usize>,
     /// The lines above the numbers.
     pub header_lines: HashSet<String>,
@@ -57,81 +57,95 @@ impl RowReader {
         points: &mut [Vec3],
         confidences: &mut [f32],
     ) -> Row {
-        if line.trim_matches(['\0', ' ', '\u{1a}']).is_empty()
-            || line.trim_start().starts_with(['#', '%']) && !line.starts_with("#N/A")
-        {
+        // A recorder that lost power leaves zeros, and DOS ended a file with 0x1A.
+        if line.trim_matches(['\0', ' ', '\u{1a}']).is_empty() || cell::is_comment(line) {
             return Row::Idle;
         }
         let mut cells = splitter.columns(line);
         if is_unterminated && cells.len() < self.least_cells {
             cells.pop();
         }
-        let cell = |column: usize| cells.get(column).unwrap_or(&Cell::EMPTY);
-        let (mut numbers, mut bad_column) = (0, None);
+        let cell = |column: usize| cell_at(&cells, column);
         for (point, columns) in points.iter_mut().zip(&self.columns.points) {
             *point = columns.read(|column| cell(column).value);
-            if point.is_finite() {
-                numbers += 1;
-            } else {
-                bad_column = bad_column.or_else(|| columns.coordinates().find(|&column| cell(column).is_text()));
-            }
         }
         if let Some(confidence) = self.confidence {
             for (level, columns) in confidences.iter_mut().zip(&self.columns.points) {
                 *level = columns.confidence.map_or(f32::NAN, |column| confidence.read(cell(column)));
             }
         }
-        let could_be_header = numbers == 0 || cell(self.least_cells - 1).value.fract() == 0.0;
+        let has_points = points.iter().any(|point| point.is_finite());
+        // Hashing every line would be slow, and a header has either text or whole numbers.
+        let could_be_header = !has_points || cell(self.least_cells - 1).value.fract() == 0.0;
         if could_be_header && self.header_lines.contains(line.trim()) {
             return Row::Idle;
         }
         let time = self.columns.time.and_then(|column| time::parse(cell(column).text, self.dialect.decimal));
         let frame = self.columns.frame.and_then(|column| cell::number(cell(column).text, self.dialect.decimal));
-        if numbers == 0 && time.or(frame).is_none() {
-            if cells.iter().all(Cell::is_empty) {
-                return if is_unterminated && line.contains(char::is_numeric) { Row::Unreadable } else { Row::Empty };
-            } else if header::names_axes(&cells) {
-                return Row::NewTable;
-            } else if cells.iter().any(Cell::is_text) && !cells.iter().any(Cell::is_number) {
-                return Row::Unreadable;
-            }
+        if !has_points
+            && time.or(frame).is_none()
+            && let Some(row) = self.without_numbers(&cells)
+        {
+            return if is_unterminated && cells.is_empty() { Row::Unreadable } else { row };
         }
-        let joint = match self.columns.joint_rows {
-            Some(JointRows::Keyed(column)) => self.joints.get(cell(column).text).copied().ok_or(cell(column).text),
-            _ => Ok(0),
-        };
-        let bad_time = self.columns.time.filter(|&column| time.is_none() && cell(column).is_text());
-        let fault = (self.length_fault(&cells))
-            .or_else(|| {
-                bad_column
-                    .map(|column| format!("{} in column {} is not a number", excerpt(cell(column).text), column + 1))
-            })
-            .or_else(|| {
-                bad_time.map(|column| format!("{} in column {} is not a time", excerpt(cell(column).text), column + 1))
-            })
-            .or_else(|| {
-                joint
-                    .err()
-                    .map(|name| format!("the joint {} is not in the first frames, and is left out", excerpt(name)))
-            });
+        let joint = self.joint(&cells);
+        let fault = self.length_fault(&cells).or_else(|| self.cell_fault(&cells, points, time));
         Row::Data(Data {
             stamp: if self.columns.time.is_some() { time } else { frame }.unwrap_or(f64::NAN),
             frame: frame.unwrap_or(f64::NAN),
             id: self.columns.body.map(|column| cell(column).text.into()),
-            joint: joint.ok(),
-            fault,
+            joint: joint.as_ref().ok().copied(),
+            fault: fault.or(joint.err()),
         })
     }
 
-    fn length_fault(&self, cells: &[Cell]) -> Option<String> {
-        let most = self.most_cells;
-        if most.is_some_and(|most| cells.iter().skip(most).any(|cell| !cell.is_empty())) {
-            return Some(format!("the row has {} cells, and others have {}", cells.len(), most?));
+    /// What a line is that has no point and no stamp; `None` if it is a frame all the same.
+    fn without_numbers(&self, cells: &[Cell]) -> Option<Row> {
+        let has_stamps = self.columns.time.or(self.columns.frame).is_some();
+        if header::names_axes(cells) {
+            Some(Row::NewTable)
+        } else if cells.iter().any(Cell::is_number) {
+            None
+        } else if cells.iter().any(Cell::is_text) {
+            Some(Row::Unreadable)
+        } else {
+            (has_stamps || cells.iter().all(Cell::is_empty)).then_some(Row::Empty)
         }
-        let cuts =
-            |point: &PointColumns| point.x < cells.len() && point.coordinates().any(|column| column >= cells.len());
-        let is_short = cells.len() < self.least_cells
-            && (most.is_some() || self.columns.points.iter().any(cuts) && cells.last().is_some_and(Cell::is_number));
-        is_short.then(|| format!("the row ends after {} of {} cells", cells.len(), self.least_cells))
     }
+
+    fn joint(&self, cells: &[Cell]) -> Result<usize, String> {
+        let Some(JointRows::Keyed(column)) = self.columns.joint_rows else { return Ok(0) };
+        let name = cell_at(cells, column).text;
+        let unknown = || format!("the joint {} is not in the first frames, and is left out", excerpt(name));
+        self.joints.get(&name.to_lowercase()).copied().ok_or_else(unknown)
+    }
+
+    fn cell_fault(&self, cells: &[Cell], points: &[Vec3], time: Option<f64>) -> Option<String> {
+        let missing = self.columns.points.iter().zip(points).filter(|(_, point)| point.is_nan());
+        let numbers = missing.flat_map(|(columns, _)| columns.coordinates()).map(|column| (column, "number"));
+        let times = self.columns.time.filter(|_| time.is_none()).map(|column| (column, "time"));
+        let (column, wanted) = numbers.chain(times).find(|(column, _)| cell_at(cells, *column).is_text())?;
+        Some(format!("{} in column {} is not a {wanted}", excerpt(cells[column].text), column + 1))
+    }
+
+    fn length_fault(&self, cells: &[Cell]) -> Option<String> {
+        let length = cells.len();
+        if let Some(most) = self.most_cells
+            && cells.iter().skip(most).any(|cell| !cell.is_empty())
+        {
+            return Some(format!("the row has {length} cells, and others have {most}"));
+        }
+        // Where rows may be ragged, only one that stops inside a point is short.
+        let is_cut = |point: &PointColumns| {
+            cell_at(cells, point.x).is_number() && point.coordinates().any(|column| column >= length)
+        };
+        let is_short =
+            length < self.least_cells && (self.most_cells.is_some() || self.columns.points.iter().any(is_cut));
+        is_short.then(|| format!("the row ends after {length} of {} cells", self.least_cells))
+    }
+}
+
+#[inline]
+fn cell_at<'a>(cells: &'a [Cell], column: usize) -> &'a Cell<'a> {
+    cells.get(column).unwrap_or(&Cell::EMPTY)
 }

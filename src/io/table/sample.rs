@@ -45,7 +45,7 @@ impl Sample {
         let (mut rows, mut cells) = (Vec::<Vec<Entry>>::new(), 0);
         for line in lines[start.unwrap_or(0)..].iter().filter(|line| !header.lines.contains(line.text.trim())) {
             let row = splitter.columns(line.text);
-            if row.iter().any(|cell| cell.is_number()) && !line.text.starts_with('#') {
+            if row.iter().any(|cell| cell.is_number()) && !cell::is_comment(line.text) {
                 cells += row.len();
                 rows.push(
                     row.iter()
@@ -76,7 +76,7 @@ impl Sample {
 
     /// One for each row; empty where the row is short.
     pub fn texts(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
-        self.rows.iter().map(move |row| row.get(column).map_or("", |entry| &entry.text))
+        self.rows.iter().map(move |row| text_at(row, column))
     }
 
     /// One for each row; NaN where there is no number.
@@ -114,13 +114,24 @@ impl Sample {
         5 * self.texts(column).zip(self.texts(column).skip(1)).filter(|(a, b)| a == b).count() < self.rows.len()
     }
 
+    /// How many rows have the same cells in these columns as an earlier row.
+    pub fn repeats_in(&self, columns: &[usize]) -> usize {
+        self.rows.len() - self.keys(columns).collect::<HashSet<_>>().len()
+    }
+
     /// The usual time from a row to the next that has the same cells in the columns of `keys`.
     pub fn period(&self, time: usize, keys: &[usize]) -> Option<f64> {
-        let mut last: HashMap<Vec<&str>, f64> = HashMap::new();
-        let steps = self.rows.iter().zip(self.times(time)).filter_map(|(row, time)| {
-            let key = keys.iter().map(|&column| row.get(column).map_or("", |entry| &entry.text)).collect();
-            Some(time - last.insert(key, time)?).filter(|step| *step > 0.0)
-        });
-        median(steps)
+        let mut last = HashMap::new();
+        let steps =
+            self.keys(keys).zip(self.times(time)).filter_map(|(key, time)| Some(time - last.insert(key, time)?));
+        median(steps.filter(|step| *step > 0.0))
     }
+
+    fn keys(&self, columns: &[usize]) -> impl Iterator<Item = Vec<&str>> {
+        self.rows.iter().map(move |row| columns.iter().map(|&column| text_at(row, column)).collect())
+    }
+}
+
+fn text_at(row: &[Entry], column: usize) -> &str {
+    row.get(column).map_or("", |entry| &entry.text)
 }

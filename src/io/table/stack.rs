@@ -21,19 +21,9 @@ pub fn collapse(mut above: Vec<TextRow>, mut axes: TextRow, below: &[TextRow]) -
     let mut labels = axes.labels();
     let points = detect::all_points(&labels);
     let first = points.iter().map(|point| point.x).min().unwrap_or(0);
-    let mut stack = Vec::new();
-    if points.iter().all(|point| is_bare(axes.cell(point.x))) {
-        while let Some(row) = above.pop_if(|row| is_aligned(row, &points)) {
-            stack.push(row);
-        }
-        stack.extend(
-            stack
-                .is_empty()
-                .then(|| above.pop_if(|row| lists_names(row, leading, &points)))
-                .flatten()
-                .map(|row| spread_out(row, leading, &points)),
-        );
-    }
+    let lacks_names = points.iter().all(|point| is_bare(axes.cell(point.x)));
+    let stack = if lacks_names { take_stack(&mut above, leading, &points) } else { Vec::new() };
+    // The caption of the time column may stand in any row.
     for (column, label) in labels.iter_mut().enumerate().take(first).filter(|(_, label)| !is_clock(&label.text)) {
         let others = stack.iter().chain(below).map(|row| row.cell(column));
         label.text = others.into_iter().find(|cell| is_clock(cell)).unwrap_or(&label.text).to_owned();
@@ -45,6 +35,17 @@ pub fn collapse(mut above: Vec<TextRow>, mut axes: TextRow, below: &[TextRow]) -
         label.notes.extend(below.iter().map(|row| row.cell(column).to_owned()).filter(|note| !note.is_empty()));
     }
     Header { labels, parents, is_stacked: !stack.is_empty(), preamble: above, ..Header::default() }
+}
+
+/// Takes the rows that stand over the points off the end of `above`.
+fn take_stack(above: &mut Vec<TextRow>, leading: usize, points: &[PointColumns]) -> Vec<TextRow> {
+    let stack: Vec<TextRow> = std::iter::from_fn(|| above.pop_if(|row| is_aligned(row, points))).collect();
+    if stack.is_empty()
+        && let Some(list) = above.pop_if(|row| lists_names(row, leading, points))
+    {
+        return vec![spread_out(list, leading, points)];
+    }
+    stack
 }
 
 /// Puts each row, nearest to the axes first, to its use. Returns the parents.

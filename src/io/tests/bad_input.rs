@@ -21,6 +21,12 @@ fn a_bad_cell_costs_one_joint_and_names_its_true_line() {
 }
 
 #[test]
+fn a_spreadsheets_error_in_the_first_cell_is_no_comment() {
+    let take = read(with_cell(&plain_rows(), 1, 1, "#DIV/0!"));
+    assert_eq!((take.frame_count(), take.warnings.len()), (FRAMES, 1));
+}
+
+#[test]
 fn a_row_that_cannot_be_read_keeps_its_time_slot() {
     for file in [timed_table(), format!("\n{}", plain_rows())] {
         let take = read(with_line(&file, 6, |_| "sensor lost".into()));

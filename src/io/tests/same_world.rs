@@ -91,6 +91,14 @@ fn a_person_lying_on_the_floor_is_not_stood_up_in_silence() {
 }
 
 #[test]
+fn twenty_one_joints_of_a_body_are_no_hand() {
+    let chains = [0, 1, 20, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19];
+    let take =
+        read(poses().into_iter().map(|pose| chains.map(|joint| xyz(pose[joint])).join(",") + "\n").collect::<String>());
+    assert_eq!((take.bodies[0].skeleton.name.as_str(), basis(&take, Topic::Layout)), ("links", Basis::Unsure));
+}
+
+#[test]
 fn named_joints_get_their_bones_in_any_order_and_with_some_absent() {
     let kept = [18, 4, 3, 16, 6, 0, 17, 5, 20];
     let header = kept.map(|joint| ["x", "y", "z"].map(|axis| format!("{}.{axis}", names()[joint])).join(","));

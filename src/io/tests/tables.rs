@@ -31,6 +31,17 @@ fn titles_comments_blank_lines_and_repeated_headers_are_passed_over() {
 }
 
 #[test]
+fn letter_case_and_a_row_of_units_change_nothing() {
+    assert_is_the_walk(&read(timed_table().to_uppercase()));
+    assert_is_the_walk(&read(timed_table().to_lowercase()));
+    for unit in [",m", ",-"] {
+        assert_is_the_walk(&read(with_line(&timed_table(), 1, |header| format!("{header}\n{}", unit.repeat(75)))));
+    }
+    let body = joint_rows(|frame, joint, point| format!("{frame},{},{}", names()[joint], xyz(point)));
+    assert_is_the_walk(&read(with_line(&body, 30, str::to_uppercase)));
+}
+
+#[test]
 fn unicode_text_from_a_spreadsheet_is_read() {
     let text = format!("\u{feff}{}", timed_table().replace(',', "\t").replace('.', ",").replace('\n', "\r\n"));
     assert_is_the_walk(&read(text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()));
@@ -130,7 +141,7 @@ fn bodies_come_and_go_by_ids_that_are_equal_as_floats() {
         .flatten()
         .map(|line| format!("{line}\n"))
         .collect();
-    for header in [format!("time,body_id,{}\n", xyz_labels()), String::new()] {
+    for header in [format!("time,body_id,{}\n", xyz_labels()), format!("time,who,{}\n", xyz_labels()), String::new()] {
         let take = read(header + &body);
         let bodies: Vec<_> = take.bodies.iter().map(|body| (body.name.as_str(), body.frames())).collect();
         assert_eq!((take.frame_count(), bodies), (FRAMES, vec![(anna, 0..30), (ben, 10..40)]));
