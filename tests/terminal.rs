@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::process::Command;
 
-use common::{Folder, SKELPLAY, demo_rows, error_of, stdout_of, wait_for};
+use common::{Folder, SKELPLAY, demo_rows, stdout_of, wait_for};
 
 struct Terminal(Folder);
 
@@ -141,7 +141,9 @@ fn an_error_is_left_on_the_restored_screen() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn with_neither_a_display_nor_a_terminal_the_error_names_render() {
-    let mut play = Folder::default().skelplay(&["--terminal"]);
-    assert!(error_of(play.current_dir(std::env::temp_dir())).contains("render"));
+    let folder = Folder::default();
+    let message = common::error_of(folder.skelplay(&[]).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"));
+    assert!(message.contains("skelplay render"), "{message}");
 }

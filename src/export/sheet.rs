@@ -6,8 +6,9 @@ use glam::{UVec2, Vec2, uvec2, vec2};
 
 use super::{Raster, write_png};
 use crate::error::Result;
+use crate::model::Side;
 use crate::scene::{self, Canvas, DrawList, Palette, Pen};
-use crate::viewer::{FOV_RANGE, Layer, Rect, Viewer, clock_text};
+use crate::viewer::{BodyId, FOV_RANGE, Layer, Rect, Viewer, clock_text};
 
 /// Sizes are in points.
 const HEADING_HEIGHT: f32 = 44.0;
@@ -96,10 +97,15 @@ fn heading(viewer: &Viewer, palette: &Palette, canvas: &mut Canvas) {
         canvas.text_before(vec2(right, middle), pen, &text);
         right -= pen.width(&text) + MARGIN;
     }
-    let titles: Vec<_> = viewer.takes.iter().map(|take| take.title()).collect();
-    let title = (Pen { size: 15.0, colour: palette.ink }, titles.join(", "));
-    let reading = (Pen { size: 12.0, colour: palette.muted }, viewer.reading_text());
-    for (pen, text) in [title, reading] {
+    let mut labels = Vec::new();
+    for (index, take) in viewer.takes.iter().enumerate() {
+        // With several takes, the names are the legend.
+        let own = palette.body(viewer, BodyId { take: index, body: 0 }, Side::Centre);
+        let colour = if viewer.takes.len() > 1 { own } else { palette.ink };
+        labels.push((Pen { size: 15.0, colour }, take.title().to_owned()));
+    }
+    labels.push((Pen { size: 12.0, colour: palette.muted }, viewer.reading_text()));
+    for (pen, text) in labels {
         canvas.text(vec2(left, middle), pen, &pen.fit(&text, right - left));
         left += pen.width(&text) + 1.5 * MARGIN;
     }
