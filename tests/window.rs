@@ -166,7 +166,9 @@ fn a_screenshot_shows_the_figure_and_is_replaced_only_with_force() {
 #[ignore = "needs a display"]
 fn a_broken_opengl_library_is_an_error_that_says_what_to_install() {
     let folder = Folder::default();
-    ["libGL.so", "libGL.so.1", "libEGL.so", "libEGL.so.1"].map(|name| folder.write(name, ""));
+    for name in ["libGL.so", "libGL.so.1", "libEGL.so", "libEGL.so.1"] {
+        folder.write(name, "");
+    }
     let message = error_of(folder.skelplay(&[]).env("LD_LIBRARY_PATH", folder.path("")));
     assert!(message.contains("libgl1") && !message.contains("panicked"), "{message}");
 }

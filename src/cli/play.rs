@@ -75,19 +75,12 @@ pub fn run(args: &Args) -> Result<()> {
     // A fault in a file is the first thing to report, and is best reported before the terminal is taken over.
     session.wait_until_ready(if sources.iter().any(Source::is_live) { HEAD_START } else { Duration::MAX })?;
     session.take_warnings().iter().for_each(print::warning);
-    if screenshot.is_none() && std::io::stdout().is_terminal() {
-        let played = terminal::play(&mut session);
-        session.take_warnings().iter().for_each(print::warning);
-        return played;
+    if screenshot.is_some() || !std::io::stdout().is_terminal() {
+        return Err(args.nowhere_to_play(&sources));
     }
-    let cause = match (args.terminal, screenshot) {
-        (true, _) => "--terminal needs standard output to be a terminal",
-        (false, Some(_)) => "--screenshot needs a display, and there is none",
-        (false, None) => "there is no display, and standard output is not a terminal",
-    };
-    let files: String =
-        sources.iter().filter_map(Source::path).map(|p| print::shell_word(&p.to_string_lossy()) + " ").collect();
-    Err(Error::new(cause).hint(format!("draw to a file instead: skelplay render {files}-o out.png (or .gif, .mp4)")))
+    let played = terminal::play(&mut session);
+    session.take_warnings().iter().for_each(print::warning);
+    played
 }
 
 impl Args {
@@ -105,6 +98,19 @@ impl Args {
             return Err(Error::new("--align needs whole takes, and --follow never ends").hint("leave one of them out"));
         }
         Ok(sources)
+    }
+
+    fn nowhere_to_play(&self, sources: &[Source]) -> Error {
+        let cause = if self.terminal {
+            "--terminal needs standard output to be a terminal"
+        } else if self.screenshot.is_some() {
+            "--screenshot needs a display, and there is none"
+        } else {
+            "there is no display, and standard output is not a terminal"
+        };
+        let paths = sources.iter().filter_map(Source::path);
+        let files: String = paths.map(|path| print::shell_word(&path.to_string_lossy()) + " ").collect();
+        Error::new(cause).hint(format!("draw to a file instead: skelplay render {files}-o out.png (or .gif, .mp4)"))
     }
 
     fn screenshot_output(&self, sources: &[Source]) -> Result<Option<Output>> {

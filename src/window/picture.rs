@@ -21,9 +21,12 @@ pub fn save_under_a_new_name(viewer: &Viewer) -> String {
     let Some(take) = viewer.lead() else { return "There is nothing to save yet".to_owned() };
     let stem = Path::new(take.title()).file_stem().unwrap_or_default().to_string_lossy();
     let stem = format!("{stem}-{}", take.forgotten + take.nearest_frame(viewer.clock.time));
-    let further = (2..).map(|copy: u32| format!("{stem}-{copy}.png"));
-    let mut names = [format!("{stem}.png")].into_iter().chain(further).map(PathBuf::from);
-    let path = names.find(|path| !path.exists()).unwrap_or_default();
+    let mut path = PathBuf::from(format!("{stem}.png"));
+    let mut copy = 1;
+    while path.exists() {
+        copy += 1;
+        path = format!("{stem}-{copy}.png").into();
+    }
     match Output::create(&path, false, &[] as &[&Path]).and_then(save) {
         Ok(()) => format!("Saved {}", path.display()),
         Err(error) => format!("Not saved: {error}"),

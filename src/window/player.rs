@@ -18,8 +18,11 @@ use crate::viewer::Session;
 const SHORTEST_FRAME: Duration = Duration::from_millis(8);
 /// The time between redraws while the user drags or steers.
 const HANDS_ON_FRAME: Duration = Duration::from_millis(14);
-/// Input is only seen after a redraw, so one comes this often while rows are awaited, even if none has arrived.
-const LONGEST_DEAFNESS: Duration = Duration::from_millis(40);
+/// Input is only seen after a redraw. While rows or results are awaited, one comes this often for the sake of input:
+/// soon while the user is about, and later once they have left the controls alone for `ATTENTION_SPAN`.
+const ATTENTIVE_FRAME: Duration = Duration::from_millis(40);
+const DROWSY_FRAME: Duration = Duration::from_millis(400);
+const ATTENTION_SPAN: Duration = Duration::from_secs(3);
 /// How long a screenshot waits for the verdict on a take that has been read. A take of minutes needs less.
 const VERDICT_PATIENCE: Duration = Duration::from_millis(40);
 
@@ -29,13 +32,22 @@ pub struct Player {
     events: Events,
     painter: Painter,
     last_update: Instant,
+    last_input: Instant,
     holds_mouse: bool,
 }
 
 impl Player {
     pub fn new(session: Session, warn: fn(&str)) -> Self {
         let (events, painter) = (Events::subscribe(), Painter::new());
-        Self { session, warn, events, painter, last_update: Instant::now(), holds_mouse: false }
+        Self {
+            session,
+            warn,
+            events,
+            painter,
+            last_update: Instant::now(),
+            last_input: Instant::now(),
+            holds_mouse: false,
+        }
     }
 
     pub fn save_first_frame(mut self, output: Output) -> Result<()> {
@@ -54,12 +66,11 @@ impl Player {
                 self.paint();
             }
             self.hold_mouse(self.session.viewer.mouse_captured);
-            let rest = if self.session.is_hands_on() { Some(HANDS_ON_FRAME) } else { self.session.rest() };
-            if rest.is_some() {
+            if self.rest().is_some() {
                 schedule_update();
             }
             next_frame().await;
-            self.advance(rest.unwrap_or_default())?;
+            self.advance()?;
         }
         Ok(())
     }
@@ -82,22 +93,39 @@ impl Player {
         }
     }
 
+    /// How long the picture may stand without input. `None` means until there is some.
+    fn rest(&self) -> Option<Duration> {
+        if self.session.is_hands_on() { Some(HANDS_ON_FRAME) } else { self.session.rest() }
+    }
+
     /// Waits until the next redraw is due, and brings the session up to then.
-    fn advance(&mut self, rest: Duration) -> Result<()> {
+    fn advance(&mut self) -> Result<()> {
         let events = self.events.drain();
-        if events.iter().any(|event| self.session.is_moved_by(event)) || self.session.is_hands_on() {
-            self.update_after(rest.min(HANDS_ON_FRAME))?;
-        } else {
-            let painted = self.last_update;
-            self.update_after(rest)?;
-            while !self.session.take_redraw() && painted.elapsed() < LONGEST_DEAFNESS {
-                self.update_after(SHORTEST_FRAME)?;
-            }
+        if !events.is_empty() {
+            self.last_input = Instant::now();
+        }
+        let is_urgent = self.session.is_hands_on() || events.iter().any(|event| self.session.is_moved_by(event));
+        match self.rest() {
+            Some(rest) if !is_urgent => self.wait_for_change(rest)?,
+            rest => self.update_after(rest.unwrap_or_default().min(HANDS_ON_FRAME))?,
         }
         for event in events {
             self.session.handle(event);
         }
         Ok(())
+    }
+
+    /// Updates after each `rest` until there is something new to show. In a pause, nothing new is pressing.
+    fn wait_for_change(&mut self, rest: Duration) -> Result<()> {
+        let longest = if self.last_input.elapsed() < ATTENTION_SPAN { ATTENTIVE_FRAME } else { DROWSY_FRAME };
+        let deadline = self.last_update + longest;
+        loop {
+            self.update_after(rest.min(longest))?;
+            let is_pressing = self.session.take_redraw() && !self.session.viewer.clock.paused;
+            if is_pressing || self.session.rest().is_none() || self.last_update >= deadline {
+                return Ok(());
+            }
+        }
     }
 
     fn update_after(&mut self, rest: Duration) -> Result<()> {
