@@ -10,6 +10,9 @@ const LENGTH_M: f32 = 0.25;
 /// In points.
 const CORNER_ARM: f32 = 20.0;
 pub const CORNER_SIDE: f32 = 64.0;
+/// In a smaller picture the corner is left to the HUD and the joint's card.
+const LEAST_ROOM: Vec2 = Vec2::new(128.0, 256.0);
+const LEAST_ROOM_WITH_CARD: Vec2 = Vec2::new(128.0, 440.0);
 
 pub fn at_origin(scene: &Scene, canvas: &mut Canvas) {
     for (axis, colour) in shown(scene).map(|index| (Vec3::AXES[index], scene.palette.axes[index])) {
@@ -19,7 +22,8 @@ pub fn at_origin(scene: &Scene, canvas: &mut Canvas) {
 
 /// The place that the axes take in the lower left corner, if they are on and there is room.
 pub fn corner(scene: &Scene) -> Option<Rect> {
-    let is_shown = scene.viewer.layers.has(Layer::Axes) && scene.has_room_for(Vec2::new(2.0, 4.0) * CORNER_SIDE);
+    let least_room = if scene.viewer.inspector.is_some() { LEAST_ROOM_WITH_CARD } else { LEAST_ROOM };
+    let is_shown = scene.viewer.layers.has(Layer::Axes) && scene.has_room_for(least_room);
     let top_left = Vec2::new(scene.free.min.x, scene.free.max.y - CORNER_SIDE);
     is_shown.then(|| Rect::new(top_left, Vec2::splat(CORNER_SIDE)))
 }

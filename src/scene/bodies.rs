@@ -12,6 +12,8 @@ use crate::viewer::Spot;
 const GUESSED_BELOW: f32 = 0.55;
 /// How far a guessed part fades into the background.
 const GUESSED_FADE: f32 = 0.55;
+/// Each further take counts as this many body sizes nearer, or takes that agree would make a patchwork.
+const OVERLAY_LIFT: f32 = 0.05;
 /// Past this many joints on show they are drawn flat, in a third of the shapes.
 const MOST_LIT_JOINTS: usize = 600;
 /// A part with a smaller radius, in points, has no room for light and shade.
@@ -93,6 +95,9 @@ fn parts_of(figure: &Figure, background: Colour) -> Vec<Part> {
     if let Some((spot, radius)) = figure.head_in_picture() {
         let form = Form::Head { centre: spot.at, radius, neck: figure.missing_neck() };
         parts.push(Part { depth: behind_face.max(spot.depth).next_up(), form, colour: figure.colour(Side::Centre) });
+    }
+    for part in &mut parts {
+        part.depth -= OVERLAY_LIFT * actor.body.size * actor.id.take as f32;
     }
     parts
 }

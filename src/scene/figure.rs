@@ -19,6 +19,9 @@ const THICKEST: f32 = 22.0;
 /// Thicknesses, as shares of a limb's. Links between markers are only a guide to the eye.
 const LINK_GIRTH: f32 = 0.28;
 const MARKER_GIRTH: f32 = 0.7;
+/// An overlaid take is thinner, so that the first shows around it where they agree.
+const OVERLAID_GIRTH: f32 = 0.55;
+const OVERLAID_HEAD: f32 = 0.8;
 /// A joint with no role is thinner in a skeleton of more joints than this, which has fingers or a face.
 const PLAIN_JOINT_COUNT: usize = 40;
 /// Hands, or a head and shoulders, are drawn as if the body were at most this many times what is framed.
@@ -117,7 +120,8 @@ impl<'a> Figure<'a> {
     pub fn head_in_picture(&self) -> Option<(Spot, f32)> {
         let (centre, radius) = self.head()?;
         let spot = self.scene.lens.point(centre)?;
-        Some((spot, radius * spot.scale))
+        let overlay = if self.actor.id.take > 0 { OVERLAID_HEAD } else { 1.0 };
+        Some((spot, radius * overlay * spot.scale))
     }
 
     pub fn is_on_head(&self, joint: usize) -> bool {
@@ -134,7 +138,8 @@ impl<'a> Figure<'a> {
     }
 
     fn radius(&self, girth: f32, spot: Spot) -> f32 {
-        (BONE_RADIUS * self.height * girth * spot.scale).clamp(THINNEST, THICKEST)
+        let overlay = if self.actor.id.take > 0 { OVERLAID_GIRTH } else { 1.0 };
+        (BONE_RADIUS * self.height * girth * overlay * spot.scale).clamp(THINNEST, THICKEST)
     }
 
     fn girth(&self, joint: usize) -> f32 {

@@ -71,6 +71,11 @@ pub fn draw(scene: &Scene, canvas: &mut Canvas) {
     }
 }
 
+/// What other layers leave free at the top.
+pub fn heading_height(scene: &Scene) -> f32 {
+    if scene.viewer.layers.has(Layer::Hud) { 3.0 * ROW_HEIGHT } else { 0.0 }
+}
+
 fn heading(scene: &Scene, canvas: &mut Canvas, column: &mut Column) {
     let (viewer, is_roomy) = (scene.viewer, scene.has_room_for(ROOMY));
     let pen = scene.ink(if is_roomy { 15.0 } else { 13.0 });

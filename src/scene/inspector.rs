@@ -9,6 +9,7 @@ use crate::viewer::{Inspector, JointId, Quantity, Rect};
 
 /// Sizes are in points.
 const CARD_WIDTH: f32 = 224.0;
+const NARROWEST_CARD: f32 = 140.0;
 const ROW_HEIGHT: f32 = 18.0;
 const PADDING: Vec2 = Vec2::new(12.0, 8.0);
 const TITLE_GAP: f32 = 4.0;
@@ -24,19 +25,24 @@ pub fn rings(scene: &Scene, canvas: &mut Canvas) {
 
 pub fn card(scene: &Scene, canvas: &mut Canvas, column: &mut Column) {
     let Some(inspector) = &scene.viewer.inspector else { return };
-    let rows = Quantity::ALL.len() + 1;
-    let size = Vec2::new(CARD_WIDTH, rows as f32 * ROW_HEIGHT + TITLE_GAP + 2.0 * PADDING.y);
-    if !scene.has_room_for(size) {
+    let width = CARD_WIDTH.min(scene.free.size().x / 2.0);
+    if width < NARROWEST_CARD {
         return;
     }
-    let Some(corner) = column.claim_panel(size.y) else { return };
-    scene.panel(Rect::new(corner, size), 8.0, canvas);
+    // A low picture has room only for the quantity that is plotted.
+    let choices: [&[Quantity]; 2] = [&Quantity::ALL, &[inspector.quantity]];
+    let fitting = choices.into_iter().find_map(|quantities| {
+        let height = (quantities.len() + 1) as f32 * ROW_HEIGHT + TITLE_GAP + 2.0 * PADDING.y;
+        Some((quantities, Rect::new(column.claim_panel(height)?, Vec2::new(width, height))))
+    });
+    let Some((quantities, card)) = fitting else { return };
+    scene.panel(card, 8.0, canvas);
 
-    let (width, title) = (size.x - 2.0 * PADDING.x, scene.ink(13.0));
-    let mut left = corner + PADDING + Vec2::Y * ROW_HEIGHT / 2.0;
+    let (width, title) = (width - 2.0 * PADDING.x, scene.ink(13.0));
+    let mut left = card.min + PADDING + Vec2::Y * ROW_HEIGHT / 2.0;
     canvas.text(left, title, &title.fit(&inspector.selected.look_up(&scene.viewer.takes).name, width));
     left.y += TITLE_GAP;
-    for quantity in Quantity::ALL {
+    for &quantity in quantities {
         left.y += ROW_HEIGHT;
         let value = value_text(scene, inspector, quantity);
         let pen = if quantity == inspector.quantity { scene.ink(12.0) } else { scene.muted(12.0) };

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::figure::Figure;
-use super::{Canvas, Pen, Scene, clip, floor};
+use super::{Canvas, Pen, Scene, clip, floor, hud};
 use crate::model::stats::{median, spread};
 use crate::model::{Joint, Role};
 use crate::viewer::{Rect, Spot, sides};
@@ -40,7 +40,8 @@ pub fn draw(scene: &Scene, canvas: &mut Canvas) {
     };
     let labels: Vec<Label> = in_view.map(label).collect();
     let Some(bounds) = Rect::around(labels.iter().map(|label| label.at)) else { return };
-    let rows = ((bounds.size().y + OVERHANG).min(scene.free.size().y) / ROW_HEIGHT) as usize;
+    let area = Rect { min: scene.free.min + Vec2::Y * hud::heading_height(scene), ..scene.free };
+    let rows = ((bounds.size().y + OVERHANG).min(area.size().y) / ROW_HEIGHT) as usize;
     let middle = median(labels.iter().map(|label| label.at.x)).unwrap_or_default();
     let (left, right) = labels.into_iter().partition(|label| label.at.x < middle - MIDDLE_BAND);
 
@@ -48,7 +49,7 @@ pub fn draw(scene: &Scene, canvas: &mut Canvas) {
     for (column, outwards) in [(left, LEFT), (right, RIGHT)] {
         let column = thinned(column, rows);
         let wanted: Vec<f32> = column.iter().map(|label| label.at.y).collect();
-        for (label, y) in column.iter().zip(spaced(&wanted, scene.free)) {
+        for (label, y) in column.iter().zip(spaced(&wanted, area)) {
             let anchor = Vec2::new(edge(&outline, label.at, y, outwards, scene.free) + outwards * GAP, y);
             let pen = Pen { size: TEXT_SIZE, colour: figure.colour(label.joint.side).mix(scene.palette.ink, 0.6) };
             write(label, anchor, outwards, pen, scene.free, canvas);

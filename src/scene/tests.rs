@@ -174,7 +174,10 @@ fn no_text_overlaps_or_leaves_the_picture_at_any_size() {
 fn a_finding_is_spelled_out_only_during_its_frames() {
     let mut viewer = demo_viewer();
     viewer.set_report(0, spikes(5, [41]));
-    let shown = [40, 41, 42].map(|frame| (viewer.seek_frame(frame), says(&viewer, "spike at 41")).1);
+    let shown = [40, 41, 42].map(|frame| {
+        viewer.seek_frame(frame);
+        says(&viewer, "spike at 41")
+    });
     assert_eq!(shown, [false, true, false]);
     assert!(says(&viewer, "warn"));
 }
@@ -203,6 +206,16 @@ fn a_mere_note_is_spelled_out_only_in_a_pause() {
     assert!(says(&viewer, "1 note") && !says(&viewer, "spike at 0"));
     viewer.clock.paused = true;
     assert!(says(&viewer, "spike at 0"));
+}
+
+#[test]
+fn a_small_picture_still_names_the_selected_joint() {
+    let mut viewer = with_everything(vec![demo::recording()]);
+    viewer.layers.toggle(Layer::Names);
+    for (width, height, has_all_numbers) in [(720, 480, true), (540, 360, false), (320, 240, false)] {
+        viewer.resize(width, height);
+        assert_eq!([says(&viewer, "Head"), says(&viewer, "confidence")], [true, has_all_numbers], "{width}");
+    }
 }
 
 #[test]

@@ -90,6 +90,12 @@ impl Take {
         self.frame_at(time).map(|frame| self.frame_span(frame))
     }
 
+    /// The frame to show with `first`. One that starts a hair after the first's is its partner, not the one before.
+    fn frame_beside(&self, first: &Self, time: f64) -> usize {
+        let lenience = self.recording.period().min(first.recording.period()) / 2.0;
+        self.nearest_frame(first.frame_span_at(time).map_or(time, |shown| time.max(shown.start + lenience)))
+    }
+
     pub(super) fn last_frame(&self) -> usize {
         self.recording.frame_count().saturating_sub(1)
     }
@@ -123,7 +129,10 @@ pub fn elapsed_span(recording: &Recording, frames: Range<usize>) -> Range<f64> {
 
 /// The bodies that are in view at a time.
 pub fn actors(takes: &[Take], time: f64) -> impl Iterator<Item = Actor<'_>> {
-    let shown = takes.iter().enumerate().filter_map(move |(index, take)| Some((index, take, take.frame_at(time)?)));
+    let shown = takes.iter().enumerate().filter_map(move |(index, take)| {
+        let frame = take.frame_at(time)?;
+        Some((index, take, if index == 0 { frame } else { take.frame_beside(&takes[0], time) }))
+    });
     shown.flat_map(|(take, Take { recording, .. }, frame)| {
         let present = recording.bodies.iter().enumerate().filter(move |(_, body)| !body.pose(frame).is_empty());
         present.map(move |(index, body)| Actor { id: BodyId { take, body: index }, recording, body, frame })

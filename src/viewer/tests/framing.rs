@@ -130,7 +130,12 @@ fn the_camera_rests_while_the_body_stays_put_unless_it_tracks() {
     let mut recording = demo::recording();
     recording.keep(0..45);
     let mut viewer = viewer_of(vec![recording]);
-    let eyes = |viewer: &mut Viewer| [0, 30].map(|frame| (viewer.seek_frame(frame), viewer.lens().eye).1);
+    let eyes = |viewer: &mut Viewer| {
+        [0, 30].map(|frame| {
+            viewer.seek_frame(frame);
+            viewer.lens().eye
+        })
+    };
     let [early, late] = eyes(&mut viewer);
     assert_eq!(early, late);
     viewer.camera.tracking = true;
@@ -188,8 +193,17 @@ fn aligning_lays_a_late_and_turned_take_on_the_first() {
     let mut other = demo_with(|body| body.map_points(|point| Quat::from_rotation_y(1.0) * point + Vec3::X));
     other.keep(45..360);
     let options = ViewOptions { align: true, frame: Some(200), ..ViewOptions::default() };
-    let mut viewer = Viewer::new(vec![demo::recording(), other], options).unwrap();
-    viewer.seek(viewer.clock.time + 0.01);
+    let viewer = Viewer::new(vec![demo::recording(), other], options).unwrap();
     let heads: Vec<Vec3> = viewer.actors().map(|actor| actor.body.point(actor.frame, 3).unwrap()).collect();
     assert!((viewer.takes[1].offset_s - 1.5).abs() < 0.005 && heads[0].distance(heads[1]) < 0.005);
+}
+
+#[test]
+fn a_take_that_is_a_hair_early_or_late_shows_the_same_frame_as_the_first() {
+    for offset_s in [-0.001, 0.001] {
+        let mut viewer = viewer_of(vec![demo::recording(), demo::recording()]);
+        viewer.takes[1].offset_s = offset_s;
+        viewer.seek_frame(100);
+        assert_eq!(viewer.actors().map(|actor| actor.frame).collect::<Vec<_>>(), [100, 100]);
+    }
 }

@@ -23,7 +23,9 @@ fn a_right_click_selects_the_nearest_joint_and_one_on_nothing_clears_it() {
 fn a_knee_has_its_angle_its_thigh_and_its_speed() {
     let [hip, knee, ankle] = ["HipLeft", "KneeLeft", "AnkleLeft"].map(|name| joint_named(&demo_viewer(), name));
     let recording = demo_with(|body| {
-        [(hip, Vec3::Y * 0.4), (knee, Vec3::ZERO), (ankle, Vec3::Z)].map(|(joint, at)| body.set(8, joint, Some(at)));
+        body.set(8, hip, Some(Vec3::Y * 0.4));
+        body.set(8, knee, Some(Vec3::ZERO));
+        body.set(8, ankle, Some(Vec3::Z));
         body.set(7, knee, Some(Vec3::X * 0.1));
     });
     let mut viewer = inspecting("kneeleft", vec![recording]);

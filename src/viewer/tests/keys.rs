@@ -46,7 +46,12 @@ fn a_loop_range_holds_both_of_its_frames_until_it_is_cleared() {
         user.viewer.seek_frame(frame);
         user.type_keys(key);
     }
-    let ends = |user: &mut User| [Key::Home, Key::End].map(|key| (user.press(key), frame_of(&user.viewer)).1);
+    let ends = |user: &mut User| {
+        [Key::Home, Key::End].map(|key| {
+            user.press(key);
+            frame_of(&user.viewer)
+        })
+    };
     assert_eq!(ends(&mut user), [30, 59]);
     user.press(Key::Backspace);
     assert_eq!(ends(&mut user), [0, 359]);
@@ -56,7 +61,10 @@ fn a_loop_range_holds_both_of_its_frames_until_it_is_cleared() {
 fn n_goes_round_the_findings_in_time_order() {
     let mut user = User::new();
     user.viewer.set_report(0, spikes(3, [200, 41, 90]));
-    let visited = [(); 4].map(|()| (user.type_keys("n"), frame_of(&user.viewer)).1);
+    let visited = [(); 4].map(|()| {
+        user.type_keys("n");
+        frame_of(&user.viewer)
+    });
     assert_eq!(visited, [41, 90, 200, 41]);
     user.press_with_shift(Key::Char('n'));
     assert_eq!(user.viewer.current_marks()[0].finding.message, "spike at 200");
@@ -101,7 +109,10 @@ fn a_wider_view_shrinks_the_figure_and_stops_at_its_limits() {
     let (head, eye) = (place_of(&user.viewer, "Head"), user.viewer.lens().eye);
     user.hold(Key::Char('o'), 1.0);
     assert!(place_of(&user.viewer, "Head").y > head.y + 50.0 && user.viewer.lens().eye.distance(eye) < 0.2);
-    let limits = ['o', 'l'].map(|key| (user.hold(Key::Char(key), 60.0), user.viewer.camera.fov).1);
+    let limits = ['o', 'l'].map(|key| {
+        user.hold(Key::Char(key), 60.0);
+        user.viewer.camera.fov
+    });
     assert_eq!(limits, [179.0, 1.0]);
 }
 
@@ -137,7 +148,10 @@ fn the_fly_camera_starts_inside_the_room_and_cannot_leave_through_a_wall() {
 fn tab_centres_each_body_and_then_all() {
     let beside = demo_with(|body| body.map_points(|point| point + Vec3::X * 3.0));
     let mut user = User::of(viewer_of(vec![demo::recording(), beside]));
-    let [first, second, both] = [(); 3].map(|()| (user.press(Key::Tab), user.viewer.lens().target().x).1);
+    let [first, second, both] = [(); 3].map(|()| {
+        user.press(Key::Tab);
+        user.viewer.lens().target().x
+    });
     assert!((second - first - 3.0).abs() < 0.01 && (both - first - 1.5).abs() < 0.01, "{first} {second} {both}");
 }
 

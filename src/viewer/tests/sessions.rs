@@ -79,7 +79,8 @@ fn a_take_plays_in_real_time_times_its_speed_and_loops() {
 fn a_held_take_starts_again_at_a_click() {
     let mut player = Player::of_the_demo(PlayOptions { at_end: AtEnd::Hold, ..unchecked() });
     assert_eq!((player.wait(20.0), player.session.rest(), player.session.has_quit()), (359, None, false));
-    [Event::ButtonDown, Event::ButtonUp].map(|event| player.session.handle(event(Button::Left, glam::Vec2::ONE)));
+    player.session.handle(Event::ButtonDown(Button::Left, glam::Vec2::ONE));
+    player.session.handle(Event::ButtonUp(Button::Left, glam::Vec2::ONE));
     assert_eq!(player.wait(0.11), 3);
 }
 
