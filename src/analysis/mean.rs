@@ -1,6 +1,11 @@
-//! A mean that is taken one value at a time.
+//! Means and shares of many values.
 
-/// Sums in double precision, since a long take has millions of values.
+/// A part of a whole, from 0 to 1. Of nothing, it is 0.
+pub fn share(part: usize, whole: usize) -> f32 {
+    (part as f64 / whole.max(1) as f64) as f32
+}
+
+/// A mean that is taken one value at a time. It sums in double precision, since a long take has millions of values.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Mean {
     sum: f64,

@@ -1,8 +1,10 @@
 //! From findings to a verdict.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::subject::{CLEARLY, Subject};
+use crate::analysis::mean::share;
 use crate::analysis::runs::Spans;
 use crate::analysis::words;
 use crate::model::stats::median;
@@ -14,6 +16,13 @@ const SPOILT_JOINTS: f32 = 0.2;
 const SPOILT_FRAMES: f32 = 0.5;
 /// A body that is in view for less than this share of the longest stay is a passer-by or a phantom: it fails no take.
 const PASSER_BY: f32 = 0.25;
+/// Errors that are given as reasons, where many bodies have one.
+const MOST_REASONS: usize = 3;
+/// In ordering findings, being further past the limit than this, or having more joints than this, adds no weight.
+const MOST_EXCESS: f32 = 4.0;
+const MOST_JOINTS: usize = 9;
+/// Seconds that are added to each finding's length, so that a spike of one frame has some weight.
+const LEAST_WEIGHT_S: f32 = 0.5;
 
 /// What one body adds to the verdict and the figures.
 pub struct Tally {
@@ -50,9 +59,7 @@ fn spoilt_frames(subject: &Subject, findings: &[Finding], main: usize) -> usize 
     // For each frame, how many more main joints are at fault than in the one before.
     let mut changes = vec![0_i32; held.len() + 1];
     for finding in findings.iter().filter(|finding| finding.severity > Severity::Note) {
-        // Smoothing takes out a lesser shake.
-        let shakes_throughout = finding.kind == Kind::Jitter && finding.value > CLEARLY * finding.limit;
-        let Some(frames) = finding.span().or_else(|| shakes_throughout.then(|| held.clone())) else { continue };
+        let Some(frames) = frames_spoilt(finding, held.clone()) else { continue };
         let whole_body =
             finding.joints.is_empty() || matches!(finding.kind, Kind::Ground | Kind::FootSkate | Kind::Implausible);
         let joints =
@@ -70,7 +77,7 @@ fn spoilt_frames(subject: &Subject, findings: &[Finding], main: usize) -> usize 
 pub fn judge(take: &Recording, mut findings: Vec<Finding>, skipped: Vec<Skipped>, tallies: &[Tally]) -> Report {
     let longest = tallies.iter().map(|tally| tally.frames).max().unwrap_or(0);
     for finding in &mut findings {
-        if tallies.get(finding.body).is_some_and(|tally| (tally.frames as f32) < PASSER_BY * longest as f32) {
+        if tallies.get(finding.body).is_some_and(|tally| share(tally.frames, longest) < PASSER_BY && longest > 0) {
             finding.severity = finding.severity.min(Severity::Warning);
         }
         // JSON has no infinity.
@@ -79,20 +86,11 @@ pub fn judge(take: &Recording, mut findings: Vec<Finding>, skipped: Vec<Skipped>
     }
     findings.sort_by(|a, b| b.severity.cmp(&a.severity).then(weight(take, b).total_cmp(&weight(take, a))));
 
-    let sum = |part: fn(&Tally) -> usize| tallies.iter().map(part).sum::<usize>() as f32;
-    let loud = findings.iter().filter(|finding| finding.severity > Severity::Note);
-    let figures = Figures {
-        flagged: loud.clone().filter_map(Finding::span).collect::<Spans>().frame_count() as f32
-            / take.frame_count().max(1) as f32,
-        missing: if longest == 0 { 1.0 } else { 1.0 - sum(|tally| tally.present) / sum(|tally| tally.points) },
-        noise: median(tallies.iter().filter_map(|tally| tally.noise)),
-    };
-
-    let errors = loud.clone().filter(|finding| finding.severity == Severity::Error);
-    let mut reasons: Vec<String> = errors.map(|finding| finding.message.clone()).take(3).collect();
-    let held: usize = take.bodies.iter().map(|body| body.frames().len()).sum();
-    let spoilt = sum(|tally| tally.spoilt) / held.max(1) as f32;
-    if spoilt > SPOILT_FRAMES {
+    let held = take.bodies.iter().map(|body| body.frames().len()).sum();
+    let spoilt = share(tallies.iter().map(|tally| tally.spoilt).sum(), held);
+    let errors = findings.iter().take(MOST_REASONS).filter(|finding| finding.severity == Severity::Error);
+    let mut reasons: Vec<String> = errors.map(|finding| finding.message.clone()).collect();
+    if reasons.is_empty() && spoilt > SPOILT_FRAMES {
         reasons.push(format!("faults spoil {} of the frames", words::percent(spoilt)));
     }
     let fails = !reasons.is_empty();
@@ -103,7 +101,24 @@ pub fn judge(take: &Recording, mut findings: Vec<Finding>, skipped: Vec<Skipped>
         (false, false) => Verdict::Warn,
         (false, true) => Verdict::Ok,
     };
-    Report { verdict, reasons, findings, skipped, figures }
+    Report { verdict, reasons, figures: figures(take, &findings, tallies), findings, skipped }
+}
+
+fn figures(take: &Recording, findings: &[Finding], tallies: &[Tally]) -> Figures {
+    let loud = findings.iter().filter(|finding| finding.severity > Severity::Note);
+    let flagged: Spans = loud.filter_map(|finding| frames_spoilt(finding, 0..take.frame_count())).collect();
+    let total = |part: fn(&Tally) -> usize| tallies.iter().map(part).sum();
+    Figures {
+        flagged: share(flagged.frame_count(), take.frame_count()),
+        missing: 1.0 - share(total(|tally| tally.present), total(|tally| tally.points)),
+        noise: median(tallies.iter().filter_map(|tally| tally.noise)),
+    }
+}
+
+/// A finding's frames. One about the whole take spoils them all if it is an error, or more shake than smoothing cures.
+fn frames_spoilt(finding: &Finding, all: Range<usize>) -> Option<Range<usize>> {
+    let shakes_badly = finding.kind == Kind::Jitter && finding.value > CLEARLY * finding.limit;
+    finding.span().or((shakes_badly || finding.severity == Severity::Error).then_some(all))
 }
 
 /// `3 warnings: 2 spike, 1 gap`.
@@ -120,7 +135,7 @@ fn warnings(findings: &[Finding]) -> Option<String> {
 /// Orders findings of one severity: by how far past the limit, how long, and how much of the body.
 fn weight(take: &Recording, finding: &Finding) -> f32 {
     let seconds = finding.span().map_or(take.duration(), |frames| frames.len() as f64 * take.period()) as f32;
-    let excess = (finding.value / finding.limit).max(finding.limit / finding.value).clamp(1.0, 4.0);
-    let joints = if finding.joints.is_empty() { 9 } else { finding.joints.len().min(9) };
-    excess * (0.5 + seconds) * (joints as f32).sqrt()
+    let excess = (finding.value / finding.limit).max(finding.limit / finding.value).clamp(1.0, MOST_EXCESS);
+    let joints = if finding.joints.is_empty() { MOST_JOINTS } else { finding.joints.len().min(MOST_JOINTS) };
+    excess * (LEAST_WEIGHT_S + seconds) * (joints as f32).sqrt()
 }

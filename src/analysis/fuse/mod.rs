@@ -9,7 +9,7 @@ use glam::Vec3;
 
 use super::align::Alignment;
 use super::check::check;
-use super::mean::Mean;
+use super::mean::{Mean, share};
 use crate::model::stats::{median, spread};
 use crate::model::{Body, Recording};
 use vote::{Sample, vote};
@@ -74,7 +74,6 @@ pub fn fuse(reference: &Recording, others: &[(Recording, Alignment)]) -> Fusion 
         fuse_body(reference, index, &witnesses, fused, &mut tallies);
     }
 
-    let share = |part: usize, whole: usize| part as f32 / whole.max(1) as f32;
     let sources = tallies.sources.iter().map(|tally| Agreement {
         coverage: share(tally.offered, tallies.points),
         left_out: share(tally.offered - tally.used, tally.offered),
