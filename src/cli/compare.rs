@@ -1,5 +1,6 @@
 //! The compare command: how takes lie to a reference, and the error that remains.
 
+use glam::Vec3;
 use serde::Serialize;
 
 use super::aligning::AligningArgs;
@@ -68,9 +69,9 @@ fn text(reference: &Recording, Outcome { name, alignment, errors }: &Outcome) ->
 
     let mut summary = Table::indented();
     summary.push(["offset", &format!("{offset_s:+.3} s"), &start]);
-    summary.push(["rotation", &format!("{:.1}°", angle.to_degrees()), &format!("about {axis:.2}")]);
+    summary.push(["rotation", &format!("{:.1}°", angle.to_degrees()), &format!("about {}", triple(axis))]);
     let shift = transform.translation;
-    summary.push(["translation", &format!("{:.3}{unit}", shift.length()), &format!("by {shift:.3}")]);
+    summary.push(["translation", &format!("{:.3}{unit}", shift.length()), &format!("by {}", triple(shift))]);
     if transform.scale != 1.0 {
         summary.push(["scale", &format!("{:.4}", transform.scale), ""]);
     }
@@ -91,6 +92,11 @@ fn text(reference: &Recording, Outcome { name, alignment, errors }: &Outcome) ->
     }
     let (name, reference) = (plain(name), plain(&reference.name));
     format!("{BOLD}{name}{BOLD:#} against {reference}\n{summary}\n\n{joints}")
+}
+
+fn triple(vector: Vec3) -> String {
+    // Adding zero turns a rounded -0 into 0.
+    format!("{:.3}", (vector * 1000.0).round() / 1000.0 + Vec3::ZERO)
 }
 
 #[derive(Serialize)]

@@ -26,8 +26,8 @@ impl RepairArgs {
         let Some(ruler) = take.bodies.first().map(|body| Ruler::of(take, body)) else { return Ok(()) };
         if self.despike {
             let done = repair::despike(take);
-            let (spikes, points, largest) =
-                (count(done.spikes, "spike"), count(done.points, "point"), ruler.length(done.largest));
+            let (spikes, points) = (count(done.spikes, "spike"), count(done.points, "point"));
+            let largest = ruler.length(done.largest);
             match done.spikes {
                 0 => print::note("found no spikes"),
                 _ => print::note(format_args!("removed {spikes}, moving {points} by up to {largest}")),
@@ -36,7 +36,10 @@ impl RepairArgs {
         if let Some(longest_s) = self.fill_gaps {
             let longest_s = longest_s.unwrap_or(DEFAULT_GAP_S);
             let done = repair::fill_gaps(take, longest_s);
-            let mut text = format!("filled {} with {}", count(done.gaps, "gap"), count(done.points, "point"));
+            let mut text = match done.gaps {
+                0 => "filled no gaps".into(),
+                gaps => format!("filled {} with {}", count(gaps, "gap"), count(done.points, "point")),
+            };
             if done.too_long > 0 {
                 text += &format!("; left {} longer than {}", done.too_long, seconds(longest_s));
             }

@@ -101,15 +101,15 @@ pub fn judge(take: &Recording, mut findings: Vec<Finding>, skipped: Vec<Skipped>
         (false, false) => Verdict::Warn,
         (false, true) => Verdict::Ok,
     };
-    Report { verdict, reasons, figures: figures(take, &findings, tallies), findings, skipped }
+    Report { verdict, reasons, figures: figures(take, &findings, tallies, spoilt), findings, skipped }
 }
 
-fn figures(take: &Recording, findings: &[Finding], tallies: &[Tally]) -> Figures {
+fn figures(take: &Recording, findings: &[Finding], tallies: &[Tally], spoilt: f32) -> Figures {
     let loud = findings.iter().filter(|finding| finding.severity > Severity::Note);
-    let flagged: Spans = loud.filter_map(|finding| frames_spoilt(finding, 0..take.frame_count())).collect();
+    let flagged: Spans = loud.filter_map(Finding::span).collect();
     let total = |part: fn(&Tally) -> usize| tallies.iter().map(part).sum();
     Figures {
-        flagged: share(flagged.frame_count(), take.frame_count()),
+        flagged: share(flagged.frame_count(), take.frame_count()).max(spoilt),
         missing: 1.0 - share(total(|tally| tally.present), total(|tally| tally.points)),
         noise: median(tallies.iter().filter_map(|tally| tally.noise)),
     }
