@@ -21,8 +21,8 @@ const MAX_OTHER_COLUMNS: usize = 14;
 const MAX_BODIES_IN_A_ROW: usize = 6;
 /// The misfit that is added if every measurement in a row is left unexplained.
 const UNEXPLAINED_COST: f32 = 0.3;
-/// Times and a floor plane make this many measurements beside the joints. More may be joints that were missed.
-const MAX_STRAY_MEASUREMENTS: usize = 5;
+/// More measurements than this beside the joints may be a joint that was missed.
+const MAX_STRAY_MEASUREMENTS: usize = 2;
 
 pub struct Guess {
     pub layout: Layout,
@@ -90,7 +90,7 @@ impl Scored<'_> {
     /// The measurements before the first joint's columns and after the last one's.
     fn strays(&self, numbers: &Numbers) -> usize {
         let joints = self.layout.skip..self.layout.skip + self.points.len() * self.layout.cells.len();
-        (0..numbers.width()).filter(|column| !joints.contains(column) && numbers.is_measured(*column)).count()
+        (0..numbers.width()).filter(|column| !joints.contains(column) && numbers.has_fractions(*column)).count()
     }
 }
 
@@ -130,9 +130,8 @@ fn candidates(width: usize, joints: usize) -> impl Iterator<Item = Layout> {
 /// With no skeleton to confirm it, the simplest layout that takes in every measurement.
 fn plainest(numbers: &Numbers, given: Option<&Skeleton>) -> Result<Guess> {
     const MAX_LEADING_COLUMNS: usize = 3;
-    let (width, rows) = (numbers.width(), &numbers.rows);
-    let rises = |column: usize| rows.len() > 2 && rows.is_sorted_by_key(|row| row[column]);
-    let may_lead = |column: &usize| rises(*column) || !numbers.is_measured(*column);
+    let width = numbers.width();
+    let may_lead = |column: &usize| numbers.rises(*column) || !numbers.is_measured(*column);
     let leading = (0..width.min(MAX_LEADING_COLUMNS)).take_while(may_lead).count();
     let is_wanted = |layout: &Layout| match given {
         Some(skeleton) => layout.joints == Some(skeleton.joints.len()),

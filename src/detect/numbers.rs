@@ -66,6 +66,15 @@ impl Numbers {
         matches!(self.kinds[column], Kind::Fraction | Kind::Measurement)
     }
 
+    pub(super) fn rises(&self, column: usize) -> bool {
+        self.rows.len() > 2 && self.rows.is_sorted_by_key(|row| row[column])
+    }
+
+    /// False for a counter, an id or a class.
+    pub(super) fn has_fractions(&self, column: usize) -> bool {
+        self.rows.iter().any(|row| row[column].fract().abs() > 0.0)
+    }
+
     /// The readings of `layout`'s cells that the columns' contents allow. The first two cells are x and y.
     pub(super) fn readings(&self, layout: &Layout) -> Vec<Layout> {
         let stride = layout.cells.len();

@@ -129,6 +129,8 @@ impl Subject<'_> {
         let misfit = |skeleton| fit::best_misfit(skeleton, self.poses).unwrap_or(0.0);
         match (by_name, in_order) {
             (Some(named), Some(_)) if misfit(skeleton) < OVERRULING_SHARE * misfit(&named) => Ok(skeleton.clone()),
+            // Where the known names are all in their places, the unknown ones are too.
+            (Some(named), Some(ordered)) if named.bones.iter().all(|bone| ordered.bones.contains(bone)) => Ok(ordered),
             (Some(dressed), _) | (None, Some(dressed)) => Ok(dressed),
             (None, None) => {
                 let (name, wanted, found) = (&skeleton.name, skeleton.joints.len(), self.names.len());

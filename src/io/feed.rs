@@ -46,6 +46,7 @@ impl Feed {
     }
 
     /// Waits for the next update.
+    #[cfg(test)]
     pub fn wait(&self) -> Update {
         self.0.recv().unwrap_or(Update::End)
     }

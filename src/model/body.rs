@@ -181,11 +181,6 @@ impl<'a> Pose<'a> {
         self.present().next().is_none()
     }
 
-    /// The mean of the joints that are present.
-    pub fn centre(self) -> Option<Vec3> {
-        self.mean_where(|_| true)
-    }
-
     /// The mean of the present joints with this role on this side.
     pub fn part(self, role: Role, side: Side) -> Option<Vec3> {
         self.mean_where(|joint| {

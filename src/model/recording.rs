@@ -118,6 +118,7 @@ impl Recording {
     }
 
     /// Keeps only `frames`, as a take of their own.
+    #[cfg(test)]
     pub fn keep(&mut self, frames: Range<usize>) {
         let times = std::mem::take(&mut self.times);
         self.elapsed.clear();

@@ -26,7 +26,7 @@ use super::batch::check_joints;
 use super::formats::Parser;
 use super::text::{Block, Line};
 use crate::detect::{Columns, Declared, JointRows, PointColumns, Signature, Stamps};
-use crate::error::{Error, Result};
+use crate::error::{Error, Kind, Result};
 use crate::model::Unit;
 use confidence::Confidence;
 use facts::Facts;
@@ -47,6 +47,9 @@ pub fn open(block: &Block, options: &ReadOptions) -> Result<(Declared, Box<dyn P
     let signature = signature(&lines)?;
     let dialect = dialect::detect(&lines, options.separator)?;
     let plan = plan::make(&lines, &dialect, signature.is_some(), options)?;
+    if !block.is_last && plan.may_be_inside_first_frame() {
+        return Err(Error::of_kind(Kind::NoData, "no joint has a second row, so the rows make no frames"));
+    }
     let names = joint_names(&plan)?;
     check_joints(names.len())?;
     let declared = declare(&plan, names, signature);

@@ -19,6 +19,7 @@ const FEW_POINTS: usize = 3;
 const BODY_COLUMNS: usize = 40;
 /// A table with no names that is too narrow for this many joints is about something else.
 const MIN_UNNAMED_JOINTS: usize = 5;
+const ROWS_TO_COME_ROUND: usize = 100;
 
 pub struct Plan {
     pub header: Header,
@@ -66,6 +67,12 @@ pub fn make(lines: &[Line], dialect: &Dialect, is_signed: bool, options: &ReadOp
 }
 
 impl Plan {
+    /// Whether the rows of joints have not come round yet, so that more rows could bring more joints.
+    pub fn may_be_inside_first_frame(&self) -> bool {
+        let joint = self.columns.joint_rows.and_then(JointRows::column);
+        joint.is_some_and(|joint| self.sample.repeats_in(&[joint]) == 0)
+    }
+
     fn empty(header: Header, lines: &[Line], dialect: &Dialect) -> Self {
         let sample = Sample::new(lines, dialect, &header);
         let labels = named::column_labels(&header, dialect, &sample);
@@ -103,7 +110,10 @@ impl Plan {
         let (guess, names) = unnamed::layout(&self.sample, list, options.overrides.given_skeleton())?;
         if guess.basis == Basis::Unsure && guess.layout.joints.is_some_and(|joints| joints < MIN_UNNAMED_JOINTS) {
             let cause = format!("the {} columns do not look like the coordinates of joints", self.sample.width);
-            return Err(Error::new(cause).hint(format!("if they are, describe them, as in --layout {}", guess.layout)));
+            // A live table with one joint in a row shows what it is only after a few frames.
+            let kind = if self.sample.row_count() < ROWS_TO_COME_ROUND { Kind::NoData } else { Kind::Other };
+            return Err(Error::of_kind(kind, cause)
+                .hint(format!("if they are, describe them, as in --layout {}", guess.layout)));
         }
         self.laid_out(guess, names)
     }

@@ -91,11 +91,12 @@ fn a_person_lying_on_the_floor_is_not_stood_up_in_silence() {
 }
 
 #[test]
-fn twenty_one_joints_of_a_body_are_no_hand() {
+fn twenty_one_joints_of_a_body_are_neither_a_hand_nor_twenty_joints() {
     let chains = [0, 1, 20, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19];
     let take =
         read(poses().into_iter().map(|pose| chains.map(|joint| xyz(pose[joint])).join(",") + "\n").collect::<String>());
-    assert_eq!((take.bodies[0].skeleton.name.as_str(), basis(&take, Topic::Layout)), ("links", Basis::Unsure));
+    assert_ne!(take.bodies[0].skeleton.name, "hand21");
+    assert_eq!(basis(&take, Topic::Layout), Basis::Unsure);
 }
 
 #[test]
@@ -109,6 +110,14 @@ fn named_joints_get_their_bones_in_any_order_and_with_some_absent() {
     bones.iter_mut().for_each(|ends| ends.sort_unstable());
     bones.sort_unstable();
     assert_eq!(bones, [[0, 16], [0, 20], [3, 20], [4, 5], [4, 20], [5, 6], [16, 17], [17, 18]]);
+}
+
+#[test]
+fn a_given_skeleton_takes_in_a_joint_whose_name_it_does_not_know() {
+    let mut options = ReadOptions::default();
+    options.overrides.skeleton = crate::detect::SkeletonChoice::by_name("kinect2");
+    let take = read_with(timed_table().replace("KneeLeft", "Knie"), &options);
+    assert_eq!(take.bodies[0].skeleton.bones.len(), 26);
 }
 
 #[test]

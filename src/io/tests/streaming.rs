@@ -84,3 +84,17 @@ fn a_growing_file_shows_whole_lines_and_starts_afresh_when_rewritten() {
     fs::write(&file, plain_rows().repeat(2)).unwrap();
     assert!(matches!(feed.wait(), Update::Start(take) if take.frame_count() == 2 * FRAMES));
 }
+
+#[test]
+fn live_rows_of_joints_are_waited_for_until_they_come_round() {
+    let line = |(joint, point): (&String, &Vec3)| format!("{joint},{}\n", xyz(*point));
+    let lines: Vec<String> = names().iter().cycle().zip(poses().iter().flatten()).map(line).collect();
+    // A block is what has arrived so far.
+    let outcome = |bytes: usize| {
+        let mut text = Text::new(std::io::Cursor::new(format!("joint,x,y,z\n{}", lines.concat())), false);
+        let block = text.next_block(bytes).unwrap();
+        let joints = formats::open_text(&block, &ReadOptions::default()).map(|(declared, _)| declared.names.len());
+        joints.map_err(|error| error.kind())
+    };
+    assert_eq!([700, 4_000].map(outcome), [Err(crate::error::Kind::NoData), Ok(25)]);
+}
