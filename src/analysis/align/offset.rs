@@ -32,6 +32,10 @@ const RIVAL_FACTOR: f32 = 1.15;
 const RIVAL_SAMPLES: f64 = 3.0;
 /// A short overlap fits well by chance more easily, so its misfit is divided by this power of its share.
 const OVERLAP_POWER: f32 = 0.2;
+/// A point is at fault if it is off by this many times the median, and by more of the body's size than a rough offset
+/// explains.
+const FAULT_FACTOR: f32 = 4.0;
+const LEAST_FAULT: f32 = 0.06;
 /// Misfits under this share of the motion are equally perfect.
 const PERFECT: f32 = 0.01;
 
@@ -146,10 +150,13 @@ impl<'a> Trial<'a> {
         let times: Vec<f64> = frames.map(|frame| reference.take.elapsed()[frame]).collect();
         let mut targets = Vec::new();
         times.iter().for_each(|&time| reference.blurred(time, blur_s, matches, &mut targets));
+        // Free scale does no harm here, and finds the offset between bodies of different sizes.
+        let freedom = Freedom { scale: true, ..freedom };
         let mut trial = Self { other, matches, freedom, peak, blur_s, times, targets, mirrored: false };
         let straight = mean(&trial.errors(peak.offset_s)?);
         trial.mirrored = true;
         trial.mirrored = mean(&trial.errors(peak.offset_s)?) < straight;
+        trial.drop_faults(reference.body.size)?;
         Some(trial)
     }
 
@@ -166,16 +173,33 @@ impl<'a> Trial<'a> {
         misfit.is_finite().then_some(Refined { peak: self.peak, offset_s, misfit })
     }
 
-    /// What one fit leaves at this offset, less each joint's steady error, which is the skeletons' difference.
-    fn errors(&self, offset_s: f64) -> Option<Vec<f32>> {
+    /// The points that both takes have at this offset, and the index of each among the targets.
+    fn pairs(&self, offset_s: f64) -> (Vec<usize>, Vec<Pair>) {
         let mut sources = Vec::with_capacity(self.targets.len());
         self.times.iter().for_each(|time| self.other.blurred(time - offset_s, self.blur_s, self.matches, &mut sources));
         let both = self.targets.iter().zip(sources).enumerate();
         let both = both.filter_map(|(index, (&target, source))| Some((index, [target?, source?])));
         let (indices, pairs): (Vec<usize>, Vec<Pair>) = both.unzip();
-        let pairs = if self.mirrored { rigid::mirrored(&pairs) } else { pairs };
-        // Free scale does no harm here, and finds the offset between bodies of different sizes.
-        let transform = rigid::fit(&pairs, Freedom { scale: true, ..self.freedom })?.transform;
+        (indices, if self.mirrored { rigid::mirrored(&pairs) } else { pairs })
+    }
+
+    /// Forgets the points at which one take is plainly wrong. Swapped legs would otherwise drag the offset along.
+    fn drop_faults(&mut self, size: f32) -> Option<()> {
+        let (indices, pairs) = self.pairs(self.peak.offset_s);
+        let transform = rigid::robust_fit(&pairs, self.freedom)?.transform;
+        let limit = (FAULT_FACTOR * transform.median_error(&pairs)).max(LEAST_FAULT * size);
+        for (index, pair) in indices.into_iter().zip(pairs) {
+            if transform.error(pair) > limit {
+                self.targets[index] = None;
+            }
+        }
+        Some(())
+    }
+
+    /// What one fit leaves at this offset, less each joint's steady error, which is the skeletons' difference.
+    fn errors(&self, offset_s: f64) -> Option<Vec<f32>> {
+        let (indices, pairs) = self.pairs(offset_s);
+        let transform = rigid::fit(&pairs, self.freedom)?.transform;
         let errors = pairs.iter().map(|&[target, source]| target - transform.apply(source));
         Some(self.about_means(indices.into_iter().zip(errors).collect()))
     }

@@ -47,6 +47,21 @@ fn heavy_noise_does_not_draw_the_offset_to_half_a_frame() {
 }
 
 #[test]
+fn swapped_legs_do_not_drag_the_offset() {
+    let walk = |seed| {
+        let mut take = noisy(demo_at(200.0, 4.0), 0.008, seed);
+        take.keep(0..340);
+        take
+    };
+    for start in [40, 100, 160] {
+        let mut reference = walk(1);
+        swap_legs(&mut reference, start..start + 60);
+        let found = aligned(&reference, &walk(2));
+        assert!(found.offset_s.abs() < 0.002, "{found:?}");
+    }
+}
+
+#[test]
 fn applying_the_alignment_lays_the_take_on_the_reference() {
     let (reference, mut take) = (demo_at(30.0, 0.0), seen_from_elsewhere(demo_at(30.0, 0.0)));
     aligned(&reference, &take).apply(&mut take);

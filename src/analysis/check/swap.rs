@@ -43,7 +43,7 @@ pub fn check(subject: &Subject) -> Outcome {
     let limit = LEAST_APART.hold(NOISE_FACTOR * subject.motion.noise.rough, subject.size);
     let longest_s = if subject.needs_depth().is_ok() { LONGEST_S } else { LONGEST_IN_PICTURE_S };
     let mut findings = Vec::new();
-    for (limb, pairs) in limbs {
+    for ((limb, _), pairs) in limbs {
         let frames = subject.body.frames().skip(1);
         let mut trades = frames.filter_map(|frame| trade(subject, &pairs, frame, limit)).peekable();
         while let Some(out) = trades.next() {
@@ -58,23 +58,29 @@ pub fn check(subject: &Subject) -> Outcome {
     Ok(findings)
 }
 
-/// The nth left joint of a role goes with its nth right one.
-fn limbs(skeleton: &Skeleton) -> BTreeMap<&'static str, Vec<Pair>> {
-    let mut sides: BTreeMap<Option<Role>, [Vec<usize>; 2]> = BTreeMap::new();
+/// The nth left joint of a role goes with its nth right one. Markers with no role pair by name, each as its own limb.
+fn limbs(skeleton: &Skeleton) -> BTreeMap<(&'static str, String), Vec<Pair>> {
+    let mut sides: BTreeMap<(Option<Role>, String), [Vec<usize>; 2]> = BTreeMap::new();
     for (index, joint) in skeleton.joints.iter().enumerate().filter(|(_, joint)| joint.side != Side::Centre) {
-        sides.entry(joint.role).or_default()[usize::from(joint.side == Side::Right)].push(index);
+        let name = if joint.role.is_none() { without_side(&joint.name) } else { String::new() };
+        sides.entry((joint.role, name)).or_default()[usize::from(joint.side == Side::Right)].push(index);
     }
     let mut limbs: BTreeMap<_, Vec<Pair>> = BTreeMap::new();
-    for (role, [left, right]) in sides.into_iter().filter(|(_, [left, right])| left.len() == right.len()) {
+    for ((role, name), [left, right]) in sides.into_iter().filter(|(_, [left, right])| left.len() == right.len()) {
         let limb = match role {
             Some(Role::Hip | Role::Knee | Role::Ankle | Role::Heel | Role::Foot) => "legs",
             Some(Role::Clavicle | Role::Shoulder | Role::Elbow | Role::Wrist | Role::Hand) => "arms",
             Some(Role::Thumb | Role::Finger) => "arms",
             _ => "sides",
         };
-        limbs.entry(limb).or_default().extend(left.into_iter().zip(right).map(Pair::from));
+        limbs.entry((limb, name)).or_default().extend(left.into_iter().zip(right).map(Pair::from));
     }
     limbs
+}
+
+/// The same for both of `LTIB` and `RTIB`, or of `LeftWand` and `RightWand`.
+fn without_side(name: &str) -> String {
+    name.to_lowercase().replace("left", "").replace("right", "").replace(['l', 'r'], "")
 }
 
 fn trade(subject: &Subject, pairs: &[Pair], frame: usize, limit: f32) -> Option<Trade> {

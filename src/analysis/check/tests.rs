@@ -119,6 +119,16 @@ fn swapped_legs_are_one_finding() {
 }
 
 #[test]
+fn markers_with_no_role_are_paired_by_name() {
+    let mut take = optical();
+    let mut markers = (*take.bodies[0].skeleton).clone();
+    [KNEE, KNEE + 4, ELBOW].into_iter().for_each(|joint| markers.joints[joint].role = None);
+    take.bodies[0].skeleton = markers.into();
+    swap_legs(&mut take, 1000..1100);
+    assert_eq!(loud(&take), ["the left and right legs are swapped for 0.50 s (also KneeLeft and KneeRight)"]);
+}
+
+#[test]
 fn a_stretched_bone_is_found_at_the_scale_of_the_take() {
     assert_found(Kind::BoneLength, 1.0, [0.5, 0.15], stretch_forearm);
 }

@@ -109,7 +109,9 @@ fn same_fault(first: &Finding, other: &Finding) -> bool {
 }
 
 fn united(subject: &Subject, mut group: Vec<Finding>) -> Option<Finding> {
-    let extent = |finding: &Finding| finding.value * finding.span().map_or(1.0, |frames| frames.len() as f32);
+    let extent = |finding: &Finding| {
+        finding.value * (finding.joints.len() * finding.span().map_or(1, |frames| frames.len())) as f32
+    };
     group.sort_by(|a, b| b.severity.cmp(&a.severity).then(extent(b).total_cmp(&extent(a))));
     let mut group = group.into_iter();
     let mut worst = group.next()?;

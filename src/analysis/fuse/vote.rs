@@ -2,11 +2,9 @@
 
 use glam::Vec3;
 
-/// What a sample under a finding of its own take counts for in a dispute.
-const SUSPECT_WEIGHT: f32 = 0.05;
 /// Sides of a dispute whose support is within this factor of the best are tied.
 const TIE_FACTOR: f32 = 0.9;
-/// A suspect sample is believed only within this share of the tolerance.
+/// The more suspect of two samples is believed only within this share of the tolerance.
 const SUSPECT_TOLERANCE: f32 = 0.5;
 
 #[derive(Debug, Clone, Copy)]
@@ -14,8 +12,28 @@ pub struct Sample {
     pub source: usize,
     pub point: Vec3,
     pub weight: f32,
-    /// Whether its take's checks found a fault here.
-    pub suspect: bool,
+    pub suspicion: Suspicion,
+}
+
+/// What the checks of a sample's own take found at that joint and moment.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Suspicion {
+    None,
+    /// It shakes, or its bone has the wrong length.
+    Unsteady,
+    /// It jumped, froze or changed sides.
+    Misplaced,
+}
+
+impl Suspicion {
+    /// What the sample counts for in a dispute.
+    fn say(self) -> f32 {
+        match self {
+            Self::None => 1.0,
+            Self::Unsteady => 0.2,
+            Self::Misplaced => 0.02,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -28,16 +46,16 @@ pub struct Outcome {
 /// Leaves in `samples` those that agree with the best-supported one, and gives their weighted mean.
 pub fn vote(samples: &mut Vec<Sample>, tolerance: f32, previous: Option<Vec3>) -> Option<Outcome> {
     let agree = |a: &Sample, b: &Sample| {
-        a.point.distance(b.point) <= tolerance * if a.suspect == b.suspect { 1.0 } else { SUSPECT_TOLERANCE }
+        a.point.distance(b.point) <= tolerance * if a.suspicion == b.suspicion { 1.0 } else { SUSPECT_TOLERANCE }
     };
     let mut tied = false;
     if !samples.iter().enumerate().all(|(index, a)| samples[..index].iter().all(|b| agree(a, b))) {
-        let say = |sample: &Sample| sample.weight * if sample.suspect { SUSPECT_WEIGHT } else { 1.0 };
+        let say = |sample: &Sample| sample.weight * sample.suspicion.say();
         let support = |anchor: &Sample| samples.iter().filter(|other| agree(anchor, other)).map(say).sum::<f32>();
         let most = samples.iter().map(support).fold(0.0, f32::max);
         let mut leaders = samples.iter().filter(|anchor| support(anchor) >= TIE_FACTOR * most);
         let step = |sample: &Sample| previous.map_or(0.0, |previous| previous.distance(sample.point));
-        let anchor = *leaders.clone().min_by(|a, b| a.suspect.cmp(&b.suspect).then(step(a).total_cmp(&step(b))))?;
+        let anchor = *leaders.clone().min_by(|a, b| a.suspicion.cmp(&b.suspicion).then(step(a).total_cmp(&step(b))))?;
         tied = leaders.any(|leader| !agree(&anchor, leader));
         samples.retain(|sample| agree(&anchor, sample));
     }
@@ -48,27 +66,29 @@ pub fn vote(samples: &mut Vec<Sample>, tolerance: f32, previous: Option<Vec3>) -
 
 #[cfg(test)]
 mod tests {
+    use super::Suspicion::{Misplaced, None as Sound, Unsteady};
     use super::*;
 
-    fn voted(samples: &[(f32, f32, bool)], previous: f32) -> (f32, bool) {
-        let sample = |&(x, weight, suspect)| Sample { source: 0, point: Vec3::X * x, weight, suspect };
+    fn voted(samples: &[(f32, f32, Suspicion)], previous: f32) -> (f32, bool) {
+        let sample = |&(x, weight, suspicion)| Sample { source: 0, point: Vec3::X * x, weight, suspicion };
         let outcome = vote(&mut samples.iter().map(sample).collect(), 5.0, Some(Vec3::X * previous)).unwrap();
         (outcome.point.x, outcome.tied)
     }
 
     #[test]
     fn samples_that_agree_are_weighted_by_confidence() {
-        assert_eq!(voted(&[(0.0, 0.25, false), (4.0, 0.75, false)], 0.0), (3.0, false));
+        assert_eq!(voted(&[(0.0, 0.25, Sound), (4.0, 0.75, Sound)], 0.0), (3.0, false));
     }
 
     #[test]
     fn a_majority_leaves_out_the_odd_one() {
-        assert_eq!(voted(&[(50.0, 1.0, false), (0.0, 1.0, false), (2.0, 1.0, false)], 50.0), (1.0, false));
+        assert_eq!(voted(&[(50.0, 1.0, Sound), (0.0, 1.0, Sound), (2.0, 1.0, Sound)], 50.0), (1.0, false));
     }
 
     #[test]
     fn between_two_the_one_without_a_finding_wins_and_else_the_one_that_goes_on_smoothly() {
-        assert_eq!(voted(&[(50.0, 1.0, true), (0.0, 1.0, false)], 50.0), (0.0, false));
-        assert_eq!(voted(&[(50.0, 1.0, false), (0.0, 1.0, false)], 1.0), (0.0, true));
+        assert_eq!(voted(&[(50.0, 1.0, Misplaced), (0.0, 1.0, Sound)], 50.0), (0.0, false));
+        assert_eq!(voted(&[(50.0, 1.0, Misplaced), (0.0, 1.0, Unsteady)], 50.0), (0.0, false));
+        assert_eq!(voted(&[(50.0, 1.0, Sound), (0.0, 1.0, Sound)], 1.0), (0.0, true));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::vote::Sample;
+use super::vote::{Sample, Suspicion};
 use crate::analysis::align::{Alignment, Party, Transform, matches, pairs_at, shared_frames};
 use crate::analysis::clock::{Clock, Moment};
 use crate::analysis::runs::Spans;
@@ -13,6 +13,8 @@ use crate::model::{Body, Finding, Kind, Recording};
 const LEAST_WEIGHT: f32 = 0.02;
 /// A share of the body's size. Bodies that stay nearer than this are the same person.
 const SAME_PERSON: f32 = 0.2;
+/// Frames on which that is judged.
+const COMPARED_FRAMES: usize = 50;
 
 pub struct Witness<'a> {
     source: usize,
@@ -22,17 +24,16 @@ pub struct Witness<'a> {
     transform: Transform,
     /// For each joint of the reference, the joints here whose mean it is.
     joints: Vec<Vec<usize>>,
-    /// For each joint here, the frames in which a check found it at fault.
-    suspect: Vec<Spans>,
+    faults: Faults,
 }
 
 impl<'a> Witness<'a> {
     /// The reference as a witness of its own body.
     pub fn reference(take: &'a Recording, findings: &[Finding], index: usize) -> Self {
         let body = &take.bodies[index];
-        let (joints, suspect) =
-            ((0..body.joint_count()).map(|joint| vec![joint]).collect(), suspect(body, index, findings));
-        Self { source: 0, body, clock: Clock::of(take), offset_s: 0.0, transform: Transform::IDENTITY, joints, suspect }
+        let joints = (0..body.joint_count()).map(|joint| vec![joint]).collect();
+        let faults = Faults::of(body, index, findings);
+        Self { source: 0, body, clock: Clock::of(take), offset_s: 0.0, transform: Transform::IDENTITY, joints, faults }
     }
 
     /// The body of `takes[1]` that is the reference's body `ours`, if it has one.
@@ -52,8 +53,9 @@ impl<'a> Witness<'a> {
                 joints[joint].clone_from(&matched.joints[1]);
             }
         }
-        let (offset_s, transform, suspect) = (alignment.offset_s, alignment.transform, suspect(body, theirs, findings));
-        Some(Self { source, body, clock: Clock::of(takes[1]), offset_s, transform, joints, suspect })
+        let Alignment { offset_s, transform, .. } = *alignment;
+        let faults = Faults::of(body, theirs, findings);
+        Some(Self { source, body, clock: Clock::of(takes[1]), offset_s, transform, joints, faults })
     }
 
     /// Its moment at a time on the reference's clock.
@@ -67,10 +69,9 @@ impl<'a> Witness<'a> {
         let own = &self.joints[joint];
         let sum = own.iter().map(|&joint| moment.point(self.body, joint)).reduce(|a, b| Some(a? + b?))??;
         let confidence = own.iter().filter_map(|&joint| moment.confidence(self.body, joint)).fold(1.0, f32::min);
-        let suspect =
-            own.iter().any(|&joint| moment.frames().any(|frame| self.suspect[joint].covers(frame..frame + 1)));
+        let suspicion = own.iter().map(|&joint| self.faults.at(moment, joint)).max()?;
         let point = self.transform.apply(sum / own.len() as f32);
-        Some(Sample { source: self.source, point, weight: confidence.max(LEAST_WEIGHT), suspect })
+        Some(Sample { source: self.source, point, weight: confidence.max(LEAST_WEIGHT), suspicion })
     }
 }
 
@@ -79,12 +80,13 @@ fn nearest(takes: [&Recording; 2], alignment: &Alignment, ours: usize) -> Option
     let [first, last] =
         [held.start, held.clone().last()?].map(|frame| takes[1].frame_at(elapsed[frame] - alignment.offset_s));
     let meets = |theirs: &usize| {
-        Some(takes[1].bodies[*theirs].frames()).is_some_and(|frames| frames.start <= last && first < frames.end)
+        let frames = takes[1].bodies[*theirs].frames();
+        frames.start <= last && first < frames.end
     };
     let distances = (0..takes[1].bodies.len()).filter(meets).filter_map(|theirs| {
         let parties = Party::both(takes, [ours, theirs]);
         let matches = matches(parties.each_ref().map(|party| &*party.body.skeleton));
-        let frames = spread(shared_frames(&parties, alignment.offset_s), 50);
+        let frames = spread(shared_frames(&parties, alignment.offset_s), COMPARED_FRAMES);
         let pairs = frames.flat_map(|frame| pairs_at(&parties, &matches, frame, alignment.offset_s));
         Some((theirs, median(pairs.map(|(_, pair)| alignment.transform.error(pair)))?))
     });
@@ -92,12 +94,37 @@ fn nearest(takes: [&Recording; 2], alignment: &Alignment, ours: usize) -> Option
     (distance < SAME_PERSON * takes[0].bodies[ours].size).then_some(theirs)
 }
 
-fn suspect(body: &Body, index: usize, findings: &[Finding]) -> Vec<Spans> {
-    let mut frames: Vec<Vec<Range<usize>>> = vec![Vec::new(); body.joint_count()];
-    let misplaces = |kind| matches!(kind, Kind::Spike | Kind::Jitter | Kind::Frozen | Kind::Swap | Kind::BoneLength);
-    for finding in findings.iter().filter(|finding| finding.body == index && misplaces(finding.kind)) {
-        let everyone = if finding.joints.is_empty() { 0..body.joint_count() } else { 0..0 };
-        finding.joints.iter().copied().chain(everyone).for_each(|joint| frames[joint].extend(finding.span()));
+/// For each joint of a body, the frames in which a check found it at fault.
+struct Faults {
+    unsteady: Vec<Spans>,
+    misplaced: Vec<Spans>,
+}
+
+impl Faults {
+    fn of(body: &Body, index: usize, findings: &[Finding]) -> Self {
+        let under = |kinds: &[Kind]| {
+            let mut frames: Vec<Vec<Range<usize>>> = vec![Vec::new(); body.joint_count()];
+            for finding in findings.iter().filter(|finding| finding.body == index && kinds.contains(&finding.kind)) {
+                let everyone = if finding.joints.is_empty() { 0..body.joint_count() } else { 0..0 };
+                finding.joints.iter().copied().chain(everyone).for_each(|joint| frames[joint].extend(finding.span()));
+            }
+            frames.into_iter().map(Spans::from_iter).collect()
+        };
+        Self {
+            unsteady: under(&[Kind::Jitter, Kind::BoneLength]),
+            misplaced: under(&[Kind::Spike, Kind::Frozen, Kind::Swap]),
+        }
     }
-    frames.into_iter().map(Spans::from_iter).collect()
+
+    #[inline]
+    fn at(&self, moment: Moment, joint: usize) -> Suspicion {
+        let touches = |spans: &Spans| moment.frames().any(|frame| spans.covers(frame..frame + 1));
+        if touches(&self.misplaced[joint]) {
+            Suspicion::Misplaced
+        } else if touches(&self.unsteady[joint]) {
+            Suspicion::Unsteady
+        } else {
+            Suspicion::None
+        }
+    }
 }
