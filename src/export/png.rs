@@ -2,15 +2,20 @@
 
 use std::io::Write;
 
+use png::Compression;
+
 use crate::error::Result;
+
+/// Pictures up to this size are squeezed harder, since a report embeds hundreds. For a larger one that would take
+/// longer than all the rest of a render.
+const THUMBNAIL_PIXELS: usize = 100_000;
 
 /// Writes rows of RGBA pixels, top row first, as an opaque picture: alpha is dropped.
 pub fn write_png(writer: impl Write, width: u32, height: u32, rgba: &[u8]) -> Result<()> {
     let rgb: Vec<[u8; 3]> = rgba.as_chunks().0.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
     let mut encoder = png::Encoder::new(writer, width, height);
     encoder.set_color(png::ColorType::Rgb);
-    // Our pictures are mostly flat, and a harder squeeze would take longer than all the rest of a render.
-    encoder.set_compression(png::Compression::Fast);
+    encoder.set_compression(if rgb.len() <= THUMBNAIL_PIXELS { Compression::Balanced } else { Compression::Fast });
     let written = encoder.write_header().and_then(|mut image| {
         image.write_image_data(rgb.as_flattened())?;
         image.finish()
