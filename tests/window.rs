@@ -2,6 +2,8 @@
 
 pub mod common;
 
+use std::process::Command;
+
 use common::{Folder, Picture, Window, error_of, stdout_of, wait_for};
 
 /// Places in a window of 640 x 480.
@@ -128,6 +130,28 @@ fn a_resized_window_is_filled() {
     player.window.xdotool("windowsize --sync WINDOW 1 1 windowsize --sync WINDOW 900 600");
     let is_redrawn = |picture: Picture| picture.size == [900, 600] && picture.coloured().count() > before * 5 / 4;
     wait_for("a larger figure", || is_redrawn(player.window.picture()).then_some(()));
+}
+
+#[test]
+#[ignore = "needs a display, xdotool and ImageMagick"]
+fn input_that_comes_in_one_burst_wakes_a_paused_window() {
+    let player = Player::open(&["--paused"]);
+    let id = player.window.program.0.id();
+    let signal = |name| stdout_of(Command::new("sh").args(["-c", &format!("kill {name} {id}")]));
+    assert_eq!(player.frame(), 0);
+    signal("-STOP");
+    player.window.xdotool(&format!("mousemove --window WINDOW 9 9 mousemove --window WINDOW {SCENE} key Right F12"));
+    signal("-CONT");
+    wait_for("a picture", || player.folder.files().iter().any(|name| name.ends_with("-1.png")).then_some(()));
+}
+
+#[test]
+#[ignore = "needs a display, xdotool and ImageMagick"]
+fn a_paused_window_that_comes_back_into_view_is_drawn_again() {
+    let player = Player::open(&["--paused"]);
+    let before = figure(&player.saved().1).len();
+    player.window.xdotool("windowunmap --sync WINDOW windowmap --sync WINDOW");
+    wait_for("the figure", || (figure(&player.window.picture()).len() >= before).then_some(()));
 }
 
 #[test]

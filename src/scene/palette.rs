@@ -34,7 +34,7 @@ pub const BLACK: Colour = rgb(0x000000);
 const DARK: Palette = Palette {
     background: rgb(0x0a0a0a),
     ink: rgb(0xe8eaed),
-    muted: rgb(0x8f959e),
+    muted: rgb(0x9ba1aa),
     panel: rgb(0x151619),
     hairline: rgb(0x2a2c31),
     shadow: rgb(0x202225),

@@ -3,6 +3,8 @@
 mod atlas;
 mod events;
 mod mesh;
+#[cfg(target_os = "linux")]
+mod nudge;
 mod picture;
 mod player;
 
@@ -17,6 +19,9 @@ use crate::error::{Error, Result};
 use crate::io::Output;
 use crate::viewer::Session;
 use player::Player;
+
+/// What desktops know the window by.
+const WINDOW_CLASS: &str = "skelplay";
 
 /// Whether the environment names a display. Systems other than Linux always have one.
 pub fn has_display() -> bool {
@@ -56,7 +61,7 @@ fn configuration(title: String, [width, height]: [u32; 2]) -> Conf {
     let platform = Platform {
         // The library's own fallback from X11 panics where there is no X server.
         linux_backend: if is_set("DISPLAY") { LinuxBackend::X11Only } else { LinuxBackend::WaylandOnly },
-        linux_wm_class: "skelplay",
+        linux_wm_class: WINDOW_CLASS,
         blocking_event_loop: true,
         ..Platform::default()
     };

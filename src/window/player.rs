@@ -58,15 +58,19 @@ impl Player {
     }
 
     pub async fn play(mut self) -> Result<()> {
+        #[cfg(target_os = "linux")]
+        super::nudge::start();
         self.session.update(Duration::ZERO)?;
         while !self.session.has_quit() {
+            let size_before = self.session.viewer.pixels();
             self.paint();
             if self.session.take_picture_request() {
                 self.session.viewer.notice = Some(picture::save_under_a_new_name(&self.session.viewer));
                 self.paint();
             }
             self.hold_mouse(self.session.viewer.mouse_captured);
-            if self.rest().is_some() {
+            // A driver may give the window its new size only after a frame, so a resized one is drawn twice.
+            if self.rest().is_some() || self.session.viewer.pixels() != size_before {
                 schedule_update();
             }
             next_frame().await;

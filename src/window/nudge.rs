@@ -1,0 +1,80 @@
+//! Keeps the library's event loop on X11 from sleeping through events that need a redraw.
+//!
+//! While no redraw is scheduled, miniquad 0.4 reads the events that are queued and then waits for one more before
+//! it acts on any. A click that comes in one burst with a move would wait for the next input. It also ignores the
+//! event that says a covered window has come back into view. A second connection supplies what is lacking.
+
+use std::error::Error;
+use std::thread;
+use std::time::Duration;
+
+use x11rb::connection::Connection;
+use x11rb::protocol::Event;
+use x11rb::protocol::xproto::{
+    AtomEnum, BUTTON_PRESS_EVENT, ButtonPressEvent, ChangeWindowAttributesAux, ClientMessageEvent, ConnectionExt,
+    EventMask, Window,
+};
+
+use super::WINDOW_CLASS;
+
+/// The longest that input can be held up. A nudge causes no redraw, so it costs next to nothing.
+const INTERVAL: Duration = Duration::from_millis(30);
+/// Window managers wrap a window in up to this many frames.
+const MOST_FRAMES: usize = 3;
+/// The sideways turn of a wheel, which makes the library redraw and means nothing to the viewer.
+const IDLE_BUTTON: u8 = 6;
+
+type Outcome<T> = Result<T, Box<dyn Error>>;
+
+/// Nudges for as long as the program runs. Call it once the window is open.
+pub fn start() {
+    // The player works without nudges, so a failure is not worth a message.
+    thread::spawn(|| _ = nudge_forever());
+}
+
+fn nudge_forever() -> Outcome<()> {
+    let (connection, screen) = x11rb::connect(None)?;
+    // The library does not tell which window is its own. Another player's ignores nudges just the same.
+    let windows = players_under(&connection, connection.setup().roots[screen].root, MOST_FRAMES);
+    for &window in &windows {
+        connection
+            .change_window_attributes(window, &ChangeWindowAttributesAux::new().event_mask(EventMask::EXPOSURE))?;
+    }
+    loop {
+        for &window in &windows {
+            let nothing = ClientMessageEvent::new(32, window, AtomEnum::NOTICE, [0_u32; 5]);
+            connection.send_event(false, window, EventMask::NO_EVENT, nothing)?;
+        }
+        while let Some(event) = connection.poll_for_event()? {
+            if let Event::Expose(exposed) = event {
+                let (response_type, event) = (BUTTON_PRESS_EVENT, exposed.window);
+                let press = ButtonPressEvent { response_type, event, detail: IDLE_BUTTON, ..Default::default() };
+                connection.send_event(false, exposed.window, EventMask::NO_EVENT, press)?;
+            }
+        }
+        connection.flush()?;
+        thread::sleep(INTERVAL);
+    }
+}
+
+/// Windows come and go during the search, and one that has gone is no player.
+fn players_under(connection: &impl Connection, parent: Window, frames: usize) -> Vec<Window> {
+    let mut players = Vec::new();
+    for window in children(connection, parent).unwrap_or_default() {
+        if is_player(connection, window).unwrap_or(false) {
+            players.push(window);
+        } else if frames > 0 {
+            players.extend(players_under(connection, window, frames - 1));
+        }
+    }
+    players
+}
+
+fn children(connection: &impl Connection, parent: Window) -> Outcome<Vec<Window>> {
+    Ok(connection.query_tree(parent)?.reply()?.children)
+}
+
+fn is_player(connection: &impl Connection, window: Window) -> Outcome<bool> {
+    let class = x11rb::properties::WmClass::get(connection, window)?.reply()?;
+    Ok(class.is_some_and(|class| class.class() == WINDOW_CLASS.as_bytes()))
+}
