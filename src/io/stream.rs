@@ -130,11 +130,19 @@ impl Stream {
         Ok(())
     }
 
-    pub fn drain(mut self) -> Result<Recording> {
-        while self.is_open {
-            self.advance()?;
-        }
-        Ok(self.take())
+    /// Reads to the end. Each batch is read while the one before it is assembled, which keeps two cores busy.
+    pub fn drain(self) -> Result<Recording> {
+        let Self { mut reader, mut assembler, is_open } = self;
+        let mut next = is_open.then(|| reader.next_batch());
+        // Inside a scope, the loop stays on the pool and no thread is woken for each batch.
+        rayon::scope(|_| {
+            while let Some(batch) = next.take().transpose()? {
+                let (following, wants_more) =
+                    rayon::join(|| (!batch.is_last).then(|| reader.next_batch()), || assembler.add(&batch));
+                next = if wants_more? { following } else { None };
+            }
+            Ok(assembler.take())
+        })
     }
 }
 
