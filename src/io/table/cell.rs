@@ -85,9 +85,9 @@ pub fn number(text: &str, decimal: Decimal) -> Option<f64> {
 
 /// Whether a line is a remark. A spreadsheet's error, such as `#DIV/0!`, starts the same way.
 pub fn is_comment(line: &str) -> bool {
-    let first = line.trim_start().split([',', ';', '\t', '|']).next().unwrap_or_default();
-    let is_error = first == "#N/A" || first.ends_with(['!', '?']) && !first.contains(char::is_lowercase);
-    first.starts_with(['#', '%']) && !is_error
+    let line = line.trim_start();
+    let is_error = |cell: &str| cell == "#N/A" || cell.ends_with(['!', '?']) && !cell.contains(char::is_lowercase);
+    line.starts_with(['#', '%']) && !line.split([',', ';', '\t', '|']).next().is_some_and(is_error)
 }
 
 fn localised(text: &str, decimal: Decimal) -> Option<f64> {

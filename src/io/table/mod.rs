@@ -3,6 +3,7 @@
 mod cell;
 mod confidence;
 mod dialect;
+mod digits;
 mod facts;
 mod frames;
 mod header;

@@ -5,6 +5,7 @@ use std::io::{Cursor, SeekFrom};
 use std::str::FromStr;
 
 use super::cell::{Cell, Decimal, Kind};
+use super::digits::leading_decimal;
 use crate::limits::MAX_COLUMNS;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -92,11 +93,12 @@ impl Splitter<'_> {
 fn split_plain(line: &str, separator: u8, decimal: Decimal) -> Vec<Cell<'_>> {
     let bytes = line.as_bytes();
     let mut cells = Vec::with_capacity((bytes.len() / 6).min(MAX_COLUMNS));
+    let mark = if decimal == Decimal::Comma && separator != b',' { b',' } else { b'.' };
     let mut start = 0;
     while start <= bytes.len() && cells.len() <= MAX_COLUMNS {
         let rest = &bytes[start..];
-        let (cell, length) = match fast_float2::parse_partial(rest) {
-            Ok((value, length)) if rest.get(length).is_none_or(|next| *next == separator) => {
+        let (cell, length) = match leading_decimal(rest, mark) {
+            Some((value, length)) if rest.get(length).is_none_or(|next| *next == separator) => {
                 (Cell { text: &line[start..start + length], value, kind: Kind::Number }, length)
             }
             _ => {
