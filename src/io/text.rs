@@ -9,12 +9,16 @@ use memchr::memchr2_iter;
 
 use crate::error::{Error, Result};
 use crate::limits::MAX_LINE_BYTES;
+use crate::model::stats::spread;
 
 /// A block has at most one line for this many of the bytes that were asked for, which bounds what it can declare.
 const BYTES_A_LINE: usize = 64;
 const CHUNK_BYTES: usize = 1 << 16;
 /// Chunks that may wait for the reader before a live producer does.
 const BACKLOG: usize = 16;
+const PICKED_BYTES: usize = 1 << 20;
+/// Enough for rows of numbers to outvote a header.
+const LEAST_PICKED: usize = 3;
 
 pub struct Text {
     supply: Supply,
@@ -155,6 +159,13 @@ impl Block {
     }
 }
 
+/// Up to `most` lines from all over, and fewer where they are so long that judging them would be slow.
+pub fn pick<'a>(lines: &[Line<'a>], most: usize) -> Vec<Line<'a>> {
+    let bytes: usize = lines.iter().map(|line| line.text.len()).sum();
+    let affordable = PICKED_BYTES.saturating_mul(lines.len()) / bytes.max(1);
+    spread(0..lines.len(), affordable.max(LEAST_PICKED).min(most)).map(|index| lines[index]).collect()
+}
+
 /// The text, and where its lines end once bytes that are no text have been replaced.
 fn decode(bytes: &[u8], mut ends: Vec<usize>) -> (String, Vec<usize>) {
     if let Ok(text) = str::from_utf8(bytes) {
@@ -208,6 +219,12 @@ mod tests {
         for block_bytes in [1, 2, 5, 1000] {
             assert_eq!(lines(b"a\r\n\nb\xe9\rc\r\nd", block_bytes), expected);
         }
+    }
+
+    #[test]
+    fn fewer_lines_are_picked_where_they_are_long() {
+        let picked = |length| pick(&[Line { number: 1, text: &"x".repeat(length) }; 100], 24).len();
+        assert_eq!([10, 100_000, 4_000_000].map(picked), [24, 10, 3]);
     }
 
     #[test]

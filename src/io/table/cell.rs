@@ -91,6 +91,9 @@ pub fn is_comment(line: &str) -> bool {
 }
 
 fn localised(text: &str, decimal: Decimal) -> Option<f64> {
+    if text.starts_with(char::is_alphabetic) {
+        return None;
+    }
     let (mark, other_mark) = if decimal == Decimal::Comma { (',', '.') } else { ('.', ',') };
     let is_grouping = |letter: char| letter == other_mark || GROUPING.contains(&letter);
     let (whole, fraction) = text.split_once(mark).unwrap_or((text, ""));
@@ -115,7 +118,7 @@ fn unwrapped(text: &str) -> &str {
 }
 
 fn is_missing(text: &str) -> bool {
-    MISSING.iter().any(|word| word.eq_ignore_ascii_case(text) || word.eq_ignore_ascii_case(unwrapped(text)))
+    [text, unwrapped(text)].iter().any(|text| MISSING.iter().any(|word| word.eq_ignore_ascii_case(text)))
 }
 
 #[cfg(test)]

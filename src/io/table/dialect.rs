@@ -3,9 +3,9 @@
 use super::cell::{Cell, Decimal};
 use super::split::{Dialect, Separator};
 use crate::error::{Error, Result};
-use crate::io::text::Line;
+use crate::io::text::{Line, pick};
 use crate::limits::MAX_COLUMNS;
-use crate::model::stats::{median, spread};
+use crate::model::stats::median;
 
 const LINES_JUDGED: usize = 24;
 /// In the order of precedence: a tab or a semicolon is rarely anything else, while a comma or a space often is.
@@ -19,7 +19,7 @@ const CUT_NUMBER_SHARE: f32 = 0.02;
 pub fn detect(lines: &[Line], given: Option<Separator>) -> Result<Dialect> {
     let filled: Vec<Line> =
         lines.iter().copied().filter(|line| line.text.contains(|c: char| c.is_ascii_digit())).collect();
-    let judged: Vec<Line> = spread(0..filled.len(), LINES_JUDGED).map(|index| filled[index]).collect();
+    let judged = pick(&filled, LINES_JUDGED);
     let mut dialect = match given {
         Some(separator) => with_decimal_mark(separator, &judged),
         None => best(&judged, lines),

@@ -7,13 +7,15 @@ use super::split::{Dialect, Separator};
 use super::{stack, time};
 use crate::detect::{self, Label};
 use crate::error::{Error, Kind, Result};
-use crate::io::text::Line;
-use crate::model::stats::{median, spread};
+use crate::io::text::{Line, pick};
+use crate::limits::MAX_COLUMNS;
+use crate::model::stats::median;
 
 /// The lines above a header that are searched for facts and names.
 const MAX_PREAMBLE_ROWS: usize = 64;
-/// How many lines with text are tried as a header.
+/// How many lines with text are tried as a header, and how much text.
 const MAX_CANDIDATES: usize = 200;
+const MAX_CANDIDATE_BYTES: usize = 2 << 20;
 /// Motive's header has seven.
 const MAX_STACKED_ROWS: usize = 8;
 const LINES_JUDGED: usize = 40;
@@ -75,6 +77,7 @@ pub fn names_axes(cells: &[Cell]) -> bool {
 pub fn with_axes<'a>(lines: &'a [Line], dialect: &'a Dialect) -> impl Iterator<Item = Header> + 'a {
     let mut splitter = dialect.splitter();
     let worded = (0..lines.len()).filter(|&index| has_words(lines[index].text)).take(MAX_CANDIDATES);
+    let worded = within(MAX_CANDIDATE_BYTES, worded, |&index| lines[index].text.len());
     let mut rows: Vec<usize> = worded.filter(|&index| names_axes(&splitter.cells(lines[index].text))).collect();
     // Names such as `Thumb1, Thumb2, Thumb3` pass for axes too, so of two rows with no numbers between, the lower wins.
     let mut is_numbers = |line: &Line| {
@@ -116,7 +119,7 @@ pub fn before_numbers(lines: &[Line], dialect: &Dialect) -> Result<Header> {
         let numbers = if is_numbering(&cells) { 0 } else { cells.iter().filter(|cell| cell.is_number()).count() };
         (numbers, cells.iter().filter(|cell| cell.is_text()).count())
     };
-    let counts = spread(0..lines.len(), LINES_JUDGED).map(|index| count(&lines[index]).0 as u32);
+    let counts = pick(lines, LINES_JUDGED).into_iter().map(|line| count(&line).0 as u32);
     let usual = median(counts.filter(|numbers| *numbers > 1)).unwrap_or(0) as usize;
     let is_data = |line: &Line| {
         let (numbers, texts) = count(line);
@@ -147,9 +150,19 @@ fn rows(lines: &[Line], dialect: &Dialect) -> Vec<TextRow> {
         let cells = splitter.cells(line.text);
         cells.iter().any(|cell| !cell.is_empty()).then(|| TextRow::new(&cells, dialect.separator))
     });
+    let filled = within(MAX_STACKED_ROWS * MAX_COLUMNS, filled, |row| row.cells.len());
     let mut rows: Vec<TextRow> = filled.take(MAX_PREAMBLE_ROWS).collect();
     rows.reverse();
     rows
+}
+
+/// The first items, until their sizes have used up a budget.
+fn within<T>(budget: usize, items: impl Iterator<Item = T>, size: impl Fn(&T) -> usize) -> impl Iterator<Item = T> {
+    items.scan(0, move |spent, item| {
+        let has_room = *spent < budget;
+        *spent += size(&item);
+        has_room.then_some(item)
+    })
 }
 
 fn texts(lines: &[Line]) -> HashSet<String> {
