@@ -189,6 +189,8 @@ impl Assembler {
             return Err(Error::new(format!("no frames come after --from: {length}")));
         } else if self.recording.bodies.is_empty() {
             return Err(Error::new("no data: every joint is missing in the chosen frames"));
+        } else if self.options.from.or(self.options.to).is_none() && self.body_ends.iter().all(Option::is_none) {
+            return Err(Error::new("no data: every joint is missing, doubted or impossibly far away"));
         }
         if self.faults > FAULTS_SHOWN {
             self.recording.warnings.push(format!("and {} more lines with faults", self.faults - FAULTS_SHOWN));

@@ -223,8 +223,8 @@ mod tests {
 
     #[test]
     fn fewer_lines_are_picked_where_they_are_long() {
-        let picked = |length| pick(&[Line { number: 1, text: &"x".repeat(length) }; 100], 24).len();
-        assert_eq!([10, 100_000, 4_000_000].map(picked), [24, 10, 3]);
+        let picked = |length| pick(&[Line { number: 1, text: &"x".repeat(length) }; 100], 25).len();
+        assert_eq!([10, 100_000, 4_000_000].map(picked), [25, 10, 3]);
     }
 
     #[test]

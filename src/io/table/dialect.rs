@@ -16,11 +16,12 @@ const WINNING_SHARE: f32 = 0.4;
 /// With this share of cells such as `-0` and `07`, the commas have cut numbers in two.
 const CUT_NUMBER_SHARE: f32 = 0.02;
 
-pub fn detect(lines: &[Line], given: Option<Separator>) -> Result<Dialect> {
+/// `known` is what the file itself tells, and `given` what the user does.
+pub fn detect(lines: &[Line], known: Option<Separator>, given: Option<Separator>) -> Result<Dialect> {
     let filled: Vec<Line> =
         lines.iter().copied().filter(|line| line.text.contains(|c: char| c.is_ascii_digit())).collect();
     let judged = pick(&filled, LINES_JUDGED);
-    let mut dialect = match given {
+    let mut dialect = match given.or(known) {
         Some(separator) => with_decimal_mark(separator, &judged),
         None => best(&judged, lines),
     };
@@ -35,6 +36,12 @@ pub fn detect(lines: &[Line], given: Option<Separator>) -> Result<Dialect> {
         }
         None => Ok(dialect),
     }
+}
+
+/// The separator of a header that starts with a plain word, whatever the names after it hold.
+pub fn first_separator(header: &str) -> Option<Separator> {
+    let first = header.bytes().find(|byte| SEPARATORS.contains(&Separator::Byte(*byte)))?;
+    (header.matches(char::from(first)).count() > 2).then_some(Separator::Byte(first))
 }
 
 fn best(judged: &[Line], lines: &[Line]) -> Dialect {
@@ -81,7 +88,9 @@ fn count_numbers(dialect: &Dialect, lines: &[Line]) -> usize {
     let in_line = |line: &Line| {
         let cells = splitter.cells(line.text);
         let is_split = cells.iter().filter(|cell| !cell.is_empty()).count() > 1;
-        if is_split { cells.iter().map(count).sum() } else { 0 }
+        // A time and empty cells: a frame with nobody in it.
+        let is_vacant = cells.len() > 2 && cells.iter().any(Cell::is_number);
+        if is_split || is_vacant { cells.iter().map(count).sum() } else { 0 }
     };
     lines.iter().map(in_line).sum()
 }
@@ -133,7 +142,7 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Result<Vec<f32>> {
-        let dialect = detect(&[Line { number: 1, text }], None)?;
+        let dialect = detect(&[Line { number: 1, text }], None, None)?;
         Ok(dialect.splitter().columns(text).iter().map(|cell| cell.value).collect())
     }
 

@@ -45,8 +45,10 @@ const SIGNATURE_LINES: usize = 5;
 
 pub fn open(block: &Block, options: &ReadOptions) -> Result<(Declared, Box<dyn Parser>)> {
     let lines: Vec<Line> = block.lines().collect();
-    let signature = signature(&lines)?;
-    let dialect = dialect::detect(&lines, options.separator)?;
+    let (signed_line, signature) = signature(&lines)?.unzip();
+    let own_header = signed_line.and_then(|index| lines.get(index + 1));
+    let own_separator = own_header.and_then(|line| dialect::first_separator(line.text));
+    let dialect = dialect::detect(&lines, own_separator, options.separator)?;
     let plan = plan::make(&lines, &dialect, signature.is_some(), options)?;
     if !block.is_last && plan.may_be_inside_first_frame() {
         return Err(Error::of_kind(Kind::NoData, "no joint has a second row, so the rows make no frames"));
@@ -81,9 +83,14 @@ fn row_reader(plan: Plan, dialect: Dialect, declared: &Declared) -> RowReader {
     }
 }
 
-fn signature(lines: &[Line]) -> Result<Option<Signature>> {
-    let find = |line: &Line| Signature::find(line.text).map_err(|error| error.at_line(line.number)).transpose();
-    lines.iter().take(SIGNATURE_LINES).find_map(find).transpose()
+/// With its place among the lines.
+fn signature(lines: &[Line]) -> Result<Option<(usize, Signature)>> {
+    for (index, line) in lines.iter().take(SIGNATURE_LINES).enumerate() {
+        if let Some(signature) = Signature::find(line.text).map_err(|error| error.at_line(line.number))? {
+            return Ok(Some((index, signature)));
+        }
+    }
+    Ok(None)
 }
 
 fn declare(plan: &Plan, names: Vec<String>, signed: Option<Signature>) -> Declared {

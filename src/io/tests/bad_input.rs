@@ -70,6 +70,12 @@ fn rows_wider_than_their_header_are_unsure() {
 }
 
 #[test]
+fn a_table_of_impossible_places_has_no_data() {
+    let file = format!("{}\n{}", xyz_labels(), rows(|_| String::new(), |point| xyz(1e20 * point)));
+    assert!(refusal(file).contains("every joint is missing"));
+}
+
+#[test]
 fn what_is_no_take_is_refused_with_its_cause() {
     let short: String = plain_rows().lines().map(|line| format!("{}\n", line.rsplit_once(',').unwrap().0)).collect();
     let cases: [(&[u8], &str); 8] = [

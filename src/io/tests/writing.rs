@@ -69,6 +69,24 @@ fn any_name_stays_text_and_comes_back() {
     }
 }
 
+#[test]
+fn a_take_that_is_nearly_all_gaps_opens_with_a_signature_or_a_title() {
+    let mut take = read(timed_table());
+    (0..FRAMES).filter(|frame| *frame != 2).for_each(|frame| take.bodies[0].set_pose(frame, &[Vec3::NAN; 25], &[]));
+    let signed = String::from_utf8(written(&take, Format::Csv)).unwrap();
+    for file in [with_line(&signed, 1, |_| "Take 1 of 3".into()), signed] {
+        let again = read(file);
+        assert_eq!((again.frame_count(), again.bodies[0].pose(2).present().count()), (FRAMES, 25));
+    }
+}
+
+#[test]
+fn names_full_of_numbers_do_not_change_the_separator() {
+    let mut take = read(timed_table());
+    Arc::make_mut(&mut take.bodies[0].skeleton).joints[0].name = "1.5;2 ".repeat(2000) + "a";
+    assert_eq!(joint_names(&read(written(&take, Format::Csv))), joint_names(&take));
+}
+
 /// Users keep such files. This test is never changed, only joined by one for each new version.
 #[test]
 fn version_1_of_the_csv_opens() {
