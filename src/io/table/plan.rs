@@ -85,6 +85,10 @@ impl Plan {
         let Named { points, unit, hierarchy } = named::points(&self.labels, &self.header.parents, is_signed);
         points.first()?;
         self.columns = keys::find(points, &self.labels, &self.sample);
+        if is_signed {
+            // skelplay writes a frame in a row, even for one point that hops about.
+            self.columns.joint_rows = None;
+        }
         self.decision.evidence = match self.columns.joint_rows {
             Some(_) => "the header names the coordinates, with one row for each joint".into(),
             None => format!("the header names the coordinates of {} points", self.columns.points.len()),

@@ -87,6 +87,13 @@ fn names_full_of_numbers_do_not_change_the_separator() {
     assert_eq!(joint_names(&read(written(&take, Format::Csv))), joint_names(&take));
 }
 
+#[test]
+fn one_point_that_hops_stays_one_point() {
+    let rows = (0..FRAMES).map(|frame| format!("{},{},1,2\n", frame as f64 / 25.0, frame % 2));
+    let take = read("# skelplay 1 up=+y unit=m\ntime,a_x,a_y,a_z\n".to_owned() + &rows.collect::<String>());
+    assert_eq!((take.frame_count(), take.bodies[0].joint_count()), (FRAMES, 1));
+}
+
 /// Users keep such files. This test is never changed, only joined by one for each new version.
 #[test]
 fn version_1_of_the_csv_opens() {
