@@ -43,6 +43,11 @@ impl Batch {
         Self { width, ..Self::default() }
     }
 
+    pub fn reserve(&mut self, poses: usize, points: usize) {
+        self.records.reserve(poses);
+        self.points.reserve(points);
+    }
+
     /// `confidences` may be empty.
     pub fn push(&mut self, record: Record, points: &[Vec3], confidences: &[f32]) -> Result<()> {
         check_room(self.records.len() + 1, self.width)?;

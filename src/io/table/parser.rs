@@ -53,6 +53,7 @@ impl Parser for Table {
             .collect();
 
         let mut batch = Batch::new(self.width);
+        batch.reserve(lines.len(), points.len());
         batch.is_last = block.is_last;
         let confidences_in_row = if self.reader.confidence.is_some() { in_row } else { 0 };
         for (index, (line, row)) in lines.iter().zip(rows).enumerate() {
