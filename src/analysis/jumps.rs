@@ -78,6 +78,10 @@ impl JumpFinder {
             if least <= self.limit || (out + back).length() > least || leaving.dot(returning) > 0.0 {
                 return None;
             }
+            // In a smooth bend, the two measures point opposite ways.
+            if out.dot(leaving) < 0.0 || back.dot(returning) < 0.0 {
+                return None;
+            }
             let limit = self.local_limit(points, start..end);
             let height = out.length().max(back.length());
             (least > limit).then_some(Jump { points: start..end, lasts: false, height, limit })
@@ -145,6 +149,12 @@ mod tests {
     #[test]
     fn a_joint_that_stays_away_made_a_lasting_jump() {
         assert_eq!(found(|index| 0.1 * f32::from(index >= 20)), [(20..21, true)]);
+    }
+
+    #[test]
+    fn a_smoothed_slide_after_a_calm_spell_is_no_spike() {
+        let slide = [0.0, 0.0, 0.024, 0.104, 0.215, 0.293, 0.317, 0.317];
+        assert_eq!(found(|index| slide[index.saturating_sub(18).min(7)]), []);
     }
 
     #[test]
