@@ -123,6 +123,11 @@ impl Camera {
         }
     }
 
+    /// The camera without what the user has done to it since it was framed, except for going round.
+    pub(super) fn as_framed(&self) -> Self {
+        Self { pitch: self.framed_pitch, fov: self.framed_fov, pan: Vec3::ZERO, zoom: 1.0, ..*self }
+    }
+
     fn framed_distance(&self, &Framing { height, radius, .. }: &Framing, size: Vec2) -> f32 {
         let tall = height.max(2.0 * radius * self.framed_pitch.to_radians().sin().abs());
         let scale = (FILLED_HEIGHT * size.y / tall).min(FILLED_WIDTH * size.x / (2.0 * radius));

@@ -65,6 +65,19 @@ impl Lens {
         self.is_ahead(view).then(|| self.project(view)).filter(|spot| spot.at.is_finite())
     }
 
+    /// By what share of its distance the eye has to back away to bring a point into the middle of the picture.
+    pub(super) fn overflow(&self, point: Vec3, usable_share: f32) -> f32 {
+        self.point(point).map_or(0.0, |spot| {
+            let reach = ((spot.at - self.centre).abs() / (usable_share * self.centre)).max_element();
+            (reach - 1.0).max(0.0) * self.scale() / spot.scale
+        })
+    }
+
+    pub(super) fn backed_away(self, share: f32) -> Self {
+        let by = share * self.distance;
+        Self { eye: self.eye - self.forward() * by, distance: self.distance + by, ..self }
+    }
+
     /// The joints of a pose that are ahead of the eye.
     pub fn joints(&self, pose: Pose) -> impl Iterator<Item = (usize, Spot)> {
         pose.present().filter_map(|(joint, point)| Some((joint, self.point(point)?)))

@@ -157,13 +157,18 @@ impl Viewer {
     fn orbit(&self) -> Lens {
         let now = self.subject().extent(self.clock.time);
         let framing = now.map_or(self.framing, |now| self.framing.grown_for(now));
-        let mut lens = self.camera.lens(&framing, self.stage());
-        lens.eye += match now {
-            Some(now) if self.camera.tracking => framing.tracked(now),
-            Some(now) => framing.followed(now, &lens),
-            None => framing.middle,
+        let aimed = |camera: &Camera| {
+            let mut lens = camera.lens(&framing, self.stage());
+            lens.eye += match now {
+                Some(now) if camera.tracking => framing.tracked(now),
+                Some(now) => framing.followed(now, &lens),
+                None => framing.middle,
+            };
+            lens
         };
-        lens
+        // Judged as framed, so that it never undoes a zoom or a pan.
+        let overflow = now.map(|now| self.subject().overflow(self.clock.time, now, &aimed(&self.camera.as_framed())));
+        aimed(&self.camera).backed_away(overflow.unwrap_or(0.0))
     }
 
     fn subject(&self) -> Subject<'_> {

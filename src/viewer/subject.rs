@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3};
 use super::geometry::mean;
 use super::smoothing::{Samples, nearest_time};
 use super::take::actors;
-use super::{Actor, BodyId, Take};
+use super::{Actor, BodyId, Lens, Take};
 use crate::model::stats::{median, quantile, spread};
 use crate::model::{Body, Recording, Role, Side, Space};
 
@@ -23,6 +23,10 @@ const DOUBTFUL_BELOW: f32 = 0.4;
 const DOUBTFUL_STRAY: f32 = 8.0;
 /// The top of the head is above its joint by this share of the body's height.
 const HEADROOM: f32 = 0.05;
+/// The camera backs away from joints that leave this share of the picture, by more than their mean asks for.
+const USABLE_PICTURE: f32 = 0.94;
+const OVERFLOW_GAIN: f32 = 1.6;
+const MOST_OVERFLOW: f32 = 1.0;
 /// The share of poses whose lowest joint may be under the floor.
 const SUNKEN_SHARE: f32 = 0.4;
 /// Heights above the floor, in body sizes.
@@ -80,13 +84,29 @@ impl<'a> Subject<'a> {
         (extent.centre.is_finite() && extent.height().is_finite() && extent.around.is_finite()).then_some(extent)
     }
 
+    /// By what share the camera should back away for a shape that no cylinder foresees, such as a leg towards the eye.
+    pub fn overflow(self, time: f64, now: Extent, lens: &Lens) -> f32 {
+        let at = |time| {
+            let (centre, points) = self.points_at(time)?;
+            let overflows = points.into_iter().map(|point| lens.overflow(point - centre + now.centre, USABLE_PICTURE));
+            Some(overflows.fold(0.0, f32::max).min(MOST_OVERFLOW))
+        };
+        let mean = Samples::around(self.frame_start(time), at).mean(|&share| Vec3::splat(share));
+        mean.map_or(0.0, |share| OVERFLOW_GAIN * share.x)
+    }
+
+    /// The middle of the bodies, and their credible points.
+    fn points_at(self, time: f64) -> Option<(Vec3, Vec<Vec3>)> {
+        let bodies: Vec<Vec<Vec3>> = self.actors(time).map(|actor| credible_points(actor.body, actor.frame)).collect();
+        Some((mean(bodies.iter().filter_map(|points| mean(points.iter().copied())))?, bodies.concat()))
+    }
+
     /// The extent at one moment.
     pub fn extent_at(self, time: f64) -> Option<Extent> {
-        let bodies: Vec<Vec<Vec3>> = self.actors(time).map(|actor| credible_points(actor.body, actor.frame)).collect();
-        let centre = mean(bodies.iter().filter_map(|points| mean(points.iter().copied())))?;
+        let (centre, points) = self.points_at(time)?;
         let counted_depth = if self.is_solid() { 1.0 } else { 0.0 };
         let mut extent = Extent { centre, below: 0.0, above: 0.0, around: 0.0 };
-        for offset in bodies.iter().flatten().map(|&point| point - centre) {
+        for offset in points.into_iter().map(|point| point - centre) {
             extent.below = extent.below.max(-offset.y);
             extent.above = extent.above.max(offset.y);
             extent.around = extent.around.max(Vec2::new(offset.x, offset.z * counted_depth).length());

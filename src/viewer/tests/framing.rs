@@ -82,6 +82,20 @@ fn a_body_that_walks_towards_the_camera_keeps_its_feet_above_the_bar() {
 }
 
 #[test]
+fn a_low_body_that_reaches_towards_the_camera_stays_whole() {
+    let mut viewer = viewer_of(vec![demo_with(|body| {
+        body.map_points(|point| point * Vec3::new(1.0, 0.5, 1.0));
+        body.frames().for_each(|frame| body.set(frame, 19, body.point(frame, 19).map(|foot| foot + 0.9 * Vec3::Z)));
+    })]);
+    let picture = Rect::new(glam::Vec2::ZERO, viewer.stage());
+    for frame in 0..360 {
+        viewer.seek_frame(frame);
+        let figure = figure_bounds(&viewer);
+        assert!(picture.contains(figure.min) && picture.contains(figure.max), "frame {frame}: {figure:?}");
+    }
+}
+
+#[test]
 fn the_camera_backs_away_from_a_body_that_outgrows_its_first_framing() {
     let mut recording = demo_with(|body| {
         for frame in 0..100 {
