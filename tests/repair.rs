@@ -34,6 +34,11 @@ fn a_long_gap_is_left_unless_it_is_asked_for() {
 }
 
 #[test]
+fn a_number_may_follow_its_flag_after_a_space() {
+    assert!(repaired(&Take::demo(), &["--smooth", "4", "--fill-gaps"]).1.contains("smoothed at 4 Hz"));
+}
+
+#[test]
 fn a_cutoff_that_the_rate_cannot_carry_is_refused() {
     let folder = Folder::default();
     let refusal = error_of(&mut folder.skelplay(&["convert", DEMO, "-o", "out.csv", "--smooth=20"]));

@@ -20,8 +20,6 @@ mod viewing;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use args::{Cli, Command};
 
 /// The exit status of any error. `check` uses 1 for a take that fails.
@@ -29,7 +27,7 @@ const ERROR_STATUS: u8 = 2;
 
 /// Runs the `skelplay` command line with this process's arguments.
 pub fn run() -> ExitCode {
-    let Cli { command, play } = Cli::parse();
+    let Cli { command, play } = Cli::from_words(std::env::args_os());
     let succeed = |()| ExitCode::SUCCESS;
     let outcome = match command {
         None => play::run(&play).map(succeed),
