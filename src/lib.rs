@@ -4,6 +4,7 @@
 //!
 //! ```
 //! let take = skelplay::Take::open("data/demo-synthetic.csv")?;
+//! assert!(take.is_sure());
 //! let person = take.bodies().next().expect("a take has a body");
 //! let head = person.joints().position(|name| name == "Head").expect("a Kinect has a head");
 //!

@@ -101,6 +101,7 @@ impl Layout {
             ("time", _) => self.time = column()?,
             ("frame", _) => self.frame = column()?,
             ("id", _) => self.id = column()?,
+            ("joint", _) if self.order == Order::Planar => self.joint = column()?,
             ("joint", _) => (self.joint, self.order) = (column()?, Order::Rows),
             _ => return Err(format!("\"{word}\" is not understood; {USAGE}")),
         }
@@ -135,6 +136,9 @@ impl FromStr for LayoutChoice {
         }
         if layout.order == Order::Rows && (layout.joint.or(layout.joints).is_none() || layout.bodies > 1) {
             return Err("rows needs joints=N or joint=COLUMN, and tells bodies apart by id=COLUMN".into());
+        }
+        if layout.joint.is_some() && layout.order != Order::Rows {
+            return Err("joint=COLUMN means one row for each joint, which is neither planar nor interleaved".into());
         }
         Ok(Self::Given(layout))
     }
@@ -182,6 +186,13 @@ mod tests {
     fn a_layout_is_spelled_as_it_is_read() {
         for text in ["cells=xyz", "skip=2,cells=_xyc,joints=17,bodies=2,planar,time=1,id=2", "cells=xy,rows,joint=3"] {
             assert_eq!(layout(text).to_string(), text);
+        }
+    }
+
+    #[test]
+    fn a_joint_column_contradicts_any_order_but_rows() {
+        for text in ["joint=1,planar", "planar,joint=1", "joint=1,interleaved"] {
+            assert!(text.parse::<LayoutChoice>().unwrap_err().contains("one row for each joint"), "{text}");
         }
     }
 
