@@ -47,7 +47,7 @@ impl Viewer {
 
     /// Where the subject is now.
     pub fn subject_point(&self) -> Vec3 {
-        self.subject().extent(self.clock.time).map_or(self.framing.middle, |now| now.centre)
+        self.subject().presence(self.clock.time).map_or(self.framing.middle, |now| now.extent.centre)
     }
 
     pub(super) fn steer(&mut self, motion: Motion, seconds: f32, fast: bool) {
@@ -155,7 +155,8 @@ impl Viewer {
 
     /// The lens of the orbit camera, which keeps the subject in view.
     fn orbit(&self) -> Lens {
-        let now = self.subject().extent(self.clock.time);
+        let presence = self.subject().presence(self.clock.time);
+        let now = presence.as_ref().map(|presence| presence.extent);
         let framing = now.map_or(self.framing, |now| self.framing.grown_for(now));
         let aimed = |camera: &Camera| {
             let mut lens = camera.lens(&framing, self.stage());
@@ -167,8 +168,8 @@ impl Viewer {
             lens
         };
         // Judged as framed, so that it never undoes a zoom or a pan.
-        let overflow = now.map(|now| self.subject().overflow(self.clock.time, now, &aimed(&self.camera.as_framed())));
-        aimed(&self.camera).backed_away(overflow.unwrap_or(0.0))
+        let overflow = presence.map_or(0.0, |presence| presence.overflow(&aimed(&self.camera.as_framed())));
+        aimed(&self.camera).backed_away(overflow)
     }
 
     fn subject(&self) -> Subject<'_> {

@@ -62,6 +62,30 @@ impl Extent {
     }
 }
 
+/// The subject at one moment.
+struct Shape {
+    extent: Extent,
+    /// Its credible points, from its centre.
+    offsets: Vec<Vec3>,
+}
+
+/// The subject's smoothed extent, and the shapes that it was smoothed from.
+pub struct Presence {
+    pub extent: Extent,
+    shapes: Samples<Shape>,
+}
+
+impl Presence {
+    /// By what share the camera should back away for a shape that no cylinder foresees, such as a leg towards the eye.
+    pub fn overflow(&self, lens: &Lens) -> f32 {
+        let of_shape = |shape: &Shape| {
+            let shares = shape.offsets.iter().map(|&offset| lens.overflow(offset + self.extent.centre, USABLE_PICTURE));
+            Vec3::splat(shares.fold(0.0, f32::max).min(MOST_OVERFLOW))
+        };
+        self.shapes.mean(of_shape).map_or(0.0, |share| OVERFLOW_GAIN * share.x)
+    }
+}
+
 impl<'a> Subject<'a> {
     fn actors(self, time: f64) -> impl Iterator<Item = Actor<'a>> {
         actors(self.takes, time).filter(move |actor| self.only.is_none_or(|id| id == actor.id))
@@ -72,47 +96,38 @@ impl<'a> Subject<'a> {
         self.takes.iter().all(|take| take.recording.reading.space == Space::Solid)
     }
 
-    /// The smoothed extent. While the subject is absent, it is the one with which it leaves or enters.
-    pub fn extent(self, time: f64) -> Option<Extent> {
+    /// The subject around a moment. While it is absent, its extent is the one with which it leaves or enters.
+    pub fn presence(self, time: f64) -> Option<Presence> {
         let time = self.frame_start(time);
-        let samples = Samples::around(time, |time| self.extent_at(time));
+        let shapes = Samples::around(time, |time| self.shape_at(time));
         let smoothed = || {
-            let [below, above, around] = samples.mean(|one| Vec3::new(one.below, one.above, one.around))?.into();
-            Some(Extent { centre: samples.trend(|one| one.centre)?, below, above, around })
+            let sides = |Shape { extent, .. }: &Shape| Vec3::new(extent.below, extent.above, extent.around);
+            let [below, above, around] = shapes.mean(sides)?.into();
+            Some(Extent { centre: shapes.trend(|shape| shape.extent.centre)?, below, above, around })
         };
         let extent = smoothed().or_else(|| self.extent_at(nearest_time(time, |t| self.actors(t).next().is_some())?))?;
-        (extent.centre.is_finite() && extent.height().is_finite() && extent.around.is_finite()).then_some(extent)
-    }
-
-    /// By what share the camera should back away for a shape that no cylinder foresees, such as a leg towards the eye.
-    pub fn overflow(self, time: f64, now: Extent, lens: &Lens) -> f32 {
-        let at = |time| {
-            let (centre, points) = self.points_at(time)?;
-            let overflows = points.into_iter().map(|point| lens.overflow(point - centre + now.centre, USABLE_PICTURE));
-            Some(overflows.fold(0.0, f32::max).min(MOST_OVERFLOW))
-        };
-        let mean = Samples::around(self.frame_start(time), at).mean(|&share| Vec3::splat(share));
-        mean.map_or(0.0, |share| OVERFLOW_GAIN * share.x)
-    }
-
-    /// The middle of the bodies, and their credible points.
-    fn points_at(self, time: f64) -> Option<(Vec3, Vec<Vec3>)> {
-        let bodies: Vec<Vec<Vec3>> = self.actors(time).map(|actor| credible_points(actor.body, actor.frame)).collect();
-        Some((mean(bodies.iter().filter_map(|points| mean(points.iter().copied())))?, bodies.concat()))
+        let is_sound = extent.centre.is_finite() && extent.height().is_finite() && extent.around.is_finite();
+        is_sound.then_some(Presence { extent, shapes })
     }
 
     /// The extent at one moment.
     pub fn extent_at(self, time: f64) -> Option<Extent> {
-        let (centre, points) = self.points_at(time)?;
+        Some(self.shape_at(time)?.extent)
+    }
+
+    fn shape_at(self, time: f64) -> Option<Shape> {
+        let bodies: Vec<Vec<Vec3>> = self.actors(time).map(|actor| credible_points(actor.body, actor.frame)).collect();
+        let centre = mean(bodies.iter().filter_map(|points| mean(points.iter().copied())))?;
+        let offsets: Vec<Vec3> = bodies.iter().flatten().map(|&point| point - centre).collect();
         let counted_depth = if self.is_solid() { 1.0 } else { 0.0 };
         let mut extent = Extent { centre, below: 0.0, above: 0.0, around: 0.0 };
-        for offset in points.into_iter().map(|point| point - centre) {
+        for offset in &offsets {
             extent.below = extent.below.max(-offset.y);
             extent.above = extent.above.max(offset.y);
             extent.around = extent.around.max(Vec2::new(offset.x, offset.z * counted_depth).length());
         }
         extent.above += HEADROOM * extent.height();
-        Some(extent)
+        Some(Shape { extent, offsets })
     }
 
     /// The camera yaw, in degrees, that looks the first of the bodies in the face. A picture's front is its own.
