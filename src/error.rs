@@ -29,6 +29,8 @@ pub(crate) enum Kind {
     NoData,
     /// A file that was being followed has been rewritten.
     Truncated,
+    /// The rows have to be read again, and sorted by time.
+    Unsorted,
 }
 
 impl Error {

@@ -1,26 +1,37 @@
-//! Clean-up that must also happen when Ctrl-C or a termination signal ends the program.
+//! Ending work early: the whole program on Ctrl-C or a termination signal, or one job of a program that goes on.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-type CleanUps = BTreeMap<u64, Box<dyn FnOnce() + Send>>;
+use crate::error::{Error, Result};
 
-/// What shells report for a program that Ctrl-C ended.
-const INTERRUPTED_STATUS: i32 = 130;
+thread_local! {
+    /// That of the job which this thread is running.
+    static CANCELLATION: RefCell<Option<Cancellation>> = const { RefCell::new(None) };
+}
+
+struct CleanUp {
+    #[cfg_attr(not(feature = "internals"), allow(dead_code))]
+    job: Option<Cancellation>,
+    run: Box<dyn FnOnce() + Send>,
+}
 
 /// Keeps a clean-up registered until it is dropped.
 #[must_use]
 pub struct Guard(u64);
 
-/// Runs `clean_up` if the program is interrupted while the guard lives. The latest one runs first.
+/// Lets another thread end one job, as Python does on Ctrl-C.
+#[derive(Clone, Default)]
+pub struct Cancellation(Arc<AtomicBool>);
+
+/// Runs `clean_up` if the program is interrupted, or this thread's job cancelled, while the guard lives. The latest
+/// one runs first.
 pub fn on_interrupt(clean_up: impl FnOnce() + Send + 'static) -> Guard {
-    static HANDLER: Once = Once::new();
     static NEXT_KEY: AtomicU64 = AtomicU64::new(0);
-    // Without the handler the job still works, and an interrupt only leaves a hidden temporary file.
-    HANDLER.call_once(|| _ = ctrlc::set_handler(clean_up_and_exit));
     let key = NEXT_KEY.fetch_add(1, Ordering::Relaxed);
-    clean_ups().insert(key, Box::new(clean_up));
+    clean_ups().insert(key, CleanUp { job: CANCELLATION.with_borrow(Clone::clone), run: Box::new(clean_up) });
     Guard(key)
 }
 
@@ -30,16 +41,44 @@ impl Drop for Guard {
     }
 }
 
-fn clean_up_and_exit() {
+/// For a program's signal handler. The library installs none.
+pub fn clean_up_and(exit: impl FnOnce()) {
     // The lock is held to the end, so other threads cannot report what the clean-up breaks.
     let mut pending = clean_ups();
     while let Some((_, clean_up)) = pending.pop_last() {
-        clean_up();
+        (clean_up.run)();
     }
-    std::process::exit(INTERRUPTED_STATUS);
+    exit();
 }
 
-fn clean_ups() -> MutexGuard<'static, CleanUps> {
-    static CLEAN_UPS: Mutex<CleanUps> = Mutex::new(BTreeMap::new());
+/// For the outermost loop of long work. Parallel tasks must not ask, since their thread may be another job's.
+pub fn stop_if_cancelled() -> Result<()> {
+    match CANCELLATION.with_borrow(|job| job.as_ref().is_some_and(|job| job.0.load(Ordering::Relaxed))) {
+        true => Err(Error::new("the job was cancelled")),
+        false => Ok(()),
+    }
+}
+
+#[cfg(feature = "internals")]
+impl Cancellation {
+    /// Runs the job on this thread, and catches its panic.
+    pub fn run<T>(&self, job: impl FnOnce() -> T) -> std::thread::Result<T> {
+        let outer = CANCELLATION.replace(Some(self.clone()));
+        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(job));
+        CANCELLATION.set(outer);
+        outcome
+    }
+
+    /// Runs the job's clean-ups at once. The job itself ends when it next calls `stop_if_cancelled`.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+        let is_own = |clean_up: &CleanUp| clean_up.job.as_ref().is_some_and(|job| Arc::ptr_eq(&job.0, &self.0));
+        let own: Vec<_> = clean_ups().extract_if(.., |_, clean_up| is_own(clean_up)).collect();
+        own.into_iter().rev().for_each(|(_, clean_up)| (clean_up.run)());
+    }
+}
+
+fn clean_ups() -> MutexGuard<'static, BTreeMap<u64, CleanUp>> {
+    static CLEAN_UPS: Mutex<BTreeMap<u64, CleanUp>> = Mutex::new(BTreeMap::new());
     CLEAN_UPS.lock().unwrap_or_else(PoisonError::into_inner)
 }

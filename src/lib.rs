@@ -15,37 +15,52 @@
 //! ```
 
 #![cfg_attr(feature = "internals", allow(missing_docs))]
+// Most of the library is reached only through the front ends.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, unused_macros))]
 
 mod analysis;
+mod api;
+#[cfg(feature = "cli")]
 mod cli;
+mod container;
 mod demo;
 mod detect;
 mod error;
 mod export;
 mod interrupt;
-mod io;
 mod limits;
 mod model;
+mod read;
+mod review;
 mod scene;
 mod take;
+#[cfg(feature = "terminal")]
 mod terminal;
 #[cfg(test)]
 mod testing;
 mod text;
+mod video;
 mod viewer;
+#[cfg(feature = "window")]
 mod window;
+mod write;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run;
 pub use error::Error;
 pub use take::{Body, Take};
 
-/// The insides, for this repository's benchmarks and fuzz targets. They change without notice.
+/// The insides, for this repository's benchmarks, fuzz targets and Python package. They change without notice.
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
     macro_rules! expose {
         ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
-    expose!(analysis, demo, detect, export, io, model, scene, viewer);
+    expose!(analysis, api, demo, detect, export, interrupt, limits, model, read, review, scene, viewer, write);
+    #[cfg(feature = "window")]
+    expose!(window);
+    #[cfg(feature = "cli")]
+    expose!(cli);
 }

@@ -2,6 +2,8 @@
 
 /// Bytes in one line of text. A row of 10,000 joints at full precision takes 0.6 MiB.
 pub const MAX_LINE_BYTES: usize = 4 << 20;
+/// Bytes of titles and headers before a table's first pose. Seven rows for 1,000 of Motive's bones take 1 MiB.
+pub const MAX_HEADER_BYTES: usize = 4 << 20;
 /// Cells in one row of a table.
 pub const MAX_COLUMNS: usize = 100_000;
 /// Joints in one frame. A face mesh with both hands and a body has 543.
@@ -26,3 +28,23 @@ pub const MAX_PICTURE_SIDE: u32 = 8_192;
 pub const MAX_FILM_FRAMES: usize = 5_184_000;
 /// Tiles on a contact sheet.
 pub const MAX_SHEET_TILES: usize = 400;
+/// Bytes of a pipe or a packed file that are held in memory for a format that cannot be read from front to back.
+pub const MAX_HELD_BYTES: usize = 512 << 20;
+/// Bytes that JSON or a folder of frames may take in memory, with its text. A joint written as an object takes 200.
+pub const MAX_TREE_BYTES: usize = 800 << 20;
+/// Bytes that an array, a MAT file, a workbook or the open pages of a Parquet file may take once they are unpacked.
+pub const MAX_UNPACKED_BYTES: usize = 448 << 20;
+/// Bytes that an HDF5 array of many short tracks may unpack to. It is read a part at a time, and its gaps are not kept.
+pub const MAX_SCANNED_BYTES: usize = 4 << 30;
+/// Bytes that a gzip file may unpack to.
+pub const MAX_GZIP_BYTES: usize = 1 << 30;
+/// How many times its own size a gzip file may unpack to, past the first 64 MiB.
+pub const MAX_GZIP_RATIO: usize = 500;
+/// Levels of keys, groups or cells inside a file.
+pub const MAX_NESTING: usize = 64;
+/// Files in a folder that is one take.
+pub const MAX_FRAME_FILES: usize = 500_000;
+/// Groups and arrays in an HDF5 file. Some recorders write a few for each frame.
+pub const MAX_HDF5_OBJECTS: usize = 200_000;
+/// Cells in a Parquet table. An hour of MediaPipe Holistic in the long form has 350 million.
+pub const MAX_PARQUET_CELLS: usize = 400_000_000;

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use crate::error::Error;
-use crate::io::{self, ReadOptions, Source};
 use crate::model::{self, Recording};
+use crate::read::{self, ReadOptions, Source};
 
 /// A recording, in a right-handed world with +Y up, in metres where the file has a unit.
 #[derive(Debug, Clone)]
@@ -21,7 +21,7 @@ impl Take {
     ///
     /// If the file cannot be read, or holds no joint positions.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        io::load(&Source::File(path.as_ref().to_owned()), &ReadOptions::default()).map(Self)
+        read::load(&Source::File(path.as_ref().to_owned()), &ReadOptions::default()).map(Self)
     }
 
     /// Each frame's time in seconds, on the file's own clock. There is at least one.

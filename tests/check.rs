@@ -62,7 +62,7 @@ fn a_finding_has_its_joints_frames_measure_and_sentence() {
     let [value, limit] = ["value", "limit"].map(|key| finding[key].take().as_f64().unwrap());
     assert!((value - 0.31).abs() < 0.005 && limit < value);
     let expected = json!({"kind": "spike", "severity": "warning", "body": 0, "joints": ["KneeLeft"], "start": 9, "end": 9,
-        "value": null, "limit": null, "message": "KneeLeft jumps 31 cm for one frame"});
+        "value": null, "limit": null, "message": "KneeLeft jumps 31 cm for one frame", "fix": ["--despike"]});
     assert_eq!(finding, expected);
 }
 
@@ -73,8 +73,73 @@ fn the_report_on_a_take_fits_a_screen_and_opens_the_player_at_the_worst() {
     folder.write("my take.csv", many.shifted(6..7, 3, Vec3::X).csv());
     let (_, text) = check(&folder, &["my take.csv", "--fps", "25"]);
     assert!(text.starts_with("my take.csv: warn") && text.lines().count() <= 24, "{text}");
-    assert!(text.contains("not shown: 22 warnings") && text.contains("time_gap, time_order (no timestamps)"), "{text}");
-    assert!(text.ends_with("skelplay 'my take.csv' --frame 6 --paused --fps 25\n"), "{text}");
+    assert!(
+        text.contains("Not shown: 22 warnings") && text.contains("time_gap, time_order (the take has no timestamps)"),
+        "{text}"
+    );
+    assert!(text.contains("skelplay 'my take.csv' --frame 6 --paused --fps 25\n"), "{text}");
+}
+
+#[test]
+fn the_command_at_the_end_of_a_report_mends_the_take() {
+    let folder = Folder::default();
+    folder.write("my take.csv", spiked().shifted(100..112, Take::KNEE, Vec3::NAN).csv());
+    let (_, text) = check(&folder, &["my take.csv"]);
+    let words = shlex::split(text.rsplit_once("skelplay ").unwrap().1).unwrap();
+    assert_eq!(words, ["convert", "my take.csv", "--repair", "-o", "my take-repaired.csv"]);
+    assert!(folder.skelplay(&[]).args(words).output().unwrap().status.success());
+    assert_eq!(check(&folder, &["my take-repaired.csv", "--strict"]).0, 0);
+}
+
+#[test]
+fn an_ignored_kind_decides_no_verdict_and_an_unknown_one_lists_the_kinds() {
+    let folder = data_set();
+    assert_eq!(check(&folder, &["set", "--strict", "--ignore", "Spikes,frozen"]).0, 0);
+    assert!(error_of(&mut folder.skelplay(&["check", "set", "--ignore", "noise"])).contains("bone_length"));
+}
+
+#[test]
+fn saved_lines_sum_up_to_the_overview_of_the_whole() {
+    let folder = data_set();
+    folder.write("set/empty.csv", "");
+    folder.write("set/same.csv", spiked().csv());
+    let lines = check(&folder, &["set", "--json"]).1;
+    let (first, rest) = lines.split_once('\n').unwrap();
+    // As PowerShell saves it.
+    folder.write(
+        "1.jsonl",
+        format!("\u{feff}{first}\r\n\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    );
+    folder.write("2.jsonl", rest);
+    let summary = stdout_of(&mut folder.skelplay(&["summary", "2.jsonl", "1.jsonl", "--report", "report.html"]));
+    assert_eq!(summary, check(&folder, &["set"]).1);
+    assert!(summary.contains("same.csv hold the same take"), "{summary}");
+    assert!(fs::read_to_string(folder.path("report.html")).unwrap().contains("KneeLeft jumps 31 cm"));
+}
+
+#[test]
+fn a_summary_reads_the_first_release_and_goes_on_past_a_line_that_is_cut_short() {
+    let old = json!({"file": "old.csv", "frames": 9, "verdict": "warn", "reasons": ["1 warning: 1 gap"], "warnings": [],
+        "figures": {"flagged": 0.25, "missing": 0.0, "noise": null}, "skipped": [], "findings": []});
+    let folder = Folder::default();
+    folder.write("all.jsonl", format!("{{\"file\": \"a\n{old}\n"));
+    let output = folder.skelplay(&["summary", "all.jsonl"]).output().unwrap();
+    let [text, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert!(
+        text.contains("0.25  old.csv") && errors.contains("all.jsonl, line 1: this report is cut short"),
+        "{errors}"
+    );
+    assert_eq!(output.status.code(), Some(2));
+}
+
+#[test]
+fn the_page_of_many_flawed_takes_has_details_of_the_worst_only() {
+    let folder = data_set();
+    let line = check(&folder, &["set/b.CSV", "--json"]).1;
+    folder.write("all.jsonl", (0..600).map(|take| line.replace("b.CSV", &format!("{take}.csv"))).collect::<String>());
+    stdout_of(&mut folder.skelplay(&["summary", "all.jsonl", "--report", "report.html"]));
+    let page = fs::read_to_string(folder.path("report.html")).unwrap();
+    assert_eq!(["<section", "<td class=\"warn\""].map(|part| page.matches(part).count()), [100, 600]);
 }
 
 #[test]
@@ -101,6 +166,15 @@ fn split_runs_concatenate_to_the_whole() {
     let parts =
         [&["set/a.csv", "set/b.CSV", "--json"][..], &["set/day 2", "--json"]].map(|part| check(&folder, part).1);
     assert_eq!(parts.concat(), check(&folder, &["set", "--json"]).1);
+}
+
+#[test]
+fn a_review_file_and_a_list_of_changes_are_not_taken_for_broken_takes() {
+    let folder = Folder::default();
+    folder.write("take.csv", spiked().csv());
+    folder.write("decisions.csv", "\u{feff}# skelplay review 1;;;;\nfile;decision;from;to;note\ntake.csv;keep;;;\n");
+    stdout_of(&mut folder.skelplay(&["convert", "take.csv", "-o", "clean.csv", "--repair", "--changes", "list.csv"]));
+    assert_eq!(stdout_of(&mut folder.skelplay(&["check", ".", "--json"])).lines().count(), 2);
 }
 
 #[test]
@@ -133,7 +207,7 @@ fn a_closed_pipe_ends_quietly() {
 }
 
 #[test]
-fn the_page_is_worst_first_with_a_strip_and_a_picture_for_each_flawed_take() {
+fn the_page_is_worst_first_with_a_chart_and_a_picture_for_each_flawed_take() {
     let folder = data_set();
     check(&folder, &["set", "--report", "report.html"]);
     let page = fs::read_to_string(folder.path("report.html")).unwrap();

@@ -73,3 +73,58 @@ fn a_closed_pipe_ends_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+/// The demo's first frames, once for each of these prefixes to its joints' names.
+fn with_prefixes(prefixes: &[&str]) -> String {
+    let (header, rows) = demo_rows();
+    let columns = header.lines().nth(1).unwrap().split(',').skip(1);
+    let names: String =
+        prefixes.iter().flat_map(|prefix| columns.clone().map(move |name| format!(",{prefix}{name}"))).collect();
+    let rows = rows[..30].iter().map(|row| {
+        let (time, cells) = row.trim_end().split_at(row.find(',').unwrap());
+        format!("{time}{}\n", cells.repeat(prefixes.len()))
+    });
+    format!("time{names}\n{}", rows.collect::<String>())
+}
+
+/// The names of the joints that `convert` writes.
+fn kept(csv: &str, flags: &str) -> Vec<String> {
+    let folder = Folder::default();
+    folder.write("take.csv", csv);
+    let text = stdout_of(folder.skelplay(&["convert", "take.csv", "-o", "-"]).args(flags.split(' ')));
+    text.lines().nth(1).unwrap().split(',').filter_map(|name| name.strip_suffix("_x")).map(Into::into).collect()
+}
+
+#[test]
+fn joints_are_chosen_dropped_and_renamed() {
+    for prefix in ["A22:", "Actor1_"] {
+        let flags = "--strip-prefix --joints knee*,Head,left_ankle --drop *Right --rename KneeLeft=knee";
+        assert_eq!(kept(&with_prefixes(&[prefix]), flags), ["Head", "knee", "AnkleLeft"]);
+    }
+}
+
+#[test]
+fn a_body_is_chosen_by_its_name_or_number() {
+    let two = with_prefixes(&["Anna:", "Ben:"]);
+    assert_eq!(kept(&two, "--joints Head"), ["Anna:Head", "Ben:Head"]);
+    assert_eq!(kept(&two, "--joints Ben:Head,Anna:Neck"), ["Anna:Neck", "Ben:Head"]);
+    for body in ["ben", "1"] {
+        assert_eq!(kept(&two, &format!("--strip-prefix --joints Head --body {body}")), ["Head"]);
+    }
+}
+
+#[test]
+fn a_choice_that_cannot_be_met_is_an_error_that_says_what_there_is() {
+    let folder = Folder::default();
+    for (flags, hint) in [
+        (["--joints", "Head,Tail*"], "SpineBase, SpineMid"),
+        (["--drop", "["], "SpineBase, SpineMid"),
+        (["--rename", "Tail=Head"], "SpineBase, SpineMid"),
+        (["--rename", "Neck=Head"], "both be called Head"),
+        (["--drop", "*"], "no joint is left"),
+        (["--body", "1"], "the bodies are 0"),
+    ] {
+        let message = error_of(folder.skelplay(&["convert", DEMO, "-o", "out.csv"]).args(flags));
+        assert!(message.contains(hint) && folder.files().is_empty(), "{message}");
+    }
+}

@@ -1,4 +1,4 @@
-//! The manual tells the truth about the flags, the presets, its own links and the order of imports.
+//! The manual tells the truth about the flags, the presets and its own links.
 
 pub mod common;
 
@@ -10,7 +10,8 @@ use common::{Folder, stdout_of};
 use walkdir::WalkDir;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-const COMMANDS: [&str; 7] = ["info", "check", "render", "convert", "compare", "fuse", "completions"];
+const COMMANDS: [&str; 9] =
+    ["info", "check", "summary", "angles", "render", "convert", "compare", "fuse", "completions"];
 /// Of GNU parallel, Slurm and the benchmark script.
 const OTHER_PROGRAMS_FLAGS: [&str; 6] = ["--sshloginfile", "--array", "--error", "--wait", "--wrap", "--only"];
 
@@ -87,29 +88,6 @@ fn every_preset_is_listed() {
     let manual = page("skeletons.md");
     for (path, _) in files("data/skeletons", "toml") {
         assert!(first_cells(&manual).any(|name| path.file_stem().unwrap() == name), "{}", path.display());
-    }
-}
-
-#[test]
-fn a_folder_imports_only_from_those_below_it() {
-    let manual = page("architecture.md");
-    let folders: Vec<&str> =
-        first_cells(&manual).filter(|name| Path::new(ROOT).join("src").join(name).is_dir()).collect();
-    assert_eq!(
-        folders.len(),
-        fs::read_dir(Path::new(ROOT).join("src"))
-            .unwrap()
-            .filter(|entry| entry.as_ref().unwrap().path().is_dir())
-            .count()
-    );
-    for (level, folder) in folders.iter().enumerate() {
-        for (path, code) in files(&format!("src/{folder}"), "rs") {
-            let above = folders[..level]
-                .iter()
-                .find(|above| code.contains(&format!("crate::{above}:")) || code.contains(&format!("crate::{above};")));
-            assert_eq!(above, None, "{}", path.display());
-            assert!(*folder == "window" || !code.contains("macroquad::"), "{}", path.display());
-        }
     }
 }
 

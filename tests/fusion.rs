@@ -109,3 +109,45 @@ fn fuse_never_writes_over_a_source() {
         error_of(&mut folder.skelplay(&["fuse", DEMO, "other.csv", "-o", "other.csv", "--force"])).contains("input")
     );
 }
+
+#[test]
+fn an_upside_down_prediction_gets_the_papers_mpjpe_and_a_fitted_turn_is_stated() {
+    let flipped = |point: Vec3| Vec3::new(point.x, -point.y, -point.z);
+    let (truth, folder) = (Take::demo(), folder_with(&Take::demo().mapped(flipped)));
+    let from_root = truth.rows.iter().flat_map(|(_, pose)| pose.iter().map(|point| *point - pose[0]));
+    let expected = from_root.map(|point| f64::from(point.distance(flipped(point)))).sum::<f64>() / (360.0 * 25.0);
+    let found = compared(&folder, &[DEMO, "other.csv", "--same-space", "--offset", "0"]);
+    assert!((found["mpjpe"].as_f64().unwrap() - expected).abs() < 1e-5, "{found} for {expected}");
+    let text = stdout_of(&mut folder.skelplay(&["compare", DEMO, "other.csv"]));
+    assert!(
+        text.lines().any(|line| line.contains("  MPJPE") && line.ends_with("after a fitted turn of 180.0°")),
+        "{text}"
+    );
+}
+
+#[test]
+fn folders_are_matched_by_name_and_pooled_by_frame() {
+    let folder = Folder::default();
+    ["truth/day", "guess/day"].iter().for_each(|name| std::fs::create_dir_all(folder.path(name)).unwrap());
+    for name in ["truth/a.csv", "truth/day/=b.csv", "truth/lonely.csv"] {
+        folder.write(name, Take::demo().csv());
+    }
+    folder.write("guess/A.txt", Take::demo().mapped(|point| point + Vec3::X * 0.04).cut(0..120).csv());
+    folder.write("guess/day/=b.csv", Take::demo().csv());
+    folder.write("guess/extra.csv", Take::demo().csv());
+    let words = ["compare", "truth", "guess", "--same-space", "--offset", "0", "--json", "--per-frame", "frames.csv"];
+    let done = folder.skelplay(&words).output().unwrap();
+    let report: Value = serde_json::from_slice(&done.stdout).unwrap();
+    let all = &report["folders"][0];
+    assert_eq!(
+        (done.status.code(), all["frames"].as_u64(), number(&all["mean_error_mm"]).round()),
+        (Some(2), Some(480), 10.0)
+    );
+    assert!(all["unmatched"].to_string().contains("lonely.csv") && report["errors"].to_string().contains("extra.csv"));
+    assert!(report["takes"][0]["warnings"].to_string().contains("only 33% of the reference's points"), "{report}");
+
+    let table = std::fs::read_to_string(folder.path("frames.csv")).unwrap();
+    let row: Vec<&str> = table.lines().nth(31).unwrap().split(',').collect();
+    assert_eq!((table.lines().count(), &row[1..5]), (481, &["30", "1", "1", "25"][..]));
+    assert!((row[5].parse::<f32>().unwrap() - 40.0).abs() < 0.01);
+}

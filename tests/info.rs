@@ -26,6 +26,7 @@ fn the_json_has_the_keys_that_scripts_rely_on() {
         "file": "take.csv", "format": "table", "frames": 2, "start_s": 2.0, "duration_s": 1.0, "fps": 2.0,
         "dimensions": 3, "up": "+z", "unit": "cm", "decisions": null,
         "bodies": [{"name": "", "skeleton": "links", "joints": ["a", "b"], "bones": [[0, 1]]}],
+        "events": [], "left_out": [],
         "warnings": ["line 2: \"oops\" in column 7 is not a number"],
         "pose": {"frame": 0, "source": [[[100.0, 200.0, 300.0], null]], "world": [[[1.0, 3.0, -2.0], null]]},
     });
@@ -57,7 +58,7 @@ fn a_dash_is_standard_input() {
 fn the_manuals_skeleton_file_gives_a_table_its_bones() {
     let manual = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/skeletons.md")).unwrap();
     let folder = Folder::default();
-    folder.write("mouse.toml", manual.split("```").nth(1).unwrap().trim_start_matches("toml"));
+    folder.write("mouse.toml", manual.split("```").find_map(|block| block.strip_prefix("toml")).unwrap());
     folder.write("take.csv", "10.5,20,30,21,50,22,70,23,28,40,32,41\n11.5,19,31,20,51,21,71,22,29,39,33,40\n");
     let body = &info(&folder, &["take.csv", "--skeleton", "mouse.toml"])["bodies"][0];
     assert_eq!((&body["skeleton"], &body["joints"][5]), (&json!("mouse"), &json!("paw_r")));
@@ -78,13 +79,13 @@ fn an_error_says_what_to_do() {
     let folder = Folder::default();
     let cases: [(&[&str], &str); 9] = [
         (&["absent.csv"], "absent.csv: No such file"),
-        (&["."], "this is a folder"),
+        (&["."], "this folder is not one take"),
         (&[DEMO, "--fps", "0"], "use a number from 0.001"),
         (&[DEMO, "--frame", "360"], "the frames are 0 to 359"),
         (&[DEMO, "--from", "20s"], "the take has 360 frames"),
         (&[DEMO, "--up", "w"], "+x, -x"),
         (&[DEMO, "--skeleton", "kinect3"], "the presets are kinect2"),
-        (&[DEMO, "--skeleton", "hand21"], "has 21 joints, and the file has 25"),
+        (&[DEMO, "--skeleton", "hand21"], "has 21 joints, but the file has 25"),
         (&[DEMO, "--layout", "joints=40"], "needs 120 columns"),
     ];
     for (arguments, expected) in cases {

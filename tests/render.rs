@@ -109,12 +109,12 @@ fn a_job_that_cannot_be_done_says_why_and_leaves_nothing() {
     let folder = Folder::default();
     for (arguments, cause) in [
         (&["-o", "out.jpg"][..], ".png, .gif or .mp4"),
-        (&["-o", "out.gif", "--sheet"], "a sheet is a PNG"),
+        (&["-o", "out.gif", "--sheet"], "can only be a PNG"),
         (&["-o", "out.png", "--sheet=0"], "--sheet"),
         (&["-o", "out.png", "--frame", "360"], "no frame 360"),
         (&["-o", "out.gif", "--speed", "nan"], "--speed"),
         (&["-o", "out.gif", "missing.csv"], "missing.csv"),
-        (&["-o", "nowhere/out.png"], "folder does not exist"),
+        (&["-o", "nowhere/out.png"], "does not exist"),
         (&["-o", "out.mp4"], "install ffmpeg, or render to a .gif"),
     ] {
         let message = error_of(folder.skelplay(&["render"]).args(arguments).env("PATH", ""));

@@ -114,7 +114,7 @@ fn the_manuals_tracker_plays_live_with_no_flags() {
     let folder = Folder::default();
     folder.write("tracker.py", manual.split("```").find_map(|block| block.strip_prefix("python")).unwrap());
     let terminal = Terminal::run(folder, "python3 tracker.py | $SKELPLAY -");
-    let screen = terminal.wait_for("13 joints · up +y · m");
+    let screen = terminal.wait_for("13 joints · +y up, m");
     assert!(screen.contains("LIVE") && !screen.contains("Unsure"), "{screen}");
 }
 

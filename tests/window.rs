@@ -75,6 +75,17 @@ fn it_plays_by_itself_and_a_click_pauses_and_resumes() {
 
 #[test]
 #[ignore = "needs a display, xdotool and ImageMagick"]
+fn an_interrupt_ends_a_window_that_is_still_starting_without_a_crash() {
+    let folder = Folder::default();
+    for _ in 0..10 {
+        let mut program = Window::open(&mut folder.skelplay(&SIZE)).program;
+        stdout_of(Command::new("sh").args(["-c", &format!("kill -INT {}", program.0.id())]));
+        assert_eq!(program.status().code(), Some(130));
+    }
+}
+
+#[test]
+#[ignore = "needs a display, xdotool and ImageMagick"]
 fn a_drag_orbits_without_resuming_and_zero_resets_the_view() {
     let player = Player::open(&["--paused"]);
     let before = figure(&player.saved().1);
@@ -151,7 +162,8 @@ fn a_paused_window_that_comes_back_into_view_is_drawn_again() {
     let player = Player::open(&["--paused"]);
     let before = figure(&player.saved().1).len();
     player.window.xdotool("windowunmap --sync WINDOW windowmap --sync WINDOW");
-    wait_for("the figure", || (figure(&player.window.picture()).len() >= before).then_some(()));
+    // The notice about the saved picture now hides a little of it.
+    wait_for("the figure", || (figure(&player.window.picture()).len() > before * 3 / 4).then_some(()));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{Quat, Vec3};
 
-use super::clock::Clock;
+use super::sampling::Sampling;
 use crate::demo;
 use crate::model::{Body, Recording};
 
@@ -107,9 +107,9 @@ pub fn rearranged(take: &Recording, rows: impl IntoIterator<Item = (usize, f64)>
 
 /// The root mean square and the largest distance of a take's first body from another's, at the same times.
 pub fn distances(take: &Recording, truth: &Recording) -> (f32, f32) {
-    let (clock, [ours, theirs]): (_, [&Body; 2]) = (Clock::of(truth), [&take.bodies[0], &truth.bodies[0]]);
+    let (sampling, [ours, theirs]): (_, [&Body; 2]) = (Sampling::of(truth), [&take.bodies[0], &truth.bodies[0]]);
     let of_frame = |frame: usize| {
-        let moment = clock.moment(take.elapsed()[frame]).unwrap();
+        let moment = sampling.moment(take.elapsed()[frame]).unwrap();
         EVERYONE.map(move |joint| ours.point(frame, joint).unwrap().distance(moment.point(theirs, joint).unwrap()))
     };
     let all: Vec<f32> = (0..take.frame_count()).flat_map(of_frame).collect();

@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::motion::{Bounds, Motion};
+use super::kinematics::{Kinematics, Stretch};
+use super::noise::{Bounds, fourth_difference};
 use crate::model::stats::quantile;
 
 /// Shares of the body's size: 2 cm is a fault in the cleanest take, and 20 cm in the noisiest.
 const HEIGHT_LIMITS: Bounds = Bounds { least: 0.012, most: 0.115 };
-/// Between those, the limit is this many times the take's rough noise.
+/// Between those, the limit is this many times the take's peak noise.
 const NOISE_FACTOR: f32 = 8.0;
 /// Body sizes a second squared. At a low frame rate, a brisk movement gets this far out and back between frames.
 const BRISK_ACCELERATION: f32 = 6.0;
@@ -23,6 +24,8 @@ const LONGEST_SPIKE_S: f64 = 0.1;
 const MOST_POSES: usize = 50;
 /// A jump with no return is half the evidence of a spike, so it has to be this much higher.
 const ONE_WAY_FACTOR: f32 = 2.0;
+/// The fourth difference at a jump is three times the second. In a low-pass filtered path it stays under this.
+const ABRUPT_RATIO: f32 = 2.0;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Jump {
@@ -34,33 +37,50 @@ pub struct Jump {
     pub limit: f32,
 }
 
+/// Visits each jump of one joint, with the stretch that its points are indices of.
+pub fn for_each_jump(kinematics: &Kinematics, joint: usize, mut visit: impl FnMut(&Stretch, Jump)) {
+    let finder = JumpFinder::for_motion(kinematics);
+    // With this much of the path on each side, a jump is judged as it would be in the whole.
+    let margin = finder.reach + 4 * finder.longest;
+    kinematics.for_each_stretch(
+        joint,
+        margin,
+        |extremes| extremes.bend > finder.limit,
+        |stretch| {
+            finder.find(stretch.points).into_iter().for_each(|jump| visit(stretch, jump));
+        },
+    );
+}
+
 /// Finds jumps by limits that suit one body's size, rate and noise.
-pub struct JumpFinder {
+struct JumpFinder {
     limit: f32,
     longest: usize,
     reach: usize,
 }
 
 impl JumpFinder {
-    pub fn for_motion(motion: &Motion) -> Self {
-        let within_reach = BRISK_ACCELERATION * motion.size / motion.rate.powi(2) as f32;
+    fn for_motion(kinematics: &Kinematics) -> Self {
+        let within_reach = BRISK_ACCELERATION * kinematics.size / kinematics.rate.powi(2) as f32;
         Self {
-            limit: limit(motion.noise.rough, motion.size).max(within_reach),
-            longest: motion.beats_in(LONGEST_SPIKE_S).min(MOST_POSES),
-            reach: motion.beats_in(LOCAL_S).clamp(5, MOST_POSES),
+            limit: limit(kinematics.noise.peak, kinematics.size).max(within_reach),
+            longest: kinematics.poses_in(LONGEST_SPIKE_S).min(MOST_POSES),
+            reach: kinematics.poses_in(LOCAL_S).clamp(5, MOST_POSES),
         }
     }
 
-    pub fn find(&self, points: &[Vec3]) -> Vec<Jump> {
+    fn find(&self, points: &[Vec3]) -> Vec<Jump> {
         let mut jumps = Vec::new();
-        let mut index = 1;
-        while index < points.len() && points.len() >= 4 {
-            let abrupt = change_of_step(points, index, index - 1).is_none_or(|change| change > self.limit);
-            let jump =
-                abrupt.then(|| self.spike_at(points, index).or_else(|| self.one_way_at(points, index))).flatten();
+        if points.len() < 4 {
+            return jumps;
+        }
+        let bends = |[a, b, c]: &[Vec3; 3]| (*c - *b).distance_squared(*b - *a) > self.limit * self.limit;
+        let bent = points.array_windows().enumerate().filter(|(_, window)| bends(window)).map(|(start, _)| start + 2);
+        for index in [1].into_iter().chain(bent) {
             // The step back from a spike is part of it.
-            index = jump.as_ref().map_or(index, |jump| index.max(jump.points.end - usize::from(jump.lasts))) + 1;
-            jumps.extend(jump);
+            if jumps.last().is_none_or(|jump: &Jump| index > jump.points.end - usize::from(jump.lasts)) {
+                jumps.extend(self.spike_at(points, index).or_else(|| self.one_way_at(points, index)));
+            }
         }
         jumps
     }
@@ -113,7 +133,30 @@ impl JumpFinder {
     }
 }
 
-/// The least height of a jump, for a body of this rough noise and size.
+impl Jump {
+    /// False for a swift but smooth excursion, which is all that a filter leaves of a jump.
+    pub fn is_abrupt(&self, points: &[Vec3]) -> bool {
+        let edge = if self.points.start == 0 { self.points.end } else { self.points.start };
+        let start = edge.saturating_sub(3).min(points.len().saturating_sub(6));
+        points[start..].first_chunk().is_none_or(is_abrupt)
+    }
+}
+
+/// Whether a path breaks within these points, best placed between the third and the fourth. A missing point is a break.
+pub fn is_abrupt(points: &[Vec3; 6]) -> bool {
+    let fourth = points.array_windows().map(|window| fourth_difference(window).length()).fold(0.0, f32::max);
+    let second = points.array_windows().map(|[a, b, c]| (*c - *b).distance(*b - *a)).fold(0.0, f32::max);
+    fourth > ABRUPT_RATIO * second || points.iter().any(|point| point.is_nan())
+}
+
+/// Whether a joint jumps from its first point to a smooth path through the others.
+pub fn starts_apart(kinematics: &Kinematics, [a, b, c, d]: &[Vec3; 4]) -> bool {
+    let [first, second, third] = [*b - *a, *c - *b, *d - *c];
+    let height = first.length().min(first.distance(second));
+    height > ONE_WAY_FACTOR * JumpFinder::for_motion(kinematics).limit && height > LOCAL_FACTOR * second.distance(third)
+}
+
+/// The least height of a jump, for a body of this noise and size.
 pub fn limit(noise: f32, size: f32) -> f32 {
     HEIGHT_LIMITS.hold(NOISE_FACTOR * noise, size)
 }

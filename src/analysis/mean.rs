@@ -26,7 +26,10 @@ impl Mean {
 
     /// The mean of everything that was added to any of these.
     pub fn pooled(parts: impl IntoIterator<Item = Self>) -> Option<f32> {
-        let pool = |all: Self, part: Self| Self { sum: all.sum + part.sum, count: all.count + part.count };
-        parts.into_iter().reduce(pool)?.value()
+        parts.into_iter().reduce(Self::merged)?.value()
+    }
+
+    pub fn merged(self, other: Self) -> Self {
+        Self { sum: self.sum + other.sum, count: self.count + other.count }
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::clock::{Clock, Moment};
+use super::sampling::{FramePosition, Sampling};
 use crate::error::{Error, Result};
 use crate::limits::MAX_SAMPLES;
 use crate::model::{Body, Recording};
@@ -23,30 +23,40 @@ pub fn resample(take: &Recording, fps: f64) -> Result<Recording> {
     }
 
     let mut even = take.emptied();
+    even.events.clone_from(&take.events);
     even.reading.fps = fps;
     even.reading.sample_frames = (take.sample().end as f64 * take.period() * fps).ceil().max(1.0) as usize;
     (0..frames as usize).for_each(|frame| _ = even.push_frame(take.times()[0] + frame as f64 / fps));
-    let clock = Clock::of(take);
+    let sampling = Sampling::of(take);
     for (body, resampled) in take.bodies.iter().zip(&mut even.bodies) {
         let held = body.frames();
         let Some(last_held) = held.clone().last() else { continue };
         let [start, end] = [held.start, last_held].map(|frame| ((take.elapsed()[frame] - first) * fps) as usize);
         let moments = (start..(end + 2).min(frames as usize))
-            .filter_map(|frame| Some((frame, clock.moment((first + frame as f64 / fps).min(last))?)));
+            .filter_map(|frame| Some((frame, sampling.moment((first + frame as f64 / fps).min(last))?)));
         copy_poses(body, moments, resampled);
     }
     Ok(even)
 }
 
-fn copy_poses(body: &Body, moments: impl Iterator<Item = (usize, Moment)>, into: &mut Body) {
+/// Gives each frame of `into` the pose that `body` has at a moment.
+pub(super) fn copy_poses(body: &Body, moments: impl Iterator<Item = (usize, FramePosition)>, into: &mut Body) {
     let (mut points, mut confidences) = (Vec::new(), Vec::new());
     for (frame, moment) in moments {
         points.clear();
-        points.extend((0..body.joint_count()).map(|joint| moment.point(body, joint).unwrap_or(Vec3::NAN)));
+        match moment.onward {
+            0.0 => points.extend_from_slice(body.pose(moment.frame).points()),
+            _ => points.extend((0..body.joint_count()).map(|joint| moment.point(body, joint).unwrap_or(Vec3::NAN))),
+        }
         confidences.clear();
         confidences.extend((0..body.joint_count()).map_while(|joint| moment.confidence(body, joint)));
         if points.iter().any(|point| point.is_finite()) {
             into.set_pose(frame, &points, &confidences);
+            let ends = body.rotations(moment.frame).zip(body.rotations(moment.frames().end - 1));
+            if let Some((before, after)) = ends {
+                let turned = before.iter().zip(after).map(|(before, after)| before.slerp(*after, moment.onward));
+                into.set_rotations(frame, &turned.collect::<Vec<_>>());
+            }
         }
     }
 }

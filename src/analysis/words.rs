@@ -13,7 +13,11 @@ pub struct Ruler {
 
 impl Ruler {
     pub fn of(take: &Recording, body: &Body) -> Self {
-        Self { unitless_size: (!take.reading.in_metres()).then_some(body.size) }
+        Self::new(take.reading.in_metres(), body.size)
+    }
+
+    pub fn new(in_metres: bool, body_size: f32) -> Self {
+        Self { unitless_size: (!in_metres).then_some(body_size) }
     }
 
     pub fn length(self, length: f32) -> String {
@@ -58,7 +62,7 @@ pub fn seconds(seconds: f64) -> String {
 /// A reading that is unsure, and the flag that settles it.
 pub fn doubt(doubt: &Decision) -> String {
     let topic = doubt.topic.name();
-    format!("unsure how to read it ({}); settle that with --{topic}", doubt.evidence)
+    format!("skelplay is unsure how to read this file ({}); say how with --{topic}", doubt.evidence)
 }
 
 /// `1 frame`, `2 frames`.
@@ -66,16 +70,40 @@ pub fn count(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// `Head`, `Head and Neck`, `Head, Neck and 5 more`.
 pub fn joints(body: &Body, joints: &[usize]) -> String {
-    let shown = if joints.len() > MOST_NAMES { MOST_NAMES - 1 } else { joints.len() };
-    let mut names: Vec<String> =
-        joints[..shown].iter().map(|&joint| body.skeleton.joints[joint].name.clone()).collect();
-    names.extend((shown < joints.len()).then(|| format!("{} more", joints.len() - shown)));
+    list(joints.iter().map(|&joint| &*body.skeleton.joints[joint].name))
+}
+
+/// `Head`, `Head and Neck`, `Head, Neck and 5 more`.
+pub fn list<'a>(all: impl ExactSizeIterator<Item = &'a str>) -> String {
+    let total = all.len();
+    let shown = if total > MOST_NAMES { MOST_NAMES - 1 } else { total };
+    let mut names: Vec<String> = all.take(shown).map(String::from).collect();
+    names.extend((shown < total).then(|| format!("{} more", total - shown)));
+    joined(&names, "and")
+}
+
+/// `a, b or c`, for the conjunction `or`.
+pub fn joined(names: &[String], conjunction: &str) -> String {
     match names.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        Some((last, others)) if !others.is_empty() => format!("{} {conjunction} {last}", others.join(", ")),
         _ => names.concat(),
     }
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// Spells out control characters, so that the text stays on one line and does nothing.
+pub fn plain(text: impl std::fmt::Display) -> String {
+    let mut safe = String::new();
+    for character in text.to_string().chars() {
+        let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if character.is_control() || reorders { safe.extend(character.escape_default()) } else { safe.push(character) }
+    }
+    safe
 }
 
 #[cfg(test)]

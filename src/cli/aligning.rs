@@ -2,51 +2,46 @@
 
 use std::path::PathBuf;
 
-use super::print;
-use crate::analysis::align::{AlignOptions, Alignment, align};
 use crate::analysis::words::count;
+use crate::api::compare::AlignOptions;
 use crate::error::{Error, Result};
-use crate::model::Recording;
 
 #[derive(Debug, clap::Args)]
 pub struct AligningArgs {
-    /// The take whose clock, space and joints count
+    /// The take to which the others are aligned; compare also takes a folder of references
     #[arg(value_name = "REFERENCE")]
     pub reference: PathBuf,
-    /// The takes to bring onto it
+    /// The takes to align with the reference
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
-    /// Use these offsets instead of finding them: how long after the reference each FILE starts, or one for all
+    /// Set how long after the reference each FILE starts, instead of finding it; one number serves for all
     #[arg(long, value_name = "SECONDS,...", value_delimiter = ',', allow_hyphen_values = true)]
     #[arg(value_parser = finite, help_heading = "Aligning")]
     offset: Vec<f64>,
     /// Fit a scale too, for bodies of different sizes
     #[arg(long, help_heading = "Aligning")]
     scale: bool,
-    /// Fit no transform: the takes are already in one space
+    /// Do not rotate or move the takes, because they already share one coordinate system
     #[arg(long, conflicts_with = "scale", help_heading = "Aligning")]
     same_space: bool,
+    /// Warp time, to align two performances of one movement at different speeds
+    #[arg(long, conflicts_with = "offset", help_heading = "Aligning")]
+    warp: bool,
 }
 
 impl AligningArgs {
-    /// Refuses flags that do not go together, before any file is read.
-    pub fn validate(&self) -> Result<()> {
+    /// How to align each of `files`.
+    pub fn options(&self) -> Result<Vec<AlignOptions>> {
         if self.offset.len() > 1 && self.offset.len() != self.files.len() {
-            let cause = format!("{} for {}", count(self.offset.len(), "offset"), count(self.files.len(), "file"));
+            let cause =
+                format!("--offset has {} for {}", count(self.offset.len(), "offset"), count(self.files.len(), "file"));
             return Err(
                 Error::new(cause).hint("give --offset one number for each file after the reference, or one for all")
             );
         }
-        Ok(())
-    }
-
-    /// Aligns the take from `files[index]`, and prints the doubts about that.
-    pub fn align(&self, reference: &Recording, take: &Recording, index: usize) -> Result<Alignment> {
-        let offset_s = self.offset.get(index).or(self.offset.first()).copied();
-        let alignment =
-            align(reference, take, &AlignOptions { scale: self.scale, same_space: self.same_space, offset_s })?;
-        alignment.warnings.iter().for_each(|text| print::warning(format_args!("{}: {text}", take.name)));
-        Ok(alignment)
+        let Self { scale, same_space, warp, .. } = *self;
+        let offsets = (0..self.files.len()).map(|index| self.offset.get(index).or(self.offset.first()).copied());
+        Ok(offsets.map(|offset_s| AlignOptions { scale, same_space, offset_s, warp }).collect())
     }
 }
 

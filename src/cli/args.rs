@@ -5,7 +5,7 @@ use std::path::Path;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::{check, compare, completions, convert, fuse, info, play, render};
+use super::{angles, check, compare, completions, convert, fuse, info, play, render, summary};
 
 const EXAMPLES: &str = "Examples:
   skelplay                           play a synthetic demo
@@ -51,10 +51,14 @@ pub enum Command {
     Info(info::Args),
     /// Say whether takes are valid, and where they are not
     Check(check::Args),
+    /// Sum up a data set from the saved lines of `check --json`
+    Summary(summary::Args),
     /// Draw a take to a PNG, GIF or MP4, with no display
     Render(render::Args),
-    /// Write a take as CSV, TRC or NPY, and trim, resample or repair it
+    /// Repair or trim a take or a folder, and write it for Blender, OpenSim or Python
     Convert(convert::Args),
+    /// Write the angles of hips, knees, ankles, shoulders, elbows and trunk
+    Angles(angles::Args),
     /// Align takes to a reference and measure the error that remains
     Compare(compare::Args),
     /// Align takes and average them into one

@@ -3,34 +3,33 @@
 use std::path::PathBuf;
 
 use super::aligning::AligningArgs;
-use super::destination::Destination;
 use super::print;
 use super::reading::ReadingArgs;
 use super::table::Table;
 use crate::analysis::align::Alignment;
-use crate::analysis::fuse::{Fusion, fuse};
 use crate::analysis::words::{Ruler, count, percent};
-use crate::error::{Error, Result};
+use crate::api::fuse::{self, Fusion, Span};
+use crate::api::save::{Destination, SaveOptions};
+use crate::error::Result;
 use crate::model::Recording;
 
 const EXAMPLES: &str = "Examples:
   skelplay fuse front.csv side.csv back.csv -o fused.csv
-  skelplay fuse front.csv side.csv -o fused.trc --offset 0.4";
-
-/// Disputes that no majority settled are worth a warning from this share of the points on.
-const MANY_TIES: f32 = 0.05;
-/// So are bones that averaging changed by this share.
-const BONE_CHANGE: f32 = 0.02;
+  skelplay fuse front.csv side.csv -o fused.trc --offset 0.4 --span all
+  skelplay fuse trial1.csv trial2.csv trial3.csv -o average.csv --warp";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The .csv, .trc or .npy file to write; - is CSV on standard output
+    /// The file to write, in any format of convert; - is CSV on standard output
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Replace the output if it exists
     #[arg(long)]
     force: bool,
+    /// The time that the result covers
+    #[arg(long, default_value = "reference", ignore_case = true)]
+    span: Span,
     #[command(flatten)]
     aligning: AligningArgs,
     #[command(flatten)]
@@ -39,21 +38,19 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let aligning = &args.aligning;
-    aligning.validate()?;
+    let options = aligning.options()?;
     let inputs = [vec![aligning.reference.clone()], aligning.files.clone(), args.reading.files()].concat();
-    let destination = Destination::open(&args.output, args.force, &inputs)?;
+    let destination =
+        Destination::open(&args.output, &SaveOptions { force: args.force, ..SaveOptions::default() }, &inputs)?;
     let reference = args.reading.load_sure(&aligning.reference)?;
     let mut others = Vec::new();
-    for (index, path) in aligning.files.iter().enumerate() {
-        let take = args.reading.load_sure(path)?;
-        let alignment = aligning.align(&reference, &take, index)?;
-        if !alignment.fits() {
-            return Err(misfit(&reference, &alignment).in_file(&take.name));
-        }
+    for (path, options) in aligning.files.iter().zip(&options) {
+        let mut take = args.reading.load_sure(path)?;
+        let alignment = fuse::align_source(&reference, &mut take, options, print::warning)?;
         others.push((take, alignment));
     }
-    let fusion = fuse(&reference, &others);
-    destination.write(&fusion.take)?;
+    let fusion = fuse::fuse(&reference, &others, args.span);
+    destination.save(&fusion.take)?.iter().for_each(print::note);
 
     let report = agreement(&reference, &others, &fusion);
     if args.output.as_os_str() == "-" {
@@ -61,16 +58,8 @@ pub fn run(args: &Args) -> Result<()> {
     } else {
         print::result(report)?;
     }
-    warn_of_doubts(&fusion);
+    fuse::doubts(&fusion).iter().for_each(print::warning);
     Ok(())
-}
-
-fn misfit(reference: &Recording, alignment: &Alignment) -> Error {
-    let hint = match alignment.mirrored {
-        true => "if it is left-handed, first write it anew with `skelplay convert --mirror`",
-        false => "see them together with `skelplay --align`; --scale or --offset may help",
-    };
-    Error::new(format!("it does not fit {} well enough to be averaged with it", reference.name)).hint(hint)
 }
 
 fn agreement(reference: &Recording, others: &[(Recording, Alignment)], fusion: &Fusion) -> String {
@@ -88,14 +77,4 @@ fn agreement(reference: &Recording, others: &[(Recording, Alignment)], fusion: &
         "{table}\n\nFused {frames}. The sources disagreed with no majority on {} of the points.",
         percent(fusion.tied)
     )
-}
-
-fn warn_of_doubts(fusion: &Fusion) {
-    if fusion.tied > MANY_TIES {
-        print::warning("where there was no majority, the result follows the source that went on most smoothly");
-    }
-    if let Some(change) = fusion.bone_ratio.map(|ratio| ratio - 1.0).filter(|change| change.abs() > BONE_CHANGE) {
-        let way = if change < 0.0 { "shorter" } else { "longer" };
-        print::warning(format_args!("the fused bones are {} {way} than the reference's", percent(change.abs())));
-    }
 }

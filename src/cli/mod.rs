@@ -1,41 +1,54 @@
 //! The command line: one file for each command, and the only code that prints.
 
-mod aligning;
+pub mod aligning;
+mod angles;
 mod args;
 mod check;
 mod compare;
 mod completions;
-mod convert;
-mod destination;
+pub mod convert;
 mod fuse;
 mod info;
-mod play;
+pub mod play;
 mod print;
 mod progress;
-mod reading;
-mod render;
-mod repairing;
+pub mod reading;
+pub mod render;
+pub mod repairing;
+mod summary;
 mod table;
 mod viewing;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use args::{Cli, Command};
 
 /// The exit status of any error. `check` uses 1 for a take that fails.
 const ERROR_STATUS: u8 = 2;
+/// What shells report for a program that Ctrl-C ended.
+const INTERRUPTED_STATUS: i32 = 130;
 
 /// Runs the `skelplay` command line with this process's arguments.
 pub fn run() -> ExitCode {
-    let Cli { command, play } = Cli::from_words(std::env::args_os());
+    // Windows shells leave `*.csv` for the program to expand.
+    run_with(wild::args_os())
+}
+
+/// As `run`, with these words. The first is the program's name.
+pub fn run_with(words: impl Iterator<Item = OsString>) -> ExitCode {
+    let Cli { command, play } = Cli::from_words(words);
+    exit_on_interrupt();
     let succeed = |()| ExitCode::SUCCESS;
     let outcome = match command {
         None => play::run(&play).map(succeed),
         Some(Command::Info(args)) => info::run(&args).map(succeed),
         Some(Command::Check(args)) => check::run(&args),
+        Some(Command::Summary(args)) => summary::run(&args),
+        Some(Command::Angles(args)) => angles::run(&args).map(succeed),
         Some(Command::Render(args)) => render::run(&args).map(succeed),
-        Some(Command::Convert(args)) => convert::run(&args).map(succeed),
-        Some(Command::Compare(args)) => compare::run(&args).map(succeed),
+        Some(Command::Convert(args)) => convert::run(&args),
+        Some(Command::Compare(args)) => compare::run(&args),
         Some(Command::Fuse(args)) => fuse::run(&args).map(succeed),
         Some(Command::Completions(args)) => completions::run::<Cli>(&args).map(succeed),
     };
@@ -46,4 +59,15 @@ pub fn run() -> ExitCode {
         print::error(&error);
         ExitCode::from(ERROR_STATUS)
     })
+}
+
+/// Makes Ctrl-C and termination signals clean up and end the process.
+pub fn exit_on_interrupt() {
+    // On Unix, `std::process::exit` unloads the graphics driver while the window's thread may be in it, which crashes.
+    #[cfg(unix)]
+    use signal_hook::low_level::exit;
+    #[cfg(not(unix))]
+    use std::process::exit;
+    // Without the handler the job still works, and an interrupt only leaves a hidden temporary file.
+    _ = ctrlc::set_handler(|| crate::interrupt::clean_up_and(|| exit(INTERRUPTED_STATUS)));
 }

@@ -1,15 +1,19 @@
 //! The play command, which is the default: takes in a window, or in the terminal.
 
 use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::print;
 use super::reading::ReadingArgs;
 use super::viewing::{ViewingArgs, number};
+use crate::api::dataset::is_data_set;
+use crate::api::shell;
+use crate::api::workspace::Workspace;
 use crate::error::{Error, Result};
-use crate::io::{Feed, Output, Source};
-use crate::viewer::{AtEnd, PlayOptions, Session};
+use crate::read::Source;
+use crate::viewer::{AtEnd, PlayOptions};
+use crate::write::Output;
 use crate::{terminal, window};
 
 /// How long to read before opening the window. A missing or unrelated file fails by then, with no window flashing up.
@@ -18,13 +22,16 @@ const HEAD_START: Duration = Duration::from_millis(30);
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Playing")]
 pub struct Args {
-    /// Takes to play on one timeline; - is standard input. With none, a synthetic demo
+    /// Takes to play on one timeline, or a folder to review; - is standard input. With none, a synthetic demo plays
     #[arg(value_name = "FILE", help_heading = "Arguments")]
     files: Vec<PathBuf>,
     /// Another way to name a take
     #[arg(long, value_name = "FILE")]
     file: Vec<PathBuf>,
-    /// Times real time
+    /// Save the decisions about a folder's takes in this file [default: skelplay-review.csv in the folder]
+    #[arg(long, value_name = "FILE")]
+    review: Option<PathBuf>,
+    /// The playback speed, where 1 is real time
     #[arg(long, value_name = "X", default_value = "1", allow_negative_numbers = true, value_parser = number(0.01..=100.0))]
     speed: f64,
     /// Start paused
@@ -55,8 +62,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let sources = args.sources()?;
-    let (read, view) = (args.reading.options()?, args.viewing.options()?);
+    play(args.sources()?, args)
+}
+
+/// Plays `sources`, whatever files `args` name.
+pub fn play(sources: Vec<Source>, args: &Args) -> Result<()> {
+    let mut flags = args.reading.flags();
+    let view = args.viewing.options(&sources, &mut flags)?;
     let screenshot = args.screenshot_output(&sources)?;
     let play = PlayOptions {
         speed: args.speed,
@@ -65,22 +77,32 @@ pub fn run(args: &Args) -> Result<()> {
         history_s: args.history,
         check: true,
     };
-    let feeds = sources.iter().map(|source| (source.clone(), Feed::spawn(source.clone(), read.clone())));
-    let mut session = Session::new(feeds.collect(), view, &play);
+    let mut workspace = match args.folder(&sources)? {
+        Some(folder) => Workspace::of_folder(folder, args.review.as_deref(), flags, view, play)?,
+        None => Workspace::of_takes(sources.clone(), flags, view, play)?,
+    };
     if window::has_display() && !args.terminal {
-        session.wait_until_ready(HEAD_START)?;
+        workspace.wait_until_ready(HEAD_START)?;
         let title = format!("{} - skelplay", print::plain(&sources[0]));
-        return window::play(session, title, screenshot, |warning| print::warning(warning));
+        let opening = window::Opening { title, may_grow: !args.viewing.has_size(), screenshot };
+        return window::play(workspace, opening, |warning| print::warning(warning));
     }
+    if let Some(folder) = workspace.folder() {
+        let hint = format!("list its bad takes here with: {}", shell::command(["check", &shell::path_word(folder)]));
+        return Err(Error::new("a folder is reviewed in a window, which needs a display")
+            .in_file(folder.display())
+            .hint(hint));
+    }
+    let session = workspace.session_mut();
     // A fault in a file is the first thing to report, and is best reported before the terminal is taken over.
     session.wait_until_ready(if sources.iter().any(Source::is_live) { HEAD_START } else { Duration::MAX })?;
     session.take_warnings().iter().for_each(print::warning);
     if screenshot.is_some() || !std::io::stdout().is_terminal() {
         return Err(args.nowhere_to_play(&sources));
     }
-    let played = terminal::play(&mut session);
+    let played = terminal::play(session);
     session.take_warnings().iter().for_each(print::warning);
-    played
+    played.and(workspace.close())
 }
 
 impl Args {
@@ -98,6 +120,19 @@ impl Args {
             return Err(Error::new("--align needs whole takes, and --follow never ends").hint("leave one of them out"));
         }
         Ok(sources)
+    }
+
+    /// The folder to review, if that is what was named.
+    fn folder<'a>(&self, sources: &'a [Source]) -> Result<Option<&'a Path>> {
+        match sources.iter().filter_map(Source::path).find(|path| is_data_set(path)) {
+            Some(folder) if sources.len() > 1 || self.follow => Err(Error::new("a folder is reviewed by itself")
+                .in_file(folder.display())
+                .hint("name one folder, and leave out other takes and --follow")),
+            None if self.review.is_some() => {
+                Err(Error::new("--review needs a folder").hint("skelplay takes/ --review decisions.csv"))
+            }
+            folder => Ok(folder),
+        }
     }
 
     fn nowhere_to_play(&self, sources: &[Source]) -> Error {

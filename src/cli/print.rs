@@ -6,6 +6,7 @@ use std::io::Write;
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
+pub use crate::api::shell::{plain, shell_word};
 use crate::error::{Error, Result};
 use crate::model::Recording;
 
@@ -14,25 +15,6 @@ pub const DIM: Style = Style::new().dimmed();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
-
-/// Spells out control characters, so that the text stays on one line and does nothing.
-pub fn plain(text: impl Display) -> String {
-    let mut safe = String::new();
-    for character in text.to_string().chars() {
-        let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if character.is_control() || reorders { safe.extend(character.escape_default()) } else { safe.push(character) }
-    }
-    safe
-}
-
-/// One word of a command that the user may paste into a shell.
-pub fn shell_word(text: &str) -> String {
-    let harmless = |c: char| c.is_alphanumeric() || "_-+=.,/:@%".contains(c);
-    if !text.is_empty() && text.chars().all(harmless) {
-        return text.to_owned();
-    }
-    format!("'{}'", plain(text).replace('\'', r"'\''"))
-}
 
 /// Writes results to standard output; styles are dropped where it is no terminal.
 pub fn result(text: impl Display) -> Result<()> {
@@ -69,20 +51,4 @@ pub fn warnings_of(take: &Recording) {
 pub fn error(error: &Error) {
     let lines: Vec<String> = error.to_string().split("\n  ").map(plain).collect();
     _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {}", lines.join("\n  "));
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_escape_sequence_is_spelled_out() {
-        assert_eq!(plain("a\u{1b}[2J\n左"), "a\\u{1b}[2J\\n左");
-    }
-
-    #[test]
-    fn a_file_name_stays_one_word_in_a_shell() {
-        assert_eq!(shell_word("takes/a.csv"), "takes/a.csv");
-        assert_eq!(shell_word("it's $(here).csv"), r"'it'\''s $(here).csv'");
-    }
 }

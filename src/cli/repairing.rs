@@ -1,59 +1,48 @@
 //! The flags that repair a take.
 
-use super::print;
-use crate::analysis::repair::{self, DEFAULT_GAP_S};
-use crate::analysis::words::{Ruler, count, seconds};
-use crate::error::Result;
-use crate::model::Recording;
+use crate::api::repair::{Repair, RepairFlags};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Repair")]
 pub struct RepairArgs {
-    /// Put back joints that jump away for a moment
+    /// Repair the faults that `check` finds, and leave the rest of the take as it is
     #[arg(long)]
+    repair: bool,
+    #[arg(long, help = Repair::Unswap.purpose())]
+    unswap: bool,
+    #[arg(long, help = Repair::Despike.purpose())]
     despike: bool,
-    /// Bridge gaps of up to this long [default: a third of a second]
+    /// Fill gaps and lost frames of up to this many seconds [default: 0.33]
     #[arg(long, value_name = "SECONDS", require_equals = true, value_parser = above_zero)]
     fill_gaps: Option<Option<f64>>,
-    /// Filter out what is faster than this, with no lag [default: 6]
+    /// Remove jitter above this frequency with a zero-lag Butterworth filter [default: 6]
     #[arg(long, value_name = "HZ", require_equals = true, value_parser = above_zero)]
     smooth: Option<Option<f64>>,
+    #[arg(long, help = Repair::FixBones.purpose())]
+    fix_bones: bool,
+    #[arg(long, help = Repair::Ground.purpose())]
+    ground: bool,
+    #[arg(long, help = Repair::LockFeet.purpose())]
+    lock_feet: bool,
 }
 
 impl RepairArgs {
-    /// Makes the repairs that were asked for, and says on standard error what each changed.
-    pub fn apply(&self, take: &mut Recording) -> Result<()> {
-        let Some(ruler) = take.bodies.first().map(|body| Ruler::of(take, body)) else { return Ok(()) };
-        if self.despike {
-            let done = repair::despike(take);
-            let (spikes, points) = (count(done.spikes, "spike"), count(done.points, "point"));
-            let largest = ruler.length(done.largest);
-            match done.spikes {
-                0 => print::note("found no spikes"),
-                _ => print::note(format_args!("removed {spikes}, moving {points} by up to {largest}")),
-            }
+    pub fn flags(&self) -> RepairFlags {
+        let is_chosen = |repair: &Repair| match repair {
+            Repair::Unswap => self.unswap,
+            Repair::Despike => self.despike,
+            Repair::FillGaps => self.fill_gaps.is_some(),
+            Repair::Smooth => self.smooth.is_some(),
+            Repair::FixBones => self.fix_bones,
+            Repair::Ground => self.ground,
+            Repair::LockFeet => self.lock_feet,
+        };
+        RepairFlags {
+            as_needed: self.repair,
+            chosen: Repair::ALL.into_iter().filter(is_chosen).collect(),
+            longest_gap_s: self.fill_gaps.flatten(),
+            cutoff_hz: self.smooth.flatten(),
         }
-        if let Some(longest_s) = self.fill_gaps {
-            let longest_s = longest_s.unwrap_or(DEFAULT_GAP_S);
-            let done = repair::fill_gaps(take, longest_s);
-            let mut text = match done.gaps {
-                0 => "filled no gaps".into(),
-                gaps => format!("filled {} with {}", count(gaps, "gap"), count(done.points, "point")),
-            };
-            if done.too_long > 0 {
-                text += &format!("; left {} longer than {}", done.too_long, seconds(longest_s));
-            }
-            if done.at_ends > 0 {
-                text += &format!("; left {} at the start or end", done.at_ends);
-            }
-            print::note(text);
-        }
-        if let Some(cutoff_hz) = self.smooth {
-            let done = repair::smooth(take, cutoff_hz)?;
-            let (hertz, change) = ((done.cutoff_hz * 100.0).round() / 100.0, ruler.length(done.mean_change));
-            print::note(format_args!("smoothed at {hertz} Hz, moving points by {change} on average"));
-        }
-        Ok(())
     }
 }
 

@@ -4,27 +4,31 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::print;
+use crate::api::footage::Video;
+use crate::api::open::ReadFlags;
+use crate::api::render::{PITCH_RANGE, YAW_RANGE};
 use crate::error::Result;
 use crate::limits::MAX_PICTURE_SIDE;
+use crate::read::Source;
 use crate::viewer::{FOV_RANGE, Layer, Layers, Room, Theme, View, ViewOptions};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Viewing")]
 pub struct ViewingArgs {
-    /// Width and height in pixels
-    #[arg(long, value_name = "WxH", default_value = "1080x720", value_parser = size)]
-    size: [u32; 2],
+    /// The width and height of the picture in pixels [default: 1080x720]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<[u32; 2]>,
     /// The frame to show first, counting from 0
     #[arg(long, value_name = "N")]
     frame: Option<usize>,
     /// Look from this side of the body
     #[arg(long, ignore_case = true)]
     view: Option<View>,
-    /// Degrees around the body from its front, towards its left
-    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = number(-360.0_f32..=360.0))]
+    /// Turn the camera this far around the body, from its front towards its left
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = number(YAW_RANGE))]
     yaw: Option<f32>,
-    /// Degrees above the horizon
-    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = number(-90.0_f32..=90.0))]
+    /// Raise the camera this far above the horizon
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = number(PITCH_RANGE))]
     pitch: Option<f32>,
     /// The horizontal field of view
     #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = number(FOV_RANGE))]
@@ -38,15 +42,27 @@ pub struct ViewingArgs {
     /// Show the scene as in a mirror; the data stays as it is
     #[arg(long)]
     mirror_view: bool,
-    /// The colours
+    /// Draw on a dark or a light background
     #[arg(long, default_value = "dark", ignore_case = true)]
     theme: Theme,
     /// Draw the room of this floor plan around the take
     #[arg(long, value_name = "FILE")]
     room: Option<PathBuf>,
-    /// Bring the other takes onto the first, in time and space
+    /// Show 2D keypoints over the video that they were measured in; this needs the ffmpeg program
+    #[arg(long, value_name = "CLIP")]
+    video: Option<PathBuf>,
+    /// Pair each pose with a frame this much later in the video, or earlier if it is negative
+    #[arg(long, value_name = "FRAMES", default_value = "0", allow_negative_numbers = true, requires = "video")]
+    video_offset: i32,
+    /// The size of the pictures that the tracker saw, if the video has been resized since
+    #[arg(long, value_name = "WxH", value_parser = size, requires = "video")]
+    video_size: Option<[u32; 2]>,
+    /// Align the other takes with the first, in time and space
     #[arg(long)]
     align: bool,
+    /// With --align: also speed the other takes up and slow them down, to match two performances of one movement
+    #[arg(long, requires = "align")]
+    warp: bool,
     /// Show the numbers and a plot of this joint
     #[arg(long, value_name = "JOINT")]
     inspect: Option<String>,
@@ -59,12 +75,14 @@ pub struct ViewingArgs {
 }
 
 impl ViewingArgs {
-    /// Reads the room, if there is one, and prints its warnings.
-    pub fn options(&self) -> Result<ViewOptions> {
+    /// Reads the room and the video, if there are any. A video lends its frame rate to `flags`.
+    pub fn options(&self, sources: &[Source], flags: &mut ReadFlags) -> Result<ViewOptions> {
+        let video = self.video.as_deref().map(|path| Video { path, offset: self.video_offset, size: self.video_size });
+        let footage = video.map(|video| video.open_for(sources, flags)).transpose()?;
         let room = self.room.as_deref().map(Room::load).transpose()?;
         room.iter().flat_map(|room| &room.warnings).for_each(print::warning);
         Ok(ViewOptions {
-            size: self.size,
+            size: self.size.unwrap_or(ViewOptions::default().size),
             frame: self.frame,
             view: self.view,
             yaw: self.yaw,
@@ -75,10 +93,16 @@ impl ViewingArgs {
             mirror: self.mirror_view,
             theme: self.theme,
             room,
+            footage,
             align: self.align,
+            warp: self.warp,
             inspect: self.inspect.clone(),
             layers: Layers::default().with(&self.show).without(&self.hide),
         })
+    }
+
+    pub fn has_size(&self) -> bool {
+        self.size.is_some()
     }
 
     pub fn aligns(&self) -> bool {
@@ -87,7 +111,7 @@ impl ViewingArgs {
 
     /// The files that these flags name, which are inputs too.
     pub fn files(&self) -> Vec<PathBuf> {
-        self.room.iter().cloned().collect()
+        self.room.iter().chain(&self.video).cloned().collect()
     }
 }
 
@@ -126,7 +150,7 @@ mod tests {
         use clap::{Args, FromArgMatches};
         let command = ViewingArgs::augment_args(clap::Command::new("skelplay"));
         let matches = command.get_matches_from(["skelplay", "--yaw", "-30", "--pitch", "45", "--fov", "60"]);
-        let options = ViewingArgs::from_arg_matches(&matches).unwrap().options().unwrap();
+        let options = ViewingArgs::from_arg_matches(&matches).unwrap().options(&[], &mut ReadFlags::default()).unwrap();
         assert_eq!([options.yaw, options.pitch, options.fov], [Some(-30.0), Some(45.0), Some(60.0)]);
     }
 

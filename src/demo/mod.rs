@@ -6,12 +6,16 @@
 mod arm;
 mod figure;
 mod gait;
+#[cfg(any(test, feature = "internals"))]
+mod presets;
 
 use std::sync::Arc;
 
 use glam::{Vec3, vec3};
 
-use crate::detect::presets;
+#[cfg(any(test, feature = "internals"))]
+pub use self::presets::recording_as;
+use crate::detect;
 use crate::model::{Body, Reading, Recording};
 
 const FPS: f64 = 30.0;
@@ -24,7 +28,7 @@ const RIGHT: Outward = -1.0;
 
 /// The demo, as Kinect v2 joints in metres, on a floor at y = 0.
 pub fn recording() -> Recording {
-    let skeleton = Arc::new(presets::find("kinect2").expect("it is a preset"));
+    let skeleton = Arc::new(detect::presets::find("kinect2").expect("it is a preset"));
     let mut take = Recording::new("demo (synthetic)", Reading::in_world(FPS), Vec::new());
     let mut body = Body::new("", skeleton, figure::HEIGHT);
     for frame in 0..(f64::from(DURATION_S) * FPS) as usize {

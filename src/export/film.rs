@@ -1,6 +1,6 @@
 //! Which moments of the timeline a film shows, and painting them.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::{ControlFlow, Range, RangeInclusive};
 
 use super::Raster;
 use crate::error::{Error, Result};
@@ -21,8 +21,8 @@ pub struct Film {
 impl Film {
     /// `rates` are the pictures a second that suit the format.
     pub fn new(viewer: Viewer, rates: RangeInclusive<f64>) -> Result<Self> {
-        let fps = viewer.takes.iter().map(|take| take.recording.reading.fps).fold(0.0, f64::max);
-        let schedule = Schedule::new(viewer.clock.time..viewer.timeline().end, fps, viewer.clock.speed, rates)?;
+        let fps = viewer.takes().iter().map(|take| take.recording.reading.fps).fold(0.0, f64::max);
+        let schedule = Schedule::new(viewer.clock().time..viewer.timeline().end, fps, viewer.clock().speed, rates)?;
         let pixels = viewer.pixels().as_uvec2();
         Ok(Self { viewer, schedule, raster: Raster::new(pixels.x, pixels.y) })
     }
@@ -45,6 +45,23 @@ impl Film {
         self.viewer.seek(self.schedule.time_of(picture));
         self.raster.paint(&scene::draw(&self.viewer));
         self.raster.rgba()
+    }
+
+    /// Hands each picture and its number to `show`, and then tells `progress` how many are done, and of how many.
+    pub fn play(
+        &mut self,
+        mut show: impl FnMut(usize, &[u8]) -> Result<()>,
+        mut progress: impl FnMut(usize, usize) -> ControlFlow<()>,
+    ) -> Result<()> {
+        for picture in 0..self.schedule.count {
+            self.paint(picture);
+            self.viewer.video_picture()?;
+            show(picture, self.raster.rgba())?;
+            if progress(picture + 1, self.schedule.count).is_break() {
+                return Err(Error::new("the render was cancelled"));
+            }
+        }
+        Ok(())
     }
 }
 

@@ -1,7 +1,7 @@
 //! Looping GIFs with one palette, in which each frame holds only what has changed.
 
 use std::io::{self, Write};
-use std::ops::RangeInclusive;
+use std::ops::{ControlFlow, RangeInclusive};
 
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 
@@ -21,18 +21,18 @@ const PALETTE_PICTURES: usize = 12;
 
 const _: () = assert!(MAX_PICTURE_SIDE <= u16::MAX as u32, "a GIF counts pixels in 16 bits");
 
-/// Calls `advance` after each picture.
-pub fn write_gif(writer: impl Write, film: &mut Film, advance: impl Fn()) -> Result<()> {
+pub fn write_gif(
+    writer: impl Write,
+    mut film: Film,
+    progress: impl FnMut(usize, usize) -> ControlFlow<()>,
+) -> Result<()> {
     let mut census = Census::default();
     for picture in spread(0..film.picture_count(), PALETTE_PICTURES) {
         census.add(film.paint(picture));
     }
     let mut gif = Gif::new(writer, film.size(), Palette::new(&census))?;
-    for picture in 0..film.picture_count() {
-        let end_s = (picture + 1) as f64 / film.rate();
-        gif.add(film.paint(picture), end_s)?;
-        advance();
-    }
+    let rate = film.rate();
+    film.play(|picture, rgba| gif.add(rgba, (picture + 1) as f64 / rate), progress)?;
     gif.finish()
 }
 

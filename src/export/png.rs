@@ -12,12 +12,23 @@ const THUMBNAIL_PIXELS: usize = 100_000;
 
 /// Writes rows of RGBA pixels, top row first, as an opaque picture: alpha is dropped.
 pub fn write_png(writer: impl Write, width: u32, height: u32, rgba: &[u8]) -> Result<()> {
-    let rgb: Vec<[u8; 3]> = rgba.as_chunks().0.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
+    let pixels: &[[u8; 4]] = rgba.as_chunks().0;
     let mut encoder = png::Encoder::new(writer, width, height);
     encoder.set_color(png::ColorType::Rgb);
-    encoder.set_compression(if rgb.len() <= THUMBNAIL_PIXELS { Compression::Balanced } else { Compression::Fast });
+    encoder.set_compression(if pixels.len() <= THUMBNAIL_PIXELS {
+        Compression::Balanced
+    } else {
+        Compression::Fastest
+    });
     let written = encoder.write_header().and_then(|mut image| {
-        image.write_image_data(rgb.as_flattened())?;
+        let mut stream = image.stream_writer()?;
+        let mut rgb = vec![0; 3 * width as usize + 1];
+        for row in pixels.chunks(width as usize) {
+            // Four bytes are copied faster than three, and the next pixel overwrites the alpha.
+            row.iter().enumerate().for_each(|(column, pixel)| rgb[3 * column..][..4].copy_from_slice(pixel));
+            stream.write_all(&rgb[..3 * row.len()])?;
+        }
+        stream.finish()?;
         image.finish()
     });
     Ok(written.map_err(std::io::Error::from)?)

@@ -4,18 +4,24 @@ use std::collections::HashMap;
 use std::io::Write;
 
 use glam::Vec2;
-use tiny_skia::{FillRule, Paint, Path, PathBuilder, Pixmap, Transform};
+use rayon::prelude::*;
+use tiny_skia::{
+    BlendMode, FillRule, FilterQuality, Paint, Path, PathBuilder, Pattern, Pixmap, PixmapRef, SpreadMode, Transform,
+};
 
 use super::write_png;
 use crate::error::Result;
 use crate::scene::{Colour, DrawList, Shape};
 use crate::text::{self, Bitmap, GlyphKey};
+use crate::video::Picture;
 
 /// Pixels from the origin past which a shape is left out. Scenes are clipped well inside this, and tiny-skia's
 /// fixed-point arithmetic overflows outside it.
 const MAX_COORDINATE: f32 = 1e6;
 /// Corners are rounded this finely, because tiny-skia's clipper fails on differences too small for an `f32`.
 const STEPS_PER_PIXEL: f32 = 64.0;
+/// What one thread clears at a time.
+const BAND_PIXELS: usize = 1 << 17;
 
 /// An opaque picture that is painted again and again.
 pub struct Raster {
@@ -94,7 +100,9 @@ struct Surface {
 
 impl Surface {
     fn clear(&mut self, Colour([red, green, blue, _]): Colour) {
-        self.pixmap.data_mut().as_chunks_mut().0.fill([red, green, blue, u8::MAX]);
+        // The first touch of a new picture's memory is slow, so the cores share it.
+        let bands = self.pixmap.data_mut().as_chunks_mut().0.par_chunks_mut(BAND_PIXELS);
+        bands.for_each(|band| band.fill([red, green, blue, u8::MAX]));
     }
 
     fn draw_all(&mut self, shapes: &[Shape]) {
@@ -112,6 +120,7 @@ impl Surface {
                 self.fill(PathBuilder::from_circle(centre.x, centre.y, *radius), *colour);
             }
             Shape::Polygon { corners, colour } => self.fill(polygon(corners), *colour),
+            Shape::Image { corners, picture } => self.image(*corners, picture),
             Shape::Text { origin, size, colour, text } => self.write(*origin, *size, *colour, text),
         }
     }
@@ -122,6 +131,19 @@ impl Surface {
             let mut paint = Paint::default();
             paint.set_color_rgba8(red, green, blue, alpha);
             self.pixmap.fill_path(&path, &paint, FillRule::Winding, Transform::identity(), None);
+        }
+    }
+
+    fn image(&mut self, [from, to]: [Vec2; 2], Picture { size: [width, height], rgba }: &Picture) {
+        let Some(pixels) = PixmapRef::from_bytes(rgba, *width, *height) else { return };
+        let scale = (to - from) / Vec2::new(*width as f32, *height as f32);
+        let placed = Transform::from_row(scale.x, 0.0, 0.0, scale.y, from.x, from.y);
+        let shader = Pattern::new(pixels, SpreadMode::Pad, FilterQuality::Bilinear, 1.0, placed);
+        let paint = Paint { shader, blend_mode: BlendMode::Source, anti_alias: false, ..Paint::default() };
+        let whole = Vec2::new(self.pixmap.width() as f32, self.pixmap.height() as f32);
+        let [min, max] = [from.min(to), from.max(to)].map(|corner| corner.round().max(Vec2::ZERO).min(whole));
+        if let Some(area) = tiny_skia::Rect::from_ltrb(min.x, min.y, max.x, max.y) {
+            self.pixmap.fill_rect(area, &paint, Transform::identity(), None);
         }
     }
 

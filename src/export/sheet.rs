@@ -8,61 +8,47 @@ use super::{Raster, write_png};
 use crate::error::Result;
 use crate::model::Side;
 use crate::scene::{self, Canvas, DrawList, Palette, Pen};
-use crate::viewer::{BodyId, FOV_RANGE, Layer, Rect, Viewer, clock_text};
+use crate::viewer::{BodyId, Layer, Rect, Viewer, clock_text};
 
 /// Sizes are in points.
 const HEADING_HEIGHT: f32 = 44.0;
 const MARGIN: f32 = 12.0;
 /// A sheet so low that the heading would take more of it than this has none.
 const MOST_HEADING_SHARE: f32 = 0.25;
-/// Width to height of the picture for which the default field of view was chosen.
-const USUAL_ASPECT: f32 = 1.5;
 /// Pixels between tiles.
 const GAP: u32 = 1;
 
 /// The viewer's size is that of the whole sheet. A take with fewer frames than `tiles` gets a tile for each.
-pub fn write_sheet(writer: impl Write, mut viewer: Viewer, tiles: usize) -> Result<()> {
+pub fn write_sheet(writer: impl Write, viewer: Viewer, tiles: usize) -> Result<()> {
     let size = viewer.pixels().as_uvec2();
-    let has_heading = viewer.layers.has(Layer::Hud) && HEADING_HEIGHT < MOST_HEADING_SHARE * viewer.size().y;
+    let has_heading = viewer.layers().has(Layer::Hud) && HEADING_HEIGHT < MOST_HEADING_SHARE * viewer.size().y;
     let top = if has_heading { (HEADING_HEIGHT * viewer.pixels_per_point()) as u32 } else { 0 };
     let mut pixels = Raster::of(&page_list(&viewer, has_heading)).rgba().to_vec();
 
     let times = moments(&viewer, tiles);
     let area = size - uvec2(0, top);
-    let subject = vec2(2.0 * viewer.framing.radius, viewer.framing.height);
+    let figure = vec2(2.0 * viewer.framing().radius, viewer.framing().height);
+    let subject = viewer.footage().map_or(figure, |(footage, _)| footage.size());
     let grid = best_grid(times.len() as u32, area.as_vec2(), subject);
     let corner_of = |place: UVec2| uvec2(0, top) + place * (area + GAP) / grid;
-    frame_for_tiles(&mut viewer, area.as_vec2() / grid.as_vec2());
+    let mut viewer = viewer.into_tile(area.as_vec2() / grid.as_vec2());
     for index in 0..grid.x * grid.y {
         let place = uvec2(index % grid.x, index / grid.x);
         let tile_size = (corner_of(place + 1) - corner_of(place)).saturating_sub(UVec2::splat(GAP));
         if tile_size.min_element() > 0 {
             viewer.resize(tile_size.x, tile_size.y);
             let tile = Raster::of(&tile_list(&mut viewer, times.get(index as usize).copied()));
+            viewer.video_picture()?;
             paste(&tile, &mut pixels, size.x, corner_of(place));
         }
     }
     write_png(writer, size.x, size.y, &pixels)
 }
 
-/// Leaves the figure alone in the middle of the picture, with lines and text as large as on the whole sheet.
-fn frame_for_tiles(viewer: &mut Viewer, tile: Vec2) {
-    viewer.set_density(viewer.pixels_per_point());
-    viewer.layers = viewer.layers.without(&[Layer::Hud, Layer::Timeline, Layer::Axes]);
-    viewer.camera.tracking = true;
-    if viewer.options.fov.is_none() {
-        // The field of view is horizontal, so a narrow tile needs a narrower one to keep the usual perspective.
-        let narrowing = (tile.x / tile.y / USUAL_ASPECT).min(1.0);
-        let half_width = (viewer.camera.fov.to_radians() / 2.0).tan() * narrowing;
-        viewer.camera.fov = (2.0 * half_width.atan().to_degrees()).max(*FOV_RANGE.start());
-        viewer.camera.frame();
-    }
-}
-
 /// From the middle of the frame on show to the middle of the last one.
 fn moments(viewer: &Viewer, most: usize) -> Vec<f64> {
     let period = viewer.lead().map_or(1.0, |take| take.recording.period());
-    let (first, last) = (viewer.clock.time + period / 2.0, viewer.timeline().end - period / 2.0);
+    let (first, last) = (viewer.clock().time + period / 2.0, viewer.timeline().end - period / 2.0);
     let steps = (((last - first) / period).round() as usize).min(most.saturating_sub(1));
     (0..=steps).map(|step| first + (last - first) * step as f64 / steps.max(1) as f64).collect()
 }
@@ -79,8 +65,8 @@ fn best_grid(tiles: u32, area: Vec2, subject: Vec2) -> UVec2 {
 
 /// What shows between the tiles and above them.
 fn page_list(viewer: &Viewer, has_heading: bool) -> DrawList {
-    let palette = Palette::of(viewer.options.theme);
-    let mut canvas = Canvas::new(viewer.pixels(), viewer.pixels_per_point(), palette.shadow);
+    let palette = Palette::of(viewer.options().theme);
+    let mut canvas = Canvas::new(viewer.pixels(), viewer.pixels_per_point(), palette.hairline);
     if has_heading {
         heading(viewer, palette, &mut canvas);
     }
@@ -98,10 +84,10 @@ fn heading(viewer: &Viewer, palette: &Palette, canvas: &mut Canvas) {
         right -= pen.width(&text) + MARGIN;
     }
     let mut labels = Vec::new();
-    for (index, take) in viewer.takes.iter().enumerate() {
+    for (index, take) in viewer.takes().iter().enumerate() {
         // With several takes, the names are the legend.
         let own = palette.body(viewer, BodyId { take: index, body: 0 }, Side::Centre);
-        let colour = if viewer.takes.len() > 1 { own } else { palette.ink };
+        let colour = if viewer.takes().len() > 1 { own } else { palette.ink };
         labels.push((Pen { size: 15.0, colour }, take.title().to_owned()));
     }
     labels.push((Pen { size: 12.0, colour: palette.muted }, viewer.reading_text()));
@@ -113,7 +99,7 @@ fn heading(viewer: &Viewer, palette: &Palette, canvas: &mut Canvas) {
 
 /// The scene with its time and frame, or an empty tile for no time.
 fn tile_list(viewer: &mut Viewer, time: Option<f64>) -> DrawList {
-    let palette = Palette::of(viewer.options.theme);
+    let palette = Palette::of(viewer.options().theme);
     let mut label = Canvas::new(viewer.pixels(), viewer.pixels_per_point(), palette.background);
     let Some(time) = time else { return label.finish() };
     viewer.seek(time);
@@ -121,6 +107,9 @@ fn tile_list(viewer: &mut Viewer, time: Option<f64>) -> DrawList {
     let [clock_pen, frame_pen] = [palette.ink, palette.muted].map(|colour| Pen { size: 12.0, colour });
     let clock = clock_text(shown.map_or(time, |(_, start)| start), 2);
     let frame = shown.map(|(frame, _)| format!("frame {frame}")).unwrap_or_default();
+    if viewer.footage().is_some() {
+        label.rect(Rect::new(Vec2::ZERO, vec2(viewer.size().x, 2.0 * MARGIN + 8.0)), palette.background.faded(0.7));
+    }
     label.text(vec2(MARGIN, MARGIN + 4.0), clock_pen, &clock);
     if clock_pen.width(&clock) + frame_pen.width(&frame) + 3.0 * MARGIN < viewer.size().x {
         label.text_before(vec2(viewer.size().x - MARGIN, MARGIN + 4.0), frame_pen, &frame);
@@ -148,7 +137,7 @@ mod tests {
             let mut take = crate::demo::recording();
             take.keep(0..length);
             let viewer = Viewer::new(vec![take], ViewOptions::default()).unwrap();
-            moments(&viewer, tiles).into_iter().map(|time| viewer.takes[0].nearest_frame(time)).collect()
+            moments(&viewer, tiles).into_iter().map(|time| viewer.takes()[0].nearest_frame(time)).collect()
         };
         assert_eq!(frames(301, 4), [0, 100, 200, 300]);
         assert_eq!(frames(3, 12), [0, 1, 2]);
@@ -157,7 +146,7 @@ mod tests {
 
     #[test]
     fn the_grid_suits_the_subjects_shape() {
-        let grid = |subject| best_grid(12, vec2(1080.0, 680.0), subject);
+        let grid = |figure| best_grid(12, vec2(1080.0, 680.0), figure);
         assert_eq!([vec2(0.9, 1.8), vec2(1.8, 0.5)].map(grid), [uvec2(6, 2), uvec2(2, 6)]);
     }
 }

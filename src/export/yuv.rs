@@ -11,6 +11,8 @@ const V: IVec3 = ivec3(28784, -26145, -2639);
 /// Y for no light, and U and V for no colour.
 const BLACK_LEVEL: i32 = 16;
 const GREY_LEVEL: i32 = 128;
+/// Pixels of a row that are compared at once. It is even, so that no block of two by two is split.
+const SPAN: usize = 32;
 
 /// Converts one picture after another. An odd side grows by a copy of its last pixel.
 pub struct Yuv420 {
@@ -45,11 +47,14 @@ impl Yuv420 {
         let row_pairs = self.pixels.chunks_mut(2 * width).zip(rgba.as_chunks().0.chunks(2 * width));
         for (pair, (old, new)) in row_pairs.enumerate().filter(|(_, (old, new))| old != new) {
             let lower = new.len() - width;
-            for left in (0..width).step_by(2) {
-                let right = (left + 1).min(width - 1);
-                let block = [left, right, lower + left, lower + right];
-                if block.iter().any(|&slot| old[slot] != new[slot]) {
-                    self.planes.set_block([left, 2 * pair], block.map(|slot| new[slot]));
+            for span in (0..width).step_by(SPAN).map(|start| start..width.min(start + SPAN)) {
+                let rows = [0, lower].map(|row| row + span.start..row + span.end);
+                if rows.into_iter().any(|row| old[row.clone()] != new[row]) {
+                    for left in span.step_by(2) {
+                        let right = (left + 1).min(width - 1);
+                        let block = [left, right, lower + left, lower + right];
+                        self.planes.set_block([left, 2 * pair], block.map(|slot| new[slot]));
+                    }
                 }
             }
             old.copy_from_slice(new);
@@ -99,11 +104,11 @@ mod tests {
 
     #[test]
     fn converting_only_the_changes_gives_the_same_planes_as_converting_all() {
-        let mut reused = Yuv420::new([5, 3]);
-        for lit in 0..15 {
-            let rgba: Vec<u8> = (0..15).flat_map(|pixel| [if pixel == lit { 200 } else { 10 }, 10, 10, 255]).collect();
-            assert_eq!(reused.convert(&rgba), Yuv420::new([5, 3]).convert(&rgba));
+        let mut reused = Yuv420::new([35, 3]);
+        for lit in 0..105 {
+            let rgba: Vec<u8> = (0..105).flat_map(|pixel| [if pixel == lit { 200 } else { 10 }, 10, 10, 255]).collect();
+            assert_eq!(reused.convert(&rgba), Yuv420::new([35, 3]).convert(&rgba));
         }
-        assert_eq!(reused.size(), [6, 4]);
+        assert_eq!(reused.size(), [36, 4]);
     }
 }

@@ -3,15 +3,20 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Role, Side, Skeleton};
 
+/// Below this confidence a tracker only guessed at a point. A Kinect's "inferred" is a half.
+const GUESSED_BELOW: f32 = 0.51;
+
 /// Positions are flat and frame-major, and cover only the frames between the body's entry and its exit.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Body {
     /// Empty where the file has one unnamed body.
     pub name: String,
+    #[serde(serialize_with = "Skeleton::serialize", deserialize_with = "shared")]
     pub skeleton: Arc<Skeleton>,
     /// Standing height in world units, told from the bones; for what is no person, its extent. Always positive.
     pub size: f32,
@@ -20,6 +25,8 @@ pub struct Body {
     points: Vec<Vec3>,
     /// Empty where the file has none; otherwise one for each point, in 255ths.
     confidences: Vec<u8>,
+    /// Empty where the file has none; otherwise one for each point, and NaN where unknown.
+    rotations: Vec<Quat>,
 }
 
 /// A body in one frame.
@@ -32,12 +39,29 @@ pub struct Pose<'a> {
 impl Body {
     /// A body that is in no frame yet.
     pub fn new(name: impl Into<String>, skeleton: Arc<Skeleton>, size: f32) -> Self {
-        Self { name: name.into(), skeleton, size, first_frame: 0, points: Vec::new(), confidences: Vec::new() }
+        let (points, confidences, rotations) = Default::default();
+        Self { name: name.into(), skeleton, size, first_frame: 0, points, confidences, rotations }
     }
 
     /// The same body, in no frame yet.
     pub fn emptied(&self) -> Self {
         Self::new(self.name.clone(), Arc::clone(&self.skeleton), self.size)
+    }
+
+    /// The same body with only the joints `kept`, in that order.
+    pub fn with_joints(&self, kept: &[usize]) -> Self {
+        fn columns<T: Copy>(values: &[T], width: usize, kept: &[usize]) -> Vec<T> {
+            values.chunks_exact(width.max(1)).flat_map(|pose| kept.iter().map(|&joint| pose[joint])).collect()
+        }
+        let (skeleton, width) = (self.skeleton.with_joints(kept), self.joint_count());
+        let rotations = if skeleton.rest_pose.is_empty() { &[] } else { &self.rotations[..] };
+        Self {
+            first_frame: self.first_frame,
+            points: columns(&self.points, width, kept),
+            confidences: columns(&self.confidences, width, kept),
+            rotations: columns(rotations, width, kept),
+            ..Self::new(&self.name, Arc::new(skeleton), self.size)
+        }
     }
 
     pub fn joint_count(&self) -> usize {
@@ -67,6 +91,35 @@ impl Body {
         Some(f32::from(*level) / 255.0)
     }
 
+    pub fn has_confidences(&self) -> bool {
+        !self.confidences.is_empty()
+    }
+
+    /// Does nothing where the body has no confidences.
+    pub fn set_confidence(&mut self, frame: usize, joint: usize, confidence: f32) {
+        if let Some(pose) = self.slots(frame).and_then(|slots| self.confidences.get_mut(slots)) {
+            pose[joint] = confidence_level(confidence);
+        }
+    }
+
+    /// Whether the tracker says that it only guessed at this point.
+    #[inline]
+    pub fn is_guessed(&self, frame: usize, joint: usize) -> bool {
+        self.confidence(frame, joint).is_some_and(|confidence| confidence < GUESSED_BELOW)
+    }
+
+    /// Each joint's turn from the skeleton's rest pose, relative to its parent, where the file has them. They stay as
+    /// they were read when points are moved.
+    pub fn rotations(&self, frame: usize) -> Option<&[Quat]> {
+        self.rotations.get(self.slots(frame)?).filter(|pose| !pose.iter().any(|rotation| rotation.is_nan()))
+    }
+
+    pub fn set_rotations(&mut self, frame: usize, rotations: &[Quat]) {
+        let start = self.slot_or_widen(frame);
+        self.rotations.resize(self.points.len(), Quat::NAN);
+        self.rotations[start..start + rotations.len()].copy_from_slice(rotations);
+    }
+
     /// Sets a point, and widens the body's frames to hold it. A point that is not finite is missing.
     #[inline]
     pub fn set(&mut self, frame: usize, joint: usize, point: Option<Vec3>) {
@@ -93,7 +146,7 @@ impl Body {
         if !confidences.is_empty() {
             self.confidences.resize(self.points.len(), u8::MAX);
             for (slot, confidence) in self.confidences[slots].iter_mut().zip(confidences) {
-                *slot = if confidence.is_nan() { u8::MAX } else { (confidence * 255.0).round() as u8 };
+                *slot = confidence_level(*confidence);
             }
         }
     }
@@ -103,6 +156,11 @@ impl Body {
         for point in self.points.iter_mut().filter(|point| !point.x.is_nan()) {
             *point = Some(map(*point)).filter(|point| point.is_finite()).unwrap_or(Vec3::NAN);
         }
+    }
+
+    /// The poses of `frames`, one after another, with NaN for a missing point.
+    pub fn points(&self) -> &[Vec3] {
+        &self.points
     }
 
     /// How many points are stored, the missing ones included.
@@ -118,6 +176,10 @@ impl Body {
         let start = self.slot_or_widen(offset + later.first_frame);
         self.points.truncate(start);
         self.points.extend_from_slice(&later.points);
+        if !later.rotations.is_empty() {
+            self.rotations.resize(start, Quat::NAN);
+            self.rotations.extend_from_slice(&later.rotations);
+        }
         if !later.confidences.is_empty() {
             self.confidences.resize(start, u8::MAX);
             self.confidences.extend_from_slice(&later.confidences);
@@ -131,10 +193,9 @@ impl Body {
         let held = self.frames();
         let [start, end] = [frames.start, frames.end]
             .map(|frame| (frame.clamp(held.start, held.end) - held.start) * self.joint_count());
-        self.points.truncate(end);
-        self.points.drain(..start.min(end));
-        self.confidences.truncate(end);
-        self.confidences.drain(..start.min(self.confidences.len()));
+        cut(&mut self.points, start..end);
+        cut(&mut self.confidences, start..end);
+        cut(&mut self.rotations, start..end);
         self.first_frame = held.start.saturating_sub(frames.start);
     }
 
@@ -153,6 +214,9 @@ impl Body {
             if !self.confidences.is_empty() {
                 self.confidences.splice(..0, std::iter::repeat_n(u8::MAX, added));
             }
+            if !self.rotations.is_empty() {
+                self.rotations.splice(..0, std::iter::repeat_n(Quat::NAN, added));
+            }
             self.first_frame = frame;
         }
         let start = (frame - self.first_frame) * self.joint_count();
@@ -166,10 +230,28 @@ impl Body {
     }
 }
 
+fn shared<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<Skeleton>, D::Error> {
+    Skeleton::deserialize(deserializer).map(Arc::new)
+}
+
+fn confidence_level(confidence: f32) -> u8 {
+    if confidence.is_nan() { u8::MAX } else { (confidence * 255.0).round() as u8 }
+}
+
+fn cut<T>(values: &mut Vec<T>, kept: Range<usize>) {
+    values.truncate(kept.end);
+    values.drain(..kept.start.min(values.len()));
+}
+
 impl<'a> Pose<'a> {
     #[inline]
     pub fn point(self, joint: usize) -> Option<Vec3> {
         self.points.get(joint).copied().filter(|point| !point.x.is_nan())
+    }
+
+    /// NaN where missing, and empty outside the body's frames.
+    pub fn points(self) -> &'a [Vec3] {
+        self.points
     }
 
     /// The joints that are present, with their indices.

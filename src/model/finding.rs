@@ -1,12 +1,15 @@
 //! What the checks found in a take.
 
 use std::ops::{Range, RangeInclusive};
+use std::str::FromStr;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Report {
     pub verdict: Verdict,
+    /// From 0 for a clean take to 1 for a useless one. It depends on the take alone.
+    pub score: f32,
     /// Why the verdict is not `Ok`, a sentence each.
     pub reasons: Vec<String>,
     /// Worst first.
@@ -17,26 +20,32 @@ pub struct Report {
 
 impl Report {
     /// The frame that shows the worst warning or error: the middle of its frames, since faults often ease in.
+    /// Where nobody is in view there is nothing to see, so it is the frame next to those.
     pub fn worst_frame(&self) -> Option<usize> {
-        let frames =
-            self.findings.iter().filter(|finding| finding.severity > Severity::Note).find_map(Finding::span)?;
-        Some(frames.start.midpoint(frames.end - 1))
+        let mut loud = self.findings.iter().filter(|finding| finding.severity > Severity::Note);
+        let (finding, frames) = loud.find_map(|finding| Some((finding, finding.span()?)))?;
+        let is_empty = finding.kind == Kind::Gap && finding.joints.is_empty();
+        Some(if is_empty {
+            frames.start.checked_sub(1).unwrap_or(frames.end)
+        } else {
+            frames.start.midpoint(frames.end - 1)
+        })
     }
 }
 
 /// The take's quality in a few numbers.
-#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 pub struct Figures {
     /// The share of frames under a warning or an error.
     pub flagged: f32,
-    /// The share of points that are missing while their body is in view.
+    /// The share of points that are missing, those of frames with nobody in view included.
     pub missing: f32,
     /// How far a usual joint shakes from frame to frame, in world units.
     pub noise: Option<f32>,
 }
 
 /// Whether a take can be used.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     /// Nothing needs a look.
@@ -79,6 +88,54 @@ pub struct Finding {
     pub value: f32,
     pub limit: f32,
     pub message: String,
+    /// What mends it, if anything does.
+    pub fix: Option<Fix>,
+}
+
+/// What `convert` can do about a finding.
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
+#[allow(clippy::enum_variant_names, reason = "each variant is named as its flag is")]
+pub enum Fix {
+    Unswap,
+    Despike,
+    /// Fill a gap that lasts this long.
+    FillGaps {
+        seconds: f32,
+    },
+    Smooth,
+    FixBones,
+    LockFeet,
+    Mirror,
+    /// Leave out the frames before this one.
+    Trim {
+        from: usize,
+    },
+    /// Count frames at this rate, in place of the timestamps.
+    Rate {
+        fps: f64,
+    },
+}
+
+impl Fix {
+    /// Seconds. `--fill-gaps` with no value fills gaps of up to this long, since a limb can turn about in a longer one.
+    pub const USUAL_GAP_S: f64 = 1.0 / 3.0;
+
+    /// The flag of `convert`, as one word.
+    pub fn flag(self) -> String {
+        match self {
+            Self::Unswap => "--unswap".into(),
+            Self::Despike => "--despike".into(),
+            Self::FillGaps { seconds } if f64::from(seconds) < Self::USUAL_GAP_S - 0.01 => "--fill-gaps".into(),
+            // The next tenth of a second, so that rounded timestamps leave no gap just too long.
+            Self::FillGaps { seconds } => format!("--fill-gaps={:.1}", (10.0 * seconds + 0.1).ceil() / 10.0),
+            Self::Smooth => "--smooth".into(),
+            Self::FixBones => "--fix-bones".into(),
+            Self::LockFeet => "--lock-feet".into(),
+            Self::Mirror => "--mirror".into(),
+            Self::Trim { from } => format!("--from={from}"),
+            Self::Rate { fps } => format!("--fps={}", (fps * 1000.0).round() / 1000.0),
+        }
+    }
 }
 
 impl Finding {
@@ -88,7 +145,7 @@ impl Finding {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
     Note,
@@ -106,7 +163,7 @@ impl Severity {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     Gap,
@@ -121,9 +178,30 @@ pub enum Kind {
     FootSkate,
     Implausible,
     Mirrored,
+    Calibration,
+    Stray,
+    Guessed,
 }
 
 impl Kind {
+    pub const ALL: [Self; 15] = [
+        Self::Gap,
+        Self::Spike,
+        Self::Jitter,
+        Self::Frozen,
+        Self::Swap,
+        Self::BoneLength,
+        Self::TimeGap,
+        Self::TimeOrder,
+        Self::Ground,
+        Self::FootSkate,
+        Self::Implausible,
+        Self::Mirrored,
+        Self::Calibration,
+        Self::Stray,
+        Self::Guessed,
+    ];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Gap => "gap",
@@ -138,12 +216,26 @@ impl Kind {
             Self::FootSkate => "foot_skate",
             Self::Implausible => "implausible",
             Self::Mirrored => "mirrored",
+            Self::Calibration => "calibration",
+            Self::Stray => "stray",
+            Self::Guessed => "guessed",
         }
     }
 }
 
+impl FromStr for Kind {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let name = text.trim().to_lowercase().replace(['-', ' '], "_");
+        let named = |kind: &Self| [&*name, name.trim_end_matches('s')].contains(&kind.name());
+        let kinds = || format!("the kinds of finding are {}", Self::ALL.map(Self::name).join(", "));
+        Self::ALL.into_iter().find(named).ok_or_else(kinds)
+    }
+}
+
 /// A check that could not apply, which is not the same as one that passed.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Skipped {
     pub kind: Kind,
     pub reason: String,

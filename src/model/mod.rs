@@ -5,13 +5,17 @@
 
 mod body;
 mod finding;
+mod joint_key;
 mod reading;
 mod recording;
 mod skeleton;
 pub mod stats;
+mod tree;
+pub mod words;
 
 pub use body::{Body, Pose};
-pub use finding::{Figures, Finding, Kind, Report, Severity, Skipped, Verdict};
-pub use reading::{Axis, Basis, Decision, Reading, Space, Topic, Unit, Up};
-pub use recording::Recording;
-pub use skeleton::{Bone, Joint, Role, Side, Skeleton};
+pub use finding::*;
+pub use joint_key::{JointKey, without_prefix};
+pub use reading::{Axis, Basis, Decision, LeftOut, Reading, Space, TimestampFault, Topic, Unit, Up};
+pub use recording::{Event, Recording};
+pub use skeleton::{Bone, Joint, RestJoint, Role, Side, Skeleton, SkeletonKind};

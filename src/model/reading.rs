@@ -3,12 +3,13 @@
 use std::fmt;
 use std::str::FromStr;
 
-use glam::{Mat3, Vec3};
-use serde::Serialize;
+use glam::{DVec3, Mat3, Vec3};
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Reading {
-    /// `table`, `trc`, `bvh`, `c3d`, `npy` or `ntu`.
+    /// The container's name, such as `table` or `c3d`.
+    #[serde(skip)]
     pub format: &'static str,
     /// The file's up axis. The world's is always +Y.
     pub up: Up,
@@ -20,14 +21,37 @@ pub struct Reading {
     pub fps: f64,
     /// Whether the times are the file's own, and not counted from a rate.
     pub has_timestamps: bool,
+    /// The file's own number of its first frame, and the usual step between its numbers, where they give the times.
+    pub frame_numbers: Option<[f64; 2]>,
+    /// Why the file's timestamps were replaced by counted times.
+    pub discarded_timestamps: Option<TimestampFault>,
     /// Whether one joint is pinned to the origin, so that there is no floor and no travel.
     pub root_relative: bool,
     /// How many of the first frames detection saw. Every way of reading a file has these before any others.
     pub sample_frames: usize,
     pub decisions: Vec<Decision>,
+    /// Where the take's 0,0,0 lies in the world. It is zero unless the file's points are so far out, as on a map,
+    /// that `f32` could not hold them.
+    pub origin: DVec3,
+    /// Width and height in pixels of the picture that flat data lies in, where the file says.
+    pub picture_size: Option<[u32; 2]>,
+    pub left_out: Vec<LeftOut>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TimestampFault {
+    AllEqual,
+    Backwards,
+}
+
+/// A column, point or channel of the file that is not in the take.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct LeftOut {
+    pub name: String,
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Space {
     /// Three axes of one scale.
     Solid,
@@ -54,9 +78,14 @@ impl Reading {
             world_from_source: Mat3::IDENTITY,
             fps,
             has_timestamps: true,
+            frame_numbers: None,
+            discarded_timestamps: None,
             root_relative: false,
             sample_frames: usize::MAX,
             decisions: Vec::new(),
+            origin: DVec3::ZERO,
+            picture_size: None,
+            left_out: Vec::new(),
         }
     }
 
@@ -70,7 +99,7 @@ impl Reading {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Decision {
     pub topic: Topic,
     pub value: String,
@@ -85,9 +114,10 @@ impl Decision {
 }
 
 /// What was decided. Each has a flag of the same name that settles it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Topic {
+    Select,
     Layout,
     Skeleton,
     Up,
@@ -98,6 +128,7 @@ pub enum Topic {
 impl Topic {
     pub fn name(self) -> &'static str {
         match self {
+            Self::Select => "select",
             Self::Layout => "layout",
             Self::Skeleton => "skeleton",
             Self::Up => "up",
@@ -105,9 +136,19 @@ impl Topic {
             Self::Fps => "fps",
         }
     }
+
+    /// As a sentence would call it.
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Select => "array or sheet to read",
+            Self::Up => "up axis",
+            Self::Fps => "frame rate",
+            Self::Layout | Self::Skeleton | Self::Unit => self.name(),
+        }
+    }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Basis {
     Flag,
@@ -133,7 +174,7 @@ impl Basis {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Axis {
     X,
     Y,
@@ -149,7 +190,7 @@ impl Axis {
 }
 
 /// The direction in a file's space that points to the sky.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Up {
     pub axis: Axis,
     pub negative: bool,
@@ -193,7 +234,7 @@ impl FromStr for Up {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Unit {
     Metres,
     Centimetres,

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Body, Reading};
 
 /// A clock that steps back by more than this was reset; by less, rows are out of order.
@@ -9,13 +11,15 @@ const CLOCK_RESET_S: f64 = 1.0;
 /// The share of a period for which a frame is shown whose timestamp does not advance.
 const SHORTEST_STEP: f64 = 0.01;
 
-#[derive(Debug, Clone)]
+/// Python's pickles store it by its fields' names, so a field that is added to any of its parts needs a serde default.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Recording {
     /// The file's path as the user gave it, or what stands for one.
     pub name: String,
     pub reading: Reading,
     pub bodies: Vec<Body>,
     pub warnings: Vec<String>,
+    pub events: Vec<Event>,
     times: Vec<f64>,
     elapsed: Vec<f64>,
     /// The timestamp at which no time has elapsed.
@@ -24,11 +28,21 @@ pub struct Recording {
     resumes: bool,
 }
 
+/// A moment that the file marks, such as a foot strike.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    pub name: String,
+    /// What it belongs to, such as `Left`. It may be empty.
+    pub context: String,
+    /// Seconds on the file's own clock.
+    pub time: f64,
+}
+
 impl Recording {
     /// A take with no frames yet.
     pub fn new(name: impl Into<String>, reading: Reading, bodies: Vec<Body>) -> Self {
-        let (warnings, times, elapsed) = Default::default();
-        Self { name: name.into(), reading, bodies, warnings, times, elapsed, origin: 0.0, resumes: false }
+        let (warnings, events, times, elapsed) = Default::default();
+        Self { name: name.into(), reading, bodies, warnings, events, times, elapsed, origin: 0.0, resumes: false }
     }
 
     /// The same take and bodies, with no frames.
@@ -115,10 +129,10 @@ impl Recording {
             body.append(later, offset);
         }
         self.warnings.extend_from_slice(&batch.warnings);
+        self.events.extend_from_slice(&batch.events);
     }
 
     /// Keeps only `frames`, as a take of their own.
-    #[cfg(test)]
     pub fn keep(&mut self, frames: Range<usize>) {
         let times = std::mem::take(&mut self.times);
         self.elapsed.clear();

@@ -1,8 +1,11 @@
 //! Joints, what part of a body each one is, and the bones between them.
 
-use serde::Deserialize;
+use std::collections::BTreeSet;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Default, Deserialize)]
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Default, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Side {
     #[default]
@@ -15,6 +18,16 @@ pub enum Side {
 impl Side {
     pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
 
+    /// The words for a side that joint names use, the whole words first.
+    pub const WORDS: [(&str, Self); 6] = [
+        ("left", Self::Left),
+        ("right", Self::Right),
+        ("lt", Self::Left),
+        ("rt", Self::Right),
+        ("l", Self::Left),
+        ("r", Self::Right),
+    ];
+
     pub fn opposite(self) -> Self {
         match self {
             Self::Centre => Self::Centre,
@@ -25,7 +38,7 @@ impl Side {
 }
 
 /// The part of a body that a joint or marker stands for, whatever its file calls it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
     Head,
@@ -53,7 +66,7 @@ pub enum Role {
     Foot,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Joint {
     /// As the file has it, so it may hold any character.
     pub name: String,
@@ -61,7 +74,7 @@ pub struct Joint {
     pub role: Option<Role>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bone {
     pub ends: [usize; 2],
     /// False for an edge that is only drawn, such as from hand tip to thumb.
@@ -69,12 +82,36 @@ pub struct Bone {
 }
 
 /// Bones are edges, not parents, because cycles occur.
-#[derive(Debug, Clone, PartialEq, Default)]
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub struct Skeleton {
     /// A preset's or a user's name for it, or `named`, `hierarchy` or `links` for how its bones were found.
     pub name: String,
+    pub kind: SkeletonKind,
     pub joints: Vec<Joint>,
     pub bones: Vec<Bone>,
+    /// The joints that a lab's software computed and nobody wore, such as the ends of a segment's axes.
+    pub virtual_points: BTreeSet<usize>,
+    /// One for each joint where the file holds a rig, as BVH and glTF do; otherwise empty.
+    pub rest_pose: Vec<RestJoint>,
+}
+
+/// What a skeleton's points are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SkeletonKind {
+    /// Joint centres, which a body's own bones join.
+    #[default]
+    Joints,
+    /// Markers on the skin or on a prop, or points that fit no skeleton. Its bones are only lines to draw.
+    Markers,
+}
+
+/// A joint of a rig whose rotations are all zero.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct RestJoint {
+    pub parent: Option<usize>,
+    /// From the parent, in the world's axes and unit.
+    pub offset: Vec3,
 }
 
 impl Skeleton {
@@ -107,6 +144,36 @@ impl Skeleton {
 
     /// Whether the bones are a body's own, and not links between markers.
     pub fn is_anatomical(&self) -> bool {
-        self.name != Self::LINKS
+        self.kind == SkeletonKind::Joints && self.name != Self::LINKS
+    }
+
+    pub fn is_virtual(&self, joint: usize) -> bool {
+        self.virtual_points.contains(&joint)
+    }
+
+    /// The same skeleton with these names for its joints, in order.
+    pub fn renamed(mut self, names: &[String]) -> Self {
+        self.joints.iter_mut().zip(names).for_each(|(joint, name)| joint.name.clone_from(name));
+        self
+    }
+
+    /// Only the joints `kept`, in that order, and the bones between them. A rig that loses a parent is no rig.
+    pub fn with_joints(&self, kept: &[usize]) -> Self {
+        let mut new_index = vec![None; self.joints.len()];
+        kept.iter().enumerate().for_each(|(new, &old)| new_index[old] = Some(new));
+        let bone = |bone: &Bone| Some(Bone { ends: [new_index[bone.ends[0]]?, new_index[bone.ends[1]]?], ..*bone });
+        let rest_joint = |&joint: &usize| {
+            let RestJoint { parent, offset } = *self.rest_pose.get(joint)?;
+            let parent = parent.map_or(Some(None), |parent| new_index[parent].map(Some))?;
+            Some(RestJoint { parent, offset })
+        };
+        Self {
+            name: self.name.clone(),
+            kind: self.kind,
+            joints: kept.iter().map(|&joint| self.joints[joint].clone()).collect(),
+            bones: self.bones.iter().filter_map(bone).collect(),
+            virtual_points: self.virtual_points.iter().filter_map(|&joint| new_index[joint]).collect(),
+            rest_pose: kept.iter().map(rest_joint).collect::<Option<_>>().unwrap_or_default(),
+        }
     }
 }

@@ -4,24 +4,23 @@ use glam::Vec2;
 
 use super::figure::{Figure, Stick};
 use super::palette::{BLACK, WHITE};
+use super::solid::{self, Solid};
 use super::{Canvas, Colour, Scene};
 use crate::model::Side;
-use crate::viewer::Spot;
+use crate::viewer::{Layer, Spot};
 
-/// Below this confidence the tracker only guessed. A Kinect's "inferred" is a half.
-const GUESSED_BELOW: f32 = 0.55;
-/// How far a guessed part fades into the background.
+/// How far a guessed piece fades into the background.
 const GUESSED_FADE: f32 = 0.55;
 /// Each further take counts as this many body sizes nearer, or takes that agree would make a patchwork.
 const OVERLAY_LIFT: f32 = 0.05;
 /// Past this many joints on show they are drawn flat, in a third of the shapes.
 const MOST_LIT_JOINTS: usize = 600;
-/// A part with a smaller radius, in points, has no room for light and shade.
+/// A piece with a smaller radius, in points, has no room for light and shade.
 const SMALLEST_LIT: f32 = 1.6;
 /// Where highlights sit, in radii: the light comes from the upper left.
 const LIGHT: Vec2 = Vec2::new(-0.26, -0.3);
 
-struct Part {
+struct Piece {
     depth: f32,
     form: Form,
     colour: Colour,
@@ -31,13 +30,14 @@ enum Form {
     Bone(Stick),
     Joint { centre: Vec2, radius: f32 },
     Head { centre: Vec2, radius: f32, neck: Option<[Spot; 2]> },
+    Solid(Solid),
 }
 
 pub fn draw(scene: &Scene, canvas: &mut Canvas) {
-    let mut parts: Vec<Part> = scene.figures().flat_map(|figure| parts_of(&figure, scene.palette.background)).collect();
-    parts.sort_by(|a, b| b.depth.total_cmp(&a.depth));
+    let mut pieces: Vec<Piece> = scene.figures().flat_map(|figure| pieces_of(scene, &figure)).collect();
+    pieces.sort_by(|a, b| b.depth.total_cmp(&a.depth));
     let is_lit = scene.actors.iter().map(|actor| actor.body.joint_count()).sum::<usize>() <= MOST_LIT_JOINTS;
-    for Part { form, colour, .. } in parts {
+    for Piece { form, colour, .. } in pieces {
         match form {
             Form::Bone(bone) if is_lit && bone.radii[0] > SMALLEST_LIT => lit_bone(&bone, colour, canvas),
             Form::Bone(bone) => bone.draw(1.0, colour, canvas),
@@ -47,6 +47,7 @@ pub fn draw(scene: &Scene, canvas: &mut Canvas) {
                 canvas.disc(centre + LIGHT * radius, radius * 0.32, colour.mix(WHITE, 0.5));
             }
             Form::Joint { centre, radius } => canvas.disc(centre, radius, colour),
+            Form::Solid(solid) => solid.draw(scene, colour, canvas),
             Form::Head { centre, radius, neck } => {
                 let rim = (0.1 * radius).max(1.0);
                 canvas.stroke(neck, rim, colour);
@@ -64,17 +65,35 @@ fn lit_bone(bone: &Stick, colour: Colour, canvas: &mut Canvas) {
     canvas.tapered(highlight, bone.radii.map(|radius| 1.2 * radius), colour);
 }
 
-/// A joint goes over the ends of its own bones, and the head under the face.
-fn parts_of(figure: &Figure, background: Colour) -> Vec<Part> {
+fn pieces_of(scene: &Scene, figure: &Figure) -> Vec<Piece> {
     let actor = figure.actor;
-    let is_guessed = |&joint: &usize| actor.body.confidence(actor.frame, joint).is_some_and(|c| c < GUESSED_BELOW);
     let colour = |side: Side, joints: &[usize]| {
-        figure.colour(side).mix(background, if joints.iter().any(is_guessed) { GUESSED_FADE } else { 0.0 })
+        let is_guessed = joints.iter().any(|&joint| actor.body.is_guessed(actor.frame, joint));
+        figure.colour(side).mix(scene.palette.background, if is_guessed { GUESSED_FADE } else { 0.0 })
     };
-    let mut parts = Vec::new();
-    let mut nearest_bone = vec![f32::INFINITY; actor.body.joint_count()];
+    let mut pieces = Vec::new();
+    let mut is_covered = vec![false; actor.body.joint_count()];
+    if scene.viewer.layers().has(Layer::Solid) {
+        for piece in solid::pieces(figure) {
+            let colour = colour(piece.side, &piece.joints);
+            piece.joints.iter().chain(&piece.covers).for_each(|&joint| is_covered[joint] = true);
+            let seen = Solid::seen(scene, figure, &piece);
+            pieces.extend(seen.map(|solid| Piece { depth: solid.depth, form: Form::Solid(solid), colour }));
+        }
+    }
+    pieces.extend(stick_figure(figure, &is_covered, colour));
+    for piece in &mut pieces {
+        piece.depth -= OVERLAY_LIFT * actor.body.size * actor.id.take as f32;
+    }
+    pieces
+}
+
+/// What no solid piece covers. A joint goes over the ends of its own bones, and the head under the face.
+fn stick_figure(figure: &Figure, is_covered: &[bool], colour: impl Fn(Side, &[usize]) -> Colour) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    let mut nearest_bone = vec![f32::INFINITY; is_covered.len()];
     let mut behind_face = f32::NEG_INFINITY;
-    for bone in figure.bones() {
+    for bone in figure.bones().filter(|bone| !bone.joints.iter().all(|&joint| is_covered[joint])) {
         let depth = bone.spots[0].depth.midpoint(bone.spots[1].depth);
         for joint in bone.joints {
             nearest_bone[joint] = nearest_bone[joint].min(depth);
@@ -82,22 +101,20 @@ fn parts_of(figure: &Figure, background: Colour) -> Vec<Part> {
                 behind_face = behind_face.max(depth);
             }
         }
-        parts.push(Part { depth, colour: colour(bone.side, &bone.joints), form: Form::Bone(bone) });
+        pieces.push(Piece { depth, colour: colour(bone.side, &bone.joints), form: Form::Bone(bone) });
     }
-    for (joint, bone_depth) in nearest_bone.into_iter().enumerate() {
+    for (joint, bone_depth) in nearest_bone.into_iter().enumerate().filter(|&(joint, _)| !is_covered[joint]) {
         let Some((spot, radius)) = figure.joint(joint) else { continue };
         if figure.is_on_head(joint) {
             behind_face = behind_face.max(spot.depth);
         }
-        let form = Form::Joint { centre: spot.at, radius };
-        parts.push(Part { depth: spot.depth.min(bone_depth), form, colour: colour(actor.joint(joint).side, &[joint]) });
+        let (form, side) = (Form::Joint { centre: spot.at, radius }, figure.actor.joint(joint).side);
+        pieces.push(Piece { depth: spot.depth.min(bone_depth), form, colour: colour(side, &[joint]) });
     }
-    if let Some((spot, radius)) = figure.head_in_picture() {
+    let has_solid_head = (0..is_covered.len()).any(|joint| is_covered[joint] && figure.is_on_head(joint));
+    if let Some((spot, radius)) = figure.head_in_picture().filter(|_| !has_solid_head) {
         let form = Form::Head { centre: spot.at, radius, neck: figure.missing_neck() };
-        parts.push(Part { depth: behind_face.max(spot.depth).next_up(), form, colour: figure.colour(Side::Centre) });
+        pieces.push(Piece { depth: behind_face.max(spot.depth).next_up(), form, colour: figure.colour(Side::Centre) });
     }
-    for part in &mut parts {
-        part.depth -= OVERLAY_LIFT * actor.body.size * actor.id.take as f32;
-    }
-    parts
+    pieces
 }

@@ -1,10 +1,12 @@
 //! Collects shapes: takes them in points, and keeps them in pixels, clipped to the picture.
 
 use std::f32::consts::FRAC_PI_2;
+use std::sync::Arc;
 
 use glam::Vec2;
 
 use super::{Colour, DrawList, Pen, Shape, clip};
+use crate::video::Picture;
 use crate::viewer::{Rect, Spot, circle, sides};
 
 /// How far outside the picture shapes are cut, in points, so that no cut edge shows.
@@ -108,6 +110,10 @@ impl Canvas {
             }
         }
         self.polygon(corners, colour);
+    }
+
+    pub fn image(&mut self, corners: [Vec2; 2], picture: Arc<Picture>) {
+        self.list.shapes.push(Shape::Image { corners: corners.map(|corner| corner * self.pixels_per_point), picture });
     }
 
     /// Writes from `left`, which is at half the height of a capital.

@@ -30,19 +30,24 @@ pub fn polygon(corners: Vec<Vec2>, bounds: Rect) -> Vec<Vec2> {
     }
     let mut outline: Vec<DVec2> = corners.iter().map(Vec2::as_dvec2).collect();
     for edge in edges(bounds) {
-        let mut kept = Vec::with_capacity(outline.len() + 1);
-        for [from, to] in sides(&outline) {
-            let (a, b) = (edge.clearance(from), edge.clearance(to));
-            if a >= 0.0 {
-                kept.push(from);
-            }
-            if (a >= 0.0) != (b >= 0.0) {
-                kept.push(from.lerp(to, a / (a - b)));
-            }
-        }
-        outline = kept;
+        outline = cut(&outline, |corner| edge.clearance(corner));
     }
     outline.into_iter().map(|corner| inside(corner, bounds)).collect()
+}
+
+/// The part of a convex polygon on one side of a line: where `clearance`, a distance from it, is not negative.
+pub fn cut(corners: &[DVec2], clearance: impl Fn(DVec2) -> f64) -> Vec<DVec2> {
+    let mut kept = Vec::with_capacity(corners.len() + 1);
+    for [from, to] in sides(corners) {
+        let (a, b) = (clearance(from), clearance(to));
+        if a >= 0.0 {
+            kept.push(from);
+        }
+        if (a >= 0.0) != (b >= 0.0) {
+            kept.push(from.lerp(to, a / (a - b)));
+        }
+    }
+    kept
 }
 
 struct Edge {

@@ -1,6 +1,10 @@
 //! What a frame looks like, for any back end to paint.
 
+use std::sync::Arc;
+
 use glam::Vec2;
+
+use crate::video::Picture;
 
 /// sRGB with straight alpha.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -33,6 +37,11 @@ pub enum Shape {
     Polygon {
         corners: Vec<Vec2>,
         colour: Colour,
+    },
+    /// A frame of video between its top left and bottom right corners, which a mirror exchanges sideways. It is not clipped.
+    Image {
+        corners: [Vec2; 2],
+        picture: Arc<Picture>,
     },
     /// One line. `origin` is the left end of the baseline and `size` the pixels to the em.
     Text {

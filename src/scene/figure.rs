@@ -16,6 +16,7 @@ const THINNEST: f32 = 0.6;
 const SMALLEST_JOINT: f32 = 1.3;
 const SMALLEST_MARKER: f32 = 2.4;
 const THICKEST: f32 = 22.0;
+const THICKEST_OVER_VIDEO: f32 = 2.4;
 /// Thicknesses, as shares of a limb's. Links between markers are only a guide to the eye.
 const LINK_GIRTH: f32 = 0.28;
 const MARKER_GIRTH: f32 = 0.7;
@@ -36,7 +37,8 @@ pub struct Figure<'a> {
     scene: &'a Scene<'a>,
     pub actor: Actor<'a>,
     /// The height that the radii are shares of.
-    height: f32,
+    pub height: f32,
+    is_overlaid: bool,
 }
 
 /// A bone in the picture.
@@ -50,9 +52,9 @@ pub struct Stick {
 
 impl<'a> Figure<'a> {
     pub fn new(scene: &'a Scene, actor: Actor<'a>) -> Self {
-        let framing = scene.viewer.framing;
+        let framing = scene.viewer.framing();
         let height = actor.body.size.min(MOST_HEIGHT_TO_FRAMED * framing.height.max(2.0 * framing.radius));
-        Self { scene, actor, height }
+        Self { scene, actor, height, is_overlaid: scene.viewer.is_overlaid(actor.id) }
     }
 
     pub fn colour(&self, side: Side) -> Colour {
@@ -76,9 +78,15 @@ impl<'a> Figure<'a> {
         })
     }
 
-    /// Where a joint is and its radius in points, if it is present and ahead of the eye.
+    /// The joints that are drawn: present, ahead of the eye, and not merely computed by a lab's software.
+    pub fn spots(&self) -> impl Iterator<Item = (usize, Spot)> {
+        (0..self.actor.body.joint_count()).filter_map(|joint| Some((joint, self.joint(joint)?.0)))
+    }
+
+    /// Where a joint is and its radius in points, if it is drawn.
     pub fn joint(&self, joint: usize) -> Option<(Spot, f32)> {
-        let spot = self.scene.lens.point(self.actor.point(joint)?)?;
+        let point = self.actor.point(joint).filter(|_| !self.actor.body.skeleton.is_virtual(joint))?;
+        let spot = self.scene.lens.point(point)?;
         let is_marker = !self.actor.body.skeleton.is_anatomical();
         let (girth, least) =
             if is_marker { (MARKER_GIRTH, SMALLEST_MARKER) } else { (self.girth(joint), SMALLEST_JOINT) };
@@ -118,10 +126,21 @@ impl<'a> Figure<'a> {
 
     /// Where the head is, and its radius in points.
     pub fn head_in_picture(&self) -> Option<(Spot, f32)> {
-        let (centre, radius) = self.head()?;
+        // A video has the real one.
+        let (centre, radius) = self.head().filter(|_| !self.scene.is_over_video())?;
         let spot = self.scene.lens.point(centre)?;
-        let overlay = if self.actor.id.take > 0 { OVERLAID_HEAD } else { 1.0 };
+        let overlay = if self.is_overlaid { OVERLAID_HEAD } else { 1.0 };
         Some((spot, radius * overlay * spot.scale))
+    }
+
+    /// Thin and flat, for a pose of another moment or another version.
+    pub fn draw_as_ghost(&self, colour: impl Fn(Side) -> Colour, canvas: &mut Canvas) {
+        for bone in self.bones() {
+            bone.draw(0.5, colour(bone.side), canvas);
+        }
+        if let Some((spot, radius)) = self.head_in_picture() {
+            canvas.disc(spot.at, radius, colour(Side::Centre).faded(0.5));
+        }
     }
 
     pub fn is_on_head(&self, joint: usize) -> bool {
@@ -129,7 +148,7 @@ impl<'a> Figure<'a> {
     }
 
     /// A bone between the trunk and a limb belongs to the limb, and one across the body to the trunk.
-    fn side_of(&self, ends: [usize; 2]) -> Side {
+    pub fn side_of(&self, ends: [usize; 2]) -> Side {
         match ends.map(|joint| self.actor.joint(joint).side) {
             [Side::Centre, side] | [side, Side::Centre] => side,
             [a, b] if a == b => a,
@@ -138,8 +157,9 @@ impl<'a> Figure<'a> {
     }
 
     fn radius(&self, girth: f32, spot: Spot) -> f32 {
-        let overlay = if self.actor.id.take > 0 { OVERLAID_GIRTH } else { 1.0 };
-        (BONE_RADIUS * self.height * girth * overlay * spot.scale).clamp(THINNEST, THICKEST)
+        let overlay = if self.is_overlaid { OVERLAID_GIRTH } else { 1.0 };
+        let thickest = if self.scene.is_over_video() { THICKEST_OVER_VIDEO } else { THICKEST };
+        (BONE_RADIUS * self.height * girth * overlay * spot.scale).clamp(THINNEST, thickest)
     }
 
     fn girth(&self, joint: usize) -> f32 {

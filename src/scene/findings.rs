@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::figure::Figure;
 use super::note::Note;
-use super::{Canvas, Scene, hud, minimap};
+use super::{Canvas, Scene, axes, gauges, hud, minimap};
 use crate::model::Severity;
 use crate::viewer::{Layer, Mark, Rect, Transport};
 
@@ -25,7 +25,7 @@ struct Ring {
     radius: f32,
 }
 
-pub fn on_joints(scene: &Scene, canvas: &mut Canvas) {
+pub fn on_joints(scene: &Scene, captions: Rect, canvas: &mut Canvas) {
     let marks = scene.viewer.current_marks();
     // The worst goes on top.
     for mark in marks.iter().rev() {
@@ -35,8 +35,8 @@ pub fn on_joints(scene: &Scene, canvas: &mut Canvas) {
             canvas.ring(centre, radius, 2.0, colour);
         }
     }
-    if scene.viewer.layers.has(Layer::Hud) && scene.has_room_for(LEAST_ROOM) {
-        sentences(scene, &marks[..marks.len().min(MOST_SENTENCES)], canvas);
+    if scene.viewer.layers().has(Layer::Hud) && scene.has_room_for(LEAST_ROOM) {
+        sentences(scene, &marks[..marks.len().min(MOST_SENTENCES)], captions, canvas);
     }
 }
 
@@ -48,27 +48,28 @@ fn rings(scene: &Scene, mark: &Mark) -> Vec<Ring> {
     shown.map(|(spot, radius)| Ring { centre: spot.at, radius: radius + RING_GAP }).collect()
 }
 
-/// To the right of the figure, each at the height of its joints unless the one above pushes it down.
-fn sentences(scene: &Scene, marks: &[Mark], canvas: &mut Canvas) {
+/// Beside the figures, each at the height of its joints unless the one above pushes it down. They keep clear of
+/// `captions`, the part of the picture that the HUD has written on.
+fn sentences(scene: &Scene, marks: &[Mark], captions: Rect, canvas: &mut Canvas) {
     let pointed_at = |mark| rings(scene, mark).into_iter().max_by(|a, b| a.centre.x.total_cmp(&b.centre.x));
     let height_of = |ring: Option<Ring>| ring.map_or(0.6 * scene.lens.centre.y, |ring| ring.centre.y);
     let mut placed: Vec<_> = marks.iter().map(|mark| (mark, pointed_at(mark))).collect();
     placed.sort_by(|a, b| height_of(a.1).total_cmp(&height_of(b.1)));
 
-    let notes = placed
-        .iter()
-        .map(|(mark, _)| Note::new(scene, &mark.finding.message, scene.palette.severity(mark.finding.severity)));
-    let notes: Vec<Note> = notes.collect();
+    let notes: Vec<Note> = placed.iter().map(|(mark, _)| note(scene, mark)).collect();
     let mut top = minimap::area(scene).map_or(scene.free.min.y + hud::BADGE_ROW, |map| map.max.y + RING_GAP);
+    let has_diagram = scene.viewer.layers().has(Layer::Fov) && scene.has_room_for(gauges::DIAGRAM);
+    let bottom = scene.free.max.y - if has_diagram { gauges::DIAGRAM.y + RING_GAP } else { 0.0 };
     let mut still_to_come: f32 = notes.iter().map(|note| note.size.y + RING_GAP).sum();
     for ((mark, ring), note) in placed.into_iter().zip(notes) {
-        let x = (right_edge(scene) + SENTENCE_GAP).min(scene.free.max.x - note.size.x);
-        let y = (height_of(ring) - note.size.y / 2.0).min(scene.free.max.y - still_to_come).max(top);
-        if y + note.size.y > scene.free.max.y {
+        let x = free_place(scene, mark, note.size.x);
+        let highest = if x < captions.max.x + RING_GAP { top.max(captions.max.y + RING_GAP) } else { top };
+        let y = (height_of(ring) - note.size.y / 2.0).min(bottom - still_to_come).max(highest);
+        if y + note.size.y > bottom {
             return;
         }
         if let Some(Ring { centre, radius }) = ring {
-            let anchor = Vec2::new(x, y + note.size.y / 2.0);
+            let anchor = Vec2::new(centre.x.clamp(x, x + note.size.x), y + note.size.y / 2.0);
             let colour = scene.palette.severity(mark.finding.severity).faded(0.7);
             canvas.line([centre + (anchor - centre).normalize_or_zero() * radius, anchor], 1.0, colour);
         }
@@ -78,15 +79,30 @@ fn sentences(scene: &Scene, marks: &[Mark], canvas: &mut Canvas) {
     }
 }
 
-fn right_edge(scene: &Scene) -> f32 {
-    let spots = scene.actors.iter().flat_map(|actor| scene.lens.joints(actor.pose()));
-    spots.map(|(_, spot)| spot.at.x).fold(scene.lens.centre.x, f32::max)
+fn note(scene: &Scene, mark: &Mark) -> Note {
+    let colour = scene.palette.severity(mark.finding.severity);
+    Note::new(scene, &scene.viewer.finding_text(mark.body.take, mark.finding), colour)
+}
+
+/// The left edge for a sentence of this width: right of every figure, or else left of its own if that hides none.
+fn free_place(scene: &Scene, mark: &Mark, width: f32) -> f32 {
+    let bounds = |figure: Figure| Some((figure.actor.id, Rect::around(figure.spots().map(|(_, spot)| spot.at))?));
+    let figures: Vec<_> = scene.figures().filter_map(bounds).collect();
+    let right_edge = figures.iter().map(|(_, area)| area.max.x).fold(scene.lens.centre.x, f32::max);
+    let last = scene.free.max.x - width;
+    let own = figures.iter().find(|(id, _)| *id == mark.body).filter(|_| last < right_edge);
+    let is_clear = |&x: &f32| {
+        let hides = |area: &Rect| area.max.x > x && area.min.x < x + width;
+        (scene.free.min.x + axes::CORNER_SIDE..last).contains(&x) && !figures.iter().any(|(_, area)| hides(area))
+    };
+    let on_the_left = own.map(|(_, area)| area.min.x - SENTENCE_GAP - width).filter(is_clear);
+    on_the_left.unwrap_or((right_edge + SENTENCE_GAP).min(last))
 }
 
 /// Marks merge into runs of the worst severity at each point, so that thousands make no more shapes than a few.
 pub fn on_timeline(scene: &Scene, canvas: &mut Canvas, bar: &Transport, strip: Rect) {
     let mut worst: Vec<Option<Severity>> = vec![None; strip.size().x as usize + MARK_WIDTH + 1];
-    for mark in scene.viewer.marks().filter(|mark| mark.span.end > bar.timeline.start) {
+    for mark in scene.viewer.marks().filter(|mark| bar.shows(&mark.span)) {
         let [from, to] = [mark.span.start, mark.span.end].map(|time| (bar.x_of(time) - strip.min.x) as usize);
         for severity in worst.iter_mut().take(to.max(from + MARK_WIDTH)).skip(from) {
             *severity = (*severity).max(Some(mark.finding.severity));

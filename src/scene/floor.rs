@@ -1,11 +1,9 @@
-//! The grid, and what lies on or near it: shadows and foot pads.
+//! The floor, its grid, and the shadows on it.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::palette::{LEFT_PAD, RIGHT_PAD};
-use super::{Canvas, Colour, Scene};
-use crate::model::Side;
-use crate::viewer::{Actor, Layer, Rect, Theme, at_height, circle};
+use super::{Canvas, Scene, solid};
+use crate::viewer::{Layer, Rect, at_height, circle};
 
 const CELL_M: f32 = 0.5;
 /// Cells from the middle of the grid to where it has faded away.
@@ -13,18 +11,34 @@ const REACH_CELLS: i32 = 9;
 /// Cells across the picture at which the grid has its usual size.
 const USUAL_CELLS_IN_VIEW: f32 = 8.0;
 /// The opacity of the lines in the middle of the grid.
-const FLOOR_STRENGTH: f32 = 0.2;
+const FLOOR_STRENGTH: f32 = 0.24;
 const PAPER_STRENGTH: f32 = 0.08;
-const PAD_SIDE_M: f32 = 0.4;
+/// The floor has faded into the background this many viewing distances behind the point that the camera looks at.
+const FADE_DISTANCES: f32 = 2.2;
+/// About one for each level of grey between the floor and the background, so that no step shows.
+const FADE_BANDS: u8 = 28;
 /// How far a shadow falls for each unit of height. A steep light keeps it near the feet, where it shows contact.
 const SHADOW_SLANT: Vec2 = Vec2::new(0.3, -0.18);
 /// A shadow's thickness to its bone's.
-const SHADOW_THICKNESS: f32 = 0.8;
+const SHADOW_THICKNESS: f32 = 1.1;
 
-pub struct Pad {
-    pub outline: Vec<Vec2>,
-    height: f32,
-    colour: Colour,
+/// The camera never rolls, so a floor that fades with distance is a stack of level bands, which are quick to paint.
+pub fn surface(scene: &Scene, canvas: &mut Canvas) {
+    let (lens, size) = (&scene.lens, scene.viewer.size());
+    let Some(floor) = scene.floor().filter(|_| scene.viewer.placed_room().is_none()) else { return };
+    if lens.towards_eye(lens.target().with_y(floor)).y < 0.0 {
+        return;
+    }
+    let far = scene.viewer.camera().heading().xz() * FADE_DISTANCES * lens.distance;
+    let mut bottom = size.y;
+    for share in (0..FADE_BANDS).map(|band| f32::from(band) / f32::from(FADE_BANDS)) {
+        let Some(edge) = lens.point(at_height(lens.target().xz() + far * share.powf(1.5), floor)) else { continue };
+        if edge.at.y < bottom - 1.0 {
+            let band = Rect { min: Vec2::new(0.0, edge.at.y), max: Vec2::new(size.x, bottom) };
+            canvas.rect(band, scene.palette.ground.mix(scene.palette.background, share));
+            bottom = edge.at.y;
+        }
+    }
 }
 
 /// A floor under solid data; behind data from a picture, a wall of squared paper.
@@ -32,13 +46,13 @@ pub fn grid(scene: &Scene, canvas: &mut Canvas) {
     let (lens, target) = (&scene.lens, scene.lens.target());
     let (origin, axes, strength) = match scene.floor() {
         Some(floor) => (Vec3::Y * floor, [Vec3::X, Vec3::Z], FLOOR_STRENGTH),
-        None => (Vec3::Z * scene.viewer.framing.middle.z, [Vec3::X, Vec3::Y], PAPER_STRENGTH),
+        None => (Vec3::Z * scene.viewer.framing().middle.z, [Vec3::X, Vec3::Y], PAPER_STRENGTH),
     };
     let cell = cell_size(scene);
     let middle = Vec2::from(axes.map(|axis| axis.dot(target))) / cell;
     let world = |cells: Vec2| origin + (axes[0] * cells.x + axes[1] * cells.y) * cell;
     // Seen edge on, the lines pile up into one.
-    let slant = if lens.parallel { lens.forward() } else { (world(middle) - lens.eye).normalize_or_zero() };
+    let slant = lens.towards_eye(world(middle));
     let strength = strength * (0.35 + 4.0 * slant.dot(axes[0].cross(axes[1])).abs()).min(1.0);
     for row in -REACH_CELLS..=REACH_CELLS {
         for column in -REACH_CELLS..=REACH_CELLS {
@@ -69,6 +83,9 @@ pub fn shadows(scene: &Scene, canvas: &mut Canvas) {
     let cast = |point: Vec3| at_height(point.xz() + SHADOW_SLANT * (point.y - floor).max(0.0), floor);
     let colour = scene.palette.shadow;
     for figure in scene.figures() {
+        if scene.viewer.layers().has(Layer::Solid) {
+            solid::silhouettes(scene, &figure, cast).into_iter().for_each(|outline| canvas.polygon(outline, colour));
+        }
         for bone in figure.bones_moved(cast) {
             bone.draw(SHADOW_THICKNESS, colour, canvas);
             canvas.disc(bone.spots[1].at, SHADOW_THICKNESS * bone.radii[1], colour);
@@ -78,31 +95,4 @@ pub fn shadows(scene: &Scene, canvas: &mut Canvas) {
             canvas.polygon(scene.lens.polygon(&rim), colour);
         }
     }
-}
-
-/// They are drawn before any figure, so they never hide a foot.
-pub fn pads(scene: &Scene, canvas: &mut Canvas) {
-    let mut pads: Vec<Pad> = scene.actors.iter().flat_map(|actor| pads_of(scene, actor)).collect();
-    // Of two level squares, the one nearer to the eye's height is in front.
-    let from_eye_level = |pad: &Pad| (pad.height - scene.lens.eye.y).abs();
-    pads.sort_by(|a, b| from_eye_level(b).total_cmp(&from_eye_level(a)));
-    for Pad { outline, colour, .. } in pads {
-        let rim = if scene.viewer.options.theme == Theme::Light { colour.mix(scene.palette.ink, 0.25) } else { colour };
-        canvas.outline(&outline, 1.0, rim);
-        canvas.polygon(outline, colour);
-    }
-}
-
-/// The pads on show under a body's feet. Of overlaid takes only the first has them.
-pub fn pads_of(scene: &Scene, actor: &Actor) -> Vec<Pad> {
-    if !scene.viewer.layers.has(Layer::Pads) || scene.floor().is_none() || actor.id.take > 0 {
-        return Vec::new();
-    }
-    let pad = |(side, colour)| {
-        let foot = actor.point(actor.body.skeleton.foot(side)?)?;
-        let square = Rect::centred(foot.xz(), Vec2::splat(PAD_SIDE_M * scene.viewer.metre()));
-        let outline = scene.lens.polygon(&square.corners().map(|place| at_height(place, foot.y)));
-        Some(Pad { outline, height: foot.y, colour })
-    };
-    [(Side::Left, LEFT_PAD), (Side::Right, RIGHT_PAD)].into_iter().filter_map(pad).collect()
 }

@@ -13,7 +13,7 @@ const DIAGRAM_SIDE: f32 = 72.0;
 
 /// Only a parallel projection has one scale for the whole picture.
 pub fn scale_bar(scene: &Scene, canvas: &mut Canvas) {
-    if !scene.lens.parallel || !scene.has_room_for(Vec2::new(LONGEST_BAR, 200.0)) {
+    if !scene.lens.parallel || scene.is_over_video() || !scene.has_room_for(Vec2::new(LONGEST_BAR, 200.0)) {
         return;
     }
     let length = round_below(f64::from(LONGEST_BAR / scene.lens.scale())) as f32;
@@ -38,7 +38,7 @@ pub fn field_of_view(scene: &Scene, canvas: &mut Canvas) {
         return;
     }
     let panel = Rect::new(scene.free.max - DIAGRAM, DIAGRAM);
-    let (fov, accent) = (scene.viewer.camera.fov, scene.palette.accent);
+    let (fov, accent) = (scene.viewer.camera().fov, scene.palette.accent);
     scene.panel(panel, 8.0, canvas);
     let eye = Vec2::new(panel.centre().x, panel.min.y + 16.0 + DIAGRAM_SIDE);
     let (half_width, depth) = (fov.to_radians() / 2.0).sin_cos();

@@ -19,13 +19,11 @@ struct Section {
 }
 
 pub fn draw(scene: &Scene, canvas: &mut Canvas) {
-    if !scene.viewer.shows_help {
+    if !scene.viewer.shows_help() {
         return;
     }
     let columns = columns();
-    // Each section has a title, and a blank row parts two.
-    let rows_in = |column: &[Section; 2]| column.iter().map(|section| section.rows.len() + 2).sum::<usize>() - 1;
-    let rows = columns.iter().map(rows_in).max().unwrap_or(0);
+    let rows = rows_in(&columns[0]).max(rows_in(&columns[1]));
     let ems = Vec2::new(columns.len() as f32 * COLUMN, rows as f32 * ROW) + 2.0 * PADDING;
     let picture = Rect::new(Vec2::ZERO, scene.viewer.size());
     // Whole half points, because a back end keeps the glyphs of every size that it has met.
@@ -48,11 +46,21 @@ pub fn draw(scene: &Scene, canvas: &mut Canvas) {
     }
 }
 
-fn columns() -> [[Section; 2]; 2] {
-    let mouse = Section { title: "Mouse", rows: MOUSE.map(|(gesture, help)| (gesture.to_owned(), help)).into() };
-    let [time, camera, show] = KEYS.map(|group| Section {
+/// The sections in two columns of about the same height.
+fn columns() -> [Vec<Section>; 2] {
+    let mouse = Section { title: "Mouse", rows: MOUSE.iter().map(|&(gesture, help)| (gesture.into(), help)).collect() };
+    let keys = KEYS.iter().map(|group| Section {
         title: group.title,
         rows: group.bindings.iter().map(|binding| (binding.label(), binding.help)).collect(),
     });
-    [[mouse, camera], [time, show]]
+    let mut columns = [vec![mouse], Vec::new()];
+    for section in keys {
+        columns[usize::from(rows_in(&columns[1]) < rows_in(&columns[0]))].push(section);
+    }
+    columns
+}
+
+/// Each section has a title, and a blank row parts two.
+fn rows_in(column: &[Section]) -> usize {
+    column.iter().map(|section| section.rows.len() + 2).sum::<usize>().saturating_sub(1)
 }

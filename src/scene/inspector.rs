@@ -10,10 +10,13 @@ use crate::viewer::{Inspector, JointId, Quantity, Rect};
 /// Sizes are in points.
 const CARD_WIDTH: f32 = 224.0;
 const NARROWEST_CARD: f32 = 140.0;
+const NARROWEST_FULL_CARD: f32 = 170.0;
 const ROW_HEIGHT: f32 = 18.0;
 const PADDING: Vec2 = Vec2::new(12.0, 8.0);
 const TITLE_GAP: f32 = 4.0;
 const RING_GAP: f32 = 4.0;
+/// The share of the picture's width that the card may take without covering the figure.
+const SIDE_SHARE: f32 = 0.36;
 
 pub fn rings(scene: &Scene, canvas: &mut Canvas) {
     for JointId { body, joint } in scene.inspected_joints() {
@@ -24,14 +27,16 @@ pub fn rings(scene: &Scene, canvas: &mut Canvas) {
 }
 
 pub fn card(scene: &Scene, canvas: &mut Canvas, column: &mut Column) {
-    let Some(inspector) = &scene.viewer.inspector else { return };
-    let width = CARD_WIDTH.min(scene.free.size().x / 2.0);
+    let Some(inspector) = scene.viewer.inspector() else { return };
+    let beside_figure = SIDE_SHARE * scene.free.size().x;
+    let is_narrow = beside_figure < NARROWEST_FULL_CARD;
+    let width = CARD_WIDTH.min(if is_narrow { scene.free.size().x / 2.0 } else { beside_figure });
     if width < NARROWEST_CARD {
         return;
     }
-    // A low picture has room only for the quantity that is plotted.
-    let choices: [&[Quantity]; 2] = [&Quantity::ALL, &[inspector.quantity]];
-    let fitting = choices.into_iter().find_map(|quantities| {
+    // A low or narrow picture has room only for the quantity that is plotted.
+    let choices: [&[Quantity]; 2] = [inspector.quantities(), &[inspector.quantity]];
+    let fitting = choices.into_iter().skip(is_narrow.into()).find_map(|quantities| {
         let height = (quantities.len() + 1) as f32 * ROW_HEIGHT + TITLE_GAP + 2.0 * PADDING.y;
         Some((quantities, Rect::new(column.claim_panel(height)?, Vec2::new(width, height))))
     });
@@ -40,7 +45,12 @@ pub fn card(scene: &Scene, canvas: &mut Canvas, column: &mut Column) {
 
     let (width, title) = (width - 2.0 * PADDING.x, scene.ink(13.0));
     let mut left = card.min + PADDING + Vec2::Y * ROW_HEIGHT / 2.0;
-    canvas.text(left, title, &title.fit(&inspector.selected.look_up(&scene.viewer.takes).name, width));
+    let name = title.fit(&inspector.selected.look_up(scene.viewer.takes()).name, width);
+    canvas.text(left, title, &name);
+    let (axes, pen) = (scene.viewer.world_axes_text(), scene.muted(10.0));
+    if title.width(&name) + pen.width(&axes) + 8.0 <= width {
+        canvas.text_before(left + Vec2::X * width, pen, &axes);
+    }
     left.y += TITLE_GAP;
     for &quantity in quantities {
         left.y += ROW_HEIGHT;
@@ -52,16 +62,16 @@ pub fn card(scene: &Scene, canvas: &mut Canvas, column: &mut Column) {
 }
 
 fn label(scene: &Scene, inspector: &Inspector, quantity: Quantity) -> String {
-    match inspector.probe().bone_end() {
+    match inspector.meter().bone_end() {
         Some(joint) if quantity == Quantity::Bone => {
-            format!("bone to {}", JointId { joint, ..inspector.selected }.look_up(&scene.viewer.takes).name)
+            format!("bone to {}", JointId { joint, ..inspector.selected }.look_up(scene.viewer.takes()).name)
         }
         _ => quantity.name().to_owned(),
     }
 }
 
 fn value_text(scene: &Scene, inspector: &Inspector, quantity: Quantity) -> String {
-    match scene.actor(inspector.selected.body).and_then(|actor| inspector.probe().read(quantity, actor)) {
+    match scene.actor(inspector.selected.body).and_then(|actor| inspector.meter().read(quantity, actor)) {
         Some(value) => quantity.format(value, scene.viewer.in_metres()),
         None => "–".to_owned(),
     }

@@ -27,7 +27,7 @@ struct Map {
 
 /// Its place under the verdict, if it is on and there is room.
 pub fn area(scene: &Scene) -> Option<Rect> {
-    let (layers, free) = (scene.viewer.layers, scene.free);
+    let (layers, free) = (scene.viewer.layers(), scene.free);
     let below = if layers.has(Layer::Fov) { gauges::DIAGRAM.y + 8.0 } else { 0.0 };
     let side = SIDE.min(free.size().y - hud::BADGE_ROW - below).min(free.size().x / 3.0);
     let corner = Vec2::new(free.max.x - side, free.min.y + hud::BADGE_ROW);
@@ -85,11 +85,11 @@ fn walls(scene: &Scene, map: &Map, canvas: &mut Canvas) {
 
 /// The camera, its heading, and rays across its field of view that stop at the walls that it shows.
 fn sight(scene: &Scene, map: &Map, canvas: &mut Canvas) {
-    let (camera, lens) = (&scene.viewer.camera, &scene.lens);
+    let (camera, lens) = (scene.viewer.camera(), &scene.lens);
     let (eye, heading) = (lens.eye.xz(), camera.heading().xz());
     let reach = 3.0 * map.area.size().x / map.scale;
     // An orbit sees through the walls on its own side of the body.
-    let cut_away = if camera.flying.is_some() { 0.0 } else { (scene.viewer.subject_point().xz() - eye).dot(heading) };
+    let cut_away = if camera.flying.is_some() { 0.0 } else { (scene.viewer.target_point().xz() - eye).dot(heading) };
     for share in (0..RAYS).map(|ray| f32::from(ray) / f32::from(RAYS - 1) - 0.5) {
         let (from, direction) = if lens.parallel {
             (eye + heading.perp() * share * scene.viewer.size().x / lens.scale(), heading)
@@ -109,11 +109,11 @@ impl Map {
     /// Holds the paths, the room and the whole circle of an orbit, so that it stands still while the camera turns.
     fn new(scene: &Scene, area: Rect, places: impl Iterator<Item = Vec2>) -> Self {
         let viewer = scene.viewer;
-        let (home, height) = (viewer.framing.middle.xz(), viewer.framing.height);
+        let (home, height) = (viewer.framing().middle.xz(), viewer.framing().height);
         let orbit = scene.lens.distance.min(WIDEST_ORBIT * height);
         let surroundings = viewer.placed_room().map_or([home - orbit, home + orbit], |room| room.bounds());
         let credible = places.filter(|place| place.distance(home) < FURTHEST_PLACE * height);
-        let held = Rect::around(credible.chain(surroundings).chain(viewer.camera.flying.map(|eye| eye.xz())));
+        let held = Rect::around(credible.chain(surroundings).chain(viewer.camera().flying.map(|eye| eye.xz())));
         let held = held.unwrap_or(area);
         Self { area, middle: held.centre(), scale: 0.92 * area.size().x / held.size().max_element() }
     }

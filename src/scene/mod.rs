@@ -8,6 +8,7 @@ mod draw_list;
 mod figure;
 mod findings;
 mod floor;
+mod footage;
 mod gauges;
 mod help;
 mod hud;
@@ -16,10 +17,13 @@ mod minimap;
 mod motion;
 mod names;
 mod note;
+mod pads;
 mod palette;
 mod pen;
 mod plot;
+mod repairs;
 mod room;
+mod solid;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -28,6 +32,7 @@ use glam::Vec2;
 
 pub use canvas::Canvas;
 pub use draw_list::{Colour, DrawList, Shape};
+pub use hud::verdict_badge;
 pub use palette::Palette;
 pub use pen::Pen;
 
@@ -44,25 +49,28 @@ struct Scene<'a> {
     lens: Lens,
     palette: &'static Palette,
     actors: Vec<Actor<'a>>,
-    /// What the transport bar leaves of the picture, less a margin.
+    /// Where words and panels may go.
     free: Rect,
 }
 
 type Painter = fn(&Scene, &mut Canvas);
 
 /// Back to front, each with the layer that turns it on.
-const BACKDROP: [(Option<Layer>, Painter); 4] = [
+const BACKDROP: [(Option<Layer>, Painter); 5] = [
     (Some(Layer::Room), room::sky_and_ground),
+    (Some(Layer::Floor), floor::surface),
     (Some(Layer::Floor), floor::grid),
     (Some(Layer::Axes), axes::at_origin),
     (Some(Layer::Room), room::walls_and_props),
 ];
-const FOREGROUND: [(Option<Layer>, Painter); 17] = [
+const FOREGROUND: [(Option<Layer>, Painter); 18] = [
     (Some(Layer::Floor), floor::shadows),
-    (Some(Layer::Pads), floor::pads),
+    (Some(Layer::Pads), pads::draw),
     (Some(Layer::Ghosts), motion::ghosts),
     (Some(Layer::Trails), motion::trails),
+    (None, repairs::as_recorded),
     (None, bodies::draw),
+    (None, repairs::marks),
     (Some(Layer::Names), names::draw),
     (None, inspector::rings),
     (Some(Layer::Axes), axes::in_corner),
@@ -70,7 +78,6 @@ const FOREGROUND: [(Option<Layer>, Painter); 17] = [
     (Some(Layer::Fov), gauges::field_of_view),
     (Some(Layer::Minimap), minimap::draw),
     (None, hud::draw),
-    (None, findings::on_joints),
     (None, hud::crosshair),
     (None, timeline::draw),
     (None, plot::draw),
@@ -80,9 +87,13 @@ const FOREGROUND: [(Option<Layer>, Painter); 17] = [
 pub fn draw(viewer: &Viewer) -> DrawList {
     let scene = Scene::new(viewer);
     let mut canvas = Canvas::new(viewer.pixels(), viewer.pixels_per_point(), scene.palette.background);
-    if !viewer.takes.is_empty() {
-        scene.paint(&BACKDROP, &mut canvas);
-        canvas.end_backdrop();
+    if !viewer.takes().is_empty() {
+        if scene.is_over_video() {
+            footage::draw(&scene, &mut canvas);
+        } else {
+            scene.paint(&BACKDROP, &mut canvas);
+            canvas.end_backdrop();
+        }
         scene.paint(&FOREGROUND, &mut canvas);
     }
     hud::notice(&scene, &mut canvas);
@@ -94,15 +105,15 @@ impl<'a> Scene<'a> {
         Self {
             viewer,
             lens: viewer.lens(),
-            palette: Palette::of(viewer.options.theme),
+            palette: Palette::of(viewer.options().theme),
             actors: viewer.actors().collect(),
-            free: Rect::new(Vec2::ZERO, viewer.stage()).grown(-MARGIN),
+            free: free_area(viewer),
         }
     }
 
     fn paint(&self, painters: &[(Option<Layer>, Painter)], canvas: &mut Canvas) {
         for (layer, painter) in painters {
-            if layer.is_none_or(|layer| self.viewer.layers.has(layer)) {
+            if layer.is_none_or(|layer| self.viewer.layers().has(layer)) {
                 painter(self, canvas);
             }
         }
@@ -119,12 +130,16 @@ impl<'a> Scene<'a> {
 
     /// The selected joint, and its counterparts in other takes.
     fn inspected_joints(&self) -> impl Iterator<Item = JointId> {
-        self.viewer.inspector.iter().flat_map(|inspector| &inspector.curves).map(|curve| curve.of)
+        self.viewer.inspector().into_iter().flat_map(|inspector| &inspector.curves).map(|curve| curve.of)
     }
 
     /// The floor's height, unless the data is a picture and has none.
     fn floor(&self) -> Option<f32> {
-        self.viewer.floor.filter(|_| self.viewer.space() == Space::Solid)
+        self.viewer.floor().filter(|_| self.viewer.space() == Space::Solid)
+    }
+
+    fn is_over_video(&self) -> bool {
+        self.viewer.footage().is_some()
     }
 
     /// What words and diagrams stand on. Its hairline tells it from a wall or a floor of the same shade.
@@ -147,8 +162,18 @@ impl<'a> Scene<'a> {
     }
 }
 
+/// What the transport bar leaves of the picture, less a margin.
+fn free_area(viewer: &Viewer) -> Rect {
+    Rect::new(Vec2::ZERO, viewer.stage()).grown(-MARGIN)
+}
+
 /// The greatest of 1, 2 or 5 times a power of ten that is no more than `limit`.
 fn round_below(limit: f64) -> f64 {
     let power = 10_f64.powf(limit.log10().floor());
     [5.0, 2.0, 1.0].into_iter().map(|digit| digit * power).find(|&round| round <= limit).unwrap_or(power)
+}
+
+/// The least of those that is no less than `limit`.
+fn round_above(limit: f64) -> f64 {
+    1.0 / round_below(1.0 / limit)
 }

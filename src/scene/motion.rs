@@ -62,12 +62,7 @@ pub fn ghosts(scene: &Scene, canvas: &mut Canvas) {
     for actor in &scene.actors {
         for (seconds, opacity) in GHOSTS {
             let Some(ghost) = actor.after(seconds).map(|then| Figure::new(scene, then)) else { continue };
-            for bone in ghost.bones() {
-                bone.draw(0.5, ghost.colour(bone.side).faded(opacity), canvas);
-            }
-            if let Some((spot, radius)) = ghost.head_in_picture() {
-                canvas.disc(spot.at, radius, ghost.colour(Side::Centre).faded(opacity / 2.0));
-            }
+            ghost.draw_as_ghost(|side| ghost.colour(side).faded(opacity), canvas);
         }
     }
 }

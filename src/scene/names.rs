@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::figure::Figure;
-use super::{Canvas, Pen, Scene, clip, floor, hud};
+use super::{Canvas, Pen, Scene, clip, hud, pads};
 use crate::model::stats::{median, spread};
 use crate::model::{Joint, Role};
 use crate::viewer::{Rect, Spot, sides};
@@ -30,9 +30,9 @@ struct Label<'a> {
 
 /// Only the body in focus is named, or else the first. The names of several would run into each other.
 pub fn draw(scene: &Scene, canvas: &mut Canvas) {
-    let Some(&actor) = scene.viewer.focus.map_or(scene.actors.first(), |id| scene.actor(id)) else { return };
+    let Some(&actor) = scene.viewer.focus().map_or(scene.actors.first(), |id| scene.actor(id)) else { return };
     let figure = Figure::new(scene, actor);
-    let in_view = scene.lens.joints(actor.pose()).filter(|(_, spot)| scene.free.contains(spot.at));
+    let in_view = figure.spots().filter(|(_, spot)| scene.free.contains(spot.at));
     let namespace = namespace(&actor.body.skeleton.joints);
     let label = |(index, spot): (usize, Spot)| {
         let joint = actor.joint(index);
@@ -77,8 +77,8 @@ fn namespace(joints: &[Joint]) -> &str {
 fn outline(scene: &Scene, figure: &Figure) -> Vec<[Vec2; 2]> {
     let bones = figure.bones().map(|bone| bone.spots.map(|spot| spot.at));
     let head = figure.head_in_picture().map(|(spot, radius)| [spot.at - Vec2::X * radius, spot.at + Vec2::X * radius]);
-    let pads = floor::pads_of(scene, &figure.actor);
-    let joints = scene.lens.joints(figure.actor.pose()).map(|(_, spot)| [spot.at; 2]);
+    let pads = pads::of(scene, &figure.actor);
+    let joints = figure.spots().map(|(_, spot)| [spot.at; 2]);
     bones.chain(head).chain(joints).chain(pads.iter().flat_map(|pad| sides(&pad.outline))).collect()
 }
 

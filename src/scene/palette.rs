@@ -11,6 +11,7 @@ pub struct Palette {
     pub muted: Colour,
     pub panel: Colour,
     pub hairline: Colour,
+    /// Darker than the ground.
     pub shadow: Colour,
     pub accent: Colour,
     pub warning: Colour,
@@ -26,8 +27,6 @@ pub struct Palette {
     others: [Colour; 7],
 }
 
-pub const LEFT_PAD: Colour = Colour([220, 240, 220, 180]);
-pub const RIGHT_PAD: Colour = Colour([240, 220, 240, 180]);
 pub const WHITE: Colour = rgb(0xffffff);
 pub const BLACK: Colour = rgb(0x000000);
 
@@ -37,12 +36,12 @@ const DARK: Palette = Palette {
     muted: rgb(0x9ba1aa),
     panel: rgb(0x151619),
     hairline: rgb(0x2a2c31),
-    shadow: rgb(0x202225),
+    shadow: rgb(0x0c0d10),
     accent: rgb(0x4fd18b),
     warning: rgb(0xf5c542),
     error: rgb(0xff5d62),
     sky: rgb(0x1b2635),
-    ground: rgb(0x111213),
+    ground: rgb(0x1f2227),
     wall: rgb(0x4a505b),
     axes: [rgb(0xe5686b), rgb(0x7fc96b), rgb(0x6b9df2)],
     sides: [rgb(0x45c985), rgb(0x4aa8f5), rgb(0xf79b3c)],
@@ -55,12 +54,12 @@ const LIGHT: Palette = Palette {
     muted: rgb(0x646b75),
     panel: rgb(0xf5f6f8),
     hairline: rgb(0xdcdfe4),
-    shadow: rgb(0xe3e5e8),
+    shadow: rgb(0xc6cad1),
     accent: rgb(0x14935a),
     warning: rgb(0xb57a00),
     error: rgb(0xd22d35),
     sky: rgb(0xd5e4f5),
-    ground: rgb(0xf7f6f3),
+    ground: rgb(0xeceef1),
     wall: rgb(0xc3c8d1),
     axes: [rgb(0xcf3b40), rgb(0x3d962b), rgb(0x2f6bd8)],
     sides: [rgb(0x1a9e62), rgb(0x1b78d0), rgb(0xe5760f)],
@@ -78,7 +77,7 @@ impl Palette {
     /// The first body of a lone take has a colour for each side. Any other has one hue, paler on its left.
     pub fn body(&self, viewer: &Viewer, id: BodyId, side: Side) -> Colour {
         let hue = match rank(viewer, id) {
-            0 if viewer.takes.len() == 1 => return self.sides[side as usize],
+            0 if viewer.takes().len() == 1 => return self.sides[side as usize],
             0 => self.sides[Side::Centre as usize],
             rank => self.others[(rank - 1) % self.others.len()],
         };
@@ -111,8 +110,8 @@ fn rank(viewer: &Viewer, id: BodyId) -> usize {
     if id.body == 0 {
         return id.take;
     }
-    let in_earlier_takes: usize = viewer.takes[..id.take].iter().map(|take| take.recording.bodies.len() - 1).sum();
-    viewer.takes.len() + in_earlier_takes + id.body - 1
+    let in_earlier_takes: usize = viewer.takes()[..id.take].iter().map(|take| take.recording.bodies.len() - 1).sum();
+    viewer.takes().len() + in_earlier_takes + id.body - 1
 }
 
 const fn rgb(code: u32) -> Colour {
@@ -121,13 +120,13 @@ const fn rgb(code: u32) -> Colour {
 
 impl Colour {
     /// With this share of its opacity.
-    pub(super) fn faded(self, share: f32) -> Self {
+    pub fn faded(self, share: f32) -> Self {
         let [red, green, blue, alpha] = self.0;
         Self([red, green, blue, (f32::from(alpha) * share.min(1.0)).round() as u8])
     }
 
     /// This share of the way to `other`.
-    pub(super) fn mix(self, other: Self, share: f32) -> Self {
+    pub fn mix(self, other: Self, share: f32) -> Self {
         let channel = |index: usize| f32::from(self.0[index]) * (1.0 - share) + f32::from(other.0[index]) * share;
         Self(std::array::from_fn(|index| channel(index).round() as u8))
     }

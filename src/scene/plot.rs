@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::{Canvas, Scene};
+use super::{Canvas, Scene, clip, round_above};
 use crate::model::Side;
 use crate::viewer::{Curve, Inspector, Quantity, Rect, Transport};
 
@@ -12,7 +12,9 @@ use crate::viewer::{Curve, Inspector, Quantity, Rect, Transport};
 const LEAST_RANGE: f32 = 0.01;
 /// Sizes are in points.
 const PADDING: f32 = 11.0;
-const STROKE: f32 = 1.3;
+const STROKE: f32 = 1.4;
+const LABEL_SPACING: f32 = 20.0;
+const LABEL_WIDTH: f32 = 70.0;
 
 struct Axes<'a> {
     bar: &'a Transport,
@@ -22,24 +24,40 @@ struct Axes<'a> {
 
 pub fn draw(scene: &Scene, canvas: &mut Canvas) {
     let viewer = scene.viewer;
-    let (Some(inspector), Some(bar)) = (&viewer.inspector, viewer.transport()) else { return };
+    let (Some(inspector), Some(bar)) = (viewer.inspector(), viewer.transport()) else { return };
     let Some(area) = bar.plot else { return };
-    let title = scene.ink(12.0).fit(&format!("{} ▸", inspector.quantity.name()), area.min.x - 20.0);
-    canvas.text(Vec2::new(scene.free.min.x, area.centre().y), scene.ink(12.0), &title);
+    let (title, pen) = (format!("{} ▸", inspector.quantity.name().replace('_', " ")), scene.ink(12.0));
+    for (row, line) in pen.wrap(&title, area.min.x - LABEL_WIDTH - scene.free.min.x, 3).iter().enumerate() {
+        canvas.text(Vec2::new(scene.free.min.x, area.min.y + PADDING + 6.0 + 16.0 * row as f32), pen, line);
+    }
 
     let Some(values) = plotted_values(inspector) else { return };
     let axes = Axes { bar: &bar, area, values };
-    for value in [axes.values.start, axes.values.end] {
-        let (left, pen) = (Vec2::new(area.min.x, axes.y_of(value)), scene.muted(10.0));
-        let label = pen.fit(&inspector.quantity.format(value, viewer.in_metres()), area.min.x - 14.0);
-        canvas.text_before(left - Vec2::X * 8.0, pen, &label);
-        canvas.rect(Rect::new(left, Vec2::new(area.size().x, 1.0)), scene.palette.ink.faded(0.08));
-    }
+    scale(scene, inspector, &axes, canvas);
     for curve in &inspector.curves {
-        draw_curve(scene, curve, &axes, canvas);
+        draw_curve(scene, curve, inspector.quantity, &axes, canvas);
     }
-    let cursor = Vec2::new(bar.x_of(viewer.clock.time), area.min.y + 4.0);
-    canvas.rect(Rect::new(cursor, Vec2::new(1.0, area.max.y - cursor.y)), scene.palette.ink.faded(0.6));
+    let time = viewer.clock().time;
+    if bar.shows(&(time..time)) {
+        let cursor = Vec2::new(bar.x_of(time), area.min.y + 4.0);
+        canvas.rect(Rect::new(cursor, Vec2::new(1.0, area.max.y - cursor.y)), scene.palette.ink.faded(0.6));
+    }
+}
+
+/// Level lines at round values. Their labels have the right part of the margin, and the title the left.
+fn scale(scene: &Scene, inspector: &Inspector, axes: &Axes, canvas: &mut Canvas) {
+    let [low, high] = [axes.values.start, axes.values.end].map(f64::from);
+    let most_steps = f64::from((axes.area.size().y - 2.0 * PADDING) / LABEL_SPACING);
+    let step = round_above((high - low) / most_steps);
+    for line in 0..=most_steps as u8 {
+        let value = (((low / step).ceil() + f64::from(line)) * step) as f32;
+        if value <= axes.values.end {
+            let (left, pen) = (Vec2::new(axes.area.min.x, axes.y_of(value)), scene.muted(10.0));
+            let label = pen.fit(&inspector.quantity.format(value, scene.viewer.in_metres()), LABEL_WIDTH - 8.0);
+            canvas.text_before(left - Vec2::X * 8.0, pen, &label);
+            canvas.rect(Rect::new(left, Vec2::new(axes.area.size().x, 1.0)), scene.palette.ink.faded(0.08));
+        }
+    }
 }
 
 fn plotted_values(inspector: &Inspector) -> Option<Range<f32>> {
@@ -50,26 +68,36 @@ fn plotted_values(inspector: &Inspector) -> Option<Range<f32>> {
 }
 
 /// The line visits both extremes of every bucket, the nearer one first, and breaks where the joint is missing.
-fn draw_curve(scene: &Scene, curve: &Curve, axes: &Axes, canvas: &mut Canvas) {
+fn draw_curve(scene: &Scene, curve: &Curve, quantity: Quantity, axes: &Axes, canvas: &mut Canvas) {
     let viewer = scene.viewer;
-    let side = if viewer.takes.len() > 1 { Side::Centre } else { curve.of.look_up(&viewer.takes).side };
+    let side = if viewer.takes().len() > 1 { Side::Centre } else { curve.of.look_up(viewer.takes()).side };
     let colour = scene.palette.body(viewer, curve.of.body, side);
     let mut last: Option<Vec2> = None;
-    for bucket in &curve.buckets {
+    for bucket in curve.buckets_for(&axes.bar.timeline, quantity, viewer.takes()).iter() {
         let Some(bucket) = bucket else {
             last = None;
             continue;
         };
-        let mut ends = [bucket.low, bucket.high].map(|value| Vec2::new(axes.bar.x_of(bucket.time), axes.y_of(value)));
+        let mut ends = [bucket.low, bucket.high].map(|value| Vec2::new(axes.x_of(bucket.time), axes.y_of(value)));
         if last.is_some_and(|last| last.y < ends[0].y.midpoint(ends[1].y)) {
             ends.reverse();
         }
-        canvas.path(&[last.unwrap_or(ends[0] - Vec2::X), ends[0], ends[1]], STROKE, colour);
+        for stroke in [[last.unwrap_or(ends[0] - Vec2::X), ends[0]], ends] {
+            if let Some(cut) = clip::segment(stroke, axes.area) {
+                canvas.line(cut.map(|(end, _)| end), STROKE, colour);
+            }
+        }
         last = Some(ends[1]);
     }
 }
 
 impl Axes<'_> {
+    /// Unlike the bar's own, it goes on past the ends of a zoomed timeline.
+    fn x_of(&self, time: f64) -> f32 {
+        let Range { start, end } = self.bar.timeline;
+        self.area.min.x + self.area.size().x * ((time - start) / (end - start)) as f32
+    }
+
     fn y_of(&self, value: f32) -> f32 {
         let share = (value - self.values.start) / (self.values.end - self.values.start);
         self.area.max.y - PADDING - share * (self.area.size().y - 2.0 * PADDING)

@@ -4,12 +4,11 @@ use clap::ValueEnum;
 use glam::{Vec2, Vec3};
 use proptest::prelude::*;
 
-use super::palette::{LEFT_PAD, RIGHT_PAD};
-use super::{DrawList, Shape, draw};
+use super::{Colour, DrawList, Palette, Shape, draw};
 use crate::demo;
-use crate::model::{Basis, Decision, Recording, Severity, Topic, Unit};
+use crate::model::{Basis, Decision, Recording, Severity, Topic, Unit, Up};
 use crate::viewer::testing::*;
-use crate::viewer::{Layer, Layers, Rect, ViewOptions, Viewer};
+use crate::viewer::{Action, Layer, Layers, Rect, RepairPreview, Theme, ViewOptions, Viewer};
 
 fn showing(layers: &[Layer], recording: Recording) -> Viewer {
     Viewer::new(vec![recording], ViewOptions { layers: Layers::NONE.with(layers), ..ViewOptions::default() }).unwrap()
@@ -28,6 +27,7 @@ fn points_of(shape: &Shape) -> Vec<Vec2> {
         Shape::Line { ends, widths, .. } => vec![ends[0], ends[1], Vec2::from(*widths)],
         Shape::Disc { centre, radius, .. } => vec![*centre, Vec2::splat(*radius)],
         Shape::Polygon { corners, .. } => corners.clone(),
+        Shape::Image { corners, .. } => corners.to_vec(),
         Shape::Text { origin, .. } => vec![*origin],
     }
 }
@@ -40,6 +40,10 @@ fn texts(list: &DrawList) -> Vec<(&str, Rect)> {
         Some((text.as_str(), Rect::new(*origin - Vec2::Y * extent.y, extent)))
     });
     boxed.collect()
+}
+
+fn brightness(Colour([red, green, blue, _]): Colour) -> u32 {
+    u32::from(red) + u32::from(green) + u32::from(blue)
 }
 
 fn overlap(a: Rect, b: Rect) -> bool {
@@ -76,40 +80,99 @@ fn a_missing_joint_takes_its_bones_with_it() {
 #[test]
 fn the_nearer_side_is_drawn_over_the_further() {
     let mut viewer = showing(&[], demo::recording());
-    let front = viewer.camera.yaw - 28.0;
+    let front = viewer.camera().yaw - 28.0;
     for (turn, near, far) in [(80.0, "KneeLeft", "KneeRight"), (-80.0, "KneeRight", "KneeLeft")] {
-        viewer.camera.aim(front + turn, 0.0);
+        viewer.camera_mut().aim(front + turn, 0.0);
         let [near, far] = [near, far].map(|name| last_at(&draw(&viewer), place_of(&viewer, name)).unwrap());
         assert!(near > far);
     }
 }
 
 #[test]
-fn pads_are_squares_of_forty_centimetres_centred_on_the_feet_and_under_the_figure() {
+fn pads_are_faint_and_under_the_figure_and_never_overlap() {
     let mut viewer = showing(&[Layer::Pads], demo::recording());
-    viewer.camera.parallel = true;
-    viewer.camera.aim(0.0, 90.0);
-    let list = draw(&viewer);
-    for (foot, wanted) in [("FootLeft", LEFT_PAD), ("FootRight", RIGHT_PAD)] {
-        let is_pad = |shape: &Shape| matches!(shape, Shape::Polygon { colour, .. } if *colour == wanted);
-        let (index, foot) = (list.shapes.iter().position(is_pad).unwrap(), place_of(&viewer, foot));
-        let reaches = points_of(&list.shapes[index]).into_iter().map(|at| (at - foot).abs() / viewer.lens().scale());
-        assert_eq!(reaches.filter(|reach| reach.abs_diff_eq(Vec2::splat(0.2), 1e-3)).count(), 4);
-        assert!(last_at(&list, foot) > Some(index));
+    viewer.camera_mut().parallel = true;
+    viewer.camera_mut().aim(0.0, 90.0);
+    for frame in (0..360).step_by(7) {
+        viewer.seek_frame(frame);
+        let (list, feet) = (draw(&viewer), ["FootLeft", "FootRight"].map(|name| place_of(&viewer, name)));
+        let pads = list.shapes.iter().enumerate().filter(|(_, shape)| matches!(shape, Shape::Polygon { .. }));
+        assert_eq!(pads.clone().count(), 2);
+        for ((index, pad), [own, other]) in pads.zip([feet, [feet[1], feet[0]]]) {
+            assert!(matches!(pad, Shape::Polygon { colour, .. } if colour.0[3] < 64));
+            assert!(points_of(pad).iter().all(|corner| corner.distance(own) < corner.distance(other)));
+            assert!(last_at(&list, own) > Some(index));
+        }
     }
 }
 
 #[test]
+fn a_shadow_is_darker_than_the_floor_in_both_themes() {
+    for palette in [Theme::Dark, Theme::Light].map(Palette::of) {
+        assert!(brightness(palette.shadow) + 60 < brightness(palette.ground));
+    }
+}
+
+#[test]
+fn a_solid_body_shows_its_visor_and_chest_plate_only_from_the_front() {
+    let mut viewer = showing(&[Layer::Solid], demo::recording());
+    let front = viewer.camera().yaw - 28.0;
+    let seen = [0.0, 180.0].map(|turn| {
+        viewer.camera_mut().aim(front + turn, 0.0);
+        let fill = |shape: &Shape| if let Shape::Polygon { colour, .. } = shape { Some(*colour) } else { None };
+        let fills: Vec<Colour> = draw(&viewer).shapes.iter().filter_map(fill).collect();
+        [fills.iter().any(|&fill| brightness(fill) < 80), fills.iter().any(|fill| fill.0[..3] == [255; 3])]
+    });
+    assert_eq!(seen, [[true; 2], [false; 2]]);
+}
+
+#[test]
+fn a_repair_on_preview_shows_the_recorded_pose_and_marks_the_joint() {
+    let knee = joint_named(&demo_viewer(), "KneeLeft");
+    let mut viewer = viewer_of(vec![demo_with(|body| body.set(0, knee, body.point(0, knee).map(|at| at + 0.3)))]);
+    let recorded = place_of(&viewer, "KneeLeft");
+    viewer.preview_repair(0, Some(RepairPreview { recording: demo::recording(), points: [[0, 0, knee]].into() }));
+    let (list, repaired) = (draw(&viewer), place_of(&viewer, "KneeLeft"));
+    let is_beside_knee = |at: &Vec2| at.y == repaired.y && (5.0..20.0).contains(&(at.x - repaired.x));
+    assert!(list.shapes.iter().flat_map(points_of).any(|at| is_beside_knee(&at)));
+    let ghost = viewer.lens().point(viewer.takes()[0].unrepaired().bodies[0].point(0, knee).unwrap()).unwrap().at;
+    assert!(ghost.distance(recorded) < 5.0 && last_at(&list, ghost).is_some() && says(&viewer, "as recorded"));
+}
+
+#[test]
+fn a_zoomed_timeline_leaves_out_what_lies_beyond_its_ends() {
+    let mut viewer = showing(&[Layer::Timeline], demo::recording());
+    viewer.seek_frame(150);
+    viewer.act(Action::SetTrim([Some(10), Some(340)]));
+    viewer.act(Action::ZoomTimeline(6.0, None));
+    let unmarked = draw(&viewer);
+    viewer.set_report(0, spikes(5, [3, 350]));
+    assert_eq!(draw(&viewer), unmarked);
+    let is_bracket = |shape: &Shape| matches!(shape, Shape::Polygon { colour, .. } if brightness(*colour) > 700 && colour.0[3] == 255);
+    let brackets = |list: &DrawList| list.shapes.iter().filter(|shape| is_bracket(shape)).count();
+    viewer.act(Action::WholeTimeline);
+    assert_eq!(brackets(&draw(&viewer)) - brackets(&unmarked), 2 * 3, "two brackets of three strokes");
+}
+
+#[test]
+fn the_hud_tells_the_files_axes_from_those_on_the_screen() {
+    let mut recording = demo::recording();
+    assert!(!says(&viewer_of(vec![recording.clone()]), "file:"));
+    (recording.reading.up, recording.reading.unit) = (Up::Z, Unit::Millimetres);
+    assert!(says(&viewer_of(vec![recording]), "file: +z up, mm  ·  shown: +y up, m"));
+}
+
+#[test]
 fn a_guessed_joint_is_fainter() {
-    let brightness = |confidence: f32| {
+    let with_confidence = |confidence: f32| {
         let recording = demo_with(|body| {
             let points: Vec<Vec3> = body.pose(0).present().map(|(_, point)| point).collect();
             body.set_pose(0, &points, &[confidence; 25]);
         });
         let Some(Shape::Disc { colour, .. }) = draw(&showing(&[], recording)).shapes.pop() else { panic!() };
-        colour.0.map(u32::from).iter().sum::<u32>()
+        brightness(colour)
     };
-    assert!(brightness(0.5) + 100 < brightness(1.0));
+    assert!(with_confidence(0.5) + 100 < with_confidence(1.0));
 }
 
 #[test]
@@ -126,8 +189,8 @@ fn a_trail_is_as_long_as_a_second_of_travel_at_any_rate() {
             });
         }
         let mut viewer = showing(&[Layer::Trails], recording);
-        viewer.camera.parallel = true;
-        viewer.camera.aim(0.0, 0.0);
+        viewer.camera_mut().parallel = true;
+        viewer.camera_mut().aim(0.0, 0.0);
         viewer.seek(2.0);
         let head = place_of(&viewer, "Head");
         let points: Vec<Vec2> = draw(&viewer).shapes.iter().flat_map(points_of).collect();
@@ -140,7 +203,7 @@ fn a_trail_is_as_long_as_a_second_of_travel_at_any_rate() {
 fn names_do_not_pile_on_each_other_from_any_side() {
     let mut viewer = showing(&[Layer::Names], demo::recording());
     for yaw in (0..360).step_by(30) {
-        viewer.camera.aim(yaw as f32, 10.0);
+        viewer.camera_mut().aim(yaw as f32, 10.0);
         let list = draw(&viewer);
         let names = texts(&list);
         assert_eq!(names.len(), 25, "at {yaw}");
@@ -154,8 +217,8 @@ fn no_text_overlaps_or_leaves_the_picture_at_any_size() {
     long_named.name = "a very long name ".repeat(20);
     let mut viewer = with_everything(vec![long_named, demo::recording()]);
     viewer.set_report(1, spikes(3, [7]));
-    viewer.layers.toggle(Layer::Names);
-    viewer.camera.parallel = true;
+    viewer.act(Action::Toggle(Layer::Names));
+    viewer.camera_mut().parallel = true;
     for width in [60, 150, 240, 320, 480, 640, 1080] {
         for height in [40, 130, 200, 300, 400, 480, 720] {
             viewer.resize(width, height);
@@ -204,14 +267,27 @@ fn a_mere_note_is_spelled_out_only_in_a_pause() {
     report.findings[0].severity = Severity::Note;
     viewer.set_report(0, report);
     assert!(says(&viewer, "1 note") && !says(&viewer, "spike at 0"));
-    viewer.clock.paused = true;
+    viewer.act(Action::TogglePause);
     assert!(says(&viewer, "spike at 0"));
+}
+
+#[test]
+fn among_several_takes_a_finding_names_its_own_and_is_hidden_with_it() {
+    let mut second = demo::recording();
+    second.name = "b.csv".into();
+    let (mut viewer, mut report) = (viewer_of(vec![demo::recording(), second]), spikes(5, [0, 1]));
+    report.findings[1].frames = None;
+    viewer.set_report(0, spikes(5, []));
+    viewer.set_report(1, report);
+    assert!(says(&viewer, "b.csv: spike at 0") && says(&viewer, "b.csv: spike at 1") && says(&viewer, "2 warnings"));
+    viewer.act(Action::ToggleHidden(1));
+    assert!(says(&viewer, "hidden: b.csv") && !says(&viewer, "spike at") && !says(&viewer, "2 warnings"));
 }
 
 #[test]
 fn a_small_picture_still_names_the_selected_joint() {
     let mut viewer = with_everything(vec![demo::recording()]);
-    viewer.layers.toggle(Layer::Names);
+    viewer.act(Action::Toggle(Layer::Names));
     for (width, height, has_all_numbers) in [(720, 480, true), (540, 360, false), (320, 240, false)] {
         viewer.resize(width, height);
         assert_eq!([says(&viewer, "Head"), says(&viewer, "confidence")], [true, has_all_numbers], "{width}");
@@ -223,8 +299,8 @@ fn no_wall_stands_between_the_orbit_camera_and_the_figure() {
     let options =
         ViewOptions { room: Some(closed_room()), layers: Layers::NONE.with(&[Layer::Room]), ..Default::default() };
     let mut viewer = Viewer::new(vec![demo::recording()], options).unwrap();
-    viewer.camera.parallel = true;
-    viewer.camera.aim(0.0, 45.0);
+    viewer.camera_mut().parallel = true;
+    viewer.camera_mut().aim(0.0, 45.0);
     // From here the near wall would cover the feet, and the far one is above them.
     let (feet, list) = (place_of(&viewer, "FootLeft"), draw(&viewer));
     let walls = list.shapes[..list.backdrop].iter().map(points_of).filter(|corners| corners[0].x != 0.0);
@@ -269,9 +345,13 @@ proptest! {
         let mut viewer = with_everything(vec![demo::recording()]);
         viewer.resize(size[0], size[1]);
         viewer.seek_frame(frame);
-        viewer.camera.aim(angles.x, angles.y);
-        viewer.camera.zoom_by((angles.z / 30.0).exp());
-        (viewer.camera.flying, viewer.camera.fov, viewer.camera.parallel, viewer.shows_help) = (eye, fov, parallel, help);
+        viewer.camera_mut().aim(angles.x, angles.y);
+        viewer.camera_mut().zoom_by((angles.z / 30.0).exp());
+        let camera = viewer.camera_mut();
+        (camera.flying, camera.fov, camera.parallel) = (eye, fov, parallel);
+        if help {
+            viewer.act(Action::ToggleHelp);
+        }
         assert_paintable(&draw(&viewer));
     }
 }

@@ -1,8 +1,10 @@
 //! The transport bar: buttons, the track with its time ticks, and the loop range.
 
+use std::ops::Range;
+
 use glam::Vec2;
 
-use super::{Canvas, Colour, Scene, findings, round_below};
+use super::{Canvas, Colour, Scene, findings, round_above};
 use crate::viewer::{Action, Rect, Transport, clock_text, short};
 
 /// The least distance between time labels, in points.
@@ -10,7 +12,10 @@ const TICK_SPACING: f32 = 72.0;
 /// Steps between labels that suit a clock, in seconds. Shorter and longer ones are round decimals.
 const CLOCK_STEPS: [f64; 12] = [1.0, 2.0, 5.0, 10.0, 15.0, 30.0, 60.0, 120.0, 300.0, 600.0, 900.0, 1800.0];
 /// From the bar's top to the middle of the track.
-const TRACK_DEPTH: f32 = 21.0;
+const TRACK_DEPTH: f32 = 20.0;
+/// From the middle of the track to the top of the loop range.
+const RANGE_REACH: f32 = 8.0;
+const SHORTEST_THUMB: f32 = 10.0;
 
 pub fn draw(scene: &Scene, canvas: &mut Canvas) {
     let Some(bar) = scene.viewer.transport() else { return };
@@ -22,27 +27,58 @@ pub fn draw(scene: &Scene, canvas: &mut Canvas) {
     }
     let y = bar.track.min.y + TRACK_DEPTH;
     ticks(scene, canvas, &bar, y);
-    let strip = Rect::new(Vec2::new(bar.track.min.x, y - 14.0), Vec2::new(bar.track.size().x, 7.0));
+    let strip = Rect::new(Vec2::new(bar.track.min.x, y - 16.0), Vec2::new(bar.track.size().x, 7.0));
     findings::on_timeline(scene, canvas, &bar, strip);
     track(scene, canvas, &bar, y);
+    scroll_bar(scene, canvas, &bar);
 }
 
 fn track(scene: &Scene, canvas: &mut Canvas, bar: &Transport, y: f32) {
-    let (clock, palette) = (&scene.viewer.clock, scene.palette);
-    let stretch = |from: f64, to: f64, half_height: f32| Rect {
-        min: Vec2::new(bar.x_of(from), y - half_height),
-        max: Vec2::new(bar.x_of(to), y + half_height),
+    let (clock, palette) = (scene.viewer.clock(), scene.palette);
+    let stretch = |span: &Range<f64>, half_height: f32| Rect {
+        min: Vec2::new(bar.x_of(span.start), y - half_height),
+        max: Vec2::new(bar.x_of(span.end), y + half_height),
     };
-    let range = clock.range(&bar.timeline);
-    if clock.has_range() {
-        canvas.rect(stretch(range.start, range.end, 7.0), palette.accent.faded(0.18));
-        for end in [range.start, range.end] {
-            canvas.rect(stretch(end, end, 7.0).grown(0.75), palette.accent);
+    let range = clock.range(&scene.viewer.timeline());
+    let played = range.start..clock.time.max(range.start).min(range.end);
+    canvas.rounded(stretch(&bar.timeline, 1.0), 1.0, palette.ink.faded(0.14));
+    for (span, colour) in [(&range, palette.ink.faded(0.2)), (&played, palette.accent)] {
+        if bar.shows(span) {
+            canvas.rounded(stretch(span, 2.0), 2.0, colour);
         }
     }
-    canvas.rounded(stretch(bar.timeline.start, bar.timeline.end, 2.0), 2.0, palette.ink.faded(0.16));
-    canvas.rounded(stretch(range.start, clock.time.max(range.start).min(range.end), 2.0), 2.0, palette.accent);
-    canvas.disc(Vec2::new(bar.x_of(clock.time), y), 6.0, palette.ink);
+    if clock.has_range() && bar.shows(&range) {
+        canvas.rect(stretch(&range, RANGE_REACH), palette.ink.faded(0.1));
+        for (end, inwards) in [(range.start, 1.0), (range.end, -1.0)] {
+            if bar.shows(&(end..end)) {
+                bracket(canvas, Vec2::new(bar.x_of(end), y), inwards, palette.ink);
+            }
+        }
+    }
+    if bar.shows(&(clock.time..clock.time)) {
+        canvas.disc(Vec2::new(bar.x_of(clock.time), y), 6.0, palette.ink);
+    }
+}
+
+/// An end of the loop range, shaped like the key that sets it.
+fn bracket(canvas: &mut Canvas, middle: Vec2, inwards: f32, colour: Colour) {
+    canvas.rect(Rect::centred(middle, Vec2::new(2.0, 2.0 * RANGE_REACH)), colour);
+    for y in [1.0 - RANGE_REACH, RANGE_REACH - 1.0] {
+        canvas.rect(Rect::centred(middle + Vec2::new(2.0 * inwards, y), Vec2::new(6.0, 2.0)), colour);
+    }
+}
+
+/// While the bar is zoomed, a scroll bar under it shows which part of the whole timeline is on it.
+fn scroll_bar(scene: &Scene, canvas: &mut Canvas, bar: &Transport) {
+    let whole = Transport { timeline: scene.viewer.timeline(), ..bar.clone() };
+    if whole.timeline == bar.timeline {
+        return;
+    }
+    let strip = |left: f32, width: f32| Rect::new(Vec2::new(left, bar.track.max.y - 4.0), Vec2::new(width, 3.0));
+    let [from, to] = [bar.timeline.start, bar.timeline.end].map(|time| whole.x_of(time));
+    let width = (to - from).max(SHORTEST_THUMB);
+    canvas.rounded(strip(bar.track.min.x, bar.track.size().x), 1.5, scene.palette.ink.faded(0.1));
+    canvas.rounded(strip(from.min(bar.track.max.x - width), width), 1.5, scene.palette.muted);
 }
 
 fn ticks(scene: &Scene, canvas: &mut Canvas, bar: &Transport, y: f32) {
@@ -50,17 +86,21 @@ fn ticks(scene: &Scene, canvas: &mut Canvas, bar: &Transport, y: f32) {
     let step = tick_step((bar.timeline.end - bar.timeline.start) / f64::from(most));
     let decimals = (-step.log10()).ceil().clamp(0.0, 6.0) as usize;
     let times = (0..=most as usize + 1).map(|tick| ((bar.timeline.start / step).ceil() + tick as f64) * step);
+    let mut free_from = f32::NEG_INFINITY;
     for time in times.take_while(|&time| time <= bar.timeline.end) {
         let (x, pen, label) = (bar.x_of(time), scene.muted(10.0), clock_text(time, decimals));
         canvas.rect(Rect::new(Vec2::new(x, y + 4.0), Vec2::new(1.0, 4.0)), scene.palette.ink.faded(0.3));
-        let left = (x - pen.width(&label) / 2.0).min(bar.track.max.x + 6.0 - pen.width(&label));
-        canvas.text(Vec2::new(left.max(bar.track.min.x - 6.0), y + 16.0), pen, &label);
+        let width = pen.width(&label);
+        let left = (x - width / 2.0).min(bar.track.max.x + 6.0 - width).max(bar.track.min.x - 6.0);
+        if left >= free_from {
+            canvas.text(Vec2::new(left, y + 16.5), pen, &label);
+            free_from = left + width + 6.0;
+        }
     }
 }
 
 /// The shortest round step of at least `least` seconds.
 fn tick_step(least: f64) -> f64 {
-    let round_above = |least: f64| 1.0 / round_below(1.0 / least);
     match CLOCK_STEPS.into_iter().find(|&step| step >= least) {
         Some(_) if least < 1.0 => round_above(least),
         Some(step) => step,
@@ -69,7 +109,7 @@ fn tick_step(least: f64) -> f64 {
 }
 
 fn button(scene: &Scene, canvas: &mut Canvas, centre: Vec2, action: Action) {
-    let (clock, palette) = (&scene.viewer.clock, scene.palette);
+    let (clock, palette) = (scene.viewer.clock(), scene.palette);
     match action {
         Action::TogglePause if clock.paused => {
             let corners = [Vec2::new(-5.0, -7.5), Vec2::new(7.5, 0.0), Vec2::new(-5.0, 7.5)];

@@ -42,7 +42,7 @@ impl Bar<'_> {
     }
 
     fn buttons(&self, row: &mut Row) {
-        let (clock, palette) = (&self.viewer.clock, self.palette);
+        let (clock, palette) = (self.viewer.clock(), self.palette);
         let speed = format!("{}×", short(clock.speed));
         for (area, action) in &self.layout.buttons {
             let (sign, colour) = match action {
@@ -58,8 +58,8 @@ impl Bar<'_> {
     }
 
     fn track(&self, row: &mut Row) {
-        let (clock, palette) = (&self.viewer.clock, self.palette);
-        let range = clock.range(&self.layout.timeline);
+        let (clock, palette) = (self.viewer.clock(), self.palette);
+        let range = clock.range(&self.viewer.timeline());
         self.stretch(row, &self.layout.timeline, "┄", palette.muted);
         self.stretch(row, &range, "─", palette.muted);
         self.stretch(row, &(range.start..clock.time.min(range.end)), "━", palette.accent);
@@ -74,6 +74,9 @@ impl Bar<'_> {
 
     /// Fills the part of the track that stands for these seconds.
     fn stretch(&self, row: &mut Row, seconds: &Range<f64>, sign: &str, colour: Colour) {
+        if seconds.end < self.layout.timeline.start || seconds.start > self.layout.timeline.end {
+            return;
+        }
         let [first, last] = [seconds.start, seconds.end].map(|time| self.column(self.layout.x_of(time)));
         for column in first..=last {
             row.write(column, sign, colour);

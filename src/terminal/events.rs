@@ -10,7 +10,7 @@ use crossterm::event::{
 use glam::vec2;
 
 use super::picture::CELL_PIXELS;
-use crate::viewer::{Button, Event, Key};
+use crate::viewer::{Button, Event, Key, Modifiers, common_button, common_key};
 
 /// Events, read on a thread because crossterm's own timed wait spins through its last millisecond.
 pub struct Input(Receiver<io::Result<TerminalEvent>>);
@@ -39,40 +39,28 @@ pub fn translate(event: TerminalEvent) -> Option<Event> {
 }
 
 /// A captured mouse would need a pointer that moves without end, and a saved picture would need pixels.
+/// A folder is reviewed in the window.
 pub fn is_available(key: Key) -> bool {
-    !matches!(key, Key::Char('`') | Key::F12)
+    !matches!(key, Key::Char('`') | Key::F12 | Key::Enter | Key::Delete | Key::PageUp | Key::PageDown | Key::Chord(_))
 }
 
 fn from_key(KeyEvent { code, modifiers, .. }: KeyEvent) -> Option<Event> {
     let key = match code {
-        KeyCode::Char('?') => Key::Char('h'),
         KeyCode::Char(character) => Key::Char(character.to_ascii_lowercase()),
-        KeyCode::Left => Key::Left,
-        KeyCode::Right => Key::Right,
-        KeyCode::Up => Key::Up,
-        KeyCode::Down => Key::Down,
-        KeyCode::Home => Key::Home,
-        KeyCode::End => Key::End,
-        KeyCode::Backspace => Key::Backspace,
-        KeyCode::Tab => Key::Tab,
         KeyCode::Esc => Key::Escape,
-        _ => return None,
+        _ => common_key!(code, KeyCode)?,
     };
-    let is_plain = (modifiers - KeyModifiers::SHIFT).is_empty();
-    (is_plain && is_available(key)).then_some(Event::KeyTap { key, shift: modifiers.contains(KeyModifiers::SHIFT) })
+    let [shift, control, alt] =
+        [KeyModifiers::SHIFT, KeyModifiers::CONTROL, KeyModifiers::ALT].map(|held| modifiers.contains(held));
+    is_available(key).then_some(Event::KeyTap { key, modifiers: Modifiers { shift, control, alt } })
 }
 
 fn from_mouse(MouseEvent { kind, column, row, .. }: MouseEvent) -> Option<Event> {
     let at = (vec2(column.into(), row.into()) + 0.5) * CELL_PIXELS;
-    let ours = |button| match button {
-        MouseButton::Left => Button::Left,
-        MouseButton::Middle => Button::Middle,
-        MouseButton::Right => Button::Right,
-    };
     Some(match kind {
-        MouseEventKind::Down(button) => Event::ButtonDown(ours(button), at),
-        MouseEventKind::Up(button) => Event::ButtonUp(ours(button), at),
-        MouseEventKind::Drag(_) => Event::PointerAt(at),
+        MouseEventKind::Down(button) => Event::ButtonDown(common_button!(button, MouseButton)?, at),
+        MouseEventKind::Up(button) => Event::ButtonUp(common_button!(button, MouseButton)?, at),
+        MouseEventKind::Drag(_) | MouseEventKind::Moved => Event::PointerAt(at),
         MouseEventKind::ScrollUp => Event::Wheel(1.0),
         MouseEventKind::ScrollDown => Event::Wheel(-1.0),
         _ => return None,
@@ -84,9 +72,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_capital_is_its_key_with_shift_and_a_control_key_is_nothing() {
-        let typed = |character, modifiers| from_key(KeyEvent::new(KeyCode::Char(character), modifiers));
-        assert_eq!(typed('N', KeyModifiers::SHIFT), Some(Event::KeyTap { key: Key::Char('n'), shift: true }));
-        assert_eq!(typed('z', KeyModifiers::CONTROL), None);
+    fn a_capital_is_its_key_with_shift() {
+        let typed = from_key(KeyEvent::new(KeyCode::Char('N'), KeyModifiers::SHIFT));
+        assert_eq!(
+            typed,
+            Some(Event::KeyTap { key: Key::Char('n'), modifiers: Modifiers { shift: true, ..Modifiers::NONE } })
+        );
     }
 }

@@ -37,8 +37,13 @@ pub fn draw(palette: &Palette, rows: &mut [Row]) {
 fn lines(palette: &Palette) -> Vec<Line> {
     let mut lines = Vec::new();
     for group in &KEYS {
-        lines.push(Line { label: group.title.to_owned(), colour: palette.accent, help: "" });
-        for binding in group.bindings.iter().filter(|binding| binding.keys.iter().all(|(key, _)| is_available(*key))) {
+        let available = group.bindings.iter().filter(|binding| binding.keys.iter().all(|(key, _)| is_available(*key)));
+        for (index, binding) in available.enumerate() {
+            lines.extend((index == 0).then(|| Line {
+                label: group.title.to_owned(),
+                colour: palette.accent,
+                help: "",
+            }));
             lines.push(Line { label: binding.label(), colour: palette.ink, help: binding.help });
         }
     }

@@ -14,7 +14,7 @@ use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 
 use crate::error::{Error, Result};
 use crate::scene::{self, Palette};
-use crate::viewer::{Layer, Session, Viewer};
+use crate::viewer::{Session, Viewer};
 use cells::Row;
 use events::Input;
 use picture::CELL_PIXELS;
@@ -32,7 +32,7 @@ pub fn play(session: &mut Session) -> Result<()> {
             .hint("draw to a file with `skelplay render`")
     })?;
     let input = Input::listen()?;
-    resize(&mut session.viewer, crossterm::terminal::size().unwrap_or(USUAL_SIZE));
+    resize(session, crossterm::terminal::size().unwrap_or(USUAL_SIZE));
     let mut updated = Instant::now();
     let mut next_redraw = Instant::now();
     let mut is_stale = false;
@@ -40,7 +40,7 @@ pub fn play(session: &mut Session) -> Result<()> {
         is_stale |= session.take_redraw() || screen.is_unknown();
         if is_stale && Instant::now() >= next_redraw {
             next_redraw = Instant::now() + REDRAW_INTERVAL;
-            screen.show(rows(&mut session.viewer))?;
+            screen.show(rows(session.viewer()))?;
             is_stale = false;
         }
         let wait = if is_stale { Some(next_redraw.saturating_duration_since(Instant::now())) } else { session.rest() };
@@ -62,7 +62,7 @@ fn handle(event: Event, session: &mut Session, screen: &mut Screen) {
     match event {
         Event::Key(key) if is_control(key, 'l') => screen.forget(),
         Event::Resize(columns, rows) => {
-            resize(&mut session.viewer, (columns, rows));
+            resize(session, (columns, rows));
             screen.forget();
         }
         other => {
@@ -77,19 +77,21 @@ fn is_control(key: KeyEvent, letter: char) -> bool {
     key.modifiers == KeyModifiers::CONTROL && key.code == KeyCode::Char(letter)
 }
 
-fn resize(viewer: &mut Viewer, size: (u16, u16)) {
+fn resize(session: &mut Session, size: (u16, u16)) {
+    let [width, height] = pixels(size);
+    session.resize(width, height, 1.0);
+}
+
+fn pixels(size: (u16, u16)) -> [u32; 2] {
     let (columns, rows) = if size.0 == 0 || size.1 == 0 { USUAL_SIZE } else { size };
-    viewer.resize(u32::from(columns) * CELL_PIXELS.x as u32, u32::from(rows) * CELL_PIXELS.y as u32);
+    [u32::from(columns) * CELL_PIXELS.x as u32, u32::from(rows) * CELL_PIXELS.y as u32]
 }
 
 /// The scene's own HUD and help are spaced for a proportional font, so they are left out and laid out anew.
-fn rows(viewer: &mut Viewer) -> Vec<Row> {
-    let wanted = (viewer.layers, viewer.shows_help);
-    (viewer.layers, viewer.shows_help) = (viewer.layers.without(&[Layer::Hud]), false);
-    let mut rows = picture::rows(&scene::draw(viewer));
-    (viewer.layers, viewer.shows_help) = wanted;
-    let palette = Palette::of(viewer.options.theme);
-    if viewer.shows_help {
+fn rows(viewer: &Viewer) -> Vec<Row> {
+    let mut rows = picture::rows(&scene::draw(&viewer.without_words()));
+    let palette = Palette::of(viewer.options().theme);
+    if viewer.shows_help() {
         help::draw(palette, &mut rows);
     } else {
         hud::draw(viewer, palette, &mut rows);
@@ -101,7 +103,7 @@ fn rows(viewer: &mut Viewer) -> Vec<Row> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::viewer::ViewOptions;
+    use crate::viewer::{Action, ViewOptions};
 
     #[test]
     fn the_finding_of_the_frame_on_show_is_spelled_out() {
@@ -113,7 +115,7 @@ mod tests {
         viewer.set_report(0, report);
         for (frame, is_spelled_out) in [(20, true), (40, false)] {
             viewer.seek_frame(frame);
-            let text: String = rows(&mut viewer).iter().flat_map(|row| &row.0).map(|cell| cell.character).collect();
+            let text: String = rows(&viewer).iter().flat_map(|row| &row.0).map(|cell| cell.character).collect();
             assert_eq!(text.contains("KneeLeft jumps"), is_spelled_out);
         }
     }
@@ -122,10 +124,11 @@ mod tests {
     fn the_rows_fill_a_terminal_of_any_size() {
         let mut viewer = Viewer::new(vec![crate::demo::recording()], ViewOptions::default()).unwrap();
         for (width, height) in [(1, 1), (7, 3), (200, 1), (2, 60), (40, 8), (80, 24), (400, 120)] {
-            for shows_help in [false, true] {
-                viewer.shows_help = shows_help;
-                resize(&mut viewer, (width, height));
-                let widths: Vec<_> = rows(&mut viewer).iter().map(Row::width).collect();
+            for _with_and_without_help in 0..2 {
+                viewer.act(Action::ToggleHelp);
+                let [across, down] = pixels((width, height));
+                viewer.resize(across, down);
+                let widths: Vec<_> = rows(&viewer).iter().map(Row::width).collect();
                 assert_eq!(widths, vec![usize::from(width); usize::from(height)]);
             }
         }

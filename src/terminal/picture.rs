@@ -61,7 +61,7 @@ fn in_dots(shape: &Shape, background: Colour) -> Option<Shape> {
             corners: corners.iter().copied().map(place).collect(),
             colour: subdued(colour, background),
         },
-        Shape::Text { .. } => return None,
+        Shape::Image { .. } | Shape::Text { .. } => return None,
     })
 }
 

@@ -8,8 +8,10 @@ use ab_glyph::{Font, FontArc, FontRef, FontVec, GlyphId};
 /// Every font draws this glyph, a box, for a character that it lacks.
 const MISSING: GlyphId = GlyphId(0);
 
+/// Each call of the crate's function could put another copy of these 750 kB into the program.
+pub static FONT_FILE: LazyLock<&[u8]> = LazyLock::new(dejavu::sans::regular);
 static EMBEDDED: LazyLock<FontArc> =
-    LazyLock::new(|| FontArc::try_from_slice(dejavu::sans::regular()).expect("the embedded font is valid"));
+    LazyLock::new(|| FontArc::try_from_slice(*FONT_FILE).expect("the embedded font is valid"));
 
 /// Listing the system's fonts is slow, so it waits for the first character that needs one.
 static SYSTEM: LazyLock<Mutex<SystemFonts>> = LazyLock::new(|| {
@@ -28,7 +30,7 @@ impl FontId {
     pub fn get(self) -> FontArc {
         match self {
             Self::Embedded => EMBEDDED.clone(),
-            Self::System(index) => system().loaded[index].clone(),
+            Self::System(index) => system().loaded[index].0.clone(),
         }
     }
 }
@@ -41,13 +43,21 @@ pub fn find(character: char) -> (FontId, GlyphId) {
     }
 }
 
+/// The file of the system font that draws a character, and the font's index in it.
+pub fn system_font_file(character: char) -> Option<(Vec<u8>, u32)> {
+    let (FontId::System(place), _) = find(character) else { return None };
+    let (font, index) = &system().loaded[place];
+    Some((font.font_data().to_vec(), *index))
+}
+
 fn system() -> MutexGuard<'static, SystemFonts> {
     SYSTEM.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 struct SystemFonts {
     installed: fontdb::Database,
-    loaded: Vec<FontArc>,
+    /// Each with its index in its file.
+    loaded: Vec<(FontArc, u32)>,
     found: HashMap<char, Option<(FontId, GlyphId)>>,
 }
 
@@ -56,8 +66,9 @@ impl SystemFonts {
         if let Some(known) = self.found.get(&character) {
             return *known;
         }
-        let index = self.loaded.iter().position(|font| draws(font, character)).or_else(|| self.load_for(character));
-        let found = index.map(|index| (FontId::System(index), self.loaded[index].glyph_id(character)));
+        let index =
+            self.loaded.iter().position(|(font, _)| draws(font, character)).or_else(|| self.load_for(character));
+        let found = index.map(|index| (FontId::System(index), self.loaded[index].0.glyph_id(character)));
         self.found.insert(character, found);
         found
     }
@@ -71,10 +82,10 @@ impl SystemFonts {
         });
         let load = |data: &[u8], index| {
             FontRef::try_from_slice_and_index(data, index).ok().filter(|font| draws(font, character))?;
-            FontVec::try_from_vec_and_index(data.to_vec(), index).ok()
+            Some((FontVec::try_from_vec_and_index(data.to_vec(), index).ok()?.into(), index))
         };
         let font = faces.iter().find_map(|face| self.installed.with_face_data(face.id, load)?)?;
-        self.loaded.push(font.into());
+        self.loaded.push(font);
         Some(self.loaded.len() - 1)
     }
 }

@@ -7,6 +7,7 @@ mod fonts;
 use ab_glyph::{Font, GlyphId, point};
 
 use fonts::FontId;
+pub use fonts::{FONT_FILE, system_font_file};
 
 /// Positions that a glyph can take within a pixel. With only one, small text is spaced unevenly.
 const PHASES: u8 = 3;

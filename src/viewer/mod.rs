@@ -1,53 +1,34 @@
-//! The player with no window: clock, camera, input and everything else that decides what a frame shows.
+//! The player with no window: everything that decides what a frame shows.
+//!
+//! The state is private to this folder. Others read it through [`Viewer`]'s methods, and change it with an [`Action`].
 
-mod actions;
-mod background;
-mod bindings;
 mod camera;
-mod clock;
-mod framing;
 mod geometry;
-mod gestures;
+mod hud;
 mod input;
-mod inspector;
-mod intake;
-mod lens;
-mod opening;
+mod inspect;
 mod options;
-mod probe;
 mod review;
 mod room;
-mod seeking;
 mod session;
-mod smoothing;
-mod staging;
 mod state;
-mod status;
-mod steering;
-mod subject;
-mod take;
+mod takes;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]
 mod tests;
-mod transport;
-mod wording;
+mod time;
 
-pub use actions::Action;
-pub use bindings::{KEYS, MOUSE};
-pub use camera::FOV_RANGE;
-pub use clock::AtEnd;
-pub use framing::Framing;
+pub use camera::{FOV_RANGE, Framing, Lens, Spot};
 pub use geometry::{Rect, at_height, circle, mean, sides};
-pub use input::{Button, Event, Key};
-pub use inspector::{Curve, Inspector, JointId};
-pub use lens::{Lens, Spot};
+pub use hud::{clock_text, short, with_units_attached};
+pub use input::{Action, Button, Event, KEYS, Key, MOUSE, Modifiers, ReviewAction, key_of};
+pub(crate) use input::{common_button, common_key};
+pub use inspect::{Curve, Inspector, JointId, Quantity};
 pub use options::{Layer, Layers, Theme, View, ViewOptions};
-pub use probe::Quantity;
-pub use review::Mark;
+pub use review::{Order, Rating, Row, TakeList};
 pub use room::Room;
-pub use session::{PlayOptions, Session};
-pub use state::Viewer;
-pub use take::{Actor, BodyId, Take};
-pub use transport::Transport;
-pub use wording::{clock_text, short};
+pub use session::{Job, PlayOptions, Session, poll_for};
+pub use state::{Viewer, pixels_per_point};
+pub use takes::{Actor, BodyId, ChartRow, Fault, FaultChart, Mark, PlacedTake, RepairPreview, is_local};
+pub use time::{AtEnd, Direction, Transport, Trim};

@@ -1,8 +1,12 @@
 //! What the user asks of the view before anything is shown.
 
-use clap::ValueEnum;
+use std::fmt::Debug;
+use std::str::FromStr;
+use std::sync::Arc;
 
 use super::room::Room;
+use crate::error::{Error, Result};
+use crate::video::Footage;
 
 #[derive(Debug, Clone)]
 pub struct ViewOptions {
@@ -22,8 +26,12 @@ pub struct ViewOptions {
     pub mirror: bool,
     pub theme: Theme,
     pub room: Option<Room>,
+    /// The video to show behind the first take.
+    pub footage: Option<Arc<Footage>>,
     /// Whether to bring the other takes onto the first in time and space.
     pub align: bool,
+    /// Whether aligning may also speed a take up and slow it down, to match another performance.
+    pub warp: bool,
     /// The name of the joint to select.
     pub inspect: Option<String>,
     pub layers: Layers,
@@ -43,7 +51,9 @@ impl Default for ViewOptions {
             mirror: false,
             theme: Theme::Dark,
             room: None,
+            footage: None,
             align: false,
+            warp: false,
             inspect: None,
             layers: Layers::default(),
         }
@@ -51,20 +61,23 @@ impl Default for ViewOptions {
 }
 
 /// A side of the body to look from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum View {
     Front,
     Side,
     Top,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Theme {
     Dark,
     Light,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Layer {
     Pads,
     Floor,
@@ -77,6 +90,60 @@ pub enum Layer {
     Minimap,
     Fov,
     Room,
+    Solid,
+    Video,
+}
+
+impl Layer {
+    /// In the order of the window's menu, with their names there.
+    pub const LABELS: &[(Self, &str)] = &[
+        (Self::Solid, "Solid body"),
+        (Self::Floor, "Floor"),
+        (Self::Pads, "Foot pads"),
+        (Self::Trails, "Trails"),
+        (Self::Ghosts, "Ghosts"),
+        (Self::Names, "Joint names"),
+        (Self::Axes, "Axes"),
+        (Self::Room, "Room"),
+        (Self::Video, "Video"),
+        (Self::Minimap, "Minimap"),
+        (Self::Fov, "Field of view"),
+        (Self::Hud, "Captions (HUD)"),
+        (Self::Timeline, "Timeline"),
+    ];
+}
+
+impl FromStr for View {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        named(name, "view", [Self::Front, Self::Side, Self::Top].into_iter())
+    }
+}
+
+impl FromStr for Theme {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        named(name, "theme", [Self::Dark, Self::Light].into_iter())
+    }
+}
+
+impl FromStr for Layer {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        named(name, "layer", Self::LABELS.iter().map(|(layer, _)| *layer))
+    }
+}
+
+/// The choice that has this name on the command line.
+fn named<T: Debug>(name: &str, what: &str, choices: impl Iterator<Item = T> + Clone) -> Result<T> {
+    let name_of = |choice: &T| format!("{choice:?}").to_lowercase();
+    choices.clone().find(|choice| name_of(choice).eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+        let names: Vec<String> = choices.map(|choice| name_of(&choice)).collect();
+        Error::new(format!("there is no {what} called {name}")).hint(format!("use one of {}", names.join(", ")))
+    })
 }
 
 /// The layers that are on.
@@ -105,6 +172,29 @@ impl Layers {
 
 impl Default for Layers {
     fn default() -> Self {
-        Self::NONE.with(&[Layer::Pads, Layer::Floor, Layer::Axes, Layer::Hud, Layer::Timeline, Layer::Room])
+        Self::NONE.with(&[
+            Layer::Pads,
+            Layer::Floor,
+            Layer::Axes,
+            Layer::Hud,
+            Layer::Timeline,
+            Layer::Room,
+            Layer::Video,
+        ])
+    }
+}
+
+#[cfg(all(test, feature = "cli"))]
+mod tests {
+    use clap::ValueEnum;
+
+    use super::*;
+
+    #[test]
+    fn every_layer_is_known_by_its_name_on_the_command_line() {
+        for layer in Layer::value_variants() {
+            assert_eq!(layer.to_possible_value().unwrap().get_name().parse::<Layer>().unwrap(), *layer);
+        }
+        assert!("pad".parse::<Layer>().unwrap_err().to_string().contains("pads"));
     }
 }

@@ -1,11 +1,14 @@
 //! Everything that decides what a frame looks like.
 
+use std::ops::Range;
+
 use glam::Vec2;
 
 use super::camera::{Camera, DEFAULT_FOV};
-use super::clock::Clock;
-use super::take::{self, Arrival};
-use super::{Actor, BodyId, Framing, Inspector, Layer, Layers, Take, Transport, ViewOptions};
+use super::takes::{self, Arrival};
+use super::time::Clock;
+use super::{Action, Actor, BodyId, Framing, Inspector, Layer, Layers, PlacedTake, Transport, ViewOptions};
+use crate::error::Error;
 use crate::model::Space;
 
 /// Lines and text grow with a picture that is larger than this, in pixels.
@@ -16,25 +19,38 @@ const USUAL_HEIGHT_M: f32 = 1.7;
 #[derive(Debug, Clone)]
 pub struct Viewer {
     /// Empty until the first rows arrive.
-    pub takes: Vec<Take>,
-    pub options: ViewOptions,
-    pub clock: Clock,
-    pub camera: Camera,
-    pub layers: Layers,
+    pub(super) takes: Vec<PlacedTake>,
+    pub(super) options: ViewOptions,
+    pub(super) clock: Clock,
+    pub(super) camera: Camera,
+    /// The side and the switches that the user has chosen for the camera. The next take opens with them.
+    pub(super) camera_choices: Vec<Action>,
+    pub(super) layers: Layers,
     /// The body that the camera attends to, if not all of them.
-    pub focus: Option<BodyId>,
-    pub inspector: Option<Inspector>,
-    pub shows_help: bool,
-    pub mouse_captured: bool,
+    pub(super) focus: Option<BodyId>,
+    pub(super) inspector: Option<Inspector>,
+    /// The name of the joint that was inspected in the last take, until this one has opened.
+    pub(super) carried_joint: Option<String>,
+    pub(super) shows_help: bool,
+    pub(super) mouse_captured: bool,
     /// A passing message, such as where a picture was saved.
-    pub notice: Option<String>,
+    pub(super) notice: Option<String>,
     /// The height of the floor, once somebody has been seen.
-    pub floor: Option<f32>,
-    pub framing: Framing,
+    pub(super) floor: Option<f32>,
+    pub(super) framing: Framing,
     /// Doubts that are still to be printed.
-    pub warnings: Vec<String>,
+    pub(super) warnings: Vec<String>,
+    /// Why inputs stopped early or never began. The other takes play on.
+    pub(super) failures: Vec<Error>,
+    /// The part of the timeline that the bar is zoomed to.
+    pub(super) zoomed: Option<Range<f64>>,
     pixels: Vec2,
     density: f32,
+}
+
+/// The scale of lines and text in a picture of this size, on a screen of this density.
+pub fn pixels_per_point(pixels: Vec2, density: f32) -> f32 {
+    (pixels / LARGEST_PLAIN_SIZE).min_element().max(density)
 }
 
 impl Viewer {
@@ -44,19 +60,80 @@ impl Viewer {
             takes: Vec::new(),
             clock: Clock::default(),
             camera: Camera::new(DEFAULT_FOV),
+            camera_choices: Vec::new(),
             layers: options.layers,
             focus: None,
             inspector: None,
+            carried_joint: None,
             shows_help: false,
             mouse_captured: false,
             notice: None,
             floor: None,
             framing: Framing::default(),
             warnings: Vec::new(),
+            failures: Vec::new(),
+            zoomed: None,
             pixels: Vec2::from(options.size.map(|side| side.max(1) as f32)),
             density: 1.0,
             options,
         }
+    }
+
+    pub fn takes(&self) -> &[PlacedTake] {
+        &self.takes
+    }
+
+    pub fn options(&self) -> &ViewOptions {
+        &self.options
+    }
+
+    pub fn clock(&self) -> &Clock {
+        &self.clock
+    }
+
+    pub fn camera(&self) -> &Camera {
+        &self.camera
+    }
+
+    pub fn layers(&self) -> Layers {
+        self.layers
+    }
+
+    pub fn focus(&self) -> Option<BodyId> {
+        self.focus
+    }
+
+    pub fn inspector(&self) -> Option<&Inspector> {
+        self.inspector.as_ref()
+    }
+
+    pub fn shows_help(&self) -> bool {
+        self.shows_help
+    }
+
+    pub fn mouse_captured(&self) -> bool {
+        self.mouse_captured
+    }
+
+    pub fn notice(&self) -> Option<&str> {
+        self.notice.as_deref()
+    }
+
+    pub fn floor(&self) -> Option<f32> {
+        self.floor
+    }
+
+    pub fn framing(&self) -> Framing {
+        self.framing
+    }
+
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The same view without the HUD and the help, for a back end that writes those itself.
+    pub fn without_words(&self) -> Self {
+        Self { layers: self.layers.without(&[Layer::Hud]), shows_help: false, ..self.clone() }
     }
 
     /// Sets the picture's size in pixels.
@@ -75,7 +152,7 @@ impl Viewer {
 
     /// Pixels to a point, the unit in which the scene is laid out.
     pub fn pixels_per_point(&self) -> f32 {
-        (self.pixels / LARGEST_PLAIN_SIZE).min_element().max(self.density)
+        pixels_per_point(self.pixels, self.density)
     }
 
     /// The picture's size in points.
@@ -89,13 +166,17 @@ impl Viewer {
     }
 
     /// The take whose frames are counted and stepped through.
-    pub fn lead(&self) -> Option<&Take> {
-        self.takes.get(self.focus.map_or(0, |id| id.take))
+    pub fn lead(&self) -> Option<&PlacedTake> {
+        self.takes.get(self.lead_index())
+    }
+
+    pub fn lead_index(&self) -> usize {
+        self.focus.map(|id| id.take).or_else(|| self.takes.iter().position(|take| !take.hidden)).unwrap_or(0)
     }
 
     /// The bodies on show.
     pub fn actors(&self) -> impl Iterator<Item = Actor<'_>> {
-        take::actors(&self.takes, self.clock.time)
+        takes::actors(&self.takes, self.clock.time)
     }
 
     pub fn space(&self) -> Space {
@@ -119,7 +200,12 @@ impl Viewer {
         if !self.layers.has(Layer::Timeline) || self.takes.is_empty() {
             return None;
         }
-        Transport::new(self.size(), self.timeline(), self.inspector.is_some())
+        Transport::new(self.size(), self.visible_timeline(), self.inspector.is_some())
+    }
+
+    /// Whether there are takes, and every one has been read to its end.
+    pub fn is_read(&self) -> bool {
+        !self.takes.is_empty() && self.takes.iter().all(|take| take.arrival == Arrival::Complete)
     }
 
     pub(super) fn has_take(&self, arrival: Arrival) -> bool {

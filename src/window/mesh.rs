@@ -1,13 +1,17 @@
 //! Paints a draw list as triangles. Edges fade out over one pixel, which is smoother than multisampling and,
 //! with software OpenGL, much cheaper.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 use macroquad::models::{Mesh, Vertex, draw_mesh};
+use macroquad::texture::Texture2D;
 use macroquad::window::clear_background;
 
 use super::atlas::{Atlas, Full, WHITE_TEXEL};
 use crate::scene::{Colour, DrawList, Shape};
 use crate::text;
+use crate::video::Picture;
 use crate::viewer::{circle, sides};
 
 /// The size of one draw call. The library cuts a larger mesh short.
@@ -16,14 +20,17 @@ pub const MOST_INDICES: usize = 4 * MOST_VERTICES;
 
 pub struct Painter {
     atlas: Atlas,
+    /// Those with no texture of their own use the atlas.
     meshes: Vec<Mesh>,
+    /// The last frame of video that was painted.
+    video: Option<(Arc<Picture>, Texture2D)>,
     /// The library takes positions in points.
     density: f32,
 }
 
 impl Painter {
     pub fn new() -> Self {
-        Self { atlas: Atlas::new(), meshes: Vec::new(), density: 1.0 }
+        Self { atlas: Atlas::new(), meshes: Vec::new(), video: None, density: 1.0 }
     }
 
     pub fn paint(&mut self, list: &DrawList, density: f32) {
@@ -34,8 +41,9 @@ impl Painter {
             _ = self.build(list);
         }
         clear_background(list.background.0.into());
-        for mesh in self.meshes.drain(..) {
-            draw_mesh(&Mesh { texture: Some(self.atlas.texture()), ..mesh });
+        for mut mesh in self.meshes.drain(..) {
+            mesh.texture.get_or_insert_with(|| self.atlas.texture());
+            draw_mesh(&mesh);
         }
     }
 
@@ -46,6 +54,7 @@ impl Painter {
                 Shape::Line { ends, widths, colour } => self.line(*ends, *widths, *colour),
                 Shape::Disc { centre, radius, colour } => self.disc(*centre, *radius, *colour),
                 Shape::Polygon { corners, colour } => self.polygon(corners, *colour),
+                Shape::Image { corners, picture } => self.image(*corners, picture),
                 Shape::Text { origin, size, colour, text } => self.text(*origin, *size, *colour, text)?,
             }
         }
@@ -105,6 +114,22 @@ impl Painter {
         self.push(&vertices, fill.chain(fringe));
     }
 
+    fn image(&mut self, [from, to]: [Vec2; 2], picture: &Arc<Picture>) {
+        let [width, height] = picture.size;
+        let texture = match self.video.take() {
+            Some((shown, texture)) if Arc::ptr_eq(&shown, picture) => texture,
+            Some((shown, texture)) if shown.size == picture.size => {
+                texture.update_from_bytes(width, height, &picture.rgba);
+                texture
+            }
+            _ => Texture2D::from_rgba8(width as u16, height as u16, &picture.rgba),
+        };
+        let corner = |uv: Vec2| Vertex { uv, ..self.vertex(from + (to - from) * uv, uv, Colour([255; 4]), 1.0) };
+        let vertices = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(corner).into();
+        self.meshes.push(Mesh { vertices, indices: vec![0, 1, 2, 0, 2, 3], texture: Some(texture.clone()) });
+        self.video = Some((Arc::clone(picture), texture));
+    }
+
     fn text(&mut self, origin: Vec2, size: f32, colour: Colour, text: &str) -> Result<(), Full> {
         for (key, x) in text::layout(text, size) {
             let glyph = self.atlas.glyph(key, size)?;
@@ -128,7 +153,8 @@ impl Painter {
     fn push(&mut self, vertices: &[Vertex], indices: impl Iterator<Item = usize>) {
         // No shape has more than 4.5 indices to a vertex.
         let fits = |mesh: &Mesh| {
-            mesh.vertices.len() + vertices.len() <= MOST_VERTICES
+            mesh.texture.is_none()
+                && mesh.vertices.len() + vertices.len() <= MOST_VERTICES
                 && mesh.indices.len() + 5 * vertices.len() <= MOST_INDICES
         };
         if !self.meshes.last().is_some_and(fits) {

@@ -2,9 +2,12 @@
 
 mod atlas;
 mod events;
+mod interface;
 mod mesh;
 #[cfg(target_os = "linux")]
 mod nudge;
+mod panel_mesh;
+mod panels;
 mod picture;
 mod player;
 
@@ -15,9 +18,11 @@ use std::rc::Rc;
 use macroquad::conf::{Conf, UpdateTrigger};
 use macroquad::miniquad::conf::{Conf as WindowConf, LinuxBackend, Platform};
 
+use crate::api::workspace::Workspace;
 use crate::error::{Error, Result};
-use crate::io::Output;
-use crate::viewer::Session;
+use crate::write::Output;
+#[cfg(feature = "internals")]
+pub use panels::Panels;
 use player::Player;
 
 /// What desktops know the window by.
@@ -28,9 +33,19 @@ pub fn has_display() -> bool {
     !cfg!(target_os = "linux") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
 }
 
-/// Plays until the user quits or, given a `screenshot`, until the first frame has been saved to it.
-pub fn play(session: Session, title: String, screenshot: Option<Output>, warn: fn(&str)) -> Result<()> {
-    let conf = configuration(title, session.viewer.options.size);
+/// How the window opens.
+pub struct Opening {
+    pub title: String,
+    /// Whether it may take more pixels than the viewer's options give, on a screen whose pixels are small.
+    pub may_grow: bool,
+    /// Where to save the first frame instead of playing.
+    pub screenshot: Option<Output>,
+}
+
+/// Plays until the user quits, or until the screenshot has been saved.
+pub fn play(workspace: Workspace, opening: Opening, warn: fn(&str)) -> Result<()> {
+    let Opening { title, may_grow, screenshot } = opening;
+    let conf = configuration(title, workspace.viewer().options().size);
     let outcome = Rc::new(RefCell::new(None));
     // The library reports a missing display or OpenGL library by panicking, so panics are quiet until it is open.
     let usual_hook = panic::take_hook();
@@ -39,10 +54,10 @@ pub fn play(session: Session, title: String, screenshot: Option<Output>, warn: f
     let frames = async move {
         panic::set_hook(usual_hook);
         shared.replace(Some(Ok(())));
-        let player = Player::new(session, warn);
+        let player = Player::new(workspace, warn);
         let played = match screenshot {
             Some(output) => player.save_first_frame(output),
-            None => player.play().await,
+            None => player.play(may_grow).await,
         };
         shared.replace(Some(played));
     };
@@ -74,9 +89,14 @@ fn configuration(title: String, [width, height]: [u32; 2]) -> Conf {
         platform,
         ..WindowConf::default()
     };
-    // Mouse motion is left out: it only matters during a drag, when frames are scheduled anyway.
-    let wake =
-        UpdateTrigger { key_down: true, mouse_down: true, mouse_up: true, mouse_wheel: true, ..Default::default() };
+    let wake = UpdateTrigger {
+        key_down: true,
+        mouse_down: true,
+        mouse_up: true,
+        mouse_wheel: true,
+        mouse_motion: true,
+        ..Default::default()
+    };
     Conf {
         miniquad_conf,
         update_on: Some(wake),

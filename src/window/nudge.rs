@@ -5,6 +5,7 @@
 //! event that says a covered window has come back into view. A second connection supplies what is lacking.
 
 use std::error::Error;
+use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 use std::time::Duration;
 
@@ -19,6 +20,8 @@ use super::WINDOW_CLASS;
 
 /// The longest that input can be held up. A nudge causes no redraw, so it costs next to nothing.
 const INTERVAL: Duration = Duration::from_millis(30);
+/// Nudges after the last redraw or input. Then they stop, so that an idle window uses no processor time at all.
+const NUDGES: usize = 100;
 /// Window managers wrap a window in up to this many frames.
 const MOST_FRAMES: usize = 3;
 /// The sideways turn of a wheel, which makes the library redraw and means nothing to the viewer.
@@ -26,34 +29,65 @@ const IDLE_BUTTON: u8 = 6;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
-/// Nudges for as long as the program runs. Call it once the window is open.
-pub fn start() {
-    // The player works without nudges, so a failure is not worth a message.
-    thread::spawn(|| _ = nudge_forever());
+pub struct Nudger(SyncSender<()>);
+
+impl Nudger {
+    /// Call it once the window is open.
+    pub fn start() -> Self {
+        let (sender, activity) = mpsc::sync_channel(1);
+        let watcher = Self(sender.clone());
+        // The player works without nudges, so a failure is not worth a message.
+        thread::spawn(move || _ = run(&watcher, activity));
+        Self(sender)
+    }
+
+    /// Call it after each redraw, during which events may have queued up.
+    pub fn wake(&self) {
+        _ = self.0.try_send(());
+    }
 }
 
-fn nudge_forever() -> Outcome<()> {
+fn run(watcher: &Nudger, activity: Receiver<()>) -> Outcome<()> {
     let (connection, screen) = x11rb::connect(None)?;
     // The library does not tell which window is its own. Another player's ignores nudges just the same.
     let windows = players_under(&connection, connection.setup().roots[screen].root, MOST_FRAMES);
+    let input = EventMask::POINTER_MOTION | EventMask::KEY_PRESS | EventMask::KEY_RELEASE;
+    let watched = input | EventMask::EXPOSURE | EventMask::STRUCTURE_NOTIFY | EventMask::FOCUS_CHANGE;
     for &window in &windows {
-        connection
-            .change_window_attributes(window, &ChangeWindowAttributesAux::new().event_mask(EventMask::EXPOSURE))?;
+        connection.change_window_attributes(window, &ChangeWindowAttributesAux::new().event_mask(watched))?;
     }
+    thread::scope(|scope| {
+        scope.spawn(|| _ = nudge(&connection, &windows, activity));
+        watch(&connection, watcher)
+    })
+}
+
+fn watch(connection: &impl Connection, nudger: &Nudger) -> Outcome<()> {
     loop {
-        for &window in &windows {
-            let nothing = ClientMessageEvent::new(32, window, AtomEnum::NOTICE, [0_u32; 5]);
-            connection.send_event(false, window, EventMask::NO_EVENT, nothing)?;
+        connection.flush()?;
+        if let Event::Expose(exposed) = connection.wait_for_event()? {
+            let (response_type, event) = (BUTTON_PRESS_EVENT, exposed.window);
+            let press = ButtonPressEvent { response_type, event, detail: IDLE_BUTTON, ..Default::default() };
+            connection.send_event(false, exposed.window, EventMask::NO_EVENT, press)?;
         }
-        while let Some(event) = connection.poll_for_event()? {
-            if let Event::Expose(exposed) = event {
-                let (response_type, event) = (BUTTON_PRESS_EVENT, exposed.window);
-                let press = ButtonPressEvent { response_type, event, detail: IDLE_BUTTON, ..Default::default() };
-                connection.send_event(false, exposed.window, EventMask::NO_EVENT, press)?;
-            }
+        nudger.wake();
+    }
+}
+
+fn nudge(connection: &impl Connection, windows: &[Window], activity: Receiver<()>) -> Outcome<()> {
+    let mut owed = 0;
+    loop {
+        if owed == 0 {
+            activity.recv()?;
+        }
+        owed = if owed == 0 || activity.try_recv().is_ok() { NUDGES } else { owed - 1 };
+        thread::sleep(INTERVAL);
+        for &window in windows {
+            // Unchecked, the error about another player's closed window would come as an event, and wake this again.
+            let nothing = ClientMessageEvent::new(32, window, AtomEnum::NOTICE, [0_u32; 5]);
+            connection.send_event(false, window, EventMask::NO_EVENT, nothing)?.ignore_error();
         }
         connection.flush()?;
-        thread::sleep(INTERVAL);
     }
 }
 

@@ -6,8 +6,8 @@ use macroquad::texture::get_screen_data;
 
 use crate::error::Result;
 use crate::export::write_png;
-use crate::io::Output;
 use crate::viewer::Viewer;
+use crate::write::Output;
 
 pub fn save(output: Output) -> Result<()> {
     let image = get_screen_data();
@@ -20,7 +20,7 @@ pub fn save(output: Output) -> Result<()> {
 pub fn save_under_a_new_name(viewer: &Viewer) -> String {
     let Some(take) = viewer.lead() else { return "There is nothing to save yet".to_owned() };
     let stem = Path::new(take.title()).file_stem().unwrap_or_default().to_string_lossy();
-    let stem = format!("{stem}-{}", take.forgotten + take.nearest_frame(viewer.clock.time));
+    let stem = format!("{stem}-{}", take.forgotten + take.nearest_frame(viewer.clock().time));
     let mut path = PathBuf::from(format!("{stem}.png"));
     let mut copy = 1;
     while path.exists() {

@@ -2,18 +2,26 @@
 
 use std::time::{Duration, Instant};
 
+use egui::Rect;
+use glam::Vec2;
 use macroquad::input::{set_cursor_grab, show_mouse};
-use macroquad::miniquad::window::{dpi_scale, schedule_update, screen_size};
+use macroquad::miniquad::window::{dpi_scale, schedule_update, screen_size, set_window_size};
 use macroquad::window::next_frame;
 
 use super::events::Events;
+use super::interface::Interface;
 use super::mesh::Painter;
+use super::panel_mesh::{in_pixels, paint_within};
+use super::panels::TOOLBAR_HEIGHT;
 use super::picture;
+use crate::api::workspace::Workspace;
 use crate::error::Result;
-use crate::io::Output;
 use crate::scene;
-use crate::viewer::Session;
+use crate::viewer::pixels_per_point;
+use crate::write::Output;
 
+/// In points. It has room for the panels, and fits on a laptop's screen at any usual scaling.
+const ROOMY_SIZE: Vec2 = Vec2::new(900.0, 600.0);
 /// Caps redraws at 125 a second where the driver does not wait for the screen.
 const SHORTEST_FRAME: Duration = Duration::from_millis(8);
 /// The time between redraws while the user drags or steers.
@@ -25,68 +33,102 @@ const DROWSY_FRAME: Duration = Duration::from_millis(400);
 const ATTENTION_SPAN: Duration = Duration::from_secs(3);
 /// How long a screenshot waits for the verdict on a take that has been read. A take of minutes needs less.
 const VERDICT_PATIENCE: Duration = Duration::from_millis(40);
+/// How long a screenshot of a folder waits for the verdicts in its list.
+const LIST_PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct Player {
-    session: Session,
+    workspace: Workspace,
     warn: fn(&str),
     events: Events,
     painter: Painter,
+    /// The first picture of a take does not wait for the panels' fonts and shader.
+    interface: Option<Interface>,
     last_update: Instant,
     last_input: Instant,
     holds_mouse: bool,
 }
 
 impl Player {
-    pub fn new(session: Session, warn: fn(&str)) -> Self {
-        let (events, painter) = (Events::subscribe(), Painter::new());
+    pub fn new(workspace: Workspace, warn: fn(&str)) -> Self {
+        let (events, painter, now) = (Events::subscribe(), Painter::new(), Instant::now());
         Self {
-            session,
+            workspace,
             warn,
             events,
             painter,
-            last_update: Instant::now(),
-            last_input: Instant::now(),
+            interface: None,
+            last_update: now,
+            last_input: now,
             holds_mouse: false,
         }
     }
 
+    /// Of takes, the scene fills the picture. Of a folder, the list is in it too.
     pub fn save_first_frame(mut self, output: Output) -> Result<()> {
-        self.session.wait_until_ready(Duration::MAX)?;
-        self.session.wait_for_checks(VERDICT_PATIENCE)?;
-        self.paint();
+        self.workspace.wait_until_ready(Duration::MAX)?;
+        if self.workspace.folder().is_some() {
+            self.workspace.wait_until_idle(LIST_PATIENCE)?;
+            self.interface = Some(Interface::new(&self.workspace)?);
+            // The panels learn their own size in a first pass.
+            self.paint(0.0);
+        }
+        if !self.workspace.session().is_reading_a_file() {
+            self.workspace.wait_until_idle(VERDICT_PATIENCE)?;
+        }
+        self.paint(0.0);
+        self.workspace.close()?;
         picture::save(output)
     }
 
-    pub async fn play(mut self) -> Result<()> {
+    pub async fn play(mut self, may_grow: bool) -> Result<()> {
+        let roomy = ROOMY_SIZE * dpi_scale();
+        if may_grow && screen_size().0 < roomy.x {
+            set_window_size(roomy.x as u32, roomy.y as u32);
+        }
         #[cfg(target_os = "linux")]
-        super::nudge::start();
-        self.session.update(Duration::ZERO)?;
-        while !self.session.has_quit() {
-            let size_before = self.session.viewer.pixels();
-            self.paint();
-            if self.session.take_picture_request() {
-                self.session.viewer.notice = Some(picture::save_under_a_new_name(&self.session.viewer));
-                self.paint();
+        let nudger = super::nudge::Nudger::start();
+        self.workspace.update(Duration::ZERO)?;
+        self.paint(TOOLBAR_HEIGHT);
+        schedule_update();
+        next_frame().await;
+        self.interface = Some(Interface::new(&self.workspace)?);
+        while !self.workspace.session().has_quit() {
+            let size_before = self.workspace.viewer().pixels();
+            self.paint(TOOLBAR_HEIGHT);
+            if self.workspace.session_mut().take_picture_request() {
+                let outcome = picture::save_under_a_new_name(self.workspace.viewer());
+                self.workspace.session_mut().say(&outcome);
+                self.paint(TOOLBAR_HEIGHT);
             }
-            self.hold_mouse(self.session.viewer.mouse_captured);
+            self.hold_mouse(self.workspace.viewer().mouse_captured());
             // A driver may give the window its new size only after a frame, so a resized one is drawn twice.
-            if self.rest().is_some() || self.session.viewer.pixels() != size_before {
+            if self.rest().is_some() || self.workspace.viewer().pixels() != size_before {
                 schedule_update();
             }
+            #[cfg(target_os = "linux")]
+            nudger.wake();
             next_frame().await;
             self.advance()?;
         }
-        Ok(())
+        self.workspace.close()
     }
 
-    fn paint(&mut self) {
-        for warning in self.session.take_warnings() {
+    /// Until there are panels, the scene leaves `top` points free for them.
+    fn paint(&mut self, top: f32) {
+        for warning in self.workspace.session_mut().take_warnings() {
             (self.warn)(&warning);
         }
-        let (width, height) = screen_size();
-        self.session.viewer.resize(width as u32, height as u32);
-        self.session.viewer.set_density(dpi_scale());
-        self.painter.paint(&scene::draw(&self.session.viewer), dpi_scale());
+        let pixels = Vec2::from(screen_size());
+        let scale = pixels_per_point(pixels, dpi_scale());
+        let area = match &mut self.interface {
+            Some(interface) => interface.lay_out(&mut self.workspace, pixels, scale),
+            None => Rect::from_x_y_ranges(0.0..=pixels.x / scale, top..=pixels.y / scale),
+        };
+        let area = in_pixels(area, scale);
+        self.workspace.session_mut().resize(area.width() as u32, area.height() as u32, scale);
+        paint_within(area, Vec2::ZERO, dpi_scale());
+        self.painter.paint(&scene::draw(self.workspace.viewer()), dpi_scale());
+        self.interface.iter_mut().for_each(Interface::paint);
     }
 
     fn hold_mouse(&mut self, wanted: bool) {
@@ -99,7 +141,8 @@ impl Player {
 
     /// How long the picture may stand without input. `None` means until there is some.
     fn rest(&self) -> Option<Duration> {
-        if self.session.is_hands_on() { Some(HANDS_ON_FRAME) } else { self.session.rest() }
+        let own = if self.workspace.session().is_hands_on() { Some(HANDS_ON_FRAME) } else { self.workspace.rest() };
+        own.into_iter().chain(self.interface.as_ref().and_then(Interface::rest)).min()
     }
 
     /// Waits until the next redraw is due, and brings the session up to then.
@@ -108,13 +151,14 @@ impl Player {
         if !events.is_empty() {
             self.last_input = Instant::now();
         }
-        let is_urgent = self.session.is_hands_on() || events.iter().any(|event| self.session.is_moved_by(event));
+        let panels_rest = self.interface.as_ref().and_then(Interface::rest);
+        let is_urgent = self.workspace.session().is_hands_on() || !events.is_empty() || panels_rest.is_some();
         match self.rest() {
             Some(rest) if !is_urgent => self.wait_for_change(rest)?,
             rest => self.update_after(rest.unwrap_or_default().min(HANDS_ON_FRAME))?,
         }
-        for event in events {
-            self.session.handle(event);
+        if let Some(interface) = &mut self.interface {
+            events.into_iter().for_each(|input| interface.handle(input, &mut self.workspace));
         }
         Ok(())
     }
@@ -125,8 +169,8 @@ impl Player {
         let deadline = self.last_update + longest;
         loop {
             self.update_after(rest.min(longest))?;
-            let is_pressing = self.session.take_redraw() && !self.session.viewer.clock.paused;
-            if is_pressing || self.session.rest().is_none() || self.last_update >= deadline {
+            let is_pressing = self.workspace.session_mut().take_redraw() && !self.workspace.viewer().clock().paused;
+            if is_pressing || self.workspace.rest().is_none() || self.last_update >= deadline {
                 return Ok(());
             }
         }
@@ -136,6 +180,6 @@ impl Player {
         std::thread::sleep(rest.max(SHORTEST_FRAME).saturating_sub(self.last_update.elapsed()));
         let now = Instant::now();
         let elapsed = now - std::mem::replace(&mut self.last_update, now);
-        self.session.update(elapsed)
+        self.workspace.update(elapsed)
     }
 }

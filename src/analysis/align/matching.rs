@@ -1,6 +1,6 @@
 //! Which joints of two skeletons are the same part of a body.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::BTreeMap;
 
 use glam::Vec3;
 
@@ -25,11 +25,12 @@ impl Match {
 
 /// By name, and by role and side for the parts where no name agrees. In the reference's order.
 pub fn matches(skeletons: [&Skeleton; 2]) -> Vec<Match> {
-    let mut matches = by_name(skeletons);
+    let named = skeletons[0].same_named_joints(skeletons[1]).into_iter();
+    let mut matches: Vec<Match> = named.map(|joints| Match { joints: joints.map(|joint| vec![joint]) }).collect();
     let mut parts: BTreeMap<(Role, Side), [Vec<usize>; 2]> = BTreeMap::new();
     for (side, skeleton) in skeletons.into_iter().enumerate() {
         for (index, joint) in skeleton.joints.iter().enumerate() {
-            if let Some(role) = joint.role {
+            if let Some(role) = joint.role.filter(|_| !skeleton.is_virtual(index)) {
                 parts.entry((role, joint.side)).or_default()[side].push(index);
             }
         }
@@ -66,36 +67,16 @@ fn place_of(skeleton: &Skeleton, mut joints: Vec<usize>) -> Vec<usize> {
     joints
 }
 
-/// Letter case, punctuation and a subject's prefix do not count, and a repeated name is matched in order.
-fn by_name([ours, theirs]: [&Skeleton; 2]) -> Vec<Match> {
-    let key = |name: &str| {
-        let own = name.rsplit_once(':').map_or(name, |(_, own)| own);
-        own.chars().filter(|c| c.is_alphanumeric()).collect::<String>().to_lowercase()
-    };
-    let mut named: HashMap<String, VecDeque<usize>> = HashMap::new();
-    for (index, joint) in theirs.joints.iter().enumerate() {
-        named.entry(key(&joint.name)).or_default().push_back(index);
-    }
-    let pairs = ours.joints.iter().enumerate().filter_map(|(index, joint)| {
-        let other = named.get_mut(&key(&joint.name))?.pop_front()?;
-        // One rig's `LeftFoot` is another's ankle, and a number is a different joint in each skeleton.
-        let twin = &theirs.joints[other];
-        let differs = joint.role.zip(twin.role).is_some_and(|(a, b)| (a, joint.side) != (b, twin.side));
-        (!differs).then(|| Match { joints: [vec![index], vec![other]] })
-    });
-    pairs.collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Joint;
+    use crate::model::{Joint, SkeletonKind};
 
     fn matched(ours: &[(&str, Option<Role>)], theirs: &[(&str, Option<Role>)]) -> Vec<[Vec<usize>; 2]> {
         let [ours, theirs] = [ours, theirs].map(|joints| Skeleton {
             joints: joints.iter().map(|&(name, role)| Joint { name: name.into(), side: Side::Left, role }).collect(),
-            name: Skeleton::LINKS.into(),
-            bones: Vec::new(),
+            kind: SkeletonKind::Markers,
+            ..Skeleton::default()
         });
         matches([&ours, &theirs]).into_iter().map(|matched| matched.joints).collect()
     }

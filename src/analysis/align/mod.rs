@@ -1,18 +1,27 @@
-//! Brings a take onto a reference: one offset in time and one transform in space. `docs/fusion.md` has the method.
+//! Brings a take onto a reference: a time map and one transform in space. `docs/compare.md` has the method.
 
 mod correlation;
+mod drift;
+mod dtw;
 mod matching;
+mod misfit;
 mod offset;
-mod party;
-mod rigid;
+pub mod rigid;
+mod same_space;
 mod signal;
 #[cfg(test)]
 mod tests;
+mod time_map;
+mod timed_body;
+mod trial;
+mod warp;
 
 pub(super) use matching::{Match, matches};
-pub(super) use party::{Party, pairs_at, shared_frames};
 pub use rigid::Transform;
 pub(super) use rigid::{Freedom, Pair, fit};
+pub use same_space::share_reading;
+pub use time_map::TimeMap;
+pub(super) use timed_body::{TimedBody, pairs_at, shared_frames};
 
 use std::cmp::Reverse;
 
@@ -20,7 +29,10 @@ use super::words::Ruler;
 use crate::error::{Error, Result};
 use crate::model::stats::spread;
 use crate::model::{Recording, Space};
+use misfit::{Misfit, differs_in_size};
+use offset::Doubt;
 use rigid::Fit;
+use trial::Search;
 
 /// Fewer joints than this leave a turn open.
 const LEAST_JOINTS: usize = 3;
@@ -30,14 +42,12 @@ const FITTED_POINTS: usize = 50_000;
 const TRIED_BODIES: usize = 4;
 /// Points that spread less across their line, as a share of their spread along it or of the body's size, lie on it.
 const COLLINEAR: f32 = 0.02;
-/// A mirror image or another size fits better if it leaves under this share of the error.
-const BETTER: f32 = 0.7;
-/// A share of the body's size. A smaller error needs no explanation.
-const NEGLIGIBLE: f32 = 1e-3;
-/// Bodies differ in size if a fitted scale is further than this factor from 1.
-const SIZE_FACTOR: f32 = 1.15;
-/// A share of the body's size. With a larger median error the takes do not show the same thing.
+/// Matches on which the time map is found, so that the cost does not grow with the joints.
+const JUDGED_MATCHES: usize = 32;
+/// Shares of the body's size. With a larger median error the takes do not show the same performance, or, where they
+/// are warped, the same movement.
 const MOST_ERROR: f32 = 0.1;
+const MOST_WARPED_ERROR: f32 = 0.2;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct AlignOptions {
@@ -47,12 +57,15 @@ pub struct AlignOptions {
     pub same_space: bool,
     /// The offset, where the user knows it.
     pub offset_s: Option<f64>,
+    /// Let the pace vary, because the takes are two performances of one movement.
+    pub warp: bool,
 }
 
 #[derive(Debug, Clone)]
 pub struct Alignment {
-    /// The reference's elapsed time is the take's plus this.
+    /// The reference's elapsed time at the take's first frame.
     pub offset_s: f64,
+    pub time_map: TimeMap,
     /// Carries the take's world into the reference's.
     pub transform: Transform,
     /// The body of the reference and that of the take on which the fit was made.
@@ -66,17 +79,20 @@ pub struct Alignment {
 }
 
 impl Alignment {
-    /// Moves the take into the reference's world. Its clock stays.
+    /// Moves the take into the reference's world, and gives it the reference's pace. It then starts at `offset_s`.
     pub fn apply(&self, take: &mut Recording) {
         for body in &mut take.bodies {
             body.map_points(|point| self.transform.apply(point));
             body.size *= self.transform.scale;
         }
+        if self.time_map != TimeMap::offset(self.offset_s) {
+            retime(take, |time| self.time_map.reference_time(time) - self.offset_s);
+        }
     }
 
     /// Whether the aligned take is near enough to the reference to be the same performance.
     pub fn fits(&self) -> bool {
-        self.error <= MOST_ERROR && !self.mirrored
+        self.error <= most_error(&self.time_map) && !self.mirrored
     }
 }
 
@@ -101,105 +117,85 @@ fn longest_seen(take: &Recording) -> impl Iterator<Item = usize> {
 }
 
 fn align_bodies(takes: [&Recording; 2], bodies: [usize; 2], options: &AlignOptions) -> Result<Alignment> {
-    let parties = Party::both(takes, bodies);
-    let matches = seen_matches(&parties)?;
+    let timed = TimedBody::both(takes, bodies);
+    let matches = seen_matches(&timed)?;
     let mut warnings = Vec::new();
-    let freedom = freedom(&parties, options, &mut warnings);
-    let offset_s = options.offset_s.unwrap_or_else(|| {
-        let found = offset::find(&parties, &matches, freedom);
-        warnings.extend(found.doubt());
-        found.seconds()
-    });
+    let freedom = freedom(&timed, options, &mut warnings);
+    let (time_map, doubt) = time_map(&timed, &matches, freedom, options);
+    warnings.extend(doubt.map(Doubt::describe));
+    let offset_s = time_map.reference_time(0.0);
 
-    let frames = spread(shared_frames(&parties, offset_s), FITTED_POINTS / matches.len());
-    let pairs = frames.flat_map(|frame| pairs_at(&parties, &matches, frame, offset_s));
+    let frames = spread(shared_frames(&timed, &time_map), FITTED_POINTS / matches.len());
+    let pairs = frames.flat_map(|frame| pairs_at(&timed, &matches, frame, &time_map));
     let pairs: Vec<Pair> = pairs.map(|(_, pair)| pair).collect();
     let Some(Fit { transform, spread: [along, across] }) = rigid::robust_fit(&pairs, freedom) else {
         return Err(Error::new(format!(
-            "at an offset of {offset_s} s it has no overlap in time with {}",
+            "at an offset of {offset_s} s, this take has no overlap in time with {}",
             takes[0].name
         )));
     };
-    let size = parties[0].body.size;
+    let size = timed[0].body.size;
     if across <= COLLINEAR * along.min(size) && !freedom.in_plane && !options.same_space {
-        return Err(Error::new("the joints in common are collinear, so the turn about their line cannot be told"));
+        return Err(Error::new("the joints in common are collinear, so no rotation can be fitted"));
     }
 
     let transform = if options.same_space { Transform::IDENTITY } else { transform };
     let error = transform.median_error(&pairs);
-    let misfit = Misfit::find(&pairs, freedom, error, size);
-    warnings.extend(misfit.map(|misfit| misfit.describe(error, Ruler::of(takes[0], parties[0].body))));
+    let misfit = Misfit::find(&pairs, freedom, error, size, most_error(&time_map));
+    warnings.extend(misfit.map(|misfit| misfit.describe(error, Ruler::of(takes[0], timed[0].body))));
     let mirrored = matches!(misfit, Some(Misfit::Mirrored { .. }));
-    Ok(Alignment { offset_s, transform, bodies, error: error / size, mirrored, warnings })
+    Ok(Alignment { offset_s, time_map, transform, bodies, error: error / size, mirrored, warnings })
 }
 
-/// Why a fit leaves more error than it should.
-#[derive(Clone, Copy)]
-enum Misfit {
-    Mirrored {
-        error: f32,
-    },
-    /// The take's body is this many times the size of the reference's.
-    Size(f32),
-    Unexplained,
-}
-
-impl Misfit {
-    fn find(pairs: &[Pair], freedom: Freedom, error: f32, size: f32) -> Option<Self> {
-        let better_fit = |pairs: &[Pair], freedom| {
-            let transform = rigid::robust_fit(pairs, freedom)?.transform;
-            let left = transform.median_error(pairs);
-            (left < BETTER * error && error > NEGLIGIBLE * size).then_some((transform.scale, left))
-        };
-        if let Some((_, error)) = better_fit(&rigid::mirrored(pairs), freedom) {
-            return Some(Self::Mirrored { error });
+fn time_map(
+    timed: &[TimedBody; 2],
+    matches: &[Match],
+    freedom: Freedom,
+    options: &AlignOptions,
+) -> (TimeMap, Option<Doubt>) {
+    let matches: Vec<Match> = spread(0..matches.len(), JUDGED_MATCHES).map(|index| matches[index].clone()).collect();
+    match options.offset_s {
+        Some(offset_s) => (TimeMap::offset(offset_s), None),
+        None if options.warp => {
+            warp::find(timed, &matches).map_or((TimeMap::offset(0.0), Some(Doubt::TooShort)), |map| (map, None))
         }
-        match better_fit(pairs, Freedom { scale: true, ..freedom }) {
-            Some((scale, left)) if differs_in_size(scale) && left <= MOST_ERROR * size => Some(Self::Size(1.0 / scale)),
-            _ => (error > MOST_ERROR * size).then_some(Self::Unexplained),
-        }
-    }
-
-    fn describe(self, error: f32, ruler: Ruler) -> String {
-        let left = ruler.length(error);
-        match self {
-            Self::Mirrored { error } => {
-                format!(
-                    "its mirror image would fit better, with a median error of {} instead of {left}",
-                    ruler.length(error)
-                )
-            }
-            Self::Size(ratio) => {
-                format!(
-                    "the body is {ratio:.2} times the size of the reference's; compare and fuse fit that with --scale"
-                )
-            }
-            Self::Unexplained => format!("the takes do not match: a median error of {left} remains"),
-        }
+        None => offset::find(Search { timed, matches: &matches, freedom, step: signal::step(timed) }),
     }
 }
 
-fn differs_in_size(ratio: f32) -> bool {
-    ratio.max(1.0 / ratio) > SIZE_FACTOR
+fn most_error(time_map: &TimeMap) -> f32 {
+    if time_map.is_warp() { MOST_WARPED_ERROR } else { MOST_ERROR }
+}
+
+/// Gives each frame another elapsed time.
+fn retime(take: &mut Recording, elapsed: impl Fn(f64) -> f64) {
+    let mut retimed = take.emptied();
+    retimed.reading.fps *= take.duration() / (elapsed(take.duration()) - elapsed(0.0));
+    take.elapsed().iter().for_each(|&time| _ = retimed.push_frame(take.times()[0] + elapsed(time)));
+    std::mem::swap(&mut retimed.bodies, &mut take.bodies);
+    std::mem::swap(&mut retimed.warnings, &mut take.warnings);
+    *take = retimed;
 }
 
 /// The matches whose joints are ever present in both takes.
-pub(super) fn seen_matches(parties: &[Party; 2]) -> Result<Vec<Match>> {
-    let mut found = matches(parties.each_ref().map(|party| &*party.body.skeleton));
-    found.retain(|matched| parties.iter().all(|party| party.ever_has(matched)));
+pub(super) fn seen_matches(timed: &[TimedBody; 2]) -> Result<Vec<Match>> {
+    let mut found = matches(timed.each_ref().map(|one| &*one.body.skeleton));
+    found.retain(|matched| timed.iter().all(|one| one.ever_has(matched)));
     if found.len() < LEAST_JOINTS {
-        let (reference, count) = (&parties[0].take.name, found.len());
-        let cause = format!("too few joints in common with {reference}: {count}, and a fit needs {LEAST_JOINTS}");
+        let (reference, count) = (&timed[0].take.name, found.len());
+        let cause = format!(
+            "this take has too few joints in common with {reference}: it has {count}, and a fit needs {LEAST_JOINTS}"
+        );
         return Err(Error::new(cause).hint("joints match by name, or by role and side; `skelplay info` lists them"));
     }
     Ok(found)
 }
 
-fn freedom(parties: &[Party; 2], options: &AlignOptions, warnings: &mut Vec<String>) -> Freedom {
-    let [ours, theirs] = parties.each_ref().map(|party| &party.take.reading);
+fn freedom(timed: &[TimedBody; 2], options: &AlignOptions, warnings: &mut Vec<String>) -> Freedom {
+    let [ours, theirs] = timed.each_ref().map(|one| &one.take.reading);
     let no_common_unit = match (ours.in_metres(), theirs.in_metres()) {
         // Two takes without a unit may still share one, and then their bodies are of about one size.
-        (false, false) => differs_in_size(parties[0].body.size / parties[1].body.size),
+        (false, false) => differs_in_size(timed[0].body.size / timed[1].body.size),
         (ours, theirs) => ours != theirs,
     };
     if no_common_unit && !options.scale && !options.same_space {
@@ -207,7 +203,7 @@ fn freedom(parties: &[Party; 2], options: &AlignOptions, warnings: &mut Vec<Stri
     }
     let flat = [ours, theirs].map(|reading| reading.space == Space::Flat);
     if flat[0] != flat[1] {
-        warnings.push("one take is 2D and the other 3D, so depth counts as error".into());
+        warnings.push("one take is 2D and the other 3D, so the depth of the 3D take counts as error".into());
     }
     Freedom { scale: options.scale || no_common_unit, in_plane: flat == [true; 2] }
 }

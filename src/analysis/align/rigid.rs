@@ -1,6 +1,7 @@
 //! The turn, shift and scale that best carry one set of points onto another, by Horn's quaternion method.
 
 use glam::{DMat3, DMat4, DQuat, DVec3, DVec4, Quat, Vec3};
+use nalgebra::Matrix4;
 
 use crate::model::stats::median;
 
@@ -123,28 +124,11 @@ fn horn_matrix(covariance: DMat3) -> DMat4 {
     ])
 }
 
-/// The eigenvalues and eigenvectors of a symmetric matrix, largest first, by Jacobi rotations.
+/// The eigenvalues and eigenvectors of a symmetric matrix, largest first.
 fn eigenpairs(matrix: DMat4) -> [(f64, DVec4); 4] {
-    let (mut a, mut vectors) = (matrix.to_cols_array_2d(), DVec4::AXES);
-    let negligible = 1e-12 * a.as_flattened().iter().fold(0.0, |most, value| value.abs().max(most));
-    for _ in 0..16 {
-        for (p, q) in [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)] {
-            if a[p][q].abs() <= negligible {
-                continue;
-            }
-            let theta = (a[q][q] - a[p][p]) / (2.0 * a[p][q]);
-            let tan = theta.signum() / (theta.abs() + (theta * theta + 1.0).sqrt());
-            let cos = 1.0 / (tan * tan + 1.0).sqrt();
-            let turn = |u: DVec4, v: DVec4| (cos * (u - tan * v), cos * (tan * u + v));
-            (vectors[p], vectors[q]) = turn(vectors[p], vectors[q]);
-            let (row_p, row_q) = turn(a[p].into(), a[q].into());
-            (a[p], a[q]) = (row_p.into(), row_q.into());
-            for row in &mut a {
-                (row[p], row[q]) = (cos * (row[p] - tan * row[q]), cos * (tan * row[p] + row[q]));
-            }
-        }
-    }
-    let mut pairs = std::array::from_fn(|index| (a[index][index], vectors[index]));
+    let solved = Matrix4::from(matrix.to_cols_array_2d()).symmetric_eigen();
+    let vectors: [[f64; 4]; 4] = solved.eigenvectors.into();
+    let mut pairs = std::array::from_fn(|index| (solved.eigenvalues[index], vectors[index].into()));
     pairs.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
     pairs
 }

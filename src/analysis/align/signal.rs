@@ -4,8 +4,8 @@ use rayon::prelude::*;
 
 use super::correlation::correlate;
 use super::matching::Match;
-use super::party::Party;
-use crate::analysis::clock::Moment;
+use super::timed_body::TimedBody;
+use crate::analysis::sampling::FramePosition;
 use crate::model::stats::{quantile, spread};
 
 /// Samples a second. Human movement has little above a third of this.
@@ -37,14 +37,18 @@ pub struct Peak {
     pub overlap: f64,
 }
 
-/// The best few peaks, and the seconds between the samples that they were found on.
-pub fn peaks(parties: &[Party; 2], matches: &[Match]) -> (Vec<Peak>, f64) {
-    let spans = [0, 1].map(|side| parties[side].span());
-    let longest = spans.iter().map(|span| span.end - span.start).fold(0.0, f64::max);
-    let finest = parties[0].clock.step.max(parties[1].clock.step);
-    let step = (1.0 / RATE).max(longest / MOST_SAMPLES).max(finest);
-    let ends = liveliest_distances(parties, matches);
-    let [ours, theirs] = parties.each_ref().map(|party| signals(party, matches, &ends, step));
+/// The seconds between a signal's samples.
+pub fn step(timed: &[TimedBody; 2]) -> f64 {
+    let least = |one: &TimedBody| one.sampling.step.max((one.span().end - one.span().start) / MOST_SAMPLES);
+    timed.iter().map(least).fold(1.0 / RATE, f64::max)
+}
+
+/// The best few peaks.
+pub fn peaks(timed: &[TimedBody; 2], matches: &[Match], step: f64) -> Vec<Peak> {
+    let spans = [0, 1].map(|side| timed[side].span());
+    let ends = liveliest_distances(timed, matches, DISTANCES, USES_OF_A_JOINT);
+    let signals = |one: &TimedBody| [vec![speed(one, matches, step)], distances(one, matches, &ends, step)].concat();
+    let [ours, theirs] = timed.each_ref().map(signals);
 
     let lengths = [ours[0].len(), theirs[0].len()];
     let shorter = lengths[0].min(lengths[1]) as f64;
@@ -67,27 +71,32 @@ pub fn peaks(parties: &[Party; 2], matches: &[Match]) -> (Vec<Peak>, f64) {
             best.extend(highest.map(|(index, _)| peaks.swap_remove(index)));
         }
     }
-    (best, step)
+    best
 }
 
-/// The pairs of matches whose distance varies most in both takes.
-fn liveliest_distances(parties: &[Party; 2], matches: &[Match]) -> Vec<[usize; 2]> {
-    let variation = |party: &Party, [a, b]: [usize; 2]| {
-        let moments = spread(party.body.frames(), SAMPLED_FRAMES).map(Moment::of);
-        let distance = |moment| Some(party.place(moment, &matches[a])?.distance(party.place(moment, &matches[b])?));
+/// The `count` pairs of matches whose distance varies most in both takes. No match is in more than `most_uses`.
+pub fn liveliest_distances(
+    timed: &[TimedBody; 2],
+    matches: &[Match],
+    count: usize,
+    most_uses: usize,
+) -> Vec<[usize; 2]> {
+    let variation = |one: &TimedBody, [a, b]: [usize; 2]| {
+        let moments = spread(one.body.frames(), SAMPLED_FRAMES).map(FramePosition::of);
+        let distance = |moment| Some(one.place(moment, &matches[a])?.distance(one.place(moment, &matches[b])?));
         let mut distances: Vec<f32> = moments.filter_map(distance).collect();
         let range =
             quantile(&mut distances, 0.95).zip(quantile(&mut distances, 0.05)).map_or(0.0, |(high, low)| high - low);
-        range / party.body.size * distances.len() as f32 / party.body.frames().len().clamp(1, SAMPLED_FRAMES) as f32
+        range / one.body.size * distances.len() as f32 / one.body.frames().len().clamp(1, SAMPLED_FRAMES) as f32
     };
     let pairs = (0..matches.len()).flat_map(|a| (0..a).map(move |b| [a, b]));
     let mut pairs: Vec<_> =
-        pairs.map(|ends| (ends, variation(&parties[0], ends).min(variation(&parties[1], ends)))).collect();
+        pairs.map(|ends| (ends, variation(&timed[0], ends).min(variation(&timed[1], ends)))).collect();
     pairs.sort_by(|a, b| b.1.total_cmp(&a.1));
     let mut uses = vec![0_usize; matches.len()];
     let mut chosen = Vec::new();
     for ([a, b], _) in pairs {
-        if chosen.len() < DISTANCES && uses[a].max(uses[b]) < USES_OF_A_JOINT {
+        if chosen.len() < count && uses[a].max(uses[b]) < most_uses {
             uses[a] += 1;
             uses[b] += 1;
             chosen.push([a, b]);
@@ -96,12 +105,21 @@ fn liveliest_distances(parties: &[Party; 2], matches: &[Match]) -> Vec<[usize; 2
     chosen
 }
 
-/// The speed, then each distance, on an even clock.
-fn signals(party: &Party, matches: &[Match], ends: &[[usize; 2]], step: f64) -> Vec<Vec<f32>> {
-    let span = party.span();
-    let samples = 0..((span.end - span.start) / step + 1e-3) as usize + 1;
-    let moments: Vec<_> = samples.clone().map(|sample| party.clock.moment(span.start + sample as f64 * step)).collect();
-    let place = |sample: usize, matched: usize| party.place((*moments.get(sample)?)?, &matches[matched]);
+/// The distance between each pair of matches, on an even clock.
+pub fn distances(one: &TimedBody, matches: &[Match], ends: &[[usize; 2]], step: f64) -> Vec<Vec<f32>> {
+    let moments = moments(one, step);
+    let signal = |&[a, b]: &[usize; 2]| {
+        let distance = |moment: &Option<_>| {
+            Some(one.place((*moment)?, &matches[a])?.distance(one.place((*moment)?, &matches[b])?))
+        };
+        normalised(moments.iter().map(distance), one.body.size)
+    };
+    ends.par_iter().map(signal).collect()
+}
+
+fn speed(one: &TimedBody, matches: &[Match], step: f64) -> Vec<f32> {
+    let moments = moments(one, step);
+    let place = |sample: usize, matched: usize| one.place((*moments.get(sample)?)?, &matches[matched]);
     let speed = |sample: usize| {
         let (from, to) = (sample.checked_sub(SPEED_SAMPLES / 2)?, sample + SPEED_SAMPLES / 2);
         let moved = spread(0..matches.len(), SPEED_JOINTS)
@@ -109,17 +127,17 @@ fn signals(party: &Party, matches: &[Match], ends: &[[usize; 2]], step: f64) -> 
         let (sum, count) = moved.fold((0.0, 0.0), |(sum, count), moved| (sum + moved, count + 1.0));
         Some(sum / count)
     };
-    let signal = |channel: usize| match channel.checked_sub(1).map(|index| ends[index]) {
-        None => tamed(samples.clone().map(speed), party.body.size),
-        Some([a, b]) => {
-            tamed(samples.clone().map(|sample| Some(place(sample, a)?.distance(place(sample, b)?))), party.body.size)
-        }
-    };
-    (0..=ends.len()).into_par_iter().map(signal).collect()
+    normalised((0..moments.len()).map(speed), one.body.size)
+}
+
+fn moments(one: &TimedBody, step: f64) -> Vec<Option<FramePosition>> {
+    let span = one.span();
+    let samples = 0..((span.end - span.start) / step + 1e-3) as usize + 1;
+    samples.map(|sample| one.sampling.moment(span.start + sample as f64 * step)).collect()
 }
 
 /// In body sizes about its median, held through gaps, and with wild values cut off.
-fn tamed(values: impl Iterator<Item = Option<f32>>, size: f32) -> Vec<f32> {
+fn normalised(values: impl Iterator<Item = Option<f32>>, size: f32) -> Vec<f32> {
     let mut values: Vec<f32> = values.map(|value| value.unwrap_or(f32::NAN) / size).collect();
     let mut known: Vec<f32> = spread(0..values.len(), 10 * SAMPLED_FRAMES)
         .map(|index| values[index])

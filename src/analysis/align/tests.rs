@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::{AlignOptions, Alignment, align};
-use crate::analysis::compare::compare;
+use crate::analysis::compare::{Errors, compare};
 use crate::analysis::fixtures::*;
 use crate::model::{Body, Joint, Recording, Skeleton, Unit};
 
@@ -74,7 +74,10 @@ fn another_skeleton_is_matched_by_role() {
         (demo_at(30.0, 0.0), with_joints(seen_from_elsewhere(demo_at(60.0, 0.5)), &[18, 14, 13, 17, 3, 10, 6]));
     let found = aligned(&reference, &take);
     let errors = compare(&reference, &take, &found).unwrap();
-    assert!((found.offset_s - 0.5).abs() < 0.002 && errors.mean_error < 0.001, "{found:?}");
+    assert!(
+        (found.offset_s - 0.5).abs() < 0.002 && errors.joints.iter().all(|joint| joint.mean_error < 0.002),
+        "{found:?}"
+    );
     assert_eq!((errors.joints.len(), errors.joints[0].names.clone()), (7, ["Head".into(), "p3".into()]));
 }
 
@@ -85,7 +88,8 @@ fn each_measure_of_error_forgives_what_it_should() {
         let mut take = reference.clone();
         edit(&mut take, 0..360, EVERYONE, change);
         let errors = compare(&reference, &take, &aligned(&reference, &reference)).unwrap();
-        [errors.mean_error, errors.mpjpe.unwrap(), errors.pa_mpjpe.unwrap()].map(|error| (error * 1000.0).round())
+        let all = Errors::pooled(errors.frames.iter().map(|frame| frame.errors));
+        [all.placed, all.rooted, all.procrustes].map(|error| (error.value().unwrap() * 1000.0).round())
     };
     assert_eq!(measured(&|frame, point| point + Vec3::X * if frame % 2 == 0 { 0.05 } else { -0.05 }), [50.0, 0.0, 0.0]);
     let [_, rooted, procrustes] = measured(&|_, point| point * 1.1);
@@ -151,4 +155,49 @@ fn the_body_that_fits_is_chosen_among_several() {
     let mut take = standing(30.0, 11.0, |time, point| point + Vec3::X * time.sin());
     take.bodies.extend(demo_at(30.0, 1.0).bodies);
     assert_eq!(aligned(&demo_at(30.0, 0.0), &take).bodies, [0, 1]);
+}
+
+/// The demo, with `shown` giving its time for each time of the new take.
+fn retimed(seconds: f64, shown: impl Fn(f64) -> f64) -> Recording {
+    let fine = demo_at(600.0, 0.0);
+    generated(30.0, seconds, |time, joint| fine.bodies[0].point((shown(time) * 600.0).round() as usize, joint).unwrap())
+}
+
+#[test]
+fn a_drifting_clock_is_fitted_and_a_true_one_is_left_alone() {
+    for ratio in [0.98, 1.0, 1.01] {
+        let take = noisy(seen_from_elsewhere(retimed(11.0, |time| 0.3 + ratio * time)), 0.005, 1);
+        let found = aligned(&demo_at(30.0, 0.0), &take);
+        assert!(
+            (found.time_map.clock_ratio - ratio).abs() < 0.001 && (found.offset_s - 0.3).abs() < 0.005,
+            "{found:?}"
+        );
+        assert_eq!((found.time_map.clock_ratio == 1.0, found.warnings), (ratio == 1.0, vec![]));
+    }
+}
+
+#[test]
+fn drift_that_adds_up_to_many_frames_of_a_long_take_is_fitted() {
+    let fine = demo_at(300.0, 0.0);
+    // The demo goes round at a pace that never repeats.
+    let take = |start: f64, ratio: f64| {
+        generated(30.0, 240.0, |time, joint| {
+            let time = start + ratio * time;
+            let shown = (time + 2.0 * (0.13 * time).sin() + (0.31 * time).sin()) % 12.0;
+            fine.bodies[0].point((shown * 300.0) as usize, joint).unwrap()
+        })
+    };
+    let found = aligned(&take(0.0, 1.0), &noisy(take(3.0, 1.002), 0.005, 1));
+    assert!((found.time_map.clock_ratio - 1.002).abs() < 1e-4 && (found.offset_s - 3.0).abs() < 0.01, "{found:?}");
+}
+
+#[test]
+fn a_warp_follows_an_uneven_pace_and_lays_the_take_on_the_reference() {
+    let shown = |time: f64| 1.0 + 0.75 * time + 0.4 * time.sin();
+    let (reference, mut take) = (demo_at(30.0, 0.0), noisy(seen_from_elsewhere(retimed(14.0, shown)), 0.002, 1));
+    let found = align(&reference, &take, &AlignOptions { warp: true, ..AlignOptions::default() }).unwrap();
+    let errors = compare(&reference, &take, &found).unwrap();
+    assert!(errors.joints.iter().all(|joint| joint.mean_error < 0.01), "{:?}", errors.joints);
+    found.apply(&mut take);
+    assert!((found.offset_s + take.elapsed()[210] - shown(7.0)).abs() < 0.02);
 }

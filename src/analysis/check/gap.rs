@@ -2,133 +2,147 @@
 
 use std::ops::Range;
 
-use super::subject::{MOSTLY, Subject};
+use glam::Vec2;
+
+use super::checked_body::CheckedBody;
+use super::presence::Gap;
+use crate::analysis::mean::share;
 use crate::analysis::runs::{Spans, runs};
 use crate::analysis::words;
-use crate::model::{Finding, Kind};
+use crate::model::stats::median;
+use crate::model::{Finding, Fix, Kind};
 
 /// Seconds. A shorter gap is filled with no loss.
 const HARMLESS_S: f64 = 0.1;
-/// Seconds. A joint that is back for less is still lost.
-const FLICKER_S: f64 = 0.1;
-/// Seconds. A body that is gone for longer has left the view, and was not lost in it.
+/// Seconds. Filling a longer gap would invent a movement.
+const LONGEST_FILL_S: f64 = 0.5;
+/// Seconds. One of several people who is gone for longer has left the view, and was not lost in it.
 const LEFT_S: f64 = 3.0;
 /// Seconds. Someone who walks into the view or out of it shows only some joints for this long.
 const PASSING_S: f64 = 1.0;
-/// A take with somebody in less than this share of its frames is mostly empty.
-const LEAST_PRESENCE: f32 = 0.5;
+/// Body sizes a second. Someone who travels this fast when first or last seen walks into the view or out of it.
+const WALKING_SPEED: f32 = 0.25;
+/// The share of a take in which the body may be lost, in brief gaps or at its ends, without a warning.
+const MOST_LOST: f32 = 0.15;
+/// The share of a take that may be empty in any case.
+const MOST_EMPTY: f32 = 0.5;
 
-pub fn check(subject: &Subject) -> Vec<Finding> {
-    let body = subject.body;
-    let absences = runs(body.frames(), 0, |frame| body.pose(frame).is_empty());
-    let absent: Spans = absences.iter().cloned().collect();
-    let seen = body.frames().len() - absent.frame_count();
-    if seen == 0 {
-        let empty = subject.finding(Kind::Gap, vec![], None, (1.0, 0.0), "no joint is present in any frame".into());
-        return vec![empty.an_error_if(true)];
-    }
-    let stay = stay(body.frames(), &absences);
-    let mut findings = absences_of_body(subject, absences, &stay, seen);
-    let mut never_seen = Vec::new();
-    for (joint, gaps) in gaps_of_joints(subject).into_iter().enumerate() {
-        if gaps.iter().map(|gap| gap.missing).sum::<usize>() == seen {
+pub fn of_body(checked: &CheckedBody) -> Vec<Finding> {
+    let presence = &checked.presence;
+    let alone = checked.take.bodies.len() == 1;
+    let is_often_lost = alone && 1.0 - share(presence.seen(), presence.stay().len()) > MOST_LOST;
+    let absence = |frames: Range<usize>| {
+        let message = format!("the whole body is missing for {}", checked.lasting(&frames));
+        let left = !alone && checked.seconds(&frames) > LEFT_S;
+        let harmless = is_brief(checked, &frames) && !is_often_lost;
+        let fix = filling(checked.seconds(&frames));
+        timed(checked, vec![], frames, message).only_a_note_if(left || harmless).fixed_by(fix)
+    };
+    let mut findings: Vec<Finding> = presence.absences().into_iter().map(absence).collect();
+    let (seen, mut never_seen) = (presence.seen(), Vec::new());
+    for (joint, gaps) in presence.gaps.iter().enumerate().filter(|(_, gaps)| !gaps.is_empty()) {
+        if presence.missing(joint) == seen {
             never_seen.push(joint);
         } else {
-            findings.extend(gaps.into_iter().map(|gap| gap_of_joint(subject, joint, gap, &stay)));
+            findings.extend(gaps.iter().map(|gap| gap_of_joint(checked, joint, gap.clone())));
         }
     }
     if !never_seen.is_empty() {
-        let message = format!("no frame has {}", words::joints(body, &never_seen));
-        // Marker lists often name more than was ever worn.
-        let unworn = !body.skeleton.is_anatomical();
-        findings.push(subject.finding(Kind::Gap, never_seen, None, (1.0, 0.0), message).only_a_note_if(unworn));
+        let verb = if never_seen.len() == 1 { "is" } else { "are" };
+        let message = format!("{} {verb} missing in every frame", words::joints(checked.body, &never_seen));
+        // Marker lists often name more than was ever worn, and exporters leave the end points of a rig empty.
+        let is_needed = |&joint: &usize| checked.main[joint] && !has_stand_in(checked, joint, &never_seen);
+        let unworn = !checked.skeleton().is_anatomical() || !never_seen.iter().any(is_needed);
+        findings.push(checked.finding(Kind::Gap, never_seen, None, (1.0, 0.0), message).only_a_note_if(unworn));
     }
-    findings.extend(guessed(subject));
     findings
 }
 
-#[derive(Clone)]
-struct Gap {
-    frames: Range<usize>,
-    /// How many of those frames have the body but not the joint.
-    missing: usize,
+/// Whether a joint that was seen stands for the same part of the body.
+fn has_stand_in(checked: &CheckedBody, joint: usize, never_seen: &[usize]) -> bool {
+    let (skeleton, own) = (checked.skeleton(), &checked.skeleton().joints[joint]);
+    let mut alike = own.role.into_iter().flat_map(|role| skeleton.with_role(role));
+    alike.any(|other| skeleton.joints[other].side == own.side && !never_seen.contains(&other))
 }
 
-fn gaps_of_joints(subject: &Subject) -> Vec<Vec<Gap>> {
-    let flicker = subject.frames_in(FLICKER_S);
-    let mut gaps: Vec<Vec<Gap>> = vec![Vec::new(); subject.body.joint_count()];
-    for frame in subject.body.frames() {
-        let pose = subject.body.pose(frame);
-        if pose.is_empty() {
-            continue;
-        }
-        for (_, gaps) in gaps.iter_mut().enumerate().filter(|(joint, _)| pose.point(*joint).is_none()) {
-            match gaps.last_mut() {
-                Some(gap) if frame - gap.frames.end < flicker => {
-                    gap.frames.end = frame + 1;
-                    gap.missing += 1;
-                }
-                _ => gaps.push(Gap { frames: frame..frame + 1, missing: 1 }),
-            }
-        }
+/// The frames in which nobody at all is in view. They are put down to the body that is seen longest.
+pub fn of_take(bodies: &[CheckedBody]) -> Vec<Finding> {
+    let Some(longest) = bodies.iter().max_by_key(|body| body.presence.seen()) else { return Vec::new() };
+    let count = longest.take.frame_count();
+    let seen: Spans = bodies.iter().flat_map(|body| body.presence.sightings.clone()).collect();
+    if seen.frame_count() == 0 {
+        let message = "no joint is present in any frame".into();
+        return vec![longest.finding(Kind::Gap, vec![], None, (1.0, 0.0), message).an_error_if(true)];
     }
-    gaps
+    let empty = 1.0 - share(seen.frame_count(), count);
+    let stays: Spans = bodies.iter().map(|body| body.presence.stay()).filter(|stay| !stay.is_empty()).collect();
+    let holes = stays.holes(0..count);
+    let was_lost = |frames: &&Range<usize>| !bodies.iter().any(|body| walks_across(body, frames));
+    let lost: Spans = holes.iter().filter(was_lost).cloned().collect();
+    let is_often_lost = empty - share(count - stays.frame_count() - lost.frame_count(), count) > MOST_LOST;
+    let nobody = holes.into_iter().map(|frames| {
+        let when = if frames.start == 0 {
+            "the first "
+        } else if frames.end == count {
+            "the last "
+        } else {
+            ""
+        };
+        let message = format!("nobody is in view for {when}{}", words::seconds(longest.seconds(&frames)));
+        let matters = empty > MOST_EMPTY || (is_often_lost && lost.covers(frames.clone()));
+        timed(longest, vec![], frames, message).only_a_note_if(!matters)
+    });
+    let mostly_empty = (empty > MOST_EMPTY).then(|| {
+        let message = format!("the body is in only {} of the frames", words::percent(1.0 - empty));
+        longest.finding(Kind::Gap, vec![], None, (empty, MOST_EMPTY), message).an_error_if(true)
+    });
+    nobody.chain(mostly_empty).collect()
 }
 
-fn gap_of_joint(subject: &Subject, joint: usize, Gap { frames, missing }: Gap, stay: &Range<usize>) -> Finding {
-    let how = if missing < frames.len() { "comes and goes" } else { "is missing" };
-    let message = format!("{} {how} for {}", subject.name(joint), subject.lasting(&frames));
+/// Whether a body is walking as these empty frames start or end. One that vanishes where it stands was lost.
+fn walks_across(checked: &CheckedBody, empty: &Range<usize>) -> bool {
+    let (stay, reach) = (checked.presence.stay(), checked.frames_in(PASSING_S));
+    let frames = match stay {
+        Range { start, end } if end == empty.start => end.saturating_sub(reach).max(start)..end,
+        Range { start, end } if start == empty.end => start..(start + reach).min(end),
+        _ => return false,
+    };
+    // Medians, because a tracker throws joints about just before it loses them.
+    let step = |frame: usize, axis: usize| {
+        let steps = checked
+            .body
+            .pose(frame)
+            .present()
+            .filter_map(|(joint, point)| Some(point - checked.body.point(frame - 1, joint)?));
+        median(steps.map(|step| step[axis]))
+    };
+    let usual_step = |axis| median(frames.clone().skip(1).filter_map(|frame| step(frame, axis))).unwrap_or(0.0);
+    Vec2::from([0, 2].map(usual_step)).length() * checked.take.reading.fps as f32 > WALKING_SPEED * checked.size
+}
+
+fn gap_of_joint(checked: &CheckedBody, joint: usize, Gap { frames, missing }: Gap) -> Finding {
+    let how = if missing < frames.len() { "flickers in and out of view" } else { "is missing" };
+    let message = format!("{} {how} for {}", checked.name(joint), checked.lasting(&frames));
+    let stay = checked.presence.stay();
     let at_edge = frames.start == stay.start || frames.end == stay.end;
-    let in_passing = at_edge && subject.seconds(&frames) < PASSING_S.min(subject.seconds(stay) / 2.0);
-    timed(subject, vec![joint], frames, message).only_a_note_if(in_passing)
+    let in_passing = at_edge && checked.seconds(&frames) < PASSING_S.min(checked.seconds(&stay) / 2.0);
+    // A joint that flickers is filled hole by hole.
+    let holes = runs(frames.clone(), 0, |frame| checked.body.point(frame, joint).is_none());
+    let longest_s = holes.iter().map(|hole| checked.seconds(hole)).fold(0.0, f64::max);
+    let (harmless, fix) = (in_passing || is_brief(checked, &frames), filling(longest_s).filter(|_| !at_edge));
+    timed(checked, vec![joint], frames, message).only_a_note_if(harmless).fixed_by(fix)
 }
 
-/// From the frame in which a body is first seen to that in which it is last.
-fn stay(held: Range<usize>, absences: &[Range<usize>]) -> Range<usize> {
-    let entry = absences.first().filter(|run| run.start == held.start).map_or(held.start, |run| run.end);
-    let exit = absences.last().filter(|run| run.end == held.end).map_or(held.end, |run| run.start);
-    entry..exit
+fn is_brief(checked: &CheckedBody, frames: &Range<usize>) -> bool {
+    frames.len() == 1 || checked.seconds(frames) < HARMLESS_S - 1e-3
 }
 
-fn absences_of_body(
-    subject: &Subject,
-    mut absences: Vec<Range<usize>>,
-    stay: &Range<usize>,
-    seen: usize,
-) -> Vec<Finding> {
-    let frame_count = subject.take.frame_count();
-    absences.retain(|run| stay.contains(&run.start));
-
-    let alone = subject.take.bodies.len() == 1;
-    let lost = absences.into_iter().map(|frames| {
-        let message = format!("the whole body is missing for {}", subject.lasting(&frames));
-        let left = !alone && subject.seconds(&frames) > LEFT_S;
-        timed(subject, vec![], frames, message).only_a_note_if(left)
-    });
-    let ends = [(0..stay.start, "first"), (stay.end..frame_count, "last")].into_iter();
-    let ends = ends.filter(|(frames, _)| alone && !frames.is_empty()).map(|(frames, which)| {
-        let message = format!("nobody is in view for the {which} {}", words::seconds(subject.seconds(&frames)));
-        timed(subject, vec![], frames, message).only_a_note_if(true)
-    });
-    let presence = seen as f32 / frame_count as f32;
-    let mostly_empty = (alone && presence < LEAST_PRESENCE).then(|| {
-        let message = format!("the body is in only {} of the frames", words::percent(presence));
-        subject.finding(Kind::Gap, vec![], None, (1.0 - presence, 1.0 - LEAST_PRESENCE), message)
-    });
-    lost.chain(ends).chain(mostly_empty).collect()
+fn timed(checked: &CheckedBody, joints: Vec<usize>, frames: Range<usize>, message: String) -> Finding {
+    let measure = (checked.seconds(&frames) as f32, HARMLESS_S as f32);
+    checked.finding(Kind::Gap, joints, frames, measure, message)
 }
 
-fn timed(subject: &Subject, joints: Vec<usize>, frames: Range<usize>, message: String) -> Finding {
-    let seconds = subject.seconds(&frames);
-    let harmless = frames.len() == 1 || seconds < HARMLESS_S - 1e-3;
-    subject.finding(Kind::Gap, joints, frames, (seconds as f32, HARMLESS_S as f32), message).only_a_note_if(harmless)
-}
-
-/// One warning stands for all that is wrong with joints that the sensor did not see.
-fn guessed(subject: &Subject) -> Option<Finding> {
-    let (joints, shares): (Vec<usize>, Vec<f32>) = subject.guessed.iter().copied().unzip();
-    let share = shares.into_iter().reduce(f32::min)?;
-    let names = words::joints(subject.body, &joints);
-    let message = format!("the tracker guessed {names} in {} of the frames", words::percent(share));
-    Some(Finding { joints, ..subject.finding(Kind::Gap, vec![], None, (share, MOSTLY), message) })
+/// The fix for a gap of this length, if it is short enough to fill.
+pub fn filling(seconds: f64) -> Option<Fix> {
+    (seconds < LONGEST_FILL_S + 1e-3).then_some(Fix::FillGaps { seconds: seconds as f32 })
 }

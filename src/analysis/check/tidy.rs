@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::subject::{CLEARLY, Subject};
+use super::checked_body::{CLEARLY, CheckedBody, body_name};
 use crate::analysis::runs::Spans;
 use crate::analysis::words;
-use crate::model::{Finding, Kind, Severity};
+use crate::model::{Finding, Fix, Kind, Severity};
 
 /// Each cause, with the kinds that it brings about in its own joints and frames. Earlier causes are applied first.
 const ECHOES: [(Kind, &[Kind]); 5] = [
@@ -21,18 +21,22 @@ const REACH_S: f64 = 0.1;
 /// Findings are one fault if this share of the frames in either is in both.
 const SAME_FAULT: f32 = 0.5;
 
-pub fn tidy(subject: &Subject, mut findings: Vec<Finding>) -> Vec<Finding> {
+pub fn tidy(checked: &CheckedBody, mut findings: Vec<Finding>) -> Vec<Finding> {
+    // Another person, or a skeleton that has lost its shape, explains whatever the joints do meanwhile.
+    let is_total =
+        |finding: &Finding| finding.joints.is_empty() && matches!(finding.kind, Kind::Swap | Kind::Implausible);
+    let total = Causes::among(checked, findings.iter().filter(|finding| is_total(finding)));
+    findings.retain(|finding| is_total(finding) || finding.kind == Kind::Gap || !total.explain(finding));
     for (cause, echoes) in ECHOES {
-        let causes = Causes::among(subject, &findings, cause);
-        let is_echo = |finding: &Finding| echoes.contains(&finding.kind) && causes.explain(finding);
+        let causes = Causes::among(checked, findings.iter().filter(|finding| finding.kind == cause));
+        let is_echo =
+            |finding: &Finding| echoes.contains(&finding.kind) && !is_total(finding) && causes.explain(finding);
         findings.retain(|finding| !is_echo(finding) || stands_out(finding, cause));
     }
-    let mut findings = merged(subject, findings);
-    if subject.take.bodies.len() > 1 {
+    let mut findings = merged(checked, findings);
+    if checked.take.bodies.len() > 1 {
         for finding in &mut findings {
-            let name =
-                if subject.body.name.is_empty() { &format!("body {}", finding.body) } else { &subject.body.name };
-            finding.message = format!("{name}: {}", finding.message);
+            finding.message = format!("{}: {}", body_name(checked.take, finding.body), finding.message);
         }
     }
     findings
@@ -43,15 +47,18 @@ fn stands_out(echo: &Finding, cause: Kind) -> bool {
     (echo.kind, cause) == (Kind::Spike, Kind::Jitter) && echo.value > CLEARLY * echo.limit
 }
 
-/// The frames under findings of one kind, by joint (none for the whole body) and by the severity that they can hide.
+/// The frames under some findings, by joint (none for the whole body) and by the severity that they can hide.
 struct Causes(HashMap<(Option<usize>, Severity), Spans>);
 
 impl Causes {
-    fn among(subject: &Subject, findings: &[Finding], kind: Kind) -> Self {
-        let reach = subject.frames_in(REACH_S).max(2);
+    fn among<'a>(checked: &CheckedBody, findings: impl Iterator<Item = &'a Finding>) -> Self {
+        let reach = checked.frames_in(REACH_S).max(2);
         let mut spans: HashMap<_, Vec<Range<usize>>> = HashMap::new();
-        for finding in findings.iter().filter(|finding| finding.kind == kind) {
+        for finding in findings {
             let Some(frames) = finding.span() else { continue };
+            // A swap that fills most of the take gives its bones wrong usual lengths, which show in the good frames.
+            let is_usual = finding.kind == Kind::Swap && 2 * frames.len() > checked.body.frames().len();
+            let frames = if is_usual && !finding.joints.is_empty() { checked.body.frames() } else { frames };
             let reached = frames.start.saturating_sub(reach)..frames.end + reach;
             let hidden: &[Severity] = match finding.severity {
                 Severity::Note => &[Severity::Note],
@@ -75,7 +82,7 @@ impl Causes {
 }
 
 /// Groups findings of one kind over about the same frames under the worst of them.
-fn merged(subject: &Subject, mut findings: Vec<Finding>) -> Vec<Finding> {
+fn merged(checked: &CheckedBody, mut findings: Vec<Finding>) -> Vec<Finding> {
     findings.sort_by_key(|finding| (finding.kind, finding.span().map(|frames| (frames.start, frames.end))));
     let mut groups: Vec<Vec<Finding>> = Vec::new();
     // The groups that began recently enough to take the next finding.
@@ -93,7 +100,7 @@ fn merged(subject: &Subject, mut findings: Vec<Finding>) -> Vec<Finding> {
             }
         }
     }
-    groups.into_iter().filter_map(|group| united(subject, group)).collect()
+    groups.into_iter().filter_map(|group| united(checked, group)).collect()
 }
 
 fn same_fault(first: &Finding, other: &Finding) -> bool {
@@ -108,7 +115,7 @@ fn same_fault(first: &Finding, other: &Finding) -> bool {
     }
 }
 
-fn united(subject: &Subject, mut group: Vec<Finding>) -> Option<Finding> {
+fn united(checked: &CheckedBody, mut group: Vec<Finding>) -> Option<Finding> {
     let extent = |finding: &Finding| {
         finding.value * (finding.joints.len() * finding.span().map_or(1, |frames| frames.len())) as f32
     };
@@ -117,6 +124,11 @@ fn united(subject: &Subject, mut group: Vec<Finding>) -> Option<Finding> {
     let mut worst = group.next()?;
     let mut others = Vec::new();
     for finding in group {
+        if let (Some(Fix::FillGaps { seconds }), Some(Fix::FillGaps { seconds: more })) = (&mut worst.fix, finding.fix)
+            && finding.severity == worst.severity
+        {
+            *seconds = seconds.max(more);
+        }
         others.extend(finding.joints.iter().filter(|joint| !worst.joints.contains(joint)));
         if let (Some(frames), Some(more)) = (&mut worst.frames, finding.frames)
             && finding.severity == worst.severity
@@ -127,8 +139,8 @@ fn united(subject: &Subject, mut group: Vec<Finding>) -> Option<Finding> {
     others.sort_unstable();
     others.dedup();
     if !others.is_empty() {
-        let everyone = others.len() > 2 && others.len() + worst.joints.len() == subject.body.joint_count();
-        let names = if everyone { "every other joint".into() } else { words::joints(subject.body, &others) };
+        let everyone = others.len() > 2 && others.len() + worst.joints.len() == checked.body.joint_count();
+        let names = if everyone { "every other joint".into() } else { words::joints(checked.body, &others) };
         worst.message = format!("{} (also {names})", worst.message);
         worst.joints.extend(others);
     }

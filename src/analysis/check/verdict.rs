@@ -1,9 +1,9 @@
-//! From findings to a verdict.
+//! From findings to a verdict and a score.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::subject::{CLEARLY, Subject};
+use super::checked_body::{CLEARLY, CheckedBody};
 use crate::analysis::mean::share;
 use crate::analysis::runs::Spans;
 use crate::analysis::words;
@@ -23,61 +23,18 @@ const MOST_EXCESS: f32 = 4.0;
 const MOST_JOINTS: usize = 9;
 /// Seconds that are added to each finding's length, so that a spike of one frame has some weight.
 const LEAST_WEIGHT_S: f32 = 0.5;
+/// What a spoilt frame costs in the score. Data that is lost is worse than data that a repair may mend.
+const LOST_COST: f32 = 1.0;
+const WARNING_COST: f32 = 0.35;
+const NOTE_COST: f32 = 0.02;
+/// What every frame costs under a warning about the whole take that spoils none, such as a mirror image.
+const REMARK_COST: f32 = 0.05;
 
-/// What one body adds to the verdict and the figures.
-pub struct Tally {
-    frames: usize,
-    spoilt: usize,
-    points: usize,
-    present: usize,
-    noise: Option<f32>,
-}
-
-impl Tally {
-    pub fn of(subject: &Subject, findings: &[Finding]) -> Self {
-        let (body, held) = (subject.body, subject.body.frames());
-        let mut sightings = vec![0_usize; body.joint_count()];
-        let mut frames = 0;
-        for pose in held.clone().map(|frame| body.pose(frame)).filter(|pose| !pose.is_empty()) {
-            frames += 1;
-            pose.present().for_each(|(joint, _)| sightings[joint] += 1);
-        }
-        let worn = (0..sightings.len()).filter(|&joint| sightings[joint] > 0);
-        let main = worn.clone().filter(|&joint| subject.main[joint]).count();
-        Self {
-            frames,
-            spoilt: spoilt_frames(subject, findings, main),
-            points: frames * worn.count(),
-            present: sightings.iter().sum(),
-            noise: subject.motion.noise.usual(),
-        }
-    }
-}
-
-fn spoilt_frames(subject: &Subject, findings: &[Finding], main: usize) -> usize {
-    let held = subject.body.frames();
-    // For each frame, how many more main joints are at fault than in the one before.
-    let mut changes = vec![0_i32; held.len() + 1];
-    for finding in findings.iter().filter(|finding| finding.severity > Severity::Note) {
-        let Some(frames) = frames_spoilt(finding, held.clone()) else { continue };
-        let whole_body =
-            finding.joints.is_empty() || matches!(finding.kind, Kind::Ground | Kind::FootSkate | Kind::Implausible);
-        let joints =
-            if whole_body { main } else { finding.joints.iter().filter(|&&joint| subject.main[joint]).count() };
-        changes[frames.start - held.start] += joints as i32;
-        changes[frames.end - held.start] -= joints as i32;
-    }
-    let at_fault = changes.iter().scan(0, |joints, change| {
-        *joints += change;
-        Some(*joints)
-    });
-    at_fault.filter(|&joints| joints > 0 && joints as f32 >= SPOILT_JOINTS * main as f32).count()
-}
-
-pub fn judge(take: &Recording, mut findings: Vec<Finding>, skipped: Vec<Skipped>, tallies: &[Tally]) -> Report {
-    let longest = tallies.iter().map(|tally| tally.frames).max().unwrap_or(0);
+pub fn judge(take: &Recording, bodies: &[CheckedBody], mut findings: Vec<Finding>, skipped: Vec<Skipped>) -> Report {
+    let seen: Vec<usize> = bodies.iter().map(|body| body.presence.seen()).collect();
+    let longest = seen.iter().copied().max().unwrap_or(0);
     for finding in &mut findings {
-        if tallies.get(finding.body).is_some_and(|tally| share(tally.frames, longest) < PASSER_BY && longest > 0) {
+        if seen.get(finding.body).is_some_and(|&seen| share(seen, longest) < PASSER_BY && longest > 0) {
             finding.severity = finding.severity.min(Severity::Warning);
         }
         // JSON has no infinity.
@@ -86,12 +43,11 @@ pub fn judge(take: &Recording, mut findings: Vec<Finding>, skipped: Vec<Skipped>
     }
     findings.sort_by(|a, b| b.severity.cmp(&a.severity).then(weight(take, b).total_cmp(&weight(take, a))));
 
-    let held = take.bodies.iter().map(|body| body.frames().len()).sum();
-    let spoilt = share(tallies.iter().map(|tally| tally.spoilt).sum(), held);
+    let damage = Damage::of(take, bodies, &findings);
     let errors = findings.iter().take(MOST_REASONS).filter(|finding| finding.severity == Severity::Error);
     let mut reasons: Vec<String> = errors.map(|finding| finding.message.clone()).collect();
-    if reasons.is_empty() && spoilt > SPOILT_FRAMES {
-        reasons.push(format!("faults spoil {} of the frames", words::percent(spoilt)));
+    if reasons.is_empty() && damage.spoilt > SPOILT_FRAMES {
+        reasons.push(format!("faults spoil {} of the frames", words::percent(damage.spoilt)));
     }
     let fails = !reasons.is_empty();
     reasons.extend(take.reading.doubts().map(words::doubt));
@@ -101,24 +57,97 @@ pub fn judge(take: &Recording, mut findings: Vec<Finding>, skipped: Vec<Skipped>
         (false, false) => Verdict::Warn,
         (false, true) => Verdict::Ok,
     };
-    Report { verdict, reasons, figures: figures(take, &findings, tallies, spoilt), findings, skipped }
-}
-
-fn figures(take: &Recording, findings: &[Finding], tallies: &[Tally], spoilt: f32) -> Figures {
     let loud = findings.iter().filter(|finding| finding.severity > Severity::Note);
     let flagged: Spans = loud.filter_map(Finding::span).collect();
-    let total = |part: fn(&Tally) -> usize| tallies.iter().map(part).sum();
-    Figures {
-        flagged: share(flagged.frame_count(), take.frame_count()).max(spoilt),
-        missing: 1.0 - share(total(|tally| tally.present), total(|tally| tally.points)),
-        noise: median(tallies.iter().filter_map(|tally| tally.noise)),
+    let figures = Figures {
+        flagged: share(flagged.frame_count(), take.frame_count()).max(damage.spoilt),
+        missing: missing(take, bodies),
+        noise: median(bodies.iter().filter_map(|body| body.kinematics.noise.usual())),
+    };
+    Report { verdict, score: damage.score, reasons, figures, findings, skipped }
+}
+
+/// How many frames nobody stays in, before the first body comes or after it leaves.
+fn empty_frames(take: &Recording, bodies: &[CheckedBody]) -> usize {
+    take.frame_count() - bodies.iter().map(|body| body.presence.stay()).collect::<Spans>().frame_count()
+}
+
+/// The share of points that are missing. A frame with nobody in it misses one body.
+fn missing(take: &Recording, bodies: &[CheckedBody]) -> f32 {
+    let (mut expected, mut present, mut most_joints) = (0, 0, 0);
+    for checked in bodies {
+        let (presence, seen) = (&checked.presence, checked.presence.seen());
+        let is_worn = |&joint: &usize| checked.skeleton().is_anatomical() || presence.missing(joint) < seen;
+        let joints = (0..checked.counts.len()).filter(|&joint| checked.counts[joint]).filter(is_worn);
+        most_joints = joints.clone().count().max(most_joints);
+        expected += joints.clone().count() * presence.stay().len();
+        present += joints.map(|joint| seen - presence.missing(joint)).sum::<usize>();
+    }
+    expected += most_joints * empty_frames(take, bodies);
+    if expected == 0 { 1.0 } else { share(expected - present, expected) }
+}
+
+/// Means over the frames of every body's stay, and those with nobody.
+struct Damage {
+    spoilt: f32,
+    score: f32,
+}
+
+impl Damage {
+    fn of(take: &Recording, bodies: &[CheckedBody], findings: &[Finding]) -> Self {
+        let mut edges: Vec<Vec<Edge>> = vec![Vec::new(); bodies.len()];
+        for finding in findings.iter().filter(|finding| finding.body < bodies.len()) {
+            edges[finding.body].extend(edges_of(&bodies[finding.body], finding).into_iter().flatten());
+        }
+        let (mut spoilt, mut cost) = (0, 0.0);
+        for mut edges in edges {
+            edges.sort_by_key(|edge| edge.frame);
+            let mut at_fault = [0.0; COSTS.len()];
+            for [edge, next] in edges.array_windows() {
+                at_fault[edge.class] += edge.change;
+                let costs = at_fault.iter().zip(COSTS).map(|(&part, cost)| part.clamp(0.0, 1.0) * f64::from(cost));
+                cost += costs.fold(0.0, f64::max) * (next.frame - edge.frame) as f64;
+                // The sums of shares are not exact.
+                spoilt += if at_fault[0] + at_fault[1] > 0.999 { next.frame - edge.frame } else { 0 };
+            }
+        }
+        let frames = bodies.iter().map(|body| body.presence.stay().len()).sum::<usize>() + empty_frames(take, bodies);
+        Self { spoilt: share(spoilt, frames).min(1.0), score: (cost / frames.max(1) as f64).min(1.0) as f32 }
     }
 }
 
-/// A finding's frames. One about the whole take spoils them all if it is an error, or more shake than smoothing cures.
-fn frames_spoilt(finding: &Finding, all: Range<usize>) -> Option<Range<usize>> {
+/// The classes of damage. Only the first two spoil frames.
+const COSTS: [f32; 4] = [LOST_COST, WARNING_COST, REMARK_COST, NOTE_COST];
+
+/// Where a finding starts or ends.
+#[derive(Clone)]
+struct Edge {
+    frame: usize,
+    /// An index into `COSTS`.
+    class: usize,
+    /// How much more of the frame is at fault from here on; at 1 it is spoilt.
+    change: f64,
+}
+
+fn edges_of(checked: &CheckedBody, finding: &Finding) -> Option<[Edge; 2]> {
     let shakes_badly = finding.kind == Kind::Jitter && finding.value > CLEARLY * finding.limit;
-    finding.span().or((shakes_badly || finding.severity == Severity::Error).then_some(all))
+    let class = match (finding.severity, finding.kind, &finding.frames) {
+        // The empty frames have findings of their own.
+        (Severity::Error, Kind::Gap, None) if checked.presence.seen() > 0 => return None,
+        (Severity::Note, _, None) | (_, Kind::Calibration, _) => return None,
+        (Severity::Note, ..) => 3,
+        (Severity::Error, ..) | (_, Kind::Gap | Kind::Frozen, Some(_)) => 0,
+        (_, _, None) if !shakes_badly => 2,
+        _ => 1,
+    };
+    let main = checked.main.iter().filter(|&&main| main).count().max(1);
+    let is_whole_body = finding.joints.is_empty()
+        || matches!(finding.kind, Kind::Ground | Kind::FootSkate | Kind::Implausible | Kind::Guessed);
+    let joints = if is_whole_body { main } else { finding.joints.iter().filter(|&&joint| checked.main[joint]).count() };
+    let change = joints as f64 / main as f64 / f64::from(SPOILT_JOINTS);
+    let whole_take = Some(checked.presence.stay()).filter(|stay| !stay.is_empty());
+    let Range { start, end } = finding.span().or(whole_take).unwrap_or(0..checked.take.frame_count());
+    Some([Edge { frame: start, class, change }, Edge { frame: end, class, change: -change }])
 }
 
 /// `3 warnings: 2 spike, 1 gap`.

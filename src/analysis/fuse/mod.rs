@@ -1,9 +1,9 @@
 //! One take from several that are aligned.
 
+mod sensor;
 #[cfg(test)]
 mod tests;
 mod vote;
-mod witness;
 
 use glam::Vec3;
 
@@ -12,23 +12,36 @@ use super::check::check;
 use super::mean::{Mean, share};
 use crate::model::stats::{median, spread};
 use crate::model::{Body, Recording};
-use vote::{Sample, vote};
-use witness::Witness;
+use sensor::Sensor;
+use vote::{Observation, vote};
 
-/// Samples agree within this many times a joint's usual distance from one sensor to the nearest other.
+/// Observations agree within this many times a joint's usual distance from one sensor to the nearest other.
 const TOLERANCE_FACTOR: f32 = 3.5;
-/// A share of the body's size. Samples this near always agree.
+/// A share of the body's size. Observations this near always agree.
 const LEAST_TOLERANCE: f32 = 0.01;
 /// Frames on which tolerances and bone lengths are measured.
 const SAMPLED_FRAMES: usize = 500;
 
+/// The time that the result covers.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Span {
+    /// The reference's frames
+    #[default]
+    Reference,
+    /// From the start of the earliest take to the end of the latest
+    All,
+}
+
 pub struct Fusion {
-    /// With the reference's frames, joints and world.
+    /// With the reference's clock, joints and world.
     pub take: Recording,
     /// The reference's, then each other take's.
     pub sources: Vec<Agreement>,
     /// The share of fused points on which the sources disagreed with no majority.
     pub tied: f32,
+    /// Points that are missing because the one source that had them was at fault there.
+    pub dropped: usize,
     /// The median bone's length in the result over its length in the reference. Averaging tends to shorten bones.
     pub bone_ratio: Option<f32>,
 }
@@ -36,11 +49,11 @@ pub struct Fusion {
 /// How one source went into the result.
 #[derive(Debug, Clone, Default)]
 pub struct Agreement {
-    /// The share of the fused points that it had a sample for.
+    /// The share of the fused points that it had an observation for.
     pub coverage: f32,
-    /// The share of its samples that were left out.
+    /// The share of its observations that were left out.
     pub left_out: f32,
-    /// The mean distance of its samples from the result, where it was not the only source.
+    /// The mean distance of its observations from the result, where it was not the only source.
     pub distance: Option<f32>,
 }
 
@@ -56,22 +69,40 @@ struct Tallies {
     sources: Vec<Tally>,
     points: usize,
     tied: usize,
+    dropped: usize,
 }
 
-/// Averages the takes by confidence, leaving out each sample that disagrees with the rest.
-pub fn fuse(reference: &Recording, others: &[(Recording, Alignment)]) -> Fusion {
+/// Averages the takes by confidence, leaving out each observation that disagrees with the rest.
+pub fn fuse(reference: &Recording, others: &[(Recording, Alignment)], span: Span) -> Fusion {
     let own_findings = check(reference).findings;
     let findings: Vec<_> = others.iter().map(|(take, _)| check(take).findings).collect();
-    let mut take = reference.emptied();
-    reference.times().iter().for_each(|&time| _ = take.push_frame(time));
-    let mut tallies = Tallies { sources: vec![Tally::default(); 1 + others.len()], ..Tallies::default() };
-    for (index, fused) in take.bodies.iter_mut().enumerate() {
+    let sensors_of = |body: usize| {
         let found = others.iter().zip(&findings).enumerate().filter_map(|(other, ((take, alignment), findings))| {
-            Witness::find(1 + other, [reference, take], alignment, findings, index)
+            Sensor::find(1 + other, [reference, take], alignment, findings, body)
         });
-        let witnesses: Vec<_> =
-            std::iter::once(Witness::reference(reference, &own_findings, index)).chain(found).collect();
-        fuse_body(reference, index, &witnesses, fused, &mut tallies);
+        std::iter::once(Sensor::reference(reference, &own_findings, body)).chain(found).collect()
+    };
+    let sensors: Vec<Vec<Sensor>> = (0..reference.bodies.len()).map(sensors_of).collect();
+    let [before, after] = match span {
+        Span::Reference => Default::default(),
+        Span::All => times_beyond(reference, sensors.iter().flatten()),
+    };
+    let mut take = reference.emptied();
+    take.events.clone_from(&reference.events);
+    let (first, last) = (reference.times()[0], reference.frame_count() - 1);
+    let early = before.iter().map(|time| first + time);
+    let late = after.iter().map(|time| reference.times()[last] + time - reference.elapsed()[last]);
+    early.chain(reference.times().iter().copied()).chain(late).for_each(|time| _ = take.push_frame(time));
+    let times = [&before, reference.elapsed(), &after].concat();
+
+    let mut tallies = Tallies { sources: vec![Tally::default(); 1 + others.len()], ..Tallies::default() };
+    for ((body, fused), sensors) in reference.bodies.iter().zip(&mut take.bodies).zip(&sensors) {
+        // Where it is alone, others may see the body before the reference does. In a crowd they would give it twice.
+        let (held, is_alone) = (body.frames(), reference.bodies.len() == 1);
+        let start = if is_alone || held.start == 0 { 0 } else { before.len() + held.start };
+        let end = if is_alone || held.end > last { times.len() } else { before.len() + held.end };
+        let tolerances = tolerances(reference, body, sensors);
+        fuse_body((start..end).map(|frame| (frame, times[frame])), sensors, &tolerances, fused, &mut tallies);
     }
 
     let sources = tallies.sources.iter().map(|tally| Agreement {
@@ -79,28 +110,42 @@ pub fn fuse(reference: &Recording, others: &[(Recording, Alignment)]) -> Fusion 
         left_out: share(tally.offered - tally.used, tally.offered),
         distance: tally.distance.value(),
     });
-    let bone_ratio =
-        median(reference.bodies.iter().zip(&take.bodies).flat_map(|(before, after)| bone_ratios(before, after)));
-    Fusion { sources: sources.collect(), tied: share(tallies.tied, tallies.points), bone_ratio, take }
+    let bodies = reference.bodies.iter().zip(&take.bodies);
+    let bone_ratio = median(bodies.flat_map(|(body, fused)| bone_ratios(body, fused, before.len())));
+    let tied = share(tallies.tied, tallies.points);
+    Fusion { sources: sources.collect(), tied, dropped: tallies.dropped, bone_ratio, take }
 }
 
-fn fuse_body(reference: &Recording, index: usize, witnesses: &[Witness], fused: &mut Body, tallies: &mut Tallies) {
-    let body = &reference.bodies[index];
-    let tolerances = tolerances(reference, body, witnesses);
-    // Where it is alone, others may see the body before the reference does. In a crowd they would give it twice.
-    let frames = if reference.bodies.len() == 1 { 0..reference.frame_count() } else { body.frames() };
-    let (mut offered, mut kept): (Vec<Sample>, Vec<Sample>) = Default::default();
-    for frame in frames {
-        let moments: Vec<_> = witnesses
-            .iter()
-            .filter_map(|witness| Some((witness, witness.moment(reference.elapsed()[frame])?)))
-            .collect();
+/// Frames at the reference's rate before its first and after its last, as far as any sensor saw a body.
+fn times_beyond<'a>(reference: &Recording, sensors: impl Iterator<Item = &'a Sensor<'a>>) -> [Vec<f64>; 2] {
+    let (period, end) = (reference.period(), reference.elapsed()[reference.frame_count() - 1]);
+    let [earliest, latest] =
+        sensors.filter_map(Sensor::span).fold([0.0, end], |all, own| [own[0].min(all[0]), own[1].max(all[1])]);
+    // An offset that was found is seldom a whole number of frames to the last digit.
+    let [before, after] = [-earliest, latest - end].map(|seconds| 1..=(seconds / period + 0.01) as usize);
+    [before.rev().map(|step| -period * step as f64).collect(), after.map(|step| end + period * step as f64).collect()]
+}
+
+/// `frames` are those of the result, each with its time on the reference's clock.
+fn fuse_body(
+    frames: impl Iterator<Item = (usize, f64)>,
+    sensors: &[Sensor],
+    tolerances: &[f32],
+    fused: &mut Body,
+    tallies: &mut Tallies,
+) {
+    let (mut offered, mut kept): (Vec<Observation>, Vec<Observation>) = Default::default();
+    for (frame, time) in frames {
+        let moments: Vec<_> = sensors.iter().filter_map(|sensor| Some((sensor, sensor.moment(time)?))).collect();
         for (joint, &tolerance) in tolerances.iter().enumerate() {
             offered.clear();
-            offered.extend(moments.iter().filter_map(|(witness, moment)| witness.sample(*moment, joint)));
+            offered.extend(moments.iter().filter_map(|(sensor, moment)| sensor.observation(*moment, joint)));
             kept.clone_from(&offered);
             let previous = frame.checked_sub(1).and_then(|before| fused.point(before, joint));
-            let Some(outcome) = vote(&mut kept, tolerance, previous) else { continue };
+            let Some(outcome) = vote(&mut kept, tolerance, previous) else {
+                tallies.dropped += usize::from(!offered.is_empty());
+                continue;
+            };
             fused.set(frame, joint, Some(outcome.point));
             tallies.add(&offered, &kept, outcome.point);
             tallies.tied += usize::from(outcome.tied);
@@ -109,28 +154,28 @@ fn fuse_body(reference: &Recording, index: usize, witnesses: &[Witness], fused: 
 }
 
 impl Tallies {
-    fn add(&mut self, offered: &[Sample], kept: &[Sample], fused: Vec3) {
+    fn add(&mut self, offered: &[Observation], kept: &[Observation], fused: Vec3) {
         self.points += 1;
-        kept.iter().for_each(|sample| self.sources[sample.source].used += 1);
-        for sample in offered {
-            self.sources[sample.source].offered += 1;
+        kept.iter().for_each(|observation| self.sources[observation.source].used += 1);
+        for observation in offered {
+            self.sources[observation.source].offered += 1;
             if offered.len() > 1 {
-                self.sources[sample.source].distance.add(sample.point.distance(fused));
+                self.sources[observation.source].distance.add(observation.point.distance(fused));
             }
         }
     }
 }
 
-/// For each joint, how far apart two samples may be and still agree. One bad sensor among several does not widen it.
-fn tolerances(reference: &Recording, body: &Body, witnesses: &[Witness]) -> Vec<f32> {
+/// For each joint, how far apart two observations may be and still agree. One bad sensor among several does not widen it.
+fn tolerances(reference: &Recording, body: &Body, sensors: &[Sensor]) -> Vec<f32> {
     let of_joint = |joint: usize| {
         let mut nearest = Vec::new();
         for time in spread(body.frames(), SAMPLED_FRAMES).map(|frame| reference.elapsed()[frame]) {
-            let samples: Vec<Sample> =
-                witnesses.iter().filter_map(|witness| witness.sample(witness.moment(time)?, joint)).collect();
-            nearest.extend(samples.iter().filter_map(|sample| {
-                let others = samples.iter().filter(|other| other.source != sample.source);
-                others.map(|other| other.point.distance(sample.point)).reduce(f32::min)
+            let observations: Vec<Observation> =
+                sensors.iter().filter_map(|sensor| sensor.observation(sensor.moment(time)?, joint)).collect();
+            nearest.extend(observations.iter().filter_map(|observation| {
+                let others = observations.iter().filter(|other| other.source != observation.source);
+                others.map(|other| other.point.distance(observation.point)).reduce(f32::min)
             }));
         }
         (TOLERANCE_FACTOR * median(nearest).unwrap_or(0.0)).max(LEAST_TOLERANCE * body.size)
@@ -138,12 +183,13 @@ fn tolerances(reference: &Recording, body: &Body, witnesses: &[Witness]) -> Vec<
     (0..body.joint_count()).map(of_joint).collect()
 }
 
-fn bone_ratios<'a>(before: &'a Body, after: &'a Body) -> impl Iterator<Item = f32> + 'a {
+/// `after` has `added` more frames at its start.
+fn bone_ratios<'a>(before: &'a Body, after: &'a Body, added: usize) -> impl Iterator<Item = f32> + 'a {
     before.skeleton.bones.iter().filter(|bone| bone.rigid).filter_map(move |bone| {
         let length =
             |body: &Body, frame| Some(body.point(frame, bone.ends[0])?.distance(body.point(frame, bone.ends[1])?));
         let ratios = spread(before.frames(), SAMPLED_FRAMES)
-            .filter_map(|frame| Some(length(after, frame)? / length(before, frame)?));
+            .filter_map(|frame| Some(length(after, added + frame)? / length(before, frame)?));
         median(ratios.filter(|ratio| ratio.is_finite()))
     })
 }

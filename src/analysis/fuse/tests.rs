@@ -2,17 +2,21 @@
 
 use glam::Vec3;
 
-use super::{Fusion, fuse};
+use super::{Fusion, Span, fuse};
 use crate::analysis::align::{AlignOptions, align};
 use crate::analysis::fixtures::*;
 use crate::model::Recording;
 
 fn fused(reference: &Recording, others: impl IntoIterator<Item = Recording>) -> Fusion {
+    fused_over(Span::Reference, reference, others)
+}
+
+fn fused_over(span: Span, reference: &Recording, others: impl IntoIterator<Item = Recording>) -> Fusion {
     let aligned = others.into_iter().map(seen_from_elsewhere).map(|take| {
         let alignment = align(reference, &take, &AlignOptions::default()).unwrap();
         (take, alignment)
     });
-    fuse(reference, &aligned.collect::<Vec<_>>())
+    fuse(reference, &aligned.collect::<Vec<_>>(), span)
 }
 
 fn sensor(seed: u64) -> Recording {
@@ -62,4 +66,23 @@ fn each_of_two_people_is_fused_with_the_same_person() {
     other.bodies.reverse();
     let fusion = fused(&pair(1), [other]);
     assert!(fusion.sources[1].coverage > 0.99 && fusion.sources[1].left_out < 0.01, "{:?}", fusion.sources);
+}
+
+#[test]
+fn a_spike_stays_out_where_the_other_sensor_has_a_gap() {
+    let (mut spiked, mut holed) = (sensor(1), sensor(2));
+    edit(&mut spiked, 40..41, [ELBOW], |_, point| point + Vec3::X * 0.5);
+    edit(&mut holed, 39..42, [ELBOW], |_, _| Vec3::NAN);
+    let fusion = fused(&spiked, [holed]);
+    assert_eq!((fusion.take.bodies[0].point(40, ELBOW), fusion.dropped), (None, 1));
+}
+
+#[test]
+fn the_whole_span_reaches_before_and_after_the_reference_on_its_clock() {
+    let mut reference = demo_at(30.0, 2.0);
+    reference.keep(0..150);
+    let fusion = fused_over(Span::All, &reference, [demo_at(60.0, 0.0)]);
+    let first = fusion.take.times()[0];
+    assert!(fusion.take.frame_count() >= 359 && (first + 2.0).abs() < 0.04, "{first}");
+    assert!(distances(&fusion.take, &demo_at(30.0, first + 2.0)).1 < 0.003);
 }

@@ -4,18 +4,18 @@ use glam::Vec3;
 
 /// Sides of a dispute whose support is within this factor of the best are tied.
 const TIE_FACTOR: f32 = 0.9;
-/// The more suspect of two samples is believed only within this share of the tolerance.
+/// The more suspect of two observations is believed only within this share of the tolerance.
 const SUSPECT_TOLERANCE: f32 = 0.5;
 
 #[derive(Debug, Clone, Copy)]
-pub struct Sample {
+pub struct Observation {
     pub source: usize,
     pub point: Vec3,
     pub weight: f32,
     pub suspicion: Suspicion,
 }
 
-/// What the checks of a sample's own take found at that joint and moment.
+/// What the checks of an observation's own take found at that joint and moment.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Suspicion {
     None,
@@ -26,7 +26,7 @@ pub enum Suspicion {
 }
 
 impl Suspicion {
-    /// What the sample counts for in a dispute.
+    /// What the observation counts for in a dispute.
     fn say(self) -> f32 {
         match self {
             Self::None => 1.0,
@@ -43,25 +43,30 @@ pub struct Outcome {
     pub tied: bool,
 }
 
-/// Leaves in `samples` those that agree with the best-supported one, and gives their weighted mean.
-pub fn vote(samples: &mut Vec<Sample>, tolerance: f32, previous: Option<Vec3>) -> Option<Outcome> {
-    let agree = |a: &Sample, b: &Sample| {
+/// Leaves in `observations` those that agree with the best-supported one, and gives their weighted mean.
+/// A point that its own take's checks call misplaced is believed only if another sensor saw it there too.
+pub fn vote(observations: &mut Vec<Observation>, tolerance: f32, previous: Option<Vec3>) -> Option<Outcome> {
+    let agree = |a: &Observation, b: &Observation| {
         a.point.distance(b.point) <= tolerance * if a.suspicion == b.suspicion { 1.0 } else { SUSPECT_TOLERANCE }
     };
     let mut tied = false;
-    if !samples.iter().enumerate().all(|(index, a)| samples[..index].iter().all(|b| agree(a, b))) {
-        let say = |sample: &Sample| sample.weight * sample.suspicion.say();
-        let support = |anchor: &Sample| samples.iter().filter(|other| agree(anchor, other)).map(say).sum::<f32>();
-        let most = samples.iter().map(support).fold(0.0, f32::max);
-        let mut leaders = samples.iter().filter(|anchor| support(anchor) >= TIE_FACTOR * most);
-        let step = |sample: &Sample| previous.map_or(0.0, |previous| previous.distance(sample.point));
+    if !observations.iter().enumerate().all(|(index, a)| observations[..index].iter().all(|b| agree(a, b))) {
+        let say = |observation: &Observation| observation.weight * observation.suspicion.say();
+        let support =
+            |anchor: &Observation| observations.iter().filter(|other| agree(anchor, other)).map(say).sum::<f32>();
+        let most = observations.iter().map(support).fold(0.0, f32::max);
+        let mut leaders = observations.iter().filter(|anchor| support(anchor) >= TIE_FACTOR * most);
+        let step = |observation: &Observation| previous.map_or(0.0, |previous| previous.distance(observation.point));
         let anchor = *leaders.clone().min_by(|a, b| a.suspicion.cmp(&b.suspicion).then(step(a).total_cmp(&step(b))))?;
         tied = leaders.any(|leader| !agree(&anchor, leader));
-        samples.retain(|sample| agree(&anchor, sample));
+        observations.retain(|observation| agree(&anchor, observation));
     }
-    let total: f32 = samples.iter().map(|sample| sample.weight).sum();
-    let point = samples.iter().map(|sample| sample.point * (sample.weight / total)).sum();
-    (!samples.is_empty()).then_some(Outcome { point, tied })
+    if let [Observation { suspicion: Suspicion::Misplaced, .. }] = observations[..] {
+        return None;
+    }
+    let total: f32 = observations.iter().map(|observation| observation.weight).sum();
+    let point = observations.iter().map(|observation| observation.point * (observation.weight / total)).sum();
+    (!observations.is_empty()).then_some(Outcome { point, tied })
 }
 
 #[cfg(test)]
@@ -69,14 +74,14 @@ mod tests {
     use super::Suspicion::{Misplaced, None as Sound, Unsteady};
     use super::*;
 
-    fn voted(samples: &[(f32, f32, Suspicion)], previous: f32) -> (f32, bool) {
-        let sample = |&(x, weight, suspicion)| Sample { source: 0, point: Vec3::X * x, weight, suspicion };
-        let outcome = vote(&mut samples.iter().map(sample).collect(), 5.0, Some(Vec3::X * previous)).unwrap();
+    fn voted(observations: &[(f32, f32, Suspicion)], previous: f32) -> (f32, bool) {
+        let observation = |&(x, weight, suspicion)| Observation { source: 0, point: Vec3::X * x, weight, suspicion };
+        let outcome = vote(&mut observations.iter().map(observation).collect(), 5.0, Some(Vec3::X * previous)).unwrap();
         (outcome.point.x, outcome.tied)
     }
 
     #[test]
-    fn samples_that_agree_are_weighted_by_confidence() {
+    fn observations_that_agree_are_weighted_by_confidence() {
         assert_eq!(voted(&[(0.0, 0.25, Sound), (4.0, 0.75, Sound)], 0.0), (3.0, false));
     }
 

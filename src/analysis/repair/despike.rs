@@ -3,52 +3,41 @@
 use std::ops::Range;
 
 use glam::Vec3;
+use rayon::prelude::*;
 
-use crate::analysis::clock::Clock;
-use crate::analysis::jumps::JumpFinder;
-use crate::analysis::motion::{Motion, Stretch};
+use super::Editor;
+use crate::analysis::jumps::for_each_jump;
+use crate::analysis::kinematics::{Kinematics, Stretch};
+use crate::analysis::sampling::Sampling;
 use crate::model::{Body, Recording};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Despiked {
-    pub spikes: usize,
-    pub points: usize,
-    /// The furthest that a point was moved, in world units.
-    pub largest: f32,
-}
-
-/// Moves the points of each spike onto the line between the points on either side of it.
-pub fn despike(take: &mut Recording) -> Despiked {
-    let mut done = Despiked::default();
-    for index in 0..take.bodies.len() {
-        let (spikes, points) = replacements(take, &take.bodies[index]);
-        done.spikes += spikes;
-        done.points += points.len();
-        let body = &mut take.bodies[index];
-        for (frame, joint, point) in points {
-            done.largest = done.largest.max(body.point(frame, joint).map_or(0.0, |old| old.distance(point)));
-            body.set(frame, joint, Some(point));
+/// Moves the points of each spike onto the line between the points on either side of it. Returns how many spikes.
+pub fn despike(editor: &mut Editor) -> usize {
+    let mut count = 0;
+    for body in 0..editor.take().bodies.len() {
+        let take = editor.take();
+        let kinematics = Kinematics::of(take, &Sampling::of(take), &take.bodies[body]);
+        let joints = (0..kinematics.body.joint_count()).into_par_iter();
+        let spikes: Vec<_> = joints.map(|joint| spikes_of(&kinematics, joint)).collect();
+        for (joint, spikes) in spikes.into_iter().enumerate() {
+            count += spikes.len();
+            for (frames, line) in spikes {
+                frames.for_each(|frame| editor.set(body, frame, joint, Some(line.at(editor.take().elapsed()[frame]))));
+            }
         }
     }
-    done
+    count
 }
 
-/// How many spikes a body has, and the frame, joint and new place of each of their points.
-fn replacements(take: &Recording, body: &Body) -> (usize, Vec<(usize, usize, Vec3)>) {
-    let motion = Motion::of(take, &Clock::of(take), body);
-    let finder = JumpFinder::for_motion(&motion);
-    let (mut spikes, mut points) = (0, Vec::new());
-    for joint in 0..body.joint_count() {
-        motion.for_each_stretch(joint, |stretch| {
-            for jump in finder.find(&stretch.points).into_iter().filter(|jump| !jump.lasts) {
-                let frames = stretch.frames(jump.points.clone());
-                let Some(line) = Line::past(take, body, joint, stretch, jump.points) else { continue };
-                points.extend(frames.map(|frame| (frame, joint, line.at(take.elapsed()[frame]))));
-                spikes += 1;
-            }
-        });
-    }
-    (spikes, points)
+/// The frames of each spike of one joint, and the line that replaces them.
+fn spikes_of(kinematics: &Kinematics, joint: usize) -> Vec<(Range<usize>, Line)> {
+    let mut spikes = Vec::new();
+    for_each_jump(kinematics, joint, |stretch, jump| {
+        let frames = stretch.frames(jump.points.clone());
+        let line = Line::past(kinematics.take, kinematics.body, joint, stretch, jump.points);
+        spikes.extend(line.filter(|_| !jump.lasts).map(|line| (frames, line)));
+    });
+    spikes
 }
 
 /// The time and place of a joint before a spike, and after it.

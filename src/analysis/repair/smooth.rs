@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use glam::DVec3;
 
-use crate::analysis::clock::Clock;
-use crate::analysis::mean::Mean;
+use super::Editor;
+use super::scope::{Scope, Strength};
+use crate::analysis::sampling::Sampling;
 use crate::error::{Error, Result};
 use crate::model::{Body, Recording};
 
@@ -17,44 +18,42 @@ const MOST_DEFAULT_SHARE: f64 = 0.4;
 /// Periods of the cutoff by which each end is extended, for the filter to settle.
 const PADDING_PERIODS: f64 = 2.0;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Smoothed {
-    pub cutoff_hz: f64,
-    /// How far a point was moved on average, in world units.
-    pub mean_change: f32,
+/// The cutoff that was asked for if the take's rate can carry it, or else the default one.
+pub fn cutoff_for(take: &Recording, asked_hz: Option<f64>) -> Result<f64> {
+    let fps = take.reading.fps;
+    let cutoff_hz = asked_hz.unwrap_or(DEFAULT_CUTOFF_HZ.min(MOST_DEFAULT_SHARE * fps));
+    if cutoff_hz > 0.0 && cutoff_hz < fps / 2.0 {
+        return Ok(cutoff_hz);
+    }
+    let error = Error::new(format!("cannot smooth at {cutoff_hz} Hz: the take has {fps:.1} frames a second"));
+    Err(error
+        .in_file(&take.name)
+        .hint(format!("choose a cutoff under {:.1} Hz, which is half the frame rate", fps / 2.0)))
 }
 
 /// Runs a second-order Butterworth filter forwards and backwards over each unbroken stretch of each joint.
-pub fn smooth(take: &mut Recording, cutoff_hz: Option<f64>) -> Result<Smoothed> {
-    let fps = take.reading.fps;
-    let cutoff_hz = cutoff_hz.unwrap_or(DEFAULT_CUTOFF_HZ.min(MOST_DEFAULT_SHARE * fps));
-    if !(cutoff_hz > 0.0 && cutoff_hz < fps / 2.0) {
-        let error = Error::new(format!("cannot smooth at {cutoff_hz} Hz: the take has {fps:.1} frames a second"));
-        return Err(error.in_file(&take.name).hint(format!("choose a cutoff under {:.1} Hz, half of that", fps / 2.0)));
-    }
-    let filter = LowPass::new(cutoff_hz / fps);
-    let clock = Clock::of(take);
-    let breaks: Vec<bool> = (0..take.frame_count()).map(|frame| clock.breaks_before(frame)).collect();
-    let mut change = Mean::default();
-    for body in &mut take.bodies {
-        for joint in 0..body.joint_count() {
-            for frames in stretches(body, joint, &breaks) {
-                let points = frames.clone().filter_map(|frame| body.point(frame, joint));
+pub fn smooth(editor: &mut Editor, cutoff_hz: f64, scope: Scope) {
+    let filter = LowPass::new(cutoff_hz / editor.take().reading.fps);
+    let sampling = Sampling::of(editor.take());
+    let breaks: Vec<bool> = (0..editor.take().frame_count()).map(|frame| sampling.breaks_before(frame)).collect();
+    for index in 0..editor.take().bodies.len() {
+        for joint in 0..editor.take().bodies[index].joint_count() {
+            let Some(strength) = scope.strength(editor.take(), index, &[joint]) else { continue };
+            for frames in stretches(&editor.take().bodies[index], joint, &breaks, &strength) {
+                let points = frames.clone().filter_map(|frame| editor.take().bodies[index].point(frame, joint));
                 let points: Vec<DVec3> = points.map(|point| point.as_dvec3()).collect();
                 for ((frame, before), after) in frames.zip(&points).zip(filter.both_ways(&points)) {
-                    change.add(before.distance(after) as f32);
-                    body.set(frame, joint, Some(after.as_vec3()));
+                    editor.set(index, frame, joint, Some(before.lerp(after, strength.at(frame).into()).as_vec3()));
                 }
             }
         }
     }
-    Ok(Smoothed { cutoff_hz, mean_change: change.value().unwrap_or(0.0) })
 }
 
-/// The runs of frames in which a joint is present, cut where the clock breaks.
-fn stretches(body: &Body, joint: usize, breaks_before: &[bool]) -> Vec<Range<usize>> {
+/// The runs of frames in which a joint is present and in scope, cut where the clock breaks.
+fn stretches(body: &Body, joint: usize, breaks_before: &[bool], strength: &Strength) -> Vec<Range<usize>> {
     let mut stretches: Vec<Range<usize>> = Vec::new();
-    for frame in body.frames().filter(|&frame| body.point(frame, joint).is_some()) {
+    for frame in body.frames().filter(|&frame| strength.at(frame) > 0.0 && body.point(frame, joint).is_some()) {
         match stretches.last_mut() {
             Some(stretch) if stretch.end == frame && !breaks_before[frame] => stretch.end += 1,
             _ => stretches.push(frame..frame + 1),

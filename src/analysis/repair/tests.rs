@@ -1,20 +1,52 @@
 //! Repairs mend what they should and leave the rest alone.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
-use super::{DEFAULT_GAP_S, despike, fill_gaps, smooth};
+use super::*;
 use crate::analysis::fixtures::*;
 use crate::analysis::resample;
+use crate::model::{Event, Fix, Role, Side};
+
+const ANKLE: usize = KNEE + 1;
+
+fn with_editor<T>(take: &mut Recording, repair: impl FnOnce(&mut Editor) -> T) -> (T, Edits) {
+    let mut editor = Editor::new(take);
+    (repair(&mut editor), editor.finish())
+}
+
+/// The most that any rigid bone's longest length is over its shortest, as a share.
+fn bone_spread(take: &Recording) -> f32 {
+    let body = &take.bodies[0];
+    let spreads = body.skeleton.bones.iter().filter(|bone| bone.rigid).map(|bone| {
+        let ends = body.frames().map(|frame| bone.ends.map(|joint| body.point(frame, joint).unwrap()));
+        let lengths = ends.map(|[a, b]| a.distance(b));
+        lengths.clone().fold(0.0, f32::max) / lengths.fold(f32::MAX, f32::min) - 1.0
+    });
+    spreads.fold(0.0, f32::max)
+}
+
+fn path_length(take: &Recording, joint: usize) -> f32 {
+    let points: Vec<Vec3> = (0..take.frame_count()).filter_map(|frame| take.bodies[0].point(frame, joint)).collect();
+    points.array_windows().map(|[a, b]| a.distance(*b)).sum()
+}
+
+#[test]
+fn unswapping_gives_back_the_very_points() {
+    let (truth, mut take) = (demo_at(30.0, 0.0), demo_at(30.0, 0.0));
+    swap_legs(&mut take, 100..130);
+    let (done, edits) = with_editor(&mut take, unswap);
+    assert_eq!((done.joints, edits.point_count(), distances(&take, &truth).1), (1, 8 * 30, 0.0));
+}
 
 #[test]
 fn despiking_moves_the_spikes_and_nothing_else() {
     let (truth, mut take) = (demo_at(30.0, 0.0), demo_at(30.0, 0.0));
-    assert_eq!(despike(&mut take).points, 0);
+    assert_eq!(despike(&mut Editor::new(&mut take)), 0);
     for frames in [0..1, 100..101, 200..203] {
         edit(&mut take, frames, [KNEE], |_, point| point + Vec3::X * 0.4);
     }
-    let done = despike(&mut take);
-    assert_eq!((done.spikes, done.points), (3, 5));
+    let done = despike(&mut Editor::new(&mut take));
+    assert_eq!(done, 3);
     assert!(distances(&take, &truth).1 < 0.03);
 }
 
@@ -24,8 +56,8 @@ fn only_short_gaps_between_two_sightings_are_filled() {
     for frames in [0..2, 100..110, 200..211, 358..360] {
         edit(&mut take, frames, [KNEE], |_, _| Vec3::NAN);
     }
-    let done = fill_gaps(&mut take, DEFAULT_GAP_S);
-    assert_eq!((done.gaps, done.points, done.too_long, done.at_ends), (1, 10, 1, 2));
+    let done = fill_gaps(&mut Editor::new(&mut take), Fix::USUAL_GAP_S);
+    assert_eq!((done.from_neighbours + done.by_curve, done.too_long, done.at_ends), (1, 1, 2));
     assert_eq!(
         [0, 105, 205, 359].map(|frame| take.bodies[0].point(frame, KNEE).is_some()),
         [false, true, false, false]
@@ -36,17 +68,94 @@ fn only_short_gaps_between_two_sightings_are_filled() {
 fn a_filled_gap_follows_the_curve_of_the_movement() {
     let truth = standing(100.0, 2.0, |time, point| point + Vec3::Y * 0.3 * (4.0 * time).sin());
     let mut take = truth.clone();
-    edit(&mut take, 25..55, [KNEE], |_, _| Vec3::NAN);
-    fill_gaps(&mut take, DEFAULT_GAP_S);
+    edit(&mut take, 25..55, EVERYONE, |_, _| Vec3::NAN);
+    fill_gaps(&mut Editor::new(&mut take), Fix::USUAL_GAP_S);
     // A straight line would be 5.5 cm off.
     assert!(distances(&take, &truth).1 < 0.015);
+}
+
+#[test]
+fn a_point_is_rebuilt_from_the_points_that_move_rigidly_with_it() {
+    // A shake that turns about twice within the gap, which no curve could guess.
+    let truth = standing(100.0, 2.0, |time, point| Quat::from_rotation_z(0.1 * (25.0 * time).sin()) * point);
+    let mut take = truth.clone();
+    edit(&mut take, 80..110, [KNEE], |_, _| Vec3::NAN);
+    assert_eq!(fill_gaps(&mut Editor::new(&mut take), Fix::USUAL_GAP_S).from_neighbours, 1);
+    assert!(distances(&take, &truth).1 < 0.0005);
+}
+
+#[test]
+fn lost_frames_are_put_back_unless_they_are_too_many() {
+    let whole = demo_at(30.0, 0.0);
+    let rows = (0..50).chain(56..100).chain(130..200);
+    let mut take = rearranged(&whole, rows.map(|row| (row, whole.times()[row])));
+    let lost = add_lost_frames(&mut take, Fix::USUAL_GAP_S);
+    assert_eq!((lost.added(), lost.long_skips), (6, 1));
+    assert_eq!([49, 50, 56].map(|frame| lost.recorded_frames.as_ref().unwrap()[frame]), [Some(49), None, Some(50)]);
+    fill_gaps(&mut Editor::new(&mut take), Fix::USUAL_GAP_S);
+    assert!((take.times()[53] - whole.times()[53]).abs() < 1e-9 && distances(&take, &whole).1 < 0.08);
+}
+
+#[test]
+fn fixing_bones_brings_a_noisy_take_nearer_to_the_truth() {
+    let (truth, mut take) = (demo_at(30.0, 0.0), noisy(demo_at(30.0, 0.0), 0.01, 1));
+    let before = distances(&take, &truth).0;
+    fix_bones(&mut Editor::new(&mut take), 0, Scope::Everywhere).unwrap();
+    assert!(bone_spread(&take) < 0.01 && distances(&take, &truth).0 < 0.9 * before);
+}
+
+#[test]
+fn grounding_undoes_a_sensors_tilt_and_height() {
+    let mut takes = [demo_at(30.0, 0.0), seen_from_elsewhere(demo_at(30.0, 0.0))];
+    let [_, tilted] = takes.each_mut().map(|take| ground(&mut Editor::new(take)).unwrap());
+    assert!((tilted.unwrap().degrees - 0.2_f32.to_degrees()).abs() < 0.3);
+    let toe = takes[0].bodies[0].skeleton.find(Role::Foot, Side::Left).unwrap();
+    let [level, tilted] = takes.map(|take| (0..360).map(move |frame| take.bodies[0].point(frame, toe).unwrap().y));
+    assert!(level.clone().fold(f32::MAX, f32::min).abs() < 0.01);
+    assert!(level.zip(tilted).all(|(a, b)| (a - b).abs() < 0.01));
+}
+
+#[test]
+fn someone_who_stands_in_one_place_shows_the_tilt_by_their_stance() {
+    let mut take = noisy(standing(30.0, 4.0, |_, point| Quat::from_rotation_x(0.3) * point), 0.005, 1);
+    let done = ground(&mut Editor::new(&mut take)).unwrap().unwrap();
+    assert!((done.degrees - 0.3_f32.to_degrees()).abs() < 4.0, "{done:?}");
+}
+
+#[test]
+fn planted_feet_stop_sliding_and_the_bones_keep_their_lengths() {
+    let mut take = standing(30.0, 4.0, |time, point| point + Vec3::X * 0.03 * (2.0 * time).sin());
+    let done = lock_feet(&mut Editor::new(&mut take), 0, &[], Scope::Everywhere).unwrap();
+    assert_eq!(done.contacts, 2);
+    assert!(path_length(&take, ANKLE) < 0.001 && path_length(&take, 0) > 0.1 && bone_spread(&take) < 0.01);
+}
+
+#[test]
+fn locking_the_feet_of_a_clean_walk_hardly_changes_it() {
+    let (truth, mut take) = (demo_at(30.0, 0.0), demo_at(30.0, 0.0));
+    assert!(lock_feet(&mut Editor::new(&mut take), 0, &[], Scope::Everywhere).unwrap().contacts > 8);
+    let (usual, worst) = distances(&take, &truth);
+    assert!(usual < 0.003 && worst < 0.03, "{usual} {worst}");
+}
+
+#[test]
+fn feet_on_a_treadmill_are_not_locked() {
+    // Each foot in turn goes back with the belt, and forwards through the air.
+    let mut take = standing(30.0, 6.0, |_, point| point);
+    for (foot, lead) in [(ANKLE, 0), (ANKLE + 4, 15)] {
+        edit(&mut take, 0..180, [foot, foot + 1], |frame, point| match ((frame + lead) % 30) as f32 / 15.0 {
+            down @ ..1.0 => point - Vec3::Z * 0.4 * down,
+            up => point + Vec3::new(0.0, 0.08, 0.4 * (up - 2.0)),
+        });
+    }
+    assert!(lock_feet(&mut Editor::new(&mut take), 0, &[], Scope::Everywhere).unwrap_err().contains("treadmill"));
 }
 
 #[test]
 fn smoothing_lowers_noise() {
     let (truth, mut take) = (demo_at(100.0, 0.0), noisy(demo_at(100.0, 0.0), 0.01, 1));
     let before = distances(&take, &truth).0;
-    smooth(&mut take, None).unwrap();
+    smooth(&mut Editor::new(&mut take), 6.0, Scope::Everywhere);
     assert!(distances(&take, &truth).0 < 0.35 * before);
 }
 
@@ -55,22 +164,25 @@ fn smoothing_reaches_across_no_gap_and_keeps_steady_travel() {
     let mut take = standing(30.0, 4.0, |time, point| point + Vec3::X * (time + if time < 1.99 { 0.0 } else { 5.0 }));
     let mut skipping = rearranged(&take, (0..50).chain(60..120).map(|row| (row, take.times()[row])));
     edit(&mut take, 60..61, EVERYONE, |_, _| Vec3::NAN);
-    assert!([&mut take, &mut skipping].into_iter().all(|take| smooth(take, None).unwrap().mean_change < 1e-5));
+    for take in [&mut take, &mut skipping] {
+        assert!(with_editor(take, |editor| smooth(editor, 6.0, Scope::Everywhere)).1.largest_move < 1e-4);
+    }
 }
 
 #[test]
 fn the_cutoff_stays_under_the_nyquist_rate() {
-    let mut take = demo_at(10.0, 0.0);
-    assert_eq!(smooth(&mut take, None).unwrap().cutoff_hz, 4.0);
-    assert!(smooth(&mut take, Some(5.0)).unwrap_err().to_string().contains("under 5.0 Hz"));
+    let take = demo_at(10.0, 0.0);
+    assert_eq!(cutoff_for(&take, None).unwrap(), 4.0);
+    assert!(cutoff_for(&take, Some(5.0)).unwrap_err().to_string().contains("under 5.0 Hz"));
 }
 
 #[test]
-fn resampling_keeps_the_movement_and_its_length() {
-    let take = demo_at(30.0, 0.0);
+fn resampling_keeps_the_movement_its_length_and_its_events() {
+    let mut take = demo_at(30.0, 0.0);
+    take.events.push(Event { name: "Foot Strike".into(), context: "Left".into(), time: 1.0 });
     for (fps, frames) in [(30.0, 360), (60.0, 719), (12.5, 150)] {
         let even = resample(&take, fps).unwrap();
-        assert_eq!((even.frame_count(), even.reading.fps), (frames, fps));
+        assert_eq!((even.frame_count(), even.reading.fps, &even.events), (frames, fps, &take.events));
         assert!(distances(&even, &demo_at(300.0, 0.0)).1 < 0.005);
     }
 }

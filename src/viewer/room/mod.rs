@@ -5,6 +5,7 @@
 mod grid;
 mod parse;
 mod solids;
+mod staging;
 mod words;
 
 use std::fs::File;

@@ -1,9 +1,9 @@
 use glam::{Quat, Vec3};
 
 use crate::demo;
-use crate::model::{Recording, Space, Unit};
+use crate::model::{Body, Recording, Space, Unit};
 use crate::viewer::testing::{demo_viewer, demo_with, place_of, viewer_of};
-use crate::viewer::{Rect, View, ViewOptions, Viewer};
+use crate::viewer::{Action, Rect, View, ViewOptions, Viewer};
 
 fn figure_bounds(viewer: &Viewer) -> Rect {
     let lens = viewer.lens();
@@ -92,6 +92,20 @@ fn a_low_body_that_reaches_towards_the_camera_stays_whole() {
         viewer.seek_frame(frame);
         let figure = figure_bounds(&viewer);
         assert!(picture.contains(figure.min) && picture.contains(figure.max), "frame {frame}: {figure:?}");
+    }
+}
+
+#[test]
+fn the_camera_makes_room_for_a_spike_in_any_frame_before_it_comes() {
+    for spike in [300, 301] {
+        let raised = |body: &mut Body| body.set(spike, 3, body.point(spike, 3).map(|head| head + 1.2 * Vec3::Y));
+        let mut viewer = viewer_of(vec![demo_with(raised)]);
+        let distances = [spike - 30, spike - 1, spike].map(|frame| {
+            viewer.seek_frame(frame);
+            viewer.lens().distance
+        });
+        assert!(figure_bounds(&viewer).min.y > 0.0);
+        assert!(distances[1] > 1.3 * distances[0] && distances[2] < 1.05 * distances[1], "{distances:?}");
     }
 }
 
@@ -210,6 +224,26 @@ fn aligning_lays_a_late_and_turned_take_on_the_first() {
     let viewer = Viewer::new(vec![demo::recording(), other], options).unwrap();
     let heads: Vec<Vec3> = viewer.actors().map(|actor| actor.body.point(actor.frame, 3).unwrap()).collect();
     assert!((viewer.takes[1].offset_s - 1.5).abs() < 0.005 && heads[0].distance(heads[1]) < 0.005);
+}
+
+#[test]
+fn warping_keeps_a_slower_performance_in_step() {
+    let mut slower = demo::recording().emptied();
+    slower.bodies = demo::recording().bodies;
+    (0..360).for_each(|frame| _ = slower.push_frame(f64::from(frame) / 24.0));
+    slower.reading.fps = 24.0;
+    let options = ViewOptions { align: true, warp: true, frame: Some(300), ..ViewOptions::default() };
+    let viewer = Viewer::new(vec![demo::recording(), slower], options).unwrap();
+    let frames: Vec<usize> = viewer.actors().map(|actor| actor.frame).collect();
+    assert!(frames[0].abs_diff(frames[1]) <= 2, "{frames:?}");
+}
+
+#[test]
+fn takes_that_are_set_side_by_side_stand_on_one_floor() {
+    let mut viewer = viewer_of(vec![demo::recording(), demo_with(|body| body.map_points(|point| point - Vec3::Y))]);
+    viewer.act(Action::ToggleSideBySide);
+    let heads: Vec<Vec3> = viewer.actors().map(|actor| actor.point(3).unwrap()).collect();
+    assert!((heads[0].y - heads[1].y).abs() < 0.05 && heads[0].distance(heads[1]) > 1.0, "{heads:?}");
 }
 
 #[test]

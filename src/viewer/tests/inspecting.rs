@@ -1,6 +1,7 @@
 use glam::{Vec2, Vec3};
 
 use super::User;
+use crate::analysis::angles::{Angle, Goniometer, Movement};
 use crate::demo;
 use crate::model::Recording;
 use crate::viewer::testing::{demo_viewer, demo_with, joint_named, place_of};
@@ -30,8 +31,8 @@ fn a_knee_has_its_angle_its_thigh_and_its_speed() {
     });
     let mut viewer = inspecting("kneeleft", vec![recording]);
     viewer.seek_frame(8);
-    let probe = viewer.inspector.as_ref().unwrap().probe();
-    let read = |quantity| probe.read(quantity, &viewer.actors().next().unwrap()).unwrap();
+    let meter = viewer.inspector.as_ref().unwrap().meter();
+    let read = |quantity| meter.read(quantity, &viewer.actors().next().unwrap()).unwrap();
     let numbers = Vec3::from([Quantity::Angle, Quantity::Bone, Quantity::Speed].map(read));
     assert!(numbers.abs_diff_eq(Vec3::new(90.0, 0.4, 3.0), 1e-3), "{numbers}");
 }
@@ -70,4 +71,22 @@ fn the_plot_skips_quantities_that_the_joint_lacks() {
 fn an_unknown_joint_is_refused_with_the_known_ones() {
     let options = ViewOptions { inspect: Some("Tail".into()), ..ViewOptions::default() };
     assert!(Viewer::new(vec![demo::recording()], options).unwrap_err().to_string().contains("SpineBase, SpineMid"));
+}
+
+#[test]
+fn the_inspector_shows_the_angles_that_the_angles_command_writes() {
+    let take = demo::recording();
+    let curves = Goniometer::of(&take.bodies[0]).curves(&take.bodies[0], take.frame_count());
+    let mut shown = 0;
+    for name in ["HipLeft", "KneeRight", "AnkleLeft", "ShoulderRight", "ElbowLeft", "SpineMid"] {
+        let mut viewer = inspecting(name, vec![demo::recording()]);
+        viewer.seek_frame(150);
+        let (meter, actor) = (viewer.inspector.as_ref().unwrap().meter(), viewer.actors().next().unwrap());
+        let angles: Vec<_> = Angle::at(actor.joint(joint_named(&viewer, name))).collect();
+        for curve in curves.iter().filter(|curve| angles.contains(&curve.angle)) {
+            assert_eq!(meter.read(Quantity::Anatomical(curve.angle.movement), &actor), Some(curve.degrees[150]));
+            shown += 1;
+        }
+    }
+    assert_eq!(shown, Movement::ALL.len());
 }

@@ -2,9 +2,9 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::{User, down};
 use crate::demo;
-use crate::viewer::actions::Request;
+use crate::viewer::input::Request;
 use crate::viewer::testing::{closed_room, demo_with, frame_of, place_of, spikes, viewer_of};
-use crate::viewer::{Event, KEYS, Key, Layer, MOUSE, ViewOptions, Viewer};
+use crate::viewer::{Event, KEYS, Key, Layer, MOUSE, Modifiers, ViewOptions, Viewer};
 
 #[test]
 fn stepping_visits_every_frame_once_and_stops_at_the_ends() {
@@ -12,7 +12,7 @@ fn stepping_visits_every_frame_once_and_stops_at_the_ends() {
     user.viewer.takes[0].offset_s = 0.1 + 0.2;
     user.press(Key::Home);
     for frame in (1..360).chain([359]) {
-        user.send(&[Event::KeyDown { key: Key::Right, shift: false, repeat: true }]);
+        user.send(&[Event::KeyDown { key: Key::Right, modifiers: Modifiers::NONE, repeat: true }]);
         assert_eq!(frame_of(&user.viewer), frame);
     }
     for frame in (0..359).rev().chain([0]) {
@@ -35,7 +35,10 @@ fn shift_steps_a_whole_second_from_any_frame() {
 #[test]
 fn a_held_space_bar_pauses_once() {
     let mut user = User::new();
-    user.send(&[down(Key::Char(' ')), Event::KeyDown { key: Key::Char(' '), shift: false, repeat: true }]);
+    user.send(&[
+        down(Key::Char(' ')),
+        Event::KeyDown { key: Key::Char(' '), modifiers: Modifiers::NONE, repeat: true },
+    ]);
     assert!(user.viewer.clock.paused);
 }
 

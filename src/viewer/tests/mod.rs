@@ -8,10 +8,9 @@ mod sessions;
 
 use glam::Vec2;
 
-use super::actions::Request;
-use super::gestures::Gestures;
+use super::input::{Gestures, Request};
 use super::testing::demo_viewer;
-use super::{Button, Event, Key, Viewer};
+use super::{Button, Event, Key, Modifiers, Viewer};
 
 /// A viewer with somebody at its controls.
 struct User {
@@ -39,7 +38,10 @@ impl User {
     }
 
     fn press_with_shift(&mut self, key: Key) {
-        self.send(&[Event::KeyDown { key, shift: true, repeat: false }, Event::KeyUp(key)]);
+        self.send(&[
+            Event::KeyDown { key, modifiers: Modifiers { shift: true, ..Modifiers::NONE }, repeat: false },
+            Event::KeyUp(key),
+        ]);
     }
 
     fn type_keys(&mut self, keys: &str) {
@@ -61,5 +63,5 @@ impl User {
 }
 
 fn down(key: Key) -> Event {
-    Event::KeyDown { key, shift: false, repeat: false }
+    Event::KeyDown { key, modifiers: Modifiers::NONE, repeat: false }
 }

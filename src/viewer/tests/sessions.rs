@@ -5,8 +5,8 @@ use std::time::Duration;
 use super::down;
 use crate::demo;
 use crate::error::Error;
-use crate::io::{Source, Update};
 use crate::model::Recording;
+use crate::read::{Source, Update};
 use crate::viewer::testing::{demo_with, frame_of};
 use crate::viewer::{AtEnd, Button, Event, Key, PlayOptions, Session, ViewOptions};
 
@@ -55,7 +55,7 @@ impl Player {
     }
 
     fn frame(&self) -> usize {
-        self.session.viewer.takes[0].forgotten + frame_of(&self.session.viewer)
+        self.session.viewer().takes[0].forgotten + frame_of(self.session.viewer())
     }
 }
 
@@ -108,7 +108,7 @@ fn a_paused_take_asks_for_no_redraws_even_under_a_passing_mouse() {
 fn a_long_file_shows_its_first_frames_while_the_rest_is_read() {
     let mut player = Player::new(Source::Demo, ViewOptions::default(), unchecked());
     player.read([Update::Start(rows(0..30))]);
-    assert_eq!((player.wait(5.0), player.session.viewer.arrival_text()), (29, Some("reading…")));
+    assert_eq!((player.wait(5.0), player.session.viewer().arrival_text()), (29, Some("reading…")));
     player.read([Update::More(rows(30..360))]);
     assert_eq!(player.wait(0.51), 45);
 }
@@ -123,23 +123,45 @@ fn a_late_first_frame_is_waited_for() {
 }
 
 #[test]
-fn warnings_come_once_with_their_file_and_a_failure_ends_the_session() {
+fn warnings_come_once_with_their_file() {
     let mut player = Player::live(60.0);
     let mut batch = rows(10..20);
     (batch.name, batch.warnings) = ("a.csv".into(), vec!["line 12".into()]);
     player.read([Update::More(batch)]);
     assert_eq!([player.session.take_warnings(), player.session.take_warnings()].concat(), ["a.csv: line 12"]);
-    player.reader.send(Update::Failed(Error::new("disk on fire"))).unwrap();
-    assert!(player.session.update(Duration::ZERO).is_err());
+}
+
+#[test]
+fn a_file_that_fails_halfway_plays_what_was_read_and_says_why() {
+    let mut player = Player::new(Source::Demo, ViewOptions::default(), unchecked());
+    player.read([Update::Start(rows(0..30)), Update::Failed(Error::new("disk on fire").in_file("a.csv"))]);
+    assert_eq!(player.wait(1.11), 3);
+    assert_eq!(player.session.viewer().doubt_texts(), ["Cannot read a.csv: disk on fire"]);
+    assert!(player.session.into_viewer().is_err());
+}
+
+#[test]
+fn an_unreadable_file_ends_the_session_only_if_there_is_no_other() {
+    let feed = |updates: Vec<Update>| {
+        let mut updates = updates.into_iter();
+        (Source::Demo, Box::new(move || updates.next()) as _)
+    };
+    let bad = || feed(vec![Update::Failed(Error::new("no numbers"))]);
+    let good = feed(vec![Update::Start(rows(0..30)), Update::End]);
+    let [mut mixed, mut alone] =
+        [vec![bad(), good], vec![bad()]].map(|feeds| Session::polling(feeds, ViewOptions::default(), &unchecked()));
+    mixed.wait_until_ready(Duration::MAX).unwrap();
+    assert_eq!((mixed.viewer().takes().len(), mixed.viewer().doubt_texts().len()), (1, 1));
+    assert!(alone.wait_until_ready(Duration::MAX).is_err());
 }
 
 #[test]
 fn a_live_take_waits_with_a_message_and_then_shows_each_row_at_once() {
     let mut player = Player::new(Source::Stdin, ViewOptions::default(), unchecked());
     player.wait(9.0);
-    assert_eq!(player.session.viewer.notice.as_deref(), Some("Waiting for rows from standard input…"));
+    assert_eq!(player.session.viewer().notice(), Some("Waiting for rows from standard input…"));
     player.read([Update::Start(rows(0..10)), Update::More(rows(10..11))]);
-    assert_eq!((player.frame(), player.wait(3.0), player.session.viewer.notice), (10, 10, None));
+    assert_eq!((player.frame(), player.wait(3.0), player.session.viewer().notice()), (10, 10, None));
 }
 
 #[test]
@@ -147,10 +169,10 @@ fn pausing_leaves_the_live_edge_while_reading_goes_on_and_end_rejoins_it() {
     let mut player = Player::live(60.0);
     player.press(Key::Char(' '));
     player.read([Update::More(rows(10..100))]);
-    assert_eq!((player.frame(), player.session.viewer.timeline().end > 3.0), (9, true));
+    assert_eq!((player.frame(), player.session.viewer().timeline().end > 3.0), (9, true));
     player.press(Key::End);
     player.read([Update::More(rows(100..120))]);
-    assert_eq!((player.frame(), player.session.viewer.arrival_text()), (119, Some("LIVE")));
+    assert_eq!((player.frame(), player.session.viewer().arrival_text()), (119, Some("LIVE")));
 }
 
 #[test]
@@ -158,10 +180,10 @@ fn history_is_bounded_and_frames_keep_their_numbers() {
     let mut player = Player::live(2.0);
     player.press(Key::Char(' '));
     player.read((1..36).map(|batch| Update::More(rows(10 * batch..10 * batch + 10))));
-    assert!((60..=67).contains(&player.session.viewer.takes[0].recording.frame_count()));
+    assert!((60..=67).contains(&player.session.viewer().takes[0].recording.frame_count()));
     assert!(player.frame() > 290, "a paused frame that is dropped gives way to the oldest");
     player.press(Key::End);
-    assert!(player.session.viewer.position_text().starts_with("frame 359 / 359"));
+    assert!(player.session.viewer().position_text().starts_with("frame 359 / 359"));
 }
 
 #[test]
@@ -170,14 +192,14 @@ fn a_truncated_file_starts_afresh() {
     player.read([Update::More(rows(10..300))]);
     player.press(Key::Char('['));
     player.read([Update::Start(rows(0..5))]);
-    assert_eq!((player.frame(), player.session.viewer.clock.has_range()), (4, false));
+    assert_eq!((player.frame(), player.session.viewer().clock.has_range()), (4, false));
 }
 
 #[test]
 fn a_closed_pipe_loops_like_any_take() {
     let mut player = Player::live(60.0);
     player.read([Update::End]);
-    assert_eq!((player.wait(0.11), player.session.viewer.arrival_text()), (2, None));
+    assert_eq!((player.wait(0.11), player.session.viewer().arrival_text()), (2, None));
 }
 
 #[test]

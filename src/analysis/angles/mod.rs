@@ -1,0 +1,237 @@
+//! Anatomical joint angles, in degrees. All are 0 in upright standing with the arms down.
+
+pub mod centres;
+pub mod requirements;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+use glam::{Quat, Vec3};
+
+use crate::model::{Body, Joint, Pose, Role, Side};
+use centres::{CentreFinder, Centres, outward};
+
+/// Radians of bend between which a limb starts to show the plane that it bends in, and shows it clearly. Below the
+/// first, bow legs and a tracker's noise are as large as the bend.
+pub const VISIBLE_BEND: [f32; 2] = [15_f32.to_radians(), 40_f32.to_radians()];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Movement {
+    HipFlexion,
+    HipAbduction,
+    KneeFlexion,
+    AnkleDorsiflexion,
+    ShoulderFlexion,
+    ShoulderAbduction,
+    ElbowFlexion,
+    TrunkFlexion,
+    TrunkLean,
+}
+
+impl Movement {
+    pub const ALL: [Self; 9] = [
+        Self::HipFlexion,
+        Self::HipAbduction,
+        Self::KneeFlexion,
+        Self::AnkleDorsiflexion,
+        Self::ShoulderFlexion,
+        Self::ShoulderAbduction,
+        Self::ElbowFlexion,
+        Self::TrunkFlexion,
+        Self::TrunkLean,
+    ];
+
+    /// In words, such as `knee flexion`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::HipFlexion => "hip flexion",
+            Self::HipAbduction => "hip abduction",
+            Self::KneeFlexion => "knee flexion",
+            Self::AnkleDorsiflexion => "ankle dorsiflexion",
+            Self::ShoulderFlexion => "shoulder flexion",
+            Self::ShoulderAbduction => "shoulder abduction",
+            Self::ElbowFlexion => "elbow flexion",
+            Self::TrunkFlexion => "trunk flexion",
+            Self::TrunkLean => "trunk lean",
+        }
+    }
+
+    /// What a positive angle means.
+    pub fn positive(self) -> &'static str {
+        match self {
+            Self::HipFlexion | Self::ShoulderFlexion | Self::TrunkFlexion => "forwards",
+            Self::HipAbduction | Self::ShoulderAbduction => "outwards",
+            Self::KneeFlexion | Self::ElbowFlexion => "bent",
+            Self::AnkleDorsiflexion => "toes up",
+            Self::TrunkLean => "to the right",
+        }
+    }
+
+    fn role(self) -> Role {
+        match self {
+            Self::HipFlexion | Self::HipAbduction => Role::Hip,
+            Self::KneeFlexion => Role::Knee,
+            Self::AnkleDorsiflexion => Role::Ankle,
+            Self::ShoulderFlexion | Self::ShoulderAbduction => Role::Shoulder,
+            Self::ElbowFlexion => Role::Elbow,
+            Self::TrunkFlexion | Self::TrunkLean => Role::Spine,
+        }
+    }
+}
+
+/// A movement on one side, or of the trunk. It displays as its column's name, such as `knee_flexion_l`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Angle {
+    pub movement: Movement,
+    pub side: Side,
+}
+
+impl Angle {
+    /// In the order of the columns.
+    pub fn all() -> impl Iterator<Item = Self> {
+        Movement::ALL.into_iter().flat_map(|movement| {
+            let sides: &[Side] = if movement.role() == Role::Spine { &[Side::Centre] } else { &Side::BOTH };
+            sides.iter().map(move |&side| Self { movement, side })
+        })
+    }
+
+    /// The angles at a joint or marker, the main one first. Every joint of the trunk has the trunk's.
+    pub fn at(joint: &Joint) -> impl Iterator<Item = Self> + use<> {
+        let place = match joint.role {
+            Some(Role::Pelvis | Role::Spine | Role::Chest | Role::Neck) => (Some(Role::Spine), Side::Centre),
+            role => (role, joint.side),
+        };
+        Self::all().filter(move |angle| (Some(angle.movement.role()), angle.side) == place)
+    }
+}
+
+impl fmt::Display for Angle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let suffix = match self.side {
+            Side::Left => "_l",
+            Side::Right => "_r",
+            Side::Centre => "",
+        };
+        write!(f, "{}{suffix}", self.movement.name().replace(' ', "_"))
+    }
+}
+
+/// One angle through a take.
+#[derive(Debug, Clone)]
+pub struct Curve {
+    pub angle: Angle,
+    /// One for each frame of the take, and NaN where a joint is missing.
+    pub degrees: Vec<f32>,
+}
+
+impl Curve {
+    /// The least and the greatest angle.
+    pub fn extremes(&self) -> [f32; 2] {
+        [f32::min, f32::max].map(|pick| self.degrees.iter().copied().fold(f32::NAN, pick))
+    }
+}
+
+/// The angles of one body, in the order of `Angle::all`.
+#[derive(Debug, Clone)]
+pub struct BodyAngles {
+    pub name: String,
+    pub curves: Vec<Curve>,
+}
+
+impl BodyAngles {
+    /// The left and the right curve of each movement, or the one that there is.
+    pub fn by_movement(&self) -> impl Iterator<Item = &[Curve]> {
+        self.curves.chunk_by(|a, b| a.angle.movement == b.angle.movement)
+    }
+}
+
+/// Measures the angles of one body in 3D. Making one looks at a few hundred frames; measuring looks at one.
+#[derive(Debug, Clone)]
+pub struct Goniometer {
+    finder: CentreFinder,
+    /// Left and right, for a foot without a heel point.
+    foot_pitches: [Option<f32>; 2],
+}
+
+impl Goniometer {
+    pub fn of(body: &Body) -> Self {
+        let finder = CentreFinder::of(body);
+        let foot_pitches = Side::BOTH.map(|side| (!finder.has_heel(side)).then(|| finder.foot_pitch(body, side)));
+        Self { finder, foot_pitches }
+    }
+
+    /// None where the pose lacks a joint that the angle needs.
+    pub fn measure(&self, pose: Pose, angle: Angle) -> Option<f32> {
+        Some(self.degrees(&self.finder.locate(pose), angle)).filter(|degrees| degrees.is_finite())
+    }
+
+    /// Every angle that the body shows in some frame, over a take of `frame_count` frames.
+    pub fn curves(&self, body: &Body, frame_count: usize) -> Vec<Curve> {
+        let mut curves: Vec<_> =
+            Angle::all().map(|angle| Curve { angle, degrees: vec![f32::NAN; frame_count] }).collect();
+        for frame in body.frames() {
+            let centres = self.finder.locate(body.pose(frame));
+            curves.iter_mut().for_each(|curve| curve.degrees[frame] = self.degrees(&centres, curve.angle));
+        }
+        curves.retain(|curve| curve.degrees.iter().any(|degrees| degrees.is_finite()));
+        curves
+    }
+
+    fn degrees(&self, centres: &Centres, Angle { movement, side }: Angle) -> f32 {
+        let limbs = centres.side(side);
+        let (thigh, shank) = ((limbs.knee - limbs.hip).normalize(), (limbs.ankle - limbs.knee).normalize());
+        let thigh_in_pelvis = || centres.pelvis_axes.transpose() * thigh;
+        let arm = || raised(centres.chest_axes.transpose() * (limbs.elbow - limbs.shoulder));
+        let radians = match movement {
+            Movement::HipFlexion => thigh_in_pelvis().z.atan2(-thigh_in_pelvis().y),
+            Movement::HipAbduction => elevation(thigh_in_pelvis(), Vec3::X * outward(side)),
+            Movement::KneeFlexion => knee_flexion(thigh_in_pelvis(), centres.pelvis_axes.transpose() * shank),
+            Movement::AnkleDorsiflexion => match self.foot_pitches[usize::from(side == Side::Right)] {
+                Some(pitch) => elevation(limbs.toes - limbs.ankle, -shank) + pitch,
+                None => elevation(limbs.toes - limbs.heel, -shank),
+            },
+            Movement::ShoulderFlexion => arm().z,
+            Movement::ShoulderAbduction => arm().x * outward(side),
+            Movement::ElbowFlexion => between(limbs.elbow - limbs.shoulder, limbs.wrist - limbs.elbow),
+            Movement::TrunkFlexion | Movement::TrunkLean => {
+                let (trunk, left) =
+                    (centres.chest - centres.pelvis, centres.pelvis_axes.x_axis.with_y(0.0).normalize());
+                let flexion = trunk.dot(left.cross(Vec3::Y)).atan2(trunk.y);
+                if movement == Movement::TrunkFlexion { flexion } else { elevation(trunk, -left) }
+            }
+        };
+        radians.to_degrees()
+    }
+}
+
+/// Rises smoothly from 0 at `start` to 1 at `end`.
+pub fn ramp(value: f32, [start, end]: [f32; 2]) -> f32 {
+    let share = ((value - start) / (end - start)).clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
+
+/// Radians, exact also for nearly parallel vectors. NaN if either has no length.
+pub fn between(a: Vec3, b: Vec3) -> f32 {
+    let (a, b) = (a.normalize(), b.normalize());
+    a.cross(b).length().atan2(a.dot(b))
+}
+
+/// How far `vector` rises out of the plane across `axis`.
+fn elevation(vector: Vec3, axis: Vec3) -> f32 {
+    std::f32::consts::FRAC_PI_2 - between(vector, axis)
+}
+
+/// The angle of a limb from hanging down, shared between X and Z by the direction in which it is raised. Unlike Euler
+/// angles, this has no singularity at shoulder height.
+fn raised(limb: Vec3) -> Vec3 {
+    limb.with_y(0.0).normalize_or_zero() * between(limb, Vec3::NEG_Y)
+}
+
+/// A nearly straight knee is measured about the pelvis's left axis, which gives overextension its sign and leaves bow
+/// legs out. A bent knee shows its own axis. The arguments are unit vectors in the pelvis's axes.
+fn knee_flexion(thigh: Vec3, shank: Vec3) -> f32 {
+    let hinge = Quat::from_rotation_arc(Vec3::NEG_Y, thigh) * Vec3::X;
+    let (about_hinge, whole) = (thigh.cross(shank).dot(hinge).atan2(thigh.dot(shank)), between(thigh, shank));
+    about_hinge + (whole - about_hinge) * ramp(whole, VISIBLE_BEND)
+}

@@ -1,0 +1,56 @@
+//! What a take must have before rotations can be told from it.
+
+use crate::analysis::check::check;
+use crate::error::{Error, Result};
+use crate::model::{Body, Kind, Recording, Role, Side, Space};
+
+/// The joints of an arm and of a leg, from the trunk outwards.
+pub const LIMBS: [[Role; 3]; 2] = [[Role::Shoulder, Role::Elbow, Role::Wrist], [Role::Hip, Role::Knee, Role::Ankle]];
+
+/// `job` is what needs the depth, such as `a rig`.
+pub fn require_depth(take: &Recording, job: &str) -> Result<()> {
+    if take.reading.space != Space::Flat {
+        return Ok(());
+    }
+    let cause = format!("the take is 2D, and depth is needed for {job}");
+    Err(Error::new(cause).in_file(&take.name).hint("use the 3D output of the tracker, which has x, y and z"))
+}
+
+/// The error of a take that has too few joints for `job`.
+pub fn too_few_joints(job: &str, is_found: impl Fn(Role, Side) -> bool) -> Error {
+    let cause = format!("the take has too few joints of a person for {job}; missing: {}", missing_joints(is_found));
+    Error::new(cause).hint(
+        "if this is a whole person, say which joint is which with --skeleton; animals and objects are not supported",
+    )
+}
+
+/// Lists the limb joints for which `is_found` is false, as in `left wrist, ankles`.
+pub fn missing_joints(is_found: impl Fn(Role, Side) -> bool) -> String {
+    let missing = LIMBS.as_flattened().iter().filter_map(|&role| {
+        let name = format!("{role:?}").to_lowercase();
+        match Side::BOTH.map(|side| is_found(role, side)) {
+            [true, true] => None,
+            [false, true] => Some(format!("left {name}")),
+            [true, false] => Some(format!("right {name}")),
+            [false, false] => Some(format!("{name}s")),
+        }
+    });
+    missing.collect::<Vec<_>>().join(", ")
+}
+
+/// Whether any frame has a point with this role.
+pub fn is_recorded(body: &Body, role: Role, side: Side) -> bool {
+    let mut joints = body.skeleton.with_role(role).filter(|&joint| body.skeleton.joints[joint].side == side);
+    joints.any(|joint| body.frames().any(|frame| body.point(frame, joint).is_some()))
+}
+
+/// A reason to distrust the rotations that this take gives.
+pub fn warning(take: &Recording) -> Option<&'static str> {
+    if take.reading.space == Space::ImageWithDepth {
+        return Some(
+            "the depth in this file is only a guess, which distorts every angle; use the tracker's world coordinates",
+        );
+    }
+    let is_mirrored = check(take).findings.iter().any(|finding| finding.kind == Kind::Mirrored);
+    is_mirrored.then_some("the take is a mirror image, so knees and elbows bend the wrong way; add --mirror")
+}

@@ -1,0 +1,209 @@
+//! A body's joints as series in time.
+
+use std::ops::Range;
+
+use glam::Vec3;
+
+use super::extremes::{Extremes, ExtremesTable};
+use super::noise::{Noise, SHAKE_FRAMES, shake};
+use super::runs::{Spans, runs};
+use super::sampling::Sampling;
+use super::{bones, jumps};
+use crate::model::stats::{median, spread};
+use crate::model::{Body, Recording, Space};
+
+/// Metres. Sensors are no finer for a hand or a prop than for a child, so limits shrink no further.
+const SMALLEST_SIZE: f32 = 0.8;
+/// Loggers that outrun their tracker repeat a row for less than this many seconds.
+pub const LONGEST_REPEAT_S: f64 = 0.12;
+/// Places in a take at which each joint's noise is measured.
+const NOISE_SAMPLES: usize = 1000;
+/// A first pose is a calibration pose if this share of the joints, and at least this many, jump away from it.
+const CALIBRATION_SHARE: f32 = 0.2;
+const CALIBRATION_JOINTS: usize = 4;
+
+/// What the checks and repairs know of how one body moves.
+pub struct Kinematics<'a> {
+    pub take: &'a Recording,
+    pub body: &'a Body,
+    /// The body's frames, without a calibration pose at their start.
+    pub frames: Range<usize>,
+    /// The length of which limits are shares.
+    pub size: f32,
+    /// New poses a second, which is less than the frame rate where rows repeat.
+    pub rate: f64,
+    pub noise: Noise,
+    pub extremes: ExtremesTable,
+    /// Runs of frames that repeat the one before for too long to be the logger's doing.
+    pub holds: Vec<Range<usize>>,
+    /// How many other frames repeat the one before.
+    pub repeats: usize,
+    /// Zero for an axis whose values are only guessed.
+    pub trusted_axes: Vec3,
+    new_poses: Vec<NewPose>,
+}
+
+/// A frame that is no repeat of the one before.
+#[derive(Clone, Copy)]
+struct NewPose {
+    frame: u32,
+    follows_break: bool,
+}
+
+/// An unbroken part of one joint's path, without the repeated rows. A missing point or a break in time ends one.
+pub struct Stretch<'a> {
+    pub points: &'a [Vec3],
+    poses: &'a [NewPose],
+}
+
+impl<'a> Kinematics<'a> {
+    pub fn of(take: &'a Recording, sampling: &Sampling, body: &'a Body) -> Self {
+        let frames = body.frames();
+        let repeated = runs(frames.start + 1..frames.end, 0, |frame| repeats_pose(body, frame));
+        let longest_repeat = longest_repeat(&repeated, frames.len(), take.reading.fps);
+        let (holds, repeats): (Vec<_>, Vec<_>) = repeated.into_iter().partition(|run| run.len() > longest_repeat);
+
+        let mut dropped = repeats.iter().cloned().flatten().peekable();
+        let mut new_poses = Vec::with_capacity(frames.len());
+        let mut follows_break = false;
+        for frame in frames.clone() {
+            follows_break |= sampling.breaks_before(frame);
+            if dropped.next_if_eq(&frame).is_none() {
+                new_poses.push(NewPose { frame: frame as u32, follows_break: std::mem::take(&mut follows_break) });
+            }
+        }
+        let mut kinematics = Self {
+            take,
+            body,
+            size: size_for_limits(take, body),
+            rate: take.reading.fps * new_poses.len().max(1) as f64 / frames.len().max(1) as f64,
+            noise: Noise::default(),
+            extremes: ExtremesTable::default(),
+            holds,
+            repeats: frames.len() - new_poses.len(),
+            trusted_axes: if take.reading.space == Space::Solid { Vec3::ONE } else { Vec3::new(1.0, 1.0, 0.0) },
+            new_poses,
+            frames,
+        };
+        (kinematics.noise, kinematics.extremes) =
+            rayon::join(|| kinematics.measure_noise(), || kinematics.measure_extremes());
+        if kinematics.starts_with_calibration() {
+            kinematics.new_poses.remove(0);
+            kinematics.frames.start = kinematics.new_poses[0].frame as usize;
+        }
+        kinematics
+    }
+
+    /// A joint's place, without a depth that the tracker only guessed.
+    #[inline]
+    pub fn point(&self, frame: usize, joint: usize) -> Option<Vec3> {
+        Some(self.body.point(frame, joint)? * self.trusted_axes)
+    }
+
+    /// How many new poses come in this time; at least one.
+    pub fn poses_in(&self, seconds: f64) -> usize {
+        ((seconds * self.rate).round() as usize).clamp(1, self.new_poses.len().max(1))
+    }
+
+    /// Visits a joint's path in the blocks that `is_suspect` picks, and for `margin` poses on each side of them.
+    pub fn for_each_stretch(
+        &self,
+        joint: usize,
+        margin: usize,
+        is_suspect: impl Fn(&Extremes) -> bool,
+        mut visit: impl FnMut(&Stretch),
+    ) {
+        let suspect = self.extremes.blocks().filter(|(_, of_joints)| is_suspect(&of_joints[joint]));
+        let suspect: Spans = suspect.map(|(frames, _)| frames).collect();
+        let widened = suspect.into_iter().map(|frames| self.poses_showing(frames));
+        let widened =
+            widened.map(|poses| poses.start.saturating_sub(margin)..(poses.end + margin).min(self.new_poses.len()));
+        let (all, joints, first) = (self.body.points(), self.body.joint_count(), self.body.frames().start);
+        let mut points = Vec::new();
+        for poses in widened.collect::<Spans>().into_iter().map(|poses| &self.new_poses[poses]) {
+            points.clear();
+            points.extend(
+                poses.iter().map(|pose| all[(pose.frame as usize - first) * joints + joint] * self.trusted_axes),
+            );
+            let mut start = 0;
+            while start < poses.len() {
+                let breaks = |&at: &usize| points[at].x.is_nan() || (at > start && poses[at].follows_break);
+                let end = (start..poses.len()).find(breaks).unwrap_or(poses.len());
+                if end > start {
+                    visit(&Stretch { points: &points[start..end], poses: &poses[start..end] });
+                }
+                start = end.max(start + 1);
+            }
+        }
+    }
+
+    /// Indices of the new poses that these frames show or repeat.
+    fn poses_showing(&self, frames: Range<usize>) -> Range<usize> {
+        let before = |end: usize| self.new_poses.partition_point(|pose| (pose.frame as usize) < end);
+        before(frames.start + 1).saturating_sub(1)..before(frames.end)
+    }
+
+    fn measure_extremes(&self) -> ExtremesTable {
+        ExtremesTable::of(self.body.frames(), self.body.joint_count(), self.trusted_axes, |frames| {
+            let (poses, lead) = (self.poses_showing(frames), SHAKE_FRAMES - 1);
+            let led_up_to = (poses.start..poses.end + lead).map(|index| self.new_poses[index.saturating_sub(lead)]);
+            led_up_to.map(|pose| self.body.pose(pose.frame as usize).points()).collect::<Vec<_>>().concat()
+        })
+    }
+
+    fn measure_noise(&self) -> Noise {
+        let starts = spread(0..(self.new_poses.len() + 1).saturating_sub(SHAKE_FRAMES), NOISE_SAMPLES);
+        let windows = starts.map(|start| &self.new_poses[start..start + SHAKE_FRAMES]);
+        let windows: Vec<_> = windows.filter(|poses| !poses[1..].iter().any(|pose| pose.follows_break)).collect();
+        let shakes = (0..self.body.joint_count()).map(|joint| {
+            let shakes = windows.iter().map(|poses| shake(&self.points_in(poses, joint)));
+            shakes.filter(|shake| shake.is_finite()).collect()
+        });
+        let has_true_lengths = self.take.reading.space == Space::Solid && self.body.skeleton.is_anatomical();
+        Noise::of(shakes, has_true_lengths.then(|| bones::limb_wobble(self.body)).flatten())
+    }
+
+    /// NaN where missing.
+    fn points_in<const N: usize>(&self, poses: &[NewPose], joint: usize) -> [Vec3; N] {
+        std::array::from_fn(|index| self.point(poses[index].frame as usize, joint).unwrap_or(Vec3::NAN))
+    }
+
+    /// Exporters put a T-pose before the movement, from which much of the body then jumps away for good.
+    fn starts_with_calibration(&self) -> bool {
+        let Some(poses) = self.new_poses.get(..2 * SHAKE_FRAMES).filter(|poses| poses[0].frame == 0) else {
+            return false;
+        };
+        let joints = 0..self.body.joint_count();
+        let jumping = joints.clone().filter(|&joint| jumps::starts_apart(self, &self.points_in(poses, joint))).count();
+        !poses[1].follows_break && jumping >= CALIBRATION_JOINTS.max((CALIBRATION_SHARE * joints.len() as f32) as usize)
+    }
+}
+
+impl Stretch<'_> {
+    pub fn frame(&self, index: usize) -> usize {
+        self.poses[index].frame as usize
+    }
+
+    /// The frames that show these points, up to the next point's.
+    pub fn frames(&self, points: Range<usize>) -> Range<usize> {
+        let end = self.poses.get(points.end).map_or(self.frame(points.end - 1) + 1, |pose| pose.frame as usize);
+        self.frame(points.start)..end
+    }
+}
+
+/// The length of which limits are shares.
+pub fn size_for_limits(take: &Recording, body: &Body) -> f32 {
+    if take.reading.in_metres() { body.size.max(SMALLEST_SIZE) } else { body.size }
+}
+
+fn repeats_pose(body: &Body, frame: usize) -> bool {
+    let pose = body.pose(frame);
+    pose.present().eq(body.pose(frame - 1).present()) && !pose.is_empty()
+}
+
+/// Where most rows are repeats, twice their usual run is the logger's doing too.
+fn longest_repeat(repeated: &[Range<usize>], frames: usize, fps: f64) -> usize {
+    let usual = median(repeated.iter().map(|run| run.len() as u32)).unwrap_or(0) as usize;
+    let habitual = repeated.len() >= 5 && 2 * repeated.len() * (usual + 1) > frames;
+    ((LONGEST_REPEAT_S * fps) as usize).max(2).max(if habitual { 2 * usual } else { 0 })
+}

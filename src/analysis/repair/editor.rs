@@ -1,0 +1,129 @@
+//! The one way in which a repair changes a take, so that no change goes unrecorded.
+
+use std::ops::Range;
+
+use glam::{Quat, Vec3};
+use rayon::prelude::*;
+
+use crate::analysis::mean::Mean;
+use crate::analysis::runs::{Spans, extend_runs};
+use crate::model::{Body, Recording};
+
+/// A share of the body's size. A point that would move less than this, which is rounding, keeps its recorded digits.
+const NEGLIGIBLE: f32 = 1e-6;
+/// The confidence of a point that a repair invented: that of one which a Kinect only inferred.
+const INVENTED_CONFIDENCE: f32 = 0.5;
+/// Poses that are worked out at once, which bounds the memory for them.
+const POSES_AT_ONCE: usize = 4096;
+
+pub struct Editor<'a> {
+    take: &'a mut Recording,
+    /// Runs of frames, by body and joint.
+    touched: Vec<Vec<Vec<Range<usize>>>>,
+    moves: Mean,
+    largest_move: f32,
+}
+
+/// What one repair changed.
+#[derive(Debug, Clone, Default)]
+pub struct Edits {
+    /// By body and joint.
+    frames: Vec<Vec<Spans>>,
+    /// Of the points that were moved, in world units.
+    pub mean_move: f32,
+    pub largest_move: f32,
+}
+
+impl<'a> Editor<'a> {
+    pub fn new(take: &'a mut Recording) -> Self {
+        let touched = take.bodies.iter().map(|body| vec![Vec::new(); body.joint_count()]).collect();
+        Self { take, touched, moves: Mean::default(), largest_move: 0.0 }
+    }
+
+    pub fn take(&self) -> &Recording {
+        self.take
+    }
+
+    #[inline]
+    pub fn set(&mut self, body: usize, frame: usize, joint: usize, point: Option<Vec3>) {
+        let edited = &mut self.take.bodies[body];
+        match (edited.point(frame, joint), point.filter(|point| point.is_finite())) {
+            (None, None) => return,
+            (Some(old), Some(new)) => {
+                let distance = old.distance(new);
+                if distance < NEGLIGIBLE * edited.size {
+                    return;
+                }
+                self.moves.add(distance);
+                self.largest_move = self.largest_move.max(distance);
+            }
+            _ => {}
+        }
+        let is_invented = edited.point(frame, joint).is_none();
+        edited.set(frame, joint, point);
+        if is_invented {
+            edited.set_confidence(frame, joint, INVENTED_CONFIDENCE);
+        }
+        extend_runs(&mut self.touched[body][joint], frame);
+    }
+
+    /// Exchanges two samples, each given by its body and joint.
+    pub fn exchange(&mut self, frame: usize, [a, b]: [(usize, usize); 2]) {
+        let [from_a, from_b] = [a, b].map(|(body, joint)| {
+            let body = &self.take.bodies[body];
+            (body.point(frame, joint), body.confidence(frame, joint))
+        });
+        for ((body, joint), (point, confidence)) in [(a, from_b), (b, from_a)] {
+            self.set(body, frame, joint, point);
+            confidence.into_iter().for_each(|level| self.take.bodies[body].set_confidence(frame, joint, level));
+        }
+    }
+
+    /// Lets `change` move the points of each of these frames, on all cores. A missing point is NaN.
+    pub fn repose(&mut self, index: usize, frames: &[usize], change: impl Fn(&Body, usize, &mut [Vec3]) + Sync) {
+        let joints = self.take.bodies[index].joint_count();
+        for frames in frames.chunks(POSES_AT_ONCE) {
+            let (body, mut poses) = (&self.take.bodies[index], vec![Vec3::NAN; frames.len() * joints]);
+            poses.par_chunks_mut(joints).zip(frames).for_each(|(points, &frame)| {
+                body.pose(frame).present().for_each(|(joint, point)| points[joint] = point);
+                change(body, frame, points);
+            });
+            for (points, &frame) in poses.chunks(joints).zip(frames) {
+                let present = points.iter().enumerate().filter(|(_, point)| point.is_finite());
+                present.for_each(|(joint, &point)| self.set(index, frame, joint, Some(point)));
+            }
+        }
+    }
+
+    /// Turns every body about `pivot`, and brings that point to the height 0. A rig's root turns along.
+    pub fn move_world(&mut self, turn: Quat, pivot: Vec3) {
+        self.take.reading.origin.y = 0.0;
+        for (body, touched) in self.take.bodies.iter_mut().zip(&mut self.touched) {
+            body.map_points(|point| turn * (point - pivot) + pivot.with_y(0.0));
+            touched.fill(vec![body.frames()]);
+            for frame in body.frames() {
+                let Some(rotations) = body.rotations(frame) else { continue };
+                let joints = rotations.iter().zip(&body.skeleton.rest_pose);
+                let turned = joints.map(|(&own, rest)| if rest.parent.is_none() { turn * own } else { own });
+                body.set_rotations(frame, &turned.collect::<Vec<_>>());
+            }
+        }
+    }
+
+    pub fn finish(self) -> Edits {
+        let of_body = |joints: Vec<Vec<Range<usize>>>| joints.into_iter().map(Spans::from_iter).collect();
+        let frames = self.touched.into_iter().map(of_body).collect();
+        Edits { frames, mean_move: self.moves.value().unwrap_or(0.0), largest_move: self.largest_move }
+    }
+}
+
+impl Edits {
+    pub fn point_count(&self) -> usize {
+        self.frames.iter().flatten().map(Spans::frame_count).sum()
+    }
+
+    pub fn includes(&self, body: usize, frame: usize, joint: usize) -> bool {
+        let frames = self.frames.get(body).and_then(|joints| joints.get(joint));
+        frames.is_some_and(|frames| frames.covers(frame..frame + 1))
+    }
+}

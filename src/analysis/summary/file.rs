@@ -1,0 +1,153 @@
+//! All that is known of one file once its take has been dropped. It is a line of `check --json`.
+
+use glam::Vec3;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Figures, Finding, Kind, Recording, Report, Severity, Skipped, Verdict};
+
+/// The version of a saved line. Lines from before there was one count as version 0, and lack the keys with defaults.
+pub const VERSION: u32 = 1;
+/// Points that one thread hashes at a time. Changing this would change every saved fingerprint.
+const FINGERPRINT_BLOCK: usize = 1 << 16;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum FileReport {
+    Checked(Box<TakeReport>),
+    Unreadable { file: String, error: String },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct TakeReport {
+    pub file: String,
+    pub frames: usize,
+    pub verdict: Verdict,
+    #[serde(default)]
+    pub score: f32,
+    pub reasons: Vec<String>,
+    pub figures: Figures,
+    /// Those of reading the file.
+    pub warnings: Vec<String>,
+    pub skipped: Vec<Skipped>,
+    /// Worst first.
+    pub findings: Vec<NamedFinding>,
+    pub duration_s: Option<f64>,
+    pub setup: Option<Setup>,
+    /// Equal for takes with the same points.
+    pub fingerprint: Option<String>,
+    /// Opens the player at the worst finding.
+    pub view_command: Option<String>,
+    /// Writes a mended copy.
+    pub fix_command: Option<String>,
+    #[serde(default)]
+    pub version: u32,
+}
+
+/// What the takes of one data set should have in common.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    pub fps: f64,
+    /// Of the first body.
+    pub skeleton: String,
+    pub joint_count: usize,
+    pub body_size: f32,
+    pub unit: String,
+    pub up: String,
+}
+
+/// A finding with names in place of the joints' numbers.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct NamedFinding {
+    pub kind: Kind,
+    pub severity: Severity,
+    pub body: usize,
+    pub joints: Vec<String>,
+    /// Frames, inclusive; none for a finding about the whole take.
+    pub start: Option<usize>,
+    pub end: Option<usize>,
+    pub value: f32,
+    pub limit: f32,
+    pub message: String,
+    /// The flags of `convert` that mend it.
+    pub fix: Option<Vec<String>>,
+}
+
+impl FileReport {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Checked(take) => &take.file,
+            Self::Unreadable { file, .. } => file,
+        }
+    }
+
+    pub fn take(&self) -> Option<&TakeReport> {
+        match self {
+            Self::Checked(take) => Some(take),
+            Self::Unreadable { .. } => None,
+        }
+    }
+}
+
+impl TakeReport {
+    pub fn of(take: &Recording, report: &Report) -> Self {
+        Self {
+            file: take.name.clone(),
+            frames: take.frame_count(),
+            verdict: report.verdict,
+            score: report.score,
+            reasons: report.reasons.clone(),
+            figures: report.figures,
+            warnings: take.warnings.clone(),
+            skipped: report.skipped.clone(),
+            findings: report.findings.iter().map(|finding| NamedFinding::of(take, finding)).collect(),
+            duration_s: Some(take.duration()),
+            setup: Setup::of(take),
+            fingerprint: Some(fingerprint(take)),
+            view_command: None,
+            fix_command: None,
+            version: VERSION,
+        }
+    }
+}
+
+impl Setup {
+    fn of(take: &Recording) -> Option<Self> {
+        let (reading, body) = (&take.reading, take.bodies.first()?);
+        Some(Self {
+            fps: reading.fps,
+            skeleton: body.skeleton.name.clone(),
+            joint_count: body.joint_count(),
+            body_size: body.size,
+            unit: reading.unit.to_string(),
+            up: reading.up.to_string(),
+        })
+    }
+}
+
+impl NamedFinding {
+    fn of(take: &Recording, finding: &Finding) -> Self {
+        let name = |&joint: &usize| take.bodies[finding.body].skeleton.joints[joint].name.clone();
+        Self {
+            kind: finding.kind,
+            severity: finding.severity,
+            body: finding.body,
+            joints: finding.joints.iter().map(name).collect(),
+            start: finding.frames.as_ref().map(|frames| *frames.start()),
+            end: finding.frames.as_ref().map(|frames| *frames.end()),
+            value: finding.value,
+            limit: finding.limit,
+            message: finding.message.clone(),
+            fix: finding.fix.map(|fix| vec![fix.flag()]),
+        }
+    }
+}
+
+/// Saved lines are compared between machines and releases, so the standard hasher will not do.
+fn fingerprint(take: &Recording) -> String {
+    let mix = |hash: u64, word: u64| (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let of_point = |point: &Vec3| point.to_array().into_iter().map(|value| u64::from(value.to_bits())).fold(1, mix);
+    let of_block = |points: &[Vec3]| points.iter().map(of_point).fold(1, mix);
+    let blocks = take.bodies.par_iter().flat_map(|body| body.points().par_chunks(FINGERPRINT_BLOCK).map(of_block));
+    format!("{:016x}", blocks.collect::<Vec<u64>>().into_iter().fold(take.frame_count() as u64, mix))
+}

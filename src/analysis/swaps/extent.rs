@@ -1,0 +1,130 @@
+//! Which side of a trade is the wrong one.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use glam::Vec3;
+
+use super::trades::Trade;
+use super::{Pair, are_twins};
+use crate::analysis::bones::{length, rigid_bones, usual_length};
+use crate::analysis::kinematics::Kinematics;
+use crate::analysis::mean::share;
+use crate::analysis::sampling::frames_in;
+use crate::model::stats::spread;
+use crate::model::{Role, Side, Space};
+
+/// Frames of a swap in which the bones are measured.
+const MEASURED_FRAMES: usize = 50;
+/// An exchange is wrong if it puts the bones this many times as far off their usual lengths.
+const WORSE_FIT: f32 = 1.2;
+/// A share of the body's size on top of that, since left and right bones differ a little in any tracker.
+const LEAST_MISFIT: f32 = 0.02;
+/// Seconds. Limbs seldom stay crossed for longer, so a longer swap is wrong if it would cross them this much of the time.
+const LONGEST_CROSSING_S: f64 = 2.0;
+const MOSTLY_UNCROSSED: f32 = 0.8;
+/// A share of the take. Labels that change sooner were wrong at first, as the body came into view.
+const FALSE_START: f32 = 0.15;
+
+/// A body's bones with their usual lengths, which are measured only once there is a swap to test.
+pub struct Bones<'a> {
+    kinematics: &'a Kinematics<'a>,
+    usual: OnceCell<Vec<(Pair, f32)>>,
+}
+
+impl<'a> Bones<'a> {
+    pub fn of(kinematics: &'a Kinematics<'a>) -> Self {
+        Self { kinematics, usual: OnceCell::new() }
+    }
+
+    /// A swap that fills a good part of the take shapes the usual lengths itself, so they cannot speak against it.
+    pub fn fit_worse_exchanged(&self, pairs: &[Pair], frames: &Range<usize>) -> bool {
+        let Kinematics { take, body, .. } = *self.kinematics;
+        if take.reading.space != Space::Solid
+            || !body.skeleton.is_anatomical()
+            || 3 * frames.len() > body.frames().len()
+        {
+            return false;
+        }
+        let with_length = |ends| Some((ends, usual_length(body, ends)?));
+        let usual = self.usual.get_or_init(|| rigid_bones(body).into_iter().filter_map(with_length).collect());
+        let partner = |joint| pairs.iter().find(|pair| pair.contains(&joint)).map_or(joint, |[a, b]| a + b - joint);
+        let (mut recorded, mut exchanged) = (0.0, 0.0);
+        // Joints with no role are paired on their own, so it is not known here whether they went along with the limb.
+        let is_known = |&end: &usize| body.skeleton.joints[end].role.is_some();
+        for &(ends, usual) in usual.iter().filter(|(ends, _)| ends.map(partner) != *ends && ends.iter().all(is_known)) {
+            for frame in spread(frames.clone(), MEASURED_FRAMES) {
+                if let Some((now, then)) = length(body, ends, frame).zip(length(body, ends.map(partner), frame)) {
+                    recorded += (now - usual).abs();
+                    exchanged += (then - usual).abs();
+                }
+            }
+        }
+        exchanged
+            > WORSE_FIT * recorded + LEAST_MISFIT * body.size * spread(frames.clone(), MEASURED_FRAMES).count() as f32
+    }
+}
+
+/// For a trade that no second one undoes: the wrong frames within `bounds`, which start or end at it.
+/// They are empty if nothing shows which they are.
+pub fn of_lone_trade(kinematics: &Kinematics, trade: &Trade, bounds: Range<usize>, limit: f32) -> Range<usize> {
+    let extent = match girdle_beside(kinematics, &trade.pairs) {
+        Some(reference) => against_the_trunk(kinematics, trade, reference, bounds),
+        None => whole_side(kinematics, trade, bounds, limit),
+    };
+    extent.unwrap_or(trade.frame..trade.frame)
+}
+
+/// Whether limbs keep to their own side of the trunk for long, so that two trades around these frames are unrelated.
+pub fn keep_their_sides(kinematics: &Kinematics, pairs: &[Pair], frames: &Range<usize>) -> bool {
+    let is_long = frames.len() > frames_in(kinematics.take, LONGEST_CROSSING_S);
+    girdle_beside(kinematics, pairs).filter(|_| is_long).is_some_and(|trunk| {
+        let frames = spread(frames.clone(), MEASURED_FRAMES);
+        let uncrossed = frames.clone().filter(|&frame| is_crossed(kinematics, pairs, trunk, frame) == Some(false));
+        share(uncrossed.count(), frames.count()) > MOSTLY_UNCROSSED
+    })
+}
+
+/// The hips or the shoulders, whichever are not among these left and right joints.
+fn girdle_beside(kinematics: &Kinematics, pairs: &[Pair]) -> Option<Pair> {
+    let skeleton = &kinematics.body.skeleton;
+    let girdle = |role| Some([skeleton.find(role, Side::Left)?, skeleton.find(role, Side::Right)?]);
+    let girdle = [Role::Hip, Role::Shoulder].into_iter().filter_map(girdle).find(|pair| !pairs.contains(pair));
+    girdle.filter(|_| are_twins(skeleton, pairs[0]))
+}
+
+/// Whether the left ones of these joints are on the trunk's right.
+fn is_crossed(kinematics: &Kinematics, pairs: &[Pair], trunk: Pair, frame: usize) -> Option<bool> {
+    let leftward: Option<Vec3> = pairs.iter().map(|&pair| between(kinematics, pair, frame)).sum();
+    Some(leftward?.dot(between(kinematics, trunk, frame)?) < 0.0)
+}
+
+/// The frames next to the trade in which the joints' left is the trunk's right.
+fn against_the_trunk(
+    kinematics: &Kinematics,
+    trade: &Trade,
+    trunk: Pair,
+    bounds: Range<usize>,
+) -> Option<Range<usize>> {
+    let is_crossed = |frame| is_crossed(kinematics, &trade.pairs, trunk, frame);
+    let is_right = |&frame: &usize| is_crossed(frame) == Some(false);
+    let (before, after) = (bounds.start..trade.frame, trade.frame..bounds.end);
+    match (before.clone().rev().find_map(is_crossed)?, after.clone().find_map(is_crossed)?) {
+        (false, true) => Some(after.start..after.clone().find(is_right).unwrap_or(after.end)),
+        (true, false) => Some(before.clone().rfind(is_right).map_or(before.start, |frame| frame + 1)..before.end),
+        _ => None,
+    }
+}
+
+/// Points that never meet or vanish cannot have traded back unseen, so one whole side is wrong. A label belongs to the
+/// point that had it first, unless that was only for a moment.
+fn whole_side(kinematics: &Kinematics, trade: &Trade, bounds: Range<usize>, limit: f32) -> Option<Range<usize>> {
+    let are_apart = |frame| between(kinematics, trade.pairs[0], frame).is_some_and(|line| line.length() > limit);
+    let (before, after) = (bounds.start..trade.frame, trade.frame..bounds.end);
+    let wrong = if share(before.len(), bounds.len()) < FALSE_START { before } else { after };
+    (bounds == kinematics.frames && bounds.into_iter().all(are_apart)).then_some(wrong)
+}
+
+fn between(kinematics: &Kinematics, [a, b]: Pair, frame: usize) -> Option<Vec3> {
+    Some(kinematics.point(frame, a)? - kinematics.point(frame, b)?)
+}

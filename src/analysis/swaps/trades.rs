@@ -1,0 +1,140 @@
+//! The moments at which two joints each land where the other was expected.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+
+use super::{Group, Pair, are_twins};
+use crate::analysis::jumps::is_abrupt;
+use crate::analysis::kinematics::Kinematics;
+use crate::analysis::sampling::frames_in;
+
+/// A limb has traded sides if it matches the frame before this much better with left and right exchanged.
+const CROSS_COST: f32 = 0.5;
+/// One pair alone is weaker evidence.
+const LONE_CROSS_COST: f32 = 0.25;
+/// A tracker seldom confuses two unlike joints, but often throws both about, so the match has to be closer still.
+const UNLIKE_CROSS_COST: f32 = 0.12;
+/// Seconds. A pair is followed across a gap this long, since trackers often come back with the sides confused.
+const BRIDGE_S: f64 = 0.1;
+/// With more joints than this jumping at once, the body jumped, and single pairs among them are not sought.
+const MOST_JUMPING: usize = 12;
+/// A share of the body's size. Trackers tumble the joints of a hand or foot, which lie nearer together than this.
+const LEAST_JOINT_DISTANCE: f32 = 0.08;
+
+pub struct Trade {
+    pub frame: usize,
+    pub pairs: Vec<Pair>,
+    pub distance: f32,
+}
+
+/// How far a pair's joints land from where they were expected, and from where each other was.
+#[derive(Clone, Copy)]
+struct Costs {
+    straight: f32,
+    cross: f32,
+}
+
+/// Each group's trades, in order.
+pub fn find(kinematics: &Kinematics, limbs: &BTreeMap<Group, Vec<Pair>>, limit: f32) -> BTreeMap<Group, Vec<Trade>> {
+    let mut trades: BTreeMap<Group, Vec<Trade>> = BTreeMap::new();
+    for (frames, of_joints) in kinematics.extremes.blocks() {
+        let suspects: Vec<usize> = (0..of_joints.len()).filter(|&joint| of_joints[joint].bend > limit).collect();
+        for frame in frames.filter(|&frame| !suspects.is_empty() && frame > kinematics.frames.start) {
+            let mut jumping = jumping(kinematics, &suspects, frame, limit);
+            for (&group, pairs) in limbs {
+                let is_member = |joint: &usize| pairs.as_flattened().contains(joint);
+                if jumping.iter().any(is_member)
+                    && let Some(trade) = trade_of(kinematics, pairs, frame, limit, LONE_CROSS_COST)
+                {
+                    jumping.retain(|joint| !is_member(joint));
+                    trades.entry(group).or_default().push(trade);
+                }
+            }
+            for trade in other_trades(kinematics, jumping, frame, limit) {
+                trades.entry(Group::Alone(trade.pairs[0])).or_default().push(trade);
+            }
+        }
+    }
+    trades
+}
+
+/// Those of the `suspects` that leave their course, or have just come back into view.
+fn jumping(kinematics: &Kinematics, suspects: &[usize], frame: usize, limit: f32) -> Vec<usize> {
+    let frames = [frame.saturating_sub(2).max(kinematics.frames.start), frame - 1, frame];
+    let [earlier, before, now] = frames.map(|frame| kinematics.body.pose(frame).points());
+    let jumps = |&joint: &usize| {
+        let bend = (now[joint] - before[joint] - (before[joint] - earlier[joint])) * kinematics.trusted_axes;
+        let keeps_course = bend.length_squared() <= limit * limit;
+        !keeps_course && !now[joint].x.is_nan()
+    };
+    suspects.iter().copied().filter(jumps).collect()
+}
+
+/// Trades between any two of the jumping joints, such as a knee marker and the thigh marker above it.
+fn other_trades(kinematics: &Kinematics, mut jumping: Vec<usize>, frame: usize, limit: f32) -> Vec<Trade> {
+    let skeleton = &kinematics.body.skeleton;
+    let limit = if skeleton.is_anatomical() { limit.max(LEAST_JOINT_DISTANCE * kinematics.size) } else { limit };
+    let lone_cost = if skeleton.is_anatomical() { UNLIKE_CROSS_COST } else { LONE_CROSS_COST };
+    let trade_of =
+        |pair: Pair| trade_of(kinematics, &[pair], frame, limit, lone_cost).filter(|_| !are_twins(skeleton, pair));
+    let mut trades = Vec::new();
+    jumping.retain(|&joint| !skeleton.is_virtual(joint));
+    while let Some(last) = jumping.pop().filter(|_| jumping.len() < MOST_JUMPING) {
+        if let Some(trade) = jumping.iter().find_map(|&other| trade_of([other, last])) {
+            jumping.retain(|&joint| joint != trade.pairs[0][0]);
+            trades.push(trade);
+        }
+    }
+    trades
+}
+
+fn trade_of(kinematics: &Kinematics, pairs: &[Pair], frame: usize, limit: f32, lone_cost: f32) -> Option<Trade> {
+    let mut trade = Trade { frame, pairs: Vec::new(), distance: 0.0 };
+    let (mut all_straight, mut all_cross) = (0.0, 0.0);
+    for &pair in pairs {
+        let Some(Costs { straight, cross }) = costs(kinematics, pair, frame).filter(|costs| costs.straight > limit)
+        else {
+            continue;
+        };
+        all_straight += straight;
+        all_cross += cross;
+        if cross < CROSS_COST * straight {
+            trade.pairs.push(pair);
+            trade.distance = trade.distance.max(straight);
+        }
+    }
+    let allowed = if trade.pairs.len() > 1 { CROSS_COST } else { lone_cost };
+    // Hands that clap or cross in a filtered take also land in each other's place, but along a curve.
+    let jumps = |&joint: &usize| {
+        let point = |index: usize| kinematics.point((frame + index).checked_sub(3)?, joint);
+        is_abrupt(&std::array::from_fn(|index| point(index).unwrap_or(Vec3::NAN)))
+    };
+    (all_cross < allowed * all_straight && trade.pairs.as_flattened().iter().any(jumps)).then_some(trade)
+}
+
+fn costs(kinematics: &Kinematics, [a, b]: Pair, frame: usize) -> Option<Costs> {
+    let at = |frame| Some([kinematics.point(frame, a)?, kinematics.point(frame, b)?]);
+    let cost = |from: [Vec3; 2], to: [Vec3; 2]| from[0].distance(to[0]).midpoint(from[1].distance(to[1]));
+    let now = at(frame)?;
+    let before = (frame.saturating_sub(frames_in(kinematics.take, BRIDGE_S) + 1)..frame).rev().find_map(at)?;
+    // Legs that pass each other keep their speed, which tells them from legs that trade places.
+    let earlier = frame.checked_sub(2).and_then(at).unwrap_or(before);
+    let onward = [0, 1].map(|side| 2.0 * before[side] - earlier[side]);
+    let [straight, cross] = [now, [now[1], now[0]]].map(|to| cost(before, to).min(cost(onward, to)));
+    Some(Costs { straight, cross })
+}
+
+/// The pairs that traded. Where a limb did, so did those of its `members` that were too near together to show it alone.
+pub fn pairs_of_swap(kinematics: &Kinematics, members: &[Pair], out: &Trade, back: Option<&Trade>) -> Vec<Pair> {
+    let trades = || [out].into_iter().chain(back);
+    let mut pairs: Vec<Pair> = trades().flat_map(|trade| trade.pairs.iter().copied()).collect();
+    let fits_crosswise = |&pair: &Pair| {
+        let costs = trades().filter_map(|trade| costs(kinematics, pair, trade.frame));
+        costs.map(|costs| costs.straight - costs.cross).sum::<f32>() > 0.0
+    };
+    pairs.extend(members.iter().copied().filter(fits_crosswise));
+    pairs.sort_unstable();
+    pairs.dedup();
+    pairs
+}

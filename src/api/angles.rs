@@ -1,0 +1,112 @@
+//! A take's anatomical angles, as numbers, a CSV file or a plot.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+pub use crate::analysis::angles::BodyAngles;
+use crate::analysis::angles::{Angle, Goniometer, requirements};
+use crate::error::{Error, Result};
+use crate::export::write_angle_plot;
+use crate::limits::MAX_SAMPLES;
+use crate::model::Recording;
+use crate::write::{Output, seconds, spreadsheet_text};
+
+const JOB: &str = "joint angles";
+
+#[derive(Debug, Clone)]
+pub struct Angles {
+    /// Seconds on the file's own clock.
+    pub times: Vec<f64>,
+    /// At least one. A body that gives no angle, such as a prop, is not among them.
+    pub bodies: Vec<BodyAngles>,
+    pub warnings: Vec<String>,
+}
+
+pub fn measure(take: &Recording) -> Result<Angles> {
+    requirements::require_depth(take, JOB)?;
+    let mut bodies = Vec::new();
+    for body in &take.bodies {
+        let curves = Goniometer::of(body).curves(body, take.frame_count());
+        if !curves.is_empty() {
+            bodies.push(BodyAngles { name: body.name.clone(), curves });
+        }
+        if bodies.len() * take.frame_count() > MAX_SAMPLES / Angle::all().count() {
+            let cause =
+                format!("the angles of {} people are past the limit of {MAX_SAMPLES} values", take.bodies.len());
+            return Err(Error::new(cause).in_file(&take.name).hint("choose one person with --body"));
+        }
+    }
+    if bodies.is_empty() {
+        let is_found = |role, side| take.bodies.iter().any(|body| requirements::is_recorded(body, role, side));
+        return Err(requirements::too_few_joints(JOB, is_found).in_file(&take.name));
+    }
+    let warnings = requirements::warning(take).into_iter().map(String::from).collect();
+    Ok(Angles { times: take.times().to_vec(), bodies, warnings })
+}
+
+impl Angles {
+    /// Each angle's name and its degrees, which are NaN where a joint is missing. With several people, a name starts
+    /// with the person's and a colon.
+    pub fn columns(&self) -> impl Iterator<Item = (String, &[f32])> {
+        self.bodies.iter().flat_map(|body| {
+            let prefix = if self.bodies.len() > 1 { format!("{}:", body.name) } else { String::new() };
+            body.curves.iter().map(move |curve| (format!("{prefix}{}", curve.angle), &curve.degrees[..]))
+        })
+    }
+
+    fn write_csv(&self, out: &mut dyn Write) -> Result<()> {
+        let (names, columns): (Vec<_>, Vec<_>) =
+            self.columns().map(|(name, values)| (spreadsheet_text(&name), values)).unzip();
+        let mut header = csv::Writer::from_writer(Vec::new());
+        header.write_record(["time".to_owned()].into_iter().chain(names)).map_err(io::Error::from)?;
+        out.write_all(&header.into_inner().map_err(|error| error.into_error())?)?;
+        for (frame, &time) in self.times.iter().enumerate() {
+            write!(out, "{}", seconds(time))?;
+            for degrees in columns.iter().map(|column| column[frame]) {
+                // Adding zero takes the sign off -0.
+                if degrees.is_finite() {
+                    write!(out, ",{}", (degrees * 100.0).round() / 100.0 + 0.0)
+                } else {
+                    write!(out, ",")
+                }?;
+            }
+            writeln!(out)?;
+        }
+        Ok(())
+    }
+}
+
+/// A place that is ready to receive angles.
+pub enum Destination {
+    /// As CSV.
+    StandardOutput,
+    Csv(Output),
+    Svg(Output),
+}
+
+impl Destination {
+    /// Call this before the long work, so that a refusal comes at once. The path `-` is standard output.
+    pub fn open(path: &Path, force: bool, inputs: &[impl AsRef<Path>]) -> Result<Self> {
+        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            _ if path == Path::new("-") => Ok(Self::StandardOutput),
+            "csv" => Output::create(path, force, inputs).map(Self::Csv),
+            "svg" => Output::create(path, force, inputs).map(Self::Svg),
+            _ => Err(Error::new("angles cannot be written in this format")
+                .in_file(path.display())
+                .hint("end the name in .csv for a table, or in .svg for a plot")),
+        }
+    }
+
+    /// `angles` are those of `take`.
+    pub fn save(self, take: &Recording, angles: &Angles) -> Result<()> {
+        match self {
+            Self::Csv(file) => file.write(|out| angles.write_csv(out)),
+            Self::Svg(file) => file.write(|out| write_angle_plot(take, &angles.bodies, out)),
+            Self::StandardOutput => {
+                let mut out = BufWriter::new(io::stdout().lock());
+                angles.write_csv(&mut out)?;
+                Ok(out.flush()?)
+            }
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Converting every take of a folder into another folder with the same tree.
+
+use std::collections::HashSet;
+use std::fs;
+use std::io::{self, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::SpooledTempFile;
+
+use super::names::{output_names, resolved};
+use super::{ChangeList, ConvertOptions, Converted, convert};
+use crate::analysis::words::count;
+use crate::api::dataset::{self, Found};
+use crate::api::open::{self, ReadFlags};
+use crate::api::save::{Destination, Format};
+use crate::error::{Error, Result};
+use crate::read::{Moment, ReadOptions, Source};
+use crate::review::{Choice, Entry, Review};
+
+/// Bytes of one take's changes that wait in memory for their turn. More go to a temporary file.
+const CHANGES_IN_MEMORY: usize = 1 << 20;
+
+pub struct FolderJob<'a> {
+    /// What the user should know before the work starts, in whole sentences.
+    pub notes: Vec<String>,
+    folder: &'a Path,
+    output: &'a Path,
+    options: &'a ConvertOptions,
+    reading: ReadOptions,
+    items: Vec<Item>,
+    /// Every file that is read or could be, resolved.
+    inputs: HashSet<PathBuf>,
+}
+
+struct Item {
+    found: Found,
+    output: PathBuf,
+    /// The frames that the review keeps.
+    from: Option<usize>,
+    to: Option<usize>,
+}
+
+/// What became of one file.
+pub struct Outcome {
+    pub input: PathBuf,
+    pub output: PathBuf,
+    /// What was wrong with the file.
+    pub warnings: Vec<String>,
+    pub converted: Result<Converted>,
+}
+
+impl<'a> FolderJob<'a> {
+    /// Finds the takes and names their outputs. With a review, only those that it keeps are converted.
+    pub fn plan(
+        folder: &'a Path,
+        output: &'a Path,
+        review: Option<&Path>,
+        reading: &ReadFlags,
+        options: &'a ConvertOptions,
+    ) -> Result<Self> {
+        let extension = output_format(folder, output, options)?.extension();
+        let (mut found, mut notes) = (dataset::find(&[folder.to_owned()]), Vec::new());
+        let others: HashSet<PathBuf> = reading.files().iter().map(AsRef::as_ref).chain(review).map(resolved).collect();
+        found.retain(|file| !others.contains(&resolved(&file.path)));
+        let (whole, inner) = (resolved(folder), resolved(output));
+        let is_output = |file: &mut Found| inner.starts_with(&whole) && resolved(&file.path).starts_with(&inner);
+        if let skipped @ 1.. = found.extract_if(.., is_output).count() {
+            notes.push(format!("Skipped {} in the output folder, {}.", count(skipped, "file"), output.display()));
+        }
+        let inputs = found.iter().map(|file| resolved(&file.path)).chain(others).collect();
+
+        let within: Vec<&Path> =
+            found.iter().map(|file| file.path.strip_prefix(folder).unwrap_or(&file.path)).collect();
+        let names = output_names(&within, extension);
+        let items = found.into_iter().zip(names);
+        let items = items.map(|(found, name)| Item { found, output: output.join(name), from: None, to: None });
+        let mut job =
+            Self { notes, folder, output, options, reading: reading.options()?, items: items.collect(), inputs };
+        review.map(|file| job.follow(file)).transpose()?;
+        if job.items.is_empty() {
+            return Err(Error::new("there is no take to convert in this folder").in_file(folder.display()));
+        }
+        Ok(job)
+    }
+
+    fn follow(&mut self, file: &Path) -> Result<()> {
+        let mut review = Review::open_existing(self.folder, file)?;
+        let lost = review.follow_renames(self.items.iter().map(|item| item.found.path.as_path()));
+        let (mut rejected, mut undecided) = (0, 0);
+        self.items.retain_mut(|item| {
+            let Entry { choice, from, to, .. } = review.entry(&item.found.path);
+            (item.from, item.to) = (from, to);
+            rejected += usize::from(choice == Some(Choice::Reject));
+            undecided += usize::from(choice.is_none());
+            choice == Some(Choice::Keep)
+        });
+        let kept = count(self.items.len(), "take");
+        self.notes.extend(review.notice());
+        self.notes.push(format!("The review keeps {kept}, rejects {rejected} and leaves {undecided} undecided."));
+        for (name, _) in lost.into_iter().filter(|(_, entry)| entry.choice == Some(Choice::Keep)) {
+            let path = self.folder.join(name);
+            let error = Error::new("the review keeps this take, but it is not in the folder").in_file(path.display());
+            self.items.push(Item {
+                found: Found { path, error: Some(error) },
+                output: PathBuf::new(),
+                from: None,
+                to: None,
+            });
+        }
+        if self.items.is_empty() {
+            let hint = "open the folder with `skelplay FOLDER`, and keep the takes to convert";
+            return Err(Error::new("the review keeps no take").in_file(file.display()).hint(hint));
+        }
+        Ok(())
+    }
+
+    pub fn take_count(&self) -> usize {
+        self.items.len()
+    }
+
+    /// Converts on all cores, and hands over the outcomes in order. One file's failure does not stop the others.
+    /// `advance` is called from any thread as soon as a file is done.
+    pub fn run(
+        &self,
+        changes: Option<&Path>,
+        advance: impl Fn() + Sync,
+        mut report: impl FnMut(Outcome),
+    ) -> Result<()> {
+        create_folder(self.output)?;
+        let (inputs, force) = (Vec::from_iter(&self.inputs), self.options.save.force);
+        let outputs = self.items.iter().map(|item| item.output.as_path());
+        let list = changes.map(|path| ChangeList::create(path, force, &inputs, outputs)).transpose()?;
+        let work = |item: &Item| {
+            let (mut warnings, mut rows) = (Vec::new(), changes.map(|_| SpooledTempFile::new(CHANGES_IN_MEMORY)));
+            let converted = self.convert(item, &mut warnings, rows.as_mut().map(|rows| rows as &mut dyn Write));
+            advance();
+            let (input, output) = (item.found.path.clone(), item.output.clone());
+            (rows.filter(|_| converted.is_ok()), Outcome { input, output, warnings, converted })
+        };
+        ChangeList::write(list, |mut out| {
+            dataset::map_in_order(&self.items, work, |(rows, outcome)| {
+                if let Some((mut rows, out)) = rows.zip(out.as_mut()) {
+                    rows.rewind()?;
+                    io::copy(&mut rows, out)?;
+                }
+                report(outcome);
+                Ok(())
+            })
+        })
+    }
+
+    fn convert(&self, item: &Item, warnings: &mut Vec<String>, changes: Option<&mut dyn Write>) -> Result<Converted> {
+        let Item { found: Found { path, error }, output, from, to } = item;
+        error.clone().map_or(Ok(()), Err)?;
+        // Each output is compared with all inputs here, since `Destination` would open every one of them to do so.
+        if self.inputs.contains(&resolved(output)) {
+            let error = Error::new("this is an input, and is never replaced").hint("choose another output folder");
+            return Err(error.in_file(output.display()));
+        }
+        output.parent().map(create_folder).transpose()?;
+        let destination = Destination::open(output, &self.options.save, &[path])?;
+        let (from, to) = (from.map(Moment::Frame).or(self.reading.from), to.map(Moment::Frame).or(self.reading.to));
+        let take = open::open(&Source::File(path.clone()), &ReadOptions { from, to, ..self.reading.clone() })?;
+        warnings.clone_from(&take.warnings);
+        open::require_sure(&take)?;
+        convert(take, destination, self.options, changes)
+    }
+}
+
+/// Refuses an output that is no folder of its own.
+fn output_format(folder: &Path, output: &Path, options: &ConvertOptions) -> Result<Format> {
+    let refusal = |cause: &str, hint| Err(Error::new(cause).in_file(output.display()).hint(hint));
+    let names_a_file = !output.is_dir() && (output.exists() || output == Path::new("-") || Format::of(output).is_ok());
+    if names_a_file {
+        refusal(
+            "a folder of takes is written to a folder",
+            "name one with -o, and the format with --format, as in -o clean --format trc",
+        )
+    } else if resolved(folder) == resolved(output) {
+        refusal("this is the input folder", "write to another folder, so that outputs are never taken for recordings")
+    } else {
+        Ok(options.save.format.unwrap_or(Format::Csv))
+    }
+}
+
+fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).map_err(|error| Error::from(error).in_file(path.display()))
+}

@@ -1,0 +1,117 @@
+//! The files of a data set, and working through them on all cores.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+
+use rayon::prelude::*;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::error::{Error, Result};
+use crate::read::{EXTENSIONS, frame_files, has_recording_name, is_recording};
+use crate::review;
+
+/// How the list of changes begins.
+pub(super) const CHANGES_SIGNATURE: &str = "# skelplay changes";
+
+/// A take to check, which is a file or a folder of frames, or a place where the search for one failed.
+pub struct Found {
+    pub path: PathBuf,
+    pub error: Option<Error>,
+}
+
+impl Found {
+    /// Whether it is meant as a take, and not as settings or notes. Some files must be read to tell.
+    pub fn is_take(&self) -> bool {
+        self.error.is_some() || self.path.is_dir() || is_recording(&self.path) && !is_own_table(&self.path)
+    }
+
+    fn file(path: PathBuf) -> Self {
+        Self { path, error: None }
+    }
+
+    fn failure(path: &Path, error: Error) -> Self {
+        Self { path: path.to_owned(), error: Some(error.in_file(path.display())) }
+    }
+}
+
+/// Whether it is a review file or a list of changes. They lie among the takes, and are CSV files too.
+fn is_own_table(path: &Path) -> bool {
+    let mut head = Vec::new();
+    _ = File::open(path).and_then(|file| file.take(32).read_to_end(&mut head));
+    // A spreadsheet may have put a byte-order mark and a quote before the first words.
+    [review::SIGNATURE, CHANGES_SIGNATURE].iter().any(|start| String::from_utf8_lossy(&head).contains(start))
+}
+
+/// Whether a path is a folder of takes. A folder with a file for each frame is one take instead.
+pub fn is_data_set(path: &Path) -> bool {
+    path.is_dir() && frame_files(path).is_empty()
+}
+
+/// The files that were named, whatever they are called, and the recordings in the folders that were.
+pub fn find(paths: &[PathBuf]) -> Vec<Found> {
+    paths.iter().flat_map(|path| if path.is_dir() { search(path) } else { vec![Found::file(path.clone())] }).collect()
+}
+
+fn search(folder: &Path) -> Vec<Found> {
+    let found: Vec<Found> = candidates(folder).into_par_iter().filter(Found::is_take).collect();
+    if found.is_empty() { vec![Found::failure(folder, no_recording())] } else { found }
+}
+
+pub fn no_recording() -> Error {
+    let hint = format!("folders are searched for .{}; name any other file itself", EXTENSIONS.join(", ."));
+    Error::new("there is no recording in this folder").hint(hint)
+}
+
+/// What may be a take in a folder, going by the files' names.
+pub fn candidates(folder: &Path) -> Vec<Found> {
+    let is_hidden = |entry: &DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let (mut found, mut frames) = (Vec::new(), HashSet::new());
+    for entry in entries.filter_entry(|entry| !is_hidden(entry)) {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => {
+                let own = frame_files(entry.path());
+                found.extend((!own.is_empty()).then(|| Found::file(entry.into_path())));
+                frames.extend(own);
+            }
+            Ok(entry) if entry.file_type().is_file() && !frames.remove(entry.path()) => {
+                found.extend(has_recording_name(entry.path()).then(|| Found::file(entry.into_path())));
+            }
+            Ok(_) => {}
+            Err(error) => {
+                let path = error.path().unwrap_or(folder).to_owned();
+                // A link back to a folder above has no such error, and what it leads to is searched anyway.
+                let cause = error.into_io_error().filter(|_| path.is_dir() || has_recording_name(&path));
+                found.extend(cause.map(|cause| Found::failure(&path, cause.into())));
+            }
+        }
+    }
+    found
+}
+
+/// Does `work` on every item, and hands each result to `receive` as soon as all before it are done.
+pub fn map_in_order<T: Sync, U: Send>(
+    items: &[T],
+    work: impl Fn(&T) -> U + Sync,
+    mut receive: impl FnMut(U) -> Result<()>,
+) -> Result<()> {
+    let (sender, results) = mpsc::sync_channel(rayon::current_num_threads());
+    let work = &work;
+    std::thread::scope(|scope| {
+        // A bridge gives each thread one item at a time, so only that many takes are in memory.
+        let numbered = items.iter().enumerate().par_bridge();
+        scope.spawn(move || numbered.try_for_each(|(index, item)| sender.send((index, work(item))).ok()));
+        let (mut early, mut next) = (BTreeMap::new(), 0);
+        for (index, result) in results {
+            early.insert(index, result);
+            while let Some(result) = early.remove(&next) {
+                receive(result)?;
+                next += 1;
+            }
+        }
+        Ok(())
+    })
+}

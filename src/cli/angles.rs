@@ -1,0 +1,85 @@
+//! `skelplay angles`: anatomical joint angles, as a summary, a table or a plot.
+
+use std::path::PathBuf;
+
+use super::print;
+use super::reading::ReadingArgs;
+use super::table::Table;
+use crate::api::angles::{self, BodyAngles, Destination};
+use crate::api::convert::Selection;
+use crate::error::Result;
+use crate::model::Side;
+
+const EXAMPLES: &str = "Examples:
+  skelplay angles take.csv                 print the range of each angle
+  skelplay angles take.csv -o angles.csv   write the angles of every frame
+  skelplay angles take.c3d -o angles.svg   plot them";
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The take to measure. Use - for standard input
+    file: PathBuf,
+    /// The .csv table or .svg plot to write. Use - for CSV on standard output
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// Replace the output if it exists
+    #[arg(long)]
+    force: bool,
+    /// Measure only this body: its name, or its number from 0
+    #[arg(long, value_name = "NAME|N")]
+    body: Option<String>,
+    #[command(flatten)]
+    reading: ReadingArgs,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let inputs: Vec<PathBuf> = [args.file.clone()].into_iter().chain(args.reading.files()).collect();
+    let destination = args.output.as_ref().map(|path| Destination::open(path, args.force, &inputs)).transpose()?;
+    let mut take = args.reading.load_sure(&args.file)?;
+    Selection { body: args.body.clone(), ..Selection::default() }.resolve(&take)?.apply(&mut take);
+    let angles = angles::measure(&take)?;
+    angles.warnings.iter().for_each(|text| print::warning(format_args!("{}: {text}", take.name)));
+
+    let summaries = angles.bodies.iter().map(|body| match angles.bodies.len() {
+        1 => summary(body),
+        _ => format!("body {}\n{}", print::plain(&body.name), summary(body)),
+    });
+    let summaries = summaries.collect::<Vec<_>>().join("\n\n");
+    let is_piped = matches!(destination, Some(Destination::StandardOutput));
+    destination.map(|destination| destination.save(&take, &angles)).transpose()?;
+    if is_piped {
+        print::aside(summaries);
+        return Ok(());
+    }
+    print::result(summaries)
+}
+
+/// A table of the limbs' angles, and one of the trunk's.
+fn summary(body: &BodyAngles) -> String {
+    let headings = ["degrees", "left", "range", "right", "range", "left minus right range"];
+    let mut limbs = Table::headed(headings).with_numbers_in(&[1, 2, 3, 4, 5]);
+    let mut trunk = Table::headed(["degrees", "trunk", "range"]).with_numbers_in(&[1, 2]);
+    for curves in body.by_movement() {
+        let name = curves[0].angle.movement.name();
+        let extremes = |side| {
+            let curve = curves.iter().find(|curve| curve.angle.side == side)?;
+            Some(curve.extremes().map(|degrees| degrees.round() as i32))
+        };
+        let range = |side| extremes(side).map(|[least, most]| most - least);
+        let cells = |side| {
+            let span = extremes(side).map(|[least, most]| format!("{least} to {most}"));
+            [span, range(side).map(|range| range.to_string())].map(Option::unwrap_or_default)
+        };
+        if extremes(Side::Centre).is_some() {
+            let [span, range] = cells(Side::Centre);
+            trunk.push([name, &span, &range]);
+        } else {
+            let [[left, left_range], [right, right_range]] = Side::BOTH.map(cells);
+            let difference = range(Side::Left).zip(range(Side::Right)).map(|(left, right)| (left - right).to_string());
+            limbs.push([name, &left, &left_range, &right, &right_range, &difference.unwrap_or_default()]);
+        }
+    }
+    let tables = [limbs.to_string(), trunk.to_string()];
+    tables.into_iter().filter(|table| table.lines().count() > 1).collect::<Vec<_>>().join("\n\n")
+}

@@ -1,0 +1,147 @@
+//! The part of a BVH file before its frames.
+
+use glam::Vec3;
+
+use crate::container::text::{Block, Line};
+use crate::container::{check_joints, excerpt};
+use crate::error::{Error, Kind, Result};
+use crate::limits::MAX_BVH_DEPTH;
+
+/// A joint has three positions and three rotations, and in some files three scales.
+const MAX_CHANNELS: usize = 9;
+
+#[derive(Default)]
+pub struct Hierarchy {
+    /// Every parent comes before its children.
+    pub joints: Vec<Joint>,
+    pub frames: Option<usize>,
+    pub frame_time: Option<f64>,
+    /// The line after which the frames start.
+    pub last_line: u64,
+}
+
+pub struct Joint {
+    pub name: String,
+    pub parent: Option<usize>,
+    pub offset: Vec3,
+    pub channels: Vec<Channel>,
+    /// Where its channels start in a row.
+    pub first_value: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Channel {
+    Position(usize),
+    Rotation(usize),
+    Scale,
+}
+
+impl Hierarchy {
+    pub fn parse(sample: &Block) -> Result<Self> {
+        let mut lines = sample.lines().filter(|line| !line.text.trim().is_empty());
+        let mut builder = Builder::default();
+        for line in lines.by_ref().take_while(|line| !line.text.trim().eq_ignore_ascii_case("MOTION")) {
+            builder.read(line).map_err(|error| error.at_line(line.number))?;
+        }
+        let mut hierarchy = Self { joints: builder.joints, ..Self::default() };
+        for line in lines {
+            let Some((key, value)) = line.text.split_once(':') else {
+                if hierarchy.joints.iter().all(|joint| joint.channels.is_empty()) {
+                    return Err(Error::new("no joint has CHANNELS, so nothing moves").at_line(line.number));
+                }
+                hierarchy.last_line = line.number - 1;
+                return Ok(hierarchy);
+            };
+            match key.trim().to_lowercase().as_str() {
+                "frames" => hierarchy.frames = value.trim().parse().ok(),
+                _ => hierarchy.frame_time = number(value.trim()).map(f64::from),
+            }
+        }
+        Err(Error::of_kind(Kind::NoData, "no frames: the file ends before the rows of its MOTION section"))
+    }
+
+    pub fn value_count(&self) -> usize {
+        self.joints.iter().map(|joint| joint.channels.len()).sum()
+    }
+}
+
+#[derive(Default)]
+struct Builder {
+    joints: Vec<Joint>,
+    /// The joints whose braces are open.
+    open: Vec<usize>,
+    values: usize,
+}
+
+impl Builder {
+    fn read(&mut self, line: Line) -> Result<()> {
+        let spaced = line.text.replace('{', " { ").replace('}', " } ");
+        let mut words = spaced.split_whitespace().peekable();
+        while let Some(word) = words.next() {
+            match word.to_uppercase().as_str() {
+                "HIERARCHY" | "{" => {}
+                keyword @ ("ROOT" | "JOINT" | "END") => {
+                    let name: Vec<&str> = std::iter::from_fn(|| words.next_if(|word| *word != "{")).collect();
+                    let name = if keyword == "END" { format!("{}_End", self.joint()?.name) } else { name.join(" ") };
+                    self.begin(name)?;
+                }
+                "}" => _ = self.open.pop().ok_or_else(|| Error::new("this } has no matching {"))?,
+                "OFFSET" => {
+                    let [Some(x), Some(y), Some(z)] = [(); 3].map(|()| words.next().and_then(number)) else {
+                        return Err(Error::new("OFFSET needs three numbers"));
+                    };
+                    self.joint()?.offset = Vec3::new(x, y, z);
+                }
+                "CHANNELS" => {
+                    let count =
+                        words.next().and_then(|count| count.parse().ok()).filter(|count| *count <= MAX_CHANNELS);
+                    let count =
+                        count.ok_or_else(|| Error::new(format!("CHANNELS needs a count up to {MAX_CHANNELS}")))?;
+                    let channels =
+                        (0..count).map(|_| channel(words.next().unwrap_or_default())).collect::<Result<_>>()?;
+                    let first_value = self.values;
+                    let joint = self.joint()?;
+                    if !joint.channels.is_empty() {
+                        return Err(Error::new("the joint has CHANNELS twice"));
+                    }
+                    (joint.channels, joint.first_value) = (channels, first_value);
+                    self.values += count;
+                }
+                _ => return Err(Error::new(format!("{} is not a keyword of a BVH hierarchy", excerpt(word)))),
+            }
+        }
+        Ok(())
+    }
+
+    fn begin(&mut self, name: String) -> Result<()> {
+        if self.open.len() == MAX_BVH_DEPTH {
+            return Err(Error::new(format!("the joints are nested deeper than the limit of {MAX_BVH_DEPTH}")));
+        }
+        check_joints(self.joints.len() + 1)?;
+        let parent = self.open.last().copied();
+        self.open.push(self.joints.len());
+        self.joints.push(Joint { name, parent, offset: Vec3::ZERO, channels: Vec::new(), first_value: 0 });
+        Ok(())
+    }
+
+    fn joint(&mut self) -> Result<&mut Joint> {
+        let index = self.open.last().ok_or_else(|| Error::new("this line is outside any ROOT or JOINT"))?;
+        Ok(&mut self.joints[*index])
+    }
+}
+
+fn channel(word: &str) -> Result<Channel> {
+    let name = word.to_lowercase();
+    let axis = ["x", "y", "z"].iter().position(|axis| name.starts_with(axis));
+    match axis.map(|axis| (axis, &name[1..])) {
+        Some((axis, "position")) => Ok(Channel::Position(axis)),
+        Some((axis, "rotation")) => Ok(Channel::Rotation(axis)),
+        Some((_, "scale")) => Ok(Channel::Scale),
+        _ => Err(Error::new(format!("{} is not a channel name, such as Xposition or Zrotation", excerpt(word)))),
+    }
+}
+
+/// Exporters on some systems write decimal commas.
+pub fn number(word: &str) -> Option<f32> {
+    fast_float2::parse(word).or_else(|_| fast_float2::parse(word.replace(',', "."))).ok()
+}

@@ -1,0 +1,44 @@
+//! Any other format, compressed with gzip.
+
+use std::io::{self, Read};
+
+use flate2::read::MultiGzDecoder;
+
+use super::guard::damaged;
+use super::{Head, Input, Probe};
+use crate::error::Error;
+use crate::limits::{MAX_GZIP_BYTES, MAX_GZIP_RATIO};
+
+/// So little is quickly read, however well it was packed.
+const RATIO_FREE_BYTES: usize = 64 << 20;
+
+pub fn probe(head: &Head) -> Probe {
+    head.starts_with(b"\x1f\x8b")
+}
+
+pub fn unpack(input: Input) -> Input {
+    input.through(|packed| Unpacker { decoder: MultiGzDecoder::new(packed.take(u64::MAX)), bytes: 0 })
+}
+
+struct Unpacker {
+    /// `Take` counts the packed bytes.
+    decoder: MultiGzDecoder<io::Take<Box<dyn Read + Send>>>,
+    bytes: usize,
+}
+
+impl Read for Unpacker {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.decoder.read(buffer).map_err(|error| io::Error::other(damaged("gzip", error)))?;
+        self.bytes += length;
+        let packed = (u64::MAX - self.decoder.get_ref().limit()) as usize;
+        let limit = if self.bytes > MAX_GZIP_BYTES {
+            format!("{} MiB", MAX_GZIP_BYTES >> 20)
+        } else if self.bytes > RATIO_FREE_BYTES.max(packed.saturating_mul(MAX_GZIP_RATIO)) {
+            format!("{MAX_GZIP_RATIO} times its size")
+        } else {
+            return Ok(length);
+        };
+        let error = Error::new(format!("the file unpacks to more than the limit of {limit}"));
+        Err(io::Error::other(error.hint("if it really is a recording, unpack it first with gzip -d")))
+    }
+}

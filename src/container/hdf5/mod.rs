@@ -1,0 +1,250 @@
+//! HDF5, with the conventions by which pandas keeps a table and MATLAB 7.3 its variables in it.
+
+mod pandas;
+mod pickle;
+mod records;
+
+use std::cell::Cell;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use hdf5_pure::{AttrValue, Dataset, Datatype, File, Group, Object, ReadSeekSource};
+
+use super::element::Element;
+use super::guard::{Budget, catch_panic, check_nesting, check_unpacked, damaged};
+use super::{Array, Content, Entry, Head, Input, Probe, Tree, Values, mat, tree};
+use crate::error::{Error, Result};
+use crate::limits::{MAX_HDF5_OBJECTS, MAX_SCANNED_BYTES};
+
+const MAGIC: &[u8] = b"\x89HDF\r\n\x1a\n";
+const FORMAT: &str = "HDF5";
+/// The filters that HDF5 itself defines end here. Of the others, only h5py's LZF is read.
+const LAST_STANDARD_FILTER: u16 = 6;
+const SZIP: u16 = 4;
+const LZF: u16 = 32_000;
+/// A file may start with a block of its writer's own, whose length is one of these.
+const STARTS: [usize; 4] = [512, 1_024, 2_048, 4_096];
+/// How much of a large array is unpacked at a time.
+const WINDOW_BYTES: usize = 128 << 20;
+
+type Attributes = HashMap<String, AttrValue>;
+
+#[derive(Default)]
+struct Walk {
+    budget: Budget,
+    objects: Cell<usize>,
+    /// A limit that was passed, which ends the walk instead of spoiling one object.
+    refusal: Cell<Option<Error>>,
+}
+
+pub fn probe(head: &Head) -> Probe {
+    let starts_at = |start: &usize| head.bytes.get(*start..).is_some_and(|rest| rest.starts_with(MAGIC));
+    if STARTS.iter().any(starts_at) { Probe::Mine } else { head.starts_with(MAGIC) }
+}
+
+pub fn open(input: Input) -> Result<Content> {
+    let source = ReadSeekSource::new(input.into_seekable()?).map_err(unreadable)?;
+    let tree = catch_panic(FORMAT, || {
+        let file = File::from_source(source).map_err(unreadable)?;
+        let (length, whole) = (file.file_size(), file.superblock().eof_address);
+        if length < whole {
+            return Err(damaged(FORMAT, format!("it has only {length} of its {whole} bytes")));
+        }
+        Walk::default().group(&file.root(), 0)
+    })?;
+    Ok(Content::Tree { tree, warnings: Vec::new() })
+}
+
+impl Walk {
+    /// Links may form loops, so both the depth and the number of objects are bounded.
+    fn visit(&self, object: Object, depth: usize) -> Result<Tree> {
+        check_nesting(depth).and_then(|()| self.count()).inspect_err(|error| self.refusal.set(Some(error.clone())))?;
+        let tree = match object {
+            Object::Group(group) => self.group(&group, depth),
+            Object::Dataset(dataset) => self.dataset(*dataset, depth),
+            _ => Ok(Tree::Null),
+        };
+        self.budget.check()?;
+        match self.refusal.take() {
+            Some(refusal) => Err(refusal).inspect_err(|error| self.refusal.set(Some(error.clone()))),
+            None => Ok(tree.unwrap_or_else(Tree::Unreadable)),
+        }
+    }
+
+    fn count(&self) -> Result<()> {
+        if self.objects.replace(self.objects.get() + 1) == MAX_HDF5_OBJECTS {
+            return Err(Error::new(format!(
+                "the file has more groups and arrays than the limit of {MAX_HDF5_OBJECTS}"
+            )));
+        }
+        Ok(())
+    }
+
+    fn group(&self, group: &Group, depth: usize) -> Result<Tree> {
+        let attributes = group.attrs().unwrap_or_default();
+        if attributes.contains_key("pandas_type") {
+            let group = group.clone();
+            return Ok(Tree::Table(Box::new(move || catch_panic(FORMAT, || pandas::table(&group, &attributes)))));
+        }
+        let datasets =
+            group.iter_datasets().map_err(unreadable)?.map(|(name, own)| (name, Object::Dataset(own.into())));
+        let groups = group.iter_groups().map_err(unreadable)?.map(|(name, own)| (name, Object::Group(own)));
+        let (mut entries, mut has_classless_references) = (Vec::<Entry>::new(), false);
+        // MATLAB keeps what its cells refer to in a group named #refs#.
+        for (name, object) in datasets.chain(groups).filter(|(name, _)| !name.starts_with('#')) {
+            if let (Object::Dataset(dataset), Some("struct")) = (&object, matlab_class(&attributes)) {
+                has_classless_references |= matlab_class(&dataset.attrs().unwrap_or_default()).is_none();
+            }
+            entries.push((name.into(), self.visit(object, depth + 1)?));
+        }
+        if has_classless_references {
+            return Ok(struct_array(entries));
+        }
+        entries.extend(self.attribute_entries(&attributes)?);
+        Ok(Tree::Map(entries.into()))
+    }
+
+    fn dataset(&self, dataset: Dataset, depth: usize) -> Result<Tree> {
+        let attributes = dataset.attrs().unwrap_or_default();
+        let (mut shape, class) = (shape(&dataset)?, matlab_class(&attributes));
+        let (count, datatype) = (tree::count(&shape), dataset.datatype().map_err(unreadable)?);
+        if attributes.contains_key("MATLAB_empty") || count == 0 {
+            return Ok(Tree::Null);
+        } else if attributes.contains_key("MATLAB_object_decode") {
+            return Err(mat::object_refusal());
+        }
+        match (&datatype, records::element(&datatype)) {
+            (_, Some(element)) if class == Some("char") => {
+                self.budget.spend(count.saturating_mul(size_of::<Entry>()))?;
+                let letter = |bytes: &[u8]| element.integer(bytes) as u16;
+                let letters: Vec<u16> = raw(&dataset)?.chunks_exact(element.bytes).map(letter).collect();
+                Ok(mat::lines(&letters, shape.last().copied().unwrap_or(1)))
+            }
+            (_, Some(element)) => {
+                // MATLAB's column-major arrays appear in HDF5 with their axes reversed.
+                if class.is_some() {
+                    shape.reverse();
+                }
+                let whole = Arc::new(dataset);
+                let parts = whole.clone();
+                let read = Box::new(move || catch_panic(FORMAT, || Ok(element.values(&raw(&whole)?))));
+                let array = Array::stored(shape, element.decoded_bytes(), read, &self.budget)?
+                    .with_windows(Box::new(move |receive| read_windows(&parts, element, receive)));
+                Ok(array.column_major(class.is_some()).with_attributes(self.attribute_entries(&attributes)?).into())
+            }
+            (Datatype::String { .. } | Datatype::VariableLength { is_string: true, .. }, _) => {
+                texts(&dataset, &self.budget).map(Tree::texts)
+            }
+            (Datatype::Reference { .. }, _) => {
+                check_readable(&dataset, size_of::<Object>())?;
+                let objects = dataset.dereference().map_err(unreadable)?;
+                objects
+                    .into_iter()
+                    .map(|object| self.visit(object, depth + 1))
+                    .collect::<Result<_>>()
+                    .map(mat::collection)
+            }
+            (Datatype::Compound { .. }, _) => {
+                let read =
+                    move || records::columns(&dataset, |field, _| vec![vec![field.to_owned()]]).map(records::cells);
+                Ok(Tree::Table(Box::new(move || catch_panic(FORMAT, &read))))
+            }
+            _ => Ok(Tree::Null),
+        }
+    }
+
+    fn attribute_entries(&self, attributes: &Attributes) -> Result<Vec<Entry>> {
+        let mut entries: Vec<Entry> = Vec::new();
+        for (name, value) in attributes.iter().filter(|(name, _)| !name.starts_with("MATLAB_")) {
+            let integers = || Some(value.to_i64s()?.into_iter().map(|integer| integer as f64).collect());
+            let (bytes, tree) = match (value.as_strings(), value.to_f64s().or_else(integers)) {
+                (Some(texts), _) => (texts.iter().map(String::len).sum(), Tree::texts(texts.iter().cloned())),
+                (_, Some(numbers)) => (size_of_val(&numbers[..]), Array::new(vec![numbers.len()], numbers).into()),
+                _ => continue,
+            };
+            self.budget.spend(size_of::<Entry>() + bytes)?;
+            entries.push((name.as_str().into(), tree));
+        }
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        Ok(entries)
+    }
+}
+
+fn matlab_class(attributes: &Attributes) -> Option<&str> {
+    attributes.get("MATLAB_class")?.as_str()
+}
+
+/// MATLAB stores an array of structs as one list for each field.
+fn struct_array(fields: Vec<Entry>) -> Tree {
+    let mut records: Vec<Vec<Entry>> = Vec::new();
+    for (field, list) in fields {
+        let items = if let Tree::List(items) = list { items.into_vec() } else { vec![list] };
+        records.resize_with(records.len().max(items.len()), Vec::new);
+        records.iter_mut().zip(items).for_each(|(record, item)| record.push((field.clone(), item)));
+    }
+    mat::collection(records.into_iter().map(|record| Tree::Map(record.into())).collect())
+}
+
+fn shape(dataset: &Dataset) -> Result<Vec<usize>> {
+    Ok(dataset.shape().map_err(unreadable)?.into_iter().map(|length| length as usize).collect())
+}
+
+/// `extra_each` is the memory that each element takes besides its stored bytes.
+fn check_readable(dataset: &Dataset, extra_each: usize) -> Result<()> {
+    let each = (dataset.element_size().map_err(unreadable)? as usize).saturating_add(extra_each);
+    check_unpacked(tree::count(&shape(dataset)?).saturating_mul(each))?;
+    readable_chunk(dataset).map(drop)
+}
+
+/// The shape of the pieces in which an array is packed. It is empty where there are none.
+fn readable_chunk(dataset: &Dataset) -> Result<Vec<usize>> {
+    let is_unknown = |filter: &u16| *filter == SZIP || *filter > LAST_STANDARD_FILTER && *filter != LZF;
+    if let Some(filter) = dataset.filters().into_iter().find(is_unknown) {
+        return Err(Error::new(format!("an array is compressed with HDF5 filter {filter}, which cannot be read"))
+            .hint("repack the file with gzip compression: h5repack -f GZIP=4 IN.h5 OUT.h5"));
+    }
+    let chunk = dataset.chunk_shape().map_err(unreadable)?.unwrap_or_default();
+    let chunk: Vec<usize> = chunk.into_iter().map(|length| length as usize).collect();
+    check_unpacked(tree::count(&chunk).saturating_mul(dataset.element_size().map_err(unreadable)? as usize))?;
+    Ok(chunk)
+}
+
+fn read_windows(dataset: &Dataset, element: Element, receive: &mut dyn FnMut(Values) -> Result<()>) -> Result<()> {
+    let (shape, chunk_rows) = (shape(dataset)?, readable_chunk(dataset)?.first().map_or(1, |rows| (*rows).max(1)));
+    let (rows, row_shape) = shape.split_first().unwrap_or((&1, &[]));
+    let row_bytes = tree::count(row_shape).saturating_mul(size_of::<f64>()).max(1);
+    if rows.saturating_mul(row_bytes) > MAX_SCANNED_BYTES {
+        let cause = format!("the array of tracks unpacks to more than the limit of {} GiB", MAX_SCANNED_BYTES >> 30);
+        return Err(Error::new(cause).hint("join or delete the short tracks, and export the file again"));
+    }
+    check_unpacked(row_bytes)?;
+    // Whole chunks where they fit, so that none is unpacked twice.
+    let step =
+        chunk_rows.max(WINDOW_BYTES / 16 / row_bytes / chunk_rows * chunk_rows).min(WINDOW_BYTES / row_bytes).max(1);
+    (0..*rows).step_by(step).try_for_each(|first| {
+        let raw = catch_panic(FORMAT, || dataset.read_raw_rows(first as u64, step as u64).map_err(unreadable))?;
+        receive(element.values(&raw))
+    })
+}
+
+fn raw(dataset: &Dataset) -> Result<Vec<u8>> {
+    check_readable(dataset, 0)?;
+    dataset.read_raw().map_err(unreadable)
+}
+
+fn texts(dataset: &Dataset, budget: &Budget) -> Result<Vec<String>> {
+    check_readable(dataset, size_of::<Entry>())?;
+    let stored = dataset.element_size().map_err(unreadable)? as usize + size_of::<Entry>();
+    let elsewhere = dataset.vlen_string_payload_size().unwrap_or(0) as usize;
+    budget.spend(tree::count(&shape(dataset)?).saturating_mul(stored).saturating_add(elsewhere))?;
+    dataset.read_string().map_err(unreadable)
+}
+
+fn unreadable(error: impl std::fmt::Display) -> Error {
+    // HDF5 2.0 writes this layout only if it is asked for its newest.
+    if error.to_string().ends_with("layout version: 5") {
+        return Error::new("this file uses the newest storage layout of HDF5 2.0, which cannot be read")
+            .hint("save it again without libver='latest'");
+    }
+    damaged(FORMAT, error)
+}

@@ -1,0 +1,156 @@
+//! Where a container's bytes come from: a pipe, a file or memory.
+
+use std::fs::File;
+use std::io::{Cursor, Read, Seek};
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8};
+
+use crate::error::{Error, Result};
+use crate::limits::MAX_HELD_BYTES;
+
+/// How much more of the start is read each time that a container asks.
+const HEAD_STEP_BYTES: usize = 8 << 10;
+
+pub struct Input {
+    supply: Supply,
+    /// The first bytes, which `supply` is past.
+    head: Vec<u8>,
+    has_ended: bool,
+    /// Whether it is a file that is followed as it grows, and so never ends.
+    is_endless: bool,
+    /// Whether rows are to be handed on as they are recorded.
+    pub is_live: bool,
+    /// What `--encoding` says.
+    pub encoding: Option<&'static Encoding>,
+}
+
+enum Supply {
+    Pipe(Box<dyn Read + Send>),
+    Stored(Box<dyn Seekable>),
+}
+
+pub trait Seekable: Read + Seek + Send {}
+impl<T: Read + Seek + Send> Seekable for T {}
+
+/// The start of an input, from which its format is told.
+pub struct Head<'a> {
+    pub bytes: &'a [u8],
+    /// The bytes as text, without a byte order mark or white space in front.
+    pub text: &'a str,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Probe {
+    Mine,
+    /// It counts as `NotMine` where there is no more.
+    NeedMore,
+    NotMine,
+}
+
+impl Input {
+    pub fn open(path: &Path) -> Result<Self> {
+        let file = File::open(path)?;
+        Ok(if file.metadata()?.is_file() { Self::new(Supply::Stored(Box::new(file))) } else { Self::pipe(file) })
+    }
+
+    /// A pipe that waits at the end of a file for more.
+    pub fn endless(reader: impl Read + Send + 'static) -> Self {
+        Self { is_endless: true, ..Self::pipe(reader) }
+    }
+
+    pub fn pipe(reader: impl Read + Send + 'static) -> Self {
+        Self::new(Supply::Pipe(Box::new(reader)))
+    }
+
+    pub fn memory(bytes: Vec<u8>) -> Self {
+        Self::new(Supply::Stored(Box::new(Cursor::new(bytes))))
+    }
+
+    fn new(supply: Supply) -> Self {
+        Self { supply, head: Vec::new(), has_ended: false, is_endless: false, is_live: false, encoding: None }
+    }
+
+    /// The same input, read through an adapter such as a decompressor.
+    pub fn through<R: Read + Send + 'static>(self, adapter: impl FnOnce(Box<dyn Read + Send>) -> R) -> Self {
+        let Self { is_endless, is_live, encoding, .. } = self;
+        Self { is_endless, is_live, encoding, ..Self::pipe(adapter(self.into_reader())) }
+    }
+
+    /// From the first byte, unbuffered.
+    pub fn into_reader(self) -> Box<dyn Read + Send> {
+        let head = Cursor::new(self.head);
+        match self.supply {
+            Supply::Pipe(rest) if !self.has_ended => Box::new(head.chain(rest)),
+            Supply::Stored(rest) => Box::new(head.chain(rest)),
+            _ => Box::new(head),
+        }
+    }
+
+    /// At the first byte. A pipe is read into memory.
+    pub fn into_seekable(self) -> Result<Box<dyn Seekable>> {
+        match self.supply {
+            Supply::Stored(mut stored) => Ok(stored.rewind().map(|()| stored)?),
+            _ => Ok(Box::new(Cursor::new(self.into_bytes()?))),
+        }
+    }
+
+    pub fn into_bytes(self) -> Result<Vec<u8>> {
+        if self.is_endless {
+            return Err(Error::new("a file of this format cannot be followed while it grows")
+                .hint("open it without --follow, or record to CSV"));
+        }
+        let mut bytes = Vec::new();
+        if self.into_reader().take(MAX_HELD_BYTES as u64 + 1).read_to_end(&mut bytes)? > MAX_HELD_BYTES {
+            let limit = MAX_HELD_BYTES >> 20;
+            return Err(Error::new(format!("the input is larger than the limit of {limit} MiB for its format"))
+                .hint("save the take in shorter parts, or as CSV or Parquet"));
+        }
+        Ok(bytes)
+    }
+
+    /// Shows the bytes that the probes saw.
+    pub fn look<T>(&self, look: impl FnOnce(&Head) -> T) -> T {
+        let (text, ..) = self.encoding.unwrap_or(UTF_8).decode(&self.head);
+        look(&Head { bytes: &self.head, text: text.trim_start() })
+    }
+
+    /// Shows the start to `probe`, and reads on while it needs more, up to `most_bytes`.
+    pub(super) fn matches(&mut self, probe: fn(&Head) -> Probe, most_bytes: usize) -> Result<bool> {
+        loop {
+            let can_grow = !self.has_ended && self.head.len() < most_bytes;
+            match self.look(probe) {
+                answer if can_grow && (answer == Probe::NeedMore || self.head.is_empty()) => self.read_on()?,
+                answer => return Ok(answer == Probe::Mine),
+            }
+        }
+    }
+
+    /// One read, so that live input is not waited for longer than it must be.
+    fn read_on(&mut self) -> Result<()> {
+        let mut more = [0; HEAD_STEP_BYTES];
+        let length = match &mut self.supply {
+            Supply::Pipe(pipe) => pipe.read(&mut more)?,
+            Supply::Stored(stored) => stored.read(&mut more)?,
+        };
+        self.head.extend_from_slice(&more[..length]);
+        self.has_ended = length == 0;
+        Ok(())
+    }
+}
+
+impl Head<'_> {
+    /// For a format that is known by its first bytes.
+    pub fn starts_with(&self, magic: &[u8]) -> Probe {
+        match self.bytes.get(..magic.len()) {
+            None if magic.starts_with(self.bytes) => Probe::NeedMore,
+            start => Probe::from(start == Some(magic)),
+        }
+    }
+}
+
+impl From<bool> for Probe {
+    fn from(is_mine: bool) -> Self {
+        if is_mine { Self::Mine } else { Self::NotMine }
+    }
+}

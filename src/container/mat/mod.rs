@@ -1,0 +1,141 @@
+//! MATLAB's MAT files up to version 7. Those of version 7.3 are HDF5.
+
+mod elements;
+
+use std::io::Read;
+
+use flate2::read::ZlibDecoder;
+
+use super::guard::{Budget, check_nesting, check_unpacked};
+use super::{Array, Content, Entry, Head, Input, Probe, Tree, hdf5, tree};
+use crate::error::{Error, Result};
+use crate::limits::MAX_UNPACKED_BYTES;
+use elements::{COMPRESSED, Elements, MATRIX, unreadable};
+
+/// Text, then the version and two letters that show the byte order.
+const HEADER_BYTES: usize = 128;
+const CELL: u32 = 1;
+const STRUCT: u32 = 2;
+const CHAR: u32 = 4;
+const NUMERIC: std::ops::RangeInclusive<u32> = 6..=15;
+const OPAQUE: u32 = 17;
+
+pub fn probe(head: &Head) -> Probe {
+    match head.starts_with(b"MATLAB ") {
+        // A table's title may start with the same word.
+        Probe::Mine if head.bytes.len() < HEADER_BYTES => Probe::NeedMore,
+        Probe::Mine => {
+            matches!(&head.bytes[HEADER_BYTES - 4..HEADER_BYTES], [0, _, b'I', b'M'] | [_, 0, b'M', b'I']).into()
+        }
+        other => other,
+    }
+}
+
+pub fn open(input: Input) -> Result<Content> {
+    if input.look(|head| head.bytes[HEADER_BYTES - 4..HEADER_BYTES - 2].contains(&2)) {
+        return hdf5::open(input);
+    }
+    let (bytes, budget) = (input.into_bytes()?, Budget::default());
+    let (header, body) = bytes.split_at_checked(HEADER_BYTES).ok_or_else(|| unreadable("it has no header"))?;
+    let mut elements = Elements::new(body, header.ends_with(b"MI"));
+    let (mut variables, mut room) = (Vec::new(), MAX_UNPACKED_BYTES);
+    while !elements.is_empty() {
+        let (element, mut unpacked) = (elements.next()?, Vec::new());
+        let element = if element.kind == COMPRESSED {
+            let mut bounded = ZlibDecoder::new(element.bytes).take(room as u64 + 1);
+            bounded.read_to_end(&mut unpacked).map_err(unreadable)?;
+            check_unpacked(MAX_UNPACKED_BYTES - room + unpacked.len())?;
+            room -= unpacked.len();
+            elements.of(&unpacked).next()?
+        } else {
+            element
+        };
+        if element.kind == MATRIX {
+            // MATLAB keeps the insides of its objects in a variable with no name.
+            variables
+                .extend(Some(matrix(elements.of(element.bytes), 1, &budget)?).filter(|(name, _)| !name.is_empty()));
+        }
+    }
+    Ok(Content::Tree { tree: Tree::Map(variables.into()), warnings: Vec::new() })
+}
+
+pub fn object_refusal() -> Error {
+    Error::new("a MATLAB table, string or other object cannot be read outside MATLAB")
+        .hint("save plain arrays, structs or cells, or export a table with writetable")
+}
+
+/// A variable, a cell or a field, with its name.
+fn matrix(mut parts: Elements, depth: usize, budget: &Budget) -> Result<Entry> {
+    check_nesting(depth)?;
+    budget.spend(size_of::<Entry>() + size_of::<Array>())?;
+    if parts.is_empty() {
+        return Ok(("".into(), Tree::Null));
+    }
+    let class = parts.next()?.integers()?.first().map_or(0, |flags| *flags as u32 & 0xff);
+    let shape = if class == OPAQUE { Vec::new() } else { parts.next()?.integers()? };
+    let name = String::from_utf8_lossy(parts.next()?.bytes).into();
+    let count = tree::count(&shape);
+    let child = |parts: &mut Elements| {
+        let element = parts.next()?;
+        matrix(parts.of(element.bytes), depth + 1, budget).map(|(_, value)| value)
+    };
+    let value = match class {
+        CELL => collection((0..count).map(|_| child(&mut parts)).collect::<Result<_>>()?),
+        STRUCT => {
+            let width = parts.next()?.integers()?.first().copied().unwrap_or(0).max(1);
+            let field = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim_end_matches('\0').into();
+            let names = parts.next()?.bytes;
+            budget.spend(names.len() / width * size_of::<Entry>())?;
+            let fields: Vec<std::sync::Arc<str>> = names.chunks(width).map(field).collect();
+            let record = |_| fields.iter().map(|field| Ok((field.clone(), child(&mut parts)?))).collect::<Result<_>>();
+            let records = (0..if fields.is_empty() { 0 } else { count }).map(record);
+            collection(records.map(|record| record.map(Tree::Map)).collect::<Result<_>>()?)
+        }
+        CHAR => {
+            let element = parts.next()?;
+            budget.spend(element.bytes.len().saturating_mul(size_of::<Entry>()))?;
+            lines(&element.letters()?, shape.first().copied().unwrap_or(0))
+        }
+        class if NUMERIC.contains(&class) => {
+            let element = parts.next()?;
+            let number = element.number()?;
+            if element.bytes.len() / number.bytes != count {
+                return Err(unreadable("an array's size differs from its shape"));
+            }
+            budget.spend(element.bytes.len())?;
+            let raw = element.bytes.to_vec();
+            let read = Box::new(move || Ok(number.values(&raw)));
+            Array::stored(shape, number.decoded_bytes(), read, budget)?.column_major(true).into()
+        }
+        _ => Tree::Unreadable(object_refusal()),
+    };
+    Ok((name, value))
+}
+
+/// MATLAB makes no difference between one struct and a list of one.
+pub fn collection(items: Vec<Tree>) -> Tree {
+    if let Some(array) = stacked(&items) {
+        return array.into();
+    }
+    <[Tree; 1]>::try_from(items).map_or_else(|items| Tree::List(items.into()), |[item]| item)
+}
+
+/// A few equal lists of points make one array, since they may as well be joints as frames.
+fn stacked(items: &[Tree]) -> Option<Array> {
+    let shape = &items.first()?.array()?.shape;
+    let size = tree::count(shape).saturating_mul(items.len() * size_of::<f64>());
+    let fits = (5..=100).contains(&items.len()) && matches!(shape[..], [points, 2 | 3] | [2 | 3, points] if points > 4);
+    let numbers = |item: &Tree| Some(item.array().filter(|own| own.shape == *shape)?.numbers().ok()?.into_owned());
+    let items = Some(items).filter(|_| fits && size < MAX_UNPACKED_BYTES / 8)?;
+    let numbers: Vec<Vec<f64>> = items.iter().map(numbers).collect::<Option<_>>()?;
+    Some(Array::new([&[items.len()], &shape[..]].concat(), numbers.concat()))
+}
+
+/// The rows of a character matrix, which is stored column by column and padded with spaces.
+pub fn lines(letters: &[u16], rows: usize) -> Tree {
+    let line = |row| {
+        let units: Vec<u16> = letters.iter().skip(row).step_by(rows).copied().collect();
+        String::from_utf16_lossy(&units).trim_end().to_owned()
+    };
+    Tree::texts((0..rows.min(letters.len())).map(line))
+}

@@ -1,0 +1,39 @@
+//! Turns bytes into cells, a tensor, a tree or tracks. Nothing here knows of bodies.
+//!
+//! A container is one file with a `probe` and an `open`, and one row in `registry.rs`.
+
+mod archive;
+mod batch;
+mod bvh;
+mod c3d;
+mod content;
+mod element;
+mod folder;
+mod gltf;
+mod guard;
+mod gzip;
+mod hdf5;
+mod input;
+mod json;
+mod mat;
+mod motive;
+mod npy;
+mod npz;
+mod ntu;
+mod parquet;
+mod refusals;
+mod registry;
+mod sheet;
+mod stored;
+pub mod table;
+pub mod text;
+mod tree;
+
+pub use batch::{Batch, LineFault, Record, check_joints, check_room, excerpt};
+pub use content::{Candidate, Cells, Content, Decoder, Dimension, Metadata, Stamps, Tensor, Tracks, Values};
+pub use folder::{Sequence, last_number};
+pub use guard::check_unpacked;
+pub use input::{Head, Input, Probe};
+pub use registry::open;
+pub use stored::{StoredRow, StoredRows, Value};
+pub use tree::{Array, Entry, Tree};

@@ -1,0 +1,123 @@
+//! Unpacks a column's pages. The parquet crate would need a C library for Zstandard, and bounds no page's size.
+
+use std::io::Read;
+use std::sync::Arc;
+
+use flate2::read::MultiGzDecoder;
+use parquet::basic::Compression;
+use parquet::column::page::{Page, PageMetadata, PageReader};
+use parquet::errors::{ParquetError, Result as ParquetResult};
+use parquet::file::metadata::ColumnChunkMetaData;
+use parquet::file::serialized_reader::SerializedPageReader;
+use zrip_core::error::DecompressError;
+
+use super::file::SharedFile;
+use super::{FORMAT, unreadable};
+use crate::container::guard::{damaged, too_large};
+use crate::error::{Error, Result};
+use crate::limits::MAX_UNPACKED_BYTES;
+
+/// Unpacks some bytes, unless they would grow past the given number.
+type Codec = fn(&[u8], usize) -> Unpacked;
+type Unpacked = Result<Option<Vec<u8>>, Box<dyn std::error::Error>>;
+
+struct Pages {
+    packed: SerializedPageReader<SharedFile>,
+    codec: Codec,
+    /// How many columns hold a page at once.
+    readers: usize,
+}
+
+pub fn open(file: &SharedFile, chunk: &ColumnChunkMetaData, readers: usize) -> Result<Box<dyn PageReader>> {
+    let pages = |chunk: &_| SerializedPageReader::new(Arc::new(file.clone()), chunk, 0, None).map_err(unreadable);
+    let codec: Codec = match chunk.compression() {
+        Compression::SNAPPY => snappy,
+        Compression::GZIP(_) => gzip,
+        Compression::ZSTD(_) => zstandard,
+        Compression::UNCOMPRESSED | Compression::LZ4 | Compression::LZ4_RAW => return Ok(Box::new(pages(chunk)?)),
+        Compression::BROTLI(_) | Compression::LZO => {
+            return Err(Error::new("the table is compressed with Brotli or LZO, which cannot be read")
+                .hint("save it with snappy, zstd, gzip or lz4 compression"));
+        }
+    };
+    // Told that the column is not compressed, the crate hands its pages over as they are.
+    let plain = chunk.clone().into_builder().set_compression(Compression::UNCOMPRESSED).build().map_err(unreadable)?;
+    Ok(Box::new(Pages { packed: pages(&plain)?, codec, readers }))
+}
+
+fn snappy(packed: &[u8], most: usize) -> Unpacked {
+    let fits = snap::raw::decompress_len(packed)? <= most;
+    Ok(fits.then(|| snap::raw::Decoder::new().decompress_vec(packed)).transpose()?)
+}
+
+fn gzip(packed: &[u8], most: usize) -> Unpacked {
+    let mut page = Vec::new();
+    let length = MultiGzDecoder::new(packed).take(most as u64 + 1).read_to_end(&mut page)?;
+    Ok((length <= most).then_some(page))
+}
+
+fn zstandard(packed: &[u8], most: usize) -> Unpacked {
+    match zrip_decode::decompress_with_limit(packed, most) {
+        Err(DecompressError::OutputTooSmall) => Ok(None),
+        page => Ok(Some(page?)),
+    }
+}
+
+impl Pages {
+    fn unpack(&self, page: &mut Page) -> Result<()> {
+        // The second kind of data page keeps its levels in front, unpacked.
+        let (buffer, plain) = match page {
+            Page::DataPage { buf, .. } | Page::DictionaryPage { buf, .. } => (buf, 0),
+            Page::DataPageV2 { is_compressed: false, .. } => return Ok(()),
+            Page::DataPageV2 { buf, def_levels_byte_len, rep_levels_byte_len, .. } => {
+                (buf, *def_levels_byte_len as usize + *rep_levels_byte_len as usize)
+            }
+        };
+        let (levels, packed) = buffer.split_at_checked(plain).ok_or_else(|| damaged(FORMAT, "a page is too short"))?;
+        let past_the_limit = || too_large(MAX_UNPACKED_BYTES);
+        let most = (MAX_UNPACKED_BYTES / self.readers).checked_sub(levels.len());
+        if !packed.is_empty() {
+            let unpacked = (self.codec)(packed, most.ok_or_else(past_the_limit)?);
+            let values = unpacked.map_err(|error| damaged(FORMAT, error))?.ok_or_else(past_the_limit)?;
+            *buffer = if levels.is_empty() { values } else { [levels, &values].concat() }.into();
+        }
+        Ok(())
+    }
+}
+
+impl PageReader for Pages {
+    fn get_next_page(&mut self) -> ParquetResult<Option<Page>> {
+        let Some(mut page) = self.packed.get_next_page()? else { return Ok(None) };
+        self.unpack(&mut page).map_err(|error| ParquetError::External(Box::new(error)))?;
+        Ok(Some(page))
+    }
+
+    fn peek_next_page(&mut self) -> ParquetResult<Option<PageMetadata>> {
+        self.packed.peek_next_page()
+    }
+
+    fn skip_next_page(&mut self) -> ParquetResult<()> {
+        self.packed.skip_next_page()
+    }
+}
+
+impl Iterator for Pages {
+    type Item = ParquetResult<Page>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.get_next_page().transpose()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_zstandard_page_past_the_limit_is_not_unpacked() {
+        // One frame of unknown size, whose only block repeats the byte 7 a thousand times.
+        let packed = [0x28, 0xb5, 0x2f, 0xfd, 0, 0, 0x43, 0x1f, 0, 7];
+        assert_eq!([1_000, 999].map(|most| zstandard(&packed, most).unwrap()), [Some(vec![7; 1_000]), None]);
+        assert!(zstandard(&packed[..8], 1_000).is_err());
+    }
+}

@@ -1,0 +1,86 @@
+//! Names the files that people bring and skelplay does not read, with the nearest way forward.
+
+use super::{Content, Head, Input, Probe};
+use crate::error::{Error, Result};
+
+const READABLE: &str = "skelplay reads CSV and other text tables, spreadsheets, TRC, BVH, C3D, GLB, JSON, NPY, NPZ, \
+    MAT (version 5 or later), HDF5, Parquet and NTU .skeleton files";
+/// A pickle's second byte is its protocol. Those before 2 have no mark, and are known by how they open a list or dict.
+const PICKLE_STARTS: &[&[u8]] =
+    &[b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05", b"(dp0\n", b"(dp1\n", b"(lp0\n", b"(lp1\n", b"cnumpy."];
+
+struct Refusal {
+    /// Each is the bytes that the format has at `offset`.
+    marks: &'static [&'static [u8]],
+    offset: usize,
+    name: &'static str,
+    remedy: &'static str,
+}
+
+const fn starts(marks: &'static [&'static [u8]], name: &'static str, remedy: &'static str) -> Refusal {
+    Refusal { marks, offset: 0, name, remedy }
+}
+
+const TRACK_IT: &str = "run a pose tracker such as MediaPipe, OpenPose or DeepLabCut on it, and open what that saves";
+const UNPACK_IT: &str = "unpack it first; of the compressed formats, only gzip is read directly";
+const REFUSALS: &[Refusal] = &[
+    starts(
+        PICKLE_STARTS,
+        "a Python pickle, which could run code when loaded",
+        "if you trust it, load it in Python and save the joint positions with numpy.savez",
+    ),
+    starts(&[b"Kaydara FBX", b"; FBX "], "an FBX file", "import it into Blender, and export it as BVH or GLB"),
+    starts(&[b"BLENDER"], "a Blender project", "export the armature's animation as BVH or GLB"),
+    starts(
+        &[b"#!OML:ASF", b":FULLY-SPECIFIED", b"# AST/ASF"],
+        "an Acclaim ASF or AMC file, which holds either a skeleton or rotations only",
+        "use the take's C3D or BVH version",
+    ),
+    Refusal { marks: &[b"ftyp", b"moov"], offset: 4, name: "a video, and holds no joint positions", remedy: TRACK_IT },
+    Refusal { marks: &[b"AVI LIST"], offset: 8, name: "a video, and holds no joint positions", remedy: TRACK_IT },
+    starts(&[b"\x1a\x45\xdf\xa3", b"\x30\x26\xb2\x75"], "a video, and holds no joint positions", TRACK_IT),
+    starts(&[b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a"], "a picture, and holds no joint positions", TRACK_IT),
+    starts(&[b"ARROW1\0", b"FEA1\0"], "an Arrow or Feather table", "save it as Parquet or CSV"),
+    starts(&[b"SQLite format 3\0"], "an SQLite database", "export the table of positions as CSV"),
+    starts(&[b"#ROSBAG", b"\x89MCAP"], "a ROS recording", "export the topic with the joint positions as CSV"),
+    starts(
+        &[b"CDF\x01", b"CDF\x02", b"\xcd\xf3\0\x01"],
+        "a CDF or classic NetCDF file",
+        "save its array as NPY or MAT",
+    ),
+    starts(&[b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"], "compressed with bzip2, xz or Zstandard", UNPACK_IT),
+    starts(&[b"7z\xbc\xaf", b"Rar!\x1a"], "a 7z or RAR archive", "unpack it first"),
+    Refusal { marks: &[b"ustar\0", b"ustar  \0"], offset: 257, name: "a tar archive", remedy: "unpack it first" },
+];
+
+pub fn probe(head: &Head) -> Probe {
+    Probe::from(refusal(head).is_some())
+}
+
+pub fn open(input: Input) -> Result<Content> {
+    Err(input.look(refusal).expect("the probe found a refusal"))
+}
+
+fn refusal(head: &Head) -> Option<Error> {
+    let is_marked = |refusal: &&Refusal| {
+        let bytes = head.bytes.get(refusal.offset..).unwrap_or_default();
+        refusal.marks.iter().any(|mark| bytes.starts_with(mark))
+    };
+    // A row may also start with a tuple in braces or angle brackets.
+    let opens_with = |bracket: char| {
+        let rest = head.text.strip_prefix(bracket);
+        rest.is_some_and(|rest| !rest.trim_start().starts_with(|next: char| next.is_numeric() || next == '-'))
+    };
+    // A recorder that lost power leaves zeros at the end of good text, so only the very start counts.
+    let is_binary = head.text.chars().take(64).any(|letter| letter == '\0');
+    if let Some(Refusal { name, remedy, .. }) = REFUSALS.iter().find(is_marked) {
+        Some(Error::new(format!("this is {name}")).hint(*remedy))
+    } else if is_binary {
+        Some(Error::new("this is neither text nor a known recording format").hint(READABLE))
+    } else if opens_with('{') {
+        let hint = "in Python, write the data with json.dump, and not with print or str";
+        Some(Error::new("this is not valid JSON: its keys are not in double quotes").hint(hint))
+    } else {
+        opens_with('<').then(|| Error::new("this is XML or HTML, which cannot be read").hint(READABLE))
+    }
+}

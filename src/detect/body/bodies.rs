@@ -1,0 +1,151 @@
+//! Sorts the points of one row into bodies, by their names.
+
+use std::collections::HashMap;
+
+use super::roles;
+use crate::model::{Joint, Role, Side, words};
+
+const BODY_WORDS: [&str; 10] =
+    ["person", "body", "subject", "player", "actor", "user", "skeleton", "animal", "p", "id"];
+/// The fewest points of a repeated or numbered group that is taken for a body.
+const MIN_GROUP: usize = 10;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Group {
+    pub name: String,
+    /// Where its joints are among the row's points.
+    pub points: Vec<usize>,
+    /// Empty strings where the file has no names.
+    pub joints: Vec<String>,
+}
+
+impl Group {
+    pub fn whole(names: &[String]) -> Self {
+        Self { name: String::new(), points: (0..names.len()).collect(), joints: names.to_vec() }
+    }
+
+    /// Moves the `Anna` of `Anna:Head` from the joints' names to the body's, if they all have it.
+    pub fn take_name_from_prefix(&mut self) {
+        let Some((name, _)) = self.joints.first().and_then(|joint| joint.split_once(':')) else { return };
+        let unprefixed = self.joints.iter().map(|joint| Some(joint.strip_prefix(name)?.strip_prefix(':')?.to_owned()));
+        if let Some(joints) = unprefixed.collect() {
+            (self.name, self.joints) = (name.to_owned(), joints);
+        }
+    }
+}
+
+/// Knows `Anna:Head`, `person2_head`, `left_hand_4` beside `pose_11`, `Anna_Head` beside `Ben_Head`, a list of names
+/// that repeats, and two hands.
+pub fn by_name(names: &[String]) -> Vec<Group> {
+    let all_large = |groups: &Vec<Group>| groups.iter().all(|group| group.points.len() >= MIN_GROUP);
+    by_prefix(names, |name| name.split_once(':'))
+        .or_else(|| by_prefix(names, numbered_body))
+        .or_else(|| by_prefix(names, numbered_joint).filter(all_large))
+        .or_else(|| by_prefix(names, |name| name.split_once('_')).filter(all_large).filter(|groups| are_twins(groups)))
+        .or_else(|| {
+            let period = names.iter().skip(1).position(|name| *name == names[0])? + 1;
+            let repeats = period >= MIN_GROUP && names.chunks(period).all(|chunk| chunk == &names[..period]);
+            repeats.then(|| in_equal_parts(names, names.len() / period))
+        })
+        .or_else(|| two_hands(names).filter(all_large))
+        .unwrap_or_else(|| vec![Group::whole(names)])
+}
+
+/// Whether the groups have the same joints, and are not the two sides of one body. A side has no sides of its own.
+fn are_twins(groups: &[Group]) -> bool {
+    let side = |name: &String| Side::split_off(name).0;
+    let has_sides = [Side::Left, Side::Right].iter().all(|own| groups[0].joints.iter().any(|name| side(name) == *own));
+    groups.iter().all(|group| group.joints == groups[0].joints && (has_sides || side(&group.name) == Side::Centre))
+}
+
+pub fn in_equal_parts(names: &[String], count: usize) -> Vec<Group> {
+    if count <= 1 {
+        return vec![Group::whole(names)];
+    }
+    let each = names.len() / count;
+    let part = |index: usize| {
+        let points = index * each..(index + 1) * each;
+        Group { name: (index + 1).to_string(), joints: names[points.clone()].to_vec(), points: points.collect() }
+    };
+    (0..count).map(part).collect()
+}
+
+/// Hands with no body between them come and go on their own.
+fn two_hands(names: &[String]) -> Option<Vec<Group>> {
+    let joints = roles::joints_named(names);
+    let is_of_a_hand = |joint: &Joint| {
+        joint.side != Side::Centre && matches!(joint.role, Some(Role::Wrist | Role::Hand | Role::Thumb | Role::Finger))
+    };
+    let hand = |(name, side): (&str, Side)| {
+        let points: Vec<usize> = (0..names.len()).filter(|&point| joints[point].side == side).collect();
+        Group { name: name.into(), joints: points.iter().map(|&point| names[point].clone()).collect(), points }
+    };
+    let mut hands =
+        joints.iter().all(is_of_a_hand).then(|| [("left", Side::Left), ("right", Side::Right)].map(hand))?;
+    hands.sort_by_key(|hand| hand.points.first().copied());
+    Some(hands.into())
+}
+
+fn by_prefix(names: &[String], split: impl Fn(&str) -> Option<(&str, &str)>) -> Option<Vec<Group>> {
+    let mut groups: Vec<Group> = Vec::new();
+    let mut places = HashMap::new();
+    for (point, name) in names.iter().enumerate() {
+        let (body, joint) = split(name).unwrap_or(("", name));
+        let place = *places.entry(body).or_insert(groups.len());
+        if place == groups.len() {
+            groups.push(Group { name: body.to_owned(), points: Vec::new(), joints: Vec::new() });
+        }
+        groups[place].points.push(point);
+        groups[place].joints.push(joint.to_owned());
+    }
+    // One stray prefix among plain names is part of that name.
+    let is_body = |group: &&Group| !group.name.is_empty() && (group.points.len() > 1 || !places.contains_key(""));
+    (groups.len() > 1 && groups.iter().any(|group| is_body(&group))).then_some(groups)
+}
+
+fn numbered_body(name: &str) -> Option<(&str, &str)> {
+    let [word, number, first, ..] = &words::split(name)[..] else { return None };
+    (word.is_in(&BODY_WORDS) && number.number().is_some())
+        .then(|| (&name[..number.span.end], &name[first.span.start..]))
+}
+
+fn numbered_joint(name: &str) -> Option<(&str, &str)> {
+    let [.., last, number] = &words::split(name)[..] else { return None };
+    number.number().map(|_| (&name[..last.span.end], &name[number.span.start..]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn bodies(names: impl IntoIterator<Item = impl ToString>) -> Vec<(String, usize)> {
+        let names: Vec<String> = names.into_iter().map(|name| name.to_string()).collect();
+        by_name(&names).into_iter().map(|group| (group.name, group.joints.len())).collect()
+    }
+
+    #[test]
+    fn prefixes_part_bodies() {
+        assert_eq!(bodies(["a:Head", "b:Head", "a:Neck"]), [("a".into(), 2), ("b".into(), 1)]);
+        assert_eq!(bodies(["person1_nose", "person2_nose"]), [("person1".into(), 1), ("person2".into(), 1)]);
+    }
+
+    #[test]
+    fn a_common_or_stray_prefix_is_part_of_the_name() {
+        assert_eq!(bodies(["rig:Hips", "rig:Spine"]), [(String::new(), 2)]);
+        assert_eq!(bodies(["rig:Hips", "spine.001", "spine.002"]), [(String::new(), 3)]);
+    }
+
+    #[test]
+    fn two_hands_are_two_bodies_unless_an_arm_joins_them() {
+        let hand = crate::detect::presets::find("hand21").unwrap().joints;
+        let names =
+            || ["LEFT", "RIGHT"].iter().flat_map(|side| hand.iter().map(move |joint| format!("{side}_{}", joint.name)));
+        assert_eq!(bodies(names()), [("left".into(), 21), ("right".into(), 21)]);
+        assert_eq!(bodies(names().chain(["LEFT_ELBOW".into()])).len(), 1);
+    }
+
+    #[test]
+    fn a_list_that_repeats_is_two_bodies() {
+        assert_eq!(bodies((0..24).map(|index| char::from(b'a' + index % 12))), [("1".into(), 12), ("2".into(), 12)]);
+    }
+}

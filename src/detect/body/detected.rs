@@ -1,0 +1,161 @@
+//! Parts a file's points into bodies, and gives each its skeleton and the poses to judge it by.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::bodies::{self, Group};
+use super::declared::{Declared, Overrides};
+use super::poses::{self, Poses};
+use super::skeleton::{self, PointSet, SkeletonChoice};
+use super::stored::StoredBody;
+use super::{fit, lost, roles};
+use crate::error::Result;
+use crate::model::{Basis, Body, Bone, Decision, RestJoint, Role};
+
+/// Enough for steady medians, and few enough to measure every pair of a few hundred markers.
+const POSES_JUDGED: usize = 40;
+/// As a Kinect's "inferred".
+const GUESSED_CONFIDENCE: f32 = 0.5;
+
+/// Where one body's joints are among the points of the file's poses.
+#[derive(Debug, Clone)]
+pub struct BodySource {
+    /// In no frame yet.
+    pub body: Body,
+    pub points: Vec<usize>,
+    /// One for each joint, for poses that come without any. Mostly there are none.
+    pub usual_confidences: Vec<f32>,
+    /// For each joint, whether every value is a place, even 0,0,0.
+    is_never_lost: Vec<bool>,
+    /// What the reader took from every point.
+    origin: Vec3,
+}
+
+/// A body with the evidence about it.
+pub struct DetectedBody {
+    pub source: BodySource,
+    pub poses: Poses,
+    pub stature: Option<f32>,
+    pub decision: Decision,
+    pub is_root_relative: bool,
+}
+
+impl BodySource {
+    /// The body's joints in one of the file's poses, with NaN for those that the tracker marks as lost.
+    #[inline]
+    pub fn joints_in<'a>(&'a self, pose: &'a [Vec3]) -> impl Iterator<Item = Vec3> + 'a {
+        self.points.iter().zip(&self.is_never_lost).map(|(&point, &is_never_lost)| {
+            if !is_never_lost && lost::is_sentinel(pose[point] + self.origin) { Vec3::NAN } else { pose[point] }
+        })
+    }
+}
+
+pub fn detect_bodies(
+    declared: &Declared,
+    sample: &[&[Vec3]],
+    flags: &Overrides,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<DetectedBody>> {
+    let groups = groups(declared);
+    let mut detected: Vec<DetectedBody> = Vec::new();
+    let mut refusal = None;
+    for (group, stored) in &groups {
+        let mut detect = |choice| detect(group, stored.as_ref(), declared, sample, choice, warnings);
+        // A skeleton that is meant for the person need not fit a prop.
+        detected.push(detect(flags.skeleton.as_ref()).or_else(|error| {
+            refusal.get_or_insert(error);
+            detect(None)
+        })?);
+    }
+    if let Some(error) = refusal.filter(|_| detected.iter().all(|found| found.decision.basis != Basis::Flag)) {
+        return Err(error);
+    }
+    // A body that has not entered yet takes the bones of its twin.
+    if let Some(seen) = detected.iter().position(|found| !found.poses.is_empty()) {
+        let skeleton = Arc::clone(&detected[seen].source.body.skeleton);
+        for (found, (group, stored)) in detected.iter_mut().zip(&groups) {
+            if found.poses.is_empty() && stored.is_none() && group.joints == groups[seen].0.joints {
+                found.source.body.skeleton = Arc::clone(&skeleton);
+            }
+        }
+    }
+    Ok(detected)
+}
+
+/// Each body's points, with its skeleton where skelplay stored one in the file.
+fn groups(declared: &Declared) -> Vec<(Group, Option<StoredBody>)> {
+    let stored = declared
+        .signature
+        .as_ref()
+        .and_then(|signature| signature.skeletons.as_ref()?.restore(&declared.metadata.names));
+    if let Some(stored) = stored {
+        return stored.into_iter().map(|(group, body)| (group, Some(body))).collect();
+    }
+    let mut groups = match declared.bodies {
+        Some(count) => bodies::in_equal_parts(&declared.metadata.names, count),
+        None => bodies::by_name(&declared.metadata.names),
+    };
+    groups.iter_mut().zip(&declared.metadata.body_names).for_each(|(group, name)| group.name.clone_from(name));
+    groups.into_iter().map(|group| (group, None)).collect()
+}
+
+fn detect(
+    group: &Group,
+    stored: Option<&StoredBody>,
+    declared: &Declared,
+    sample: &[&[Vec3]],
+    choice: Option<&SkeletonChoice>,
+    warnings: &mut Vec<String>,
+) -> Result<DetectedBody> {
+    let root = pinned_root(group, sample);
+    let mut source = BodySource {
+        body: Body::new(&group.name, Arc::default(), 1.0),
+        points: group.points.clone(),
+        usual_confidences: Vec::new(),
+        is_never_lost: (0..group.points.len())
+            .map(|joint| !declared.may_mark_lost_joints() || root == Some(joint))
+            .collect(),
+        origin: declared.metadata.origin.as_vec3(),
+    };
+    for &joint in stored.iter().flat_map(|stored| &stored.guessed) {
+        source.usual_confidences.resize(group.points.len(), 1.0);
+        source.usual_confidences[joint] = GUESSED_CONFIDENCE;
+    }
+    let poses = Poses::choose(sample.iter().map(|pose| source.joints_in(pose).collect()), POSES_JUDGED);
+
+    let joint_of: HashMap<usize, usize> = group.points.iter().copied().zip(0..).collect();
+    let bone = |[a, b]: &[usize; 2]| Some(Bone { ends: [*joint_of.get(a)?, *joint_of.get(b)?], rigid: true });
+    let declared_bones = declared.metadata.bones.iter().filter(|[a, b]| a != b).filter_map(bone).collect();
+    let mut chosen = match stored.filter(|_| choice.is_none()) {
+        Some(stored) => skeleton::chosen(stored.skeleton.clone(), Basis::Declared, "skelplay wrote the file"),
+        None => PointSet { names: &group.joints, declared_bones, poses: &poses }.choose(choice)?,
+    };
+    let rest_joint = |&point: &usize| {
+        let RestJoint { parent, offset } = *declared.metadata.rest_pose.get(point)?;
+        Some(RestJoint {
+            parent: parent.map_or(Some(None), |parent| joint_of.get(&parent).copied().map(Some))?,
+            offset,
+        })
+    };
+    chosen.skeleton.rest_pose = group.points.iter().map(rest_joint).collect::<Option<_>>().unwrap_or_default();
+    warnings.extend(chosen.warning);
+    let stature = fit::stature(&chosen.skeleton, &poses);
+    source.body.skeleton = Arc::new(chosen.skeleton);
+    Ok(DetectedBody { source, poses, stature, decision: chosen.decision, is_root_relative: root.is_some() })
+}
+
+fn pinned_root(group: &Group, sample: &[&[Vec3]]) -> Option<usize> {
+    let poses: Vec<Vec<Vec3>> =
+        sample.iter().map(|pose| group.points.iter().map(|&point| pose[point]).collect()).collect();
+    let joints = roles::joints_named(&group.joints);
+    let is_central = |joint: &usize| {
+        joints[*joint]
+            .role
+            .is_none_or(|role| matches!(role, Role::Pelvis | Role::Spine | Role::Chest | Role::Neck | Role::Wrist))
+    };
+    let is_at_origin = |joint: &usize| poses.iter().any(|pose| pose[*joint] == Vec3::ZERO);
+    let first = (0..joints.len()).filter(is_central).filter(is_at_origin).take(POSES_JUDGED);
+    first.into_iter().find(|&joint| poses::is_pinned_root(joint, poses.iter().map(Vec::as_slice)))
+}

@@ -1,0 +1,146 @@
+//! Takes what a reader found and decides the rest: bodies, bones, space, up and unit.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Mat3, Vec3};
+
+use super::declared::{Declared, Overrides};
+use super::detected::{BodySource, DetectedBody, detect_bodies};
+use super::fit;
+use super::timing::Timing;
+use super::unit::{self, Measures};
+use super::up::{self, UpChoice};
+use crate::error::{Error, Kind, Result};
+use crate::model::stats::spread;
+use crate::model::{Axis, Basis, Decision, Reading, Space, Topic, Unit, Up};
+
+pub const UNCONFIRMED: &str = "the columns have no names and fit no known skeleton";
+const STRAY_DEPTH: &str = "x and y look like image coordinates, but z keeps no bone at a steady length; if z is a score, \
+                           read it as one with --layout cells=xyc";
+/// The poses from which each body's are chosen, since a body may be absent from many.
+const POSES_SEEN: usize = 600;
+
+#[derive(Debug, Clone)]
+pub struct Interpretation {
+    pub reading: Reading,
+    pub timing: Timing,
+    pub bodies: Vec<BodySource>,
+    pub warnings: Vec<String>,
+}
+
+/// `sample` holds poses in the file's own numbers, and `stamps` one number for each of their frames.
+pub fn interpret(declared: &Declared, sample: &[&[Vec3]], stamps: &[f64], flags: &Overrides) -> Result<Interpretation> {
+    let metadata = &declared.metadata;
+    let sample: Vec<&[Vec3]> = spread(0..sample.len(), POSES_SEEN).map(|index| sample[index]).collect();
+    let mut warnings = metadata.warnings.clone();
+    let mut detected = detect_bodies(declared, &sample, flags, &mut warnings)?;
+    // The person, not the prop beside them, tells the space.
+    let worth = |found: &&DetectedBody| (!found.poses.is_empty(), found.stature.is_some(), found.source.points.len());
+    let Some(main) = detected.iter().rev().max_by_key(worth).filter(|found| !found.poses.is_empty()) else {
+        return Err(Error::of_kind(Kind::NoData, "no data: every joint is missing"));
+    };
+    let skeleton = &main.source.body.skeleton;
+
+    let signature = declared.signature.as_ref();
+    let space = match signature {
+        _ if declared.is_rig() => Space::Solid,
+        _ if detected.iter().flat_map(|found| found.poses.points()).all(|point| point.z == 0.0) => Space::Flat,
+        Some(signature) if signature.guessed_depth => Space::ImageWithDepth,
+        None if up::is_image_with_depth(skeleton, &main.poses) => Space::ImageWithDepth,
+        None if up::has_stray_depth(skeleton, &main.poses) => {
+            warnings.push(STRAY_DEPTH.into());
+            Space::ImageWithDepth
+        }
+        _ => Space::Solid,
+    };
+    let told =
+        |flag| if flag { (Basis::Flag, "given with a flag") } else { (Basis::Declared, "skelplay wrote the file") };
+    let UpChoice { up, basis, evidence } = match flags.up.or(signature.map(|signature| signature.up)) {
+        Some(up) => {
+            let (basis, evidence) = told(flags.up.is_some());
+            UpChoice { up, basis, evidence: evidence.into() }
+        }
+        None => {
+            up::infer(skeleton, &main.poses, space, metadata.usual_up.unwrap_or(Up::Y), metadata.origin != DVec3::ZERO)
+        }
+    };
+    let (unit, unit_decision) = match flags.unit.or(signature.map(|signature| signature.unit)) {
+        Some(unit) => {
+            let (basis, evidence) = told(flags.unit.is_some());
+            (unit, Decision::new(Topic::Unit, unit, basis, evidence))
+        }
+        None => {
+            let measures = Measures { stature: main.stature, extent: main.poses.extent(), space };
+            let (unit, decision, warning) = unit::decide(&measures, metadata.unit, metadata.usual_unit);
+            warnings.extend(warning);
+            (unit, decision)
+        }
+    };
+    let world_from_source = orient(main, up, space, flags, &mut warnings) * unit.scale();
+    let timing = Timing::decide(metadata.stamps_are, stamps, metadata.fps, flags);
+    warnings.extend(timing.warning.clone());
+
+    let doubted = detected.iter().find(|found| found.decision.basis == Basis::Unsure);
+    let up_decision = Decision::new(Topic::Up, up, basis, evidence);
+    let skeleton_decision = doubted.unwrap_or(main).decision.clone();
+    let mut layout = declared.layout.clone();
+    if layout.basis == Basis::Inferred
+        && !skeleton.is_anatomical()
+        && metadata.bones.is_empty()
+        && flags.skeleton.is_none()
+    {
+        layout = Decision { basis: Basis::Unsure, evidence: UNCONFIRMED.into(), ..layout };
+    }
+    let reading = Reading {
+        format: declared.format,
+        up,
+        unit,
+        // Flat data that is turned out of its plane is flat no more.
+        space: if space == Space::Flat && up.axis == Axis::Z { Space::Solid } else { space },
+        world_from_source,
+        fps: timing.fps,
+        has_timestamps: timing.clock.is_some(),
+        root_relative: main.is_root_relative,
+        sample_frames: stamps.len(),
+        decisions: [
+            &[layout, skeleton_decision, up_decision, unit_decision, timing.decision.clone()],
+            &declared.decisions[..],
+        ]
+        .concat(),
+        frame_numbers: timing.frame_numbers,
+        discarded_timestamps: timing.discarded,
+        origin: world_from_source.as_dmat3() * metadata.origin,
+        picture_size: metadata.picture_size.or(signature.and_then(|signature| signature.picture_size)),
+        left_out: metadata.left_out.clone(),
+    };
+    let fallback = size(main, space, unit).unwrap_or(1.0);
+    for found in &mut detected {
+        found.source.body.size = size(found, space, unit).unwrap_or(fallback);
+        let rest_pose = &mut Arc::make_mut(&mut found.source.body.skeleton).rest_pose;
+        rest_pose.iter_mut().for_each(|joint| joint.offset = world_from_source * joint.offset);
+    }
+    Ok(Interpretation { reading, timing, bodies: detected.into_iter().map(|found| found.source).collect(), warnings })
+}
+
+fn orient(main: &DetectedBody, up: Up, space: Space, flags: &Overrides, warnings: &mut Vec<String>) -> Mat3 {
+    let mut turn = up.world_from_source();
+    if flags.mirror {
+        turn = Mat3::from_diagonal(Vec3::new(-1.0, 1.0, 1.0)) * turn;
+    }
+    if flags.level {
+        let flattened = (space != Space::Solid).then(|| main.poses.flattened());
+        match up::levelling(&main.source.body.skeleton, flattened.as_ref().unwrap_or(&main.poses), turn) {
+            Some(levelling) => turn = levelling * turn,
+            None => warnings.push("--level needs shoulders and hips or ankles, so the take was not levelled".into()),
+        }
+    }
+    turn
+}
+
+/// In world units.
+fn size(found: &DetectedBody, space: Space, unit: Unit) -> Option<f32> {
+    let flattened = (space != Space::Solid).then(|| found.poses.flattened());
+    let poses = flattened.as_ref().unwrap_or(&found.poses);
+    let size = fit::stature(&found.source.body.skeleton, poses).unwrap_or_else(|| poses.extent());
+    Some(size * unit.scale()).filter(|size| size.is_normal())
+}

@@ -1,0 +1,35 @@
+//! What points stand for: bodies, skeleton, up axis, unit and rate.
+
+mod bodies;
+mod declared;
+mod detected;
+pub(super) mod fit;
+mod interpret;
+mod links;
+pub(super) mod lost;
+mod marker_sets;
+pub(super) mod poses;
+pub mod presets;
+mod roles;
+mod signature;
+mod skeleton;
+pub mod skeleton_file;
+mod stored;
+mod timing;
+mod unit;
+mod up;
+mod virtual_points;
+mod wiring;
+
+pub use declared::{Declared, Overrides};
+pub use detected::BodySource;
+pub use interpret::{Interpretation, UNCONFIRMED, interpret};
+pub use signature::Signature;
+pub use skeleton::SkeletonChoice;
+pub use timing::Timing;
+
+/// Parses the presets and marker sets ahead of their first use, which would otherwise wait a few milliseconds for that.
+pub fn load_built_in_skeletons() {
+    marker_sets::all();
+    presets::all();
+}

@@ -1,0 +1,74 @@
+//! The skeletons that skelplay knows by name.
+
+use std::sync::LazyLock;
+
+use super::skeleton_file;
+use crate::model::Skeleton;
+
+macro_rules! embed {
+    ($($name:literal),*) => { [$(include_str!(concat!("../../../data/skeletons/", $name, ".toml"))),*] };
+}
+
+static PRESETS: LazyLock<Vec<Skeleton>> = LazyLock::new(|| {
+    let texts = embed!(
+        "kinect2",
+        "kinect1",
+        "msr20",
+        "utd20",
+        "azure32",
+        "openni15",
+        "mediapipe33",
+        "hand21",
+        "coco17",
+        "coco18",
+        "body25",
+        "halpe26",
+        "h36m17",
+        "h36m32",
+        "smpl22",
+        "smpl24"
+    );
+    texts.iter().map(|text| skeleton_file::parse(text).expect("the embedded skeletons are valid")).collect()
+});
+
+pub fn all() -> &'static [Skeleton] {
+    &PRESETS
+}
+
+pub fn find(name: &str) -> Option<Skeleton> {
+    all().iter().find(|preset| preset.name.eq_ignore_ascii_case(name)).cloned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Role, Side};
+
+    #[test]
+    fn a_presets_name_ends_in_its_joint_count_or_is_a_kinect() {
+        for preset in all().iter().filter(|preset| !preset.name.starts_with("kinect")) {
+            assert!(preset.name.ends_with(&preset.joints.len().to_string()), "{}", preset.name);
+        }
+    }
+
+    #[test]
+    fn every_body_has_whole_limbs_on_both_sides() {
+        for preset in all().iter().filter(|preset| preset.name != "hand21") {
+            for side in Side::BOTH {
+                for limb in [[Role::Shoulder, Role::Elbow, Role::Wrist], [Role::Hip, Role::Knee, Role::Ankle]] {
+                    let [root, middle, end] = limb.map(|role| preset.find(role, side).expect(&preset.name));
+                    let neighbours: Vec<_> = preset.neighbours(middle).collect();
+                    assert_eq!(neighbours, [root, end], "{}", preset.name);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn kinect2_has_26_bones_and_its_feet_at_15_and_19() {
+        let kinect = find("kinect2").unwrap();
+        assert_eq!((kinect.joints.len(), kinect.bones.len()), (25, 26));
+        assert_eq!(Side::BOTH.map(|side| kinect.foot(side)), [Some(15), Some(19)]);
+        assert_eq!(kinect.bones.iter().filter(|bone| !bone.rigid).count(), 2);
+    }
+}

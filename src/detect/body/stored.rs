@@ -1,0 +1,151 @@
+//! The skeletons that a signature keeps, so that a written take reopens with the same bodies, bones and roles.
+//!
+//! A body is one word, such as `kinect2/25` or `links/4/markers/bones:0-1+1~2/roles:0.left.knee/virtual:3`. It gives
+//! only what differs from the preset of that name, or else from what the joints' names tell.
+
+use std::fmt;
+
+use super::bodies::Group;
+use super::{presets, roles, skeleton_file};
+use crate::model::{Body, Bone, Joint, Recording, Skeleton, SkeletonKind, without_prefix};
+
+/// A joint that the tracker guessed in this share of its frames reopens as a guessed one, like legs under a desk.
+const ALWAYS_GUESSED_SHARE: f32 = 0.95;
+
+pub struct StoredBody {
+    pub skeleton: Skeleton,
+    /// The joints that the tracker as good as never saw.
+    pub guessed: Vec<usize>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct StoredSkeletons {
+    /// Of the joints' names. If someone moves or renames columns, the joints' numbers no longer apply.
+    checksum: String,
+    bodies: Vec<String>,
+}
+
+impl StoredSkeletons {
+    pub fn of(take: &Recording) -> Self {
+        let joints = take.bodies.iter().flat_map(|body| &body.skeleton.joints);
+        let bodies = take.bodies.iter().map(spell).collect();
+        Self { checksum: checksum(joints.map(|joint| &joint.name)), bodies }
+    }
+
+    /// Finds them among the words of a signature.
+    pub fn find(words: &[&str]) -> Option<Self> {
+        let checksum = words.iter().find_map(|word| word.strip_prefix("names="))?.to_owned();
+        let bodies = words.iter().filter_map(|word| word.strip_prefix("body=")).map(String::from).collect();
+        Some(Self { checksum, bodies })
+    }
+
+    /// Each body of a file with these names, unless they are not the names that were written.
+    pub fn restore(&self, names: &[String]) -> Option<Vec<(Group, StoredBody)>> {
+        let (mut restored, mut first) = (Vec::new(), 0_usize);
+        for word in &self.bodies {
+            let end = first.checked_add(word.split('/').nth(1)?.parse().ok().filter(|&count| count > 0)?)?;
+            let mut group = Group { points: Vec::new(), ..Group::whole(names.get(first..end)?) };
+            group.points.extend(first..end);
+            if self.bodies.len() > 1 {
+                group.take_name_from_prefix();
+            }
+            let body = parse(word, &group.joints)?;
+            restored.push((group, body));
+            first = end;
+        }
+        (first == names.len() && checksum(names.iter()) == self.checksum).then_some(restored)
+    }
+}
+
+impl fmt::Display for StoredSkeletons {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "names={}", self.checksum)?;
+        self.bodies.iter().try_for_each(|body| write!(f, " body={body}"))
+    }
+}
+
+/// Counts only letters and digits, since each format has its own way to make a name safe.
+fn checksum<'a>(names: impl Iterator<Item = &'a String>) -> String {
+    let mut crc = flate2::Crc::new();
+    for name in names {
+        let letters = without_prefix(name).bytes().filter(u8::is_ascii_alphanumeric);
+        crc.update(&letters.chain([b',']).collect::<Vec<_>>());
+    }
+    format!("{:08x}", crc.sum())
+}
+
+/// What a body's word stands for before its details.
+fn base(name: &str, joint_names: &[String]) -> Skeleton {
+    match presets::find(name).filter(|preset| preset.joints.len() == joint_names.len()) {
+        Some(preset) => preset.renamed(joint_names),
+        None => Skeleton { name: name.into(), joints: roles::joints_named(joint_names), ..Skeleton::default() },
+    }
+}
+
+fn spell(body: &Body) -> String {
+    let skeleton = &body.skeleton;
+    let name = skeleton.name.to_lowercase().replace(|letter: char| !letter.is_ascii_alphanumeric(), "-");
+    let base = base(&name, &skeleton.joints.iter().map(|joint| joint.name.clone()).collect::<Vec<_>>());
+    let mut word = format!("{name}/{}", skeleton.joints.len());
+    if skeleton.kind == SkeletonKind::Markers {
+        word += "/markers";
+    }
+    let mut list = |key: &str, items: Vec<String>| word += &format!("/{key}:{}", items.join("+"));
+    if skeleton.bones != base.bones {
+        let bone = |&Bone { ends: [a, b], rigid }: &Bone| format!("{a}{}{b}", if rigid { '-' } else { '~' });
+        list("bones", skeleton.bones.iter().map(bone).collect());
+    }
+    if skeleton.joints != base.joints {
+        let changed = skeleton.joints.iter().enumerate().filter(|&(index, joint)| *joint != base.joints[index]);
+        let role = |(index, Joint { side, role, .. }): (usize, &Joint)| {
+            format!("{index}.{side:?}{}", role.map(|role| format!(".{role:?}")).unwrap_or_default()).to_lowercase()
+        };
+        list("roles", changed.map(role).collect());
+    }
+    if !skeleton.virtual_points.is_empty() {
+        list("virtual", skeleton.virtual_points.iter().map(usize::to_string).collect());
+    }
+    let guessed = (0..body.joint_count()).filter(|&joint| body.has_confidences() && is_always_guessed(body, joint));
+    let guessed: Vec<String> = guessed.map(|joint| joint.to_string()).collect();
+    if !guessed.is_empty() {
+        list("guessed", guessed);
+    }
+    word
+}
+
+fn is_always_guessed(body: &Body, joint: usize) -> bool {
+    let present = body.frames().filter(|&frame| body.point(frame, joint).is_some());
+    let guessed = present.clone().filter(|&frame| body.is_guessed(frame, joint)).count();
+    guessed as f32 > ALWAYS_GUESSED_SHARE * present.count() as f32
+}
+
+fn parse(word: &str, joint_names: &[String]) -> Option<StoredBody> {
+    let mut guessed = Vec::new();
+    let mut details = word.split('/');
+    let mut skeleton = base(details.next()?, joint_names);
+    let index = |text: &str| text.parse().ok().filter(|&index: &usize| index < joint_names.len());
+    for detail in details {
+        let (key, items) = detail.split_once(':').unwrap_or((detail, ""));
+        let items = items.split_terminator('+');
+        match key {
+            "markers" => skeleton.kind = SkeletonKind::Markers,
+            "virtual" => skeleton.virtual_points = items.map(index).collect::<Option<_>>()?,
+            "guessed" => guessed = items.map(index).collect::<Option<_>>()?,
+            "bones" => {
+                let bone = |item: &str| {
+                    let (a, b) = item.split_once(['-', '~'])?;
+                    Some(Bone { ends: [index(a)?, index(b)?], rigid: item.contains('-') })
+                };
+                skeleton.bones = items.map(bone).collect::<Option<_>>()?;
+            }
+            "roles" => {
+                for item in items {
+                    let (joint, role) = item.split_once('.')?;
+                    skeleton_file::set_role(&mut skeleton.joints[index(joint)?], &role.replace('.', " ")).ok()?;
+                }
+            }
+            _ => {}
+        }
+    }
+    Some(StoredBody { skeleton, guessed })
+}

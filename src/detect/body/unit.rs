@@ -1,0 +1,80 @@
+//! The unit of length, from how tall the bones make the body.
+
+use std::ops::Range;
+
+use crate::model::{Basis, Decision, Space, Topic, Unit};
+
+/// From a toddler, or a tracker's shrunken adult, to a giant.
+const HUMAN_HEIGHT_M: Range<f32> = 0.8..2.7;
+/// Inches are rare and close to a rig's own units, so they are inferred only for an adult.
+const ADULT_HEIGHT_M: Range<f32> = 1.4..2.0;
+/// Outside this a declared unit is ruled out.
+const POSSIBLE_HEIGHT_M: Range<f32> = 0.3..6.0;
+
+/// A body's measurements in the file's own numbers.
+pub struct Measures {
+    pub stature: Option<f32>,
+    pub extent: f32,
+    pub space: Space,
+}
+
+/// The unit, why, and a warning where a declaration is overruled.
+pub fn decide(measures: &Measures, declared: Option<Unit>, usual: Option<Unit>) -> (Unit, Decision, Option<String>) {
+    let is_possible =
+        |unit: Unit| measures.stature.is_none_or(|height| POSSIBLE_HEIGHT_M.contains(&(height * unit.scale())));
+    if let Some(unit) = declared.filter(|&unit| unit == Unit::None || is_possible(unit)) {
+        return (unit, Decision::new(Topic::Unit, unit, Basis::Declared, "the file states its unit"), None);
+    }
+    let (unit, basis, evidence) = infer(measures, usual);
+    let warning = declared.zip(measures.stature).map(|(declared, height)| {
+        format!("the file says {declared}, but the body would then be {height:.1} {declared} tall; the unit is read as {unit}")
+    });
+    (unit, Decision::new(Topic::Unit, unit, basis, evidence), warning)
+}
+
+fn infer(measures: &Measures, usual: Option<Unit>) -> (Unit, Basis, String) {
+    if measures.space != Space::Solid {
+        return (Unit::None, Basis::Inferred, "these are image coordinates, such as pixels".into());
+    }
+    let metric = |size: f32| {
+        [Unit::Metres, Unit::Centimetres, Unit::Millimetres]
+            .into_iter()
+            .find(|unit| HUMAN_HEIGHT_M.contains(&(size * unit.scale())))
+    };
+    let Some(height) = measures.stature else {
+        let evidence = format!("there are no limbs to measure, and the points span {}", rounded(measures.extent));
+        return (usual.or(metric(measures.extent)).unwrap_or(Unit::None), Basis::Assumed, evidence);
+    };
+    let inches = ADULT_HEIGHT_M.contains(&(height * Unit::Inches.scale())).then_some(Unit::Inches);
+    let evidence = format!("the bone lengths give a body height of about {}", rounded(height));
+    match metric(height).or(inches) {
+        Some(unit) => (unit, Basis::Inferred, evidence),
+        None => (Unit::None, Basis::Inferred, evidence + ", which fits no usual unit"),
+    }
+}
+
+fn rounded(size: f32) -> String {
+    format!("{size:.*}", if size < 10.0 { 2 } else { 0 })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn of_height(height: f32) -> Measures {
+        Measures { stature: Some(height), extent: 1.0, space: Space::Solid }
+    }
+
+    #[test]
+    fn the_height_tells_the_unit() {
+        let units = [1.7, 170.0, 1700.0, 67.0, 25.0].map(|height| decide(&of_height(height), None, None).0);
+        assert_eq!(units, [Unit::Metres, Unit::Centimetres, Unit::Millimetres, Unit::Inches, Unit::None]);
+    }
+
+    #[test]
+    fn an_impossible_declaration_is_overruled_with_a_warning() {
+        let (unit, decision, warning) = decide(&of_height(1700.0), Some(Unit::Metres), None);
+        assert_eq!((unit, decision.basis), (Unit::Millimetres, Basis::Inferred));
+        assert!(warning.unwrap().contains("says m"));
+    }
+}

@@ -1,0 +1,155 @@
+//! Which way is up, from the order in which a body's parts usually stand.
+
+use glam::{Mat3, Quat, Vec3};
+
+use super::fit;
+use super::poses::{self, Poses};
+use crate::model::Role::{self, *};
+use crate::model::stats::median;
+use crate::model::{Axis, Basis, Skeleton, Space, Up};
+
+const UPPER_BODY: [Role; 8] = [Head, Nose, Eye, Ear, Neck, Chest, Clavicle, Shoulder];
+const HIPS: [Role; 2] = [Pelvis, Hip];
+const FEET: [Role; 3] = [Ankle, Heel, Foot];
+/// Legs count for less than the trunk: people sit, and trackers invent the legs that they cannot see.
+const LEG_WEIGHT: f32 = 0.35;
+/// An axis wins a pose when the body is within about 41 degrees of it.
+const MIN_ALIGNMENT: f32 = 0.75;
+/// A body that points along a customary axis in this share of the poses may be standing then, and lying otherwise.
+const MIN_STANDING_SHARE: f32 = 0.15;
+/// An axis is inferred from this share of the poses, or else needs a floor to bear it out.
+const MIN_SURE_SHARE: f32 = 0.5;
+/// Within this many body heights of zero, a level is the floor.
+const FLOOR_TOLERANCE: f32 = 0.08;
+/// A lying body is no thicker than this many body heights.
+const LYING_THICKNESS: f32 = 0.3;
+/// A lying body's hips move less than this many body heights.
+const LYING_TRAVEL: f32 = 0.15;
+
+pub struct UpChoice {
+    pub up: Up,
+    pub basis: Basis,
+    pub evidence: String,
+}
+
+/// `usual` is what files of this kind usually have. On a map, zero is neither a floor nor a sensor.
+pub fn infer(skeleton: &Skeleton, poses: &Poses, space: Space, usual: Up, is_on_a_map: bool) -> UpChoice {
+    let flattened;
+    let (poses, usual) = if space == Space::Solid {
+        (poses, usual)
+    } else {
+        flattened = poses.flattened();
+        // A picture has no rows below zero, so such data has been turned upright already.
+        (&flattened, if flattened.level(Vec3::Y, 0.95) < 0.0 { Up::Y } else { Up::IMAGE })
+    };
+    let upright = |up, basis, evidence: &str| UpChoice { up, basis, evidence: evidence.into() };
+    let directions: Vec<Vec3> = poses.iter().filter_map(|pose| direction(skeleton, pose)).collect();
+    if directions.is_empty() {
+        return upright(usual, Basis::Assumed, "no joint shows which way is up, and this axis is usual for such data");
+    }
+    let share = |up: &Up| {
+        directions.iter().filter(|direction| direction.dot(up.vector()) > MIN_ALIGNMENT).count() as f32
+            / directions.len() as f32
+    };
+    let total: Vec3 = directions.iter().sum();
+    let nearest = Up::all().max_by(|a, b| total.dot(a.vector()).total_cmp(&total.dot(b.vector()))).unwrap_or(usual);
+    let customary = if space == Space::Solid { vec![usual, Up::Y, Up::Z, Up::IMAGE] } else { vec![usual, Up::Y] };
+    let standing = customary
+        .iter()
+        .take_while(|up| **up != nearest)
+        .find(|up| share(up) >= MIN_STANDING_SHARE && up.axis != nearest.axis);
+    let up = *standing.filter(|_| !stands_on_floor(skeleton, poses, nearest)).unwrap_or(&nearest);
+    let evidence = format!("the body points along {up} in {:.0}% of the sampled poses", 100.0 * share(&up));
+    if space != Space::Solid && !(customary.contains(&up) && share(&up) >= MIN_STANDING_SHARE) {
+        upright(usual, Basis::Assumed, "the body is not upright, and in image coordinates y usually points down")
+    } else if share(&up) < MIN_SURE_SHARE && space != Space::Solid {
+        upright(usual, Basis::Assumed, "the body is seldom upright, and this axis is usual for image coordinates")
+    } else if share(&up) < MIN_SURE_SHARE && !(share(&up) >= MIN_STANDING_SHARE && stands_on_floor(skeleton, poses, up))
+    {
+        upright(
+            up,
+            Basis::Unsure,
+            &format!("the body points along {up} in only {:.0}% of the sampled poses", 100.0 * share(&up)),
+        )
+    } else if let Some(floor) = lies_on(skeleton, poses, up).filter(|_| space == Space::Solid && !is_on_a_map) {
+        upright(floor, Basis::Unsure, &format!("the body points along {up} but may be lying down"))
+    } else {
+        upright(up, Basis::Inferred, &evidence)
+    }
+}
+
+/// Whether x and y are a place in a picture, with a depth that only distorts the body.
+pub fn is_image_with_depth(skeleton: &Skeleton, poses: &Poses) -> bool {
+    /// True depth helps a body's proportions; a guessed one does not, give or take this much misfit.
+    const TOLERANCE: f32 = 0.1;
+    if !poses.could_be_image_with_depth() {
+        return false;
+    }
+    let flat = poses.flattened();
+    let hangs_down = match poses::mean(flat.iter().filter_map(|pose| direction(skeleton, pose))) {
+        Some(direction) => direction.y < 0.0,
+        None => poses.level(Vec3::X, 0.95).max(poses.level(Vec3::Y, 0.95)) < 1.1,
+    };
+    let misfits = fit::misfit(skeleton, &flat).zip(fit::misfit(skeleton, poses));
+    hangs_down && misfits.is_some_and(|(flat, solid)| flat < solid + TOLERANCE)
+}
+
+/// Whether x and y show a person in a picture, while z keeps no bone steady: it is a score, or a depth on another scale.
+pub fn has_stray_depth(skeleton: &Skeleton, poses: &Poses) -> bool {
+    let flat = poses.flattened();
+    let is_in_picture = [Vec3::X, Vec3::Y].into_iter().all(|axis| poses.level(axis, 0.05) > 0.0);
+    let hangs_down = poses::mean(flat.iter().filter_map(|pose| direction(skeleton, pose))).is_some_and(|up| up.y < 0.0);
+    let misfits = || fit::misfit(skeleton, &flat).zip(fit::misfit(skeleton, poses));
+    is_in_picture && hangs_down && misfits().is_some_and(|(flat, solid)| solid > fit::GOOD_MISFIT.max(2.0 * flat))
+}
+
+/// The turn that undoes a sensor's tilt: it stands the body's tallest poses straight.
+pub fn levelling(skeleton: &Skeleton, poses: &Poses, world_from_source: Mat3) -> Option<Mat3> {
+    let mut spans: Vec<Vec3> = (poses.iter())
+        .filter_map(|pose| {
+            let place = |roles: &[Role]| poses::place(skeleton, pose, roles, None);
+            Some(world_from_source * (place(&[Neck, Chest, Shoulder])? - place(&[Ankle]).or(place(&HIPS))?))
+        })
+        .collect();
+    spans.sort_by(|a, b| b.length().total_cmp(&a.length()));
+    let tallest: Vec3 = spans.iter().take(spans.len().div_ceil(2)).sum();
+    Some(Mat3::from_quat(Quat::from_rotation_arc(tallest.try_normalize()?, Vec3::Y)))
+}
+
+/// From the feet towards the head.
+fn direction(skeleton: &Skeleton, pose: &[Vec3]) -> Option<Vec3> {
+    let place = |roles: &[Role]| poses::place(skeleton, pose, roles, None);
+    let (upper, hips, knees, feet) = (place(&UPPER_BODY), place(&HIPS), place(&[Knee]), place(&FEET));
+    let along = |from: Option<Vec3>, to: Option<Vec3>| (to? - from?).try_normalize();
+    let trunk = along(hips.or(place(&[Spine])), upper)
+        .or_else(|| along(knees.or(feet), upper))
+        .or_else(|| along(place(&[Shoulder, Chest]), place(&[Head, Nose, Eye, Ear])));
+    let legs = along(feet.or(knees), hips).or_else(|| along(feet, knees));
+    (trunk.unwrap_or_default() + LEG_WEIGHT * legs.unwrap_or_default()).try_normalize()
+}
+
+fn stands_on_floor(skeleton: &Skeleton, poses: &Poses, up: Up) -> bool {
+    let feet = poses.iter().filter_map(|pose| Some(poses::place(skeleton, pose, &FEET, None)?.dot(up.vector())));
+    median(feet).zip(fit::stature(skeleton, poses)).is_some_and(|(feet, height)| feet.abs() < FLOOR_TOLERANCE * height)
+}
+
+/// The true up of a body that points along `along`, if the scene suggests that it is lying. A pose alone cannot tell.
+fn lies_on(skeleton: &Skeleton, poses: &Poses, along: Up) -> Option<Up> {
+    let height = fit::stature(skeleton, poses)?;
+    let hips: Vec<Vec3> = poses.iter().filter_map(|pose| poses::place(skeleton, pose, &HIPS, None)).collect();
+    let [low, high] = poses::bounds(&hips)?;
+    if low.distance(high) > LYING_TRAVEL * height || stands_on_floor(skeleton, poses, along) {
+        return None;
+    }
+    let rests_on_zero = |floor: &Up| {
+        let [lowest, highest] = [0.05, 0.8].map(|share| poses.level(floor.vector(), share) / height);
+        floor.axis != along.axis && (0.0..FLOOR_TOLERANCE).contains(&lowest) && highest < LYING_THICKNESS
+    };
+    // A depth sensor looks along z with y vertical, so a body ahead of it stands along y or not at all.
+    let centre = low.midpoint(high);
+    let is_ahead_of_sensor = along.axis != Axis::Y
+        && skeleton.is_anatomical()
+        && poses.level(Vec3::Z, 0.05) > 0.4 * height
+        && centre.z > centre.x.hypot(centre.y);
+    [Up::Y, Up::Z].into_iter().find(rests_on_zero).or(is_ahead_of_sensor.then_some(Up::Y))
+}

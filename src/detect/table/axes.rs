@@ -1,0 +1,207 @@
+//! Which of an array's axes count frames, bodies, joints and coordinates.
+
+use super::guess::Guess;
+use super::layout::Layout;
+use crate::container::{Dimension, Tensor, check_joints};
+use crate::detect::presets;
+use crate::error::{Error, Result};
+use crate::limits::MAX_COLUMNS;
+use crate::model::Basis;
+use crate::model::stats::{median, spread};
+
+/// The values from which a confidence is told from any other fourth value.
+const VALUES_JUDGED: usize = 200_000;
+/// x and y, perhaps z, perhaps a confidence.
+const COORDINATE_COUNTS: std::ops::RangeInclusive<usize> = 2..=4;
+/// The places along each axis at which frames are told from joints.
+const PLACES_JUDGED: usize = 40;
+/// A joint is at least this many times nearer to itself in the next frame than to the next joint.
+const MIN_CONTRAST: f64 = 2.0;
+/// A body with both hands and a face mesh has 553 joints.
+const MAX_USUAL_JOINTS: usize = 600;
+/// Training sets stack their takes along an axis too, and seldom fewer than this.
+const MAX_USUAL_BODIES: usize = 12;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct ArrayAxis {
+    pub length: usize,
+    /// The values between one step along it and the next.
+    pub stride: usize,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct ArrayAxes {
+    pub frames: ArrayAxis,
+    pub bodies: ArrayAxis,
+    /// `None` where a frame is one flat row, as in a table.
+    pub joints: Option<ArrayAxis>,
+    pub values: ArrayAxis,
+}
+
+impl ArrayAxis {
+    const SINGLE: Self = Self { length: 1, stride: 0 };
+
+    pub fn offsets(self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.length).map(move |index| index * self.stride)
+    }
+}
+
+impl ArrayAxes {
+    pub fn of(tensor: &Tensor) -> Result<Self> {
+        let Tensor { shape, dimensions, metadata, .. } = tensor;
+        let axis = |index: usize| {
+            let faster = if tensor.is_column_major { &shape[..index] } else { &shape[index + 1..] };
+            ArrayAxis {
+                length: shape[index],
+                stride: faster.iter().fold(1, |stride: usize, length| stride.saturating_mul(*length)),
+            }
+        };
+        let declared = |dimension| dimensions.iter().take(shape.len()).position(|own| *own == dimension).map(axis);
+        let axes = match (declared(Dimension::Joints), declared(Dimension::Coordinates)) {
+            (joints @ Some(_), Some(values)) if COORDINATE_COUNTS.contains(&values.length) => {
+                let [frames, bodies] =
+                    [Dimension::Frames, Dimension::Bodies].map(|own| declared(own).unwrap_or(ArrayAxis::SINGLE));
+                Self { frames, bodies, joints, values }
+            }
+            _ => Self::assign((0..shape.len()).map(axis).collect(), metadata.names.len())?.with_smooth_frames(tensor),
+        };
+        if shape.contains(&0) {
+            return Err(Error::new("no frames: the array is empty"));
+        }
+        check_joints(axes.bodies.length.saturating_mul(axes.joints.map_or(1, |joints| joints.length)))?;
+        Ok(axes)
+    }
+
+    /// `named` is how many names stand beside the array.
+    fn assign(mut axes: Vec<ArrayAxis>, named: usize) -> Result<Self> {
+        let lengths: Vec<String> = axes.iter().map(|axis| axis.length.to_string()).collect();
+        let refusal = || {
+            Error::new(format!("an array of shape ({}) holds no joint positions", lengths.join(", ")))
+                .hint("save it as (frames, joints, 3), (frames, joints * 3) or (frames, bodies, joints, 3)")
+        };
+        while let Some(single) = axes.iter().position(|axis| axis.length == 1).filter(|_| axes.len() > 3) {
+            axes.remove(single);
+        }
+        let is_coordinates = |axis: &ArrayAxis| COORDINATE_COUNTS.contains(&axis.length);
+        let has_names = axes.iter().any(|axis| axis.length == named);
+        let is_a_skeleton = |axis: &ArrayAxis| match has_names {
+            true => axis.length == named,
+            false => presets::all().iter().any(|preset| preset.joints.len() == axis.length),
+        };
+        match axes[..] {
+            [joints, values] if is_a_skeleton(&joints) && is_coordinates(&values) => axes.insert(0, ArrayAxis::SINGLE),
+            // MATLAB and NumPy users also keep a column for each frame.
+            [values, frames] if frames.length > MAX_COLUMNS => {
+                return Ok(Self { frames, bodies: ArrayAxis::SINGLE, joints: None, values });
+            }
+            [frames, values] => return Ok(Self { frames, bodies: ArrayAxis::SINGLE, joints: None, values }),
+            _ => {}
+        }
+        // Action recognition sets are (coordinates, frames, joints, bodies).
+        let leads = axes.len() == 4 && axes[0].length == 3 && is_a_skeleton(&axes[2]) && axes[3].length == 2;
+        let coordinates = |index: &usize| is_coordinates(&axes[*index]);
+        let last = (0..axes.len()).filter(coordinates).max_by_key(|&index| (!is_a_skeleton(&axes[index]), index));
+        let values = axes.remove(if leads { 0 } else { last.ok_or_else(refusal)? });
+        let shortest = (0..axes.len()).min_by_key(|&index| (index == 2 && is_a_skeleton(&axes[2]), axes[index].length));
+        let shortest = shortest.filter(|_| axes.len() == 3);
+        let bodies = shortest.map_or(ArrayAxis::SINGLE, |index| axes.remove(index));
+        let [first, second] = axes[..] else { return Err(refusal()) };
+        // With the coordinates last, the frames come first by habit, unless the names say otherwise.
+        let is_habitual = values.stride == 1 && !has_names;
+        let joints_lead = is_a_skeleton(&first) && !is_a_skeleton(&second) && !is_habitual;
+        let (frames, joints) = if joints_lead { (second, first) } else { (first, second) };
+        Ok(Self { frames, bodies, joints: Some(joints), values })
+    }
+
+    /// Exchanges frames and joints where the names do not tell them apart, and the points move smoothly the other way.
+    fn with_smooth_frames(self, tensor: &Tensor) -> Self {
+        let Some(joints) = self.joints.filter(|joints| joints.length != tensor.metadata.names.len()) else {
+            return self;
+        };
+        let step = |along: ArrayAxis, across: ArrayAxis| {
+            let places =
+                |axis: ArrayAxis, end| spread(0..end, PLACES_JUDGED).map(move |at| at.saturating_mul(axis.stride));
+            let starts = places(along, along.length.saturating_sub(1))
+                .flat_map(|start| places(across, across.length).map(move |offset| start.saturating_add(offset)));
+            let change = |at: usize| Some(tensor.values.get(at)? - tensor.values.get(at.checked_add(along.stride)?)?);
+            let steps = starts.filter_map(|at| Some(change(at)?.hypot(change(at.checked_add(self.values.stride)?)?)));
+            median(steps.filter(|step| step.is_normal())).unwrap_or(f64::NAN)
+        };
+        let is_a_skeleton = |axis: ArrayAxis| presets::all().iter().any(|preset| preset.joints.len() == axis.length);
+        // Unrelated poses in a row are far apart too, so their number of joints has to speak for them.
+        let may_be_joints = (2..=MAX_USUAL_JOINTS).contains(&self.frames.length)
+            && (is_a_skeleton(self.frames) || !is_a_skeleton(joints));
+        if may_be_joints && MIN_CONTRAST * step(joints, self.frames) < step(self.frames, joints) {
+            return Self { frames: joints, joints: Some(self.frames), ..self };
+        }
+        self
+    }
+
+    /// Where each point of a frame starts, from the frame's start: body after body, and joint after joint.
+    pub fn point_offsets(&self) -> Vec<usize> {
+        let joints = self.joints.unwrap_or(ArrayAxis::SINGLE);
+        self.bodies.offsets().flat_map(|body| joints.offsets().map(move |joint| body + joint)).collect()
+    }
+
+    /// Where the point that starts at `offset` stands in a list with one entry for each point.
+    pub fn point_index(&self, offset: usize) -> usize {
+        let ArrayAxis { length, stride } = self.values;
+        offset / (length * stride) * stride + offset % stride
+    }
+
+    /// The layout of rows that hold each point's values and then its confidence, if the tensor has those. `None` where
+    /// the shape does not tell.
+    pub fn layout(&self, tensor: &Tensor) -> Option<Guess> {
+        let (joints, offsets) = (self.joints?.length, self.point_offsets());
+        let frames = spread(0..self.frames.length, VALUES_JUDGED / (offsets.len() * self.values.length));
+        let starts = frames.flat_map(|frame| offsets.iter().map(move |offset| frame * self.frames.stride + offset));
+        let value =
+            |start: usize, index: usize| tensor.values.get(start + index * self.values.stride).unwrap_or(f64::NAN);
+        let has_own = !tensor.confidences.is_empty();
+        let are_numbered = joints > 4 && (0..joints).all(|joint| value(offsets[joint], 0) == joint as f64);
+        let cells = match self.values.length {
+            2 => "xy",
+            3 if are_numbered => "_xy",
+            4 if are_numbered => "_xyz",
+            3 => "xyz",
+            _ if has_own || starts.map(|start| value(start, 3)).any(|fourth| (fourth - 0.5).abs() > 0.5) => "xyz_",
+            _ => "xyzc",
+        };
+        let cells = format!("{cells}{}", if has_own { "c" } else { "" });
+        let layout = Layout { bodies: self.bodies.length, ..Layout::new(0, cells, joints) };
+        let bodies = self.bodies.length;
+        if bodies > MAX_USUAL_BODIES && tensor.dimensions.is_empty() && tensor.metadata.body_names.is_empty() {
+            let evidence = format!("the array is read as {bodies} people, but may hold many separate takes");
+            return Some(Guess { layout, basis: Basis::Unsure, evidence });
+        }
+        Some(Guess {
+            layout,
+            basis: Basis::Declared,
+            evidence: "the array's shape gives the frames, joints and coordinates".into(),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Frames, bodies, joints and values.
+    fn assign(shape: &[usize]) -> [usize; 4] {
+        let axes = ArrayAxes::of(&Tensor { shape: shape.into(), ..Tensor::default() }).unwrap();
+        [axes.frames.length, axes.bodies.length, axes.joints.map_or(0, |joints| joints.length), axes.values.length]
+    }
+
+    #[test]
+    fn the_usual_shapes_are_understood() {
+        assert_eq!(assign(&[90, 25, 3]), [90, 1, 25, 3]);
+        assert_eq!(assign(&[25, 40, 3]), [25, 1, 40, 3]);
+        assert_eq!(assign(&[1, 90, 17, 2]), [90, 1, 17, 2]);
+        assert_eq!(assign(&[2, 90, 25, 3]), [90, 2, 25, 3]);
+        assert_eq!(assign(&[3, 90, 25, 2]), [90, 2, 25, 3]);
+        assert_eq!(assign(&[90, 22, 17, 3]), [90, 22, 17, 3]);
+        assert_eq!(assign(&[22, 3, 90]), [90, 1, 22, 3]);
+        assert_eq!(assign(&[90, 75]), [90, 1, 0, 75]);
+        assert_eq!(assign(&[17, 3]), [1, 1, 17, 3]);
+    }
+}

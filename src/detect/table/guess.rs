@@ -1,0 +1,200 @@
+//! Finds the layout of columns that have no names, by scoring every layout with every skeleton that fits the width.
+
+use super::columns::PointColumns;
+use super::layout::{Layout, Order};
+use super::numbers::{Numbers, seen_point};
+use crate::detect::body::UNCONFIRMED;
+use crate::detect::body::fit::{self, GOOD_MISFIT, WINNING_SHARE};
+use crate::detect::body::poses::Poses;
+use crate::detect::body::presets;
+use crate::error::{Error, Kind, Result};
+use crate::model::stats::spread;
+use crate::model::{Basis, Skeleton};
+
+const POSES_SCORED: usize = 12;
+/// A position with a quaternion, two pixel pairs, a state and an index.
+const MAX_STRIDE: usize = 14;
+/// Columns before and after the joints, together.
+const MAX_OTHER_COLUMNS: usize = 14;
+/// A Kinect tracks six.
+const MAX_BODIES_IN_A_ROW: usize = 6;
+/// The misfit that is added if every measurement in a row is left unexplained.
+const UNEXPLAINED_COST: f32 = 0.3;
+/// More measurements than this beside the joints may be a joint that was missed.
+const MAX_STRAY_MEASUREMENTS: usize = 2;
+
+#[derive(Debug, Clone)]
+pub struct Guess {
+    pub layout: Layout,
+    pub basis: Basis,
+    pub evidence: String,
+}
+
+impl Guess {
+    /// What `--layout` spells.
+    pub fn given(layout: &Layout) -> Self {
+        Self { layout: layout.clone(), basis: Basis::Flag, evidence: "given with --layout".into() }
+    }
+}
+
+/// A layout, and how unlike a person it makes a skeleton.
+struct Scored<'a> {
+    misfit: f32,
+    layout: Layout,
+    points: Vec<PointColumns>,
+    skeleton: &'a Skeleton,
+    /// Whether it leaves enough measurements over for another joint.
+    is_partial: bool,
+}
+
+/// `given` is the user's skeleton, which then is the only one tried.
+pub fn guess_layout(numbers: &Numbers, given: Option<&Skeleton>) -> Result<Guess> {
+    let rows = filled_rows(numbers);
+    if rows.is_empty() {
+        return Err(Error::of_kind(Kind::NoData, "no data: no row holds the coordinates of joints"));
+    }
+    let ranked = rank(numbers, given, &rows);
+    let Some(best) = ranked.first().filter(|best| best.misfit < GOOD_MISFIT) else { return plainest(numbers, given) };
+
+    let (width, name) = (numbers.width(), &best.skeleton.name);
+    let mut close = ranked.iter().take_while(|other| best.misfit > WINNING_SHARE * other.misfit);
+    let rival = close.find(|other| !other.coordinates().eq(best.coordinates()));
+    let (basis, evidence) = match (best.is_partial, rival) {
+        (true, _) if is_one_off_a_preset(width) => return Err(indivisible(width, None)),
+        (true, _) => (
+            Basis::Unsure,
+            format!("the {name} skeleton fits, but leaves {} columns unexplained", best.strays(numbers)),
+        ),
+        (false, Some(rival)) => (Basis::Unsure, format!("the layout {} fits about as well", rival.layout)),
+        (false, None) => (
+            Basis::Inferred,
+            format!("with this layout, the {width} columns form a {name} skeleton with human proportions"),
+        ),
+    };
+    Ok(Guess { layout: best.layout.clone(), basis, evidence })
+}
+
+/// An array's shape leaves open whether the last of three values is z or a score, so the numbers decide as in a table.
+pub fn with_third_value_judged(shape: &Guess, numbers: &Numbers, given: Option<&Skeleton>) -> Guess {
+    let scored = Layout { cells: "xyc".into(), ..shape.layout.clone() };
+    let rows = filled_rows(numbers);
+    let misfit = |layout: &Layout| {
+        let skeletons = given.map_or(presets::all(), std::slice::from_ref).iter();
+        let fitting = skeletons.filter(|skeleton| Some(skeleton.joints.len()) == layout.joints);
+        let scores = fitting.filter_map(|skeleton| score(numbers, layout.clone(), skeleton, &rows));
+        scores.map(|scored| scored.misfit).fold(f32::INFINITY, f32::min)
+    };
+    let fits_better = || misfit(&scored) < GOOD_MISFIT.min(WINNING_SHARE * misfit(&shape.layout));
+    if numbers.third_is_confidence(&shape.layout) || numbers.readings(&shape.layout).contains(&scored) && fits_better()
+    {
+        let evidence = "the array's shape gives the joints, and each one's third value is a score, not z".into();
+        return Guess { layout: scored, basis: shape.basis, evidence };
+    }
+    shape.clone()
+}
+
+/// Some of the rows that have more in them than a clock and an id.
+fn filled_rows(numbers: &Numbers) -> Vec<&[f32]> {
+    let is_filled = |row: &&[f32]| 10 * row.iter().filter(|value| value.is_normal()).count() > row.len();
+    let filled: Vec<&[f32]> = numbers.rows.iter().map(Vec::as_slice).filter(is_filled).collect();
+    spread(0..filled.len(), 2 * POSES_SCORED).map(|row| filled[row]).collect()
+}
+
+/// Every layout with every skeleton that it has room for, the most like a person first.
+fn rank<'a>(numbers: &Numbers, given: Option<&'a Skeleton>, rows: &[&[f32]]) -> Vec<Scored<'a>> {
+    let mut ranked: Vec<Scored> = Vec::new();
+    for skeleton in given.map_or(presets::all(), std::slice::from_ref) {
+        let layouts = candidates(numbers.width(), skeleton.joints.len()).flat_map(|layout| numbers.readings(&layout));
+        ranked.extend(layouts.filter_map(|layout| score(numbers, layout, skeleton, rows)));
+    }
+    for scored in &mut ranked {
+        scored.is_partial = given.is_none() && scored.strays(numbers) > MAX_STRAY_MEASUREMENTS;
+    }
+    // A part of a body fits as well as the whole does.
+    if ranked.iter().any(|scored| scored.misfit < GOOD_MISFIT && !scored.is_partial) {
+        ranked.retain(|scored| !scored.is_partial);
+    }
+    ranked.sort_by(|a, b| a.misfit.total_cmp(&b.misfit));
+    ranked
+}
+
+impl Scored<'_> {
+    fn coordinates(&self) -> impl Iterator<Item = usize> {
+        self.points.iter().flat_map(PointColumns::coordinates)
+    }
+
+    /// The measurements before the first joint's columns and after the last one's.
+    fn strays(&self, numbers: &Numbers) -> usize {
+        let joints = self.layout.skip..self.layout.skip + self.points.len() * self.layout.cells.len();
+        (0..numbers.width()).filter(|column| !joints.contains(column) && numbers.has_fractions(*column)).count()
+    }
+}
+
+/// Takes the worst misfit among the layout's bodies.
+fn score<'a>(numbers: &Numbers, layout: Layout, skeleton: &'a Skeleton, rows: &[&[f32]]) -> Option<Scored<'a>> {
+    let points = layout.columns(numbers.width()).ok()?.points;
+    let misfits = points.chunks(skeleton.joints.len()).filter_map(|body| {
+        let poses = rows.iter().map(|row| body.iter().map(|point| seen_point(row, point)).collect());
+        let poses = Poses::choose(poses, POSES_SCORED);
+        (!poses.is_empty()).then(|| fit::best_misfit(skeleton, &poses).unwrap_or(f32::INFINITY))
+    });
+    let measured = (0..numbers.width()).filter(|&column| numbers.is_measured(column)).count().max(1);
+    let explained = points.iter().flat_map(PointColumns::all).filter(|&column| numbers.is_measured(column)).count();
+    let misfit = misfits.reduce(f32::max)? + UNEXPLAINED_COST * (1.0 - explained as f32 / measured as f32);
+    Some(Scored { misfit, layout, points, skeleton, is_partial: false })
+}
+
+/// Every layout of about this width, with cells still to be named.
+fn candidates(width: usize, joints: usize) -> impl Iterator<Item = Layout> {
+    let shapes = (1..=MAX_BODIES_IN_A_ROW).flat_map(|bodies| (2..=MAX_STRIDE).map(move |stride| (bodies, stride)));
+    shapes.flat_map(move |(bodies, stride)| {
+        // Cells that come before each x count as the previous joint's, so the last joint may be short of them.
+        let spare = width.checked_sub(joints * bodies * stride).filter(|spare| *spare <= MAX_OTHER_COLUMNS);
+        let skips = spare.into_iter().flat_map(move |spare| {
+            let planar = (0..=spare).filter(move |_| stride <= 4).map(|skip| (skip, Order::Planar));
+            (0..=spare + stride - 2).map(|skip| (skip, Order::Interleaved)).chain(planar)
+        });
+        skips.map(move |(skip, order)| Layout { bodies, order, ..Layout::new(skip, "_".repeat(stride), joints) })
+    })
+}
+
+/// With no skeleton to confirm it, the simplest layout that takes in every measurement.
+fn plainest(numbers: &Numbers, given: Option<&Skeleton>) -> Result<Guess> {
+    const MAX_LEADING_COLUMNS: usize = 3;
+    let width = numbers.width();
+    let may_lead = |column: &usize| numbers.rises(*column) || !numbers.is_measured(*column);
+    let leading = (0..width.min(MAX_LEADING_COLUMNS)).take_while(may_lead).count();
+    let is_wanted = |layout: &Layout| match given {
+        Some(skeleton) => layout.joints == Some(skeleton.joints.len()),
+        // Any even width divides into pairs.
+        None => layout.cells != "xy" || !is_one_off_a_preset(width),
+    };
+    let shapes = [4, 3, 2].into_iter().flat_map(|stride| (0..=leading).rev().map(move |skip| (stride, skip)));
+    let layout = shapes
+        .filter(|(stride, skip)| width > *skip && (width - skip).is_multiple_of(*stride))
+        .flat_map(|(stride, skip)| numbers.readings(&Layout::new(skip, "_".repeat(stride), (width - skip) / stride)))
+        .find(|layout| !layout.cells.contains('_') && is_wanted(layout))
+        .ok_or_else(|| indivisible(width, given))?;
+    Ok(match given {
+        Some(_) => Guess {
+            layout,
+            basis: Basis::Inferred,
+            evidence: "the number of columns matches the joints of the given skeleton".into(),
+        },
+        None => Guess { layout, basis: Basis::Unsure, evidence: UNCONFIRMED.into() },
+    })
+}
+
+/// Whether a table looks like a preset's that has lost a column.
+fn is_one_off_a_preset(width: usize) -> bool {
+    presets::all().iter().any(|preset| 3 * preset.joints.len() == width + 1)
+}
+
+fn indivisible(width: usize, given: Option<&Skeleton>) -> Error {
+    let columns = |skeleton: &Skeleton| 3 * skeleton.joints.len();
+    let nearest = given.or_else(|| presets::all().iter().min_by_key(|preset| columns(preset).abs_diff(width)));
+    let nearest = nearest
+        .map(|skeleton| format!("the nearest layout is {}, with {} columns; ", skeleton.name, columns(skeleton)));
+    Error::new(format!("{width} columns do not divide into the coordinates of joints"))
+        .hint(format!("{}describe the columns with --layout", nearest.unwrap_or_default()))
+}

@@ -1,0 +1,126 @@
+//! Finds the columns that say which frame, body and joint a row belongs to: by their labels, or else their contents.
+
+use std::collections::{HashMap, HashSet};
+
+use super::columns::{Columns, JointRows, PointColumns};
+use super::purpose::Purpose;
+use super::section::Section;
+use super::time_columns::TimeColumns;
+use crate::detect::words;
+
+/// How many columns beside the points are judged by their contents.
+const MAX_JUDGED: usize = 8;
+/// What pandas calls an index that has no name.
+const PANDAS_INDEX_LABELS: [&str; 2] = ["index", "Unnamed: 0"];
+
+pub fn find(points: Vec<PointColumns>, section: &Section) -> Columns {
+    let mut others = OtherColumns::beside(&points, section);
+    let joint_rows = if let [point] = &points[..] { others.joint_rows(point) } else { None };
+    // In a table that is sorted by joint, the joints' numbers rise as a clock does.
+    others.columns.retain(|&column| joint_rows != Some(JointRows::Keyed(column)));
+    let clocks = TimeColumns::among(&others);
+    let mut columns = Columns { points, time: clocks.time, joint_rows, ..Columns::default() };
+    columns.joint_group = joint_rows.and_then(JointRows::column).and_then(|joint| others.joint_group(joint));
+    columns.body = others.body(&columns.joint_keys(), clocks.shared(&section.sample));
+    columns.frame = clocks.frame(&columns, &section.sample);
+    columns
+}
+
+/// The columns that hold no point.
+pub struct OtherColumns<'a> {
+    pub section: &'a Section,
+    pub first_point: usize,
+    columns: Vec<usize>,
+}
+
+impl<'a> OtherColumns<'a> {
+    pub fn beside(points: &[PointColumns], section: &'a Section) -> Self {
+        let taken: HashSet<usize> = points.iter().flat_map(PointColumns::all).collect();
+        let columns = (0..section.width()).filter(|column| !taken.contains(column)).collect();
+        Self { section, first_point: taken.into_iter().min().unwrap_or(0), columns }
+    }
+
+    pub fn labelled(&self, wanted: fn(Purpose) -> bool) -> impl DoubleEndedIterator<Item = usize> {
+        self.columns.iter().copied().filter(move |&column| self.section.purpose(column).is_some_and(wanted))
+    }
+
+    /// Those without a name of their own, before the points or at the very end.
+    pub fn unlabelled(&self) -> impl Iterator<Item = usize> {
+        let is_outside = |column: &usize| *column < self.first_point || column + 2 >= self.section.sample.width;
+        let has_no_name = |column: &usize| {
+            let label = self.section.label(*column);
+            !label.contains(char::is_alphabetic) || PANDAS_INDEX_LABELS.contains(&label)
+        };
+        self.columns.iter().copied().filter(is_outside).filter(has_no_name).take(MAX_JUDGED)
+    }
+
+    /// The first few, whatever their labels.
+    pub fn first(&self) -> impl Iterator<Item = usize> + Clone {
+        self.columns.iter().copied().take(MAX_JUDGED)
+    }
+
+    /// For a table with one point in a row: how its joints are told apart, if there are several. Names beat numbers.
+    fn joint_rows(&self, point: &PointColumns) -> Option<JointRows> {
+        let Section { sample, .. } = self.section;
+        let mut keys: Vec<usize> = self.labelled(|purpose| purpose == Purpose::Joint).collect();
+        if keys.is_empty() {
+            let is_called_id = |column: usize| words::compact(self.section.label(column)) == "id";
+            let may_be_key = |column: &usize| self.section.purpose(*column).is_none() || is_called_id(*column);
+            let goes_round = |column: usize| sample.cycles(column) && sample.alternates(column);
+            let is_sorted_by = |column: usize| {
+                let is_clock = |other: usize| !sample.is_names(other) && self.section.purpose(other).is_some();
+                let mut counters = self.first().filter(|&other| sample.restarts_with(other, column));
+                counters
+                    .any(|other| sample.is_names(column) && is_clock(other) || sample.follows_a_point(column, point))
+            };
+            keys.extend(self.first().filter(may_be_key).filter(|&column| is_sorted_by(column)));
+            if keys.is_empty() {
+                keys.extend(self.first().filter(may_be_key).filter(|&column| goes_round(column)));
+            }
+            // The first joint of a long, sorted table may fill the whole sample.
+            let is_one_name = |column: &usize| {
+                (sample.is_names(*column) || is_called_id(*column)) && sample.changes(*column).next().is_none()
+            };
+            let has_stamps = self.labelled(|purpose| purpose == Purpose::Frame || purpose.is_time()).next().is_some();
+            if keys.is_empty() && sample.is_full() && has_stamps {
+                keys.extend(self.first().filter(may_be_key).filter(is_one_name).last());
+            }
+        }
+        let key = keys.iter().copied().find(|&column| sample.is_text(column)).or(keys.last().copied());
+        let counted = || sample.numbers(1 + point.all().max()?).rows_per_frame(point);
+        key.map(JointRows::Keyed).or_else(|| counted().map(JointRows::Counted))
+    }
+
+    /// A column within whose values the joints are numbered afresh, as MediaPipe does for a face, a pose and two hands.
+    /// Values that all have as many joints are bodies instead.
+    fn joint_group(&self, joint: usize) -> Option<usize> {
+        let Section { sample, .. } = self.section;
+        let differ_in_size = |column: usize| {
+            let mut sizes: HashMap<&str, HashSet<&str>> = HashMap::new();
+            for (group, joint) in sample.texts(column).zip(sample.texts(joint)) {
+                sizes.entry(group).or_default().insert(joint);
+            }
+            let sizes = sizes.values().map(HashSet::len);
+            sizes.clone().min() < sizes.max()
+        };
+        let mut names =
+            self.first().filter(|&column| sample.is_names(column) && self.section.purpose(column).is_none());
+        names.find(|&column| !sample.is_text(joint) && sample.restarts_with(joint, column) && differ_in_size(column))
+    }
+
+    /// `shared_stamp` is a time or frame column in which several rows have the same value.
+    fn body(&self, joint_keys: &[usize], shared_stamp: Option<usize>) -> Option<usize> {
+        let Section { sample, .. } = self.section;
+        // An id that never comes again, though the frames go on, numbers the rows.
+        let is_one_moment = shared_stamp.is_some_and(|stamp| sample.changes(stamp).nth(1).is_none());
+        let recurs = |column: usize| is_one_moment || sample.repeats_in(&[column]) > 0;
+        let mut labelled = self.labelled(|purpose| purpose == Purpose::Body);
+        labelled.find(|&column| !joint_keys.contains(&column) && recurs(column)).or_else(|| {
+            // Under any other label, an id is what tells apart the rows of one moment.
+            let keys = [&[shared_stamp?], joint_keys].concat();
+            let clashes = sample.repeats_in(&keys);
+            let settles = |column: usize| 10 * sample.repeats_in(&[&keys[..], &[column]].concat()) < clashes;
+            self.first().find(|&column| column < self.first_point && sample.cycles(column) && settles(column))
+        })
+    }
+}

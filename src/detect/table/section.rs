@@ -1,0 +1,84 @@
+//! A header with the first rows under it. A lab export may have several.
+
+use glam::DVec3;
+
+use super::facts::Facts;
+use super::header::Header;
+use super::purpose::{Purpose, purpose};
+use super::sample::Sample;
+use super::third_value::third_is_confidence;
+use super::triples::Label;
+use crate::container::table::{Dialect, Row};
+
+pub struct Section {
+    pub header: Header,
+    pub sample: Sample,
+    /// One for each column of the rows, as far as the header goes.
+    pub labels: Vec<Label>,
+}
+
+impl Section {
+    pub fn new(header: Header, rows: &[Row], dialect: &Dialect) -> Self {
+        let sample = Sample::new(rows, dialect, &header);
+        let mut labels = header.labels.clone();
+        if labels.len() <= dialect.spans.len() + 1 && !dialect.spans.is_empty() {
+            labels = spread_over_tuples(&labels, &dialect.spans, &sample);
+        } else if lacks_first_label(&labels, &sample) {
+            labels.insert(0, Label::default());
+        }
+        Self { header, sample, labels }
+    }
+
+    pub fn facts(&self) -> Facts<'_> {
+        Facts::new(&self.header.preamble)
+    }
+
+    /// The columns of the header or of a usual row, whichever has more.
+    pub fn width(&self) -> usize {
+        self.sample.cells.max(self.labels.len())
+    }
+
+    pub fn label(&self, column: usize) -> &str {
+        self.labels.get(column).map_or("", |label| label.name.as_ref().unwrap_or(&label.text))
+    }
+
+    pub fn purpose(&self, column: usize) -> Option<Purpose> {
+        purpose(self.label(column))
+    }
+}
+
+/// R leaves out the label of its row names.
+fn lacks_first_label(labels: &[Label], sample: &Sample) -> bool {
+    let named = labels.iter().rposition(|label| !label.text.is_empty()).map_or(0, |last| last + 1);
+    if named == 0 || named + 1 != sample.width {
+        return false;
+    }
+    let first_label_fits = match purpose(&labels[0].text) {
+        Some(Purpose::Frame) => true,
+        Some(_) => sample.rises(1).is_none(),
+        None => false,
+    };
+    let counts_rows = sample.is_text(0) || sample.rises(0).is_some_and(|steps| steps.iter().all(|step| *step == 1.0));
+    counts_rows && !first_label_fits
+}
+
+/// Gives the numbers of each named tuple their axes.
+fn spread_over_tuples(labels: &[Label], spans: &[usize], sample: &Sample) -> Vec<Label> {
+    let starts = spans.iter().scan(0, |next, span| Some((std::mem::replace(next, *next + span), *span)));
+    let triples: Vec<usize> = starts.filter(|(_, span)| *span == 3).map(|(start, _)| start).collect();
+    let points = (0..sample.row_count()).flat_map(|row| {
+        triples.iter().map(move |x| DVec3::from_array([0, 1, 2].map(|axis| sample.value(row, x + axis))))
+    });
+    let third = if third_is_confidence(points.map(|point| point.as_vec3())) { "c" } else { "z" };
+    let mut columns = Vec::new();
+    for (label, &span) in labels.iter().zip(spans.iter().chain(std::iter::repeat(&1))) {
+        let named = |axis: &&str| Label { text: (*axis).into(), name: Some(label.text.clone()), notes: Vec::new() };
+        match span {
+            1 => columns.push(label.clone()),
+            3 => columns.extend(["x", "y", third].iter().map(named)),
+            2 | 4 => columns.extend(["x", "y", "z", "c"][..span].iter().map(named)),
+            _ => columns.extend(vec![Label::default(); span]),
+        }
+    }
+    columns
+}

@@ -1,0 +1,219 @@
+//! The names, times and other facts that stand near the motion. Each has to fit it in length as well as in name.
+
+use super::route::{Step, key_number};
+use super::vocabulary::{BONES, CONFIDENCES, JOINT, NAME, NUMBERING, PERSON, is_in, says, says_only};
+use crate::container::{Array, Dimension, Metadata, Stamps, Tree};
+use crate::detect::{Purpose, purpose, words};
+use crate::model::Event;
+
+/// Cameras and motion capture systems run within this range, in frames a second.
+const RATES: std::ops::RangeInclusive<f64> = 0.1..=20_000.0;
+const RATE: &[&str] = &["fps", "framerate", "rate", "frequency", "freq", "fs", "hz", "samplerate"];
+/// What may have a rate of its own.
+const OTHER_SIGNALS: &[&str] = &["analog", "audio", "force", "emg", "learning", "bit", "cutoff", "error"];
+/// How deep the groups beside the motion are searched: `meta/camera/fps`.
+const GROUP_DEPTH: usize = 2;
+/// A map with more entries holds frames, and no facts.
+const MAX_ENTRIES: usize = 512;
+
+pub struct Beside<'a> {
+    /// The nearest first.
+    entries: Vec<(&'a str, &'a Tree)>,
+}
+
+impl<'a> Beside<'a> {
+    pub fn of(tree: &'a Tree, route: &[Step]) -> Self {
+        let mut path = vec![tree];
+        path.extend(route.iter().scan(tree, |node, step| step.take(node).inspect(|next| *node = next)));
+        let mut beside = Self { entries: Vec::new() };
+        for (depth, node) in path.iter().enumerate().rev() {
+            // A group with the same keys as the one on the route is another take.
+            let is_take = |group: &Tree| match route.get(depth + 1) {
+                Some(Step::Key(key)) => group.get(key).is_some(),
+                _ => path.get(depth + 1).is_some_and(|next| std::ptr::eq(*next, group)),
+            };
+            let is_collection = !matches!(route.get(depth), Some(Step::Key(_)) | None);
+            beside.add(node, if is_collection { 0 } else { GROUP_DEPTH }, &is_take);
+        }
+        beside
+    }
+
+    fn add(&mut self, node: &'a Tree, depth: usize, is_take: &dyn Fn(&Tree) -> bool) {
+        let entries = match node {
+            Tree::Array(array) => &array.attributes,
+            Tree::List(only) if only.len() == 1 => only[0].entries(),
+            _ => node.entries(),
+        };
+        let entries = || entries.iter().filter(|(_, value)| entries.len() <= MAX_ENTRIES || value.is_scalar());
+        self.entries.extend(entries().take(MAX_ENTRIES).map(|(key, value)| (&**key, value)));
+        for (_, group) in entries().filter(|(_, own)| depth > 0 && own.array().is_none() && !is_take(own)) {
+            self.add(group, depth - 1, is_take);
+        }
+    }
+
+    fn find<T>(&self, is_key: impl Fn(&str) -> bool, read: impl Fn(&'a Tree) -> Option<T>) -> Option<T> {
+        self.entries.iter().filter(|(key, _)| is_key(key)).find_map(|(_, value)| read(value))
+    }
+
+    fn named<T>(&self, names: &[&str], read: impl Fn(&'a Tree) -> Option<T>) -> Option<T> {
+        self.find(|key| names.contains(&words::compact(key).as_str()), read)
+    }
+
+    /// What does not depend on the motion's shape.
+    pub fn facts(&self) -> Metadata {
+        let is_rate = |key: &str| says(key, RATE) && !says(key, OTHER_SIGNALS);
+        let period = || self.named(&["dt", "frametime", "timestep", "frameperiod"], Tree::number).map(f64::recip);
+        let side =
+            |names: &[&str]| self.named(names, Tree::number).filter(|side| *side >= 16.0).map(|side| side as u32);
+        let width = side(&["width", "imagewidth", "videowidth", "framewidth"]);
+        let height = side(&["height", "imageheight", "videoheight", "frameheight"]);
+        Metadata {
+            fps: self.find(is_rate, Tree::number).or_else(period).filter(|rate| RATES.contains(rate)),
+            unit: self.named(&["unit", "units", "lengthunit"], |unit| unit.text()?.parse().ok()),
+            usual_up: self.named(&["up", "upaxis"], |up| up.text()?.parse().ok()),
+            picture_size: width.zip(height).map(Into::into),
+            signature: self.named(&["signature"], Tree::text).filter(|own| own.starts_with("skelplay")).map(Into::into),
+            events: self.events().unwrap_or_default(),
+            ..Metadata::default()
+        }
+    }
+
+    fn events(&self) -> Option<Vec<Event>> {
+        let event = |node: &Tree| {
+            let text = |key| node.get(key).and_then(Tree::text).map(str::to_owned);
+            Some(Event {
+                name: text("name")?,
+                context: text("context").unwrap_or_default(),
+                time: node.get("time")?.number()?,
+            })
+        };
+        self.named(&["events"], |list| Some(list.items().iter().filter_map(event).collect())).or_else(|| {
+            let times = self.named(&["eventtimes"], |times| times.array()?.numbers().ok())?;
+            let contexts =
+                self.named(&["eventcontexts"], texts).into_iter().flatten().chain(std::iter::repeat(String::new()));
+            let events = self.named(&["eventnames"], texts)?.into_iter().zip(contexts).zip(times.iter());
+            Some(events.map(|((name, context), time)| Event { name, context, time: *time }).collect())
+        })
+    }
+
+    /// A list of names with one of these lengths.
+    pub fn joint_names(&self, lengths: &[usize]) -> Option<Vec<String>> {
+        let is_other = |key: &str| {
+            says(key, PERSON)
+                || says(key, &["file", "image", "frame", "event", "class", "edge", "action", "dim", "axis"])
+        };
+        let fitting = |node| texts(node).filter(|names| lengths.contains(&names.len()));
+        self.find(|key| says(key, JOINT) && !says(key, &["color", "type"]), fitting).or_else(|| {
+            self.find(|key| says(key, NAME) && !is_other(key), |node| fitting(node).filter(|own| are_distinct(own)))
+        })
+    }
+
+    pub fn body_names(&self, lengths: &[usize]) -> Option<Vec<String>> {
+        let is_key = |key: &str| says(key, PERSON) && says_only(key, &[PERSON, NAME, NUMBERING]);
+        self.find(is_key, |node| texts(node).filter(|names| lengths.contains(&names.len())))
+    }
+
+    /// Adds the times, or else the frame numbers, of a list with one of these lengths.
+    pub fn add_stamps(&self, lengths: &[usize], metadata: &mut Metadata) {
+        let fitting = |node: &Tree| {
+            let array = node.array().filter(|own| own.lengths().len() <= 1 && lengths.contains(&own.count()))?;
+            Some(array.numbers().ok()?.into_owned())
+        };
+        let kind = |key: &str| match purpose(key).filter(|_| !says(key, &["event"])) {
+            Some(Purpose::Time(unit)) => Some(Stamps::Times(unit.or(metadata.signature.as_ref().map(|_| 1.0)))),
+            Some(Purpose::Frame) => Some(Stamps::FrameNumbers),
+            _ => (says(key, &["frame"]) && says_only(key, &[&["frame"], NUMBERING])).then_some(Stamps::FrameNumbers),
+        };
+        let lists = self.entries.iter().filter_map(|(key, value)| Some((kind(key)?, fitting(value)?)));
+        if let Some((kind, stamps)) = lists.min_by_key(|(kind, _)| *kind == Stamps::FrameNumbers) {
+            (metadata.stamps_are, metadata.stamps) = (kind, stamps);
+        }
+    }
+
+    /// Pairs of joints, given by number or by name, or a parent for each joint.
+    pub fn bones(&self, names: &[String]) -> Vec<[usize; 2]> {
+        let by_number = |node: &Tree| -> Option<Vec<[usize; 2]>> {
+            let array =
+                node.array().filter(|array| matches!(array.shape[..], [_, 2]) && array.count() <= 8 * names.len())?;
+            let numbers = array.numbers().ok()?;
+            // COCO and MATLAB count from 1.
+            let first = f64::from(
+                !numbers.contains(&0.0) && (array.is_column_major || numbers.contains(&(names.len() as f64))),
+            );
+            numbers
+                .chunks_exact(2)
+                .map(|pair| Some([joint(pair[0] - first, names)?, joint(pair[1] - first, names)?]))
+                .collect()
+        };
+        let by_name = |node: &Tree| {
+            let joint = |name: &Tree| names.iter().position(|own| Some(&**own) == name.text());
+            let pair = |pair: &Tree| if let [a, b] = pair.items() { Some([joint(a)?, joint(b)?]) } else { None };
+            node.items().iter().map(pair).collect::<Option<Vec<_>>>().filter(|bones| !bones.is_empty())
+        };
+        let by_parent = |node: &Tree| {
+            let parents = node.array().filter(|array| array.count() == names.len())?.numbers().ok()?;
+            let bone =
+                |(child, parent): (usize, &f64)| Some([joint(*parent, names).filter(|own| *own != child)?, child]);
+            parents.iter().any(|parent| *parent < 0.0).then(|| parents.iter().enumerate().filter_map(bone).collect())
+        };
+        self.find(|key| says(key, BONES) && !says(key, &["color"]), |node| by_number(node).or_else(|| by_name(node)))
+            .or_else(|| self.find(|key| says(key, &["parent"]), by_parent))
+            .unwrap_or_default()
+    }
+
+    /// What an attribute such as `dims = ["track", "xy", "node", "frame"]` says of each axis.
+    pub fn dimensions(&self, axes: usize) -> Option<Vec<Dimension>> {
+        let dimension = |word: &str| match word {
+            _ if is_in(word, &["frame", "time"]) => Some(Dimension::Frames),
+            _ if is_in(word, &["xy", "xyz", "coord", "coordinate", "space"]) => Some(Dimension::Coordinates),
+            _ if is_in(word, JOINT) => Some(Dimension::Joints),
+            _ => is_in(word, PERSON).then_some(Dimension::Bodies),
+        };
+        self.named(&["dims", "dimensions", "axes", "dimensionlabels"], |node| {
+            let words = words::split(&texts(node)?.join(" "));
+            Some(words.iter().filter_map(|word| dimension(&word.text)).collect::<Vec<_>>())
+                .filter(|own| own.len() == axes)
+        })
+        .or_else(|| {
+            // NetCDF names its axes by lists, and the movement package keeps them in this order.
+            use Dimension::{Bodies, Coordinates, Frames, Joints};
+            self.named(&["space"], texts).filter(|_| axes == 4).map(|_| vec![Frames, Coordinates, Joints, Bodies])
+        })
+    }
+
+    /// An array of them that has this shape, less its axis of coordinates.
+    pub fn confidences(&self, shape: &[usize]) -> Option<&'a Array> {
+        let fits = |array: &&Array| {
+            let without = |axis: usize| {
+                let others = shape.iter().enumerate().filter(|(own, length)| *own != axis && **length != 1);
+                others.map(|(_, length)| *length).eq(array.lengths())
+            };
+            (0..shape.len()).any(|axis| shape.len() > 2 && matches!(shape[axis], 2..=4) && without(axis))
+        };
+        self.find(|key| says(key, CONFIDENCES), |node| node.array().filter(fits))
+    }
+}
+
+fn joint(number: f64, names: &[String]) -> Option<usize> {
+    (number.fract() == 0.0 && (0.0..names.len() as f64).contains(&number)).then_some(number as usize)
+}
+
+fn are_distinct(names: &[String]) -> bool {
+    names.iter().collect::<std::collections::HashSet<_>>().len() == names.len()
+}
+
+/// A list of texts, one text, or a map from numbers to texts.
+fn texts(node: &Tree) -> Option<Vec<String>> {
+    let text = |node: &Tree| node.text().or(node.is_empty().then_some("")).map(str::to_owned);
+    match node {
+        Tree::Text(only) => Some(vec![only.to_string()]),
+        Tree::List(items) => items.iter().map(text).collect(),
+        Tree::Map(entries) => {
+            let numbered = entries.iter().map(|(key, value)| Some((key_number(key)?.1, text(value)?)));
+            let mut numbered: Vec<(f64, String)> = numbered.collect::<Option<_>>()?;
+            numbered.sort_by(|a, b| a.0.total_cmp(&b.0));
+            Some(numbered.into_iter().map(|(_, name)| name).collect())
+        }
+        _ => None,
+    }
+}

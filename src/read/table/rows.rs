@@ -1,0 +1,193 @@
+//! Reads one row of a table, with no regard to the rows around it, so that rows can be read in parallel.
+
+use glam::{DVec3, Vec3};
+
+use crate::container::excerpt;
+use crate::container::table::{Cell, Row, Splitter};
+use crate::detect::{JointRows, Plan, PointColumns, names_axes};
+
+pub struct RowReader {
+    pub plan: Plan,
+    /// The columns up to the last coordinate.
+    pub least_cells: usize,
+}
+
+pub enum Parsed {
+    /// A blank line, a comment or a repeated header.
+    Ignored,
+    /// Separators and nothing else.
+    Empty,
+    /// Text where numbers should be.
+    Unreadable,
+    /// The header of another table.
+    NewTable,
+    Data(Data),
+}
+
+pub struct Data {
+    pub line: u64,
+    /// The time, or the frame number in a table without times. NaN where there is none.
+    pub stamp: f64,
+    pub frame: f64,
+    pub id: Option<Box<str>>,
+    /// `None` for a joint that the first frames did not have.
+    pub joint: Option<usize>,
+    pub cells: usize,
+    /// What stands where the other rows start with a number or a time, as `Total` does. It may be empty.
+    pub caption: Option<Box<str>>,
+    pub fault: Option<String>,
+}
+
+impl RowReader {
+    pub fn new(plan: Plan) -> Self {
+        let last = plan.columns.points.iter().flat_map(PointColumns::coordinates).max();
+        Self { least_cells: 1 + last.unwrap_or(0), plan }
+    }
+
+    /// Fills `points` and `confidences`. `is_unterminated` says that the recorder may have stopped inside the row.
+    pub fn read(
+        &self,
+        splitter: &mut Splitter,
+        row: Row,
+        is_unterminated: bool,
+        points: &mut [Vec3],
+        confidences: &mut [f32],
+    ) -> Parsed {
+        if let Some(data) = self.read_plain(splitter, row, points, confidences) {
+            return Parsed::Data(data);
+        } else if row.is_blank_or_comment() {
+            return Parsed::Ignored;
+        }
+        let mut cells = splitter.columns(row);
+        if is_unterminated && cells.len() < self.least_cells {
+            cells.pop();
+        }
+        self.fill(|column| *cell_at(&cells, column), points, confidences);
+        let (columns, cell) = (&self.plan.columns, |column: usize| cell_at(&cells, column));
+        let has_points = points.iter().any(|point| point.is_finite());
+        // Hashing every row would be slow, and a header has either text or whole numbers.
+        let could_be_header = !has_points || cell(self.least_cells - 1).value.fract() == 0.0;
+        if could_be_header && self.plan.header_texts.contains(&*row.text()) {
+            return Parsed::Ignored;
+        }
+        let [time, frame] = [columns.time, columns.frame].map(|column| cell(column?).time());
+        if !has_points
+            && time.or(frame).is_none()
+            && let Some(parsed) = self.without_numbers(&cells)
+        {
+            return if is_unterminated && cells.is_empty() { Parsed::Unreadable } else { parsed };
+        }
+        let joint = self.joint(&cells);
+        let stamp = if columns.time.is_some() { time } else { frame };
+        let is_caption = |first: &&Cell| match columns.time.or(columns.frame) {
+            Some(_) if stamp.is_none() => !first.is_number(),
+            _ => self.plan.starts_with_number && first.is_text() && first.text.starts_with(char::is_alphabetic),
+        };
+        // Trackers leave the id empty, or write NaN or -1, for a person whom they do not follow.
+        let is_an_id = |cell: &&Cell| cell.is_text() || cell.value.is_finite() && cell.value != -1.0;
+        Parsed::Data(Data {
+            line: row.number,
+            stamp: stamp.unwrap_or(f64::NAN),
+            frame: frame.unwrap_or(f64::NAN),
+            id: columns.body.map(cell).filter(is_an_id).map(|id| id.spelling().into()),
+            joint: joint.as_ref().ok().copied(),
+            cells: cells.len(),
+            caption: cells.first().filter(is_caption).map(|first| if first.is_text() { first.text } else { "" }.into()),
+            fault: self.length_fault(&cells).or_else(|| self.cell_fault(&cells, points, time)).or(joint.err()),
+        })
+    }
+
+    /// The quick way for a whole row of numbers with nothing amiss. Any other row is left to `read`.
+    fn read_plain(
+        &self,
+        splitter: &mut Splitter,
+        row: Row,
+        points: &mut [Vec3],
+        confidences: &mut [f32],
+    ) -> Option<Data> {
+        let Plan { columns, width, is_plain, .. } = &self.plan;
+        let values = is_plain.then(|| splitter.numbers(row))?.filter(|values| values.len() == *width)?;
+        self.fill(|column| Cell::number(values[column]), points, confidences);
+        let [time, frame] = [columns.time, columns.frame].map(|column| column.map(|column| values[column]));
+        let is_sound = [time, frame].into_iter().flatten().all(f64::is_finite)
+            && points.iter().any(|point| point.is_finite())
+            && !(values[self.least_cells - 1].fract() == 0.0 && self.plan.header_texts.contains(&*row.text()));
+        is_sound.then(|| Data {
+            line: row.number,
+            stamp: time.or(frame).unwrap_or(f64::NAN),
+            frame: frame.unwrap_or(f64::NAN),
+            id: None,
+            joint: Some(0),
+            cells: *width,
+            caption: None,
+            fault: None,
+        })
+    }
+
+    fn fill<'a>(&self, cell: impl Fn(usize) -> Cell<'a>, points: &mut [Vec3], confidences: &mut [f32]) {
+        let (columns, origin) = (&self.plan.columns.points, self.plan.metadata.origin);
+        let is_on_a_map = origin != DVec3::ZERO;
+        for (point, columns) in points.iter_mut().zip(columns) {
+            let place = columns.read(|column| cell(column).value);
+            // On a map, 0,0,0 can only be a tracker's mark for a lost joint.
+            let is_lost = is_on_a_map && place == DVec3::ZERO;
+            *point = if is_lost { Vec3::NAN } else { (place - origin).as_vec3() };
+        }
+        if let Some(confidence) = self.plan.confidence {
+            for (level, columns) in confidences.iter_mut().zip(columns) {
+                *level = columns.confidence.map_or(f32::NAN, |column| confidence.read(&cell(column)));
+            }
+        }
+    }
+
+    /// What a row is that has no point and no stamp; `None` if it is a frame all the same.
+    fn without_numbers(&self, cells: &[Cell]) -> Option<Parsed> {
+        let has_stamps = self.plan.columns.time.or(self.plan.columns.frame).is_some();
+        if names_axes(cells) {
+            Some(Parsed::NewTable)
+        } else if cells.iter().any(Cell::is_number) {
+            None
+        } else if cells.iter().any(Cell::is_text) {
+            Some(Parsed::Unreadable)
+        } else {
+            (has_stamps || cells.iter().all(Cell::is_empty)).then_some(Parsed::Empty)
+        }
+    }
+
+    fn joint(&self, cells: &[Cell]) -> Result<usize, String> {
+        let Some(JointRows::Keyed(column)) = self.plan.columns.joint_rows else { return Ok(0) };
+        let mut name = cell_at(cells, column).spelling();
+        if let Some(group) = self.plan.columns.joint_group {
+            name = format!("{}_{name}", cell_at(cells, group).text).into();
+        }
+        let unknown = || format!("the joint {} is not in the first frames, and is left out", excerpt(&name));
+        self.plan.joints.get(&name.to_lowercase()).copied().ok_or_else(unknown)
+    }
+
+    fn cell_fault(&self, cells: &[Cell], points: &[Vec3], time: Option<f64>) -> Option<String> {
+        let columns = &self.plan.columns;
+        let missing = columns.points.iter().zip(points).filter(|(_, point)| point.is_nan());
+        let numbers = missing.flat_map(|(columns, _)| columns.coordinates()).map(|column| (column, "number"));
+        let times = columns.time.filter(|_| time.is_none()).map(|column| (column, "time"));
+        let (column, wanted) = numbers.chain(times).find(|(column, _)| cell_at(cells, *column).is_text())?;
+        Some(format!("{} in column {} is not a {wanted}", excerpt(cells[column].text), column + 1))
+    }
+
+    /// The rows of a TRC file may be ragged, so there only one that stops inside a point has a fault.
+    fn length_fault(&self, cells: &[Cell]) -> Option<String> {
+        let (length, Plan { width, is_trc, columns, .. }) = (cells.len(), &self.plan);
+        if !is_trc && cells.iter().skip(*width).any(|cell| !cell.is_empty()) {
+            return Some(format!("the row has {length} cells, and others have {width}"));
+        }
+        let is_cut = |point: &PointColumns| {
+            cell_at(cells, point.x).is_number() && point.coordinates().any(|column| column >= length)
+        };
+        let is_short = length < self.least_cells && (!is_trc || columns.points.iter().any(is_cut));
+        is_short.then(|| format!("the row ends after {length} of {} cells", self.least_cells))
+    }
+}
+
+#[inline]
+fn cell_at<'a>(cells: &'a [Cell], column: usize) -> &'a Cell<'a> {
+    cells.get(column).unwrap_or(&Cell::EMPTY)
+}

@@ -1,0 +1,206 @@
+//! The review file: which takes of a folder are kept, trimmed or rejected. `docs/review.md` describes it.
+
+mod fingerprints;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::write::Output;
+use fingerprints::{Fingerprint, Fingerprints};
+pub use table::SIGNATURE;
+use table::Table;
+
+/// The review file's name in its folder, unless the user names another.
+pub const FILE_NAME: &str = "skelplay-review.csv";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Choice {
+    Keep,
+    Reject,
+}
+
+/// What the reviewer said about one take. The default is a take that nobody has looked at.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Entry {
+    pub choice: Option<Choice>,
+    /// The first frame to keep.
+    pub from: Option<usize>,
+    /// The last frame to keep.
+    pub to: Option<usize>,
+    pub note: String,
+}
+
+/// The decisions about one folder. Several programs may hold the same review, and none loses another's changes.
+#[derive(Debug)]
+pub struct Review {
+    folder: PathBuf,
+    path: PathBuf,
+    /// Where decisions go while `path` cannot be written, as in a read-only folder.
+    spare_path: Option<PathBuf>,
+    uses_spare: bool,
+    table: Table,
+    /// From the name in the file to the name that the take has now.
+    renames: BTreeMap<String, String>,
+    /// The takes whose fingerprints this program has saved, so that typing a note does not save one for each letter.
+    fingerprinted: BTreeSet<String>,
+}
+
+impl Review {
+    /// Opens the review of a folder, which is empty if its file does not exist yet. Nothing is written.
+    pub fn open(folder: &Path, file: Option<&Path>) -> Result<Self> {
+        Self::with_spare_folder(folder, file, std::env::home_dir().map(|home| home.join(".skelplay/reviews")))
+    }
+
+    /// As `open`, for a job that makes no sense without decisions.
+    pub fn open_existing(folder: &Path, file: &Path) -> Result<Self> {
+        let review = Self::open(folder, Some(file))?;
+        if review.file().exists() {
+            return Ok(review);
+        }
+        let hint = "review the folder first with `skelplay FOLDER`, which saves each decision";
+        Err(Error::new("there is no such review file").in_file(file.display()).hint(hint))
+    }
+
+    fn with_spare_folder(folder: &Path, file: Option<&Path>, spare_folder: Option<PathBuf>) -> Result<Self> {
+        let path = file.map_or_else(|| folder.join(FILE_NAME), Path::to_owned);
+        let spare_path = spare_folder.map(|spare| spare.join(spare_name(&path)));
+        let (folder, (uses_spare, table, renames, fingerprinted)) = (folder.to_owned(), Default::default());
+        let mut review = Self { folder, path, spare_path, uses_spare, table, renames, fingerprinted };
+        review.reload()?;
+        Ok(review)
+    }
+
+    /// The file that holds every decision now.
+    pub fn file(&self) -> &Path {
+        self.spare_path.as_deref().filter(|_| self.uses_spare).unwrap_or(&self.path)
+    }
+
+    /// What the user must be told while decisions are not in the file that they expect.
+    pub fn notice(&self) -> Option<String> {
+        let (expected, actual) = (self.path.display(), self.file().display());
+        self.uses_spare.then(|| format!("{expected} cannot be written, so your decisions are saved in {actual}"))
+    }
+
+    /// The take's name in the review file: its path within the folder, with `/`.
+    pub fn name_of(&self, take: &Path) -> String {
+        let parts = take.strip_prefix(&self.folder).unwrap_or(take).iter().map(|part| part.to_string_lossy());
+        parts.collect::<Vec<_>>().join("/")
+    }
+
+    /// `take` is a path that starts with the folder, as `api::dataset` lists it.
+    pub fn entry(&self, take: &Path) -> Entry {
+        self.table.entry(&self.name_of(take)).cloned().unwrap_or_default()
+    }
+
+    /// Saves one take's entry at once, beside whatever other programs have saved since the last call.
+    pub fn save(&mut self, take: &Path, entry: &Entry) -> Result<()> {
+        let name = self.name_of(take);
+        let Err(error) = self.save_in_place(take, &name, entry) else { return Ok(()) };
+        self.save_in_spare(&name, entry).map_err(|_| error)
+    }
+
+    /// Reads what other programs have saved.
+    pub fn reload(&mut self) -> Result<()> {
+        let mut table = read(&self.path)?.unwrap_or_default();
+        let spare = self.spare_path.as_deref().map(read).transpose()?.flatten();
+        self.uses_spare = spare.is_some();
+        table.overlay(spare.unwrap_or_default());
+        self.renames.iter().for_each(|(old, new)| table.rename(old, new));
+        self.table = table;
+        Ok(())
+    }
+
+    /// Carries each decision over to its take's new name, where the take was renamed or moved within the folder.
+    /// Returns the rows whose takes are still not among `takes`. They stay in the file.
+    pub fn follow_renames<'a>(&mut self, takes: impl IntoIterator<Item = &'a Path>) -> Vec<(String, Entry)> {
+        let takes: BTreeMap<String, &Path> = takes.into_iter().map(|take| (self.name_of(take), take)).collect();
+        let is_lost = |name: &&str| !takes.contains_key(*name);
+        let lost: BTreeSet<String> = self.table.names().filter(is_lost).map(str::to_owned).collect();
+        if lost.is_empty() {
+            return Vec::new();
+        }
+        let known = File::open(beside(&self.path)).map(|file| Fingerprints::read(&file)).unwrap_or_default();
+        let undecided = takes.iter().filter(|(name, _)| self.table.entry(name).is_none());
+        self.renames.extend(known.renames(&lost, undecided.map(|(name, take)| (name.as_str(), *take))));
+        self.renames.iter().for_each(|(old, new)| self.table.rename(old, new));
+        let with_entry = |name: String| Some((name.clone(), self.table.entry(&name)?.clone()));
+        lost.into_iter().filter_map(with_entry).filter(|(_, entry)| *entry != Entry::default()).collect()
+    }
+
+    fn save_in_place(&mut self, take: &Path, name: &str, entry: &Entry) -> Result<()> {
+        let lock = lock(&self.path)?;
+        self.reload()?;
+        self.table.set(name, entry.clone());
+        let mut table = self.table.clone();
+        table.drop_empty_rows();
+        write(&self.path, &table)?;
+        let mut moved: Vec<String> = std::mem::take(&mut self.renames).into_values().collect();
+        if std::mem::take(&mut self.uses_spare)
+            && let Some(spare) = &self.spare_path
+        {
+            moved.extend(read(spare)?.unwrap_or_default().names().map(String::from));
+            fs::remove_file(spare)?;
+        }
+        // The decision is safe by now. Without a fingerprint it only does not follow a later rename.
+        let moved = moved.into_iter().map(|name| (self.folder.join(&name), name));
+        for (take, name) in moved.chain([(take.into(), name.into())]) {
+            if self.fingerprinted.insert(name.clone()) {
+                _ = Fingerprint::of(&take).and_then(|fingerprint| fingerprint.append(&name, &lock));
+            }
+        }
+        Ok(())
+    }
+
+    fn save_in_spare(&mut self, name: &str, entry: &Entry) -> Result<()> {
+        let path = self.spare_path.clone().ok_or_else(|| Error::new("there is no home folder"))?;
+        path.parent().map(fs::create_dir_all).transpose()?;
+        let _lock = lock(&path)?;
+        self.table.overlay(read(&path)?.unwrap_or_default());
+        // An empty row stays, since it withdraws the decision that the other file holds.
+        self.table.set(name, entry.clone());
+        write(&path, &self.table)?;
+        self.uses_spare = true;
+        Ok(())
+    }
+}
+
+fn read(path: &Path) -> Result<Option<Table>> {
+    let table = match File::open(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        file => file.map_err(Error::from).and_then(Table::read),
+    };
+    table.map(Some).map_err(|error| error.in_file(path.display()))
+}
+
+fn write(path: &Path, table: &Table) -> Result<()> {
+    Output::create(path, true, &[] as &[&Path])?.write(|out| table.write(out))
+}
+
+/// Keeps other programs from saving until it is dropped. The review file cannot be the lock, since saving replaces it.
+fn lock(path: &Path) -> Result<File> {
+    let open = || File::options().read(true).append(true).create(true).open(beside(path));
+    let locked = open().and_then(|file| match file.lock() {
+        Err(error) if error.kind() != ErrorKind::Unsupported => Err(error),
+        _ => Ok(file),
+    });
+    locked.map_err(|error| Error::from(error).in_file(path.display()))
+}
+
+/// The hidden file beside a review file, which is its lock and holds the takes' fingerprints.
+fn beside(path: &Path) -> PathBuf {
+    path.with_file_name(format!(".{}.lock", path.file_name().unwrap_or_default().to_string_lossy()))
+}
+
+/// The same for every spelling of the path, and different for each folder.
+fn spare_name(path: &Path) -> String {
+    let folder = std::path::absolute(path).ok().and_then(|path| path.parent()?.canonicalize().ok()).unwrap_or_default();
+    let mut checksum = flate2::Crc::new();
+    checksum.update(folder.join(path.file_name().unwrap_or_default()).as_os_str().as_encoded_bytes());
+    format!("{}-{:08x}.csv", folder.file_name().unwrap_or_default().to_string_lossy(), checksum.sum())
+}

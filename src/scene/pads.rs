@@ -1,0 +1,69 @@
+//! Foot pads: level, translucent squares that rise with the feet.
+
+use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
+
+use super::{Canvas, Colour, Scene, clip};
+use crate::model::Side;
+use crate::viewer::{Actor, Layer, Rect, at_height};
+
+const SIDE_M: f32 = 0.4;
+/// What stays clear between two pads that would overlap.
+const GAP_M: f32 = 0.016;
+const FILL_OPACITY: f32 = 0.13;
+const RIM_OPACITY: f32 = 0.42;
+
+pub struct Pad {
+    pub outline: Vec<Vec2>,
+    colour: Colour,
+}
+
+/// They are drawn before any figure, so they never hide a foot.
+pub fn draw(scene: &Scene, canvas: &mut Canvas) {
+    for Pad { outline, colour } in scene.actors.iter().flat_map(|actor| of(scene, actor)) {
+        canvas.outline(&outline, 1.0, colour.faded(RIM_OPACITY));
+        canvas.polygon(outline, colour.faded(FILL_OPACITY));
+    }
+}
+
+/// The pads on show under a body's feet, each in the colour of its side. Of overlaid takes only the first has them.
+pub fn of(scene: &Scene, actor: &Actor) -> Vec<Pad> {
+    let viewer = scene.viewer;
+    if !viewer.layers().has(Layer::Pads) || scene.floor().is_none() || viewer.is_overlaid(actor.id) {
+        return Vec::new();
+    }
+    let forward = viewer.facing(actor.id).xz();
+    let foot = |side| actor.point(actor.body.skeleton.foot(side)?);
+    let pad = |side: Side| {
+        let (own, other) = (foot(side)?, foot(side.opposite()));
+        let corners = plan(forward, other.map(|other| (other - own).xz() / viewer.metre()));
+        let corners: Vec<Vec3> = corners.map(|place| own + at_height(place * viewer.metre(), 0.0)).collect();
+        Some(Pad { outline: scene.lens.polygon(&corners), colour: scene.palette.body(viewer, actor.id, side) })
+    };
+    Side::BOTH.into_iter().filter_map(pad).collect()
+}
+
+/// A pad's corners from above, in metres from its foot. It turns with the body, and ends halfway to the other foot.
+fn plan(forward: Vec2, other_foot: Option<Vec2>) -> impl Iterator<Item = Vec2> {
+    let square = Rect::centred(Vec2::ZERO, Vec2::splat(SIDE_M)).corners();
+    let room = |corner: DVec2| {
+        let before_halfway = |other: Vec2| (other / 2.0 - corner.as_vec2()).dot(other.normalize_or(Vec2::X));
+        other_foot.map_or(1.0, |other| f64::from(before_halfway(other) - GAP_M / 2.0))
+    };
+    clip::cut(&square.map(|corner| forward.rotate(corner).as_dvec2()), room).into_iter().map(|corner| corner.as_vec2())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn bounds(other_foot: Vec2) -> Rect {
+        Rect::around(plan(Vec2::Y, Some(other_foot))).unwrap()
+    }
+
+    #[test]
+    fn a_pad_is_a_square_of_forty_centimetres_that_stops_short_of_its_neighbour() {
+        assert_eq!(bounds(Vec2::X), Rect::centred(Vec2::ZERO, Vec2::splat(0.4)));
+        let beside = bounds(Vec2::X * 0.2);
+        assert!(beside.min == Vec2::splat(-0.2) && (0.08..0.1).contains(&beside.max.x), "{beside:?}");
+    }
+}

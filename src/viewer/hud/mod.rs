@@ -1,0 +1,158 @@
+//! What the HUD says, as plain text, for the scene and for a terminal's status line.
+
+mod numbers;
+
+use crate::analysis::words::count;
+use crate::model::{Severity, Space, Topic, Unit, Up, Verdict};
+use crate::viewer::takes::Arrival;
+use crate::viewer::{BodyId, PlacedTake, Viewer};
+pub use numbers::{clock_text, measure, short, with_units_attached};
+
+const SEPARATOR: &str = "  ·  ";
+
+impl Viewer {
+    /// Such as `frame 96 / 299 · 0:03.20 / 0:10.00 · 30 fps`.
+    pub fn position_text(&self) -> String {
+        let Some(take) = self.lead() else { return String::new() };
+        let frames = format!("{} / {}", self.frame_text(take), take.forgotten + take.last_frame());
+        let times = format!("{} / {}", clock_text(self.shown_span().start, 2), clock_text(self.timeline().end, 2));
+        let mut parts = vec![frames, times, format!("{} fps", short(take.recording.reading.fps))];
+        parts.extend(self.video_frame().map(|frame| format!("video frame {frame}")));
+        parts.join(SEPARATOR)
+    }
+
+    /// Such as `frame 96 · 0:03.20`.
+    pub fn brief_position_text(&self) -> String {
+        let Some(take) = self.lead() else { return String::new() };
+        [self.frame_text(take), clock_text(self.shown_span().start, 2)].join(SEPARATOR)
+    }
+
+    fn frame_text(&self, take: &PlacedTake) -> String {
+        let number = match take.frame_at(self.clock.time) {
+            Some(frame) => (take.forgotten + frame).to_string(),
+            None => "–".to_owned(),
+        };
+        // Digits are all as wide as a figure space, so the line does not jump as they grow.
+        let width = (take.forgotten + take.last_frame()).to_string().len();
+        format!("frame {number:\u{2007}>width$}")
+    }
+
+    /// Such as `kinect2 · 25 joints · +y up, m`, or `file: +z up, mm · shown: +y up, m` where the two differ.
+    pub fn reading_text(&self) -> String {
+        let Some(recording) = self.lead().map(|take| &take.recording) else { return String::new() };
+        let reading = &recording.reading;
+        let mut parts = Vec::new();
+        if let Some(body) = recording.bodies.get(self.focus.map_or(0, |id| id.body)) {
+            parts.extend([body.skeleton.name.clone(), count(body.joint_count(), "joint")]);
+        }
+        if recording.bodies.len() > 1 {
+            parts.push(format!("{} bodies", recording.bodies.len()));
+        }
+        if reading.space == Space::Flat {
+            parts.push("2D".to_owned());
+        }
+        let (in_file, shown) = (axes_text(reading.up, reading.unit), self.world_axes_text());
+        if in_file == shown {
+            parts.push(shown);
+        } else {
+            parts.extend([format!("file: {in_file}"), format!("shown: {shown}")]);
+        }
+        parts.join(SEPARATOR)
+    }
+
+    /// The up axis and the unit of every number on the screen.
+    pub fn world_axes_text(&self) -> String {
+        axes_text(Up::Y, if self.in_metres() { Unit::Metres } else { Unit::None })
+    }
+
+    /// How the camera differs from the usual one; for the fly camera, where it is.
+    pub fn camera_text(&self) -> String {
+        let camera = &self.camera;
+        let mut parts = Vec::new();
+        if let Some(eye) = camera.flying {
+            // A compass turns clockwise from -Z, and a pitch counts upwards.
+            let heading = (-camera.yaw.round() as i32).rem_euclid(360);
+            let pitch = -camera.pitch.round() as i32;
+            parts.push(format!("at {:.2}, {:.2}, {:.2}", eye.x, eye.y, eye.z));
+            parts.extend([format!("heading {heading}°"), format!("pitch {pitch}°")]);
+        } else {
+            parts.extend((camera.parallel && self.space() == Space::Solid).then(|| "parallel".to_owned()));
+            parts.extend(camera.tracking.then(|| "tracking".to_owned()));
+        }
+        parts.extend(camera.mirrored.then(|| "mirrored".to_owned()));
+        parts.extend(self.focus.map(|id| format!("on {}", self.body_name(id))));
+        parts.join(SEPARATOR)
+    }
+
+    /// `LIVE` and the like, while frames are still arriving.
+    pub fn arrival_text(&self) -> Option<&'static str> {
+        if self.has_take(Arrival::Live) {
+            Some(if self.clock.at_live_edge { "LIVE" } else { "behind live: End rejoins" })
+        } else {
+            self.has_take(Arrival::Loading).then_some("reading…")
+        }
+    }
+
+    /// The worst verdict and its words, once every take on show has been checked.
+    pub fn verdict_text(&self) -> Option<(Verdict, String)> {
+        let shown = self.takes.iter().filter(|take| !take.hidden);
+        let checked: Vec<_> = shown.map(|take| take.findings.as_ref()).collect::<Option<_>>()?;
+        let verdict = checked.iter().map(|findings| findings.verdict).max()?;
+        let counted = |severity: Severity| {
+            let findings = checked.iter().map(|findings| findings.count(severity)).sum();
+            (findings > 0).then(|| count(findings, severity.name()))
+        };
+        let mut parts = vec![verdict.name().to_owned()];
+        parts.extend(counted(Severity::Error));
+        parts.extend(counted(Severity::Warning).or_else(|| counted(Severity::Note)));
+        Some((verdict, parts.join(SEPARATOR)))
+    }
+
+    /// A sentence for each file that failed, and for each reading that is unsure, with the flag that settles it.
+    pub fn doubt_texts(&self) -> Vec<String> {
+        let mut sentences: Vec<String> = self.failures.iter().map(|error| format!("Cannot read {error}")).collect();
+        for take in &self.takes {
+            let of_take = if self.takes.len() > 1 { format!(" of {}", take.title()) } else { String::new() };
+            for doubt in take.recording.reading.doubts() {
+                let (topic, flag, value) = (doubt.topic.description(), doubt.topic.name(), &doubt.value);
+                let has_buttons = !matches!(doubt.topic, Topic::Select | Topic::Layout);
+                let by_mouse = if has_buttons { ", or choose under Reading in the window" } else { "" };
+                sentences.push(format!("Unsure of the {topic}{of_take}; showing {value}. Give --{flag}{by_mouse}."));
+            }
+        }
+        sentences.extend(self.footage().iter().flat_map(|(footage, _)| footage.doubts.clone()));
+        if !self.options.align && self.takes.iter().any(|take| take.recording.reading.in_metres() != self.in_metres()) {
+            sentences.push("The takes have no unit in common. Fit their sizes with --align".to_owned());
+        }
+        sentences
+    }
+
+    /// A take's file name, with its folders if another has the same.
+    pub fn take_name(&self, index: usize) -> &str {
+        let take = &self.takes[index];
+        let is_namesake = |other: &&PlacedTake| other.title() == take.title();
+        if self.takes.iter().filter(is_namesake).count() > 1 { &take.recording.name } else { take.title() }
+    }
+
+    /// A take's name and its shift in time.
+    pub fn legend_text(&self, index: usize) -> String {
+        let (take, name) = (&self.takes[index], self.take_name(index));
+        if take.offset_s == 0.0 { name.to_owned() } else { format!("{name}{SEPARATOR}{:+.3} s", take.offset_s) }
+    }
+
+    /// What to call a body so that it is told from the others.
+    pub fn body_name(&self, id: BodyId) -> String {
+        let take = &self.takes[id.take];
+        let name = &take.recording.bodies[id.body].name;
+        let own = if name.is_empty() { format!("body {}", id.body) } else { name.clone() };
+        match (self.takes.len() > 1, take.recording.bodies.len() > 1) {
+            (true, true) => format!("{}: {own}", self.take_name(id.take)),
+            (true, false) => self.take_name(id.take).to_owned(),
+            (false, _) => own,
+        }
+    }
+}
+
+fn axes_text(up: Up, unit: Unit) -> String {
+    if unit == Unit::None { format!("{up} up, no unit") } else { format!("{up} up, {unit}") }
+}

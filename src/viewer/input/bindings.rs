@@ -1,0 +1,165 @@
+//! The one table of keys, which drives dispatch, the help overlay and the manual.
+
+use crate::viewer::camera::CameraMove;
+use crate::viewer::time::Direction;
+use crate::viewer::{Action, Key, Layer, Modifiers, ReviewAction, View};
+
+pub struct Group {
+    pub title: &'static str,
+    pub bindings: &'static [Binding],
+}
+
+/// Keys that belong together, and what they do.
+pub struct Binding {
+    pub keys: &'static [(Key, Action)],
+    pub help: &'static str,
+}
+
+impl Binding {
+    pub fn label(&self) -> String {
+        self.keys.iter().map(|(key, _)| key.to_string()).collect::<Vec<_>>().join(", ")
+    }
+}
+
+pub fn action_of(key: Key, modifiers: Modifiers) -> Option<Action> {
+    let key = match key {
+        // Those chords belong to the desktop, such as Alt + Tab.
+        _ if modifiers.alt => return None,
+        Key::Char(letter) if modifiers.control => Key::Chord(letter),
+        Key::Char('?') => Key::Char('h'),
+        _ => key,
+    };
+    let mut bound = KEYS.iter().flat_map(|group| group.bindings).flat_map(|binding| binding.keys);
+    bound.find(|(bound, _)| *bound == key).map(|(_, action)| if modifiers.shift { action.shifted() } else { *action })
+}
+
+/// The key that does an action, as a tooltip names it.
+pub fn key_of(action: Action) -> Option<String> {
+    let bound = || KEYS.iter().flat_map(|group| group.bindings).flat_map(|binding| binding.keys);
+    let plain = bound().find(|(_, own)| *own == action).map(|(key, _)| key.to_string());
+    plain.or_else(|| bound().find(|(_, own)| own.shifted() == action).map(|(key, _)| format!("Shift+{key}")))
+}
+
+const fn bind(keys: &'static [(Key, Action)], help: &'static str) -> Binding {
+    Binding { keys, help }
+}
+
+const fn on(character: char, action: Action) -> (Key, Action) {
+    (Key::Char(character), action)
+}
+
+const fn hold(character: char, movement: CameraMove) -> (Key, Action) {
+    on(character, Action::Move(movement))
+}
+
+const fn layer(character: char, layer: Layer) -> (Key, Action) {
+    on(character, Action::Toggle(layer))
+}
+
+const TIME: &[Binding] = &[
+    bind(&[on(' ', Action::TogglePause)], "pause or play"),
+    bind(
+        &[(Key::Left, Action::Step(Direction::Earlier)), (Key::Right, Action::Step(Direction::Later))],
+        "a frame (Shift: a second)",
+    ),
+    bind(&[(Key::Up, Action::Faster), (Key::Down, Action::Slower)], "faster, slower"),
+    bind(&[(Key::Home, Action::GoToStart), (Key::End, Action::GoToEnd)], "start, end or live edge"),
+    bind(&[on('[', Action::LoopIn), on(']', Action::LoopOut)], "loop from here, to here"),
+    bind(&[(Key::Backspace, Action::ClearRange)], "clear the loop range"),
+    bind(&[on('r', Action::ToggleLoop)], "loop on or off"),
+    bind(&[on('n', Action::NextFinding)], "next fault (Shift: previous)"),
+    bind(
+        &[on('=', Action::ZoomTimeline(1.0, None)), on('-', Action::ZoomTimeline(-1.0, None))],
+        "zoom the timeline in, out",
+    ),
+];
+
+const CAMERA: &[Binding] = &[
+    bind(
+        &[
+            hold('w', CameraMove::Forward),
+            hold('a', CameraMove::Left),
+            hold('s', CameraMove::Back),
+            hold('d', CameraMove::Right),
+        ],
+        "move (Shift: fast)",
+    ),
+    bind(&[hold('e', CameraMove::Rise), hold('q', CameraMove::Sink)], "rise, sink"),
+    bind(&[hold('z', CameraMove::TurnLeft), hold('x', CameraMove::TurnRight)], "turn left, right"),
+    bind(&[hold('o', CameraMove::Widen), hold('l', CameraMove::Narrow)], "wider, narrower view"),
+    bind(&[on('p', Action::ToggleParallel)], "perspective or parallel"),
+    bind(&[on('k', Action::ToggleFly)], "orbit or fly camera"),
+    bind(
+        &[on('1', Action::Look(View::Front)), on('2', Action::Look(View::Side)), on('3', Action::Look(View::Top))],
+        "front, side, top",
+    ),
+    bind(&[on('0', Action::ResetCamera)], "reset the camera"),
+    bind(&[on('f', Action::Frame), on('c', Action::ToggleTracking)], "frame, track the body"),
+    bind(&[(Key::Tab, Action::NextBody)], "next body"),
+    bind(&[on('`', Action::ToggleCapture)], "capture the mouse"),
+];
+
+const SHOW: &[Binding] = &[
+    bind(&[layer('4', Layer::Solid), layer('g', Layer::Pads)], "solid body, foot pads"),
+    bind(&[layer('t', Layer::Trails), layer('y', Layer::Ghosts)], "trails, ghosts"),
+    bind(&[layer('j', Layer::Names)], "joint names"),
+    bind(&[layer('b', Layer::Room), layer('m', Layer::Minimap)], "room, minimap"),
+    bind(&[layer('5', Layer::Video)], "the video behind the keypoints"),
+    bind(&[layer('v', Layer::Fov)], "field-of-view diagram"),
+    bind(&[layer('i', Layer::Hud)], "HUD"),
+    bind(&[on('u', Action::ToggleMirror)], "mirror the view"),
+    bind(&[on('.', Action::NextQuantity)], "next quantity to plot"),
+    bind(&[on('h', Action::ToggleHelp)], "help"),
+    bind(&[(Key::F12, Action::SavePicture)], "save a PNG"),
+    bind(&[(Key::Escape, Action::Escape)], "close help, free the mouse, quit"),
+];
+
+const REVIEW: &[Binding] = &[
+    bind(&[(Key::Enter, Action::Review(ReviewAction::Keep))], "keep the take, go on"),
+    bind(&[(Key::Delete, Action::Review(ReviewAction::Reject))], "reject the take, go on"),
+    bind(
+        &[
+            (Key::PageUp, Action::Review(ReviewAction::Go(Direction::Earlier))),
+            (Key::PageDown, Action::Review(ReviewAction::Go(Direction::Later))),
+        ],
+        "previous, next take",
+    ),
+    bind(&[(Key::Chord('z'), Action::Review(ReviewAction::Undo))], "undo a decision"),
+];
+
+pub const KEYS: [Group; 4] = [
+    Group { title: "Time", bindings: TIME },
+    Group { title: "Camera", bindings: CAMERA },
+    Group { title: "Show", bindings: SHOW },
+    Group { title: "Review", bindings: REVIEW },
+];
+
+/// What the gestures do.
+pub const MOUSE: [(&str, &str); 6] = [
+    ("Click", "pause or play"),
+    ("Drag", "orbit, or look around"),
+    ("Right drag", "pan (or middle, or Shift)"),
+    ("Wheel", "zoom"),
+    ("Right click", "inspect a joint"),
+    ("Timeline", "drag to scrub, wheel to zoom"),
+];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_key_is_bound_twice() {
+        for &(key, action) in KEYS.iter().flat_map(|group| group.bindings).flat_map(|binding| binding.keys) {
+            assert_eq!(action_of(key, Modifiers::NONE), Some(action), "{key}");
+        }
+    }
+
+    #[test]
+    fn shift_varies_a_key_and_other_modifiers_make_it_another() {
+        let with = |modifiers| action_of(Key::Char('n'), modifiers);
+        assert_eq!(with(Modifiers { shift: true, ..Modifiers::NONE }), Some(Action::PreviousFinding));
+        assert_eq!(with(Modifiers { control: true, ..Modifiers::NONE }), None);
+        assert_eq!(with(Modifiers { alt: true, ..Modifiers::NONE }), None);
+    }
+}

@@ -1,0 +1,194 @@
+//! The selected joint: its numbers now, and one of them over the whole of every take.
+
+mod meter;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use glam::Vec2;
+
+use crate::error::{Error, Result};
+use crate::model::{Joint, Skeleton};
+use crate::viewer::{Actor, BodyId, PlacedTake, Viewer};
+use meter::JointMeter;
+pub use meter::Quantity;
+
+/// How near a click must be to a joint, in points.
+const PICK_RADIUS: f32 = 24.0;
+/// A plot keeps the extremes of at most this many runs of frames, so drawing it costs the same for any take.
+const MAX_BUCKETS: usize = 600;
+/// A zoomed plot of up to this many frames is measured afresh for each redraw, so that it gains detail.
+const MOST_ZOOMED_FRAMES: usize = 16_384;
+/// Joints that an error lists.
+const LISTED_JOINTS: usize = 40;
+
+#[derive(Debug, Clone)]
+pub struct Inspector {
+    pub selected: JointId,
+    pub quantity: Quantity,
+    /// The selected joint first, then its counterpart in each other take.
+    pub curves: Vec<Curve>,
+}
+
+/// A joint of one of the bodies.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct JointId {
+    pub body: BodyId,
+    pub joint: usize,
+}
+
+#[derive(Debug, Clone)]
+pub struct Curve {
+    pub of: JointId,
+    meter: JointMeter,
+    /// `None` where the joint is missing throughout.
+    pub buckets: Vec<Option<Bucket>>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Bucket {
+    /// On the timeline.
+    pub time: f64,
+    pub low: f32,
+    pub high: f32,
+}
+
+impl Viewer {
+    /// The joint nearest to a place in the picture, if one is near.
+    pub fn joint_at(&self, at: Vec2) -> Option<JointId> {
+        let lens = &self.lens();
+        let joints = self.actors().flat_map(|actor| {
+            let drawn = lens.joints(actor.pose()).filter(move |(joint, _)| !actor.body.skeleton.is_virtual(*joint));
+            drawn.map(move |(joint, spot)| (spot.at.distance(at), JointId { body: actor.id, joint }))
+        });
+        joints.filter(|(distance, _)| *distance < PICK_RADIUS).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
+    }
+
+    /// The joint to inspect in the next take, if that has one of the name.
+    pub(in crate::viewer) fn joint_to_carry(&self) -> Option<String> {
+        if self.takes.is_empty() {
+            return self.carried_joint.clone().or_else(|| self.options.inspect.clone());
+        }
+        Some(self.inspector.as_ref()?.selected.look_up(&self.takes).name.clone())
+    }
+
+    /// Selects a joint, and goes on plotting the same quantity if it has that one.
+    pub(in crate::viewer) fn inspect(&mut self, joint: Option<JointId>) {
+        let before = self.inspector.as_ref().map(|inspector| inspector.quantity);
+        self.inspector = joint.map(|joint| {
+            let same = before.map(|quantity| Inspector::new(joint, quantity, &self.takes));
+            let same = same.filter(|inspector| inspector.quantities().contains(&inspector.quantity));
+            same.unwrap_or_else(|| Inspector::new(joint, Quantity::Speed, &self.takes))
+        });
+    }
+}
+
+impl Inspector {
+    pub(in crate::viewer) fn named(name: &str, takes: &[PlacedTake]) -> Result<Self> {
+        let is_named = |skeleton: &Skeleton| skeleton.joint_named(name);
+        if let Some(found) = (0..takes.len()).find_map(|take| find_joint(takes, take, is_named)) {
+            return Ok(Self::new(found, Quantity::Speed, takes));
+        }
+        let bodies = takes.iter().filter_map(|take| take.recording.bodies.first());
+        let joints = bodies.flat_map(|body| &body.skeleton.joints).take(LISTED_JOINTS);
+        let names: Vec<&str> = joints.map(|joint| joint.name.as_str()).collect();
+        Err(Error::new(format!("no joint is named {name:?}")).hint(format!("--inspect takes {}", names.join(", "))))
+    }
+
+    fn new(selected: JointId, quantity: Quantity, takes: &[PlacedTake]) -> Self {
+        let mut inspector = Self { selected, quantity, curves: Vec::new() };
+        inspector.refresh(takes);
+        inspector
+    }
+
+    /// Plots the next quantity that the selected joint has.
+    pub(in crate::viewer) fn plot_next_quantity(&mut self, takes: &[PlacedTake]) {
+        let all = self.quantities().to_vec();
+        let now = all.iter().position(|&quantity| quantity == self.quantity).unwrap_or(0);
+        for &quantity in all.iter().cycle().skip(now + 1).take(all.len()) {
+            self.quantity = quantity;
+            self.refresh(takes);
+            if self.values().is_some() {
+                break;
+            }
+        }
+    }
+
+    pub(in crate::viewer) fn refresh(&mut self, takes: &[PlacedTake]) {
+        let other_takes = (0..takes.len()).filter(|&take| take != self.selected.body.take);
+        let counterparts = other_takes
+            .filter_map(|take| find_joint(takes, take, |skeleton| skeleton.counterpart(self.selected.look_up(takes))));
+        let plotted = std::iter::once(self.selected).chain(counterparts);
+        self.curves = plotted.map(|joint| Curve::new(joint, self.quantity, takes)).collect();
+    }
+
+    /// Measures the selected joint.
+    pub fn meter(&self) -> &JointMeter {
+        &self.curves[0].meter
+    }
+
+    /// What can be measured at the selected joint.
+    pub fn quantities(&self) -> &[Quantity] {
+        &self.meter().quantities
+    }
+
+    /// The lowest and highest value plotted.
+    pub fn values(&self) -> Option<Range<f32>> {
+        let buckets = self.curves.iter().flat_map(|curve| &curve.buckets).flatten();
+        buckets.map(|bucket| bucket.low..bucket.high).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
+    }
+}
+
+impl JointId {
+    pub fn look_up(self, takes: &[PlacedTake]) -> &Joint {
+        &takes[self.body.take].recording.bodies[self.body.body].skeleton.joints[self.joint]
+    }
+}
+
+impl Curve {
+    fn new(of: JointId, quantity: Quantity, takes: &[PlacedTake]) -> Self {
+        let take = &takes[of.body.take];
+        let body = &take.recording.bodies[of.body.body];
+        let curve = Self { of, buckets: Vec::new(), meter: JointMeter::new(take, body, of.joint) };
+        Self { buckets: curve.measure(quantity, take, body.frames()), ..curve }
+    }
+
+    /// The buckets that cover a stretch of the timeline, and perhaps more.
+    pub fn buckets_for(
+        &self,
+        span: &Range<f64>,
+        quantity: Quantity,
+        takes: &[PlacedTake],
+    ) -> Cow<'_, [Option<Bucket>]> {
+        let take = &takes[self.of.body.take];
+        let all = take.recording.bodies[self.of.body.body].frames();
+        let frames = take.nearest_frame(span.start).max(all.start)..(take.nearest_frame(span.end) + 2).min(all.end);
+        if frames.len() <= MOST_ZOOMED_FRAMES && bucket_frames(&frames) < bucket_frames(&all) {
+            Cow::Owned(self.measure(quantity, take, frames))
+        } else {
+            Cow::Borrowed(&self.buckets)
+        }
+    }
+
+    fn measure(&self, quantity: Quantity, take: &PlacedTake, frames: Range<usize>) -> Vec<Option<Bucket>> {
+        let (id, recording, run) = (self.of.body, &*take.recording, bucket_frames(&frames));
+        let read = |frame| self.meter.read(quantity, &Actor { id, recording, body: &recording.bodies[id.body], frame });
+        let bucket = |first: usize| {
+            let mut values = (first..frames.end.min(first + run)).filter_map(read);
+            let start = values.next()?;
+            let (low, high) = values.fold((start, start), |(low, high), value| (low.min(value), high.max(value)));
+            Some(Bucket { time: take.frame_span(first + run / 2).start, low, high })
+        };
+        frames.clone().step_by(run).map(bucket).collect()
+    }
+}
+
+/// A power of two keeps the runs in place while a live take grows.
+fn bucket_frames(frames: &Range<usize>) -> usize {
+    frames.len().div_ceil(MAX_BUCKETS).next_power_of_two()
+}
+
+fn find_joint(takes: &[PlacedTake], take: usize, find: impl Fn(&Skeleton) -> Option<usize>) -> Option<JointId> {
+    let mut bodies = takes[take].recording.bodies.iter().enumerate();
+    bodies.find_map(|(index, body)| Some(JointId { body: BodyId { take, body: index }, joint: find(&body.skeleton)? }))
+}

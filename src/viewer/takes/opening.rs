@@ -1,0 +1,77 @@
+//! Putting takes on show, and keeping up with them when they change.
+
+use std::sync::Arc;
+
+use super::Arrival;
+use crate::analysis::align::{AlignOptions, Alignment, align};
+use crate::error::{Error, Result};
+use crate::model::Recording;
+use crate::viewer::{Inspector, PlacedTake, ViewOptions, Viewer, camera};
+
+impl Viewer {
+    /// Shows takes that are fully read, aligned first if the options ask for it.
+    pub fn new(recordings: Vec<Recording>, options: ViewOptions) -> Result<Self> {
+        let mut viewer = Self::waiting(options);
+        viewer.open(recordings.into_iter().map(|recording| PlacedTake::new(recording, Arrival::Complete)).collect())?;
+        if viewer.options.align {
+            viewer.apply_alignments(alignments(&viewer.takes, viewer.options.warp)?);
+        }
+        Ok(viewer)
+    }
+
+    /// Starts afresh with these takes, at the frame and with the joint that the options name.
+    pub(in crate::viewer) fn open(&mut self, takes: Vec<PlacedTake>) -> Result<()> {
+        self.takes = takes;
+        self.clock.clear_range();
+        let frame = self.options.frame.take().unwrap_or(0);
+        if let Some(take) = self.takes.first().filter(|take| frame > take.last_frame()) {
+            let error = Error::new(format!("there is no frame {frame}")).in_file(&take.recording.name);
+            return Err(error.hint(format!("--frame takes 0 to {}", take.last_frame())));
+        }
+        self.seek_frame(frame);
+        self.inspector = self.options.inspect.as_ref().map(|name| Inspector::named(name, &self.takes)).transpose()?;
+        if let Some(name) = self.carried_joint.take() {
+            self.inspector = Inspector::named(&name, &self.takes).ok();
+        }
+        self.set_stage();
+        Ok(())
+    }
+
+    /// Lays each take after the first on it.
+    pub(in crate::viewer) fn apply_alignments(&mut self, alignments: Vec<Alignment>) {
+        self.notice = None;
+        for (take, alignment) in self.takes.iter_mut().skip(1).zip(alignments) {
+            alignment.apply(Arc::make_mut(&mut take.recording));
+            take.offset_s = alignment.offset_s;
+            for doubt in &alignment.warnings {
+                self.warnings.push(format!("{}: {doubt}", take.recording.name));
+            }
+            take.alignment_doubts = alignment.warnings;
+        }
+        self.set_stage();
+        self.takes_changed();
+    }
+
+    /// Brings what is derived from the takes up to date.
+    pub(in crate::viewer) fn takes_changed(&mut self) {
+        if self.floor.is_none() {
+            self.set_stage();
+        }
+        if let Some(inspector) = &mut self.inspector {
+            inspector.refresh(&self.takes);
+        }
+    }
+
+    fn set_stage(&mut self) {
+        self.floor = self.takes.first().and_then(|take| camera::floor(&take.recording));
+        self.reset_camera();
+        self.place_room();
+        self.repeat_camera_choices();
+    }
+}
+
+/// How each take after the first lies on it.
+pub fn alignments(takes: &[PlacedTake], warp: bool) -> Result<Vec<Alignment>> {
+    let options = AlignOptions { warp, ..AlignOptions::default() };
+    takes.iter().skip(1).map(|take| align(&takes[0].recording, &take.recording, &options)).collect()
+}

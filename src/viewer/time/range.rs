@@ -1,0 +1,76 @@
+//! Parts of the timeline: the one that the bar shows, and the loop range as frames.
+
+use std::ops::Range;
+
+use crate::viewer::takes::elapsed_span;
+use crate::viewer::{PlacedTake, Viewer};
+
+/// What one notch of the wheel leaves of the seconds on the bar.
+const ZOOM_PER_NOTCH: f64 = 0.75;
+/// The share of the bar by which one notch slides it.
+const SLIDE_PER_NOTCH: f64 = 0.15;
+const FEWEST_FRAMES_ON_BAR: f64 = 10.0;
+
+/// The first and the last frame of the loop range. An end that was not set is the take's own.
+pub type Trim = [Option<usize>; 2];
+
+impl Viewer {
+    /// The part of the timeline that the bar shows.
+    pub fn visible_timeline(&self) -> Range<f64> {
+        let whole = self.timeline();
+        let Some(part) = self.zoomed.as_ref().filter(|part| length(part) < length(&whole)) else { return whole };
+        let start = part.start.min(whole.end - length(part)).max(whole.start);
+        start..start + length(part)
+    }
+
+    /// The loop range in frames of a take, as its file counts them.
+    pub fn trim_of(&self, take: &PlacedTake) -> Trim {
+        let recording = take.unrepaired();
+        let starts_before = |time: f64| recording.elapsed().partition_point(|start| start + take.offset_s < time);
+        let last = recording.frame_count().saturating_sub(1);
+        let from = self.clock.loop_in.map(|time| starts_before(time).min(last));
+        let to = self.clock.loop_out.map(|time| starts_before(time).saturating_sub(1).max(from.unwrap_or(0)));
+        [from.filter(|&frame| frame > 0), to.filter(|&frame| frame < last)]
+    }
+
+    /// Sets the loop range to frames of the first take, and goes to its start.
+    pub(in crate::viewer) fn set_trim(&mut self, [from, to]: Trim) {
+        let Some(take) = self.takes.first() else { return };
+        let span = |frame: usize| take.on_timeline(&elapsed_span(take.unrepaired(), frame..frame.saturating_add(1)));
+        (self.clock.loop_in, self.clock.loop_out) =
+            (from.map(|frame| span(frame).start), to.map(|frame| span(frame).end));
+        let range = self.clock.range(&self.timeline());
+        if !range.contains(&self.clock.time) {
+            self.seek(range.start);
+        }
+    }
+
+    /// Zooms the bar, and keeps the time `about` where it is on it.
+    pub(in crate::viewer) fn zoom_timeline(&mut self, notches: f32, about: f64) {
+        let (shown, period) = (self.visible_timeline(), self.lead().map_or(1.0, |take| take.recording.period()));
+        let seconds = (length(&shown) * ZOOM_PER_NOTCH.powf(notches.into())).max(FEWEST_FRAMES_ON_BAR * period);
+        let start = about - (about - shown.start) * seconds / length(&shown);
+        self.zoomed = (seconds < length(&self.timeline())).then_some(start..start + seconds);
+    }
+
+    pub(in crate::viewer) fn slide_timeline(&mut self, notches: f32) {
+        let shown = self.visible_timeline();
+        self.show_timeline_from(shown.start - f64::from(notches) * SLIDE_PER_NOTCH * length(&shown));
+    }
+
+    /// Turns the page of a zoomed bar when the playhead has left it.
+    pub(in crate::viewer) fn keep_playhead_on_bar(&mut self) {
+        let shown = self.visible_timeline();
+        if !(shown.start..=shown.end).contains(&self.clock.time) {
+            self.show_timeline_from(self.clock.time - SLIDE_PER_NOTCH * length(&shown));
+        }
+    }
+
+    fn show_timeline_from(&mut self, start: f64) {
+        self.zoomed = self.zoomed.take().map(|part| start..start + length(&part));
+    }
+}
+
+fn length(span: &Range<f64>) -> f64 {
+    span.end - span.start
+}

@@ -1,0 +1,111 @@
+//! Going to a moment on the timeline: a frame, a second on, the end, or a finding.
+
+use std::ops::Range;
+
+use crate::model::Severity;
+use crate::viewer::takes::Arrival;
+use crate::viewer::{JointId, PlacedTake, Viewer};
+
+/// The viewing distance for a close look at a joint, as a share of the one that frames the body.
+const CLOSE_UP: f32 = 0.7;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    Earlier,
+    Later,
+}
+
+impl Viewer {
+    /// The seconds that the takes cover between them.
+    pub fn timeline(&self) -> Range<f64> {
+        let spans = self.takes.iter().map(PlacedTake::span);
+        spans.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or(0.0..0.0)
+    }
+
+    /// Goes to a time on the timeline.
+    pub fn seek(&mut self, time: f64) {
+        self.clock.seek(time, &self.timeline());
+        self.keep_playhead_on_bar();
+    }
+
+    /// Goes to a frame of the first take.
+    pub fn seek_frame(&mut self, frame: usize) {
+        self.seek(self.takes.first().map_or(0.0, |take| take.frame_span(frame).start));
+    }
+
+    /// When the frame on show starts and ends. Where the lead take has none, another take's counts.
+    pub(in crate::viewer) fn shown_span(&self) -> Range<f64> {
+        let time = self.clock.time;
+        let shown = self.lead().into_iter().chain(&self.takes).find_map(|take| take.frame_span_at(time));
+        shown.unwrap_or(time..time + self.lead().map_or(0.0, |take| take.recording.period()))
+    }
+
+    pub(in crate::viewer) fn step_frame(&mut self, direction: Direction) {
+        let shown = self.shown_span();
+        self.pause_on_frame_at(match direction {
+            Direction::Earlier => shown.start.next_down(),
+            Direction::Later => shown.end,
+        });
+    }
+
+    pub(in crate::viewer) fn step_second(&mut self, direction: Direction) {
+        // From the middle of a frame, rounding cannot land in the one before.
+        let shown = self.shown_span();
+        let middle = shown.start.midpoint(shown.end);
+        self.pause_on_frame_at(match direction {
+            Direction::Earlier => middle - 1.0,
+            Direction::Later => middle + 1.0,
+        });
+    }
+
+    /// Rejoins a live take, or else stops on the last frame.
+    pub(in crate::viewer) fn go_to_end(&mut self) {
+        if self.has_take(Arrival::Live) {
+            self.clock.join_live_edge();
+        } else {
+            self.pause_on_frame_at(self.clock.range(&self.timeline()).end.next_down());
+            self.clock.ended = true;
+        }
+    }
+
+    /// Pauses at the start of the next or the previous warning or error, going round at the ends.
+    pub(in crate::viewer) fn go_to_finding(&mut self, direction: Direction) {
+        let timeline = self.timeline();
+        let faults = self.marks().filter(|mark| mark.finding.severity > Severity::Note);
+        let mut starts: Vec<f64> = faults.map(|mark| mark.span.start).filter(|t| timeline.contains(t)).collect();
+        starts.sort_by(f64::total_cmp);
+        let found = match direction {
+            Direction::Earlier => {
+                let now = self.shown_span().start;
+                starts.iter().rfind(|&&start| start < now).or(starts.last())
+            }
+            Direction::Later => starts.iter().find(|&&start| start > self.clock.time).or(starts.first()),
+        };
+        match found {
+            Some(&time) => {
+                self.seek(time);
+                self.clock.paused = true;
+            }
+            None if self.verdict_text().is_some() => self.say("There is no warning or error to go to"),
+            None => self.say("The take is still being checked"),
+        }
+    }
+
+    /// Frames a body, and then moves in on one of its joints if it is present.
+    pub(in crate::viewer) fn look_at(&mut self, id: JointId) {
+        self.focus = (self.actors().count() > 1).then_some(id.body);
+        self.frame_target();
+        let point = self.actors().find(|actor| actor.id == id.body).and_then(|actor| actor.point(id.joint));
+        if let Some(point) = point {
+            self.camera.zoom_by(CLOSE_UP);
+            self.camera.pan += point - self.lens().target();
+            self.camera.is_close_up = true;
+        }
+    }
+
+    pub(in crate::viewer) fn pause_on_frame_at(&mut self, time: f64) {
+        self.seek(time);
+        self.seek(self.shown_span().start);
+        self.clock.paused = true;
+    }
+}

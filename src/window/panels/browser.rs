@@ -1,0 +1,194 @@
+//! A dialog that picks a file or a folder to open or to write. It needs no service of the desktop.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use egui::{Button, Id, Key, Modal, Ui};
+
+use super::style::colour;
+use super::{Pass, scroll_area, widgets};
+use crate::api::dataset::is_data_set;
+use crate::api::save::Format;
+use crate::api::workspace::{Command, Workspace};
+use crate::read::has_recording_name;
+
+/// Sizes are in points.
+const ROW_HEIGHT: f32 = 23.0;
+const WIDTH: f32 = 520.0;
+/// What the dialog needs besides its list.
+const CONTROLS_HEIGHT: f32 = 340.0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Open,
+    Add,
+    Save,
+    Export,
+}
+
+pub struct Browser {
+    purpose: Purpose,
+    folder: PathBuf,
+    /// The path as it is being typed.
+    typed: String,
+    /// Whether each is a file, and its path. Folders come first.
+    entries: io::Result<Vec<(bool, PathBuf)>>,
+    /// Of what is to be written, without the format's extension.
+    name: String,
+    format: Format,
+}
+
+/// Beside what is open, and with no extension. A review's outputs stay out of its folder, where they would be listed.
+pub fn suggested_output(workspace: &Workspace, purpose: Purpose) -> PathBuf {
+    let take = workspace.sources().get(workspace.viewer().lead_index()).and_then(|source| source.path());
+    let folder = workspace.folder().map(|folder| folder.canonicalize().unwrap_or_else(|_| folder.to_owned()));
+    let (name, suffix) = match (purpose, &folder) {
+        (Purpose::Export, Some(folder)) => (folder.file_name(), "kept"),
+        _ => (take.and_then(Path::file_stem), "clean"),
+    };
+    let name = format!("{}-{suffix}", name.map_or("take".into(), |name| name.to_string_lossy()));
+    folder.as_deref().or(take).unwrap_or(Path::new("")).with_file_name(name)
+}
+
+impl Browser {
+    fn enter(&mut self, folder: &Path) {
+        self.folder = std::path::absolute(Path::new(".").join(folder)).unwrap_or_else(|_| folder.to_owned());
+        self.typed = self.folder.display().to_string();
+        self.entries = fs::read_dir(&self.folder).map(|entries| {
+            let visible = entries.flatten().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+            let mut entries: Vec<_> = visible.map(|entry| (!entry.path().is_dir(), entry.path())).collect();
+            // Any other file can still be opened by typing its path.
+            entries.retain(|(is_file, path)| !is_file || (self.purpose != Purpose::Export && has_recording_name(path)));
+            entries.sort();
+            entries
+        });
+    }
+
+    /// Returns the command for a choice of an entry, unless the dialog goes on.
+    fn choose(&mut self, path: &Path) -> Option<Command> {
+        match self.purpose {
+            _ if is_data_set(path) => self.enter(path),
+            Purpose::Open => return Some(Command::Open(path.to_owned())),
+            Purpose::Add => return Some(Command::Add(path.to_owned())),
+            Purpose::Save | Purpose::Export => self.name = path.file_stem()?.to_string_lossy().into_owned(),
+        }
+        None
+    }
+
+    /// An extension that was typed beats the chosen format.
+    fn output(&self) -> PathBuf {
+        let path = self.folder.join(self.name.trim());
+        if self.purpose == Purpose::Export || Format::of(&path).is_ok() {
+            path
+        } else {
+            path.with_added_extension(self.format.extension())
+        }
+    }
+}
+
+impl Pass<'_> {
+    pub(super) fn browse(&mut self, purpose: Purpose) {
+        let output = suggested_output(self.workspace, purpose);
+        let name = output.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let (folder, typed) = Default::default();
+        let browser = Browser { purpose, folder, typed, entries: Ok(Vec::new()), name, format: Format::Csv };
+        self.state.browser.insert(browser).enter(output.parent().unwrap_or(&output));
+    }
+
+    pub(super) fn browser(&mut self, ui: &Ui) {
+        let Some(mut browser) = self.state.browser.take() else { return };
+        let (window, mut is_cancelled) = (ui.ctx().content_rect().size(), false);
+        let modal = Modal::new(Id::unique("browser")).frame(egui::Frame::popup(ui.style()).inner_margin(16)).show(
+            ui.ctx(),
+            |ui| {
+                ui.set_width(WIDTH.min(window.x - 48.0).max(100.0));
+                let picked = self.places(ui, &mut browser, (window.y - CONTROLS_HEIGHT).clamp(70.0, 300.0));
+                let confirmed = self.confirmation(ui, &mut browser);
+                ui.horizontal(|ui| {
+                    let accepted = confirmed.filter(|(label, _)| ui.add(Button::new(*label).selected(true)).clicked());
+                    is_cancelled = ui.button("Cancel").clicked();
+                    picked.or(accepted.map(|(_, command)| command))
+                })
+                .inner
+            },
+        );
+        if modal.inner.is_none() && !is_cancelled && !modal.should_close() {
+            self.state.browser = Some(browser);
+        }
+        self.commands.extend(modal.inner);
+    }
+
+    fn places(&self, ui: &mut Ui, browser: &mut Browser, height: f32) -> Option<Command> {
+        ui.heading(match browser.purpose {
+            Purpose::Open => "Open a take or a folder",
+            Purpose::Add => "Add a take to compare",
+            Purpose::Save => "Save the take, repaired and trimmed",
+            Purpose::Export => "Export the kept takes to a folder",
+        });
+        let mut chosen = None;
+        ui.horizontal(|ui| {
+            if ui.button("↑ Up").clicked() {
+                chosen = browser.folder.parent().map(Path::to_owned);
+            }
+            let field = ui.add(widgets::field(&mut browser.typed, "Type a path"));
+            if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+                chosen = Some(PathBuf::from(browser.typed.trim()));
+            }
+        });
+        let entries = browser
+            .entries
+            .as_deref()
+            .inspect_err(|error| _ = self.caption(ui, format!("This folder cannot be listed: {error}")))
+            .unwrap_or_default();
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            let area = scroll_area(&browser.folder.to_string_lossy()).max_height(height).min_scrolled_height(height);
+            area.show_rows(ui, ROW_HEIGHT, entries.len(), |ui, places| {
+                for (is_file, path) in &entries[places] {
+                    let ((area, response), name) =
+                        (widgets::row(ui, ROW_HEIGHT, false), path.file_name().unwrap_or_default().to_string_lossy());
+                    widgets::line(
+                        ui,
+                        area,
+                        (if *is_file { "" } else { "▸" }, colour(self.palette.accent)),
+                        (&name, colour(self.palette.ink)),
+                        "",
+                    );
+                    // The second click of a double click would land in the folder that the first has opened.
+                    if response.clicked() && !response.double_clicked() {
+                        chosen = Some(path.clone());
+                    }
+                }
+            });
+        });
+        ui.separator();
+        browser.choose(&chosen?)
+    }
+
+    /// The label and the command of the button that ends the dialog, if there is one.
+    fn confirmation(&self, ui: &mut Ui, browser: &mut Browser) -> Option<(&'static str, Command)> {
+        match browser.purpose {
+            Purpose::Open => return Some(("Review this folder", Command::Open(browser.folder.clone()))),
+            Purpose::Add => return None,
+            Purpose::Save | Purpose::Export => {}
+        }
+        ui.add(widgets::field(&mut browser.name, "Name"));
+        ui.horizontal_wrapped(|ui| {
+            Format::ALL.into_iter().for_each(|format| {
+                _ = ui.selectable_value(&mut browser.format, format, format.extension().to_uppercase())
+            })
+        });
+        let (path, format) = (browser.output(), browser.format);
+        let (replace, is_export) = (path.exists(), browser.purpose == Purpose::Export);
+        let command =
+            if is_export { self.workspace.export_command(&path, format) } else { self.workspace.save_command(&path) };
+        self.command_line(ui, command.map(|command| command + if replace { " --force" } else { "" }));
+        (!browser.name.trim().is_empty()).then_some(match (is_export, replace) {
+            (true, _) => (
+                if replace { "Export, and replace earlier files" } else { "Export" },
+                Command::Export { path, format, replace },
+            ),
+            (false, _) => (if replace { "Replace the existing file" } else { "Save" }, Command::Save { path, replace }),
+        })
+    }
+}

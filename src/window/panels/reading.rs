@@ -1,0 +1,96 @@
+//! How the take was read, with a button for each other way of reading it.
+
+use std::fmt::Display;
+
+use egui::{Button, Frame, Panel, RichText, Ui};
+
+use super::style::colour;
+use super::{Pass, scroll_area, widgets};
+use crate::api::workspace::Command;
+use crate::detect::SkeletonChoice;
+use crate::model::{Basis, Topic, Unit, Up};
+
+const UNITS: [Unit; 5] = [Unit::Metres, Unit::Centimetres, Unit::Millimetres, Unit::Inches, Unit::None];
+/// Frames a second, of the usual cameras and sensors.
+const RATES: [f64; 8] = [15.0, 24.0, 25.0, 30.0, 50.0, 60.0, 100.0, 120.0];
+
+impl Pass<'_> {
+    pub(super) fn reading(&mut self, ui: &mut Ui) {
+        let (workspace, mut flags) = (self.workspace, self.workspace.flags().clone());
+        if workspace.list().is_some() && workspace.has_own_flags() {
+            let frame = Frame::NONE.inner_margin(egui::Margin { top: 8, ..egui::Margin::ZERO });
+            Panel::bottom("sharing").frame(frame).resizable(false).show(ui, |ui| {
+                self.caption(ui, "This choice lasts until you open another take. To export with it, use it for all.");
+                if self.main_button(ui, "Use for all takes").clicked() {
+                    self.send(Command::ShareReading);
+                }
+            });
+        }
+        scroll_area("reading").show(ui, |ui| {
+            if !workspace.can_reread() {
+                self.caption(ui, "Only a file can be read again. For other input, give --up, --unit or --skeleton.");
+                ui.disable();
+            }
+            self.choice(ui, "Up axis", Topic::Up, Up::all(), &mut flags.up);
+            self.choice(ui, "Unit", Topic::Unit, UNITS, &mut flags.unit);
+            self.choice(ui, "Frame rate", Topic::Fps, RATES, &mut flags.fps);
+            let skeletons = SkeletonChoice::names().into_iter().map(String::from);
+            self.choice(ui, "Skeleton", Topic::Skeleton, skeletons, &mut flags.skeleton);
+            for (label, purpose, flag) in [
+                (
+                    "Left-handed data",
+                    "Flip data from a left-handed world, such as Unity's  (--mirror)",
+                    &mut flags.mirror,
+                ),
+                ("Level the floor", "Undo the tilt of the sensor  (--level)", &mut flags.level),
+            ] {
+                *flag ^= widgets::switch(ui, self.palette, label, *flag).on_hover_text(purpose).clicked();
+            }
+        });
+        if flags.words() != workspace.flags().words() {
+            self.send(Command::Reread(flags.into()));
+        }
+    }
+
+    /// A click on a value gives it as the flag. A click on the value that was given takes the flag back.
+    fn choice<T: Display + PartialEq>(
+        &self,
+        ui: &mut Ui,
+        title: &str,
+        topic: Topic,
+        values: impl IntoIterator<Item = T>,
+        flag: &mut Option<T>,
+    ) {
+        let decision = self
+            .viewer
+            .lead()
+            .and_then(|take| take.recording.reading.decisions.iter().find(|decision| decision.topic == topic));
+        ui.horizontal(|ui| {
+            ui.label(title);
+            match decision.map(|decision| decision.basis) {
+                Some(Basis::Unsure) => {
+                    _ = ui.label(RichText::new("▲ unsure: click one").small().color(colour(self.palette.warning)))
+                }
+                Some(Basis::Flag) => _ = self.caption(ui, "your choice"),
+                basis => _ = self.caption(ui, basis.map_or("", Basis::name)),
+            }
+        });
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = egui::Vec2::splat(3.0);
+            ui.spacing_mut().button_padding.x = 6.0;
+            for value in values {
+                let (text, is_given) = (value.to_string(), flag.as_ref() == Some(&value));
+                let is_used = is_given || decision.is_some_and(|decision| decision.value == text);
+                let button = Button::new(RichText::new(if is_given { format!("✔ {text}") } else { text }).small());
+                let button = button.selected(is_used);
+                if ui.add(button.wrap_mode(egui::TextWrapMode::Extend)).clicked() {
+                    *flag = (!is_given).then_some(value);
+                }
+            }
+        });
+        if let Some(decision) = decision.filter(|decision| decision.basis != Basis::Flag) {
+            self.caption(ui, &decision.evidence);
+        }
+        ui.separator();
+    }
+}

@@ -1,0 +1,27 @@
+//! skelplay's own CSV. `docs/writing.md` describes it, and every version of it stays readable.
+
+use std::io::{self, Write};
+
+use super::columns;
+use super::text::{self, Coordinates};
+use crate::detect::Signature;
+use crate::error::Result;
+use crate::model::Recording;
+
+pub fn write(take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
+    writeln!(out, "# {}", Signature::of_take(take))?;
+    let names = columns::names(take).map(|name| text::spreadsheet_text(&name));
+    let labels = names.flat_map(|name| ["x", "y", "z"].map(|axis| format!("{name}_{axis}")));
+    let mut header = csv::Writer::from_writer(Vec::new());
+    header.write_record(["time".to_owned()].into_iter().chain(labels)).map_err(io::Error::from)?;
+    header.flush()?;
+    out.write_all(header.get_ref())?;
+    text::write_rows(take, out, |frame, row| {
+        write!(row, "{}", text::rounded_time(take.times()[frame]))?;
+        for point in columns::points(take, frame) {
+            write!(row, ",{}", Coordinates { point, origin: take.reading.origin, separator: ',', missing: "" })?;
+        }
+        writeln!(row)
+    })?;
+    Ok(Vec::new())
+}

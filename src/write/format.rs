@@ -1,0 +1,95 @@
+//! The formats that a take can be written in.
+
+use std::io::Write;
+use std::path::Path;
+use std::str::FromStr;
+
+use super::{c3d, columns, csv, json, notes, numpy, rig, trc};
+use crate::analysis::rig::RigStyle;
+use crate::error::{Error, Result};
+use crate::model::Recording;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Csv,
+    Trc,
+    C3d,
+    Npy,
+    Npz,
+    Json,
+    Bvh(RigStyle),
+    Glb(RigStyle),
+}
+
+impl Format {
+    pub const ALL: [Self; 8] =
+        [Self::Csv, Self::Trc, Self::C3d, Self::Npy, Self::Npz, Self::Json, Self::BVH, Self::GLB];
+    pub const BVH: Self = Self::Bvh(RigStyle::Native);
+    pub const GLB: Self = Self::Glb(RigStyle::Native);
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Csv => "csv",
+            Self::Trc => "trc",
+            Self::C3d => "c3d",
+            Self::Npy => "npy",
+            Self::Npz => "npz",
+            Self::Json => "json",
+            Self::Bvh(_) => "bvh",
+            Self::Glb(_) => "glb",
+        }
+    }
+
+    /// The format that a file's extension names.
+    pub fn of(path: &Path) -> Result<Self> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        extension.parse().map_err(|error: Error| error.in_file(path.display()))
+    }
+
+    /// The same format with other bones. Only BVH and GLB have any.
+    pub fn with_rig(self, style: Option<RigStyle>) -> Result<Self> {
+        match (self, style) {
+            (_, None) => Ok(self),
+            (Self::Bvh(_), Some(style)) => Ok(Self::Bvh(style)),
+            (Self::Glb(_), Some(style)) => Ok(Self::Glb(style)),
+            _ => {
+                Err(Error::new(format!("--rig chooses the bones of a rig, and a .{} file has none", self.extension()))
+                    .hint("write a .bvh or .glb file, or leave out --rig"))
+            }
+        }
+    }
+
+    /// Returns notes for the user, such as what the format cannot hold.
+    pub fn write(self, take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
+        columns::check_size(take, take.frame_count())?;
+        let mut notes = match self {
+            Self::Csv => csv::write(take, out),
+            Self::Trc => trc::write(take, out),
+            Self::C3d => c3d::write(take, out),
+            Self::Npy => numpy::write_npy(take, out),
+            Self::Npz => numpy::write_npz(take, out),
+            Self::Json => json::write(take, out),
+            Self::Bvh(style) => rig::write_bvh(take, style, out),
+            Self::Glb(style) => rig::write_glb(take, style, out),
+        }?;
+        notes.extend(notes::losses(take, self));
+        Ok(notes)
+    }
+}
+
+/// Reads an extension, with or without its dot.
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let extension = text.trim().trim_start_matches('.');
+        Self::ALL.into_iter().find(|format| format.extension().eq_ignore_ascii_case(extension)).ok_or_else(|| {
+            let cause = match extension {
+                "" => "the name has no extension to choose the format by".to_owned(),
+                _ => format!("cannot write .{extension} files"),
+            };
+            let known = Self::ALL.map(|format| format!(".{}", format.extension()));
+            Error::new(cause).hint(format!("use one of {}", known.join(", ")))
+        })
+    }
+}

@@ -1,0 +1,19 @@
+//! Writes a take in world coordinates. Each format has a file, and `format.rs` lists them.
+
+mod c3d;
+mod columns;
+mod csv;
+mod format;
+mod json;
+mod notes;
+mod numpy;
+mod output;
+pub mod rig;
+#[cfg(test)]
+mod tests;
+mod text;
+mod trc;
+
+pub use format::Format;
+pub use output::Output;
+pub use text::{escape_formula, seconds, spreadsheet_text, unescape_formula};

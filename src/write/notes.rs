@@ -1,0 +1,30 @@
+//! Tells the user what a take has and its new file does not.
+
+use super::{Format, columns};
+use crate::analysis::words;
+use crate::model::{Body, Recording};
+
+pub fn losses(take: &Recording, format: Format) -> Vec<String> {
+    let has_rotations = |body: &Body| body.rotations(body.frames().start).is_some();
+    let contents: [(&str, bool, &[Format]); 3] = [
+        ("confidences", take.bodies.iter().any(Body::has_confidences), &[Format::Npz, Format::Json]),
+        ("events", columns::events(take).next().is_some(), &[Format::C3d, Format::Npz, Format::Json]),
+        ("joint rotations", take.bodies.iter().any(has_rotations), &[Format::BVH, Format::GLB]),
+    ];
+    let is_among = |holders: &[Format]| holders.iter().any(|holder| holder.extension() == format.extension());
+    let lost = contents.into_iter().filter(|(_, is_present, holders)| *is_present && !is_among(holders));
+    let describe = |(what, _, holders): (&str, bool, &[Format])| {
+        let holders: Vec<String> = holders.iter().map(|holder| format!(".{}", holder.extension())).collect();
+        let holders = words::joined(&holders, "or");
+        format!("the .{} file does not hold the {what}; to keep them, write {holders}", format.extension())
+    };
+    lost.map(describe).chain(unread(take)).collect()
+}
+
+/// Analog channels, angles and the like never enter a take, so no format carries them over.
+fn unread(take: &Recording) -> Option<String> {
+    let left_out = &take.reading.left_out;
+    let names = words::list(left_out.iter().map(|left_out| &*left_out.name));
+    (!left_out.is_empty())
+        .then(|| format!("the input's other data is not carried over ({names}); `skelplay info` lists it"))
+}

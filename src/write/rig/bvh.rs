@@ -1,0 +1,153 @@
+//! Biovision hierarchy. Only the root has position channels, unless a file's own rig slides other joints.
+
+use std::io::Write;
+
+use glam::Vec3;
+use rayon::prelude::*;
+
+use super::euler::EulerCurves;
+use super::safe_names;
+use crate::analysis::rig::Rig;
+use crate::error::{Error, Result};
+use crate::limits::MAX_SAMPLES;
+use crate::model::Axis;
+
+/// A ten-thousandth of a degree or of a centimetre is finer than any sensor.
+const DECIMALS: u32 = 4;
+/// A rig with no unit that is smaller than this gets two more decimals in its lengths.
+const SMALL_RIG: f32 = 10.0;
+/// Frames times joints that are turned into text at once.
+const BLOCK_ROTATIONS: usize = 1 << 16;
+
+/// `period` is the usual seconds between frames, and `scale` takes lengths to the file's unit. Returns a note if the
+/// motion had to be resampled.
+pub fn write(rig: &Rig, period: f64, scale: f32, out: &mut dyn Write) -> Result<Option<String>> {
+    let (start, last) = (rig.times[0], rig.times.len() - 1);
+    let duration = rig.times[last] - start;
+    let mean_step = if last == 0 { period } else { duration / last as f64 };
+    // The format has one frame time. A frame may be shown up to a step away from when it was recorded.
+    if (0..).zip(&rig.times).all(|(frame, time)| (start + f64::from(frame) * mean_step - time).abs() <= period) {
+        return write_even(rig, mean_step, scale, out).map(|()| None);
+    }
+    let frames = (duration / period).round() as usize + 1;
+    if frames.saturating_mul(rig.joints.len()) > MAX_SAMPLES {
+        let cause = format!("the timestamps span {duration:.0} s, which would take {frames} evenly spaced frames");
+        return Err(Error::new(cause).hint("write a part with --from and --to, or ignore the timestamps with --fps"));
+    }
+    write_even(&rig.resampled((0..frames).map(|frame| start + frame as f64 * period).collect()), period, scale, out)?;
+    Ok(Some(format!(
+        "BVH has one frame time, so {} unevenly spaced frames were resampled to {frames} even ones",
+        last + 1
+    )))
+}
+
+fn write_even(rig: &Rig, frame_time: f64, scale: f32, out: &mut dyn Write) -> Result<()> {
+    let length_decimals = if rig.size * scale < SMALL_RIG { DECIMALS + 2 } else { DECIMALS };
+    let push_point = |text: &mut Vec<u8>, point: Vec3| {
+        point
+            .to_array()
+            .into_iter()
+            .for_each(|value| push_number(text, f64::from(value) * f64::from(scale), length_decimals));
+    };
+    let mut channels = write_hierarchy(rig, push_point, out)?;
+    writeln!(out, "MOTION\nFrames: {}\nFrame Time: {frame_time:.9}", rig.times.len())?;
+    let (frame_count, block_frames) = (rig.times.len(), BLOCK_ROTATIONS.div_ceil(channels.len()));
+    for start in (0..frame_count).step_by(block_frames) {
+        let block = start..frame_count.min(start + block_frames);
+        // A joint's angles depend on its last ones, so the cores share first the joints and then the rows.
+        let curves = channels.par_iter_mut().map(|(joint, curves)| {
+            let joint = &rig.joints[*joint];
+            let angles = |frame: usize| joint.rotations.get(frame).map_or([0.0; 3], |&rotation| curves.next(rotation));
+            (&joint.translations, block.clone().map(angles).collect::<Vec<_>>())
+        });
+        let curves: Vec<_> = curves.collect();
+        let texts = block.into_par_iter().fold(Vec::new, |mut text, frame| {
+            let row_start = text.len();
+            for (translations, angles) in &curves {
+                if let Some(&translation) = translations.get(frame) {
+                    push_point(&mut text, translation);
+                }
+                angles[frame - start].into_iter().for_each(|angle| push_number(&mut text, angle, DECIMALS));
+            }
+            text.remove(row_start);
+            text.push(b'\n');
+            text
+        });
+        texts.collect::<Vec<_>>().iter().try_for_each(|text| out.write_all(text))?;
+    }
+    Ok(())
+}
+
+/// Returns the joints that have channels, in their order.
+fn write_hierarchy(
+    rig: &Rig,
+    push_point: impl Fn(&mut Vec<u8>, Vec3),
+    out: &mut dyn Write,
+) -> Result<Vec<(usize, EulerCurves)>> {
+    let names = safe_names(rig, |letter| letter.is_whitespace() || "{}".contains(letter));
+    let offset = |indent: &str, point: Vec3| {
+        let mut numbers = Vec::new();
+        push_point(&mut numbers, point);
+        format!("{indent}\tOFFSET{}", String::from_utf8_lossy(&numbers))
+    };
+    let end_site = |indent: &str, point| format!("{indent}End Site\n{indent}{{\n{}\n{indent}}}", offset(indent, point));
+    writeln!(out, "HIERARCHY")?;
+    let (mut channels, mut open) = (Vec::new(), Vec::new());
+    for (index, joint) in rig.joints.iter().enumerate() {
+        let indent = "\t".repeat(open.len());
+        // An end site has no name in the file, and readers call it after its parent.
+        let is_end = joint.parent.is_some_and(|parent| names[index] == format!("{}_End", names[parent]));
+        if is_end && rig.is_leaf(index) && joint.translations.is_empty() {
+            writeln!(out, "{}", end_site(&indent, joint.offset))?;
+        } else {
+            let curves = EulerCurves::for_rotations(&joint.rotations);
+            let turns = curves.order.map(|axis| format!("{}rotation", Axis::ALL[axis].letter().to_ascii_uppercase()));
+            let keyword = if index == 0 { "ROOT" } else { "JOINT" };
+            let places = if joint.translations.is_empty() { "3" } else { "6 Xposition Yposition Zposition" };
+            writeln!(out, "{indent}{keyword} {}\n{indent}{{\n{}", names[index], offset(&indent, joint.offset))?;
+            writeln!(out, "{indent}\tCHANNELS {places} {}", turns.join(" "))?;
+            if rig.is_leaf(index) {
+                writeln!(out, "{}", end_site(&format!("{indent}\t"), joint.tip))?;
+            }
+            channels.push((index, curves));
+            open.push(index);
+        }
+        let next_parent = rig.joints.get(index + 1).and_then(|next| next.parent);
+        while open.pop_if(|joint| Some(*joint) != next_parent).is_some() {
+            writeln!(out, "{}}}", "\t".repeat(open.len()))?;
+        }
+    }
+    Ok(channels)
+}
+
+/// A space and a number with fixed decimals. An hour of motion has eight million, on which `write!` would spend more
+/// time than the rest of the conversion.
+fn push_number(text: &mut Vec<u8>, value: f64, decimals: u32) {
+    let mut units = (value.abs() * f64::from(10_u32.pow(decimals)) + 0.5) as u64;
+    text.extend_from_slice(if value < 0.0 && units > 0 { b" -" } else { b" " });
+    let start = text.len();
+    for _ in 0..decimals {
+        text.push(b'0' + (units % 10) as u8);
+        units /= 10;
+    }
+    text.push(b'.');
+    loop {
+        text.push(b'0' + (units % 10) as u8);
+        units /= 10;
+        if units == 0 {
+            break text[start..].reverse();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_rounded_and_zero_has_no_sign() {
+        let mut text = Vec::new();
+        [0.0, -0.00004, -0.00006, 9.99996, -1234.5].into_iter().for_each(|value| push_number(&mut text, value, 4));
+        assert_eq!(text, b" 0.0000 0.0000 -0.0001 10.0000 -1234.5000");
+    }
+}

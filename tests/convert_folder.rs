@@ -1,0 +1,78 @@
+//! `skelplay convert FOLDER`: every take is written, and none is lost or overwritten.
+
+pub mod common;
+
+use std::fs;
+
+use common::{Folder, Take, error_of, stdout_of};
+use glam::Vec3;
+
+/// A folder `takes` with a short take under each of these names. Each has one point missing.
+fn takes(names: &[&str]) -> Folder {
+    let (folder, take) = (Folder::default(), Take::demo().cut(0..60).shifted(20..21, Take::KNEE, Vec3::NAN).csv());
+    for path in names.iter().map(|name| folder.path("takes").join(name)) {
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, &take).unwrap();
+    }
+    folder
+}
+
+fn files_in(folder: &Folder, name: &str) -> Vec<String> {
+    let files = walkdir::WalkDir::new(folder.path(name)).sort_by_file_name().into_iter().map(Result::unwrap);
+    let files = files.filter(|entry| entry.file_type().is_file());
+    files
+        .map(|file| file.path().strip_prefix(folder.path(name)).unwrap().to_string_lossy().replace('\\', "/"))
+        .collect()
+}
+
+#[test]
+fn the_tree_is_kept_and_a_bad_file_stops_nothing() {
+    let folder = takes(&["a.csv", "day 2/b.csv"]);
+    folder.write("takes/a0.csv", "");
+    let said = error_of(&mut folder.skelplay(&["convert", "takes", "-o", "clean", "--format", "trc", "--repair"]));
+    assert!(said.contains("a0.csv") && said.contains("Wrote 2 of 3 takes"), "{said}");
+    assert_eq!(files_in(&folder, "clean"), ["a.trc", "day 2/b.trc"]);
+}
+
+#[test]
+fn takes_that_would_share_a_name_keep_their_extensions() {
+    let folder = takes(&["a.csv", "a.txt"]);
+    stdout_of(&mut folder.skelplay(&["convert", "takes", "-o", "clean", "--format", "npy", "--force"]));
+    assert_eq!(files_in(&folder, "clean"), ["a.csv.npy", "a.txt.npy"]);
+}
+
+#[test]
+fn what_an_earlier_run_wrote_inside_the_folder_is_not_read() {
+    let folder = takes(&["a.csv", "b.csv"]);
+    let command = ["convert", "takes", "-o", "./takes/clean", "--repair", "--changes", "takes/changes.csv", "--force"];
+    (0..2).for_each(|_| _ = stdout_of(&mut folder.skelplay(&command)));
+    assert_eq!(files_in(&folder, "takes"), ["a.csv", "b.csv", "changes.csv", "clean/a.csv", "clean/b.csv"]);
+    let changes = fs::read_to_string(folder.path("takes/changes.csv")).unwrap();
+    let rows: Vec<&str> = changes.lines().skip(2).collect();
+    assert!(rows.len() == 2 && rows[0].contains("a.csv,20,") && rows[1].contains("b.csv,20,"), "{changes}");
+}
+
+#[test]
+fn no_output_replaces_another_take() {
+    let folder = takes(&["a.csv", "takes/a.csv"]);
+    let recorded = fs::read(folder.path("takes/a.csv")).unwrap();
+    for flags in [&["-o", "."][..], &["-o", "takes"], &["-o", "clean", "--changes", "takes/a.csv"]] {
+        let said = error_of(folder.skelplay(&["convert", "takes", "--repair", "--force"]).args(flags));
+        assert!(said.contains("input") && fs::read(folder.path("takes/a.csv")).unwrap() == recorded, "{said}");
+    }
+}
+
+#[test]
+fn a_review_exports_what_it_keeps_trimmed() {
+    let folder = takes(&["day1/a.csv", "rejected.csv", "undecided.csv"]);
+    let review = "# skelplay review 1\nfile,decision,from,to,note\nday1/a.csv,keep,30,39,\nrejected.csv,reject,,,\n";
+    folder.write("takes/mine.csv", review);
+    let command = ["convert", "takes", "-o", "clean", "--review", "takes/mine.csv", "--force"];
+    stdout_of(&mut folder.skelplay(&command));
+    assert_eq!(files_in(&folder, "clean"), ["day1/a.csv"]);
+    let written = Take::parse(&fs::read_to_string(folder.path("clean/day1/a.csv")).unwrap());
+    assert_eq!(written.distance(&Take::demo().cut(30..40)), 0.0);
+
+    folder.write("takes/mine.csv", format!("{review}gone.csv,keep,,,\n"));
+    assert!(error_of(&mut folder.skelplay(&command)).contains("gone.csv"));
+}
