@@ -1,0 +1,5 @@
+"""`python -m skelplay` is the `skelplay` command."""
+
+from ._program import main
+
+main()

@@ -1,0 +1,251 @@
+"""A take, and what can be done with it."""
+
+from __future__ import annotations
+
+import copyreg
+import json
+import operator
+import os
+import sys
+from collections.abc import Iterable
+from functools import cached_property
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import _native
+from ._animation import Animation
+from ._body import Body
+from ._errors import Error, warn
+from ._keywords import spell, words
+from ._reports import Comparison, Decision, Event, Finding, Report, from_json
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+    from typing_extensions import Unpack
+
+    from ._flags import CompareFlags, RenderFlags, RepairFlags, SaveFlags, ShowFlags, StrPath, ViewFlags
+
+PICKLE_VERSION = 1
+ANIMATION_SIZE = (480, 320)
+# A notebook stores what it displays, and must not hang on an hour of capture.
+PREVIEW_SECONDS = 10
+
+
+class Take:
+    """A recording in memory, from `skelplay.open` or `skelplay.from_array`.
+
+    A take never changes: its arrays are read-only, and `repair` and `trim` return a new one. It can be pickled.
+    """
+
+    notes: list[str]
+    """What `repair` did to this take, in whole sentences."""
+
+    def __init__(self, recording: _native.Recording, inputs: tuple[str, ...] = (), notes: Iterable[str] = ()) -> None:
+        if not isinstance(recording, _native.Recording):
+            raise TypeError("make a take with skelplay.open(path) or skelplay.from_array(points)")
+        self._recording, self._inputs, self.notes = recording, inputs, list(notes)
+
+    @property
+    def name(self) -> str:
+        """The file's path as it was given, or the name of the array."""
+        return self._recording.name
+
+    @cached_property
+    def bodies(self) -> list[Body]:
+        """Every person, animal or marker set. There is at least one."""
+        return [Body(self._recording, index, facts) for index, facts in enumerate(self._recording.bodies())]
+
+    @property
+    def points(self) -> NDArray[np.float32]:
+        """The first body's (frames, joints, 3) in the world: right-handed, +Y up, in metres. A missing point is NaN."""
+        return self.bodies[0].points
+
+    @property
+    def confidences(self) -> NDArray[np.float32] | None:
+        """The first body's (frames, joints) from 0 to 1, or None if the file has none."""
+        return self.bodies[0].confidences
+
+    @property
+    def joints(self) -> list[str]:
+        """The names of the first body's joints, in the order of `points`."""
+        return self.bodies[0].joints
+
+    @property
+    def bones(self) -> list[tuple[int, int]]:
+        """The first body's bones, as pairs of indices into `joints`."""
+        return self.bodies[0].bones
+
+    @property
+    def skeleton(self) -> str:
+        """The name of the first body's skeleton, such as "kinect2"."""
+        return self.bodies[0].skeleton
+
+    @property
+    def times(self) -> NDArray[np.float64]:
+        """Each frame's seconds on the file's own clock, which may start anywhere."""
+        return np.asarray(self._recording.times())
+
+    @property
+    def fps(self) -> float:
+        """The usual number of frames a second."""
+        return self._recording.fps
+
+    @property
+    def duration(self) -> float:
+        """Seconds from the first frame to the end of the last."""
+        return self._recording.duration
+
+    @property
+    def in_metres(self) -> bool:
+        """False where `points` are pixels or have no known unit."""
+        return self._recording.in_metres
+
+    @property
+    def events(self) -> list[Event]:
+        """The moments that the file marks, such as the foot strikes of a C3D."""
+        return [Event(*event) for event in self._recording.events()]
+
+    @property
+    def decisions(self) -> list[Decision]:
+        """How the layout, skeleton, up axis, unit and rate were decided, as `skelplay info` prints it."""
+        return [Decision(**decision) for decision in json.loads(self._recording.decisions())]
+
+    @property
+    def left_out(self) -> dict[str, str]:
+        """Each column or channel of the file that is not in the take, with the reason."""
+        return dict(self._recording.left_out())
+
+    def check(self, *, ignore: str | Iterable[str] | None = None) -> Report:
+        """Look for faults, as `skelplay check` does. `ignore` names kinds of finding to leave out."""
+        kinds = [kind for word in words("ignore", () if ignore is None else ignore) for kind in word.split(",")]
+        report = json.loads(_native.check(self._recording, kinds))
+        return from_json(Report, {**report, "findings": [from_json(Finding, one) for one in report["findings"]]})
+
+    def repair(self, **flags: Unpack[RepairFlags]) -> Take:
+        """Return a repaired copy, whose `notes` say what was done.
+
+        With no keyword it mends what `check` finds and leaves the rest, as `--repair` does. Otherwise it applies
+        the repairs that are named to the whole take: `unswap`, `despike`, `fill_gaps` (True, or the longest gap in
+        seconds), `smooth` (True, or a cutoff in hertz), `fix_bones`, `ground` and `lock_feet`. Add `repair=True`
+        for both.
+        """
+        recording, notes = _native.repair(self._recording, spell(flags) or [("repair", True)])
+        return Take(recording, self._inputs, [*self.notes, *notes])
+
+    def trim(self, start: int = 0, end: int | None = None) -> Take:
+        """Return the frames from `start` to `end`. Both are included, as in a finding."""
+        last = len(self.times) - 1
+        start, end = operator.index(start), last if end is None else operator.index(end)
+        if not 0 <= start <= end <= last:
+            raise ValueError(f"cannot trim to frames {start} to {end}; the frames are 0 to {last}")
+        return Take(self._recording.trim(start, end), self._inputs, self.notes)
+
+    def angles(self, *, body: int | str | None = None) -> dict[str, NDArray[np.floating[Any]]]:
+        """Measure joint angles, as `skelplay angles` does.
+
+        The result has "time" in seconds, and degrees under names such as "knee_flexion_l", with NaN where a joint is
+        missing. With several people each name starts with the person's, unless `body` chooses one by name or number.
+        """
+        columns, warnings = _native.angles(self._recording, None if body is None else str(body))
+        warn(warnings)
+        return {"time": self.times.copy(), **{name: np.array(degrees) for name, degrees in columns}}
+
+    def save(self, path: StrPath, **flags: Unpack[SaveFlags]) -> list[str]:
+        """Write the take, as `skelplay convert` does, and return notes such as what the format cannot hold.
+
+        The extension chooses the format: .csv, .trc, .c3d, .npy, .npz, .json, .bvh or .glb. An existing file is
+        replaced only with `force=True`, and the take's own file never. The other keywords are `format`, `rig`,
+        `resample`, `body`, `joints`, `drop`, `drop_virtual`, `rename` and `strip_prefix`.
+        """
+        return _native.save(self._recording, os.fsdecode(path), self._inputs, spell(flags))
+
+    def render(self, path: StrPath, *others: Take, **flags: Unpack[RenderFlags]) -> None:
+        """Draw the take, with any `others`, to a .png, .gif or .mp4 file, as `skelplay render` does.
+
+        It needs no display, and only MP4 needs ffmpeg. The keywords are the command's flags, such as `frame=96`,
+        `size=(640, 480)`, `view="side"`, `sheet=True`, `hide=["hud"]`, `align=True` and `force=True`.
+        """
+        recordings = _told_apart(self, *others)
+        inputs = [file for take in (self, *others) for file in take._inputs]
+        warn(_native.render(recordings, os.fsdecode(path), inputs, spell(flags)))
+
+    def animate(self, *others: Take, **flags: Unpack[ViewFlags]) -> Animation:
+        """Draw the whole take, with any `others`, as a GIF for a notebook. The keywords are those of `render`."""
+        gif, warnings = _native.animate(_told_apart(self, *others), spell({"size": ANIMATION_SIZE, **flags}))
+        warn(warnings)
+        return Animation(gif, "; ".join(take._summary() for take in (self, *others)))
+
+    def show(self, *others: Take, **flags: Unpack[ShowFlags]) -> None:
+        """Play the take, with any `others`, in a window, and return when that closes.
+
+        The keywords are the player's flags, such as `frame=96`, `paused=True`, `speed=0.5` and `align=True`. Where
+        there is no display, it plays in the terminal, or as an animation in a notebook.
+        """
+        recordings = _told_apart(self, *others)
+        if "ipykernel" in sys.modules and not _native.has_display():
+            # Whatever only steers the player means nothing to a GIF.
+            view: Any = {name: value for name, value in flags.items() if name not in ("paused", "at_end")}
+            import_module("IPython.display").display(self.animate(*others, **view) if others or view else self)
+            return
+        # Only this needs `subprocess`, which is slow to import.
+        from ._window import show
+
+        show(recordings, spell(flags))
+
+    def __repr__(self) -> str:
+        return f"<skelplay.Take {self._summary()}>"
+
+    def __reduce__(self) -> tuple[type[Take], tuple[object, ...]]:
+        return Take, (self._recording, self._inputs, self.notes)
+
+    def _repr_html_(self) -> str:
+        is_long = self.duration > PREVIEW_SECONDS
+        shown = self._recording.trim(0, self._recording.frame_at(PREVIEW_SECONDS)) if is_long else self._recording
+        gif, _ = _native.animate([shown], spell({"size": ANIMATION_SIZE}))
+        part = f". These are the first {PREVIEW_SECONDS} s; animate() draws it all." if is_long else ""
+        return Animation(gif, self._summary() + part)._repr_html_()
+
+    def _summary(self) -> str:
+        bodies = f"{len(self.bodies)} bodies, the first of " if len(self.bodies) > 1 else ""
+        timing = f"{len(self.times)} frames at {self.fps:.4g} fps"
+        return f"{self.name!r}: {timing}, {bodies}{len(self.joints)} joints ({self.skeleton})"
+
+
+def compare(reference: Take, take: Take, **flags: Unpack[CompareFlags]) -> Comparison:
+    """Align a take with a reference and measure the error that remains, as `skelplay compare` does.
+
+    `offset` gives the seconds by which the take starts after the reference, in place of finding them. `same_space`
+    fits no transform, `scale` fits a size too, and `warp` lets the pace vary. For the MPJPE of a prediction, give
+    `same_space=True, offset=0`.
+    """
+    recordings = _recordings(reference, take)
+    comparison = from_json(Comparison, json.loads(_native.compare(recordings[0], recordings[1], spell(flags))))
+    warn([f"{take.name}: {text}" for text in comparison.warnings])
+    return comparison
+
+
+def _recordings(*takes: Take) -> list[_native.Recording]:
+    for take in takes:
+        if not isinstance(take, Take):
+            raise TypeError(f"expected a take from skelplay.open or skelplay.from_array, not {type(take).__name__}")
+    return [take._recording for take in takes]
+
+
+def _told_apart(*takes: Take) -> list[_native.Recording]:
+    """A legend needs a name for each take, but a repaired take has that of its original, and arrays share one."""
+    recordings = _recordings(*takes)
+    for index, take in enumerate(takes):
+        if any(earlier.name == take.name for earlier in takes[:index]):
+            recordings[index] = take._recording.renamed(f"{take.name} ({index + 1})")
+    return recordings
+
+
+def _unpickle(version: int, packed: bytes) -> _native.Recording:
+    if version > PICKLE_VERSION:
+        raise Error(f"a newer skelplay pickled this take, in version {version}")
+    return _native.Recording.unpack(packed)
+
+
+copyreg.pickle(_native.Recording, lambda recording: (_unpickle, (PICKLE_VERSION, recording.pack())))

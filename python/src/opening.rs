@@ -1,0 +1,122 @@
+//! Finding takes, and making one from a file or from an array.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use pyo3::exceptions::{PyMemoryError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use skelplay::internals::api::dataset::{self, Found};
+use skelplay::internals::api::open::{self as api, Metadata, ReadFlags, Stamps, Tensor, Values};
+use skelplay::internals::cli::reading::ReadingArgs;
+use skelplay::internals::model::Body;
+use skelplay::internals::read::{ReadOptions, Source};
+
+use crate::errors::{failure, refusal};
+use crate::keywords::{Function, Keywords};
+use crate::recording::Recording;
+use crate::worker;
+
+const OPEN: Function = Function { name: "open", without: &[] };
+const FROM_ARRAY: Function = Function { name: "from_array", without: &["delimiter", "encoding", "select"] };
+
+/// A take, and the files that its keywords named.
+type Opened = (Recording, Vec<PathBuf>);
+
+/// The `RawArray` of `_opening.py`.
+#[derive(FromPyObject)]
+pub struct RawArray {
+    shape: Vec<usize>,
+    /// Floats of the machine's byte order, with the last axis running fastest.
+    data: PyBackedBytes,
+    is_double: bool,
+    /// The names of a data frame's columns, which count only where there are no `joints`.
+    header: Vec<String>,
+    joints: Vec<String>,
+    bones: Vec<[usize; 2]>,
+    times: Vec<f64>,
+}
+
+/// The takes in a folder, and why any part of it could not be searched.
+#[pyfunction]
+pub fn find(py: Python, folder: PathBuf) -> PyResult<(Vec<PathBuf>, Vec<String>)> {
+    worker::run(py, move || {
+        let (mut takes, mut failures) = (Vec::new(), Vec::new());
+        for Found { path, error } in dataset::find(&[folder]) {
+            match error {
+                None => takes.push(path),
+                Some(error) => failures.push(error.to_string()),
+            }
+        }
+        if takes.is_empty() { Err(failure(failures.join("\n"))) } else { Ok((takes, failures)) }
+    })
+}
+
+#[pyfunction]
+pub fn open(py: Python, path: PathBuf, keywords: Keywords) -> PyResult<Opened> {
+    let flags = OPEN.parse::<ReadingArgs>(&[], &keywords)?.flags();
+    worker::run(py, move || {
+        let take = api::open(&Source::File(path), &options(&flags)?).map_err(failure)?;
+        Ok((take.into(), flags.files()))
+    })
+}
+
+#[pyfunction]
+pub fn open_array(py: Python, name: String, array: RawArray, keywords: Keywords) -> PyResult<Opened> {
+    let flags = FROM_ARRAY.parse::<ReadingArgs>(&[], &keywords)?.flags();
+    worker::run(py, move || {
+        let (joints, bones) = (array.joints.clone(), array.bones.clone());
+        let mut take = api::open_tensor(&name, array.into_tensor()?, &options(&flags)?).map_err(refusal)?;
+        take.bodies.iter_mut().try_for_each(|body| insist_on(&joints, &bones, body))?;
+        Ok((take.into(), flags.files()))
+    })
+}
+
+/// Detection weighs the names and bones in a file, and may drop them. The caller's own must all be used.
+fn insist_on(names: &[String], bones: &[[usize; 2]], body: &mut Body) -> PyResult<()> {
+    let count = body.joint_count();
+    if ![0, count].contains(&names.len()) {
+        return Err(PyValueError::new_err(format!(
+            "joints has {} names, but the array has {count} joints",
+            names.len()
+        )));
+    }
+    if let Some(end) = bones.as_flattened().iter().find(|&&end| end >= count) {
+        return Err(PyValueError::new_err(format!("bones names joint {end}, but the joints are 0 to {}", count - 1)));
+    }
+    let joints = &mut Arc::make_mut(&mut body.skeleton).joints;
+    joints.iter_mut().zip(names).for_each(|(joint, name)| joint.name.clone_from(name));
+    Ok(())
+}
+
+/// A skeleton file may be a bad file. Whatever else fails here is a wrong keyword.
+fn options(flags: &ReadFlags) -> PyResult<ReadOptions> {
+    flags.options().map_err(|error| match flags.files().iter().any(|file| file.is_file()) {
+        true => refusal(error),
+        false => PyValueError::new_err(error.to_string()),
+    })
+}
+
+impl RawArray {
+    fn into_tensor(self) -> PyResult<Tensor> {
+        let Self { shape, data, is_double, header, joints, bones, times } = self;
+        let names = if joints.is_empty() { header } else { joints };
+        let values = match is_double {
+            true => Values::F64(numbers(&data, f64::from_ne_bytes)?),
+            false => Values::F32(numbers(&data, f32::from_ne_bytes)?),
+        };
+        let stamps_are = if times.is_empty() { Stamps::Absent } else { Stamps::Times(Some(1.0)) };
+        let metadata = Metadata { names, bones, stamps: times, stamps_are, ..Metadata::default() };
+        Ok(Tensor { shape, values, metadata, ..Tensor::default() })
+    }
+}
+
+/// Rust ends the process where a plain allocation fails, and the caller chooses the size of this one.
+fn numbers<T, const BYTES: usize>(data: &[u8], number: impl Fn([u8; BYTES]) -> T) -> PyResult<Vec<T>> {
+    let (chunks, mut numbers) = (data.as_chunks().0, Vec::new());
+    numbers
+        .try_reserve_exact(chunks.len())
+        .map_err(|_| PyMemoryError::new_err("there is no room to copy the array"))?;
+    numbers.extend(chunks.iter().copied().map(number));
+    Ok(numbers)
+}

@@ -1,0 +1,149 @@
+//! A take, as Python holds it.
+
+use std::sync::Arc;
+
+use pyo3::exceptions::PyIndexError;
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use skelplay::internals::analysis::words::doubt;
+use skelplay::internals::model::{self, Body};
+
+use crate::array::Array;
+use crate::errors::failure;
+use crate::worker;
+
+/// It never changes, so arrays and jobs can share it.
+#[pyclass(frozen, module = "skelplay._native")]
+pub struct Recording(pub Arc<model::Recording>);
+
+/// All of a body but its numbers.
+#[derive(IntoPyObject)]
+struct BodyFacts {
+    name: String,
+    skeleton: String,
+    joints: Vec<String>,
+    bones: Vec<(usize, usize)>,
+    first_frame: usize,
+}
+
+impl From<model::Recording> for Recording {
+    fn from(take: model::Recording) -> Self {
+        Self(Arc::new(take))
+    }
+}
+
+#[pymethods]
+impl Recording {
+    #[getter]
+    fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    #[getter]
+    fn fps(&self) -> f64 {
+        self.0.reading.fps
+    }
+
+    #[getter]
+    fn duration(&self) -> f64 {
+        self.0.duration()
+    }
+
+    #[getter]
+    fn in_metres(&self) -> bool {
+        self.0.reading.in_metres()
+    }
+
+    #[getter]
+    fn origin(&self) -> [f64; 3] {
+        self.0.reading.origin.to_array()
+    }
+
+    fn times(&self) -> Array {
+        Array::within(&self.0, model::Recording::times)
+    }
+
+    /// Those of reading it, and the doubts about how it was read.
+    fn warnings(&self) -> Vec<String> {
+        let all = self.0.warnings.iter().cloned().chain(self.0.reading.doubts().map(doubt));
+        all.map(|text| format!("{}: {text}", self.0.name)).collect()
+    }
+
+    fn decisions(&self) -> PyResult<String> {
+        serde_json::to_string(&self.0.reading.decisions).map_err(failure)
+    }
+
+    fn left_out(&self) -> Vec<(&str, &str)> {
+        self.0.reading.left_out.iter().map(|one| (&*one.name, &*one.reason)).collect()
+    }
+
+    fn events(&self) -> Vec<(&str, &str, f64)> {
+        self.0.events.iter().map(|event| (&*event.name, &*event.context, event.time)).collect()
+    }
+
+    fn bodies(&self) -> Vec<BodyFacts> {
+        let facts = |body: &Body| BodyFacts {
+            name: body.name.clone(),
+            skeleton: body.skeleton.name.clone(),
+            joints: body.skeleton.joints.iter().map(|joint| joint.name.clone()).collect(),
+            bones: body.skeleton.bones.iter().map(|bone| bone.ends.into()).collect(),
+            first_frame: body.frames().start,
+        };
+        self.0.bodies.iter().map(facts).collect()
+    }
+
+    /// From the body's entry to its exit.
+    fn points(&self, body: usize) -> PyResult<Array> {
+        self.body(body).map(|_| Array::within(&self.0, |take| take.bodies[body].points()))
+    }
+
+    /// One for each of `points`, if the file has any.
+    fn confidences(&self, body: usize) -> PyResult<Option<Array>> {
+        let body = self.body(body)?;
+        let of_frame =
+            |frame| (0..body.joint_count()).map(move |joint| body.confidence(frame, joint).unwrap_or(f32::NAN));
+        Ok(body.has_confidences().then(|| Array::of(body.frames().flat_map(of_frame).collect())))
+    }
+
+    fn frame_at(&self, elapsed: f64) -> usize {
+        self.0.frame_at(elapsed)
+    }
+
+    /// The frames from `start` to `end`, both included, with the bodies that are in them.
+    fn trim(&self, py: Python, start: usize, end: usize) -> PyResult<Self> {
+        let whole = self.0.clone();
+        worker::run(py, move || {
+            let mut take = Arc::unwrap_or_clone(whole);
+            take.keep(start..end + 1);
+            let is_seen = |body: &Body| body.frames().any(|frame| !body.pose(frame).is_empty());
+            if take.bodies.iter().any(is_seen) {
+                take.bodies.retain(is_seen);
+            }
+            Ok(take.into())
+        })
+    }
+
+    fn renamed(&self, name: String) -> Self {
+        let mut take = model::Recording::clone(&self.0);
+        take.name = name;
+        take.into()
+    }
+
+    /// As MessagePack, which keeps every bit of a float and the names of the fields.
+    fn pack(&self, py: Python) -> PyResult<Vec<u8>> {
+        let take = self.0.clone();
+        worker::run(py, move || rmp_serde::to_vec_named(&*take).map_err(failure))
+    }
+
+    #[staticmethod]
+    fn unpack(py: Python, packed: PyBackedBytes) -> PyResult<Self> {
+        let damaged = |error| failure(format_args!("the pickled take is damaged: {error}"));
+        worker::run(py, move || rmp_serde::from_slice::<model::Recording>(&packed).map(Self::from).map_err(damaged))
+    }
+}
+
+impl Recording {
+    fn body(&self, index: usize) -> PyResult<&Body> {
+        self.0.bodies.get(index).ok_or_else(|| PyIndexError::new_err("there is no such body"))
+    }
+}
