@@ -107,25 +107,25 @@ class Bench:
     def window(self) -> Iterator[Result]:
         for label, take in (("30 s", self.take(30 * FPS)), ("1 h", self.take(HOUR))):
             times = self.pictures([take, "--screenshot"], self.peer("pygame", take, "first-frame"), "out.png", 1)
-            yield Result(f"first frame in a window, {label} take / pygame (s)", *times, 0.7)
+            yield Result(f"first frame in a window, {label} take / pygame (s)", *times, 0.45)
 
     def png(self) -> Iterator[Result]:
         take = self.take(30 * FPS)
         times = self.pictures(["render", take, "-o"], self.peer("matplotlib", take, "first-frame"), "out.png", 1)
-        yield Result("PNG / matplotlib (s)", *times, 0.05)
+        yield Result("PNG / matplotlib (s)", *times, 0.025)
 
     def mp4(self) -> Iterator[Result]:
         take = self.take(VIDEO_FRAMES)
         times = self.pictures(["render", take, "-o"], self.peer("pygame", take, "video"), "out.mp4", VIDEO_FRAMES)
-        yield Result(f"{VIDEO_FRAMES}-frame MP4 / pygame (s)", *times, 0.9)
+        yield Result(f"{VIDEO_FRAMES}-frame MP4 / pygame (s)", *times, 0.55)
 
     def load(self) -> Iterator[Result]:
         hour = self.take(HOUR)
-        for command, target in (("info", 1.0), ("check", 3.0)):
+        for command, target in (("info", 0.75), ("check", 1.25)):
             ours, peer = pair([self.binary, command, hour, "--json"], self.peer("polars", hour), 5)
             require_frames(json.loads(ours.printed)["frames"], HOUR, command)
             yield Result(f"{command}, 1 h take / polars parse (s)", ours.seconds, float(peer.printed), target)
-        yield Result("check, 1 h take / polars parse (MiB)", ours.mebibytes, peer.mebibytes, 0.5)
+        yield Result("check, 1 h take / polars parse (MiB)", ours.mebibytes, peer.mebibytes, 0.3)
 
     def scale(self) -> Iterator[Result]:
         check: Command = [self.binary, "check", "--json"]
