@@ -1,0 +1,121 @@
+"""Import the BVH and GLB files that `convert` writes in Blender, and give the GLB files to the Khronos validator."""
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+HERE = Path(__file__).resolve().parent
+DEMO = HERE.parents[1] / "data/demo-synthetic.csv"
+VALIDATOR = "gltf-validator@2.0.0-dev.3.10"
+VALIDATE = """
+const bytes = require("fs").readFileSync(process.argv[1]);
+const validation = require("gltf-validator").validateBytes(new Uint8Array(bytes));
+validation.then(report => console.log(JSON.stringify(report.issues)));
+"""
+# Metres. Blender and skelplay read the same rig, so only rounding parts them. Fixed bones move the recorded joints.
+FROM_RIG = 0.0005
+FROM_RECORDING = 0.02
+Joints = dict[str, NDArray[np.float64]]
+
+
+@dataclass
+class Trial:
+    source: Path
+    output: str
+    flags: tuple[str, ...] = ()
+
+
+def read(skelplay: str, take: Path) -> Joints:
+    """Each joint's positions as skelplay reads them. With several people, a name is `person:joint`."""
+    table = subprocess.run([skelplay, "convert", take, "-o", "-"], check=True, capture_output=True, text=True).stdout
+    _, header, *rows = table.splitlines()
+    points = np.genfromtxt(rows, delimiter=",")[:, 1:].reshape(len(rows), -1, 3)
+    return dict(zip((name.removesuffix("_x") for name in header.split(",")[1::3]), points.swapaxes(0, 1), strict=True))
+
+
+def imported(rig: Path) -> Joints:
+    armatures = json.loads(Path(f"{rig}.json").read_text())
+    return {
+        f"{person}:{bone}" if len(armatures) > 1 else bone: np.array(points)
+        for person, bones in armatures.items()
+        for bone, points in bones.items()
+    }
+
+
+def furthest(ours: Joints, theirs: Joints) -> float:
+    return max(float(np.nanmax(np.linalg.norm(points - theirs[name], axis=1))) for name, points in ours.items())
+
+
+def write(path: Path, joints: Joints) -> Path:
+    header = "# skelplay 1 up=+y unit=m\ntime," + ",".join(f"{name}_{axis}" for name in joints for axis in "xyz")
+    points = np.hstack(list(joints.values()))
+    rows = np.column_stack([np.arange(len(points)) / 30, points])
+    np.savetxt(path, rows, fmt="%.6f", delimiter=",", header=header, comments="")
+    return path
+
+
+def trials(skelplay: str, folder: Path) -> list[Trial]:
+    demo = read(skelplay, DEMO)
+    people = {"A": np.array([0, 0, 0]), "B": np.array([1.5, 0, 0.5])}
+    pair = {f"{person}:{name}": points + shift for person, shift in people.items() for name, points in demo.items()}
+    keypoints = {name: points for name, points in demo.items() if name.endswith(("Left", "Right"))}
+    one_person = [(DEMO, "kinect"), (write(folder / "limbs.csv", keypoints), "limbs")]
+    return [
+        *(Trial(source, f"{name}.{extension}") for source, name in one_person for extension in ("bvh", "glb")),
+        *(Trial(DEMO, f"humanoid.{extension}", ("--rig", "humanoid")) for extension in ("bvh", "glb")),
+        Trial(write(folder / "pair.csv", pair), "pair.glb"),
+    ]
+
+
+def validate(rig: Path) -> None:
+    done = subprocess.run(["node", "-e", VALIDATE, rig], cwd=rig.parent, check=True, stdout=subprocess.PIPE)
+    issues = json.loads(done.stdout)
+    assert issues["numErrors"] == issues["numWarnings"] == 0, issues
+    print(f"{rig.name}: the Khronos validator finds no error and no warning")
+
+
+def compare(skelplay: str, trial: Trial, rig: Path) -> None:
+    in_blender = imported(rig)
+    from_rig = furthest(in_blender, read(skelplay, rig))
+    assert from_rig < FROM_RIG, f"{rig.name}: Blender and skelplay differ by {from_rig} m"
+    recorded = read(skelplay, trial.source)
+    if "humanoid" in trial.flags:
+        bones = {"Elbow": "ForeArm", "Wrist": "Hand", "Knee": "Leg", "Ankle": "Foot"}
+        recorded = {side + bones[joint]: recorded[joint + side] for joint in bones for side in ("Left", "Right")}
+    from_recording = furthest(recorded, in_blender)
+    assert from_recording < FROM_RECORDING, f"{rig.name}: a joint lies {from_recording} m from the recorded one"
+    print(f"{rig.name}: within {1000 * from_rig:.2f} mm of skelplay, {1000 * from_recording:.1f} mm of the recording")
+
+
+def main(skelplay: str, folder: Path) -> None:
+    planned = trials(skelplay, folder)
+    rigs = [folder / trial.output for trial in planned]
+    for trial, rig in zip(planned, rigs, strict=True):
+        subprocess.run([skelplay, "convert", trial.source, "-o", rig, *trial.flags], check=True, capture_output=True)
+
+    # Blender takes its Python from PATH, and must not find a virtual environment there.
+    blender = shutil.which("blender") or sys.exit("Blender is not installed")
+    script = ["--python-exit-code", "1", "--python", str(HERE / "blender_joints.py"), "--", *map(str, rigs)]
+    environment = {"PATH": str(Path(blender).parent), "HOME": str(folder)}
+    subprocess.run([blender, "--background", *script], env=environment, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(["npm", "install", "--silent", "--prefix", folder, VALIDATOR], check=True)
+    for trial, rig in zip(planned, rigs, strict=True):
+        compare(skelplay, trial, rig)
+        if rig.suffix == ".glb":
+            validate(rig)
+        else:
+            apart = furthest(imported(rig), read(skelplay, Path(f"{rig}.glb")))
+            assert apart < FROM_RIG, f"{rig.name}: skelplay reads Blender's own GLB file {apart} m off"
+            print(f"{rig.name}: skelplay reads Blender's GLB export within {1000 * apart:.2f} mm")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(sys.argv[1], Path(scratch))

@@ -1,0 +1,49 @@
+"""Runs inside Blender: imports each rig named after `--`, and stores where Blender puts its joints as RIG.json.
+
+A BVH file is also exported as RIG.glb.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+import bpy
+import numpy as np
+from io_anim_bvh import import_bvh
+
+FPS = 30
+# Debian 12's importers fail on any file: they use a name and a mode that its NumPy and its Python have dropped.
+vars(np).setdefault("bool", bool)
+import_bvh.open = lambda path, _mode: Path(path).open()
+
+
+def load(rig: Path) -> None:
+    """Imports a rig into an empty scene with the settings that the manual gives."""
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    bpy.context.scene.render.fps = FPS
+    if rig.suffix == ".bvh":
+        bpy.ops.import_anim.bvh(filepath=str(rig), global_scale=0.01)
+    else:
+        bpy.ops.import_scene.gltf(filepath=str(rig))
+
+
+def joints() -> dict[str, dict[str, list[list[float]]]]:
+    """For each armature and bone, its position in every frame, with +Y up as in skelplay."""
+    armatures = [item for item in bpy.context.scene.objects if item.type == "ARMATURE"]
+    found: dict[str, dict[str, list[list[float]]]] = {armature.name: {} for armature in armatures}
+    ends = [round(end) for action in bpy.data.actions for end in action.frame_range]
+    for frame in range(min(ends), max(ends) + 1):
+        bpy.context.scene.frame_set(frame)
+        for armature in armatures:
+            for bone in armature.pose.bones:
+                x, y, z = armature.matrix_world @ bone.head
+                found[armature.name].setdefault(bone.name, []).append([x, z, -y])
+    return found
+
+
+if __name__ == "__main__":
+    for name in sys.argv[sys.argv.index("--") + 1 :]:
+        load(Path(name))
+        Path(f"{name}.json").write_text(json.dumps(joints()))
+        if name.endswith(".bvh"):
+            bpy.ops.export_scene.gltf(filepath=f"{name}.glb")
