@@ -2,22 +2,10 @@
 
 use glam::Vec3;
 
-use crate::error::{Error, Result};
-use crate::limits::{MAX_JOINTS, MAX_SAMPLES};
 use crate::model::{Body, Event, Recording};
 
 pub fn count(take: &Recording) -> usize {
     take.bodies.iter().map(Body::joint_count).sum()
-}
-
-/// Every body gets its columns in every frame, and what is written must open again.
-pub fn check_size(take: &Recording, frames: usize) -> Result<()> {
-    let joints = count(take);
-    if joints > MAX_JOINTS || (joints + 1).saturating_mul(frames) > MAX_SAMPLES {
-        return Err(Error::new(format!("{joints} joints in each of {frames} frames are past the limits of a take"))
-            .hint("write one person with --body, or a part of the take with --from and --to"));
-    }
-    Ok(())
 }
 
 /// `Body:Joint` where there are several bodies.

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::{c3d, columns, csv, json, notes, numpy, rig, trc};
+use super::{c3d, csv, json, notes, numpy, rig, size, trc};
 use crate::analysis::rig::RigStyle;
 use crate::error::{Error, Result};
 use crate::model::Recording;
@@ -61,7 +61,7 @@ impl Format {
 
     /// Returns notes for the user, such as what the format cannot hold.
     pub fn write(self, take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
-        columns::check_size(take, take.frame_count())?;
+        size::check(take, take.frame_count(), self)?;
         let mut notes = match self {
             Self::Csv => csv::write(take, out),
             Self::Trc => trc::write(take, out),

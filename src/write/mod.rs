@@ -9,6 +9,7 @@ mod notes;
 mod numpy;
 mod output;
 pub mod rig;
+mod size;
 #[cfg(test)]
 mod tests;
 mod text;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::Format;
+use super::{Format, size};
 use crate::model::{Bone, Event, Recording, Role, SkeletonKind, Unit, Up};
 use crate::read::tests::{FRAMES, HEAD, poses, read, rows, timed_table, with_line, xyz, xyz_labels};
 
@@ -186,4 +186,13 @@ fn version_1_of_the_csv_opens() {
     assert_eq!(joint_names(&take), [["'x"], ["Hip"]]);
     let points = [(0, 0), (1, 0), (1, 1)].map(|(body, frame)| take.bodies[body].point(frame, 0));
     assert_eq!(points, [Some(Vec3::ZERO), None, Some(Vec3::new(4.0, 5.0, 600.0))]);
+}
+
+#[test]
+fn a_file_too_large_to_open_again_is_not_written() {
+    let take = read(timed_table());
+    let fits = |points: usize, format| size::check(&take, points / (take.bodies[0].joint_count() + 1), format).is_ok();
+    for (format, millions) in [(Format::Json, 9), (Format::Npz, 33), (Format::Csv, 70)] {
+        assert!(fits(millions * 1_000_000, format) && !fits((millions + 1) * 1_000_000, format), "{format:?}");
+    }
 }

@@ -7,7 +7,7 @@ use std::io::Write;
 use glam::{DVec3, Vec3};
 use parameters::{MAX_DIMENSION, MAX_TEXT_BYTES, Parameters};
 
-use super::columns;
+use super::{Format, columns, size};
 use crate::detect::Signature;
 use crate::error::Result;
 use crate::model::{Recording, Unit};
@@ -32,7 +32,7 @@ struct Frames {
 pub fn write(take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
     let mut notes = Vec::new();
     let frames = Frames::of(take, &mut notes);
-    columns::check_size(take, frames.count)?;
+    size::check(take, frames.count, Format::C3d)?;
     let unit = if take.reading.in_metres() { Unit::Millimetres } else { Unit::None };
     let parameters = parameters(take, &frames, unit, &mut notes)?;
     out.write_all(&header(take, &frames, first_data_block(&parameters)))?;

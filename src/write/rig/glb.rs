@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::{safe_names, shapes};
 use crate::analysis::rig::{Rig, RigJoint};
 use crate::error::{Error, Result};
+use crate::limits::MAX_HELD_BYTES;
 use crate::model::Side;
 
 /// The codes of glTF for types of component, and for a buffer view that holds vertices.
@@ -43,15 +44,16 @@ pub fn write(rigs: &[Rig], out: &mut dyn Write) -> Result<()> {
     let mut text = document.to_string().into_bytes();
     text.resize(text.len().next_multiple_of(4), b' ');
 
-    let word = |length: usize| {
-        let too_large =
-            |_| Error::new("a GLB file cannot hold more than 4 GiB").hint("write a part with --from and --to");
-        u32::try_from(length).map(u32::to_le_bytes).map_err(too_large)
-    };
-    let header = [*b"glTF", word(2)?, word(12 + 8 + text.len() + 8 + scene.buffer.len())?];
-    out.write_all(header.as_flattened())?;
+    // What skelplay writes must open again.
+    let length = 12 + 8 + text.len() + 8 + scene.buffer.len();
+    if length > MAX_HELD_BYTES {
+        let cause = format!("the .glb file would be larger than the limit of {} MiB", MAX_HELD_BYTES >> 20);
+        return Err(Error::new(cause).hint("write a part of the take with --from and --to"));
+    }
+    let word = |number: usize| (number as u32).to_le_bytes();
+    out.write_all([*b"glTF", word(2), word(length)].as_flattened())?;
     for (kind, chunk) in [(*b"JSON", &text), (*b"BIN\0", &scene.buffer)] {
-        out.write_all([word(chunk.len())?, kind].as_flattened())?;
+        out.write_all([word(chunk.len()), kind].as_flattened())?;
         out.write_all(chunk)?;
     }
     Ok(())
