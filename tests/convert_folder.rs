@@ -76,3 +76,12 @@ fn a_review_exports_what_it_keeps_trimmed() {
     folder.write("takes/mine.csv", format!("{review}gone.csv,keep,,,\n"));
     assert!(error_of(&mut folder.skelplay(&command)).contains("gone.csv"));
 }
+
+#[test]
+fn what_the_format_cannot_hold_is_said_once() {
+    let folder = takes(&["a.csv", "b.csv", "c.csv"]);
+    let output = folder.skelplay(&["convert", "takes", "-o", "clean", "--format", "npy"]).output().unwrap();
+    let said = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(said.matches("does not hold").count(), 1, "{said}");
+    assert!(said.contains("For 3 takes: The .npy file does not hold joint names"), "{said}");
+}

@@ -86,7 +86,7 @@ pub fn save(py: Python, take: &Recording, path: PathBuf, inputs: Vec<PathBuf>, k
         let destination = Destination::open(&path, &options.save, &inputs).map_err(refusal)?;
         require_sure(&take).map_err(failure)?;
         options.selection.resolve(&take).map_err(refusal)?;
-        Ok(convert(Arc::unwrap_or_clone(take), destination, &options, None).map_err(failure)?.notes)
+        Ok(convert(Arc::unwrap_or_clone(take), destination, &options, None).map_err(failure)?.notes_and_losses())
     })
 }
 

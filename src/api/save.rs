@@ -42,11 +42,14 @@ impl Destination {
         self.format
     }
 
-    /// Returns sentences for the user, such as what the format cannot hold. A file is written whole or not at all.
+    /// Sentences that say what the take has and the file will not.
+    pub fn losses(&self, take: &Recording) -> Vec<String> {
+        sentences(self.format.losses(take))
+    }
+
+    /// Returns sentences for the user, such as how well a rig fits. A file is written whole or not at all.
     pub fn save(self, take: &Recording) -> Result<Vec<String>> {
-        let write = |out: &mut dyn Write| -> Result<Vec<String>> {
-            Ok(self.format.write(take, out)?.iter().map(|note| capitalised(note) + ".").collect())
-        };
+        let write = |out: &mut dyn Write| self.format.write(take, out).map(sentences);
         let Some(file) = self.file else {
             let mut out = BufWriter::new(io::stdout().lock());
             let notes = write(&mut out)?;
@@ -54,4 +57,8 @@ impl Destination {
         };
         file.write(write)
     }
+}
+
+fn sentences(notes: Vec<String>) -> Vec<String> {
+    notes.iter().map(|note| capitalised(note) + ".").collect()
 }

@@ -1,5 +1,6 @@
 //! `skelplay convert`: a take or a folder in another format, repaired, trimmed or resampled.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -110,7 +111,7 @@ fn convert_take(args: &Args, options: &ConvertOptions) -> Result<()> {
         None => open(&Source::Demo, &args.reading.options()?)?,
     };
     let converted = ChangeList::write(list, |changes| convert(take, destination, options, changes))?;
-    converted.notes.iter().for_each(print::note);
+    converted.notes_and_losses().iter().for_each(print::note);
     Ok(())
 }
 
@@ -118,14 +119,18 @@ fn convert_folder(args: &Args, folder: &Path, options: &ConvertOptions) -> Resul
     let job = FolderJob::plan(folder, &args.output, args.review.as_deref(), &args.reading.flags(), options)?;
     job.notes.iter().for_each(print::note);
     let progress = Progress::new(job.take_count(), "takes");
-    let mut verdicts = Vec::new();
+    let (mut verdicts, mut losses) = (Vec::new(), BTreeMap::<String, usize>::new());
     let report = |outcome: Outcome| {
         progress.suspend(|| print_outcome(&outcome));
-        verdicts.extend(outcome.converted.ok().map(|converted| converted.verdict));
+        if let Ok(converted) = outcome.converted {
+            verdicts.push(converted.verdict);
+            converted.losses.into_iter().for_each(|loss| *losses.entry(loss).or_default() += 1);
+        }
     };
     job.run(args.changes.as_deref(), || progress.advance(), report)?;
     drop(progress);
 
+    losses.iter().for_each(|(loss, &takes)| print::note(format_args!("For {}: {loss}", count(takes, "take"))));
     let all = count(job.take_count(), "take");
     print::note(format_args!("Wrote {} of {all} to {}.", verdicts.len(), args.output.display()));
     if verdicts.iter().any(Option::is_some) {

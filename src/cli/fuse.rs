@@ -50,7 +50,8 @@ pub fn run(args: &Args) -> Result<()> {
         others.push((take, alignment));
     }
     let fusion = fuse::fuse(&reference, &others, args.span);
-    destination.save(&fusion.take)?.iter().for_each(print::note);
+    let losses = destination.losses(&fusion.take);
+    destination.save(&fusion.take)?.iter().chain(&losses).for_each(print::note);
 
     let report = agreement(&reference, &others, &fusion);
     if args.output.as_os_str() == "-" {

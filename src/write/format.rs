@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::{c3d, csv, json, notes, numpy, rig, size, trc};
+use super::{c3d, csv, json, losses, numpy, rig, size, trc};
 use crate::analysis::rig::RigStyle;
 use crate::error::{Error, Result};
 use crate::model::Recording;
@@ -59,10 +59,15 @@ impl Format {
         }
     }
 
-    /// Returns notes for the user, such as what the format cannot hold.
+    /// Tells the user what the take has and a file of this format does not.
+    pub fn losses(self, take: &Recording) -> Vec<String> {
+        losses::describe(take, self)
+    }
+
+    /// Returns notes for the user, such as how well a rig fits the take.
     pub fn write(self, take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
         size::check(take, take.frame_count(), self)?;
-        let mut notes = match self {
+        match self {
             Self::Csv => csv::write(take, out),
             Self::Trc => trc::write(take, out),
             Self::C3d => c3d::write(take, out),
@@ -71,9 +76,7 @@ impl Format {
             Self::Json => json::write(take, out),
             Self::Bvh(style) => rig::write_bvh(take, style, out),
             Self::Glb(style) => rig::write_glb(take, style, out),
-        }?;
-        notes.extend(notes::losses(take, self));
-        Ok(notes)
+        }
     }
 }
 

@@ -5,7 +5,7 @@ mod columns;
 mod csv;
 mod format;
 mod json;
-mod notes;
+mod losses;
 mod numpy;
 mod output;
 pub mod rig;

@@ -20,12 +20,7 @@ pub fn write_npy(take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
         }
         _ => write_points(take, &[take.frame_count(), columns::count(take), 3], out)?,
     }
-    let Signature { up, unit, .. } = Signature::of_world(&take.reading);
-    Ok(vec![format!(
-        "the .npy file does not hold joint names, bones or times; to keep them, write .npz. To open the .npy file \
-         again, add `--up {up} --unit {unit} --fps {}`",
-        take.reading.fps
-    )])
+    Ok(Vec::new())
 }
 
 pub fn write_npz(take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {

@@ -18,7 +18,7 @@ fn written(take: &Recording, format: Format) -> Vec<u8> {
 const SIGNED: [Format; 5] = [Format::Csv, Format::Trc, Format::C3d, Format::Npz, Format::Json];
 
 fn notes(take: &Recording, format: Format) -> String {
-    format.write(take, &mut Vec::new()).unwrap().join("\n")
+    [format.write(take, &mut Vec::new()).unwrap(), format.losses(take)].concat().join("\n")
 }
 
 fn joint_names(take: &Recording) -> Vec<Vec<String>> {

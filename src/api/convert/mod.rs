@@ -29,8 +29,16 @@ pub struct ConvertOptions {
 pub struct Converted {
     /// What was changed or left out, in whole sentences.
     pub notes: Vec<String>,
+    /// What the file cannot hold. The takes of a folder mostly share these sentences.
+    pub losses: Vec<String>,
     /// After the repairs, if any were asked for.
     pub verdict: Option<Verdict>,
+}
+
+impl Converted {
+    pub fn notes_and_losses(self) -> Vec<String> {
+        [self.notes, self.losses].concat()
+    }
 }
 
 /// Repairs come before the selection, since they draw on every joint and body. `changes` gets rows of a `ChangeList`.
@@ -55,6 +63,7 @@ pub fn convert(
     if let Some(fps) = options.resample {
         take = resample(&take, fps)?;
     }
+    done.losses = destination.losses(&take);
     done.notes.extend(destination.save(&take)?);
     Ok(done)
 }

@@ -89,7 +89,7 @@ impl Workspace {
                 }
             };
             require_sure(&take)?;
-            let notes = convert(take, destination, &options, None)?.notes;
+            let notes = convert(take, destination, &options, None)?.notes_and_losses();
             Ok([vec![format!("Saved {}.", path.display())], notes].concat().join("\n"))
         });
         Ok(Saving { job, output, takes_done: Arc::default() })

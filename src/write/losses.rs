@@ -2,9 +2,10 @@
 
 use super::{Format, columns};
 use crate::analysis::words;
+use crate::detect::Signature;
 use crate::model::{Body, Recording};
 
-pub fn losses(take: &Recording, format: Format) -> Vec<String> {
+pub fn describe(take: &Recording, format: Format) -> Vec<String> {
     let has_rotations = |body: &Body| body.rotations(body.frames().start).is_some();
     let contents: [(&str, bool, &[Format]); 3] = [
         ("confidences", take.bodies.iter().any(Body::has_confidences), &[Format::Npz, Format::Json]),
@@ -13,12 +14,22 @@ pub fn losses(take: &Recording, format: Format) -> Vec<String> {
     ];
     let is_among = |holders: &[Format]| holders.iter().any(|holder| holder.extension() == format.extension());
     let lost = contents.into_iter().filter(|(_, is_present, holders)| *is_present && !is_among(holders));
-    let describe = |(what, _, holders): (&str, bool, &[Format])| {
+    let sentence = |(what, _, holders): (&str, bool, &[Format])| {
         let holders: Vec<String> = holders.iter().map(|holder| format!(".{}", holder.extension())).collect();
         let holders = words::joined(&holders, "or");
         format!("the .{} file does not hold the {what}; to keep them, write {holders}", format.extension())
     };
-    lost.map(describe).chain(unread(take)).collect()
+    let bare = (format == Format::Npy).then(|| bare_array(take));
+    bare.into_iter().chain(lost.map(sentence)).chain(unread(take)).collect()
+}
+
+fn bare_array(take: &Recording) -> String {
+    let Signature { up, unit, .. } = Signature::of_world(&take.reading);
+    format!(
+        "the .npy file does not hold joint names, bones or times; to keep them, write .npz. To open the .npy file \
+         again, add `--up {up} --unit {unit} --fps {}`",
+        take.reading.fps
+    )
 }
 
 /// Analog channels, angles and the like never enter a take, so no format carries them over.
