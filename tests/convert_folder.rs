@@ -85,3 +85,12 @@ fn what_the_format_cannot_hold_is_said_once() {
     assert_eq!(said.matches("does not hold").count(), 1, "{said}");
     assert!(said.contains("For 3 takes: The .npy file does not hold joint names"), "{said}");
 }
+
+#[test]
+fn the_list_of_changes_never_replaces_the_review() {
+    let (folder, path) = (takes(&["a.csv"]), "takes/skelplay-review.csv");
+    let review = "# skelplay review 1\nfile,decision,from,to,note\na.csv,keep,,,\n";
+    folder.write(path, review);
+    error_of(&mut folder.skelplay(&["convert", "takes", "-o", "clean", "--repair", "--force", "--changes", path]));
+    assert_eq!(fs::read_to_string(folder.path(path)).unwrap(), review);
+}

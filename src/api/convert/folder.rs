@@ -15,7 +15,7 @@ use crate::api::open::{self, ReadFlags};
 use crate::api::save::{Destination, Format};
 use crate::error::{Error, Result};
 use crate::read::{Moment, ReadOptions, Source};
-use crate::review::{Choice, Entry, Review};
+use crate::review::{self, Choice, Entry, Review};
 
 /// Bytes of one take's changes that wait in memory for their turn. More go to a temporary file.
 const CHANGES_IN_MEMORY: usize = 1 << 20;
@@ -60,7 +60,9 @@ impl<'a> FolderJob<'a> {
     ) -> Result<Self> {
         let extension = output_format(folder, output, options)?.extension();
         let (mut found, mut notes) = (dataset::find(&[folder.to_owned()]), Vec::new());
-        let others: HashSet<PathBuf> = reading.files().iter().map(AsRef::as_ref).chain(review).map(resolved).collect();
+        // The folder's own review file is protected even where it is not followed.
+        let settings = [reading.files(), vec![folder.join(review::FILE_NAME)]].concat();
+        let others: HashSet<PathBuf> = settings.iter().map(AsRef::as_ref).chain(review).map(resolved).collect();
         found.retain(|file| !others.contains(&resolved(&file.path)));
         let (whole, inner) = (resolved(folder), resolved(output));
         let is_output = |file: &mut Found| inner.starts_with(&whole) && resolved(&file.path).starts_with(&inner);
