@@ -100,6 +100,15 @@ CASES |= {
 
 
 @case(".parquet")
+def decimals_with_nulls(path: Path) -> Take:
+    points = WALK.copy()
+    points[:, 5] = np.where(np.arange(FRAMES)[:, None] > 30, np.nan, points[:, 5])
+    table = pl.DataFrame(np.c_[TIMES, points.reshape(FRAMES, -1)], ["time", *COLUMNS], nan_to_null=True)
+    table.cast(pl.Decimal(9, 5)).write_parquet(path)
+    return Take(points, fps=FPS, name="KneeLeft")
+
+
+@case(".parquet")
 def freemocap(path: Path) -> Take:
     body, rigid = (LONG.assign(model="mediapipe.body", trajectory=own) for own in ("3d_xyz", "rigid_3d_xyz"))
     centre = body[body.keypoint == NAMES[0]].assign(keypoint="total_body_center_of_mass", trajectory="total_body_com")
