@@ -14,7 +14,7 @@ use timer::FrameTimer;
 use super::ReadOptions;
 use crate::container::{Batch, Record};
 use crate::detect::{self, BodySource, Declared, Interpretation};
-use crate::error::{Error, Result};
+use crate::error::{Error, Kind, Result};
 use crate::limits::{MAX_BODIES, MAX_SAMPLES};
 use crate::model::{Body, Recording};
 
@@ -60,7 +60,8 @@ impl Assembler {
         let starts = sample.poses().map(|(record, ..)| record).filter(|record| record.starts_frame);
         let stamps: Vec<f64> = starts.map(|record| record.stamp).collect();
         let Interpretation { reading, timing, bodies: sources, warnings } =
-            detect::interpret(declared, &poses, &stamps, &options.overrides)?;
+            detect::interpret(declared, &poses, &stamps, &options.overrides)
+                .map_err(|error| with_first_fault(error, sample))?;
         let world_from_source = if options.untransformed { Mat3::IDENTITY } else { reading.world_from_source };
         let mut recording = Recording::new(name, reading, Vec::new());
         recording.warnings = warnings;
@@ -271,6 +272,14 @@ impl Assembler {
 /// `turn` has a determinant of 1: the axis of a rotation follows a mirror with its sign changed.
 fn in_turned_axes(rotation: Quat, turn: Mat3) -> Quat {
     Quat::from_vec4((turn * rotation.xyz()).extend(rotation.w))
+}
+
+/// A table may seem empty because of the way that its numbers are written.
+fn with_first_fault(error: Error, sample: &Batch) -> Error {
+    match sample.faults.first().filter(|_| error.kind() == Kind::NoData) {
+        Some(fault) => error.hint(format!("the first row that cannot be read is line {}: {}", fault.line, fault.cause)),
+        None => error,
+    }
 }
 
 /// A tracker that sees nobody still gives places, which would spoil detection.

@@ -72,6 +72,14 @@ fn rows_wider_than_their_header_are_unsure() {
 }
 
 #[test]
+fn a_table_with_no_readable_point_names_a_cell_that_is_no_number() {
+    let file =
+        format!("{}\n{}", xyz_labels(), rows(|_| String::new(), |point| format!("{},{},2.5-", point.x, point.y)));
+    let said = refusal(file);
+    assert!(said.contains("line 2: \"2.5-\" in column 3 is not a number"), "{said}");
+}
+
+#[test]
 fn a_table_of_impossible_places_has_no_data() {
     let file = format!("{}\n{}", xyz_labels(), rows(|_| String::new(), |point| xyz(1e20 * point)));
     assert!(refusal(file).contains("every joint is missing"));
