@@ -71,7 +71,7 @@ impl Verdict {
         match self {
             Self::Ok => "nothing needs a look",
             Self::Warn => "usable, with places to look at",
-            Self::Fail => "record it again",
+            Self::Fail => "repair it, or record it again",
         }
     }
 }
