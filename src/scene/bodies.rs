@@ -74,10 +74,11 @@ fn pieces_of(scene: &Scene, figure: &Figure) -> Vec<Piece> {
     let mut pieces = Vec::new();
     let mut is_covered = vec![false; actor.body.joint_count()];
     if scene.viewer.layers().has(Layer::Solid) {
+        let figure_depth = figure.depth();
         for piece in solid::pieces(figure) {
             let colour = colour(piece.side, &piece.joints);
             piece.joints.iter().chain(&piece.covers).for_each(|&joint| is_covered[joint] = true);
-            let seen = Solid::seen(scene, figure, &piece);
+            let seen = Solid::seen(scene, figure, figure_depth, &piece);
             pieces.extend(seen.map(|solid| Piece { depth: solid.depth, form: Form::Solid(solid), colour }));
         }
     }

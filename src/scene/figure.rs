@@ -83,6 +83,12 @@ impl<'a> Figure<'a> {
         (0..self.actor.body.joint_count()).filter_map(|joint| Some((joint, self.joint(joint)?.0)))
     }
 
+    /// The mean depth of the joints that are drawn.
+    pub fn depth(&self) -> f32 {
+        let (sum, count) = self.spots().fold((0.0, 0.0), |(sum, count), (_, spot)| (sum + spot.depth, count + 1.0));
+        sum / count
+    }
+
     /// Where a joint is and its radius in points, if it is drawn.
     pub fn joint(&self, joint: usize) -> Option<(Spot, f32)> {
         let point = self.actor.point(joint).filter(|_| !self.actor.body.skeleton.is_virtual(joint))?;

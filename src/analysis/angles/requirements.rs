@@ -1,8 +1,8 @@
 //! What a take must have before rotations can be told from it.
 
-use crate::analysis::check::check;
+use crate::analysis::check::is_mirrored;
 use crate::error::{Error, Result};
-use crate::model::{Body, Kind, Recording, Role, Side, Space};
+use crate::model::{Body, Recording, Role, Side, Space};
 
 /// The joints of an arm and of a leg, from the trunk outwards.
 pub const LIMBS: [[Role; 3]; 2] = [[Role::Shoulder, Role::Elbow, Role::Wrist], [Role::Hip, Role::Knee, Role::Ankle]];
@@ -51,6 +51,5 @@ pub fn warning(take: &Recording) -> Option<&'static str> {
             "the depth in this file is only a guess, which distorts every angle; use the tracker's world coordinates",
         );
     }
-    let is_mirrored = check(take).findings.iter().any(|finding| finding.kind == Kind::Mirrored);
-    is_mirrored.then_some("the take is a mirror image, so knees and elbows bend the wrong way; add --mirror")
+    is_mirrored(take).then_some("the take is a mirror image, so knees and elbows bend the wrong way; add --mirror")
 }

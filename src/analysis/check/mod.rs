@@ -55,6 +55,14 @@ pub fn check_ignoring(take: &Recording, ignored: &[Kind]) -> Report {
     verdict::judge(take, &bodies, results.findings, results.skipped)
 }
 
+/// Whether `check` would call some body a mirror image. No other rule is run.
+pub fn is_mirrored(take: &Recording) -> bool {
+    let sampling = Sampling::of(take);
+    source::strays(take).into_par_iter().enumerate().any(|(index, strays)| {
+        mirrored::check(&CheckedBody::new(take, &sampling, index, strays)).is_ok_and(|found| !found.is_empty())
+    })
+}
+
 /// The outcomes of several rules.
 #[derive(Default)]
 struct Results {

@@ -35,8 +35,8 @@ pub fn ground(editor: &mut Editor) -> Result<Option<Grounded>, Refusal> {
     let take = editor.take();
     let mut bodies: Vec<&Body> = take.bodies.iter().collect();
     bodies.sort_by_key(|body| Reverse(body.frames().len()));
-    let floors = bodies.into_iter().map(|body| floor_of(take, body));
-    let (centre, normal) = floors.reduce(Result::or).unwrap_or(Err("there is no body"))?;
+    let first_floor = |found: Result<_, Refusal>, body| found.or_else(|_| floor_of(take, body));
+    let (centre, normal) = bodies.into_iter().fold(Err("there is no body"), first_floor)?;
     let (tilt, rise) = (normal.xz().length().asin(), -(centre.y + take.reading.origin.y as f32));
     if tilt < NEGLIGIBLE && rise.abs() < NEGLIGIBLE * take.bodies[0].size {
         return Ok(None);

@@ -42,14 +42,16 @@ pub fn pair(reference: &Path, arguments: &[PathBuf]) -> Result<Pairing> {
     for (argument, path) in arguments.iter().enumerate() {
         let takes = dataset::find(std::slice::from_ref(path));
         let is_data_set = !is_one_take(path, &takes);
-        let mut unmatched: BTreeSet<&PathBuf> = references.by_path.values().flatten().collect();
+        let mut unmatched = is_data_set.then(|| references.by_path.values().flatten().collect::<BTreeSet<_>>());
         for Found { path: take, error, .. } in takes {
             let own = || pairing.common_reference.clone().map_or_else(|| references.of(&take, path), Ok);
             let reference = error.map_or_else(own, Err);
-            reference.iter().for_each(|reference| _ = unmatched.remove(reference));
+            if let (Some(unmatched), Ok(reference)) = (&mut unmatched, &reference) {
+                unmatched.remove(reference);
+            }
             pairing.pairs.push(Pair { argument, reference, take });
         }
-        pairing.unmatched.push(is_data_set.then(|| unmatched.into_iter().cloned().collect()));
+        pairing.unmatched.push(unmatched.map(|left| left.into_iter().cloned().collect()));
     }
     Ok(pairing)
 }

@@ -66,7 +66,9 @@ impl Preview {
 
 /// Shows every other take as it was recorded.
 fn show_only(repaired: Option<(usize, RepairPreview)>, session: &mut Session) {
-    if let Some(before) = session.viewer().takes().iter().position(|take| take.original.is_some()) {
+    let before = session.viewer().takes().iter().position(|take| take.original.is_some());
+    // A new preview of the same take replaces the old one, with no check of the original in between.
+    if let Some(before) = before.filter(|&before| repaired.as_ref().is_none_or(|(take, _)| *take != before)) {
         session.preview_repair(before, None);
     }
     if let Some((take, preview)) = repaired {

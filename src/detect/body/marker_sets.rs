@@ -77,10 +77,11 @@ impl Labels {
         let is_worn =
             |(point, _): &(usize, &str)| poses.is_empty() || poses.iter().any(|pose| pose[*point].is_finite());
         let labels = || names.iter().map(|name| without_prefix(name)).enumerate().rev().filter(is_worn);
+        let mut counts = HashMap::new();
         let unprefixed = labels().filter_map(|(point, label)| {
             let (prefix, label) = label.split_once('_')?;
-            let is_common =
-                2 * names.iter().filter(|name| without_prefix(name).starts_with(prefix)).count() > names.len();
+            let count = || names.iter().filter(|name| without_prefix(name).starts_with(prefix)).count();
+            let is_common = 2 * *counts.entry(prefix).or_insert_with(count) > names.len();
             (is_common && !prefix.eq_ignore_ascii_case("l") && !prefix.eq_ignore_ascii_case("r"))
                 .then_some((point, label))
         });

@@ -40,13 +40,12 @@ pub struct Solid {
 
 impl Solid {
     /// `None` if a ball is behind the eye, or has the eye inside it.
-    pub fn seen(scene: &Scene, figure: &Figure, piece: &Piece) -> Option<Self> {
+    pub fn seen(scene: &Scene, figure: &Figure, figure_depth: f32, piece: &Piece) -> Option<Self> {
         let lens = &scene.lens;
         let spot = |ball: &Ball| lens.point(ball.centre).filter(|spot| lens.parallel || spot.depth > ball.radius);
         let spots: Vec<Spot> = piece.balls.iter().map(spot).collect::<Option<_>>()?;
         let depth = spots.iter().map(|spot| spot.depth).sum::<f32>() / spots.len() as f32;
-        let (sum, count) = figure.spots().fold((0.0, 0.0), |(sum, count), (_, spot)| (sum + spot.depth, count + 1.0));
-        let dimness = (0.08 + DEPTH_SHADE * (depth - sum / count) / figure.height).clamp(0.0, 0.4);
+        let dimness = (0.08 + DEPTH_SHADE * (depth - figure_depth) / figure.height).clamp(0.0, 0.4);
         let discs = spots.iter().zip(&piece.balls).map(|(spot, ball)| (spot.at, ball.radius * spot.scale)).collect();
         Some(Self { discs, front: piece.front, depth, dimness })
     }

@@ -21,8 +21,8 @@ pub(super) fn group(poses: &mut [Pose], places: &Places, levels: usize, frame_le
         poses.iter().any(|pose| pose.place.number.is_some()) && seen().all(|place| place.number.is_some());
     let has_times = poses.iter().any(|pose| pose.place.time.is_some());
     let has_ids = seen().all(|place| place.id.is_some());
-    let has_several_ids =
-        has_ids && places.has_sure_ids && seen().any(|own| own.id != seen().next().and_then(|first| first.id));
+    let first_id = seen().next().and_then(|first| first.id);
+    let has_several_ids = has_ids && places.has_sure_ids && seen().any(|own| own.id != first_id);
     // Detections are listed one by one, or person by person, and only their stamps show which share a frame.
     let is_by_stamp = frame_level.is_some_and(|depth| depth > 0) || levels == 1 && (has_numbers || has_several_ids);
     let stamp = |place: &Place| place.number.filter(|_| has_numbers).or(place.time).unwrap_or(place.index as f64);
