@@ -22,7 +22,6 @@ from cases import (
     Take,
     case,
     pixels,
-    saved,
     scored,
 )
 from json_files import PAIR_2D, dump, dump_frames, flat, named, xyz
@@ -33,7 +32,7 @@ HAND = WALK[:, :21] / 8
 
 
 def document(name: str, contents: object, expected: Take) -> None:
-    CASES[f"{name}.json"] = saved(lambda path: dump(path, contents, expected), expected)
+    CASES[f"{name}.json"] = lambda path: dump(path, contents, expected)
 
 
 def each_frame(name: str, frame: Callable[[int, Floats], object], expected: Take) -> None:

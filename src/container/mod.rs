@@ -36,4 +36,4 @@ pub use guard::check_unpacked;
 pub use input::{Head, Input, Probe};
 pub use registry::open;
 pub use stored::{StoredRow, StoredRows, Value};
-pub use tree::{Array, Entry, Tree};
+pub use tree::{Array, Entry, Tree, stride};

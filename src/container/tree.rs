@@ -197,6 +197,11 @@ pub fn count(shape: &[usize]) -> usize {
     shape.iter().fold(1, |count: usize, length| count.saturating_mul(*length))
 }
 
+/// The values between one step along an axis and the next.
+pub fn stride(shape: &[usize], axis: usize, is_column_major: bool) -> usize {
+    count(if is_column_major { &shape[..axis] } else { &shape[axis + 1..] })
+}
+
 pub fn widen(values: Values) -> Vec<f64> {
     match values {
         Values::F32(values) => values.into_iter().map(f64::from).collect(),

@@ -74,7 +74,7 @@ impl Bar<'_> {
 
     /// Fills the part of the track that stands for these seconds.
     fn stretch(&self, row: &mut Row, seconds: &Range<f64>, sign: &str, colour: Colour) {
-        if seconds.end < self.layout.timeline.start || seconds.start > self.layout.timeline.end {
+        if !self.layout.shows(seconds) {
             return;
         }
         let [first, last] = [seconds.start, seconds.end].map(|time| self.column(self.layout.x_of(time)));

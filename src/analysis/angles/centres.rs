@@ -8,7 +8,7 @@ use glam::{Mat3, Vec3};
 use serde::Deserialize;
 
 use crate::model::stats::{median, spread};
-use crate::model::{Body, Pose, Role, Side};
+use crate::model::{Body, Pose, Role, Side, without_prefix};
 
 /// Frames that are enough to tell a body's proportions and habits.
 pub const SAMPLED_FRAMES: usize = 400;
@@ -254,7 +254,7 @@ fn worn(body: &Body, markers: impl Iterator<Item = usize>) -> Points {
 /// Narrows each side's hip points to the markers from which its centre is estimated.
 fn choose_hip_markers(body: &Body, sides: &mut [Limbs<Points>; 2]) -> Hips {
     let is_one_of = |marker: usize, words: &[String]| {
-        let name = body.skeleton.joints[marker].name.rsplit(':').next().unwrap_or_default().to_lowercase();
+        let name = without_prefix(&body.skeleton.joints[marker].name).to_lowercase();
         words.iter().any(|word| name.contains(word))
     };
     let on_both_sides = |wanted: &dyn Fn(usize) -> bool| {

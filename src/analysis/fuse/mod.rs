@@ -8,6 +8,7 @@ mod vote;
 use glam::Vec3;
 
 use super::align::Alignment;
+use super::bones::length;
 use super::check::check;
 use super::mean::{Mean, share};
 use crate::model::stats::{median, spread};
@@ -186,10 +187,8 @@ fn tolerances(reference: &Recording, body: &Body, sensors: &[Sensor]) -> Vec<f32
 /// `after` has `added` more frames at its start.
 fn bone_ratios<'a>(before: &'a Body, after: &'a Body, added: usize) -> impl Iterator<Item = f32> + 'a {
     before.skeleton.bones.iter().filter(|bone| bone.rigid).filter_map(move |bone| {
-        let length =
-            |body: &Body, frame| Some(body.point(frame, bone.ends[0])?.distance(body.point(frame, bone.ends[1])?));
         let ratios = spread(before.frames(), SAMPLED_FRAMES)
-            .filter_map(|frame| Some(length(after, added + frame)? / length(before, frame)?));
+            .filter_map(|frame| Some(length(after, bone.ends, added + frame)? / length(before, bone.ends, frame)?));
         median(ratios.filter(|ratio| ratio.is_finite()))
     })
 }

@@ -13,7 +13,7 @@ use glam::Vec3;
 use super::text::undecodable_warning;
 use super::{Batch, Content, Decoder, Head, Input, Metadata, Probe, Record, Stamps, Tracks, check_joints};
 use crate::error::{Error, Result};
-use crate::model::{Event, LeftOut, Unit, Up};
+use crate::model::{Event, LeftOut, Unit, Up, without_prefix};
 use header::Header;
 use numbers::Processor;
 use parameters::Parameters;
@@ -114,7 +114,7 @@ fn markers(parameters: &Parameters, count: usize, metadata: &mut Metadata) -> Ve
     let lists = MODEL_OUTPUTS.map(|list| (list, parameters.strings("POINT", list).into_iter().collect::<HashSet<_>>()));
     let mut kept = Vec::new();
     for (index, (name, label)) in names.into_iter().zip(&labels).enumerate() {
-        let spellings = [label, label.rsplit(':').next().unwrap_or(label)];
+        let spellings = [label, without_prefix(label)];
         let has_it = |names: &HashSet<String>| !label.is_empty() && spellings.iter().any(|name| names.contains(*name));
         match lists.iter().find(|(_, names)| has_it(names)) {
             Some((list, _)) => {

@@ -35,6 +35,11 @@ pub fn all() -> &'static [Skeleton] {
     &PRESETS
 }
 
+/// Whether some preset has this many joints.
+pub fn any_has(joints: usize) -> bool {
+    all().iter().any(|preset| preset.joints.len() == joints)
+}
+
 pub fn find(name: &str) -> Option<Skeleton> {
     all().iter().find(|preset| preset.name.eq_ignore_ascii_case(name)).cloned()
 }

@@ -2,7 +2,7 @@
 
 use super::guess::Guess;
 use super::layout::Layout;
-use crate::container::{Dimension, Tensor, check_joints};
+use crate::container::{Dimension, Tensor, check_joints, stride};
 use crate::detect::presets;
 use crate::error::{Error, Result};
 use crate::limits::MAX_COLUMNS;
@@ -49,13 +49,8 @@ impl ArrayAxis {
 impl ArrayAxes {
     pub fn of(tensor: &Tensor) -> Result<Self> {
         let Tensor { shape, dimensions, metadata, .. } = tensor;
-        let axis = |index: usize| {
-            let faster = if tensor.is_column_major { &shape[..index] } else { &shape[index + 1..] };
-            ArrayAxis {
-                length: shape[index],
-                stride: faster.iter().fold(1, |stride: usize, length| stride.saturating_mul(*length)),
-            }
-        };
+        let axis =
+            |index: usize| ArrayAxis { length: shape[index], stride: stride(shape, index, tensor.is_column_major) };
         let declared = |dimension| dimensions.iter().take(shape.len()).position(|own| *own == dimension).map(axis);
         let axes = match (declared(Dimension::Joints), declared(Dimension::Coordinates)) {
             (joints @ Some(_), Some(values)) if COORDINATE_COUNTS.contains(&values.length) => {
@@ -86,7 +81,7 @@ impl ArrayAxes {
         let has_names = axes.iter().any(|axis| axis.length == named);
         let is_a_skeleton = |axis: &ArrayAxis| match has_names {
             true => axis.length == named,
-            false => presets::all().iter().any(|preset| preset.joints.len() == axis.length),
+            false => presets::any_has(axis.length),
         };
         match axes[..] {
             [joints, values] if is_a_skeleton(&joints) && is_coordinates(&values) => axes.insert(0, ArrayAxis::SINGLE),
@@ -127,7 +122,7 @@ impl ArrayAxes {
             let steps = starts.filter_map(|at| Some(change(at)?.hypot(change(at.checked_add(self.values.stride)?)?)));
             median(steps.filter(|step| step.is_normal())).unwrap_or(f64::NAN)
         };
-        let is_a_skeleton = |axis: ArrayAxis| presets::all().iter().any(|preset| preset.joints.len() == axis.length);
+        let is_a_skeleton = |axis: ArrayAxis| presets::any_has(axis.length);
         // Unrelated poses in a row are far apart too, so their number of joints has to speak for them.
         let may_be_joints = (2..=MAX_USUAL_JOINTS).contains(&self.frames.length)
             && (is_a_skeleton(self.frames) || !is_a_skeleton(joints));

@@ -4,11 +4,9 @@ use super::route::{Step, members};
 use super::survey::{Finding, Rank};
 use super::vocabulary::{ROTATIONS, says};
 use crate::container::{Tree, excerpt};
-use crate::detect::words;
+use crate::detect::{Signature, words};
 use crate::error::{Error, Result};
 
-/// The newest version of skelplay's own JSON and NPZ that is understood.
-const VERSION: f64 = 1.0;
 /// A root and 21 joints, 23 joints, with hands, and with a face too: three angles for each.
 const BODY_MODEL_WIDTHS: [usize; 6] = [63, 66, 69, 72, 156, 165];
 const KEYS_LISTED: usize = 8;
@@ -21,9 +19,8 @@ pub fn is_own(tree: &Tree) -> bool {
 
 /// Refuses what has the shape of a take and would be read wrongly.
 pub fn check_format(tree: &Tree) -> Result<()> {
-    if let Some(version) =
-        tree.get("version").and_then(Tree::number).filter(|version| is_own(tree) && *version > VERSION)
-    {
+    let is_too_new = |version: &f64| is_own(tree) && *version > f64::from(Signature::VERSION);
+    if let Some(version) = tree.get("version").and_then(Tree::number).filter(is_too_new) {
         return Err(Error::new(format!("this file has version {version} of skelplay's format, which is too new"))
             .hint("update skelplay"));
     }

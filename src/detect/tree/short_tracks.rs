@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use crate::container::{Array, Batch, Dimension, Metadata, Record, Tracks, check_joints, check_unpacked};
+use crate::container::{Array, Batch, Dimension, Metadata, Record, Tracks, check_joints, check_unpacked, stride};
 use crate::error::{Error, Result};
 use crate::limits::{MAX_BODIES, MAX_SAMPLES};
 
@@ -19,10 +19,7 @@ struct Axes([(usize, usize); 4]);
 impl Axes {
     /// An axis that the array lacks has the length 1.
     fn of(array: &Array, dimensions: &[Dimension]) -> Self {
-        let axis = |index: usize| {
-            let faster = if array.is_column_major { &array.shape[..index] } else { &array.shape[index + 1..] };
-            (array.shape[index], faster.iter().fold(1, |stride: usize, length| stride.saturating_mul(*length)))
-        };
+        let axis = |index: usize| (array.shape[index], stride(&array.shape, index, array.is_column_major));
         Self(AXES.map(|wanted| dimensions.iter().position(|own| *own == wanted).map_or((1, 1), axis)))
     }
 

@@ -128,9 +128,7 @@ impl Gestures {
                 return viewer.act(action);
             }
             let ends = [(viewer.clock.loop_in, Action::LoopIn), (viewer.clock.loop_out, Action::LoopOut)];
-            let is_near = |time: f64| {
-                (bar.timeline.start..=bar.timeline.end).contains(&time) && (bar.x_of(time) - at.x).abs() <= HANDLE_REACH
-            };
+            let is_near = |time: f64| bar.shows(&(time..time)) && (bar.x_of(time) - at.x).abs() <= HANDLE_REACH;
             grip = ends
                 .into_iter()
                 .find(|(end, _)| end.is_some_and(is_near))

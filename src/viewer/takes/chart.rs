@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::sync::{Arc, Weak};
 
 use super::{BodyId, Findings, PlacedTake, elapsed_span, is_local};
+use crate::analysis::runs::extend_runs;
 use crate::model::{Body, Kind, Recording, Severity};
 use crate::viewer::Viewer;
 
@@ -87,19 +88,16 @@ fn rows_of(index: usize, take: &PlacedTake) -> impl Iterator<Item = ChartRow> {
 }
 
 /// Each run of frames in which a joint is missing, between the body's entry and its exit.
-fn gaps(body: &Body) -> Vec<(usize, Range<usize>)> {
-    let (mut gaps, mut missing_since) = (Vec::new(), vec![None; body.joint_count()]);
-    let frames = body.frames();
-    for frame in frames.start..=frames.end {
+fn gaps(body: &Body) -> impl Iterator<Item = (usize, Range<usize>)> {
+    let mut by_joint = vec![Vec::new(); body.joint_count()];
+    for frame in body.frames() {
         let pose = body.pose(frame);
-        for (joint, since) in missing_since.iter_mut().enumerate() {
-            if frame < frames.end && pose.point(joint).is_none() {
-                since.get_or_insert(frame);
-            } else if let Some(start) = since.take() {
-                gaps.push((joint, start..frame));
+        for (joint, runs) in by_joint.iter_mut().enumerate() {
+            if pose.point(joint).is_none() {
+                extend_runs(runs, frame);
             }
         }
     }
-    gaps.retain(|(joint, _)| !body.skeleton.is_virtual(*joint));
-    gaps
+    let real = by_joint.into_iter().enumerate().filter(|(joint, _)| !body.skeleton.is_virtual(*joint));
+    real.flat_map(|(joint, runs)| runs.into_iter().map(move |run| (joint, run)))
 }

@@ -208,6 +208,12 @@ fn label_of(name: &str) -> String {
     capitalised(&name.replace(['-', '_'], " "))
 }
 
+/// Controls that stay at the foot of a panel while the rest scrolls.
+fn footer(name: &'static str) -> Panel {
+    let frame = Frame::NONE.inner_margin(egui::Margin { top: 8, ..egui::Margin::ZERO });
+    Panel::bottom(name).frame(frame).resizable(false)
+}
+
 fn scroll_area(name: &str) -> ScrollArea {
     ScrollArea::vertical().id_salt(name).auto_shrink(false).min_scrolled_height(0.0)
 }

@@ -2,10 +2,10 @@
 
 use std::fmt::Display;
 
-use egui::{Button, Frame, Panel, RichText, Ui};
+use egui::{Button, RichText, Ui};
 
 use super::style::colour;
-use super::{Pass, scroll_area, widgets};
+use super::{Pass, footer, scroll_area, widgets};
 use crate::api::workspace::Command;
 use crate::detect::SkeletonChoice;
 use crate::model::{Basis, Topic, Unit, Up};
@@ -18,8 +18,7 @@ impl Pass<'_> {
     pub(super) fn reading(&mut self, ui: &mut Ui) {
         let (workspace, mut flags) = (self.workspace, self.workspace.flags().clone());
         if workspace.list().is_some() && workspace.has_own_flags() {
-            let frame = Frame::NONE.inner_margin(egui::Margin { top: 8, ..egui::Margin::ZERO });
-            Panel::bottom("sharing").frame(frame).resizable(false).show(ui, |ui| {
+            footer("sharing").show(ui, |ui| {
                 self.caption(ui, "This choice lasts until you open another take. To export with it, use it for all.");
                 if self.main_button(ui, "Use for all takes").clicked() {
                     self.send(Command::ShareReading);

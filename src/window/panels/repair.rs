@@ -1,17 +1,16 @@
 //! A switch for each repair, what it did, and the command that does the same.
 
-use egui::{Frame, Panel, RichText, Ui};
+use egui::{RichText, Ui};
 
 use super::browser::{Purpose, suggested_output};
 use super::style::{colour, verdict_sign};
-use super::{Pass, label_of, scroll_area, widgets};
+use super::{Pass, footer, label_of, scroll_area, widgets};
 use crate::api::repair::Repair;
 use crate::api::workspace::{Command, RepairSummary};
 
 impl Pass<'_> {
     pub(super) fn repair(&mut self, ui: &mut Ui) {
-        let frame = Frame::NONE.inner_margin(egui::Margin { top: 8, ..egui::Margin::ZERO });
-        Panel::bottom("saving").frame(frame).resizable(false).show(ui, |ui| {
+        footer("saving").show(ui, |ui| {
             let output = suggested_output(self.workspace, Purpose::Save).with_added_extension("csv");
             self.command_line(ui, self.workspace.save_command(&output));
             if ui.add_enabled_ui(self.viewer.is_read(), |ui| self.main_button(ui, "Save as…")).inner.clicked() {

@@ -1,10 +1,10 @@
 //! The list of a folder's takes, with its filter and its order.
 
-use egui::{Align, Align2, Button, Frame, Layout, Panel, Rect, RichText, Ui, vec2};
+use egui::{Align, Align2, Button, Layout, Rect, RichText, Ui, vec2};
 
 use super::style::{SMALL, TEXT, colour, verdict_sign};
 use super::widgets::{self, elide_middle};
-use super::{Pass, scroll_area};
+use super::{Pass, footer, scroll_area};
 use crate::analysis::words::count;
 use crate::api::workspace::Command;
 use crate::model::Verdict;
@@ -20,8 +20,7 @@ const UNREADABLE: &str = "?";
 impl Pass<'_> {
     pub(super) fn takes(&mut self, ui: &mut Ui, list: &TakeList) {
         self.arrangement(ui, list);
-        let frame = Frame::NONE.inner_margin(egui::Margin { top: 8, ..egui::Margin::ZERO });
-        Panel::bottom("decision").frame(frame).resizable(false).show(ui, |ui| self.decision(ui, list));
+        footer("decision").show(ui, |ui| self.decision(ui, list));
         if list.listed().is_empty() {
             self.caption(ui, "No take matches the filter.");
         }

@@ -6,6 +6,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::Feet;
 use super::track::Track;
+use crate::analysis::noise::Bounds;
 use crate::analysis::repair::scope::{FADE_S, faded};
 use crate::analysis::runs::runs;
 use crate::analysis::sampling::frames_in;
@@ -18,7 +19,7 @@ const PLANTED_SHARE: f32 = 0.25;
 const NOISE_FACTOR: f32 = 4.0;
 const RELEASE_FACTOR: f32 = 2.0;
 /// Body sizes a second, within which the first of those limits stays: 7 to 35 cm a second for an adult.
-const SPEED_LIMITS: (f32, f32) = (0.04, 0.2);
+const SPEED_LIMITS: Bounds = Bounds { least: 0.04, most: 0.2 };
 /// A share of the body's size, by which a planted joint may be over its resting height, beyond the floor's scatter.
 const HIGHEST: f32 = 0.012;
 /// A break in a contact is noise if it is over within these seconds, and within this share of the body's size.
@@ -84,7 +85,7 @@ fn contacts(feet: &Feet, track: &Track, resting_height: f32) -> Vec<Range<usize>
     let speeds: Vec<Option<f32>> =
         track.frames.clone().map(|frame| track.velocity(take, frame).map(Vec3::length)).collect();
     let noise = quantile(&mut speeds.iter().flatten().copied().collect::<Vec<_>>(), PLANTED_SHARE).unwrap_or(0.0);
-    let limit = (NOISE_FACTOR * noise).max(SPEED_LIMITS.0 * body.size).min(SPEED_LIMITS.1 * body.size);
+    let limit = SPEED_LIMITS.hold(NOISE_FACTOR * noise, body.size);
     let is_slower = |frame: usize, limit: f32| speeds[frame - track.frames.start].is_some_and(|speed| speed < limit);
     let highest = resting_height + HIGHEST * body.size + 3.0 * floor.scatter;
     let is_low = |frame| track.at(frame).is_some_and(|point| floor.plane_height(point) < highest);

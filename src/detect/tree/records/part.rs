@@ -193,7 +193,7 @@ fn flat_width(judged: &[&Sighting], key: &str, beside: &Beside) -> Result<usize>
         let is_listed = judged[0].scores.len() == joints || beside.joint_names(&[joints]).is_some();
         let ends_in_confidence =
             width > 2 && is_confidence(column(width - 1)) && !is_confidence(column(0).chain(column(1)));
-        let is_a_skeleton = presets::all().iter().any(|preset| preset.joints.len() == joints);
+        let is_a_skeleton = presets::any_has(joints);
         // Neighbouring joints lie close together, so the right width gives the shortest steps along the list.
         let steps = |run: &Run| {
             run.numbers
