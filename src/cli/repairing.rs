@@ -5,7 +5,10 @@ use crate::api::repair::{Repair, RepairFlags};
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Repair")]
 pub struct RepairArgs {
-    /// Repair the faults that `check` finds, and leave the rest of the take as it is
+    /// Bring the take nearest to the true movement: swaps, gaps, spikes, bones, jitter, feet and floor
+    #[arg(long)]
+    clean: bool,
+    /// Replace only the points that are lost or that no body could have made
     #[arg(long)]
     repair: bool,
     #[arg(long, help = Repair::Unswap.purpose())]
@@ -38,6 +41,7 @@ impl RepairArgs {
             Repair::LockFeet => self.lock_feet,
         };
         RepairFlags {
+            clean: self.clean,
             as_needed: self.repair,
             chosen: Repair::ALL.into_iter().filter(is_chosen).collect(),
             longest_gap_s: self.fill_gaps.flatten(),

@@ -66,7 +66,9 @@ impl Repair {
 /// The repair flags, as the user gave them.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct RepairFlags {
-    /// `--repair`: also mend what the take's own findings call for, and only where they do.
+    /// `--clean`: bring the take as near to the true movement as its noise allows. It includes `--repair`.
+    pub clean: bool,
+    /// `--repair`: replace the samples that are lost or that no body could have made, and no others.
     pub as_needed: bool,
     /// The repairs for the whole take, in any order.
     pub chosen: Vec<Repair>,
@@ -78,7 +80,7 @@ pub struct RepairFlags {
 
 impl RepairFlags {
     pub fn is_empty(&self) -> bool {
-        !self.as_needed && self.chosen.is_empty()
+        !self.clean && !self.as_needed && self.chosen.is_empty()
     }
 
     pub fn has(&self, repair: Repair) -> bool {
@@ -100,7 +102,8 @@ impl RepairFlags {
             };
             format!("--{}{}", repair.name(), value.map(|value| format!("={value}")).unwrap_or_default())
         });
-        self.as_needed.then(|| "--repair".into()).into_iter().chain(chosen).collect()
+        let levels = [self.clean.then_some("--clean"), self.as_needed.then_some("--repair")];
+        levels.into_iter().flatten().map(String::from).chain(chosen).collect()
     }
 }
 
@@ -111,7 +114,8 @@ mod tests {
     #[test]
     fn the_words_name_the_chosen_repairs_in_order_with_their_values() {
         let chosen = vec![Repair::Ground, Repair::Smooth, Repair::Unswap];
-        let mut flags = RepairFlags { as_needed: true, chosen, longest_gap_s: Some(2.0), cutoff_hz: Some(4.5) };
+        let mut flags =
+            RepairFlags { clean: false, as_needed: true, chosen, longest_gap_s: Some(2.0), cutoff_hz: Some(4.5) };
         flags.set(Repair::Unswap, false);
         assert_eq!(flags.words(), ["--repair", "--smooth=4.5", "--ground"]);
     }
