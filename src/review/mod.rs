@@ -12,7 +12,8 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::write::Output;
-use fingerprints::{Fingerprint, Fingerprints};
+pub use fingerprints::Fingerprint;
+use fingerprints::Fingerprints;
 pub use table::SIGNATURE;
 use table::Table;
 
