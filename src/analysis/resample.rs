@@ -24,6 +24,7 @@ pub fn resample(take: &Recording, fps: f64) -> Result<Recording> {
 
     let mut even = take.emptied();
     even.events.clone_from(&take.events);
+    even.lab.clone_from(&take.lab);
     even.reading.fps = fps;
     even.reading.sample_frames = (take.sample().end as f64 * take.period() * fps).ceil().max(1.0) as usize;
     (0..frames as usize).for_each(|frame| _ = even.push_frame(take.times()[0] + frame as f64 / fps));

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::{Batch, Input, StoredRows, Tree};
 use crate::error::Result;
-use crate::model::{Event, LeftOut, RestJoint, Unit, Up};
+use crate::model::{Event, Lab, LeftOut, RestJoint, Unit, Up};
 
 pub enum Content {
     /// A table of text, which is still to be split into cells.
@@ -38,6 +38,12 @@ pub struct Metadata {
     pub fps: Option<f64>,
     pub frames: Option<usize>,
     pub unit: Option<Unit>,
+    /// The normal of the file's force plates.
+    pub up: Option<Up>,
+    /// The points that the file lists as computed by a model.
+    pub modelled: Vec<usize>,
+    /// All that a C3D file holds.
+    pub lab: Option<Lab>,
     /// What the format's files mostly have. The data may overrule them.
     pub usual_unit: Option<Unit>,
     pub usual_up: Option<Up>,

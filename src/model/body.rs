@@ -27,6 +27,9 @@ pub struct Body {
     confidences: Vec<u8>,
     /// Empty where the file has none; otherwise one for each point, and NaN where unknown.
     rotations: Vec<Quat>,
+    /// For each joint, its place among the points of the file that the body was read from. Empty for a body that was made.
+    #[serde(default)]
+    pub source_points: Vec<usize>,
 }
 
 /// A body in one frame.
@@ -39,13 +42,16 @@ pub struct Pose<'a> {
 impl Body {
     /// A body that is in no frame yet.
     pub fn new(name: impl Into<String>, skeleton: Arc<Skeleton>, size: f32) -> Self {
-        let (points, confidences, rotations) = Default::default();
-        Self { name: name.into(), skeleton, size, first_frame: 0, points, confidences, rotations }
+        let (points, confidences, rotations, source_points) = Default::default();
+        Self { name: name.into(), skeleton, size, first_frame: 0, points, confidences, rotations, source_points }
     }
 
     /// The same body, in no frame yet.
     pub fn emptied(&self) -> Self {
-        Self::new(self.name.clone(), Arc::clone(&self.skeleton), self.size)
+        Self {
+            source_points: self.source_points.clone(),
+            ..Self::new(&self.name, Arc::clone(&self.skeleton), self.size)
+        }
     }
 
     /// The same body with only the joints `kept`, in that order.
@@ -60,6 +66,7 @@ impl Body {
             points: columns(&self.points, width, kept),
             confidences: columns(&self.confidences, width, kept),
             rotations: columns(rotations, width, kept),
+            source_points: columns(&self.source_points, width, kept),
             ..Self::new(&self.name, Arc::new(skeleton), self.size)
         }
     }
@@ -230,8 +237,8 @@ impl Body {
     }
 }
 
-fn shared<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<Skeleton>, D::Error> {
-    Skeleton::deserialize(deserializer).map(Arc::new)
+pub(super) fn shared<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<T>, D::Error> {
+    T::deserialize(deserializer).map(Arc::new)
 }
 
 fn confidence_level(confidence: f32) -> u8 {

@@ -6,6 +6,7 @@
 mod body;
 mod finding;
 mod joint_key;
+mod lab;
 mod reading;
 mod recording;
 mod skeleton;
@@ -16,6 +17,7 @@ pub mod words;
 pub use body::{Body, Pose};
 pub use finding::*;
 pub use joint_key::{JointKey, without_prefix};
+pub use lab::*;
 pub use reading::{Axis, Basis, Decision, LeftOut, Reading, Space, TimestampFault, Topic, Unit, Up};
 pub use recording::{Event, Recording};
 pub use skeleton::{Bone, Joint, RestJoint, Role, Side, Skeleton, SkeletonKind};

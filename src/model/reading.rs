@@ -93,6 +93,11 @@ impl Reading {
         self.unit != Unit::None
     }
 
+    /// Whether seconds are counted as lab software does, on the clock that a C3D or TRC file declares.
+    pub fn has_lab_clock(&self) -> bool {
+        self.has_timestamps && matches!(self.format, "c3d" | "trc")
+    }
+
     /// The decisions where no reading won.
     pub fn doubts(&self) -> impl Iterator<Item = &Decision> {
         self.decisions.iter().filter(|decision| decision.basis == Basis::Unsure)

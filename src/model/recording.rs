@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use glam::Affine3A;
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Reading};
+use super::{Body, Lab, Reading};
 
 /// A clock that steps back by more than this was reset; by less, rows are out of order.
 const CLOCK_RESET_S: f64 = 1.0;
@@ -26,6 +27,9 @@ pub struct Recording {
     origin: f64,
     /// In a batch: whether its first frame is the rest of the last frame of the batch before.
     resumes: bool,
+    /// All that its C3D file holds. It is looked up by time, so it stays true through any change that keeps the clock.
+    #[serde(default)]
+    pub lab: Option<Lab>,
 }
 
 /// A moment that the file marks, such as a foot strike.
@@ -41,8 +45,8 @@ pub struct Event {
 impl Recording {
     /// A take with no frames yet.
     pub fn new(name: impl Into<String>, reading: Reading, bodies: Vec<Body>) -> Self {
-        let (warnings, events, times, elapsed) = Default::default();
-        Self { name: name.into(), reading, bodies, warnings, events, times, elapsed, origin: 0.0, resumes: false }
+        let (warnings, events, times, elapsed, lab) = Default::default();
+        Self { name: name.into(), reading, bodies, warnings, events, times, elapsed, origin: 0.0, resumes: false, lab }
     }
 
     /// The same take and bodies, with no frames.
@@ -72,6 +76,12 @@ impl Recording {
     /// Seconds since the first frame, always increasing: the clock to play, plot and resample by.
     pub fn elapsed(&self) -> &[f64] {
         &self.elapsed
+    }
+
+    /// What users see and type for an elapsed time of 0: the first frame's time on a lab's clock, and otherwise 0.
+    pub fn clock_start(&self) -> f64 {
+        let first = self.times.first().zip(self.elapsed.first()).filter(|_| self.reading.has_lab_clock());
+        first.map_or(0.0, |(time, elapsed)| time - elapsed)
     }
 
     /// The elapsed time that the take covers, with a period for its last frame. It starts at 0 until `forget`.
@@ -130,6 +140,13 @@ impl Recording {
         }
         self.warnings.extend_from_slice(&batch.warnings);
         self.events.extend_from_slice(&batch.events);
+        self.lab = self.lab.take().or_else(|| batch.lab.clone());
+    }
+
+    /// Turns or shifts the whole scene: every body, and the force plates under them.
+    pub fn move_world(&mut self, new_from_old: Affine3A) {
+        self.bodies.iter_mut().for_each(|body| body.map_points(|point| new_from_old.transform_point3(point)));
+        self.lab.iter_mut().for_each(|lab| lab.world_from_lab = new_from_old * lab.world_from_lab);
     }
 
     /// Keeps only `frames`, as a take of their own.

@@ -1,12 +1,14 @@
 //! What the user says about how to read a file.
 
 use std::fmt;
+use std::ops::Range;
 use std::str::FromStr;
 
 use encoding_rs::Encoding;
 
 use super::Separator;
 use crate::detect::{LayoutChoice, Overrides};
+use crate::model::Recording;
 
 #[derive(Debug, Clone, Default)]
 pub struct ReadOptions {
@@ -30,7 +32,7 @@ pub struct ReadOptions {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Moment {
     Frame(usize),
-    /// Since the first frame.
+    /// On the clock of a C3D or TRC file, and in other takes since the first frame.
     Seconds(f64),
 }
 
@@ -38,19 +40,29 @@ impl Moment {
     /// Times are rounded in files, so a frame this near to a moment is at it.
     const TOLERANCE_S: f64 = 1e-4;
 
+    /// The frames that reading with these two moments would keep. There may be none.
+    pub fn frames_between(take: &Recording, from: Option<Self>, to: Option<Self>) -> Range<usize> {
+        let first_where = |holds: &dyn Fn(usize, f64) -> bool| {
+            let found = (0..take.frame_count()).find(|&frame| holds(frame, take.clock_start() + take.elapsed()[frame]));
+            found.unwrap_or(take.frame_count())
+        };
+        let start = first_where(&|frame, seconds| from.is_none_or(|from| from.has_begun(frame, seconds)));
+        start..first_where(&|frame, seconds| to.is_some_and(|to| to.has_ended(frame, seconds))).max(start)
+    }
+
     /// Whether a range that starts here has begun by this frame.
-    pub(super) fn has_begun(self, frame: usize, elapsed: f64) -> bool {
+    pub(super) fn has_begun(self, frame: usize, seconds: f64) -> bool {
         match self {
             Self::Frame(first) => frame >= first,
-            Self::Seconds(start) => elapsed >= start - Self::TOLERANCE_S,
+            Self::Seconds(start) => seconds >= start - Self::TOLERANCE_S,
         }
     }
 
     /// Whether a range that ends here is over by this frame. It holds its last frame, and stops short of a time.
-    pub(super) fn has_ended(self, frame: usize, elapsed: f64) -> bool {
+    pub(super) fn has_ended(self, frame: usize, seconds: f64) -> bool {
         match self {
             Self::Frame(last) => frame > last,
-            Self::Seconds(_) => self.has_begun(frame, elapsed),
+            Self::Seconds(_) => self.has_begun(frame, seconds),
         }
     }
 }

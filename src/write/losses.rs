@@ -20,7 +20,7 @@ pub fn describe(take: &Recording, format: Format) -> Vec<String> {
         format!("the .{} file does not hold the {what}; to keep them, write {holders}", format.extension())
     };
     let bare = (format == Format::Npy).then(|| bare_array(take));
-    bare.into_iter().chain(lost.map(sentence)).chain(unread(take)).collect()
+    bare.into_iter().chain(lost.map(sentence)).chain(unread(take, format)).collect()
 }
 
 fn bare_array(take: &Recording) -> String {
@@ -32,10 +32,10 @@ fn bare_array(take: &Recording) -> String {
     )
 }
 
-/// Analog channels, angles and the like never enter a take, so no format carries them over.
-fn unread(take: &Recording) -> Option<String> {
+/// Only a C3D file takes back its analog channels, angles and the like.
+fn unread(take: &Recording, format: Format) -> Option<String> {
     let left_out = &take.reading.left_out;
     let names = words::list(left_out.iter().map(|left_out| &*left_out.name));
-    (!left_out.is_empty())
+    (!left_out.is_empty() && (format != Format::C3d || take.lab.is_none()))
         .then(|| format!("the input's other data is not carried over ({names}); `skelplay info` lists it"))
 }

@@ -1,8 +1,7 @@
 //! The first block of a C3D file. Its specification counts 16-bit words from 1.
 
 use super::numbers::Processor;
-use super::parameters::Parameters;
-use crate::model::Event;
+use crate::model::{Event, Parameters};
 
 /// The header has room for this many events, each with a name of four letters.
 const MAX_EVENTS: u16 = 18;
@@ -11,6 +10,7 @@ pub struct Header {
     pub points: usize,
     /// The analog values that follow each frame's points.
     pub analog_values: usize,
+    analog_samples: usize,
     first_frame: u16,
     last_frame: u16,
     /// Negative where the file stores floats.
@@ -33,6 +33,7 @@ impl Header {
         Some(Self {
             points: word(2)?.into(),
             analog_values: word(3)?.into(),
+            analog_samples: word(10)?.into(),
             first_frame: word(4)?,
             last_frame: word(5)?,
             scale: float(7).filter(|scale| scale.is_normal())?,
@@ -42,14 +43,28 @@ impl Header {
         })
     }
 
+    /// The samples in a frame, and the channels. Old writers leave the samples out of the header.
+    pub fn analog_shape(&self, parameters: &Parameters) -> [usize; 2] {
+        let used = parameters.number("ANALOG", "USED").map(|used| used as usize);
+        let mut channels = used.into_iter().chain(self.analog_values.checked_div(self.analog_samples));
+        let channels = channels.find(|&count| count > 0 && self.analog_values.is_multiple_of(count));
+        let channels = channels.filter(|_| self.analog_values > 0).unwrap_or(self.analog_values);
+        [self.analog_values / channels.max(1), channels]
+    }
+
     /// `None` where the file has outgrown its 16-bit count and gives no other.
     pub fn frame_count(&self, parameters: &Parameters) -> Option<usize> {
         let field = |name| parameters.number("TRIAL", name);
         let trial = field("ACTUAL_END_FIELD").zip(field("ACTUAL_START_FIELD")).map(|(end, start)| end - start + 1.0);
         let counts = [parameters.number("POINT", "LONG_FRAMES"), parameters.number("POINT", "FRAMES"), trial];
         let long = counts.into_iter().flatten().find(|count| *count > f64::from(u16::MAX));
-        let short = self.last_frame.checked_sub(self.first_frame).filter(|_| self.last_frame < u16::MAX);
-        long.map(|count| count as usize).or(short.map(|span| usize::from(span) + 1))
+        let span = usize::from(self.last_frame.saturating_sub(self.first_frame)) + 1;
+        if long.is_none() && (self.first_frame..u16::MAX).contains(&self.last_frame) {
+            return Some(span);
+        }
+        // The last frame's number has overflowed, though the count may not have.
+        let is_whole = |count: &f64| (span as f64..f64::from(u16::MAX)).contains(count) && self.first_frame > 1;
+        long.or(counts.into_iter().flatten().find(is_whole)).map(|count| count as usize)
     }
 
     /// How many frames of the capture were cut off before the first. Frame 1 is at time 0.

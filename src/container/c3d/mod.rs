@@ -4,19 +4,19 @@ mod header;
 mod numbers;
 mod parameters;
 
-use std::collections::HashSet;
-use std::io::{BufReader, Read};
+use std::collections::{HashMap, HashSet};
+use std::io::{BufReader, ErrorKind, Read};
+use std::sync::Arc;
 
-use encoding_rs::UTF_8;
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
 use super::text::undecodable_warning;
 use super::{Batch, Content, Decoder, Head, Input, Metadata, Probe, Record, Stamps, Tracks, check_joints};
 use crate::error::{Error, Result};
-use crate::model::{Event, LeftOut, Unit, Up, without_prefix};
+use crate::limits::MAX_SAMPLES;
+use crate::model::{Lab, LabFile, LeftOut, Parameters, Unit, Up};
 use header::Header;
 use numbers::Processor;
-use parameters::Parameters;
 
 /// The second byte of every C3D file.
 const KEY: u8 = 0x50;
@@ -25,14 +25,18 @@ const BLOCK_BYTES: usize = 512;
 const BATCH_POINTS: usize = 100_000;
 /// The parameters that list model outputs, which are stored as if they were points.
 const MODEL_OUTPUTS: [&str; 6] = ["ANGLES", "FORCES", "MOMENTS", "POWERS", "SCALARS", "REACTIONS"];
+/// The parameters that list positions which a model computed.
+const MODELLED_MARKERS: [&str; 2] = ["MODELED_MARKERS", "VIRTUAL_MARKERS"];
+/// The longest take, at four numbers a point, and a quarter as much again of analog data.
+const MAX_C3D_VALUES: usize = 5 * MAX_SAMPLES;
 
 pub fn probe(head: &Head) -> Probe {
     Probe::from(head.bytes.get(1) == Some(&KEY) && head.bytes.iter().take(64).any(|byte| *byte == 0))
 }
 
 pub fn open(input: Input) -> Result<Content> {
-    let encoding = input.encoding.unwrap_or(UTF_8);
-    let (mut bytes, mut start) = (BufReader::new(input.into_reader()), Vec::new());
+    let encoding = input.encoding;
+    let (mut bytes, mut start) = (BufReader::with_capacity(1 << 16, input.into_reader()), Vec::new());
     read_up_to(&mut bytes, &mut start, BLOCK_BYTES)?;
     let parameters_at = usize::from(start[0]).saturating_sub(1) * BLOCK_BYTES;
     read_up_to(&mut bytes, &mut start, parameters_at + BLOCK_BYTES)?;
@@ -43,25 +47,62 @@ pub fn open(input: Input) -> Result<Content> {
         return Err(Error::new("the C3D header is damaged: it puts the frames before the parameters"));
     }
     read_up_to(&mut bytes, &mut start, data_at)?;
-    let parameters = Parameters::parse(&start[parameters_at..], processor, encoding);
+    let parameters = Parameters { groups: parameters::parse(&start[parameters_at..], processor), encoding };
 
     let mut metadata = metadata(&header, &parameters);
-    let kept = markers(&parameters, header.points, &mut metadata);
-    if kept.is_empty() {
+    let values = values(&mut bytes, &header, processor, &parameters)?;
+    let (first, fps) = (header.frames_before(&parameters), metadata.fps.unwrap_or(f64::NAN));
+    let analog_shape = header.analog_shape(&parameters);
+    let Header { scale, points, .. } = header;
+    let mut file = LabFile { parameters, scale, points, markers: Vec::new(), analog_shape, values };
+    file.markers = markers(&file, &mut metadata);
+    if file.markers.is_empty() {
         return Err(Error::new("the C3D file has no marker positions, only analog data or model outputs"));
     }
-    check_joints(kept.len())?;
-    let storage = if header.scale < 0.0 { "floats" } else { "integers" };
-    let evidence = format!("the header has {} points, stored as {storage}", header.points);
-    let (first, fps) = (header.frames_before(&parameters), metadata.fps.unwrap_or(f64::NAN));
-    let frames = first..metadata.frames.map_or(usize::MAX, |count| first.saturating_add(count));
-    let decoder = Box::new(Frames { bytes, processor, header, kept, frames, fps, frame: Vec::new() });
+    check_joints(file.markers.len())?;
+    let storage = if scale < 0.0 { "floats" } else { "integers" };
+    let evidence = format!("the header has {points} points, stored as {storage}");
+    metadata.up = file.up();
+    let file = Arc::new(file);
+    let decoder = Box::new(Frames { file: Arc::clone(&file), unread: 0..file.frame_count(), first, fps });
+    metadata.lab = Some(Lab { file, world_from_lab: Affine3A::IDENTITY, start: first as f64 / fps, fps });
     Ok(Content::Tracks(Tracks { metadata, evidence, decoder }))
+}
+
+/// The numbers of all whole frames, as `LabFile` holds them.
+fn values(bytes: &mut impl Read, header: &Header, processor: Processor, parameters: &Parameters) -> Result<Vec<f32>> {
+    let point_values = 4 * header.points;
+    let length = (point_values + header.analog_values) * if header.scale < 0.0 { 4 } else { 2 };
+    let is_unsigned = parameters.has_unsigned_analogs();
+    let integer = |(index, word): (usize, u16)| match index < point_values {
+        true if index % 4 < 3 => f32::from(word.cast_signed()) * header.scale,
+        false if is_unsigned => f32::from(word),
+        _ => f32::from(word.cast_signed()),
+    };
+    let (mut values, mut frame) = (Vec::new(), vec![0; length]);
+    for _ in 0..header.frame_count(parameters).unwrap_or(usize::MAX) {
+        match bytes.read_exact(&mut frame) {
+            Err(error) if error.kind() != ErrorKind::UnexpectedEof => return Err(error.into()),
+            Ok(()) if length > 0 => {}
+            _ => break,
+        }
+        if header.scale < 0.0 {
+            values.extend(frame.as_chunks().0.iter().map(|float| processor.float_of(*float)));
+        } else {
+            values.extend(frame.chunks(2).filter_map(|word| processor.word(word, 0)).enumerate().map(integer));
+        }
+        if values.len() > MAX_C3D_VALUES {
+            let limit = MAX_C3D_VALUES / 1_000_000;
+            return Err(Error::new(format!("the C3D file holds more than the limit of {limit} million numbers")));
+        }
+    }
+    Ok(values)
 }
 
 fn metadata(header: &Header, parameters: &Parameters) -> Metadata {
     let rate = Some(f64::from(header.rate)).filter(|rate| *rate > 0.0).or(parameters.number("POINT", "RATE"));
-    let events = events(parameters);
+    let mut events = parameters.events();
+    events.retain(|event| event.time.is_finite());
     Metadata {
         fps: rate.map(|rate| (rate * 1e3).round() / 1e3),
         stamps_are: Stamps::Times(Some(1.0)),
@@ -86,43 +127,36 @@ fn unit_starting(text: &str) -> Option<Unit> {
     ["metres", "meters", "centimetres", "millimetres", "inches"].into_iter().find(is_cut).unwrap_or(text).parse().ok()
 }
 
-fn events(parameters: &Parameters) -> Vec<Event> {
-    let mut contexts = parameters.strings("EVENT", "CONTEXTS").into_iter();
-    let used = parameters.number("EVENT", "USED").map_or(usize::MAX, |used| used as usize);
-    let times = parameters.floats("EVENT", "TIMES");
-    let times = times.chunks_exact(2).map(|time| 60.0 * f64::from(time[0]) + f64::from(time[1]));
-    let event = |(name, time)| Event { name, context: contexts.next().unwrap_or_default(), time };
-    let events = parameters.strings("EVENT", "LABELS").into_iter().zip(times).take(used).map(event);
-    events.filter(|event| event.time.is_finite()).collect()
-}
-
 /// The places in a frame of the points that are positions. Their names, and the other points, go into `metadata`.
-fn markers(parameters: &Parameters, count: usize, metadata: &mut Metadata) -> Vec<usize> {
+fn markers(file: &LabFile, metadata: &mut Metadata) -> Vec<usize> {
     let strings = |name| {
-        let mut strings = parameters.strings("POINT", name);
-        strings.resize(count, String::new());
+        let mut strings = file.parameters.strings("POINT", name);
+        strings.resize(file.points, String::new());
         strings
     };
     let (labels, descriptions) = (strings("LABELS"), strings("DESCRIPTIONS"));
     let distinct = |names: &[String]| names.iter().filter(|name| !name.is_empty()).collect::<HashSet<_>>().len();
     // Old writers cut labels to four letters, and keep the whole name as the description.
     let are_cut = labels.iter().all(|label| label.len() <= 4) && distinct(&descriptions) > distinct(&labels);
-    let names = if are_cut { descriptions } else { labels.clone() };
+    let names = if are_cut { descriptions } else { labels };
     if let Some(name) = names.iter().find(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
         metadata.warnings.push(undecodable_warning(format_args!("the label {name}")));
     }
-    let lists = MODEL_OUTPUTS.map(|list| (list, parameters.strings("POINT", list).into_iter().collect::<HashSet<_>>()));
+    // `TYPE_GROUPS` pairs each list with its name in the singular, and may add lists of the lab's own.
+    let own_lists = file.parameters.strings("POINT", "TYPE_GROUPS");
+    let lists = own_lists.iter().map(String::as_str).chain(MODEL_OUTPUTS).chain(MODELLED_MARKERS);
+    let list_of: HashMap<usize, &str> =
+        lists.flat_map(|list| file.listed(list).into_iter().map(move |(point, _)| (point, list))).collect();
     let mut kept = Vec::new();
-    for (index, (name, label)) in names.into_iter().zip(&labels).enumerate() {
-        let spellings = [label, without_prefix(label)];
-        let has_it = |names: &HashSet<String>| !label.is_empty() && spellings.iter().any(|name| names.contains(*name));
-        match lists.iter().find(|(_, names)| has_it(names)) {
-            Some((list, _)) => {
+    for (point, name) in names.into_iter().enumerate() {
+        match list_of.get(&point) {
+            Some(list) if MODEL_OUTPUTS.contains(list) => {
                 let reason = format!("the file lists it among its {}", list.to_lowercase());
                 metadata.left_out.push(LeftOut { name, reason });
             }
-            None => {
-                kept.push(index);
+            list => {
+                metadata.modelled.extend(list.map(|_| kept.len()));
+                kept.push(point);
                 metadata.names.push(name);
             }
         }
@@ -131,50 +165,24 @@ fn markers(parameters: &Parameters, count: usize, metadata: &mut Metadata) -> Ve
 }
 
 struct Frames {
-    bytes: BufReader<Box<dyn Read + Send>>,
-    processor: Processor,
-    header: Header,
-    kept: Vec<usize>,
-    /// Those still to be read, counted from the start of the capture.
-    frames: std::ops::Range<usize>,
+    file: Arc<LabFile>,
+    unread: std::ops::Range<usize>,
+    /// How many frames of the capture came before the file's first.
+    first: usize,
     fps: f64,
-    frame: Vec<u8>,
 }
 
 impl Decoder for Frames {
     fn next_batch(&mut self) -> Result<Batch> {
-        let length = (4 * self.header.points + self.header.analog_values) * self.value_bytes();
-        let mut batch = Batch::new(self.kept.len());
-        while batch.pose_count() * self.kept.len() < BATCH_POINTS {
-            self.frame.clear();
-            self.bytes.by_ref().take(length as u64).read_to_end(&mut self.frame)?;
-            let Some(frame) = self.frames.next().filter(|_| self.frame.len() == length) else {
-                batch.is_last = true;
-                break;
-            };
-            let pose: Vec<Vec3> = self.kept.iter().map(|&index| self.point(index).unwrap_or(Vec3::NAN)).collect();
-            batch.push(Record { stamp: frame as f64 / self.fps, ..Record::NEXT }, &pose, &[])?;
+        let markers = &self.file.markers;
+        let (mut batch, mut pose) = (Batch::new(markers.len()), Vec::new());
+        for frame in self.unread.by_ref().take(BATCH_POINTS.div_ceil(markers.len())) {
+            pose.clear();
+            pose.extend(markers.iter().map(|&point| self.file.point(frame, point).unwrap_or(Vec3::NAN)));
+            batch.push(Record { stamp: (self.first + frame) as f64 / self.fps, ..Record::NEXT }, &pose, &[])?;
         }
+        batch.is_last = self.unread.is_empty();
         Ok(batch)
-    }
-}
-
-impl Frames {
-    fn value_bytes(&self) -> usize {
-        if self.header.scale < 0.0 { 4 } else { 2 }
-    }
-
-    fn point(&self, index: usize) -> Option<Vec3> {
-        let value = |part: usize| {
-            let at = (4 * index + part) * self.value_bytes();
-            if self.header.scale < 0.0 {
-                self.processor.float(&self.frame, at)
-            } else {
-                Some(f32::from(self.processor.word(&self.frame, at)?.cast_signed()) * self.header.scale)
-            }
-        };
-        // A negative residual marks a point that was not seen.
-        (value(3)? >= 0.0).then_some(Vec3::new(value(0)?, value(1)?, value(2)?))
     }
 }
 

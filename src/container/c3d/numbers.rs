@@ -24,12 +24,16 @@ impl Processor {
     }
 
     pub fn float(self, bytes: &[u8], at: usize) -> Option<f32> {
-        let [a, b, c, d] = *bytes.get(at..)?.first_chunk()?;
-        Some(match self {
+        Some(self.float_of(*bytes.get(at..)?.first_chunk()?))
+    }
+
+    #[inline]
+    pub fn float_of(self, [a, b, c, d]: [u8; 4]) -> f32 {
+        match self {
             Self::Intel => f32::from_le_bytes([a, b, c, d]),
             Self::Mips => f32::from_be_bytes([a, b, c, d]),
             // A VAX float has its halves swapped, and an exponent that is two greater.
             Self::Dec => f32::from_le_bytes([c, d, a, b]) / 4.0,
-        })
+        }
     }
 }

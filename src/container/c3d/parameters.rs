@@ -1,100 +1,65 @@
 //! The parameter section of a C3D file. Reading stops at the first damaged entry, and keeps those before it.
 
-use std::collections::HashMap;
-
-use encoding_rs::Encoding;
-
 use super::numbers::Processor;
+use crate::model::{Group, Parameter, ParameterKind};
 
-const TEXT: i8 = -1;
-const WORD: i8 = 2;
-const FLOAT: i8 = 4;
-
-pub struct Parameters<'a> {
-    processor: Processor,
-    encoding: &'static Encoding,
-    groups: HashMap<String, u8>,
-    /// By group and name: what follows the link to the next entry.
-    entries: HashMap<(u8, String), &'a [u8]>,
+/// A group or a parameter, before its value is read.
+struct Entry<'a> {
+    name: String,
+    /// Negative for the group itself.
+    group: i8,
+    is_locked: bool,
+    value: &'a [u8],
+    next: Option<&'a [u8]>,
 }
 
-struct Value<'a> {
-    kind: i8,
-    dimensions: &'a [u8],
-    data: &'a [u8],
+pub fn parse(section: &[u8], processor: Processor) -> Vec<Group> {
+    let first = section.get(4..).and_then(|bytes| entry(bytes, processor));
+    let entries: Vec<Entry> = std::iter::successors(first, |last| entry(last.next?, processor)).collect();
+    let group = |own: &Entry| {
+        let members = entries.iter().filter(|entry| Some(entry.group) == own.group.checked_neg());
+        Group {
+            name: own.name.clone(),
+            description: description(own.value),
+            is_locked: own.is_locked,
+            parameters: members.filter_map(|entry| parameter(entry, processor)).collect(),
+        }
+    };
+    let mut seen = std::collections::HashSet::new();
+    entries.iter().filter(|entry| entry.group < 0 && seen.insert(entry.group)).map(group).collect()
 }
 
-impl Value<'_> {
-    fn count(&self) -> usize {
-        self.dimensions.iter().fold(1, |count, size| count.saturating_mul(usize::from(*size)))
-    }
+fn entry(bytes: &[u8], processor: Processor) -> Option<Entry<'_>> {
+    let (&[length, group], rest) = bytes.split_first_chunk()?;
+    // A negative length marks a locked entry.
+    let (name, link) = rest.split_at_checked(usize::from(length.cast_signed().unsigned_abs()))?;
+    let step = usize::from(processor.word(link, 0)?);
+    let next = link.get(step..).filter(|_| step >= 2);
+    (!name.is_empty()).then(|| Entry {
+        name: String::from_utf8_lossy(name).into_owned(),
+        group: group.cast_signed(),
+        is_locked: length.cast_signed() < 0,
+        value: &link[2..link.len() - next.map_or(0, <[u8]>::len)],
+        next,
+    })
 }
 
-impl<'a> Parameters<'a> {
-    pub fn parse(section: &'a [u8], processor: Processor, encoding: &'static Encoding) -> Self {
-        let mut parameters = Self { processor, encoding, groups: HashMap::new(), entries: HashMap::new() };
-        let mut rest = section.get(4..);
-        while let Some(entry) = rest {
-            rest = parameters.read_entry(entry);
-        }
-        parameters
-    }
+fn parameter(entry: &Entry, processor: Processor) -> Option<Parameter> {
+    use ParameterKind::*;
+    let (&[kind, dimension_count], rest) = entry.value.split_first_chunk()?;
+    let kind = [Text, Byte, Word, Float].into_iter().find(|known| *known as i8 == kind.cast_signed())?;
+    let (dimensions, rest) = rest.split_at_checked(usize::from(dimension_count))?;
+    let length = dimensions.iter().fold(kind.bytes(), |length, size| length.saturating_mul(usize::from(*size)));
+    let (data, rest) = rest.split_at_checked(length)?;
+    let data = match kind {
+        Text | Byte => data.to_vec(),
+        Word => data.chunks(2).filter_map(|word| processor.word(word, 0)).flat_map(u16::to_le_bytes).collect(),
+        Float => data.chunks(4).filter_map(|float| processor.float(float, 0)).flat_map(f32::to_le_bytes).collect(),
+    };
+    let (name, dimensions) = (entry.name.clone(), dimensions.to_vec());
+    Some(Parameter { name, description: description(rest), is_locked: entry.is_locked, kind, dimensions, data })
+}
 
-    /// Returns the next entry.
-    fn read_entry(&mut self, entry: &'a [u8]) -> Option<&'a [u8]> {
-        let (&[length, group], rest) = entry.split_first_chunk()?;
-        // A negative length marks a locked entry, and a negative group number the group itself.
-        let (name, link) = rest.split_at_checked(usize::from(length.cast_signed().unsigned_abs()))?;
-        let name = Some(String::from_utf8_lossy(name).to_uppercase()).filter(|name| !name.is_empty())?;
-        if group.cast_signed() < 0 {
-            self.groups.insert(name, group.cast_signed().unsigned_abs());
-        } else {
-            self.entries.insert((group, name), link.get(2..)?);
-        }
-        let step = self.processor.word(link, 0).filter(|step| *step > 0)?;
-        link.get(usize::from(step)..)
-    }
-
-    /// The strings of a parameter, and of those that continue it: `LABELS`, `LABELS2`, and so on.
-    pub fn strings(&self, group: &str, name: &str) -> Vec<String> {
-        let names = [name.to_owned()].into_iter().chain((2..).map(|part| format!("{name}{part}")));
-        let mut strings = Vec::new();
-        for value in names.map_while(|name| self.value(group, &name)).filter(|value| value.kind == TEXT) {
-            let [length, count] = [0, 1].map(|index| value.dimensions.get(index).map_or(1, |size| usize::from(*size)));
-            let texts = value.data.chunks_exact(length.max(1)).take(if length == 0 { 0 } else { count });
-            strings.extend(texts.map(|text| self.encoding.decode(text).0.trim_matches([' ', '\0']).to_owned()));
-        }
-        strings
-    }
-
-    /// A number that is stored as a float, as one word, or as two words with the low one first.
-    pub fn number(&self, group: &str, name: &str) -> Option<f64> {
-        let Value { kind, dimensions, data } = self.value(group, name)?;
-        let word = |at| self.processor.word(data, at).map(f64::from);
-        match (kind, dimensions) {
-            (FLOAT, _) => self.processor.float(data, 0).map(f64::from),
-            (WORD, [2]) => Some(word(0)? + 65_536.0 * word(2)?),
-            (WORD, _) => word(0),
-            _ => None,
-        }
-    }
-
-    /// A text that is too long for one string, and so fills several.
-    pub fn long_text(&self, group: &str, name: &str) -> Option<String> {
-        let value = self.value(group, name).filter(|value| value.kind == TEXT)?;
-        Some(String::from_utf8_lossy(value.data.get(..value.count())?).trim_matches([' ', '\0']).to_owned())
-    }
-
-    /// The floats of a parameter, with its first dimension running fastest.
-    pub fn floats(&self, group: &str, name: &str) -> Vec<f32> {
-        let Some(value) = self.value(group, name).filter(|value| value.kind == FLOAT) else { return Vec::new() };
-        (0..value.count()).map_while(|index| self.processor.float(value.data, 4 * index)).collect()
-    }
-
-    fn value(&self, group: &str, name: &str) -> Option<Value<'a>> {
-        let entry = self.entries.get(&(*self.groups.get(group)?, name.to_owned()))?;
-        let (&[kind, dimension_count], rest) = entry.split_first_chunk()?;
-        let (dimensions, data) = rest.split_at_checked(usize::from(dimension_count))?;
-        Some(Value { kind: kind.cast_signed(), dimensions, data })
-    }
+fn description(bytes: &[u8]) -> Vec<u8> {
+    bytes.split_first().and_then(|(length, text)| text.get(..usize::from(*length))).unwrap_or_default().to_vec()
 }

@@ -60,6 +60,9 @@ pub fn interpret(declared: &Declared, sample: &[&[Vec3]], stamps: &[f64], flags:
             let (basis, evidence) = told(flags.up.is_some());
             UpChoice { up, basis, evidence: evidence.into() }
         }
+        None if let Some(up) = metadata.up => {
+            UpChoice { up, basis: Basis::Declared, evidence: "the force plates lie across this axis".into() }
+        }
         None => {
             up::infer(skeleton, &main.poses, space, metadata.usual_up.unwrap_or(Up::Y), metadata.origin != DVec3::ZERO)
         }

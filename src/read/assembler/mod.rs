@@ -8,7 +8,7 @@ mod timer;
 use std::collections::HashMap;
 
 use faults::FaultLog;
-use glam::{Mat3, Quat, Vec3};
+use glam::{Affine3A, Mat3, Quat, Vec3};
 use timer::FrameTimer;
 
 use super::ReadOptions;
@@ -16,7 +16,7 @@ use crate::container::{Batch, Record};
 use crate::detect::{self, BodySource, Declared, Interpretation};
 use crate::error::{Error, Kind, Result};
 use crate::limits::{MAX_BODIES, MAX_SAMPLES};
-use crate::model::{Body, Recording};
+use crate::model::{Body, Lab, Recording};
 
 /// Times that leap and stay away for more frames than this show a real pause.
 const MAX_WILD_FRAMES: usize = 8;
@@ -31,6 +31,8 @@ pub struct Assembler {
     /// For each id, which of the recording's bodies each source is, once it has been seen.
     bodies_of: HashMap<Option<Box<str>>, Vec<Option<usize>>>,
     timer: FrameTimer,
+    /// The seconds that `--from` and `--to` count at the first frame.
+    clock_start: f64,
     /// The frames since the stamps leapt and their count, until later ones show whether to believe the leap.
     held: Option<(Batch, usize)>,
     declared_frames: Option<usize>,
@@ -66,7 +68,17 @@ impl Assembler {
         let mut recording = Recording::new(name, reading, Vec::new());
         recording.warnings = warnings;
         recording.events.clone_from(&declared.metadata.events);
+        recording.lab = declared.metadata.lab.clone().map(|lab| {
+            let (start, fps) = if timing.clock.is_some() { (lab.start, lab.fps) } else { (0.0, timing.fps) };
+            Lab { world_from_lab: Affine3A::from_mat3(world_from_source), start, fps, ..lab }
+        });
+        if let Some((own, lab)) = declared.metadata.lab.as_ref().zip(recording.lab.as_ref())
+            && timing.clock.is_none()
+        {
+            recording.events.iter_mut().for_each(|event| event.time = (event.time - own.start) * own.fps / lab.fps);
+        }
         let mut assembler = Self {
+            clock_start: if recording.reading.has_lab_clock() { timing.first_time } else { 0.0 },
             recording,
             options: options.clone(),
             world_from_source,
@@ -177,8 +189,9 @@ impl Assembler {
 
     fn start_frame(&mut self, stamp: f64) -> Result<()> {
         let frame = self.timer.advance(stamp);
-        self.is_past_range = self.options.to.is_some_and(|to| to.has_ended(frame, self.timer.elapsed));
-        if !self.is_past_range && self.options.from.is_none_or(|from| from.has_begun(frame, self.timer.elapsed)) {
+        let seconds = self.clock_start + self.timer.elapsed;
+        self.is_past_range = self.options.to.is_some_and(|to| to.has_ended(frame, seconds));
+        if !self.is_past_range && self.options.from.is_none_or(|from| from.has_begun(frame, seconds)) {
             self.is_in_range = true;
             self.spend(1)?;
             self.recording.push_frame(self.timer.time);
@@ -230,6 +243,7 @@ impl Assembler {
                 .hint("if a column was mistaken for a body's id, describe the columns with --layout"));
         }
         let mut body: Body = self.sources[source].body.emptied();
+        body.source_points.clone_from(&self.sources[source].points);
         if let Some(id) = id {
             body.name = format!("{id} {}", body.name).trim().to_owned();
         }
@@ -254,7 +268,8 @@ impl Assembler {
         if !self.is_in_range && self.is_past_range {
             return Err(Error::new("no frames lie between --from and --to"));
         } else if !self.is_in_range {
-            let length = format!("the take has {frames} frames and lasts {:.2} s", self.timer.elapsed);
+            let end = self.clock_start + self.timer.elapsed;
+            let length = format!("the take has {frames} frames and ends at {end:.2} s");
             return Err(Error::new(format!("no frames come after --from: {length}")));
         } else if self.recording.bodies.is_empty() {
             return Err(Error::new("no data: every joint is missing in the chosen frames"));
