@@ -20,6 +20,7 @@
 
 mod analysis;
 mod api;
+mod body;
 #[cfg(feature = "cli")]
 mod cli;
 mod container;
@@ -58,7 +59,7 @@ pub mod internals {
     macro_rules! expose {
         ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
-    expose!(analysis, api, demo, detect, export, interrupt, limits, model, read, review, scene, viewer, write);
+    expose!(analysis, api, body, demo, detect, export, interrupt, limits, model, read, review, scene, viewer, write);
     #[cfg(feature = "window")]
     expose!(window);
     #[cfg(feature = "cli")]

@@ -1,6 +1,5 @@
 //! Anatomical joint angles, in degrees. All are 0 in upright standing with the arms down.
 
-pub mod centres;
 pub mod requirements;
 #[cfg(test)]
 mod tests;
@@ -9,6 +8,7 @@ use std::fmt;
 
 use glam::{Quat, Vec3};
 
+pub use crate::body::centres;
 use crate::model::{Body, Joint, Pose, Role, Side};
 use centres::{CentreFinder, Centres, outward};
 

@@ -2,10 +2,10 @@
 
 use super::Outcome;
 use super::checked_body::{CheckedBody, TOO_SHORT};
-use crate::analysis::extremes::Extremes;
 use crate::analysis::kinematics::Stretch;
 use crate::analysis::noise::{Bounds, SHAKE_FRAMES, shake, squared_shake};
 use crate::analysis::runs::Spans;
+use crate::body::extremes::Extremes;
 use crate::model::stats::median;
 use crate::model::{Finding, Fix, Kind};
 

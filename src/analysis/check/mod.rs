@@ -8,7 +8,6 @@ mod gap;
 mod ground;
 mod jitter;
 mod mirrored;
-mod presence;
 mod shape;
 mod skate;
 mod source;
@@ -25,6 +24,7 @@ use rayon::prelude::*;
 use super::floor::Floor;
 use super::sampling::Sampling;
 use super::swaps::{self, PeopleSwap};
+use crate::body::presence;
 use crate::model::{Finding, Kind, Recording, Report, Skipped};
 use checked_body::CheckedBody;
 

@@ -3,14 +3,11 @@
 mod bodies;
 mod declared;
 mod detected;
-pub(super) mod fit;
 mod interpret;
 mod links;
 pub(super) mod lost;
 mod marker_sets;
-pub(super) mod poses;
 pub mod presets;
-mod roles;
 mod signature;
 mod skeleton;
 pub mod skeleton_file;
@@ -21,6 +18,8 @@ mod up;
 mod virtual_points;
 mod wiring;
 
+use crate::body::names as roles;
+pub(super) use crate::body::{fit, poses};
 pub use declared::{Declared, Overrides};
 pub use detected::BodySource;
 pub use interpret::{Interpretation, UNCONFIRMED, interpret};

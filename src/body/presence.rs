@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::analysis::kinematics::Kinematics;
-use crate::analysis::runs::{Spans, extend_runs};
-use crate::analysis::sampling::frames_in;
+use crate::body::kinematics::Kinematics;
+use crate::body::runs::{Spans, extend_runs};
+use crate::body::sampling::frames_in;
 
 /// Seconds. A joint that is back for less is still lost.
 const FLICKER_S: f64 = 0.1;

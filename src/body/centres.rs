@@ -39,7 +39,7 @@ struct PelvisWords {
 }
 
 static PELVIS_WORDS: LazyLock<PelvisWords> = LazyLock::new(|| {
-    toml::from_str(include_str!("../../../data/rigs/markers.toml")).expect("the embedded marker names are valid")
+    toml::from_str(include_str!("../../data/rigs/markers.toml")).expect("the embedded marker names are valid")
 });
 
 /// The points of one side of a body.

@@ -18,16 +18,12 @@ struct Meaning {
     is_segment: bool,
 }
 
-static VOCABULARY: LazyLock<HashMap<String, Meaning>> = LazyLock::new(|| {
-    let tables: HashMap<String, HashMap<Role, Vec<String>>> =
-        toml::from_str(include_str!("../../../data/roles.toml")).expect("the embedded vocabulary is valid");
-    let mut vocabulary = HashMap::new();
-    for (table, roles) in tables {
-        for (role, words) in roles {
-            vocabulary.extend(words.into_iter().map(|word| (word, Meaning { role, is_segment: table == "segments" })));
-        }
-    }
-    vocabulary
+static VOCABULARY: LazyLock<HashMap<&str, Meaning>> = LazyLock::new(|| {
+    let meanings = Role::all().flat_map(|role| {
+        let lists = [(&role.part().names, false), (&role.part().segments, true)].into_iter();
+        lists.flat_map(move |(words, is_segment)| words.iter().map(move |word| (&**word, Meaning { role, is_segment })))
+    });
+    meanings.collect()
 });
 
 /// The joints of one body. A name is read beside the others: `LeftFoot` is an ankle only where none is named.
@@ -59,6 +55,12 @@ pub fn joints_named(names: &[String]) -> Vec<Joint> {
 
 pub fn mention_an_animal(names: &[String]) -> bool {
     count_with(names, &ANIMAL_PARTS) + count_with(names, &ANIMAL_FEET) > 0
+}
+
+/// The part that a name points to by itself, whether it names the joint or the bone that starts there.
+pub(super) fn part_named(name: &str) -> Option<(Role, Side)> {
+    let (side, meaning) = read_name(name);
+    Some((meaning?.role, side))
 }
 
 fn count_with(names: &[String], list: &[&str]) -> usize {

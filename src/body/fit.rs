@@ -1,7 +1,5 @@
 //! The one score: how unlike a person a set of points is, when wired as a given skeleton.
 
-use glam::Vec3;
-
 use super::poses::{self, Poses};
 use crate::model::stats::{median, spread};
 use crate::model::{Joint, Role, Side, Skeleton};
@@ -18,34 +16,6 @@ const SLACK: f32 = 0.4;
 const MAX_BONE_SHARE: f32 = 0.55;
 /// Bones that fan out side by side, as a palm's do, end within this share of their length of each other.
 const MAX_FAN_SHARE: f32 = 0.5;
-
-/// Where a joint is in an adult's T-pose, in body heights.
-fn rest_position(role: Role, side: Side) -> Vec3 {
-    let (out, up, forward) = match role {
-        Role::Head => (0.0, 0.94, 0.0),
-        Role::Nose => (0.0, 0.92, 0.06),
-        Role::Eye => (0.02, 0.94, 0.05),
-        Role::Ear => (0.045, 0.93, 0.0),
-        Role::Mouth => (0.015, 0.9, 0.05),
-        Role::Neck => (0.0, 0.84, 0.0),
-        Role::Chest => (0.0, 0.79, 0.0),
-        Role::Spine => (0.0, 0.67, 0.0),
-        Role::Pelvis => (0.0, 0.53, 0.0),
-        Role::Clavicle => (0.03, 0.82, 0.0),
-        Role::Shoulder => (0.105, 0.81, 0.0),
-        Role::Elbow => (0.265, 0.81, 0.0),
-        Role::Wrist => (0.41, 0.81, 0.0),
-        Role::Hand => (0.45, 0.81, 0.0),
-        Role::Thumb => (0.44, 0.81, 0.02),
-        Role::Finger => (0.475, 0.81, 0.0),
-        Role::Hip => (0.055, 0.52, 0.0),
-        Role::Knee => (0.055, 0.28, 0.0),
-        Role::Ankle => (0.055, 0.045, 0.0),
-        Role::Heel => (0.055, 0.01, -0.03),
-        Role::Foot => (0.055, 0.01, 0.07),
-    };
-    Vec3::new(if side == Side::Right { -out } else { out }, up, forward)
-}
 
 struct Measured<'a> {
     indices: [usize; 2],
@@ -107,9 +77,10 @@ pub fn stature(skeleton: &Skeleton, poses: &Poses) -> Option<f32> {
     let sided = limbs.into_iter().flat_map(|ends| Side::BOTH.map(|side| (ends, Some(side))));
     let trunk = [[Neck, Pelvis], [Chest, Pelvis], [Head, Pelvis]].map(|ends| (ends, None));
     let heights = sided.chain(trunk).filter_map(|(ends, side)| {
-        let [from, to] = ends.map(|role| rest_position(role, Side::Left));
+        let [from, to] = ends.map(|role| role.rest_position(Side::Left));
         let lengths = poses.iter().filter_map(|pose| {
-            let [a, b] = ends.map(|role| poses::place(skeleton, pose, &[role], side));
+            let place = |role| poses::place(skeleton, pose, &[role], side);
+            let [a, b] = ends.map(|role| place(role).or_else(|| place(Hip).filter(|_| role == Pelvis)));
             Some(a?.distance(b?))
         });
         Some(median(lengths)? / from.distance(to))
@@ -119,7 +90,7 @@ pub fn stature(skeleton: &Skeleton, poses: &Poses) -> Option<f32> {
 
 fn measure<'a>(skeleton: &'a Skeleton, bone: [usize; 2], poses: &Poses) -> Option<Measured<'a>> {
     let ends = bone.map(|joint| &skeleton.joints[joint]);
-    let [from, to] = ends.map(|joint| Some(rest_position(joint.role?, joint.side)));
+    let [from, to] = ends.map(|joint| Some(joint.role?.rest_position(joint.side)));
     let expected = from?.distance(to?).max(SHORTEST_BONE);
     let length = poses.usual_distance(bone)?;
     let wobble = median(poses.distances(bone).map(|distance| (distance - length).abs()))?;

@@ -132,36 +132,3 @@ fn greater(a: Vec4, b: Vec4) -> Vec4 {
 fn squared([x, y, z]: Lanes) -> Vec4 {
     x * x + y * y + z * z
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::analysis::fixtures::*;
-    use crate::analysis::kinematics::Kinematics;
-    use crate::analysis::noise::shake;
-    use crate::analysis::sampling::Sampling;
-
-    #[test]
-    fn the_extremes_bound_what_the_rules_measure_and_little_more() {
-        let mut take = noisy(demo_at(30.0, 0.0), 0.003, 1);
-        let held = take.bodies[0].point(199, ELBOW).unwrap();
-        edit(&mut take, 200..201, [ELBOW], |_, _| held);
-        edit(&mut take, 127..128, [KNEE], |_, _| Vec3::NAN);
-        let body = &take.bodies[0];
-        for (frames, of_joints) in Kinematics::of(&take, &Sampling::of(&take), body).extremes.blocks().skip(1) {
-            for (joint, extremes) in of_joints.iter().enumerate() {
-                let window =
-                    |last: usize| std::array::from_fn::<_, 5, _>(|at| body.pose(last + at - 4).points()[joint]);
-                let windows = frames.clone().map(window);
-                if windows.clone().flatten().any(|point| point.is_nan()) {
-                    assert!(extremes.may_have_gap(), "{frames:?}");
-                    continue;
-                }
-                let bend = windows.clone().map(|[.., a, b, c]| (c - b).distance(b - a)).fold(0.0, f32::max);
-                let shake = windows.map(|points| shake(&points)).fold(0.0, f32::max);
-                assert!([extremes.bend / bend, extremes.shake / shake].iter().all(|ratio| (1.0..1.02).contains(ratio)));
-                assert_eq!(extremes.stands_still, joint == ELBOW && frames.contains(&200));
-            }
-        }
-    }
-}

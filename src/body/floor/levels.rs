@@ -5,8 +5,8 @@ use std::ops::Range;
 use glam::{Vec3, Vec3Swizzles};
 
 use super::{Floor, Foothold, ON_PLANE, RESTING_S, STRAIGHT_LEGS, TIPTOES};
-use crate::analysis::landmarks::Landmark;
-use crate::analysis::sampling::frames_in;
+use crate::body::landmarks::Landmark;
+use crate::body::sampling::frames_in;
 use crate::model::stats::median;
 use crate::model::{Body, Recording, Role};
 

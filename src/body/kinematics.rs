@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use glam::Vec3;
 
+use super::bones;
 use super::extremes::{Extremes, ExtremesTable};
-use super::noise::{Noise, SHAKE_FRAMES, shake};
+use super::noise::{Bounds, Noise, SHAKE_FRAMES, shake};
 use super::runs::{Spans, runs};
 use super::sampling::Sampling;
-use super::{bones, jumps};
 use crate::model::stats::{median, spread};
 use crate::model::{Body, Recording, Space};
 
@@ -18,9 +18,10 @@ const SMALLEST_SIZE: f32 = 0.8;
 pub const LONGEST_REPEAT_S: f64 = 0.12;
 /// Places in a take at which each joint's noise is measured.
 const NOISE_SAMPLES: usize = 1000;
-/// A first pose is a calibration pose if this share of the joints, and at least this many, jump away from it.
-const CALIBRATION_SHARE: f32 = 0.2;
+/// A first pose is a calibration pose if a fifth of the joints, and at least this many, jump this far away from it.
 const CALIBRATION_JOINTS: usize = 4;
+const CALIBRATION_JUMP: Bounds = Bounds { least: 0.024, most: 0.23 };
+const CALIBRATION_NOISE_FACTOR: f32 = 16.0;
 
 /// What the checks and repairs know of how one body moves.
 pub struct Kinematics<'a> {
@@ -173,9 +174,14 @@ impl<'a> Kinematics<'a> {
         let Some(poses) = self.new_poses.get(..2 * SHAKE_FRAMES).filter(|poses| poses[0].frame == 0) else {
             return false;
         };
-        let joints = 0..self.body.joint_count();
-        let jumping = joints.clone().filter(|&joint| jumps::starts_apart(self, &self.points_in(poses, joint))).count();
-        !poses[1].follows_break && jumping >= CALIBRATION_JOINTS.max((CALIBRATION_SHARE * joints.len() as f32) as usize)
+        let limit = CALIBRATION_JUMP.hold(CALIBRATION_NOISE_FACTOR * self.noise.peak, self.size);
+        let starts_apart = |&joint: &usize| {
+            let [a, b, c, d] = self.points_in(poses, joint);
+            let height = a.distance(b).min((b - a).distance(c - b));
+            height > limit && height > 3.0 * (c - b).distance(d - c)
+        };
+        let joints = self.body.joint_count();
+        !poses[1].follows_break && (0..joints).filter(starts_apart).count() >= CALIBRATION_JOINTS.max(joints / 5)
     }
 }
 

@@ -1,0 +1,56 @@
+//! `body::Measurements` on the synthetic take, which is generated above `body`.
+
+use glam::Vec3;
+
+use super::fixtures::*;
+use crate::body::Measurements;
+use crate::body::kinematics::Kinematics;
+use crate::body::noise::shake;
+use crate::body::sampling::Sampling;
+use crate::model::Side;
+
+#[test]
+fn a_standing_foot_is_planted_and_a_gliding_or_lifted_one_is_not() {
+    let contact = |moved: fn(f32) -> Vec3| {
+        let take = standing(30.0, 4.0, |time, point| point + moved(time));
+        Measurements::of(&take, &take.bodies[0]).foot_contact(Side::Left, 100)
+    };
+    assert_eq!(contact(|_| Vec3::ZERO), 1.0);
+    assert_eq!(contact(|time| Vec3::X * time), 0.0);
+    assert_eq!(contact(|time| Vec3::Y * 0.3 * f32::from(time > 3.0)), 0.0);
+}
+
+#[test]
+fn the_heading_turns_with_the_body() {
+    let [before, after] = [0.0, 1.0].map(|angle| {
+        let take = standing(30.0, 1.0, |_, point| glam::Quat::from_rotation_y(angle) * point);
+        Measurements::of(&take, &take.bodies[0]).heading(0, 0.5).unwrap()
+    });
+    assert!((glam::Quat::from_rotation_y(1.0) * before).distance(after) < 1e-3);
+    let take = standing(30.0, 1.0, |_, point| point);
+    let toes = take.bodies[0].point(0, 15).unwrap() - take.bodies[0].point(0, 14).unwrap();
+    assert!(toes.normalize().dot(before) > 0.7);
+}
+
+#[test]
+fn the_extremes_bound_what_the_rules_measure_and_little_more() {
+    let mut take = noisy(demo_at(30.0, 0.0), 0.003, 1);
+    let held = take.bodies[0].point(199, ELBOW).unwrap();
+    edit(&mut take, 200..201, [ELBOW], |_, _| held);
+    edit(&mut take, 127..128, [KNEE], |_, _| Vec3::NAN);
+    let body = &take.bodies[0];
+    for (frames, of_joints) in Kinematics::of(&take, &Sampling::of(&take), body).extremes.blocks().skip(1) {
+        for (joint, extremes) in of_joints.iter().enumerate() {
+            let window = |last: usize| std::array::from_fn::<_, 5, _>(|at| body.pose(last + at - 4).points()[joint]);
+            let windows = frames.clone().map(window);
+            if windows.clone().flatten().any(|point| point.is_nan()) {
+                assert!(extremes.may_have_gap(), "{frames:?}");
+                continue;
+            }
+            let bend = windows.clone().map(|[.., a, b, c]| (c - b).distance(b - a)).fold(0.0, f32::max);
+            let shake = windows.map(|points| shake(&points)).fold(0.0, f32::max);
+            assert!([extremes.bend / bend, extremes.shake / shake].iter().all(|ratio| (1.0..1.02).contains(ratio)));
+            assert_eq!(extremes.stands_still, joint == ELBOW && frames.contains(&200));
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! Which points of a skeleton are which part of a body.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use glam::Vec3;
+
+use super::{Landmark, Limb, poses};
+use crate::model::words::{self, Word};
+use crate::model::{Role, Side, Skeleton};
+
+/// The joints of a finger, from the palm outwards.
+const KNUCKLES: [&str; 12] =
+    ["in", "cmc", "metacarpal", "mcp", "proximal", "pip", "ip", "medial", "intermediate", "dip", "distal", "tip"];
+
+/// A skeleton seen as a body. It costs nothing to make, and it never gives a virtual point for a part.
+#[derive(Debug, Clone)]
+pub struct Anatomy<'a> {
+    pub skeleton: &'a Skeleton,
+    tree: OnceLock<Tree>,
+    twins: OnceLock<Vec<Option<usize>>>,
+}
+
+#[derive(Debug, Clone)]
+struct Tree {
+    order: Vec<usize>,
+    parents: Vec<Option<usize>>,
+    children: Vec<Vec<usize>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Digit {
+    Thumb,
+    Index,
+    Middle,
+    Ring,
+    Little,
+}
+
+impl Digit {
+    pub const ALL: [Self; 5] = [Self::Thumb, Self::Index, Self::Middle, Self::Ring, Self::Little];
+
+    fn named(word: &Word) -> Option<Self> {
+        match word.text.as_str() {
+            "thumb" => Some(Self::Thumb),
+            "index" => Some(Self::Index),
+            "middle" => Some(Self::Middle),
+            "ring" => Some(Self::Ring),
+            "little" | "pinky" => Some(Self::Little),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Anatomy<'a> {
+    pub fn of(skeleton: &'a Skeleton) -> Self {
+        Self { skeleton, tree: OnceLock::new(), twins: OnceLock::new() }
+    }
+
+    /// The points whose part is wanted, if there are any.
+    pub fn select(&self, wanted: impl Fn(Role, Side) -> bool) -> Option<Landmark> {
+        let parts = self.parts().filter(|&(_, role, side)| wanted(role, side));
+        Some(Landmark(parts.map(|(joint, ..)| joint).collect())).filter(|landmark| !landmark.0.is_empty())
+    }
+
+    /// Each point that has a role.
+    pub fn parts(&self) -> impl Iterator<Item = (usize, Role, Side)> + Clone + use<'a> {
+        let skeleton = self.skeleton;
+        let real = skeleton.joints.iter().enumerate().filter(move |(index, _)| !skeleton.is_virtual(*index));
+        real.filter_map(|(index, joint)| Some((index, joint.role?, joint.side)))
+    }
+
+    /// The first point of a part.
+    pub fn joint(&self, role: Role, side: Side) -> Option<usize> {
+        self.parts().find(|&(_, is, on)| (is, on) == (role, side)).map(|(joint, ..)| joint)
+    }
+
+    /// Where a part is. Markers surround their joint, so all of them count. A rig's further joints of one part lie
+    /// beyond it, as the tip of a toe does, so only the first counts.
+    pub fn landmark(&self, role: Role, side: Side) -> Option<Landmark> {
+        let mut landmark = self.select(|is, on| (is, on) == (role, side))?;
+        if self.skeleton.is_anatomical() {
+            landmark.0.truncate(1);
+        }
+        Some(landmark)
+    }
+
+    /// The left and the right one of a part.
+    pub fn pair(&self, role: Role) -> Option<[Landmark; 2]> {
+        Some([self.landmark(role, Side::Left)?, self.landmark(role, Side::Right)?])
+    }
+
+    /// The middle of a pair, or else the first of the `central` parts that there is.
+    pub fn midpoint(&self, paired: Role, central: &[Role]) -> Option<Landmark> {
+        let between = self.pair(paired).map(|[left, right]| Landmark([left.0, right.0].concat()));
+        between.or_else(|| central.iter().find_map(|&role| self.select(|is, _| is == role)))
+    }
+
+    /// The lower end of the trunk.
+    pub fn hips(&self) -> Option<Landmark> {
+        self.midpoint(Role::Hip, &[Role::Pelvis])
+    }
+
+    /// The upper end of the trunk.
+    pub fn shoulders(&self) -> Option<Landmark> {
+        self.midpoint(Role::Shoulder, &[Role::Chest, Role::Neck])
+    }
+
+    /// The ankle, heel and toes.
+    pub fn foot(&self, side: Side) -> Option<Landmark> {
+        self.select(|role, on| on == side && role.is_on_foot())
+    }
+
+    /// A limb's root, hinge and end.
+    pub fn limb(&self, limb: Limb, side: Side) -> Option<[Landmark; 3]> {
+        let [root, hinge, end] = limb.joints().map(|role| self.landmark(role, side));
+        Some([root?, hinge?, end.or_else(|| self.landmark(limb.extremity(), side))?])
+    }
+
+    /// Whether a bone is a long one of an arm or a leg.
+    pub fn is_limb_bone(&self, ends: [usize; 2]) -> bool {
+        let [Some(a), Some(b)] = ends.map(|joint| self.skeleton.joints[joint].role) else { return false };
+        Limb::BOTH.into_iter().any(|limb| {
+            let [root, hinge, end] = limb.joints();
+            [root, end, limb.extremity()].into_iter().any(|other| [a, b] == [hinge, other] || [b, a] == [hinge, other])
+        })
+    }
+
+    /// The joints of a finger from the palm outwards. `None` asks for those whose names do not say which finger.
+    pub fn digit(&self, digit: impl Into<Option<Digit>>, side: Side) -> Vec<usize> {
+        let digit = digit.into();
+        let on_hand = self.parts().filter(|&(_, role, on)| on == side && matches!(role, Role::Thumb | Role::Finger));
+        let ranked = on_hand.filter_map(|(joint, role, _)| {
+            let words = words::split(&self.skeleton.joints[joint].name);
+            let named = if role == Role::Thumb { Some(Digit::Thumb) } else { words.iter().find_map(Digit::named) };
+            let is_end = words.last().is_some_and(|word| word.is_in(&["end", "nub"]));
+            let numbers: Vec<usize> = words.iter().filter_map(Word::number).collect();
+            let knuckle = words.iter().find_map(|word| KNUCKLES.iter().position(|name| *name == word.text));
+            (named == digit).then_some((is_end, numbers, knuckle, joint))
+        });
+        let mut ranked: Vec<_> = ranked.collect();
+        ranked.sort();
+        ranked.into_iter().map(|(.., joint)| joint).collect()
+    }
+
+    /// The same point on the other side: the nth left point of a part goes with its nth right one, and markers that
+    /// have no role go by their names.
+    pub fn twin(&self, joint: usize) -> Option<usize> {
+        self.twins.get_or_init(|| twins(self.skeleton))[joint]
+    }
+
+    /// The mean of the points of a pose that have any of these roles and are present, on one side or on all.
+    pub fn place(&self, pose: &[Vec3], roles: &[Role], side: impl Into<Option<Side>>) -> Option<Vec3> {
+        poses::place(self.skeleton, pose, roles, side.into())
+    }
+
+    /// From the body's right to its left in a pose: across hips and shoulders, or else across whatever has a side.
+    pub fn leftward(&self, pose: &[Vec3]) -> Option<Vec3> {
+        let across = |role| Some(self.place(pose, &[role], Side::Left)? - self.place(pose, &[role], Side::Right)?);
+        let middle_of = |side| {
+            let on_side = self.skeleton.joints.iter().zip(pose).filter(|(joint, _)| joint.side == side);
+            poses::mean(on_side.map(|(_, point)| *point))
+        };
+        let trunk = poses::mean([Role::Hip, Role::Shoulder].into_iter().filter_map(across));
+        trunk.or_else(|| Some(middle_of(Side::Left)? - middle_of(Side::Right)?))?.try_normalize()
+    }
+
+    /// Every joint once, each after its parent. A rig keeps its own parents. Otherwise the tree grows along the rigid
+    /// bones from the pelvis, or the joint most like it; a piece that no rigid bone joins to that has its own root.
+    pub fn outwards(&self) -> &[usize] {
+        &self.tree().order
+    }
+
+    pub fn parent(&self, joint: usize) -> Option<usize> {
+        self.tree().parents[joint]
+    }
+
+    pub fn children(&self, joint: usize) -> &[usize] {
+        &self.tree().children[joint]
+    }
+
+    /// The joint, and then each one on the way to its root.
+    pub fn ancestry(&self, joint: usize) -> impl Iterator<Item = usize> + Clone {
+        std::iter::successors(Some(joint), |&joint| self.parent(joint))
+    }
+
+    /// The joint at which the ways from the root to these two part.
+    pub fn fork(&self, [a, b]: [usize; 2]) -> Option<usize> {
+        self.ancestry(a).find(|&joint| self.ancestry(b).any(|other| other == joint))
+    }
+
+    fn tree(&self) -> &Tree {
+        self.tree.get_or_init(|| {
+            let count = self.skeleton.joints.len();
+            let mut tree = Tree { order: Vec::new(), parents: vec![None; count], children: vec![Vec::new(); count] };
+            for link in self.skeleton.tree() {
+                tree.order.push(link.joint);
+                tree.parents[link.joint] = link.parent;
+                link.parent.into_iter().for_each(|parent| tree.children[parent].push(link.joint));
+            }
+            tree
+        })
+    }
+}
+
+fn twins(skeleton: &Skeleton) -> Vec<Option<usize>> {
+    let without_side =
+        |name: &str| name.to_lowercase().replace("left", "").replace("right", "").replace(['l', 'r'], "");
+    let mut kinds: BTreeMap<(Option<Role>, String), [Vec<usize>; 2]> = BTreeMap::new();
+    for (index, joint) in skeleton.joints.iter().enumerate().filter(|(_, joint)| joint.side != Side::Centre) {
+        let name = if joint.role.is_none() { without_side(&joint.name) } else { String::new() };
+        kinds.entry((joint.role, name)).or_default()[usize::from(joint.side == Side::Right)].push(index);
+    }
+    let mut twins = vec![None; skeleton.joints.len()];
+    for [left, right] in kinds.into_values().filter(|[left, right]| left.len() == right.len()) {
+        left.into_iter().zip(right).for_each(|(left, right)| (twins[left], twins[right]) = (Some(right), Some(left)));
+    }
+    twins
+}

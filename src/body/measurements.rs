@@ -1,0 +1,146 @@
+//! What a take shows of one body. Each measurement is made when it is first asked for, and then kept.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::kinematics::{Kinematics, size_for_limits};
+use super::noise::Noise;
+use super::presence::Presence;
+use super::sampling::{Sampling, frames_in};
+use super::{Anatomy, Floor, bones, contact_weight, poses, sampled_frames};
+use crate::model::stats::{median, quantile};
+use crate::model::{Body, Recording, Side};
+
+/// Seconds on either side of a frame over which a foot's speed is measured. A sprinter's stays down for twice this.
+const CONTACT_REACH_S: f64 = 0.05;
+/// A foot is down in at least this share of the frames, even in a run.
+const LOW_QUANTILE: f32 = 0.1;
+/// Body sizes a second: the slowest treadmill.
+const MIN_BELT_SPEED: f32 = 0.1;
+
+pub struct Measurements<'a> {
+    pub take: &'a Recording,
+    pub body: &'a Body,
+    pub anatomy: Anatomy<'a>,
+    /// The length of which limits are shares: the body's size, but no less than a small child's.
+    pub size: f32,
+    /// For each point, whether it is part of the body. Virtual points and stray reflections are not.
+    pub counts: Vec<bool>,
+    bone_lengths: Mutex<HashMap<[usize; 2], Option<f32>>>,
+    kinematics: OnceLock<Kinematics<'a>>,
+    presence: OnceLock<Presence>,
+    floor: OnceLock<Result<Floor, &'static str>>,
+    low_levels: Vec<OnceLock<f32>>,
+}
+
+impl<'a> Measurements<'a> {
+    pub fn of(take: &'a Recording, body: &'a Body) -> Self {
+        Self {
+            take,
+            body,
+            anatomy: Anatomy::of(&body.skeleton),
+            size: size_for_limits(take, body),
+            counts: (0..body.joint_count()).map(|joint| !body.skeleton.is_virtual(joint)).collect(),
+            bone_lengths: Mutex::default(),
+            kinematics: OnceLock::new(),
+            presence: OnceLock::new(),
+            floor: OnceLock::new(),
+            low_levels: vec![OnceLock::new(); body.joint_count()],
+        }
+    }
+
+    /// The bones that should keep their length.
+    pub fn rigid_bones(&self) -> Vec<[usize; 2]> {
+        bones::rigid_bones(self.body)
+    }
+
+    /// The true distance between two points: the median, or that of the twin on the other side if a limb bone has it
+    /// at times but mostly another.
+    pub fn bone_length(&self, [a, b]: [usize; 2]) -> Option<f32> {
+        let mut known = self.bone_lengths.lock().unwrap_or_else(PoisonError::into_inner);
+        *known.entry([a.min(b), a.max(b)]).or_insert_with(|| bones::usual_length(self.body, [a, b]))
+    }
+
+    /// The points as series in time, with their noise and repeated rows. This takes one pass over all frames.
+    pub fn kinematics(&self) -> &Kinematics<'a> {
+        // Not `get_or_init`: the work is parallel, and a thread that waits for it may be handed a job that asks again.
+        if self.kinematics.get().is_none() {
+            _ = self.kinematics.set(Kinematics::of(self.take, &Sampling::of(self.take), self.body));
+        }
+        self.kinematics.get().expect("it has just been set")
+    }
+
+    pub fn noise(&self) -> &Noise {
+        &self.kinematics().noise
+    }
+
+    /// When the body is seen, and each point's gaps.
+    pub fn presence(&self) -> &Presence {
+        let kinematics = self.kinematics();
+        self.presence.get_or_init(|| Presence::of(kinematics, &self.counts))
+    }
+
+    /// The floor that the feet show, or why they show none.
+    pub fn floor(&self) -> Result<&Floor, &'static str> {
+        self.floor.get_or_init(|| Floor::under(self.take, self.body)).as_ref().map_err(|why| *why)
+    }
+
+    /// How far a joint at this place is over the level that it has while its foot is down. Without a floor, up is +Y.
+    pub fn lift(&self, joint: usize, place: Vec3) -> f32 {
+        let height = |place: Vec3| self.floor().map_or(place.y, |floor| floor.plane_height(place));
+        let low = self.low_levels[joint].get_or_init(|| {
+            let places = sampled_frames(self.body).filter_map(|frame| self.body.point(frame, joint));
+            quantile(&mut places.map(height).collect::<Vec<_>>(), LOW_QUANTILE).unwrap_or(f32::NAN)
+        });
+        height(place) - low
+    }
+
+    /// How firmly a point of a foot is planted in a frame, from 0 to 1.
+    pub fn contact(&self, joint: usize, frame: usize) -> f32 {
+        let velocity = self.velocity(frame, CONTACT_REACH_S, |frame| self.body.point(frame, joint));
+        let weight =
+            |(place, velocity): (_, Vec3)| contact_weight(velocity.length(), self.lift(joint, place), self.size);
+        self.body.point(frame, joint).zip(velocity).map_or(0.0, weight)
+    }
+
+    /// The mean velocity of a place over `reach_s` on either side of a frame, or what the take has of that time.
+    #[inline]
+    pub fn velocity(&self, frame: usize, reach_s: f64, place: impl Fn(usize) -> Option<Vec3>) -> Option<Vec3> {
+        let (frames, reach, elapsed) = (self.body.frames(), frames_in(self.take, reach_s), self.take.elapsed());
+        let (from, to) =
+            (frame.saturating_sub(reach).max(frames.start), (frame + reach).min(frames.end.checked_sub(1)?));
+        (from < to).then(|| Some((place(to)? - place(from)?) / (elapsed[to] - elapsed[from]) as f32))?
+    }
+
+    /// The velocity of a treadmill's belt: that of the lower foot, if it mostly goes one way much faster than the hips.
+    pub fn belt_velocity(&self) -> Option<Vec3> {
+        let (floor, body) = (self.floor().ok()?, self.body);
+        let velocities = sampled_frames(body).filter_map(|frame| {
+            let [left, right] = floor.feet.each_ref().map(|foot| foot.lowest(body, frame));
+            let lower = &floor.feet[usize::from(floor.plane_height(right?) < floor.plane_height(left?))];
+            let velocity = |part: &super::Landmark| self.velocity(frame, CONTACT_REACH_S, |frame| part.at(body, frame));
+            Some([velocity(lower)?, velocity(&floor.hips)?])
+        });
+        let velocities: Vec<[Vec3; 2]> = velocities.collect();
+        let [foot, hips] = [0, 1].map(|part| {
+            Vec3::from([0, 1, 2].map(|axis| median(velocities.iter().map(|both| both[part][axis])).unwrap_or(0.0)))
+        });
+        (foot.xz().length() > (MIN_BELT_SPEED * self.size).max(2.0 * hips.xz().length())).then_some(foot)
+    }
+
+    /// The level direction in which the body faces, averaged over `reach_s` on either side of a frame.
+    pub fn heading(&self, frame: usize, reach_s: f64) -> Option<Vec3> {
+        let reach = (reach_s * self.take.reading.fps) as usize;
+        let frames = crate::model::stats::spread(frame.saturating_sub(reach)..frame + reach + 1, 32);
+        let leftward = poses::mean(frames.filter_map(|frame| self.anatomy.leftward(self.body.pose(frame).points())))?;
+        leftward.cross(Vec3::Y).try_normalize()
+    }
+
+    /// How firmly a foot is planted in a frame: as firmly as its firmest point.
+    pub fn foot_contact(&self, side: Side, frame: usize) -> f32 {
+        let on_foot = self.anatomy.parts().filter(|&(_, role, on)| on == side && role.is_on_foot());
+        on_foot.map(|(joint, ..)| self.contact(joint, frame)).fold(0.0, f32::max)
+    }
+}
