@@ -1,11 +1,12 @@
 //! Which bones should keep their length, and what that length is.
 
 use super::landmarks::sampled_frames;
+use super::noise::Bounds;
 use crate::model::stats::{median, quantile};
 use crate::model::{Body, Role, Skeleton};
 
-/// A limb bone that differs from its twin by this share is at its wrong length for most of the take.
-const UNLIKE_TWIN: f32 = 0.25;
+/// Shares of a limb bone's length, between which the likeness to its twin follows that twin's own deviation.
+const LIKE_TWIN: Bounds = Bounds { least: 0.02, most: 0.12 };
 /// Each limb bone's upper end, and the roles that its lower end can have.
 const LIMB_BONES: [(Role, &[Role]); 4] = [
     (Role::Shoulder, &[Role::Elbow]),
@@ -43,12 +44,15 @@ pub fn usual_length(body: &Body, ends: [usize; 2]) -> Option<f32> {
     let (skeleton, mut own) = (&body.skeleton, lengths(body, ends));
     let usual = quantile(&mut own, 0.5).filter(|length| length.is_normal())?;
     let [a, b] = ends.map(|end| skeleton.find(skeleton.joints[end].role?, skeleton.joints[end].side.opposite()));
-    let twin = a.zip(b).filter(|_| is_limb(skeleton, ends)).and_then(|ends| median(lengths(body, ends.into())));
-    let has_at_times = |twin: &f32| {
-        let is_like = |length: f32| (length / twin - 1.0).abs() < UNLIKE_TWIN;
-        !is_like(usual) && [0.1, 0.9].into_iter().any(|share| quantile(&mut own, share).is_some_and(is_like))
-    };
-    twin.into_iter().find(has_at_times).or(Some(usual))
+    let like_twin = a.zip(b).filter(|_| is_limb(skeleton, ends)).and_then(|ends| {
+        let mut theirs = lengths(body, ends.into());
+        let twin = quantile(&mut theirs, 0.5)?;
+        let tolerance = LIKE_TWIN.hold(4.0 * median(theirs.iter().map(|length| (length - twin).abs()))?, twin);
+        let alike: Vec<f32> = own.iter().copied().filter(|length| (length - twin).abs() < tolerance).collect();
+        let has_it_at_times = (usual - twin).abs() > 2.0 * tolerance && 10 * alike.len() > own.len();
+        median(alike).filter(|_| has_it_at_times)
+    });
+    like_twin.or(Some(usual))
 }
 
 /// The change of length that a usual limb bone stays under in nine frames of ten. Smoothing hardly lessens it.

@@ -5,6 +5,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use glam::{Vec3, Vec3Swizzles};
 
+use super::floor::is_pinned;
 use super::kinematics::{Kinematics, size_for_limits};
 use super::noise::Noise;
 use super::presence::Presence;
@@ -85,6 +86,12 @@ impl<'a> Measurements<'a> {
     /// The floor that the feet show, or why they show none.
     pub fn floor(&self) -> Result<&Floor, &'static str> {
         self.floor.get_or_init(|| Floor::under(self.take, self.body)).as_ref().map_err(|why| *why)
+    }
+
+    /// Whether each pose is placed by its own hips, so that the take shows no travel.
+    pub fn is_root_relative(&self) -> bool {
+        self.take.reading.root_relative
+            || self.anatomy.hips().is_some_and(|hips| is_pinned(self.body, &hips, self.size))
     }
 
     /// How far a joint at this place is over the level that it has while its foot is down. Without a floor, up is +Y.

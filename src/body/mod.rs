@@ -28,7 +28,7 @@ mod tests;
 
 pub use anatomy::{Anatomy, Digit};
 pub use confirm::{LostRole, confirm_roles};
-pub use contact::contact_weight;
+pub use contact::{contact_weight, noisy_contact_weight};
 pub use floor::Floor;
 pub use landmarks::{Landmark, sampled_frames};
 pub use measurements::Measurements;

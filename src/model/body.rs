@@ -170,6 +170,11 @@ impl Body {
         &self.points
     }
 
+    /// The same, to change them in place. A point has to stay finite, or be NaN on all axes.
+    pub fn points_mut(&mut self) -> &mut [Vec3] {
+        &mut self.points
+    }
+
     /// How many points are stored, the missing ones included.
     pub fn sample_count(&self) -> usize {
         self.points.len()

@@ -1,6 +1,7 @@
 //! The floor, as the feet of a standing body show it.
 
 mod levels;
+mod tilt;
 
 use std::ops::Range;
 
@@ -168,7 +169,7 @@ pub fn needs_depth(take: &Recording) -> Result<(), &'static str> {
     }
 }
 
-fn is_pinned(body: &Body, hips: &Landmark, size: f32) -> bool {
+pub(super) fn is_pinned(body: &Body, hips: &Landmark, size: f32) -> bool {
     let mut distances: Vec<f32> =
         sampled_frames(body).filter_map(|frame| Some(hips.at(body, frame)?.length())).collect();
     quantile(&mut distances, 0.9).is_some_and(|distance| distance < PINNED * size)
