@@ -2,10 +2,11 @@
 
 use std::fs::File;
 use std::io::{Cursor, Read, Seek};
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8};
 
+use super::excerpt;
 use crate::error::{Error, Result};
 use crate::limits::MAX_HELD_BYTES;
 
@@ -23,6 +24,8 @@ pub struct Input {
     pub is_live: bool,
     /// What `--encoding` says.
     pub encoding: Option<&'static Encoding>,
+    /// Where the file lies, for a format that refers to other files.
+    pub folder: Option<PathBuf>,
 }
 
 enum Supply {
@@ -51,7 +54,11 @@ pub enum Probe {
 impl Input {
     pub fn open(path: &Path) -> Result<Self> {
         let file = File::open(path)?;
-        Ok(if file.metadata()?.is_file() { Self::new(Supply::Stored(Box::new(file))) } else { Self::pipe(file) })
+        if !file.metadata()?.is_file() {
+            return Ok(Self::pipe(file));
+        }
+        let folder = Path::new(".").join(path).parent().map(Path::to_owned);
+        Ok(Self { folder, ..Self::new(Supply::Stored(Box::new(file))) })
     }
 
     /// A pipe that waits at the end of a file for more.
@@ -68,13 +75,22 @@ impl Input {
     }
 
     fn new(supply: Supply) -> Self {
-        Self { supply, head: Vec::new(), has_ended: false, is_endless: false, is_live: false, encoding: None }
+        Self {
+            supply,
+            head: Vec::new(),
+            has_ended: false,
+            is_endless: false,
+            is_live: false,
+            encoding: None,
+            folder: None,
+        }
     }
 
     /// The same input, read through an adapter such as a decompressor.
     pub fn through<R: Read + Send + 'static>(self, adapter: impl FnOnce(Box<dyn Read + Send>) -> R) -> Self {
         let Self { is_endless, is_live, encoding, .. } = self;
-        Self { is_endless, is_live, encoding, ..Self::pipe(adapter(self.into_reader())) }
+        let folder = self.folder.clone();
+        Self { is_endless, is_live, encoding, folder, ..Self::pipe(adapter(self.into_reader())) }
     }
 
     /// From the first byte, unbuffered.
@@ -137,6 +153,23 @@ impl Input {
         self.has_ended = length == 0;
         Ok(())
     }
+}
+
+/// Reads a file that another refers to. It has to lie in that one's folder or below it, also once links are followed.
+pub fn read_beside(folder: &Path, relative: &str) -> Result<Vec<u8>> {
+    let refusal = |cause: &str| Error::new(format!("it refers to {}, which {cause}", excerpt(relative)));
+    let outside = || refusal("is outside its folder").hint("keep the files in one folder, or export a single file");
+    // Windows programs write backslashes.
+    let relative = PathBuf::from(relative.replace('\\', "/"));
+    if !relative.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+        return Err(outside());
+    }
+    let missing = || refusal("is missing").hint("copy that file too, or export a single file");
+    let path = folder.join(relative).canonicalize().ok().filter(|path| path.is_file()).ok_or_else(missing)?;
+    if !path.starts_with(folder.canonicalize()?) {
+        return Err(outside());
+    }
+    Input::open(&path)?.into_bytes()
 }
 
 impl Head<'_> {

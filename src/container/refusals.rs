@@ -3,8 +3,8 @@
 use super::{Content, Head, Input, Probe};
 use crate::error::{Error, Result};
 
-const READABLE: &str = "skelplay reads CSV and other text tables, spreadsheets, TRC, BVH, C3D, GLB, JSON, NPY, NPZ, \
-    MAT (version 5 or later), HDF5, Parquet and NTU .skeleton files";
+const READABLE: &str = "skelplay reads CSV and other text tables, spreadsheets, TRC, BVH, C3D, FBX, glTF, JSON, NPY, \
+    NPZ, MAT (version 5 or later), HDF5, Parquet and NTU .skeleton files";
 /// A pickle's second byte is its protocol. Those before 2 have no mark, and are known by how they open a list or dict.
 const PICKLE_STARTS: &[&[u8]] =
     &[b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05", b"(dp0\n", b"(dp1\n", b"(lp0\n", b"(lp1\n", b"cnumpy."];
@@ -29,8 +29,7 @@ const REFUSALS: &[Refusal] = &[
         "a Python pickle, which could run code when loaded",
         "if you trust it, load it in Python and save the joint positions with numpy.savez",
     ),
-    starts(&[b"Kaydara FBX", b"; FBX "], "an FBX file", "import it into Blender, and export it as BVH or GLB"),
-    starts(&[b"BLENDER"], "a Blender project", "export the armature's animation as BVH or GLB"),
+    starts(&[b"BLENDER"], "a Blender project", "export the armature's animation as FBX, GLB or BVH"),
     starts(
         &[b"#!OML:ASF", b":FULLY-SPECIFIED", b"# AST/ASF"],
         "an Acclaim ASF or AMC file, which holds either a skeleton or rotations only",

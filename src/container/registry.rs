@@ -1,7 +1,7 @@
 //! The one table of containers. A format is told from the content, never from the file's name.
 
 use super::{Content, Head, Input, Probe};
-use super::{archive, bvh, c3d, gltf, gzip, hdf5, json, mat, motive, npy, ntu, parquet, refusals, sheet};
+use super::{archive, bvh, c3d, fbx, gltf, gzip, hdf5, json, mat, motive, npy, ntu, parquet, refusals, sheet};
 use crate::error::{Error, Result};
 
 /// No probe is shown more than this.
@@ -26,7 +26,9 @@ const CONTAINERS: &[Container] = &[
     Container { name: "hdf5", probe: hdf5::probe, open: hdf5::open },
     Container { name: "parquet", probe: parquet::probe, open: parquet::open },
     Container { name: "c3d", probe: c3d::probe, open: c3d::open },
-    Container { name: "glb", probe: gltf::probe, open: gltf::open },
+    Container { name: "glb", probe: gltf::probe_binary, open: gltf::open },
+    Container { name: "gltf", probe: gltf::probe_text, open: gltf::open },
+    Container { name: "fbx", probe: fbx::probe, open: fbx::open },
     Container { name: "json", probe: json::probe, open: json::open },
     Container { name: "bvh", probe: bvh::probe, open: bvh::open },
     Container { name: "ntu", probe: ntu::probe, open: ntu::open },

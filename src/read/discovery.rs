@@ -10,11 +10,11 @@ use crate::model::stats::{median, spread};
 
 /// The extensions by which the recordings in a folder are known. Any of them may be followed by `.gz`.
 pub const EXTENSIONS: &[&str] = &[
-    "csv", "tsv", "txt", "trc", "bvh", "c3d", "glb", "npy", "skeleton", "json", "jsonl", "ndjson", "npz", "mat", "h5",
-    "hdf5", "parquet", "xlsx", "xlsm", "xls", "ods",
+    "csv", "tsv", "txt", "trc", "bvh", "c3d", "glb", "gltf", "fbx", "npy", "skeleton", "json", "jsonl", "ndjson",
+    "npz", "mat", "h5", "hdf5", "parquet", "xlsx", "xlsm", "xls", "ods",
 ];
 /// From this place in `EXTENSIONS` on, a format is as often used for settings and notes.
-const FIRST_GENERAL_EXTENSION: usize = 9;
+const FIRST_GENERAL_EXTENSION: usize = 11;
 /// No settings file is larger, and looking into a large take would double the time to read it.
 const MAX_SETTINGS_BYTES: u64 = 2 << 20;
 /// The files by which a sequence is judged.

@@ -72,7 +72,7 @@ fn what_is_not_supported_is_named_with_a_way_forward() {
         (b"\x80\x04\x95\x10".into(), ["pickle", "numpy.savez"]),
         (files::zip(&[("a.npy", files::npy("|O", &[], b"\x80\x03"))]), ["pickled", "numpy.save"]),
         (files::zip(&[("model/data.pkl", b"\x80\x02".into())]), ["PyTorch", "numpy.save"]),
-        (b"Kaydara FBX Binary  \0".into(), ["FBX", "Blender"]),
+        (b"BLENDER-v304".into(), ["Blender project", "FBX"]),
         (b"\0\0\0\x20ftypisom".into(), ["video", "pose tracker"]),
         (files::zip(&[("poses.npy", zeros(&[40, 156])), ("betas.npy", zeros(&[16]))]), ["SMPL", "smplx"]),
         (turns.into(), ["rotations", "BVH"]),

@@ -1,159 +1,110 @@
-//! Binary glTF: the joints of each skin, moved by one animation. Meshes are not read.
+//! glTF, as a binary `.glb` or as a `.gltf` of JSON.
 
 mod animation;
+mod file;
 mod keys;
-mod nodes;
+pub mod nodes;
 
-use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
-use std::sync::Arc;
+use std::rc::Rc;
 
-use glam::{Affine3A, Quat, Vec3};
 use gltf::json;
+use serde::Deserialize;
 
-use super::{Batch, Candidate, Content, Decoder, Head, Input, Metadata, Probe, Record, Stamps, Tracks};
+use super::scene::{Clip, Scene, Skin};
+use super::{Content, Head, Input, Metadata, Probe, guard};
 use crate::error::{Error, Result};
-use crate::model::{RestJoint, Unit, Up};
-use animation::Animation;
-use keys::Buffer;
-use nodes::{Skin, SkinJoint, Transform, in_world};
+use crate::model::{Unit, Up};
+pub use file::GltfFile;
 
-const HEADER_BYTES: usize = 12;
-/// Frames times nodes in one batch.
-const BATCH_POINTS: usize = 1 << 18;
+const MAGIC: &[u8] = b"glTF";
+/// How the keys of the outermost object start.
+const ROOT_KEYS: &[&str] = &[
+    "accessors",
+    "animations",
+    "asset",
+    "buffer",
+    "cameras",
+    "extensions",
+    "extras",
+    "images",
+    "materials",
+    "meshes",
+    "nodes",
+    "samplers",
+    "scene",
+    "skins",
+    "textures",
+];
+/// glTF has no frame rate. This one is for keys that lie far apart.
+const FPS: f64 = 30.0;
 
-pub fn probe(head: &Head) -> Probe {
-    head.starts_with(b"glTF")
+/// The parts of a document that a take needs. The crate refuses some valid forms of the others, such as an empty scene.
+#[derive(Deserialize, Default)]
+#[serde(default, rename_all = "camelCase")]
+struct Document {
+    asset: json::Asset,
+    extensions_required: Vec<String>,
+    nodes: Vec<json::Node>,
+    skins: Vec<json::Skin>,
+    accessors: Vec<json::Accessor>,
+    buffer_views: Vec<json::buffer::View>,
+    animations: Vec<animation::Declared>,
+}
+
+pub fn probe_binary(head: &Head) -> Probe {
+    head.starts_with(MAGIC)
+}
+
+pub fn probe_text(head: &Head) -> Probe {
+    let first_key = head.text.strip_prefix('{').and_then(|members| members.trim_start().strip_prefix('"'));
+    if !first_key.is_some_and(|key| ROOT_KEYS.iter().any(|known| key.starts_with(known))) {
+        return Probe::NotMine;
+    }
+    let has = |text: &str| head.text.contains(text);
+    if has("\"componentType\"") || has("\"byteLength\"") || has("\"sampler\"") || has("\"asset\"") && has("\"2.0\"") {
+        return Probe::Mine;
+    }
+    // JSON Lines may be live, and are not waited for.
+    if has("}\n{") || head.text.ends_with("}\n") { Probe::NotMine } else { Probe::NeedMore }
 }
 
 pub fn open(input: Input) -> Result<Content> {
-    let bytes = input.into_bytes()?;
-    // The crate subtracts the header from the stated length without looking.
-    let length = bytes.get(8..HEADER_BYTES).and_then(|word| word.try_into().ok()).map(u32::from_le_bytes);
-    if !length.is_some_and(|length| (HEADER_BYTES..=bytes.len()).contains(&(length as usize))) {
-        return Err(
-            Error::new("the GLB file is cut short, or its header is damaged").hint("copy or export the file again")
-        );
-    }
-    let glb = gltf::Glb::from_slice(&bytes).map_err(damaged)?;
-    let root: json::Root = serde_json::from_slice(&glb.json).map_err(damaged)?;
-    if root.animations.is_empty() {
-        return Err(Error::new("the GLB file has no animation").hint("export it again with animations switched on"));
-    }
-    let name = |(index, animation): (usize, &json::Animation)| animation.name.clone().unwrap_or(index.to_string());
-    let names: Vec<String> = root.animations.iter().enumerate().map(name).collect();
-    let file = Arc::new((root, Buffer::from(glb.bin.unwrap_or_default())));
-    let tracks = move |index: usize| {
-        let (root, buffer) = &*file;
-        Scene::tracks(root, Animation::read(root, &root.animations[index], buffer)?).map(Content::Tracks)
+    let GltfFile { json, buffers, .. } = GltfFile::read(input)?;
+    let Document { asset, extensions_required, nodes, skins, accessors, buffer_views, animations } =
+        serde_json::from_slice(&json).map_err(damaged)?;
+    let root = json::Root { extensions_required, nodes, accessors, buffer_views, ..json::Root::default() };
+    let skin = |own: json::Skin| Skin { name: own.name, nodes: own.joints.iter().map(json::Index::value).collect() };
+    let mut scene = Scene {
+        names: root.nodes.iter().map(|node| node.name.clone().unwrap_or_default()).collect(),
+        rest: root.nodes.iter().map(nodes::rest_transform).collect(),
+        order: nodes::parents_first(&root)?,
+        skins: skins.into_iter().map(skin).collect(),
+        // skelplay writes a key for each frame, however slow or uneven the take is.
+        fps: Some(FPS).filter(|_| !asset.generator.is_some_and(|name| name.starts_with("skelplay"))),
+        metadata: Metadata { usual_unit: Some(Unit::Metres), up: Some(Up::Y), ..Metadata::default() },
     };
-    match &names[..] {
-        [_] => tracks(0),
-        _ => {
-            let candidate = |(index, name)| {
-                let tracks = tracks.clone();
-                Candidate { name, numbers: 0, open: Box::new(move || tracks(index)) }
-            };
-            Ok(Content::Candidates(names.into_iter().enumerate().map(candidate).collect()))
-        }
+    if scene.skins.is_empty() {
+        let is_a_thing = |node: &usize| root.nodes[*node].camera.is_none();
+        scene.skins.push(Skin { name: None, nodes: (0..root.nodes.len()).filter(is_a_thing).collect() });
     }
+    let file = Rc::new((root, buffers));
+    let clip = |(index, animation): (usize, animation::Declared)| {
+        let (file, name) = (file.clone(), animation.name.clone().unwrap_or(index.to_string()));
+        let nodes = animation.moves().map(|(node, ..)| node).collect();
+        Clip { name, nodes, read: Box::new(move || animation.read(&file.0, &file.1)) }
+    };
+    let clips: Vec<Clip> = animations.into_iter().enumerate().map(clip).collect();
+    let named = clips.iter().flat_map(|clip| &clip.nodes).chain(scene.skins.iter().flat_map(|skin| &skin.nodes));
+    if named.max().is_some_and(|node| *node >= scene.names.len()) {
+        return Err(damaged("a skin or a channel names a node that does not exist"));
+    }
+    scene.open(clips)
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::new(format!("the GLB file is damaged: {cause}"))
+    guard::damaged("glTF", cause)
 }
 
-struct Scene {
-    /// Each node with its parent, parents first.
-    order: Vec<(usize, Option<usize>)>,
-    rest: Vec<Transform>,
-    rest_in_world: Vec<Affine3A>,
-    skins: Vec<Skin>,
-    /// The time in which each skin is there.
-    spans: Vec<RangeInclusive<f32>>,
-    width: usize,
-    /// Whether all skins have the same joints, so that one rest pose serves them.
-    is_one_rig: bool,
-    animation: Animation,
-    next_frame: usize,
-}
-
-impl Scene {
-    fn tracks(root: &json::Root, animation: Animation) -> Result<Tracks> {
-        let order = nodes::parents_first(root)?;
-        let rest: Vec<_> = root.nodes.iter().map(nodes::rest_transform).collect();
-        let rest_in_world = in_world(&order, &rest);
-        let (skins, names) = nodes::skins(root, &order)?;
-        let mut metadata = Metadata {
-            names,
-            stamps_are: Stamps::Times(Some(1.0)),
-            usual_unit: Some(Unit::Metres),
-            usual_up: Some(Up::Y),
-            ..Metadata::default()
-        };
-        let width = metadata.names.len();
-        let bones = skins.iter().flat_map(|skin| {
-            skin.joints.iter().filter_map(|joint| Some([skin.joints[joint.parent?].slot, joint.slot]))
-        });
-        metadata.bones = bones.collect::<BTreeSet<_>>().into_iter().collect();
-        let is_one_rig = skins.iter().all(|skin| skin.joints.iter().map(|joint| joint.slot).eq(0..width));
-        if let Some(Skin { joints, .. }) = skins.first().filter(|_| is_one_rig) {
-            let place = |joint: usize| Vec3::from(rest_in_world[joints[joint].node].translation);
-            let rest_joint = |(index, &SkinJoint { parent, .. }): (usize, &SkinJoint)| RestJoint {
-                parent,
-                offset: place(index) - parent.map_or(Vec3::ZERO, place),
-            };
-            metadata.rest_pose = joints.iter().enumerate().map(rest_joint).collect();
-        }
-        let evidence = format!("the animation moves {width} joints");
-        let spans = spans(&skins, &animation, root.nodes.len());
-        let scene = Self { order, rest, rest_in_world, skins, spans, width, is_one_rig, animation, next_frame: 0 };
-        Ok(Tracks { metadata, evidence, decoder: Box::new(scene) })
-    }
-}
-
-/// Among several people, each is there from the first of their keys to the last.
-fn spans(skins: &[Skin], animation: &Animation, node_count: usize) -> Vec<RangeInclusive<f32>> {
-    let mut of_nodes = vec![Vec::new(); node_count];
-    animation.spans().for_each(|(node, span)| of_nodes[node].push(span));
-    let span = |skin: &Skin| {
-        let spans = skin.joints.iter().flat_map(|joint| &of_nodes[joint.node]).cloned();
-        let whole = spans.reduce(|a, b| a.start().min(*b.start())..=a.end().max(*b.end()));
-        whole.filter(|_| skins.len() > 1).unwrap_or(f32::MIN..=f32::MAX)
-    };
-    skins.iter().map(span).collect()
-}
-
-impl Decoder for Scene {
-    fn next_batch(&mut self) -> Result<Batch> {
-        let mut batch = Batch::new(self.width);
-        let frames = (BATCH_POINTS / self.rest.len().max(self.width * self.skins.len()).max(1)).max(1);
-        let rotation = |transform: Affine3A| transform.to_scale_rotation_translation().1;
-        for frame in (self.next_frame..self.animation.times.len()).take(frames) {
-            let time = self.animation.times[frame];
-            let world = in_world(&self.order, &self.animation.pose(&self.rest, time));
-            // Microseconds hide the rounding of a time that was stored in `f32`.
-            let mut record = Record { stamp: (f64::from(time) * 1e6).round() / 1e6, ..Record::NEXT };
-            for (skin, _) in self.skins.iter().zip(&self.spans).filter(|(_, span)| span.contains(&time)) {
-                let mut points = vec![Vec3::NAN; self.width];
-                skin.joints.iter().for_each(|joint| points[joint.slot] = world[joint.node].translation.into());
-                let id = (self.skins.len() > 1).then(|| skin.name.as_str().into());
-                batch.push(Record { id, ..record.clone() }, &points, &[])?;
-                record.starts_frame = false;
-                if self.is_one_rig {
-                    let turn = |joint: &SkinJoint| {
-                        rotation(world[joint.node]) * rotation(self.rest_in_world[joint.node]).inverse()
-                    };
-                    let turns: Vec<_> = skin.joints.iter().map(turn).collect();
-                    let local = |(joint, turn): (&SkinJoint, &Quat)| {
-                        joint.parent.map_or(*turn, |parent| turns[parent].inverse() * *turn)
-                    };
-                    batch.set_rotations(&skin.joints.iter().zip(&turns).map(local).collect::<Vec<_>>());
-                }
-            }
-        }
-        self.next_frame += frames;
-        batch.is_last = self.next_frame >= self.animation.times.len();
-        Ok(batch)
-    }
+fn first_version() -> Error {
+    Error::new("this is glTF 1.0, which cannot be read").hint("export it as glTF 2.0")
 }

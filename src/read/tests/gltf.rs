@@ -52,7 +52,7 @@ fn a_channel_is_interpolated_at_the_keys_of_the_others() {
     assert!(hand(&document, 1).abs_diff_eq(vec3(0.75_f32.sqrt(), 1.5, 0.0), 1e-4), "{}", hand(&document, 1));
     document["animations"][0]["samplers"][0]["interpolation"] = "STEP".into();
     assert!(hand(&document, 1).abs_diff_eq(vec3(1.0, 1.0, 0.0), 1e-4));
-    assert!(hand(&document, 2).abs_diff_eq(vec3(0.0, 2.0, 0.0), 1e-4));
+    assert!(hand(&document, 3).abs_diff_eq(vec3(0.0, 2.0, 0.0), 1e-4));
 }
 
 #[test]

@@ -1,0 +1,101 @@
+//! An animation, and the times at which it is sampled.
+
+use std::ops::RangeInclusive;
+
+use super::Transform;
+use crate::error::{Error, Result};
+use crate::limits::MAX_SAMPLES;
+use crate::model::stats::quantile;
+
+/// Keys that are nearer than this belong to one frame, and differ by rounding.
+const SAME_FRAME_S: f64 = 1e-4;
+/// Keys that lie further apart are an animator's poses, and not the frames of a recording.
+const MAX_FRAME_INTERVAL_S: f64 = 0.11;
+/// Exporters drop the keys that interpolation brings back, so the frame interval is among the shortest.
+const FRAME_INTERVAL_QUANTILE: f32 = 0.1;
+
+pub struct Animation {
+    pub keys: KeyTimes,
+    /// Each channel's node, and the time from its first key to its last.
+    pub spans: Vec<(usize, RangeInclusive<f64>)>,
+    /// Moves the nodes to where they are at a time.
+    pub apply: Apply,
+}
+
+pub type Apply = Box<dyn Fn(f64, &mut [Transform]) + Send + Sync>;
+
+/// Every time at which some channel has a key, in order.
+pub struct KeyTimes {
+    pub times: Vec<f64>,
+    max_frames: usize,
+}
+
+impl KeyTimes {
+    /// `nodes` is how many are moved in each frame.
+    pub fn new(nodes: usize) -> Self {
+        Self { times: Vec::new(), max_frames: MAX_SAMPLES / nodes.max(1) }
+    }
+
+    /// A single key holds a value for all time, so it marks no frame.
+    pub fn add(&mut self, times: &[f64]) -> Result<()> {
+        if times.len() > 1 && times != self.times {
+            self.times.extend(times);
+            // A stable sort merges the two sorted runs in one pass.
+            self.times.sort_by(f64::total_cmp);
+            self.times.dedup_by(|later, earlier| *later - *earlier < SAME_FRAME_S);
+        }
+        self.check(self.times.len())
+    }
+
+    /// The keys, with evenly spaced frames wherever two are more than a frame apart.
+    pub fn frames(self, fps: Option<f64>) -> Result<Vec<f64>> {
+        let mut intervals: Vec<f64> = self.times.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        let Some((shortest, fps)) = quantile(&mut intervals, FRAME_INTERVAL_QUANTILE).zip(fps) else {
+            return Ok(if self.times.is_empty() { vec![0.0] } else { self.times });
+        };
+        let interval = if shortest <= MAX_FRAME_INTERVAL_S { shortest } else { fps.recip() };
+        let steps = |pair: &[f64]| (((pair[1] - pair[0]) / interval).round() as usize).max(1);
+        self.check(self.times.windows(2).map(steps).fold(1, usize::saturating_add))?;
+        let between = |pair: &[f64]| {
+            let (start, length, steps) = (pair[0], pair[1] - pair[0], steps(pair));
+            (0..steps).map(move |step| start + length * step as f64 / steps as f64)
+        };
+        Ok(self.times.windows(2).flat_map(between).chain(self.times.last().copied()).collect())
+    }
+
+    fn check(&self, frames: usize) -> Result<()> {
+        if frames > self.max_frames {
+            let limit = MAX_SAMPLES / 1_000_000;
+            return Err(Error::new(format!("the animation is past the limit of {limit} million points")));
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn frames(times: &[f64], fps: Option<f64>) -> Result<Vec<f64>> {
+        let mut keys = KeyTimes::new(25);
+        keys.add(&[-100.0])?;
+        keys.add(times)?;
+        keys.frames(fps)
+    }
+
+    #[test]
+    fn keys_that_an_exporter_dropped_come_back() {
+        assert_eq!(frames(&[0.0, 0.0625, 0.25], Some(30.0)).unwrap(), [0.0, 0.0625, 0.125, 0.1875, 0.25]);
+    }
+
+    #[test]
+    fn an_animators_poses_are_sampled_at_the_scenes_rate() {
+        assert_eq!(frames(&[0.0, 1.0, 2.0], Some(24.0)).unwrap().len(), 49);
+        assert_eq!(frames(&[0.0, 1.0, 2.0], None).unwrap().len(), 3);
+    }
+
+    #[test]
+    fn a_key_far_in_the_future_is_refused() {
+        assert!(frames(&[0.0, 1e30], Some(30.0)).unwrap_err().to_string().contains("limit"));
+    }
+}

@@ -1,0 +1,90 @@
+//! A tree of nodes with animations, as glTF and FBX hold it. Each armature is a body. Meshes are not read.
+
+mod animation;
+mod armature;
+mod frames;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::{Candidate, Content, Metadata};
+use crate::error::{Error, Result};
+pub use animation::{Animation, KeyTimes};
+
+/// A node relative to its parent.
+#[derive(Debug, Clone, Copy)]
+pub struct Transform {
+    pub scale: Vec3,
+    pub rotation: Quat,
+    pub translation: Vec3,
+}
+
+pub struct Scene {
+    /// One for each node.
+    pub names: Vec<String>,
+    pub rest: Vec<Transform>,
+    /// Each node with its parent, parents first.
+    pub order: Vec<(usize, Option<usize>)>,
+    pub skins: Vec<Skin>,
+    /// The rate at which keys that lie far apart are sampled. `None` where each key is known to be a frame.
+    pub fps: Option<f64>,
+    pub metadata: Metadata,
+}
+
+/// Joints that belong together. It may be only a part of an armature.
+pub struct Skin {
+    pub name: Option<String>,
+    pub nodes: Vec<usize>,
+}
+
+/// An animation that is still to be read.
+pub struct Clip {
+    pub name: String,
+    /// The nodes that it moves.
+    pub nodes: Vec<usize>,
+    pub read: Box<dyn FnOnce() -> Result<Animation>>,
+}
+
+impl Scene {
+    pub fn open(mut self, mut clips: Vec<Clip>) -> Result<Content> {
+        let mut moves_a_joint = vec![false; self.names.len()];
+        self.skins.iter().flat_map(|skin| &skin.nodes).for_each(|&node| moves_a_joint[node] = true);
+        for &(node, parent) in self.order.iter().rev() {
+            parent.into_iter().for_each(|parent| moves_a_joint[parent] |= moves_a_joint[node]);
+        }
+        self.order.retain(|&(node, _)| moves_a_joint[node]);
+        clips.retain_mut(|clip| {
+            clip.nodes.retain(|&node| moves_a_joint[node]);
+            clip.nodes.sort_unstable();
+            clip.nodes.dedup();
+            !clip.nodes.is_empty()
+        });
+        if clips.is_empty() {
+            return Err(Error::new("the file has no animation that moves a joint")
+                .hint("export it again with animations switched on; to move this character, give it to --character"));
+        }
+        let scene = Arc::new(self);
+        // Blender writes an animation for each armature. Only animations that move the same node are alternatives.
+        let mut moved = HashSet::new();
+        if clips.iter().flat_map(|clip| &clip.nodes).all(|node| moved.insert(node)) {
+            return frames::open(scene, clips);
+        }
+        let candidate = |clip: Clip| {
+            let scene = scene.clone();
+            Candidate { name: clip.name.clone(), numbers: 0, open: Box::new(|| frames::open(scene, vec![clip])) }
+        };
+        Ok(Content::Candidates(clips.into_iter().map(candidate).collect()))
+    }
+}
+
+pub fn in_world(order: &[(usize, Option<usize>)], transforms: &[Transform]) -> Vec<Affine3A> {
+    let mut world = vec![Affine3A::IDENTITY; transforms.len()];
+    for &(node, parent) in order {
+        let Transform { scale, rotation, translation } = transforms[node];
+        let local = Affine3A::from_scale_rotation_translation(scale, rotation, translation);
+        world[node] = parent.map_or(local, |parent| world[parent] * local);
+    }
+    world
+}
