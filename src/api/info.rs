@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::open::open;
 use crate::error::{Error, Result};
-use crate::model::{Body, Decision, LeftOut, Recording};
+use crate::model::{Body, Decision, LeftOut, LostRole, Recording};
 use crate::read::{ReadOptions, Source};
 
 /// What `info --json` prints. Scripts rely on these keys: add to them, and rename none.
@@ -39,6 +39,7 @@ pub struct BodyInfo {
     pub skeleton: String,
     pub joints: Vec<String>,
     pub bones: Vec<[usize; 2]>,
+    pub lost_roles: Vec<LostRole>,
 }
 
 #[derive(Serialize)]
@@ -98,6 +99,7 @@ impl BodyInfo {
             skeleton: body.skeleton.name.clone(),
             joints: body.skeleton.joints.iter().map(|joint| joint.name.clone()).collect(),
             bones: body.skeleton.bones.iter().map(|bone| bone.ends).collect(),
+            lost_roles: body.skeleton.lost_roles.clone(),
         }
     }
 }

@@ -1,12 +1,11 @@
 //! Takes away the roles that names propose and the points do not bear out.
 
 use std::collections::BTreeSet;
-use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::{Anatomy, Limb, Poses, fit};
 use crate::model::stats::quantile;
-use crate::model::{Role, Side, Skeleton};
+use crate::model::{LostRole, Role, Side, Skeleton};
 
 /// People's bones, as trackers measure them, are between these multiples of the table's.
 const PROPORTIONS: RangeInclusive<f32> = 0.45..=1.3;
@@ -17,37 +16,19 @@ const WITNESSES: usize = 3;
 
 type Point = (usize, Role, Side);
 
-/// A point whose name, or place in a preset, gave it a role that it cannot have.
-#[derive(Debug, Clone, PartialEq)]
-pub struct LostRole {
-    pub joint: usize,
-    name: String,
-    role: Role,
-    witness: String,
-    fault: Fault,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Fault {
-    TooFar,
-    TooNear,
-    Unsteady,
-}
-
-/// Removes the role of each point that does not lie where a person has that part, whatever the unit and the axes.
-/// Of two points that cannot both be right, the one that is at odds with more parts goes.
-pub fn confirm_roles(skeleton: &mut Skeleton, poses: &Poses) -> Vec<LostRole> {
+/// Removes the role of each point that does not lie where a person has that part, whatever the unit and the axes,
+/// and lists it in `lost_roles`. Of two points that cannot both be right, the one that is at odds with more parts goes.
+pub fn confirm_roles(skeleton: &mut Skeleton, poses: &Poses) {
     // A picture foreshortens bones, so it can only show that one is too long.
     let is_picture = poses.could_be_image_with_depth() || poses.points().all(|point| point.z == 0.0);
     let flattened = is_picture.then(|| poses.flattened());
     let poses = flattened.as_ref().unwrap_or(poses);
-    std::iter::from_fn(|| {
-        let height = fit::stature(skeleton, poses)?;
-        let lost = Evidence { skeleton, poses, height, is_picture }.least_credible()?;
-        skeleton.joints[lost.joint].role = None;
-        Some(lost)
-    })
-    .collect()
+    while let Some(height) = fit::stature(skeleton, poses)
+        && let Some((joint, lost)) = (Evidence { skeleton, poses, height, is_picture }).least_credible()
+    {
+        skeleton.joints[joint].role = None;
+        skeleton.lost_roles.push(lost);
+    }
 }
 
 struct Evidence<'a> {
@@ -58,7 +39,7 @@ struct Evidence<'a> {
 }
 
 impl Evidence<'_> {
-    fn least_credible(&self) -> Option<LostRole> {
+    fn least_credible(&self) -> Option<(usize, LostRole)> {
         let points: Vec<Point> = Anatomy::of(self.skeleton).parts().collect();
         let mut witnesses = points.clone();
         witnesses.sort_by_key(|&(_, role, side)| (role, side));
@@ -71,24 +52,29 @@ impl Evidence<'_> {
             let &((witness, ..), fault) = faults.iter().min_by_key(|(other, _)| steps_to(*other))?;
             let parts_against = faults.iter().map(|((_, role, _), _)| role).collect::<BTreeSet<_>>().len();
             let [name, witness] = [point.0, witness].map(|joint| self.skeleton.joints[joint].name.clone());
-            let lost = LostRole { joint: point.0, name, role: point.1, witness, fault };
-            Some((parts_against as f32 + self.oddness(point, &witnesses), lost))
+            let lost = LostRole { joint: name, role: point.1, reason: format!("{fault} {witness}") };
+            Some((parts_against as f32 + self.oddness(point, &witnesses), (point.0, lost)))
         });
         accused.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, lost)| lost)
     }
 
     /// What is wrong with the distance of two points in three poses of four, if anything is.
-    fn fault(&self, a: Point, b: Point) -> Option<Fault> {
+    fn fault(&self, a: Point, b: Point) -> Option<&'static str> {
         let mut distances: Vec<f32> = self.poses.distances([a.0, b.0]).map(|distance| distance / self.height).collect();
         let (low, high) = (quantile(&mut distances, 0.25)?, quantile(&mut distances, 0.75)?);
         let (pieces, radii) = (chain(a, b), a.1.part().radius + b.1.part().radius);
         if low > PROPORTIONS.end() * pieces.iter().sum::<f32>() + radii {
-            return Some(Fault::TooFar);
+            return Some("too far from");
         }
+        // Rigs put a "spine" or a "chest" anywhere along the back.
+        let is_placed = [a.1, b.1].iter().all(|role| !matches!(role, Role::Spine | Role::Chest));
         match pieces[..] {
-            [length] if length > radii && !self.is_picture => (high < PROPORTIONS.start() * length)
-                .then_some(Fault::TooNear)
-                .or((high - low > MAX_UNSTEADINESS && a.1.limb() == b.1.limb()).then_some(Fault::Unsteady)),
+            [length] if length > radii && is_placed && !self.is_picture => {
+                (high < PROPORTIONS.start() * length)
+                    .then_some("too near to")
+                    .or((high - low > MAX_UNSTEADINESS && a.1.limb() == b.1.limb())
+                        .then_some("at no steady distance from"))
+            }
             _ => None,
         }
     }
@@ -116,16 +102,4 @@ fn chain((_, from, from_side): Point, (_, to, to_side): Point) -> Vec<f32> {
     path.extend(bends(from, from_side).into_iter().chain(bends(to, to_side).into_iter().rev()));
     path.push(to.rest_position(to_side));
     path.array_windows().map(|[a, b]| a.distance(*b)).collect()
-}
-
-impl fmt::Display for LostRole {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { name, role, witness, .. } = self;
-        let fault = match self.fault {
-            Fault::TooFar => "is too far from",
-            Fault::TooNear => "is too near to",
-            Fault::Unsteady => "keeps no steady distance from",
-        };
-        write!(f, "{name} is not taken for the {role}, since it {fault} {witness}")
-    }
 }

@@ -25,7 +25,10 @@ fn lost_among(markers: &[(&str, Role, Side)]) -> Vec<String> {
     };
     let pose = markers.iter().map(|&(_, role, side)| Quat::from_rotation_x(2.0) * arms_down(role, side) * 1700.0);
     let poses = Poses::choose([pose.collect()].into_iter(), 1);
-    confirm_roles(&mut skeleton, &poses).iter().map(LostRole::to_string).collect()
+    confirm_roles(&mut skeleton, &poses);
+    let roles = skeleton.joints.iter().filter(|joint| joint.role.is_some()).count();
+    assert_eq!(roles + skeleton.lost_roles.len(), markers.len());
+    skeleton.lost_roles.iter().map(|lost| format!("{} is no {}: {}", lost.joint, lost.role, lost.reason)).collect()
 }
 
 const TRUNK: [(&str, Role, Side); 5] = [
@@ -50,18 +53,15 @@ fn a_hindfoot_is_no_head_however_many_points_it_has() {
     let hindfoot = ["LHDF0", "LHDF1", "LHDF2", "LHDF3"].map(|name| (name, Heel, Side::Left));
     let lost = lost_among(&[&TRUNK[..], &LEG, &hindfoot].concat());
     assert_eq!(lost.len(), 4);
-    assert!(
-        lost.iter().all(|why| why.starts_with("LHDF") && why.contains("head, since it is too far from")),
-        "{lost:?}"
-    );
+    assert!(lost.iter().all(|why| why.starts_with("LHDF") && why.contains("is no head: too far from")), "{lost:?}");
 }
 
 #[test]
 fn an_elbow_is_no_knee_and_the_ball_of_a_hand_no_ankle() {
     let lost = lost_among(&[&TRUNK[..], &[("LLEL", Elbow, Side::Left)]].concat());
-    assert!(matches!(&lost[..], [why] if why.starts_with("LLEL is not taken for the knee")), "{lost:?}");
+    assert!(matches!(&lost[..], [why] if why.starts_with("LLEL is no knee")), "{lost:?}");
     let lost = lost_among(&[&TRUNK[..], &[LEG[0], ("pLeftBallHand", Hand, Side::Left)]].concat());
-    assert!(matches!(&lost[..], [why] if why.starts_with("pLeftBallHand is not taken")), "{lost:?}");
+    assert!(matches!(&lost[..], [why] if why.starts_with("pLeftBallHand is no ankle")), "{lost:?}");
 }
 
 /// A rig in an A-pose with these names for its trunk, left arm and left leg. `{}` stands for a side's word.

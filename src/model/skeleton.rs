@@ -93,6 +93,18 @@ pub struct Skeleton {
     pub virtual_points: BTreeSet<usize>,
     /// One for each joint where the file holds a rig, as BVH and glTF do; otherwise empty.
     pub rest_pose: Vec<RestJoint>,
+    /// The roles that names proposed and the points ruled out.
+    #[serde(default)]
+    pub lost_roles: Vec<LostRole>,
+}
+
+/// A point that is not the part of a body which its name suggests.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct LostRole {
+    pub joint: String,
+    pub role: Role,
+    /// Such as `too far from C7`.
+    pub reason: String,
 }
 
 /// What a skeleton's points are.
@@ -174,6 +186,7 @@ impl Skeleton {
             bones: self.bones.iter().filter_map(bone).collect(),
             virtual_points: self.virtual_points.iter().filter_map(|&joint| new_index[joint]).collect(),
             rest_pose: kept.iter().map(rest_joint).collect::<Option<_>>().unwrap_or_default(),
+            lost_roles: self.lost_roles.clone(),
         }
     }
 }

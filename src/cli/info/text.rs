@@ -22,6 +22,9 @@ pub fn describe(info: &Info) -> String {
         format!("{BOLD}{}{BOLD:#}: {}\n{}", plain(&info.file), summary.join(", "), bodies(&info.bodies)),
         format!("{BOLD}Read as{BOLD:#}\n{}", decisions(&info.decisions)),
     ];
+    if info.bodies.iter().any(|body| !body.lost_roles.is_empty()) {
+        parts.push(format!("{BOLD}Not the part that the name suggests{BOLD:#}\n{}", lost_roles(&info.bodies)));
+    }
     if !info.left_out.is_empty() {
         parts.push(format!("{BOLD}Left out{BOLD:#} {DIM}(--json lists each one){DIM:#}\n{}", left_out(&info.left_out)));
     }
@@ -73,6 +76,15 @@ fn decisions(decisions: &[Decision]) -> Table<4> {
     for Decision { topic, value, basis, evidence } in decisions {
         let style = if *basis == Basis::Unsure { DOUBTFUL } else { Style::new() };
         table.push_styled(style, [topic.name(), value, basis.name(), evidence]);
+    }
+    table
+}
+
+fn lost_roles(bodies: &[BodyInfo]) -> Table<3> {
+    let mut table = Table::indented();
+    let lost = bodies.iter().flat_map(|body| &body.lost_roles);
+    for ((role, reason), names) in grouped(lost.map(|lost| ((lost.role, &lost.reason), &lost.joint))) {
+        table.push([&first_few(&names), &format!("no {role}"), reason]);
     }
     table
 }
