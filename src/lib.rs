@@ -21,6 +21,7 @@
 mod analysis;
 mod api;
 mod body;
+mod character;
 #[cfg(feature = "cli")]
 mod cli;
 mod container;
@@ -59,7 +60,10 @@ pub mod internals {
     macro_rules! expose {
         ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
-    expose!(analysis, api, body, demo, detect, export, interrupt, limits, model, read, review, scene, viewer, write);
+    expose!(
+        analysis, api, body, character, demo, detect, export, interrupt, limits, model, read, review, scene, viewer,
+        write
+    );
     #[cfg(feature = "window")]
     expose!(window);
     #[cfg(feature = "cli")]

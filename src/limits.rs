@@ -16,6 +16,14 @@ pub const MAX_BVH_DEPTH: usize = 1_000;
 pub const MAX_SAMPLES: usize = 70_000_000;
 /// Bytes in a skeleton file: a hundred for each joint at the limit.
 pub const MAX_SKELETON_BYTES: usize = 1 << 20;
+/// Vertices of a character. One for a game or a VRM has under 200,000.
+pub const MAX_VERTICES: usize = 2_000_000;
+/// Triangles of a character.
+pub const MAX_TRIANGLES: usize = 4_000_000;
+/// Pixels along each side of a character's texture, which is the most that graphics cards take. Most have 2,048.
+pub const MAX_TEXTURE_SIDE: u32 = 16_384;
+/// Pixels in all of a character's colour textures: 64 of 4,096 a side.
+pub const MAX_TEXTURE_PIXELS: usize = 1 << 30;
 /// Bytes in a room file.
 pub const MAX_ROOM_BYTES: usize = 4 << 20;
 /// Cells along each side of a floor plan: 128 m at the usual cell size.

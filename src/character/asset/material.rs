@@ -1,0 +1,109 @@
+//! What can be drawn of a material: its base colour and texture, its cut-outs, and which sides show.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use glam::{Affine2, Vec2, Vec4};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::document::{Document, index};
+use super::mesh::check_limit;
+use super::texture::{Image, Texture, Wrap};
+use crate::error::Result;
+use crate::limits::MAX_TEXTURE_PIXELS;
+
+/// Near enough to the curve of sRGB.
+const GAMMA: f32 = 2.2;
+
+pub struct Material {
+    pub name: String,
+    /// sRGB and alpha.
+    pub colour: Vec4,
+    pub texture: Option<Texture>,
+    pub alpha: Alpha,
+    pub is_double_sided: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Alpha {
+    Opaque,
+    /// What has less alpha than this is cut out.
+    Mask(f32),
+    Blend,
+}
+
+/// The materials that a mesh uses, each read once.
+#[derive(Default)]
+pub(super) struct Materials {
+    list: Vec<Arc<Material>>,
+    /// For the document's index: the place in the list, and the set of texture coordinates.
+    known: HashMap<Option<usize>, (u32, usize)>,
+    images: HashMap<Option<usize>, Option<Arc<Image>>>,
+    pixels: usize,
+}
+
+impl Materials {
+    /// A material's place in the list, and the set of texture coordinates that it uses.
+    pub fn get(&mut self, document: &Document, reference: &Value) -> Result<(u32, usize)> {
+        if let Some(&known) = self.known.get(&index(reference)) {
+            return Ok(known);
+        }
+        let json = document.item("materials", reference);
+        let (colour, texture) = match json["extensions"].get("KHR_materials_pbrSpecularGlossiness") {
+            Some(model) => (&model["diffuseFactor"], &model["diffuseTexture"]),
+            None => {
+                (&json["pbrMetallicRoughness"]["baseColorFactor"], &json["pbrMetallicRoughness"]["baseColorTexture"])
+            }
+        };
+        let material = Material {
+            name: json["name"].as_str().unwrap_or_default().to_owned(),
+            colour: Vec4::deserialize(colour).map_or(Vec4::ONE, srgb),
+            texture: self.texture(document, texture)?,
+            alpha: match json["alphaMode"].as_str() {
+                Some("MASK") => Alpha::Mask(f32::deserialize(&json["alphaCutoff"]).unwrap_or(0.5)),
+                Some("BLEND") => Alpha::Blend,
+                _ => Alpha::Opaque,
+            },
+            is_double_sided: json["doubleSided"] == true,
+        };
+        let known = (self.list.len() as u32, index(&texture["texCoord"]).unwrap_or(0));
+        self.list.push(Arc::new(material));
+        self.known.insert(index(reference), known);
+        Ok(known)
+    }
+
+    pub fn into_list(self) -> Vec<Arc<Material>> {
+        self.list
+    }
+
+    fn texture(&mut self, document: &Document, usage: &Value) -> Result<Option<Texture>> {
+        let json = document.item("textures", &usage["index"]);
+        let image = match self.images.entry(index(&json["source"])) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => {
+                let view = document.view(&document.item("images", &json["source"])["bufferView"]);
+                let image = view.map(|view| Image::new(&document.buffer[view])).transpose()?.flatten();
+                let pixels = image.as_ref().map_or(0, Image::pixel_count);
+                check_limit(self.pixels, pixels, MAX_TEXTURE_PIXELS, "pixels in its colour textures")?;
+                self.pixels += pixels;
+                new.insert(image.map(Arc::new)).clone()
+            }
+        };
+        let sampler = document.item("samplers", &json["sampler"]);
+        let wraps = ["wrapS", "wrapT"].map(|axis| Wrap::of_code(sampler[axis].as_u64()));
+        let placing = &usage["extensions"]["KHR_texture_transform"];
+        let placing = Affine2::from_scale_angle_translation(
+            Vec2::deserialize(&placing["scale"]).unwrap_or(Vec2::ONE),
+            -f32::deserialize(&placing["rotation"]).unwrap_or(0.0),
+            Vec2::deserialize(&placing["offset"]).unwrap_or(Vec2::ZERO),
+        );
+        Ok(image.map(|image| Texture { image, wraps, placing }))
+    }
+}
+
+/// glTF states colours in linear light.
+pub(super) fn srgb(linear: Vec4) -> Vec4 {
+    linear.truncate().powf(GAMMA.recip()).extend(linear.w)
+}

@@ -1,0 +1,206 @@
+//! All of a character's triangles in one list, and the bones that move them.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{Affine3A, Mat3A, Mat4, Vec2, Vec3, Vec3A, Vec4};
+use serde_json::Value;
+
+use super::document::{Document, damaged, index, items};
+use super::material::{Material, Materials, srgb};
+use crate::error::{Error, Result};
+use crate::limits::{MAX_TRIANGLES, MAX_VERTICES};
+
+/// glTF's codes for how indices form triangles. Lower ones are points and lines.
+const TRIANGLES: usize = 4;
+const TRIANGLE_STRIP: usize = 5;
+const TRIANGLE_FAN: usize = 6;
+/// Extensions that pack meshes in a way that skelplay does not unpack.
+const COMPRESSIONS: [&str; 3] = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
+
+#[derive(Default)]
+pub struct Mesh {
+    pub vertices: Vec<Vertex>,
+    pub triangles: Vec<Triangle>,
+    pub materials: Vec<Arc<Material>>,
+    /// Each with its node, and what takes a vertex into that node's space.
+    pub bones: Vec<(usize, Affine3A)>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Vertex {
+    pub position: Vec3,
+    pub normal: Vec3,
+    pub uv: Vec2,
+    /// sRGB and alpha, which multiply the material's.
+    pub colour: Vec4,
+    /// Indices into the mesh's bones with their weights, heaviest first. The weights add up to 1.
+    pub weights: [(u32, f32); 4],
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Triangle {
+    /// Anticlockwise from the front.
+    pub corners: [u32; 3],
+    pub material: u32,
+}
+
+impl Mesh {
+    /// Reads what the skeleton moves: skinned meshes, and rigid ones that hang on a bone, such as a hat.
+    pub(super) fn read(document: &Document, order: &[(usize, Option<usize>)], is_joint: &[bool]) -> Result<Self> {
+        if items(&document.json["extensionsRequired"]).iter().any(|name| COMPRESSIONS.iter().any(|own| name == own)) {
+            return Ok(Self::default());
+        }
+        let mut reader = Reader { document, mesh: Self::default(), materials: Materials::default() };
+        let mut is_carried = is_joint.to_vec();
+        for &(node, parent) in order {
+            is_carried[node] |= parent.is_some_and(|parent| is_carried[parent]);
+            let json = &document.json["nodes"][node];
+            if json.get("mesh").is_some() && (is_carried[node] || json.get("skin").is_some()) {
+                reader.node(node, json)?;
+            }
+        }
+        Ok(Self { materials: reader.materials.into_list(), ..reader.mesh })
+    }
+
+    /// Each vertex's position and normal, given where each node is in the world. Normals are not of unit length.
+    pub fn posed(&self, world: &[Affine3A]) -> impl Iterator<Item = (Vec3, Vec3)> + use<'_> {
+        let bones: Vec<Affine3A> = self.bones.iter().map(|&(node, unbind)| world[node] * unbind).collect();
+        self.vertices.iter().map(move |vertex| {
+            let (mut matrix, mut translation) = (Mat3A::ZERO, Vec3A::ZERO);
+            for &(bone, weight) in vertex.weights.iter().take_while(|(_, weight)| *weight > 0.0) {
+                matrix += bones[bone as usize].matrix3 * weight;
+                translation += bones[bone as usize].translation * weight;
+            }
+            ((matrix * Vec3A::from(vertex.position) + translation).into(), matrix * vertex.normal)
+        })
+    }
+}
+
+struct Reader<'a> {
+    document: &'a Document,
+    mesh: Mesh,
+    materials: Materials,
+}
+
+impl Reader<'_> {
+    fn node(&mut self, node: usize, json: &Value) -> Result<()> {
+        let document = self.document;
+        let first_bone = self.mesh.bones.len();
+        self.mesh.bones.push((node, Affine3A::IDENTITY));
+        self.skin(document.item("skins", &json["skin"]))?;
+        // Many exporters give every primitive the whole mesh's vertices.
+        let mut first_vertices = HashMap::new();
+        for primitive in items(&document.item("meshes", &json["mesh"])["primitives"]) {
+            let attributes = &primitive["attributes"];
+            let Some(count) = document.count(&attributes["POSITION"]) else { continue };
+            let (material, uv_set) = self.materials.get(document, &primitive["material"])?;
+            let next = self.mesh.vertices.len();
+            let first = *first_vertices.entry((attributes.to_string(), uv_set)).or_insert(next);
+            if first == next {
+                self.vertices(attributes, count, uv_set, first_bone)?;
+            }
+            let triangles = self.triangles(primitive, count)?;
+            if attributes.get("NORMAL").is_none() {
+                let vertices = &mut self.mesh.vertices[first..];
+                add_normals(&triangles, vertices);
+            }
+            let placed = |corners: [u32; 3]| Triangle { corners: corners.map(|at| at + first as u32), material };
+            self.mesh.triangles.extend(triangles.into_iter().map(placed));
+        }
+        Ok(())
+    }
+
+    fn skin(&mut self, skin: &Value) -> Result<()> {
+        let joints = items(&skin["joints"]);
+        check_limit(self.mesh.bones.len(), joints.len(), MAX_VERTICES, "bindings of a mesh to a bone")?;
+        let matrices = match skin.get("inverseBindMatrices") {
+            Some(accessor) => self.document.numbers(accessor, joints.len())?,
+            None => vec![Mat4::IDENTITY.to_cols_array(); joints.len()],
+        };
+        let unbinds = matrices.iter().map(|matrix| Affine3A::from_mat4(Mat4::from_cols_array(matrix)));
+        self.mesh.bones.extend(joints.iter().filter_map(index).zip(unbinds));
+        Ok(())
+    }
+
+    /// `own_bone` is the mesh's own node, and its skin's joints follow it.
+    fn vertices(&mut self, attributes: &Value, count: usize, uv_set: usize, own_bone: usize) -> Result<()> {
+        check_limit(self.mesh.vertices.len(), count, MAX_VERTICES, "vertices")?;
+        let attribute = |name: &str| attributes.get(name).map(|at| self.document.numbers::<4>(at, count)).transpose();
+        let joint_count = self.mesh.bones.len() - own_bone - 1;
+        let mut influences = Vec::new();
+        for set in 0..2 {
+            influences.extend(attribute(&format!("JOINTS_{set}"))?.zip(attribute(&format!("WEIGHTS_{set}"))?));
+        }
+        let (positions, normals) = (attribute("POSITION")?, attribute("NORMAL")?);
+        let (uvs, colours) = (attribute(&format!("TEXCOORD_{uv_set}"))?, attribute("COLOR_0")?);
+        for at in 0..count {
+            let row = |table: &Option<Vec<[f32; 4]>>| table.as_ref().map(|rows| Vec4::from(rows[at]));
+            let pairs = influences.iter().flat_map(|(joints, weights)| joints[at].into_iter().zip(weights[at]));
+            let bound = pairs.filter(|&(joint, _)| (joint as usize) < joint_count);
+            let weights = heaviest(bound.map(|(joint, weight)| (own_bone as u32 + 1 + joint as u32, weight)));
+            self.mesh.vertices.push(Vertex {
+                position: row(&positions).unwrap_or_default().truncate(),
+                normal: row(&normals).unwrap_or_default().truncate(),
+                uv: row(&uvs).unwrap_or_default().truncate().truncate(),
+                colour: row(&colours).map_or(Vec4::ONE, srgb),
+                weights: weights.unwrap_or([1.0, 0.0, 0.0, 0.0].map(|weight| (own_bone as u32, weight))),
+            });
+        }
+        Ok(())
+    }
+
+    fn triangles(&self, primitive: &Value, vertex_count: usize) -> Result<Vec<[u32; 3]>> {
+        let mode = index(&primitive["mode"]).unwrap_or(TRIANGLES);
+        let listed = self.document.count(&primitive["indices"]);
+        let count = listed.unwrap_or(vertex_count);
+        let triangle_count = match mode {
+            TRIANGLES => count / 3,
+            TRIANGLE_STRIP | TRIANGLE_FAN => count.saturating_sub(2),
+            _ => return Ok(Vec::new()),
+        };
+        check_limit(self.mesh.triangles.len(), triangle_count, MAX_TRIANGLES, "triangles")?;
+        let indices: Vec<u32> = match listed {
+            Some(_) => self.document.numbers(&primitive["indices"], count)?.into_iter().map(|[at]| at as u32).collect(),
+            None => (0..count as u32).collect(),
+        };
+        if indices.iter().any(|&at| at as usize >= vertex_count) {
+            return Err(damaged("a triangle names a vertex that does not exist"));
+        }
+        let corners = |at: usize| match mode {
+            TRIANGLES => [3 * at, 3 * at + 1, 3 * at + 2],
+            TRIANGLE_STRIP => [at, at + 1 + at % 2, at + 2 - at % 2],
+            _ => [at + 1, at + 2, 0],
+        };
+        Ok((0..triangle_count).map(|at| corners(at).map(|corner| indices[corner])).collect())
+    }
+}
+
+/// The four heaviest of a vertex's bones, with weights that add up to 1. `None` if no bone has any weight.
+pub(super) fn heaviest(bones: impl Iterator<Item = (u32, f32)>) -> Option<[(u32, f32); 4]> {
+    let mut kept = [(0, 0.0); 4];
+    for (bone, weight) in bones {
+        if let Some(place) = kept.iter().position(|&(_, other)| weight > other) {
+            kept[place..].rotate_right(1);
+            kept[place] = (bone, weight);
+        }
+    }
+    let sum: f32 = kept.iter().map(|(_, weight)| weight).sum();
+    (sum > 0.0).then(|| kept.map(|(bone, weight)| (bone, weight / sum)))
+}
+
+/// Adds each triangle's normal to its corners', in proportion to its area.
+pub(super) fn add_normals(triangles: &[[u32; 3]], vertices: &mut [Vertex]) {
+    for corners in triangles {
+        let [a, b, c] = corners.map(|corner| vertices[corner as usize].position);
+        corners.iter().for_each(|&corner| vertices[corner as usize].normal += (b - a).cross(c - a));
+    }
+}
+
+pub(super) fn check_limit(so_far: usize, more: usize, limit: usize, what: &str) -> Result<()> {
+    if so_far.saturating_add(more) > limit {
+        return Err(Error::new(format!("the character has more {what} than the limit of {limit}"))
+            .hint("export a lighter version of the model"));
+    }
+    Ok(())
+}

@@ -1,0 +1,148 @@
+//! A character as its file has it. Whatever the format, it is held as glTF, so that it can be written back whole.
+
+mod document;
+mod fbx;
+mod mannequin;
+mod material;
+mod mesh;
+#[cfg(test)]
+mod tests;
+mod texture;
+
+use std::fmt;
+use std::path::Path;
+
+use glam::{Affine3A, Vec3};
+use gltf::json;
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::container::Input;
+use crate::container::gltf::GltfFile;
+use crate::container::gltf::nodes::{parents_first, rest_transform};
+pub use crate::container::scene::Transform;
+use crate::container::scene::in_world;
+use crate::error::{Error, Result};
+use crate::limits::MAX_JOINTS;
+pub use document::Document;
+use document::{damaged, index, items, not_a_character};
+pub use material::{Alpha, Material};
+pub use mesh::{Mesh, Triangle};
+
+pub struct Character {
+    /// The file's name without its folders.
+    pub name: String,
+    /// In the document's order.
+    pub nodes: Vec<Node>,
+    /// Each node with its parent, parents first.
+    pub order: Vec<(usize, Option<usize>)>,
+    /// The nodes that a skin names, parents first.
+    pub joints: Vec<usize>,
+    /// VRM's names for the bones, such as `leftUpperArm`, each with its node. Other files have none.
+    pub vrm_bones: Vec<(String, usize)>,
+    /// The way that it faces at rest, where the format lays that down.
+    pub forward: Option<Vec3>,
+    /// It is empty where the file has only a skeleton, or compresses its meshes.
+    pub mesh: Mesh,
+    pub document: Document,
+}
+
+pub struct Node {
+    pub name: String,
+    pub parent: Option<usize>,
+    pub rest: Transform,
+}
+
+impl Character {
+    /// What stands for the built-in character in place of a path.
+    pub const MANNEQUIN: &str = "mannequin";
+
+    /// The built-in character: 1.75 m tall, in a T-pose, facing +Z, with Mixamo's names for its bones.
+    pub fn mannequin() -> Self {
+        Self::new(Self::MANNEQUIN, mannequin::document()).expect("a test loads the mannequin")
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        if path.as_os_str() == Self::MANNEQUIN {
+            return Ok(Self::mannequin());
+        }
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let character = read(path).and_then(|document| Self::new(&name, document));
+        character.map_err(|error| error.in_file(path.display()))
+    }
+
+    pub fn new(name: &str, document: Document) -> Result<Self> {
+        let json = &document.json;
+        if items(&json["nodes"]).len() > MAX_JOINTS {
+            return Err(Error::new(format!("the character has more nodes than the limit of {MAX_JOINTS}")));
+        }
+        let nodes = items(&json["nodes"]).iter().map(json::Node::deserialize).collect::<Result<_, _>>();
+        let root = json::Root { nodes: nodes.map_err(damaged)?, ..json::Root::default() };
+        let order = parents_first(&root)?;
+        let node = |node: &json::Node| Node {
+            name: node.name.clone().unwrap_or_default(),
+            parent: None,
+            rest: rest_transform(node),
+        };
+        let mut nodes: Vec<Node> = root.nodes.iter().map(node).collect();
+        order.iter().for_each(|&(node, parent)| nodes[node].parent = parent);
+
+        let is_joint = joint_flags(json, nodes.len())?;
+        let joints = order.iter().map(|&(node, _)| node).filter(|&node| is_joint[node]).collect();
+        let (mut vrm_bones, forward) = vrm_humanoid(&json["extensions"]).unzip();
+        vrm_bones.iter_mut().for_each(|bones| bones.retain(|&(_, node)| node < nodes.len()));
+        let vrm_bones = vrm_bones.unwrap_or_default();
+        let mesh = Mesh::read(&document, &order, &is_joint)?;
+        Ok(Self { name: name.to_owned(), nodes, order, joints, vrm_bones, forward, mesh, document })
+    }
+
+    /// Each node relative to its parent, as the file has it.
+    pub fn rest(&self) -> Vec<Transform> {
+        self.nodes.iter().map(|node| node.rest).collect()
+    }
+
+    /// Where each node is in the world, given where each is relative to its parent.
+    pub fn in_world(&self, transforms: &[Transform]) -> Vec<Affine3A> {
+        in_world(&self.order, transforms)
+    }
+}
+
+impl fmt::Debug for Character {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Character").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+fn read(path: &Path) -> Result<Document> {
+    let input = Input::open(path)?;
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("fbx") => fbx::document(&input.into_bytes()?, path.parent().unwrap_or(path)),
+        Some("glb" | "gltf" | "vrm") => Document::packed(&GltfFile::read(input)?),
+        _ => Err(not_a_character()),
+    }
+}
+
+/// For each node, whether a skin names it.
+fn joint_flags(json: &Value, node_count: usize) -> Result<Vec<bool>> {
+    let mut is_joint = vec![false; node_count];
+    for joint in items(&json["skins"]).iter().flat_map(|skin| items(&skin["joints"])) {
+        let flag = index(joint).and_then(|node| is_joint.get_mut(node));
+        *flag.ok_or_else(|| damaged("a skin names a node that does not exist"))? = true;
+    }
+    if !is_joint.contains(&true) {
+        return Err(Error::new("the character has no skin: no mesh in the file is bound to a skeleton")
+            .hint("rig the model, and export it with its armature and skinning"));
+    }
+    Ok(is_joint)
+}
+
+/// The table of bones and the facing, of VRM 1 or of VRM 0.
+fn vrm_humanoid(extensions: &Value) -> Option<(Vec<(String, usize)>, Vec3)> {
+    if let Some(bones) = extensions["VRMC_vrm"]["humanoid"]["humanBones"].as_object() {
+        let bones = bones.iter().filter_map(|(name, bone)| Some((name.clone(), index(&bone["node"])?)));
+        return Some((bones.collect(), Vec3::Z));
+    }
+    let bones = extensions["VRM"]["humanoid"]["humanBones"].as_array()?.iter();
+    let bones = bones.filter_map(|bone| Some((bone["bone"].as_str()?.to_owned(), index(&bone["node"])?)));
+    Some((bones.collect(), Vec3::NEG_Z))
+}
