@@ -27,8 +27,8 @@ pub mod sampling;
 mod tests;
 
 pub use anatomy::{Anatomy, Digit};
-pub use contact::{contact_weight, noisy_contact_weight};
 pub use confirm::confirm_roles;
+pub use contact::{contact_weight, noisy_contact_weight};
 pub use floor::Floor;
 pub use landmarks::{Landmark, sampled_frames};
 pub use measurements::Measurements;

@@ -10,6 +10,7 @@ mod png;
 mod raster;
 mod report;
 mod sheet;
+mod sprite;
 mod yuv;
 
 pub use film::Film;
@@ -20,3 +21,4 @@ pub use png::write_png;
 pub use raster::Raster;
 pub use report::ReportPage;
 pub use sheet::write_sheet;
+pub use sprite::Sprite;

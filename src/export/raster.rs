@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 use std::io::Write;
 
-use glam::Vec2;
+use glam::{Vec2, uvec2};
 use rayon::prelude::*;
 use tiny_skia::{
     BlendMode, FillRule, FilterQuality, Paint, Path, PathBuilder, Pattern, Pixmap, PixmapRef, SpreadMode, Transform,
 };
 
-use super::write_png;
+use super::{Sprite, write_png};
 use crate::error::Result;
-use crate::scene::{Colour, DrawList, Shape};
+use crate::scene::{Colour, DrawList, Mesh, Shape};
 use crate::text::{self, Bitmap, GlyphKey};
 use crate::video::Picture;
 
@@ -121,6 +121,7 @@ impl Surface {
             }
             Shape::Polygon { corners, colour } => self.fill(polygon(corners), *colour),
             Shape::Image { corners, picture } => self.image(*corners, picture),
+            Shape::Mesh(mesh) => self.mesh(mesh),
             Shape::Text { origin, size, colour, text } => self.write(*origin, *size, *colour, text),
         }
     }
@@ -144,6 +145,16 @@ impl Surface {
         let [min, max] = [from.min(to), from.max(to)].map(|corner| corner.round().max(Vec2::ZERO).min(whole));
         if let Some(area) = tiny_skia::Rect::from_ltrb(min.x, min.y, max.x, max.y) {
             self.pixmap.fill_rect(area, &paint, Transform::identity(), None);
+        }
+    }
+
+    fn mesh(&mut self, mesh: &Mesh) {
+        let size = uvec2(self.pixmap.width(), self.pixmap.height());
+        let Some(Sprite { corner, picture }) = Sprite::of(mesh, size) else { return };
+        let rows = self.pixmap.data_mut().as_chunks_mut().0.chunks_mut(size.x as usize).skip(corner.y as usize);
+        for (row, part) in rows.zip(picture.rgba.as_chunks::<4>().0.chunks(picture.size[0] as usize)) {
+            let covered = row[corner.x as usize..].iter_mut().zip(part).filter(|(_, over)| over[3] > 0);
+            covered.for_each(|(under, &over)| blend(under, Colour(over), u8::MAX));
         }
     }
 
@@ -175,17 +186,21 @@ fn polygon(corners: &[Vec2]) -> Option<Path> {
     path.finish()
 }
 
-fn stamp(pixmap: &mut Pixmap, bitmap: &Bitmap, [x, y]: [i32; 2], Colour([red, green, blue, alpha]): Colour) {
+fn stamp(pixmap: &mut Pixmap, bitmap: &Bitmap, [x, y]: [i32; 2], colour: Colour) {
     let (width, height) = (pixmap.width() as i32, pixmap.height() as i32);
     let pixels = pixmap.data_mut().as_chunks_mut::<4>().0;
     let rows = (y + bitmap.top..).zip(bitmap.coverage.chunks(bitmap.width.max(1)));
     for (y, row) in rows.filter(|(y, _)| (0..height).contains(y)) {
         for (x, &covered) in (x + bitmap.left..).zip(row).filter(|(x, _)| (0..width).contains(x)) {
-            let share = u32::from(covered) * u32::from(alpha) / 255;
-            for (under, over) in pixels[(y * width + x) as usize].iter_mut().zip([red, green, blue]) {
-                *under = ((u32::from(*under) * (255 - share) + u32::from(over) * share + 127) / 255) as u8;
-            }
+            blend(&mut pixels[(y * width + x) as usize], colour, covered);
         }
+    }
+}
+
+fn blend(pixel: &mut [u8; 4], Colour([red, green, blue, alpha]): Colour, covered: u8) {
+    let share = u32::from(covered) * u32::from(alpha) / 255;
+    for (under, over) in pixel.iter_mut().zip([red, green, blue]) {
+        *under = ((u32::from(*under) * (255 - share) + u32::from(over) * share + 127) / 255) as u8;
     }
 }
 

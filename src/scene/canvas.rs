@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::{Colour, DrawList, Pen, Shape, clip};
+use super::{Colour, DrawList, Mesh, Pen, Shape, clip};
 use crate::video::Picture;
 use crate::viewer::{Rect, Spot, circle, sides};
 
@@ -114,6 +114,12 @@ impl Canvas {
 
     pub fn image(&mut self, corners: [Vec2; 2], picture: Arc<Picture>) {
         self.list.shapes.push(Shape::Image { corners: corners.map(|corner| corner * self.pixels_per_point), picture });
+    }
+
+    pub fn mesh(&mut self, mesh: Mesh) {
+        if !mesh.triangles.is_empty() {
+            self.list.shapes.push(Shape::Mesh(mesh.scaled(self.pixels_per_point)));
+        }
     }
 
     /// Writes from `left`, which is at half the height of a capital.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
+use super::Mesh;
 use crate::video::Picture;
 
 /// sRGB with straight alpha.
@@ -43,6 +44,8 @@ pub enum Shape {
         corners: [Vec2; 2],
         picture: Arc<Picture>,
     },
+    /// Triangles that hide each other by their depth. It is not clipped.
+    Mesh(Mesh),
     /// One line. `origin` is the left end of the baseline and `size` the pixels to the em.
     Text {
         origin: Vec2,

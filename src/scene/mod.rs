@@ -13,6 +13,7 @@ mod gauges;
 mod help;
 mod hud;
 mod inspector;
+mod mesh;
 mod minimap;
 mod motion;
 mod names;
@@ -33,6 +34,7 @@ use glam::Vec2;
 pub use canvas::Canvas;
 pub use draw_list::{Colour, DrawList, Shape};
 pub use hud::verdict_badge;
+pub use mesh::{Finish, Mesh, MeshPoint, lit};
 pub use palette::Palette;
 pub use pen::Pen;
 

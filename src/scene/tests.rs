@@ -28,6 +28,7 @@ fn points_of(shape: &Shape) -> Vec<Vec2> {
         Shape::Disc { centre, radius, .. } => vec![*centre, Vec2::splat(*radius)],
         Shape::Polygon { corners, .. } => corners.clone(),
         Shape::Image { corners, .. } => corners.to_vec(),
+        Shape::Mesh(_) => Vec::new(),
         Shape::Text { origin, .. } => vec![*origin],
     }
 }

@@ -4,7 +4,7 @@ use glam::{FloatExt, Vec2, vec2};
 
 use super::cells::{Cell, Rgb, Row, rgb};
 use crate::export::Raster;
-use crate::scene::{Colour, DrawList, Shape};
+use crate::scene::{Colour, DrawList, Mesh, Shape};
 
 /// The scene's pixels in a cell. Its usual text then takes about a cell for each character.
 pub const CELL_PIXELS: Vec2 = vec2(8.0, 16.0);
@@ -21,7 +21,8 @@ const BOLDEST_SURFACE: u8 = 48;
 
 pub fn rows(list: &DrawList) -> Vec<Row> {
     let all = paint(list, |_| true);
-    let surfaces = paint(list, |shape| matches!(shape, Shape::Polygon { .. }));
+    let surfaces =
+        paint(list, |shape| matches!(shape, Shape::Polygon { .. } | Shape::Mesh(Mesh { flat: Some(_), .. })));
     let cells = (list.size / CELL_PIXELS).as_uvec2();
     let row = |y| Row((0..cells.x as usize).map(|x| cell(dots(&all, x, y), dots(&surfaces, x, y))).collect());
     let mut rows: Vec<Row> = (0..cells.y as usize).map(row).collect();
@@ -61,6 +62,10 @@ fn in_dots(shape: &Shape, background: Colour) -> Option<Shape> {
             corners: corners.iter().copied().map(place).collect(),
             colour: subdued(colour, background),
         },
+        Shape::Mesh(ref mesh) => {
+            let flat = mesh.flat.map(|colour| subdued(colour, background));
+            Shape::Mesh(Mesh { flat, ..mesh.clone().scaled(DOT_PIXELS.recip()) })
+        }
         Shape::Image { .. } | Shape::Text { .. } => return None,
     })
 }

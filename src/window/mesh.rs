@@ -3,12 +3,13 @@
 
 use std::sync::Arc;
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 use macroquad::models::{Mesh, Vertex, draw_mesh};
 use macroquad::texture::Texture2D;
 use macroquad::window::clear_background;
 
 use super::atlas::{Atlas, Full, WHITE_TEXEL};
+use crate::export::Sprite;
 use crate::scene::{Colour, DrawList, Shape};
 use crate::text;
 use crate::video::Picture;
@@ -22,15 +23,16 @@ pub struct Painter {
     atlas: Atlas,
     /// Those with no texture of their own use the atlas.
     meshes: Vec<Mesh>,
-    /// The last frame of video that was painted.
-    video: Option<(Arc<Picture>, Texture2D)>,
+    /// The pictures of the last list, such as a frame of video or a character, and how many this list has had so far.
+    pictures: Vec<(Arc<Picture>, Texture2D)>,
+    picture_count: usize,
     /// The library takes positions in points.
     density: f32,
 }
 
 impl Painter {
     pub fn new() -> Self {
-        Self { atlas: Atlas::new(), meshes: Vec::new(), video: None, density: 1.0 }
+        Self { atlas: Atlas::new(), meshes: Vec::new(), pictures: Vec::new(), picture_count: 0, density: 1.0 }
     }
 
     pub fn paint(&mut self, list: &DrawList, density: f32) {
@@ -49,12 +51,19 @@ impl Painter {
 
     fn build(&mut self, list: &DrawList) -> Result<(), Full> {
         self.meshes.clear();
+        self.picture_count = 0;
         for shape in &list.shapes {
             match shape {
                 Shape::Line { ends, widths, colour } => self.line(*ends, *widths, *colour),
                 Shape::Disc { centre, radius, colour } => self.disc(*centre, *radius, *colour),
                 Shape::Polygon { corners, colour } => self.polygon(corners, *colour),
                 Shape::Image { corners, picture } => self.image(*corners, picture),
+                Shape::Mesh(mesh) => {
+                    if let Some(Sprite { corner, picture }) = Sprite::of(mesh, list.size.as_uvec2()) {
+                        let corners = [corner, corner + UVec2::from(picture.size)];
+                        self.image(corners.map(|corner| corner.as_vec2()), &picture.into());
+                    }
+                }
                 Shape::Text { origin, size, colour, text } => self.text(*origin, *size, *colour, text)?,
             }
         }
@@ -116,7 +125,7 @@ impl Painter {
 
     fn image(&mut self, [from, to]: [Vec2; 2], picture: &Arc<Picture>) {
         let [width, height] = picture.size;
-        let texture = match self.video.take() {
+        let texture = match self.pictures.get(self.picture_count).cloned() {
             Some((shown, texture)) if Arc::ptr_eq(&shown, picture) => texture,
             Some((shown, texture)) if shown.size == picture.size => {
                 texture.update_from_bytes(width, height, &picture.rgba);
@@ -127,7 +136,9 @@ impl Painter {
         let corner = |uv: Vec2| Vertex { uv, ..self.vertex(from + (to - from) * uv, uv, Colour([255; 4]), 1.0) };
         let vertices = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(corner).into();
         self.meshes.push(Mesh { vertices, indices: vec![0, 1, 2, 0, 2, 3], texture: Some(texture.clone()) });
-        self.video = Some((Arc::clone(picture), texture));
+        let place = self.picture_count..self.pictures.len().min(self.picture_count + 1);
+        self.pictures.splice(place, [(Arc::clone(picture), texture)]);
+        self.picture_count += 1;
     }
 
     fn text(&mut self, origin: Vec2, size: f32, colour: Colour, text: &str) -> Result<(), Full> {
