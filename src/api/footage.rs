@@ -27,12 +27,7 @@ impl Video<'_> {
         let clip = Clip::open(self.path).map_err(|error| error.in_file(self.path.display()))?;
         flags.video_fps = mean_rate(&clip.elapsed());
         // The pairing needs the whole take, so that a part of it keeps its place in the video.
-        let whole = |flags: &ReadFlags| open(source, &ReadFlags { from: None, to: None, ..flags.clone() }.options()?);
-        let mut take = whole(flags)?;
-        if let Some([_, step]) = take.reading.frame_numbers.filter(|&[_, step]| step > 1.0) {
-            flags.video_fps = flags.video_fps.map(|rate| rate / step);
-            take = whole(flags)?;
-        }
+        let take = open(source, &ReadFlags { from: None, to: None, ..flags.clone() }.options()?)?;
         Footage::new(clip, &take, self.offset, self.size).map(Arc::new)
     }
 }

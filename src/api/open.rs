@@ -43,7 +43,16 @@ impl ReadFlags {
         let Self { fps, up, unit, mirror, level, from, to, .. } = *self;
         let skeleton = self.skeleton.as_deref().map(choose_skeleton).transpose()?;
         Ok(ReadOptions {
-            overrides: Overrides { fps, skeleton, up, unit, mirror, level, usual_fps: self.video_fps },
+            overrides: Overrides {
+                fps,
+                skeleton,
+                up,
+                unit,
+                mirror,
+                level,
+                usual_fps: self.video_fps,
+                ..Overrides::default()
+            },
             layout: self.layout.clone(),
             separator: self.delimiter,
             encoding: self.encoding.as_deref().map(choose_encoding).transpose()?,

@@ -4,6 +4,7 @@
 //! margin over its rival; without them it is `Unsure`.
 
 pub mod body;
+pub mod continuity;
 pub mod table;
 pub mod tree;
 pub mod words;

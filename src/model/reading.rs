@@ -27,6 +27,9 @@ pub struct Reading {
     pub discarded_timestamps: Option<TimestampFault>,
     /// Whether one joint is pinned to the origin, so that there is no floor and no travel.
     pub root_relative: bool,
+    /// Whether the user has said what to do if the take is a mirror image.
+    #[serde(default)]
+    pub has_settled_sides: bool,
     /// How many of the first frames detection saw. Every way of reading a file has these before any others.
     pub sample_frames: usize,
     pub decisions: Vec<Decision>,
@@ -81,6 +84,7 @@ impl Reading {
             frame_numbers: None,
             discarded_timestamps: None,
             root_relative: false,
+            has_settled_sides: false,
             sample_frames: usize::MAX,
             decisions: Vec::new(),
             origin: DVec3::ZERO,

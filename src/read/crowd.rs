@@ -5,23 +5,21 @@ use std::collections::HashMap;
 use glam::Vec3;
 
 use super::follow_people::Follower;
+use super::ranks::RankCheck;
 use crate::container::{Batch, Record};
-use crate::model::stats::median;
+use crate::detect::continuity::{is_far_shorter, pose_distance as distance};
 
 /// Two poses of one moment are two people if their joints are this many body sizes apart. A sprinter's move 0.2 in a
 /// video frame.
 const MIN_APART: f32 = 0.25;
-/// The id that a follower gives to the first person that it meets.
-const FIRST_ID: &str = "1";
 /// How many of the first poses show whether people take turns in the rows.
 const POSES_JUDGED: usize = 120;
 /// The step between the rows at which a long take is checked for a second person.
 const SPOT_CHECK_ROWS: usize = 59;
 /// Where people take turns, each has another row among this many before: two frames of six people.
 const MAX_TURN_ROWS: usize = 12;
-/// That row is at least this many times nearer than the other person's.
-const MIN_CONTRAST: f32 = 4.0;
 const LATE_ENTRY: &str = "a second person enters; the people have no ids, and are followed by position";
+const ONLY_RANKS: &str = "the ids only give the order of the people in each frame, so they are followed by position";
 const TAKING_TURNS: &str = "the rows jump back and forth between places, so they are read as several people who take \
                             turns; a frame column and an id column would make that certain";
 
@@ -30,8 +28,9 @@ pub struct Crowd {
     follower: Option<Follower>,
     /// The id of the first pose, which may be none.
     first_id: Option<Option<Box<str>>>,
-    /// Whether the first person was handed on under that id, and so has to keep it.
-    keeps_first_id: bool,
+    /// The ids and poses of the latest frame that was handed on, which its people have to keep.
+    last_frame: Vec<(Option<Box<str>>, Vec<Vec3>)>,
+    ranks: RankCheck,
     /// An id that is the same in every row tells nobody apart.
     has_ids: bool,
     /// Of the poses that share a stamp with the one before, how many more are far from it than near. A clock that is
@@ -55,6 +54,10 @@ impl Crowd {
         self.follower.is_some()
     }
 
+    pub fn takes_turns(&self) -> bool {
+        self.turns.is_some()
+    }
+
     pub fn follow(&mut self, batch: &mut Batch) {
         let is_first_batch = self.first_id.is_none();
         let mut lacks_an_id = false;
@@ -65,27 +68,33 @@ impl Crowd {
         if self.has_ids && lacks_an_id && self.follower.is_none() {
             (self.follower, self.known_ids) = (Some(Follower::default()), Some(HashMap::new()));
         }
-        let before = self.moment.1.last().cloned();
         let share_frames = (!self.has_ids || self.known_ids.is_some()) && self.join_by_stamp(batch);
-        if self.follower.is_none() && !self.has_ids && (share_frames || people_take_turns(batch, is_first_batch)) {
-            let follower = self.follower.insert(Follower::default());
-            if let Some(pose) = &before {
-                let mut first = Batch::new(pose.len());
-                self.keeps_first_id = first.push(Record::NEXT, pose, &[]).is_ok();
-                follower.assign(&mut first);
-            }
-            self.turns = (!share_frames).then(Vec::new);
-            let warning = if share_frames { before.and(Some(LATE_ENTRY)) } else { Some(TAKING_TURNS) };
-            batch.warnings.extend(warning.map(String::from));
+        if self.follower.is_none() {
+            let (needs_following, warning) = if self.has_ids {
+                (self.ranks.finds_exchange(batch), Some(ONLY_RANKS))
+            } else if share_frames {
+                (true, (!self.last_frame.is_empty()).then_some(LATE_ENTRY))
+            } else {
+                self.turns = people_take_turns(batch, is_first_batch).then(Vec::new);
+                (self.turns.is_some(), Some(TAKING_TURNS))
+            };
+            self.follower = needs_following.then(|| Follower::after(&self.last_frame));
+            batch.warnings.extend(warning.filter(|_| needs_following).map(String::from));
         }
         self.join_by_place(batch);
-        let Some(follower) = &mut self.follower else { return };
-        if let Some(known_ids) = &mut self.known_ids {
-            return fill_in_ids(batch, follower, known_ids);
+        match (&mut self.follower, &mut self.known_ids) {
+            (Some(follower), Some(known_ids)) => fill_in_ids(batch, follower, known_ids),
+            (Some(follower), None) => follower.assign(batch),
+            (None, _) => self.remember_last_frame(batch),
         }
-        follower.assign(batch);
-        for (record, _) in batch.poses_mut().filter(|(record, _)| record.id.as_deref() == Some(FIRST_ID)) {
-            record.id = self.first_id.clone().filter(|_| self.keeps_first_id).unwrap_or(record.id.take());
+    }
+
+    fn remember_last_frame(&mut self, batch: &Batch) {
+        let seen = batch.poses().filter(|(_, pose, _)| pose.iter().any(|point| point.is_finite()));
+        let seen: Vec<_> = seen.collect();
+        if let Some(start) = seen.iter().rposition(|(record, ..)| record.starts_frame) {
+            self.last_frame =
+                seen[start..].iter().map(|(record, pose, _)| (record.id.clone(), pose.to_vec())).collect();
         }
     }
 
@@ -104,7 +113,7 @@ impl Crowd {
                 // People who stand close together are still far nearer to where they were a moment ago.
                 let is_another = |apart: f32| {
                     let mut steps = before.iter().filter_map(|other| distance(other, pose));
-                    apart > MIN_APART || steps.any(|step| MIN_CONTRAST * step < apart)
+                    apart > MIN_APART || steps.any(|step| is_far_shorter(step, apart))
                 };
                 self.votes += distance(earlier, pose).map_or(0, |apart| if is_another(apart) { 1 } else { -1 });
                 sharers.push(record);
@@ -170,20 +179,10 @@ fn jump_back_and_forth(poses: &[&[Vec3]], stamps: &[f64]) -> bool {
         if let Some(jump) = distance(before, pose).filter(|jump| *jump > MIN_APART) {
             let mut others = earlier.iter().filter_map(|other| distance(other, pose));
             jumps += 1;
-            returns += usize::from(others.any(|other| MIN_CONTRAST * other < jump));
+            returns += usize::from(others.any(|other| is_far_shorter(other, jump)));
         }
     }
     // One person's shuffled frames jump back and forth too.
     let steps_back = stamps.windows(2).filter(|pair| pair[1] < pair[0]).count();
     3 * jumps > poses.len() && 10 * returns > 9 * jumps && 4 * steps_back < jumps
-}
-
-/// In body sizes. `None` where the poses share too few joints to tell.
-fn distance(one: &[Vec3], other: &[Vec3]) -> Option<f32> {
-    let is_seen = |point: &Vec3| point.is_finite() && *point != Vec3::ZERO;
-    let pairs = one.iter().zip(other).filter(|(a, b)| is_seen(a) && is_seen(b));
-    let (low, high) =
-        pairs.clone().fold((Vec3::MAX, Vec3::MIN), |(low, high), (point, _)| (low.min(*point), high.max(*point)));
-    let apart = median(pairs.map(|(a, b)| a.distance(*b)))?;
-    (low != high).then(|| apart / low.distance(high))
 }

@@ -35,6 +35,8 @@ pub struct Follower {
 
 struct Person {
     number: usize,
+    /// Only someone who was alone in a file with no ids has none.
+    id: Option<Box<str>>,
     /// NaN where a joint was missing.
     pose: Vec<Vec3>,
     extent: Extent,
@@ -57,7 +59,19 @@ struct Detection<'a> {
 }
 
 impl Follower {
-    /// Sets the id of every pose that has a point. A frame must lie within one batch.
+    /// Goes on from a frame whose people have been handed on under these ids.
+    pub fn after(frame: &[(Option<Box<str>>, Vec<Vec3>)]) -> Self {
+        let person = |((id, pose), number): (&(Option<Box<str>>, Vec<Vec3>), usize)| {
+            let (id, pose, extent) = (id.clone(), seen(pose), Extent::of(&seen(pose))?);
+            Some(Person { number, id, pose, extent, velocity: Vec3::ZERO, last_frame: 0 })
+        };
+        let numbers = frame.iter().filter_map(|(id, _)| id.as_ref()?.parse::<u32>().ok());
+        let people_met = frame.len().max(numbers.max().unwrap_or(0) as usize);
+        let people = frame.iter().zip(1..).filter_map(person).collect();
+        Self { people, people_met, frame: 0, lone_person: (frame.len() == 1).then_some(1) }
+    }
+
+    /// Sets the id of every pose that has a point.
     pub fn assign(&mut self, batch: &mut Batch) {
         let mut detections = Vec::new();
         for (record, points) in batch.poses_mut() {
@@ -65,8 +79,7 @@ impl Follower {
                 self.match_frame(std::mem::take(&mut detections));
                 self.frame += 1;
             }
-            let pose: Vec<Vec3> =
-                points.iter().map(|&point| if point == Vec3::ZERO { Vec3::NAN } else { point }).collect();
+            let pose = seen(points);
             detections.extend(Extent::of(&pose).map(|extent| Detection { record, pose, extent }));
         }
         self.match_frame(detections);
@@ -79,28 +92,30 @@ impl Follower {
         let mut matches = self.nearest_pairs(&detections);
         // A take of one person stays one body, however far the tracker or a cut in the video throws them.
         if matches == [None] {
-            matches[0] = self.people.iter().position(|person| Some(person.number) == self.lone_person);
+            let is_lone = |person: &Person| Some(person.number) == self.lone_person && person.last_frame < self.frame;
+            matches[0] = self.people.iter().position(is_lone);
         }
         let (frame, is_alone) = (self.frame, detections.len() == 1);
         for (Detection { record, pose, extent }, place) in detections.into_iter().zip(matches) {
-            let number = if let Some(place) = place {
+            if let Some(place) = place {
                 self.people[place].move_to(pose, extent, frame);
-                self.people[place].number
             } else {
                 self.people_met += 1;
-                let number = self.people_met;
-                self.people.push(Person { number, pose, extent, velocity: Vec3::ZERO, last_frame: frame });
-                number
-            };
-            record.id = Some(number.to_string().into());
-            self.lone_person = is_alone.then_some(number);
+                let (number, id) = (self.people_met, Some(self.people_met.to_string().into()));
+                self.people.push(Person { number, id, pose, extent, velocity: Vec3::ZERO, last_frame: frame });
+            }
+            let person = &self.people[place.unwrap_or(self.people.len() - 1)];
+            record.id.clone_from(&person.id);
+            self.lone_person = is_alone.then_some(person.number);
         }
         self.people.retain(|person| frame - person.last_frame <= MAX_UNSEEN_FRAMES);
     }
 
     /// For each detection, its person's place in `people`. The closest pairs are settled first.
     fn nearest_pairs(&self, detections: &[Detection]) -> Vec<Option<usize>> {
-        let (mut matches, mut is_taken) = (vec![None; detections.len()], vec![false; self.people.len()]);
+        let mut matches = vec![None; detections.len()];
+        // A frame may have begun in the batch before.
+        let mut is_taken: Vec<bool> = self.people.iter().map(|person| person.last_frame == self.frame).collect();
         // Where many people overlap, all the rivals for a detection may go to others, and it needs another round.
         for _ in 0..MAX_ROUNDS {
             let mut pairs = Vec::new();
@@ -162,6 +177,10 @@ impl Extent {
         let (low, high) = corners.reduce(|(low, high), (point, _)| (low.min(point), high.max(point)))?;
         Some(Self { centre: (low + high) / 2.0, diagonal: low.distance(high) })
     }
+}
+
+fn seen(points: &[Vec3]) -> Vec<Vec3> {
+    points.iter().map(|&point| if point == Vec3::ZERO { Vec3::NAN } else { point }).collect()
 }
 
 fn mean<T: std::ops::Add<Output = T> + std::ops::Div<f32, Output = T>>(values: impl Iterator<Item = T>) -> Option<T> {

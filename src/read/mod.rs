@@ -10,6 +10,7 @@ mod follow_people;
 mod growing;
 mod options;
 mod order;
+mod ranks;
 mod reader;
 mod select;
 mod source;

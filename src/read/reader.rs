@@ -4,7 +4,7 @@ use super::crowd::Crowd;
 use super::{ReadOptions, select, table, tensor};
 use crate::container::table::Table;
 use crate::container::text::Text;
-use crate::container::{self, Batch, Content, Decoder, Input, Metadata, Tracks, check_joints};
+use crate::container::{self, Batch, Content, Decoder, Input, Metadata, Stamps, Tracks, check_joints};
 use crate::detect::{Declared, tree};
 use crate::error::Result;
 use crate::model::{Basis, Decision, Topic};
@@ -78,8 +78,12 @@ impl Reader {
             has_pose = batch.has_a_place();
             sample.append(batch);
         }
+        // Where people take turns, a counter numbers the rows and not the frames.
+        if rest.crowd.as_ref().is_some_and(Crowd::takes_turns) && metadata.stamps_are == Stamps::FrameNumbers {
+            metadata.stamps_are = Stamps::Absent;
+        }
         if rest.crowd.as_ref().is_some_and(Crowd::is_followed) {
-            layout.evidence += "; the people have no ids, and are followed by position";
+            layout.evidence += "; the people have no lasting ids, and are followed by position";
         }
         Ok(Self { declared, sample, rest })
     }

@@ -46,6 +46,10 @@ pub struct Overrides {
     pub up: Option<Up>,
     pub unit: Option<Unit>,
     pub mirror: bool,
+    /// Exchanges the points of left and right twins, for a file that has their names the wrong way round.
+    pub swap_sides: bool,
+    /// Takes a mirror image as it is.
+    pub keep_sides: bool,
     pub level: bool,
 }
 

@@ -11,6 +11,7 @@ use super::poses::{self, Poses};
 use super::skeleton::{self, PointSet, SkeletonChoice};
 use super::stored::StoredBody;
 use super::{fit, lost, roles};
+use crate::body::Anatomy;
 use crate::error::Result;
 use crate::model::{Basis, Body, Bone, Decision, RestJoint, Role};
 
@@ -43,6 +44,21 @@ pub struct DetectedBody {
 }
 
 impl BodySource {
+    /// Gives each joint the points of its twin. A rig's rotations no longer lead to them, so it is a rig no more.
+    pub fn swap_sides(&mut self) {
+        let skeleton = Arc::make_mut(&mut self.body.skeleton);
+        skeleton.rest_pose.clear();
+        let anatomy = Anatomy::of(skeleton);
+        let twins = (0..self.points.len()).filter_map(|joint| Some((joint, anatomy.twin(joint)?)));
+        for (joint, twin) in twins.filter(|(joint, twin)| joint < twin) {
+            self.points.swap(joint, twin);
+            self.is_never_lost.swap(joint, twin);
+            if !self.usual_confidences.is_empty() {
+                self.usual_confidences.swap(joint, twin);
+            }
+        }
+    }
+
     /// The body's joints in one of the file's poses, with NaN for those that the tracker marks as lost.
     #[inline]
     pub fn joints_in<'a>(&'a self, pose: &'a [Vec3]) -> impl Iterator<Item = Vec3> + 'a {

@@ -6,10 +6,10 @@ use glam::{DVec3, Mat3, Vec3};
 
 use super::declared::{Declared, Overrides};
 use super::detected::{BodySource, DetectedBody, detect_bodies};
-use super::fit;
 use super::timing::Timing;
 use super::unit::{self, Measures};
 use super::up::{self, UpChoice};
+use super::{fit, presets};
 use crate::error::{Error, Kind, Result};
 use crate::model::stats::spread;
 use crate::model::{Axis, Basis, Decision, Reading, Space, Topic, Unit, Up};
@@ -60,9 +60,11 @@ pub fn interpret(declared: &Declared, sample: &[&[Vec3]], stamps: &[f64], flags:
             let (basis, evidence) = told(flags.up.is_some());
             UpChoice { up, basis, evidence: evidence.into() }
         }
-        None if let Some(up) = metadata.up => {
-            UpChoice { up, basis: Basis::Declared, evidence: "the force plates lie across this axis".into() }
-        }
+        None if let Some(up) = metadata.up => UpChoice {
+            up,
+            basis: Basis::Declared,
+            evidence: "the file's format or its force plates give this axis".into(),
+        },
         None => {
             up::infer(skeleton, &main.poses, space, metadata.usual_up.unwrap_or(Up::Y), metadata.origin != DVec3::ZERO)
         }
@@ -80,7 +82,7 @@ pub fn interpret(declared: &Declared, sample: &[&[Vec3]], stamps: &[f64], flags:
         }
     };
     let world_from_source = orient(main, up, space, flags, &mut warnings) * unit.scale();
-    let timing = Timing::decide(metadata.stamps_are, stamps, metadata.fps, flags);
+    let timing = Timing::decide(declared, stamps, presets::sensor_fps(skeleton), flags);
     warnings.extend(timing.warning.clone());
 
     let doubted = detected.iter().find(|found| found.decision.basis == Basis::Unsure);
@@ -103,6 +105,7 @@ pub fn interpret(declared: &Declared, sample: &[&[Vec3]], stamps: &[f64], flags:
         world_from_source,
         fps: timing.fps,
         has_timestamps: timing.clock.is_some(),
+        has_settled_sides: flags.mirror || flags.swap_sides || flags.keep_sides,
         root_relative: main.is_root_relative,
         sample_frames: stamps.len(),
         decisions: [
@@ -119,6 +122,9 @@ pub fn interpret(declared: &Declared, sample: &[&[Vec3]], stamps: &[f64], flags:
     let fallback = size(main, space, unit).unwrap_or(1.0);
     for found in &mut detected {
         found.source.body.size = size(found, space, unit).unwrap_or(fallback);
+        if flags.swap_sides {
+            found.source.swap_sides();
+        }
         let rest_pose = &mut Arc::make_mut(&mut found.source.body.skeleton).rest_pose;
         rest_pose.iter_mut().for_each(|joint| joint.offset = world_from_source * joint.offset);
     }

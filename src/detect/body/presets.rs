@@ -40,6 +40,11 @@ pub fn any_has(joints: usize) -> bool {
     all().iter().any(|preset| preset.joints.len() == joints)
 }
 
+/// The frame rate of the sensor that tracks this skeleton, where it has one. MSR Action3D was saved at another.
+pub fn sensor_fps(skeleton: &Skeleton) -> Option<f64> {
+    ["kinect1", "kinect2", "utd20", "azure32"].contains(&skeleton.name.as_str()).then_some(30.0)
+}
+
 pub fn find(name: &str) -> Option<Skeleton> {
     all().iter().find(|preset| preset.name.eq_ignore_ascii_case(name)).cloned()
 }

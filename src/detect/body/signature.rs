@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::stored::StoredSkeletons;
 use crate::error::{Error, Result};
-use crate::model::{Reading, Recording, Space, Unit, Up};
+use crate::model::{Basis, Reading, Recording, Space, Topic, Unit, Up};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Signature {
@@ -12,6 +12,8 @@ pub struct Signature {
     pub unit: Unit,
     /// Whether z is a tracker's guess from one picture.
     pub guessed_depth: bool,
+    /// Whether the times were counted from a frame rate that nothing showed.
+    pub guessed_fps: bool,
     pub picture_size: Option<[u32; 2]>,
     pub skeletons: Option<StoredSkeletons>,
 }
@@ -32,6 +34,7 @@ impl Signature {
             up: Up::Y,
             unit,
             guessed_depth: reading.space == Space::ImageWithDepth,
+            guessed_fps: reading.decisions.iter().any(|own| (own.topic, own.basis) == (Topic::Fps, Basis::Assumed)),
             picture_size: reading.picture_size,
             skeletons: None,
         }
@@ -51,6 +54,7 @@ impl Signature {
             up: up.parse().map_err(|usage| Error::new(format!("up={up} is no axis")).hint(usage))?,
             unit: unit.parse().map_err(|usage| Error::new(format!("unit={unit} is no unit")).hint(usage))?,
             guessed_depth: value("depth=") == Some("guessed"),
+            guessed_fps: value("timing=") == Some("guessed"),
             picture_size: value("picture=")
                 .and_then(|size| size.split_once('x'))
                 .and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?])),
@@ -63,6 +67,7 @@ impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "skelplay {} up={} unit={}", Self::VERSION, self.up, self.unit)?;
         f.write_str(if self.guessed_depth { " depth=guessed" } else { "" })?;
+        f.write_str(if self.guessed_fps { " timing=guessed" } else { "" })?;
         self.picture_size.iter().try_for_each(|[width, height]| write!(f, " picture={width}x{height}"))?;
         self.skeletons.iter().try_for_each(|skeletons| write!(f, " {skeletons}"))
     }
@@ -78,6 +83,7 @@ mod tests {
             up: Up::Z,
             unit: Unit::None,
             guessed_depth: true,
+            guessed_fps: true,
             picture_size: Some([640, 480]),
             skeletons: None,
         };

@@ -13,6 +13,7 @@ use timer::FrameTimer;
 
 use super::ReadOptions;
 use crate::container::{Batch, Record};
+use crate::detect::continuity::{is_far_shorter, pose_distance};
 use crate::detect::{self, BodySource, Declared, Interpretation};
 use crate::error::{Error, Kind, Result};
 use crate::limits::{MAX_BODIES, MAX_SAMPLES};
@@ -133,7 +134,9 @@ impl Assembler {
         }
         if batch.is_last {
             let is_wild = |(held, frames): &(Batch, usize)| {
-                held.poses().next().is_some_and(|(first, ..)| self.timer.ends_wildly(first.stamp, *frames))
+                held.poses().next().is_some_and(|(first, pose, _)| {
+                    self.timer.ends_wildly(first.stamp, *frames) || *frames == 1 && self.is_only_late(first.stamp, pose)
+                })
             };
             self.release_held(self.held.as_ref().is_some_and(is_wild))?;
         }
@@ -148,17 +151,36 @@ impl Assembler {
         Ok(!is_over)
     }
 
+    /// Whether the last frame has a late stamp, though the body has moved no further than between any two frames.
+    fn is_only_late(&self, stamp: f64, points: &[Vec3]) -> bool {
+        let pose_at = |back: usize| {
+            let (body, frame) = (self.recording.bodies.first()?, self.recording.frame_count().checked_sub(back)?);
+            Some(Vec::from_iter((0..body.joint_count()).map(|joint| body.point(frame, joint).unwrap_or(Vec3::NAN))))
+        };
+        let has_travelled = || {
+            let last = Vec::from_iter(self.sources[0].joints_in(points).map(|point| self.world_from_source * point));
+            let (step, leap) = (pose_distance(&pose_at(2)?, &pose_at(1)?)?, pose_distance(&pose_at(1)?, &last)?);
+            Some(is_far_shorter(step, leap))
+        };
+        self.timer.frames > MAX_WILD_FRAMES && self.timer.is_late(stamp) && has_travelled() != Some(true)
+    }
+
     /// Decides, as a frame starts, on the frames that are held and on holding this one.
     fn hold_or_release(&mut self, stamp: f64, points: usize) -> Result<()> {
-        if let Some((_, frames)) = &mut self.held {
-            let has_returned = self.timer.goes_on(stamp, *frames);
-            if !has_returned && *frames < MAX_WILD_FRAMES {
+        if let Some((held, frames)) = &mut self.held {
+            let first = held.poses().next().map_or(f64::NAN, |(record, ..)| record.stamp);
+            let is_leap = self.timer.is_leap(first);
+            let has_returned =
+                if is_leap { self.timer.goes_on(stamp, *frames) } else { self.timer.overtakes(stamp, first) };
+            if is_leap && !has_returned && *frames < MAX_WILD_FRAMES {
                 *frames += 1;
                 return Ok(());
             }
             self.release_held(has_returned)?;
         }
-        self.held = self.timer.is_leap(stamp).then(|| (Batch::new(points), 1));
+        // Live input is not held back for a stamp that is only late.
+        let is_doubted = self.timer.is_leap(stamp) || self.samples_left.is_some() && self.timer.is_late(stamp);
+        self.held = is_doubted.then(|| (Batch::new(points), 1));
         Ok(())
     }
 

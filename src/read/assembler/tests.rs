@@ -122,6 +122,36 @@ fn wild_timestamps_are_replaced_wherever_they_stand() {
 }
 
 #[test]
+fn one_late_stamp_is_replaced_but_frames_dropped_before_the_last_keep_their_time() {
+    for late in [17, 39] {
+        let take = read_timed(|frame| evenly(if frame == late { frame + 12 } else { frame }));
+        assert!((take.times()[late] - evenly(late)).abs() < 1e-6 && take.warnings.len() == 1, "{:?}", take.warnings);
+    }
+    let (declared, poses) = kinect();
+    let stamp = |frame| evenly(if frame == 27 { 39 } else { frame });
+    let take = assemble(&declared, batch(&[&poses[..27], &poses[39..]].concat(), stamp), &ReadOptions::default());
+    assert_eq!((take.times()[27], take.warnings.len()), (evenly(39), 0));
+}
+
+#[test]
+fn rounded_times_are_evened_out() {
+    let take = read_timed(|frame| (frame as f64 / 1.2).round() / 100.0);
+    assert_eq!(take.reading.fps, 120.0);
+    assert!(take.times().iter().zip(0..).all(|(time, frame)| (time - f64::from(frame) / 120.0).abs() < 1e-6));
+}
+
+#[test]
+fn swapping_sides_exchanges_the_points_of_twins() {
+    let (declared, poses) = kinect();
+    let mut options = ReadOptions::default();
+    options.overrides.swap_sides = true;
+    let [plain, swapped] = [read(&declared, &poses), assemble(&declared, batch(&poses, evenly), &options)];
+    let points = |take: &Recording, joints: [usize; 3]| joints.map(|joint| take.bodies[0].point(5, joint));
+    assert_eq!(points(&swapped, [3, 13, 17]), points(&plain, [3, 17, 13]));
+    assert!(swapped.reading.has_settled_sides && !plain.reading.has_settled_sides);
+}
+
+#[test]
 fn a_pause_is_kept_even_where_it_falls_between_batches() {
     let (declared, poses) = kinect();
     let stamp = |frame| evenly(frame) + if frame >= 20 { 100.0 } else { 0.0 };

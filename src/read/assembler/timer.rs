@@ -6,6 +6,8 @@ use crate::detect::Timing;
 const MAX_TIME_S: f64 = 1e11;
 /// A step of more usual steps than this is a pause or a corrupt stamp, and only the next frames tell which.
 const LEAP_STEPS: f64 = 30.0;
+/// A step of more usual steps than this is a few dropped frames or one late stamp.
+const LATE_STEPS: f64 = 2.5;
 
 pub struct FrameTimer {
     timing: Timing,
@@ -26,8 +28,10 @@ impl FrameTimer {
         let (frame, period) = (self.frames, 1.0 / self.timing.fps);
         let time = match self.timing.clock {
             None => frame as f64 * period,
+            Some(_) if frame == 0 => self.seconds(stamp).unwrap_or(self.timing.first_time),
             Some(_) => {
-                self.seconds(stamp).unwrap_or(if frame == 0 { self.timing.first_time } else { self.time + period })
+                let (expected, rounding) = (self.time + period, self.timing.rounding);
+                self.seconds(stamp).map_or(expected, |time| expected.clamp(time - rounding, time + rounding))
             }
         };
         if frame > 0 {
@@ -41,6 +45,18 @@ impl FrameTimer {
     pub fn is_leap(&self, stamp: f64) -> bool {
         self.frames > self.timing.wild_first_frames
             && self.steps_to(stamp).is_some_and(|steps| steps.abs() > LEAP_STEPS)
+    }
+
+    /// Whether the next frame's stamp is a few frames late. Frame numbers are never late.
+    pub fn is_late(&self, stamp: f64) -> bool {
+        self.frames > self.timing.wild_first_frames
+            && self.timing.frame_numbers.is_none()
+            && self.steps_to(stamp).is_some_and(|steps| steps > LATE_STEPS)
+    }
+
+    /// Whether a stamp comes between the latest frame's and a late one, by more than a single step.
+    pub fn overtakes(&self, stamp: f64, late: f64) -> bool {
+        self.steps_to(stamp).zip(self.steps_to(late)).is_some_and(|(own, late)| own > 0.0 && own + 1.0 < late)
     }
 
     /// Whether a stamp continues the latest frame's after some frames between, whose stamps then are corrupt.

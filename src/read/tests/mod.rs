@@ -4,6 +4,7 @@ mod bad_input;
 mod binary;
 mod disorder;
 mod gltf;
+mod guesses;
 mod labs;
 mod rigs;
 mod same_world;
