@@ -157,6 +157,7 @@ fn detect(
     };
     chosen.skeleton.rest_pose = group.points.iter().map(rest_joint).collect::<Option<_>>().unwrap_or_default();
     warnings.extend(chosen.warning);
+    crate::body::confirm_roles(&mut chosen.skeleton, &poses);
     let stature = fit::stature(&chosen.skeleton, &poses);
     source.body.skeleton = Arc::new(chosen.skeleton);
     Ok(DetectedBody { source, poses, stature, decision: chosen.decision, is_root_relative: root.is_some() })
