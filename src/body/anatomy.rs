@@ -189,6 +189,16 @@ impl<'a> Anatomy<'a> {
         self.ancestry(a).find(|&joint| self.ancestry(b).any(|other| other == joint))
     }
 
+    /// For each point, whether it lies on the body. A virtual point does not. Nor does a rig's root on the floor, or
+    /// whatever else of a rig does not hang on its trunk, such as a target for a foot.
+    pub fn on_body(&self) -> Vec<bool> {
+        let corners = [Role::Hip, Role::Shoulder].map(|role| Side::BOTH.map(|side| self.joint(role, side)));
+        let corners = corners.into_iter().flatten().filter(|_| !self.skeleton.rest_pose.is_empty());
+        let trunk = corners.reduce(|a, b| self.fork([a?, b?])).flatten();
+        let hangs_on_trunk = |joint| trunk.is_none_or(|trunk| self.ancestry(joint).any(|above| above == trunk));
+        (0..self.skeleton.joints.len()).map(|joint| !self.skeleton.is_virtual(joint) && hangs_on_trunk(joint)).collect()
+    }
+
     fn tree(&self) -> &Tree {
         self.tree.get_or_init(|| {
             let count = self.skeleton.joints.len();

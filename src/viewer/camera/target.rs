@@ -6,8 +6,9 @@ use std::ops::Range;
 use glam::{Vec2, Vec3};
 
 use super::smoothing::{Neighbourhood, STEP_S, nearest_time};
+use crate::body::Anatomy;
 use crate::model::stats::{median, quantile, spread};
-use crate::model::{Body, Recording, Role, Side, Space};
+use crate::model::{Body, Recording, Role, Space};
 use crate::viewer::geometry::mean;
 use crate::viewer::takes::actors;
 use crate::viewer::{Actor, BodyId, Lens, PlacedTake};
@@ -148,6 +149,7 @@ impl<'a> Target<'a> {
         if !self.is_solid() {
             return Vec3::Z;
         }
+        let leftward = |actor: Actor| Anatomy::of(&actor.body.skeleton).leftward(actor.pose().points());
         let lefts = Neighbourhood::around(self.frame_start(time), |time| self.actors(time).find_map(leftward));
         lefts.mean(|&left| left).and_then(|left| left.cross(Vec3::Y).try_normalize()).unwrap_or(Vec3::Z)
     }
@@ -195,8 +197,8 @@ pub fn floor(recording: &Recording) -> Option<f32> {
 
 /// A pose's points, without the strays and those that are not drawn.
 fn credible_points(body: &Body, frame: usize) -> Vec<Vec3> {
-    let present: Vec<(usize, Vec3)> =
-        body.pose(frame).present().filter(|&(joint, _)| !body.skeleton.is_virtual(joint)).collect();
+    let on_body = Anatomy::of(&body.skeleton).on_body();
+    let present: Vec<(usize, Vec3)> = body.pose(frame).present().filter(|&(joint, _)| on_body[joint]).collect();
     let some: Vec<Vec3> = spread(0..present.len(), MIDDLE_JOINTS).map(|index| present[index].1).collect();
     let Some(middle) = median_point(&some) else { return Vec::new() };
     let distance = |point: Vec3| (point - middle).abs().max_element();
@@ -206,18 +208,6 @@ fn credible_points(body: &Body, frame: usize) -> Vec<Vec3> {
         !is_lost && distance(point) <= STRAY_SIZES * body.size
     };
     present.into_iter().filter(is_credible).map(|(_, point)| point).collect()
-}
-
-/// From the body's right to its left: across hips and shoulders, else across whatever has a side.
-fn leftward(actor: Actor) -> Option<Vec3> {
-    let pose = actor.pose();
-    let across = |role| Some(pose.part(role, Side::Left)? - pose.part(role, Side::Right)?);
-    let middle_of = |side| {
-        let on_side = pose.present().filter(|&(joint, _)| actor.joint(joint).side == side);
-        mean(on_side.map(|(_, point)| point))
-    };
-    let trunk = mean([Role::Hip, Role::Shoulder].into_iter().filter_map(across));
-    trunk.or_else(|| Some(middle_of(Side::Left)? - middle_of(Side::Right)?))?.try_normalize()
 }
 
 pub fn median_point(points: &[Vec3]) -> Option<Vec3> {
