@@ -12,7 +12,7 @@ pub fn write(take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
     writeln!(out, "# {}", Signature::of_take(take))?;
     let names = columns::names(take).map(|name| text::spreadsheet_text(&name));
     let labels = names.flat_map(|name| ["x", "y", "z"].map(|axis| format!("{name}_{axis}")));
-    let mut header = csv::Writer::from_writer(Vec::new());
+    let mut header = text::table(Vec::new());
     header.write_record(["time".to_owned()].into_iter().chain(labels)).map_err(io::Error::from)?;
     header.flush()?;
     out.write_all(header.get_ref())?;

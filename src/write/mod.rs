@@ -17,4 +17,4 @@ mod trc;
 
 pub use format::Format;
 pub use output::Output;
-pub use text::{escape_formula, seconds, spreadsheet_text, unescape_formula};
+pub use text::{escape_formula, seconds, spreadsheet_text, table, unescape_formula};

@@ -30,6 +30,11 @@ pub fn unescape_formula(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA_STARTS)).unwrap_or(cell)
 }
 
+/// A CSV writer that also quotes a cell with a `#`, so that `read_csv(comment="#")` does not cut the row there.
+pub fn table<W: Write>(out: W) -> csv::Writer<W> {
+    csv::WriterBuilder::new().comment(Some(b'#')).from_writer(out)
+}
+
 pub fn seconds(time: f64) -> String {
     rounded_time(time).to_string()
 }
