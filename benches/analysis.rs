@@ -68,7 +68,10 @@ fn warp(bencher: Bencher, minutes: usize) {
 #[divan::bench(args = MINUTES, sample_count = 7)]
 fn align_and_compare(bencher: Bencher, minutes: usize) {
     let [reference, take] = sensors(minutes);
-    bencher.bench(|| compare::compare(&reference, &take, &aligned(&reference, &take)).unwrap());
+    bencher.bench(|| {
+        let found = aligned(&reference, &take);
+        compare::compare([&reference, &take], &[Some(0)], Some(&found.time_map), &found.transform)
+    });
 }
 
 #[divan::bench(args = MINUTES, sample_count = 7)]

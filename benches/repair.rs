@@ -53,7 +53,8 @@ fn repair_flawed(bencher: Bencher, minutes: usize) {
 /// One repair of a whole hour, with the check before it and after it.
 #[divan::bench(args = Repair::ALL, sample_count = 3)]
 fn one_repair(bencher: Bencher, chosen: Repair) {
-    let (take, flags) = (flawed(60), RepairFlags { chosen: vec![chosen], ..RepairFlags::default() });
+    let (take, mut flags) = (flawed(60), RepairFlags::default());
+    flags.set(chosen, true);
     bencher.bench(|| repair(&take, &flags).unwrap());
 }
 

@@ -7,8 +7,9 @@ use divan::Bencher;
 use glam::Vec3;
 use skelplay::internals::api::angles;
 use skelplay::internals::api::check::check;
+use skelplay::internals::api::convert::{ConvertOptions, convert};
 use skelplay::internals::api::open::open;
-use skelplay::internals::api::save::{Destination, Format, SaveOptions};
+use skelplay::internals::api::save::Format;
 use skelplay::internals::demo;
 use skelplay::internals::model::Recording;
 use skelplay::internals::read::{ReadOptions, Source};
@@ -46,8 +47,9 @@ fn load_and_measure_angles(bencher: Bencher, minutes: usize) {
 
 fn load_and_save(bencher: Bencher, minutes: usize, name: &str) {
     let (file, folder) = (kinect_csv(minutes), tempfile::tempdir().unwrap());
-    let (output, options) = (folder.path().join(name), SaveOptions { force: true, ..SaveOptions::default() });
-    bencher.bench(|| Destination::open(&output, &options, &[file.path()]).unwrap().save(&load(&file)).unwrap());
+    let (source, mut options) = (Source::File(file.path().into()), ConvertOptions::default());
+    options.save.force = true;
+    bencher.bench(|| convert(&source, &folder.path().join(name), &options, &[], drop).unwrap());
 }
 
 fn load(file: &NamedTempFile) -> Recording {

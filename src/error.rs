@@ -25,6 +25,8 @@ pub(crate) enum Kind {
     Other,
     /// Whoever read the output has gone.
     ClosedPipe,
+    /// The system failed, as when a disk is full.
+    System,
     /// There is no pose so far, and more input may bring one.
     NoData,
     /// A file that was being followed has been rewritten.
@@ -68,6 +70,13 @@ impl Error {
         self.0.kind
     }
 
+    /// Whether the system failed, and not what the user gave it.
+    #[cfg(feature = "internals")]
+    #[doc(hidden)]
+    pub fn is_of_the_system(&self) -> bool {
+        self.kind() == Kind::System
+    }
+
     pub(crate) fn is_closed_pipe(&self) -> bool {
         self.kind() == Kind::ClosedPipe
     }
@@ -92,7 +101,7 @@ impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
         // Our own errors travel through `Read` adapters wrapped in this type.
         error.downcast::<Self>().unwrap_or_else(|error| {
-            let kind = if error.kind() == std::io::ErrorKind::BrokenPipe { Kind::ClosedPipe } else { Kind::Other };
+            let kind = if error.kind() == std::io::ErrorKind::BrokenPipe { Kind::ClosedPipe } else { Kind::System };
             Self::of_kind(kind, error.to_string().split(" (os error").next().unwrap_or_default())
         })
     }

@@ -5,10 +5,8 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::error::{Error, Result};
-
 thread_local! {
-    /// That of the job which this thread is running.
+    /// That of the job which this thread works for.
     static CANCELLATION: RefCell<Option<Cancellation>> = const { RefCell::new(None) };
 }
 
@@ -51,25 +49,21 @@ pub fn clean_up_and(exit: impl FnOnce()) {
     exit();
 }
 
-/// For the outermost loop of long work. Parallel tasks must not ask, since their thread may be another job's.
-pub fn stop_if_cancelled() -> Result<()> {
-    match CANCELLATION.with_borrow(|job| job.as_ref().is_some_and(|job| job.0.load(Ordering::Relaxed))) {
-        true => Err(Error::new("the job was cancelled")),
-        false => Ok(()),
+/// Ends a cancelled job here, from any of its threads, by unwinding. Long work calls this every so often.
+pub fn checkpoint() {
+    if CANCELLATION.with_borrow(|job| job.as_ref().is_some_and(|job| job.0.load(Ordering::Relaxed))) {
+        std::panic::resume_unwind(Box::new("the job was cancelled"));
     }
 }
 
 #[cfg(feature = "internals")]
 impl Cancellation {
-    /// Runs the job on this thread, and catches its panic.
-    pub fn run<T>(&self, job: impl FnOnce() -> T) -> std::thread::Result<T> {
-        let outer = CANCELLATION.replace(Some(self.clone()));
-        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(job));
-        CANCELLATION.set(outer);
-        outcome
+    /// From now on this thread works for the job.
+    pub fn govern_this_thread(&self) {
+        CANCELLATION.set(Some(self.clone()));
     }
 
-    /// Runs the job's clean-ups at once. The job itself ends when it next calls `stop_if_cancelled`.
+    /// Runs the job's clean-ups at once. The job itself ends at its next `checkpoint`.
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
         let is_own = |clean_up: &CleanUp| clean_up.job.as_ref().is_some_and(|job| Arc::ptr_eq(&job.0, &self.0));

@@ -29,6 +29,7 @@ mod demo;
 mod detect;
 mod error;
 mod export;
+mod flags;
 mod interrupt;
 mod limits;
 mod model;
@@ -61,8 +62,8 @@ pub mod internals {
         ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
     expose!(
-        analysis, api, body, character, demo, detect, export, interrupt, limits, model, read, review, scene, viewer,
-        write
+        analysis, api, body, character, demo, detect, export, flags, interrupt, limits, model, read, review, scene,
+        viewer, write
     );
     #[cfg(feature = "window")]
     expose!(window);

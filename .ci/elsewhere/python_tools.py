@@ -16,7 +16,7 @@ FRAME = 100
 def main(skelplay: str, folder: Path) -> None:
     paths = {extension: folder / f"demo.{extension}" for extension in ("csv", "trc", "npy", "npz", "json")}
     for path in paths.values():
-        subprocess.run([skelplay, "convert", "-o", path], check=True)
+        subprocess.run([skelplay, "convert", "--demo", "-o", path], check=True)
     info = json.loads(subprocess.check_output([skelplay, "info", paths["csv"], "--json", "--frame", str(FRAME)]))
     body, expected = info["bodies"][0], info["pose"]["world"][0]
     joints = body["joints"]

@@ -1,32 +1,71 @@
 //! Choosing the body and the joints to keep, and their names.
 
 use std::collections::HashSet;
+use std::fmt;
+use std::str::FromStr;
 use std::sync::Arc;
 
 use globset::GlobBuilder;
+use serde::{Deserialize, Serialize};
 
 use super::words::count;
 use crate::error::{Error, Result};
+use crate::flags;
 use crate::model::{Body, JointKey, Recording, Skeleton, without_prefix};
 
 /// An error lists at most this many names, which is a screenful.
-const MOST_NAMES: usize = 250;
+const MAX_NAMES: usize = 250;
 /// What ends a rig's prefix where it has no colon, as in `Bip01 Head` and `Actor1_Hips`.
 const PREFIX_ENDS: [char; 4] = ['_', ' ', '|', '.'];
 
-/// What a user asks to keep. The default is everything.
-#[derive(Debug, Clone, Default, PartialEq)]
+// What a user asks to keep. The default is everything.
+#[derive(Debug, Clone, Default, PartialEq, clap::Args, Serialize, Deserialize)]
+#[command(next_help_heading = "What to keep")]
+#[serde(default)]
 pub struct Selection {
-    /// A body's name, or its number from 0.
+    /// Keep only this body: its name, or its number from 0
+    #[arg(long, value_name = "NAME|N")]
+    #[serde(with = "flags::text")]
     pub body: Option<String>,
-    /// Shell-style patterns of the joints to keep. With none, all are kept.
+    /// Keep only the joints that match these patterns, such as '*Knee*,Head'
+    #[arg(long, value_name = "PATTERN,...", value_delimiter = ',')]
+    #[serde(with = "flags::texts")]
     pub joints: Vec<String>,
+    /// Leave out the joints that match these patterns
+    #[arg(long, value_name = "PATTERN,...", value_delimiter = ',')]
+    #[serde(with = "flags::texts")]
     pub drop: Vec<String>,
-    /// Drop the points that a lab's software computed and nobody wore.
+    /// Leave out virtual markers, which a lab's software computed and nobody wore
+    #[arg(long)]
     pub drop_virtual: bool,
-    /// Each old name with its new one.
-    pub rename: Vec<(String, String)>,
+    /// Give joints new names
+    #[arg(long, value_name = "OLD=NEW,...", value_delimiter = ',')]
+    #[serde(with = "flags::texts")]
+    pub rename: Vec<Renaming>,
+    /// Remove the subject's or rig's name from each joint's, as in A22:LKNE
+    #[arg(long)]
     pub strip_prefix: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Renaming {
+    old: String,
+    new: String,
+}
+
+impl FromStr for Renaming {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let names = text.split_once('=').map(|(old, new)| Self { old: old.trim().into(), new: new.trim().into() });
+        names.filter(|names| !names.old.is_empty() && !names.new.is_empty()).ok_or("give both names, as in RKNE=knee")
+    }
+}
+
+impl fmt::Display for Renaming {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}={}", self.old, self.new)
+    }
 }
 
 /// A selection, worked out for one take.
@@ -71,7 +110,7 @@ impl Selection {
                 matching(&all, flag, pattern.trim())?.into_iter().for_each(|index| all[index].is_kept = is_kept);
             }
         }
-        for (old, new) in &self.rename {
+        for Renaming { old, new } in &self.rename {
             matching(&all, "--rename", old)?.into_iter().for_each(|index| all[index].new_name = Some(new));
         }
         let mut notes = Vec::new();
@@ -196,8 +235,8 @@ fn find_body(take: &Recording, wanted: &str) -> Result<usize> {
 
 fn listed(names: impl Iterator<Item = String>) -> String {
     let mut names: Vec<String> = names.collect();
-    if names.len() > MOST_NAMES {
-        let others = names.drain(MOST_NAMES..).count();
+    if names.len() > MAX_NAMES {
+        let others = names.drain(MAX_NAMES..).count();
         names.push(format!("and {others} more"));
     }
     names.join(", ")

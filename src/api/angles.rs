@@ -1,15 +1,20 @@
 //! A take's anatomical angles, as numbers, a CSV file or a plot.
 
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::open;
+use super::recipe::Recipe;
+use super::relative::RelativeNames;
+use super::require;
 pub use crate::analysis::angles::BodyAngles;
 use crate::analysis::angles::{Angle, Goniometer, requirements};
 use crate::error::{Error, Result};
 use crate::export::write_angle_plot;
 use crate::limits::MAX_SAMPLES;
 use crate::model::Recording;
-use crate::write::{Output, seconds, spreadsheet_text};
+use crate::read::Source;
+use crate::write::{Output, seconds, spreadsheet_text, table};
 
 const JOB: &str = "joint angles";
 
@@ -20,6 +25,28 @@ pub struct Angles {
     /// At least one. A body that gives no angle, such as a prop, is not among them.
     pub bodies: Vec<BodyAngles>,
     pub warnings: Vec<String>,
+}
+
+/// Measures a take, and writes its angles to `output`, if there is one. `warn` hears each reason to doubt them.
+pub fn angles(
+    source: &Source,
+    recipe: &Recipe,
+    output: Option<&Path>,
+    force: bool,
+    mut warn: impl FnMut(String),
+) -> Result<Angles> {
+    let inputs: Vec<PathBuf> = source.path().map(Path::to_owned).into_iter().chain(recipe.reading.files()).collect();
+    let destination = output.map(|path| Destination::open(path, force, &inputs)).transpose()?;
+    let admit = |recorded: &Recording| {
+        open::warnings(recorded).for_each(&mut warn);
+        require::sure_reading(recorded).and_then(|()| require::true_sides(recorded))
+    };
+    let mut take = recipe.prepare(source, admit, |_| Ok(()))?.take;
+    let angles = measure(&take)?;
+    angles.warnings.iter().map(|text| format!("{}: {text}", take.name)).for_each(warn);
+    take.name = RelativeNames::of([Path::new(&take.name)]).apply(&take.name);
+    destination.map(|destination| destination.save(&take, &angles)).transpose()?;
+    Ok(angles)
 }
 
 pub fn measure(take: &Recording) -> Result<Angles> {
@@ -57,7 +84,7 @@ impl Angles {
     fn write_csv(&self, out: &mut dyn Write) -> Result<()> {
         let (names, columns): (Vec<_>, Vec<_>) =
             self.columns().map(|(name, values)| (spreadsheet_text(&name), values)).unzip();
-        let mut header = csv::Writer::from_writer(Vec::new());
+        let mut header = table(Vec::new());
         header.write_record(["time".to_owned()].into_iter().chain(names)).map_err(io::Error::from)?;
         out.write_all(&header.into_inner().map_err(|error| error.into_error())?)?;
         for (frame, &time) in self.times.iter().enumerate() {
@@ -77,7 +104,7 @@ impl Angles {
 }
 
 /// A place that is ready to receive angles.
-pub enum Destination {
+enum Destination {
     /// As CSV.
     StandardOutput,
     Csv(Output),
@@ -86,7 +113,7 @@ pub enum Destination {
 
 impl Destination {
     /// Call this before the long work, so that a refusal comes at once. The path `-` is standard output.
-    pub fn open(path: &Path, force: bool, inputs: &[impl AsRef<Path>]) -> Result<Self> {
+    fn open(path: &Path, force: bool, inputs: &[impl AsRef<Path>]) -> Result<Self> {
         match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             _ if path == Path::new("-") => Ok(Self::StandardOutput),
             "csv" => Output::create(path, force, inputs).map(Self::Csv),
@@ -98,7 +125,7 @@ impl Destination {
     }
 
     /// `angles` are those of `take`.
-    pub fn save(self, take: &Recording, angles: &Angles) -> Result<()> {
+    fn save(self, take: &Recording, angles: &Angles) -> Result<()> {
         match self {
             Self::Csv(file) => file.write(|out| angles.write_csv(out)),
             Self::Svg(file) => file.write(|out| write_angle_plot(take, &angles.bodies, out)),

@@ -1,4 +1,5 @@
-//! What a user can ask for. The command line, the window and Python all ask here, and only parse, print or paint.
+//! One function for each job that a user can ask for, with typed options. The command line, the window and Python all
+//! ask here, and only parse, print or paint.
 
 pub mod angles;
 pub mod check;
@@ -9,8 +10,24 @@ pub mod footage;
 pub mod fuse;
 pub mod info;
 pub mod open;
+pub mod recipe;
+pub mod relative;
 pub mod render;
 pub mod repair;
+pub mod require;
 pub mod save;
 pub mod shell;
+pub mod view;
 pub mod workspace;
+
+/// What a long job tells its front end on the way.
+pub enum Notice {
+    Warning(String),
+    /// One take has failed, and the others go on.
+    Failure(crate::error::Error),
+    /// One more of the `items`, such as "frames", is done.
+    Advanced {
+        total: usize,
+        items: &'static str,
+    },
+}

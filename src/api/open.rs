@@ -2,57 +2,105 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytes;
+use serde::{Deserialize, Serialize};
 
-use super::shell::shell_word;
 #[cfg(feature = "internals")]
 pub use crate::container::{Dimension, Metadata, Stamps, Tensor, Values};
 use crate::detect::{LayoutChoice, Overrides, SkeletonChoice, skeleton_file};
 use crate::error::{Error, Result};
+use crate::flags::{self, Flags};
 use crate::limits::MAX_SKELETON_BYTES;
 use crate::model::{Recording, Unit, Up};
 use crate::read::{self, Moment, ReadOptions, Separator, Source};
 
-/// The reading flags, as the user gave them.
-#[derive(Debug, Clone, Default)]
+/// Frames a second.
+pub const RATE_RANGE: RangeInclusive<f64> = 0.001..=100_000.0;
+
+// How to read a file. Every command takes these flags.
+#[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
+#[command(next_help_heading = "Reading")]
+#[serde(default)]
 pub struct ReadFlags {
+    /// Frame rate; replaces the file's timestamps [default: the file's own]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub fps: Option<f64>,
     /// The rate of the video that the take is shown over, for a file that has no timing of its own.
+    #[arg(skip)]
+    #[serde(skip)]
     pub video_fps: Option<f64>,
-    /// A preset's name, or the path of a skeleton file.
+    /// A preset, such as kinect2, mediapipe33 or coco17, or a skeleton file
+    #[arg(long, value_name = "NAME|FILE")]
     pub skeleton: Option<String>,
+    /// The file's up axis: +x, -x, +y, -y, +z or -z
+    #[arg(long, value_name = "AXIS", allow_hyphen_values = true)]
+    #[serde(with = "flags::text")]
     pub up: Option<Up>,
+    /// The file's unit: m, cm, mm, in or none
+    #[arg(long)]
+    #[serde(with = "flags::text")]
     pub unit: Option<Unit>,
+    /// Describe the columns if they are misread, as in skip=1,cells=xyzc,time=1
+    #[arg(long, value_name = "SPEC")]
+    #[serde(with = "flags::text")]
     pub layout: Option<LayoutChoice>,
+    /// The column separator: a character, or the word tab or space
+    #[arg(long, value_name = "C")]
+    #[serde(with = "flags::text")]
     pub delimiter: Option<Separator>,
-    /// A label such as `windows-1252` or `shift_jis`.
+    /// How the file's text is encoded, such as windows-1252 or shift_jis [default: UTF-8]
+    #[arg(long, value_name = "NAME")]
     pub encoding: Option<String>,
+    /// The array, sheet or key to read, in a file that has several
+    #[arg(long, value_name = "NAME")]
+    #[serde(with = "flags::text")]
     pub select: Option<String>,
+    /// Mirror the take, for left-handed coordinates such as Unity's
+    #[arg(long)]
     pub mirror: bool,
+    /// Exchange the names of left and right, for a tracker that names the sides as a mirror shows them
+    #[arg(long)]
+    pub swap_sides: bool,
+    /// Take the sides as they are, even if the body looks like a mirror image
+    #[arg(long)]
+    pub keep_sides: bool,
+    /// Stand the body upright, if the sensor was tilted
+    #[arg(long)]
     pub level: bool,
+    /// Treat joints with less confidence than this, from 0 to 1, as missing [default: 0]
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    #[serde(with = "flags::text")]
     pub min_confidence: Option<f32>,
+    /// Start at a frame (120) or a time (4s)
+    #[arg(long, value_name = "T")]
+    #[serde(with = "flags::text", rename = "from_")]
     pub from: Option<Moment>,
+    /// End with a frame (120) or before a time (4s)
+    #[arg(long, value_name = "T")]
+    #[serde(with = "flags::text")]
     pub to: Option<Moment>,
 }
 
+impl Flags for ReadFlags {
+    fn validate(&self) -> Result<()> {
+        flags::require_within("--fps", self.fps, RATE_RANGE)?;
+        flags::require_within("--min-confidence", self.min_confidence, 0.0..=1.0)?;
+        flags::require_apart([("--keep-sides", self.keep_sides), ("--swap-sides", self.swap_sides)])
+    }
+}
+
 impl ReadFlags {
+    /// Reads the skeleton file, if one is named.
     pub fn options(&self) -> Result<ReadOptions> {
-        let Self { fps, up, unit, mirror, level, from, to, .. } = *self;
+        self.validate()?;
+        let Self { fps, up, unit, mirror, swap_sides, keep_sides, level, from, to, video_fps: usual_fps, .. } = *self;
         let skeleton = self.skeleton.as_deref().map(choose_skeleton).transpose()?;
         Ok(ReadOptions {
-            overrides: Overrides {
-                fps,
-                skeleton,
-                up,
-                unit,
-                mirror,
-                level,
-                usual_fps: self.video_fps,
-                ..Overrides::default()
-            },
+            overrides: Overrides { fps, skeleton, up, unit, mirror, swap_sides, keep_sides, level, usual_fps },
             layout: self.layout.clone(),
             separator: self.delimiter,
             encoding: self.encoding.as_deref().map(choose_encoding).transpose()?,
@@ -64,28 +112,8 @@ impl ReadFlags {
         })
     }
 
-    /// The flags as words of a command, so that a suggested command reads the file the same way.
     pub fn words(&self) -> Vec<String> {
-        fn valued(flag: &str, value: &Option<impl ToString>) -> Vec<String> {
-            value.iter().flat_map(|value| [format!("--{flag}"), value.to_string()]).collect()
-        }
-        let switch = |flag: &str, is_on: bool| is_on.then(|| format!("--{flag}")).into_iter().collect();
-        [
-            valued("fps", &self.fps),
-            valued("skeleton", &self.skeleton),
-            valued("up", &self.up),
-            valued("unit", &self.unit),
-            valued("layout", &self.layout),
-            valued("delimiter", &self.delimiter),
-            valued("encoding", &self.encoding),
-            valued("select", &self.select),
-            switch("mirror", self.mirror),
-            switch("level", self.level),
-            valued("min-confidence", &self.min_confidence),
-            valued("from", &self.from),
-            valued("to", &self.to),
-        ]
-        .concat()
+        Flags::words(self)
     }
 
     /// The files that these flags name, which are inputs too.
@@ -99,23 +127,15 @@ pub fn open(source: &Source, options: &ReadOptions) -> Result<Recording> {
     read::load(source, options)
 }
 
+/// What was wrong with a take's file, each with the file's name in front.
+pub fn warnings(take: &Recording) -> impl Iterator<Item = String> {
+    take.warnings.iter().map(|text| format!("{}: {text}", take.name))
+}
+
 /// Reads an array in memory as if it were a file called `name`.
 #[cfg(feature = "internals")]
 pub fn open_tensor(name: &str, tensor: Tensor, options: &ReadOptions) -> Result<Recording> {
     read::load_tensor(name, tensor, options)
-}
-
-/// Refuses a doubtful reading, before a job that would make it permanent.
-pub fn require_sure(take: &Recording) -> Result<()> {
-    let Some(doubt) = take.reading.doubts().next() else { return Ok(()) };
-    let topic = doubt.topic.name();
-    let hint = format!(
-        "look at the take in the player, and then add --{topic}; the best guess is --{topic} {}",
-        shell_word(&doubt.value)
-    );
-    Err(Error::new(format!("unsure of the {}: {}", doubt.topic.description(), doubt.evidence))
-        .in_file(&take.name)
-        .hint(hint))
 }
 
 fn choose_encoding(name: &str) -> Result<&'static Encoding> {

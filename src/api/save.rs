@@ -3,20 +3,30 @@
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
+use super::require;
 pub use crate::analysis::rig::RigStyle;
 use crate::analysis::words::capitalised;
 use crate::error::Result;
+use crate::flags;
 use crate::model::Recording;
 pub use crate::write::Format;
 use crate::write::Output;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
+#[serde(default)]
 pub struct SaveOptions {
-    /// Without one, the path's extension gives the format, and standard output gets CSV.
+    /// The format to write, such as trc or bvh [default: the output's extension, else csv]
+    #[arg(long, value_name = "EXTENSION")]
+    #[serde(with = "flags::text")]
     pub format: Option<Format>,
-    /// The bones of a BVH or GLB file. Any other format refuses it.
+    /// The bones of a BVH or GLB file: the take's own joints, or the standard ones of game engines [default: native]
+    #[arg(long, value_name = "native|humanoid")]
+    #[serde(with = "flags::text")]
     pub rig: Option<RigStyle>,
-    /// Whether an existing file may be replaced. An input never is.
+    /// Replace outputs that exist
+    #[arg(long)]
     pub force: bool,
 }
 
@@ -28,27 +38,39 @@ pub struct Destination {
 }
 
 impl Destination {
-    /// Call this before the long work, so that a refusal comes at once. The path `-` is standard output.
-    pub fn open(path: &Path, options: &SaveOptions, inputs: &[impl AsRef<Path>]) -> Result<Self> {
+    /// Call this before the long work, so that a refusal comes at once. The path `-` is standard output. Every file
+    /// comes from `claim`, which knows what may be replaced.
+    pub fn open(path: &Path, options: &SaveOptions, mut claim: impl FnMut(&Path) -> Result<Output>) -> Result<Self> {
         if path == Path::new("-") {
             return Ok(Self { file: None, format: options.format.unwrap_or(Format::Csv).with_rig(options.rig)? });
         }
         let format = options.format.map_or_else(|| Format::of(path), Ok)?.with_rig(options.rig)?;
-        Ok(Self { file: Some(Output::create(path, options.force, inputs)?), format })
+        Ok(Self { file: Some(claim(path)?), format })
     }
 
-    #[cfg(feature = "internals")]
-    pub fn format(&self) -> Format {
-        self.format
+    /// Refuses a take about which the file would state a guess as a fact.
+    pub(super) fn admit(&self, take: &Recording) -> Result<()> {
+        require::sure_reading(take)?;
+        match self.format {
+            // Our own formats keep a guess marked as one, and a mirror image is found again when they are read.
+            Format::Csv | Format::Npy | Format::Npz | Format::Json => return Ok(()),
+            Format::Trc | Format::C3d => {
+                let job = format!("a .{} file", self.format);
+                require::metres(take, &job)?;
+                require::known_rate(take, &job)?;
+            }
+            _ => {}
+        }
+        require::true_sides(take)
     }
 
     /// Sentences that say what the take has and the file will not.
-    pub fn losses(&self, take: &Recording) -> Vec<String> {
+    pub(super) fn losses(&self, take: &Recording) -> Vec<String> {
         sentences(self.format.losses(take))
     }
 
     /// Returns sentences for the user, such as how well a rig fits. A file is written whole or not at all.
-    pub fn save(self, take: &Recording) -> Result<Vec<String>> {
+    pub(super) fn save(self, take: &Recording) -> Result<Vec<String>> {
         let write = |out: &mut dyn Write| self.format.write(take, out).map(sentences);
         let Some(file) = self.file else {
             let mut out = BufWriter::new(io::stdout().lock());

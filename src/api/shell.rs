@@ -7,12 +7,12 @@ pub fn shell_word(text: &str) -> String {
     if cfg!(windows) { windows_word(&plain(text)) } else { posix_word(&plain(text)) }
 }
 
-fn posix_word(text: &str) -> String {
+pub(super) fn posix_word(text: &str) -> String {
     // shlex would also quote these, which flags such as `--layout` are full of and no shell acts on.
     if is_bare(text, "_-+=.,/:@%") {
         return text.to_owned();
     }
-    shlex::try_quote(text).expect("plain text has no NUL").into_owned()
+    shlex::Quoter::new().allow_nul(true).quote(text).expect("only a NUL can fail").into_owned()
 }
 
 /// Exact in PowerShell. Double quotes also hold in cmd.exe, where an escaped sign spoils a name but runs nothing.

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use super::print;
-use super::reading::ReadingArgs;
 use super::table::Table;
-use crate::api::angles::{self, BodyAngles, Destination};
-use crate::api::convert::Selection;
+use crate::api::angles::{BodyAngles, angles};
+use crate::api::open::ReadFlags;
+use crate::api::recipe::{Recipe, Selection};
 use crate::error::Result;
 use crate::model::Side;
+use crate::read::Source;
 
 const EXAMPLES: &str = "Examples:
   skelplay angles take.csv                 print the range of each angle
@@ -30,29 +31,19 @@ pub struct Args {
     #[arg(long, value_name = "NAME|N")]
     body: Option<String>,
     #[command(flatten)]
-    reading: ReadingArgs,
+    reading: ReadFlags,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let inputs: Vec<PathBuf> = [args.file.clone()].into_iter().chain(args.reading.files()).collect();
-    let destination = args.output.as_ref().map(|path| Destination::open(path, args.force, &inputs)).transpose()?;
-    let mut take = args.reading.load_sure(&args.file)?;
-    Selection { body: args.body.clone(), ..Selection::default() }.resolve(&take)?.apply(&mut take);
-    let angles = angles::measure(&take)?;
-    angles.warnings.iter().for_each(|text| print::warning(format_args!("{}: {text}", take.name)));
-
+    let selection = Selection { body: args.body.clone(), ..Selection::default() };
+    let recipe = Recipe { reading: args.reading.clone(), selection, ..Recipe::default() };
+    let source = Source::from_argument(&args.file);
+    let angles = angles(&source, &recipe, args.output.as_deref(), args.force, print::warning)?;
     let summaries = angles.bodies.iter().map(|body| match angles.bodies.len() {
         1 => summary(body),
         _ => format!("body {}\n{}", print::plain(&body.name), summary(body)),
     });
-    let summaries = summaries.collect::<Vec<_>>().join("\n\n");
-    let is_piped = matches!(destination, Some(Destination::StandardOutput));
-    destination.map(|destination| destination.save(&take, &angles)).transpose()?;
-    if is_piped {
-        print::aside(summaries);
-        return Ok(());
-    }
-    print::result(summaries)
+    print::result_beside(args.output.as_deref(), summaries.collect::<Vec<_>>().join("\n\n"))
 }
 
 /// A table of the limbs' angles, and one of the trunk's.

@@ -1,11 +1,11 @@
 //! The commands. Each one's own flags are beside its code.
 
 use std::ffi::OsString;
-use std::path::Path;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{angles, check, compare, completions, convert, fuse, info, play, render, summary};
+use crate::flags;
 
 const EXAMPLES: &str = "Examples:
   skelplay                           play a synthetic demo
@@ -26,22 +26,8 @@ pub struct Cli {
 }
 
 impl Cli {
-    /// A flag whose number is optional needs `=`, or `--smooth take.csv` would lose its file. People type `--smooth 4`
-    /// all the same, so a number after such a flag is joined to it.
     pub fn from_words(words: impl Iterator<Item = OsString>) -> Self {
-        let command = Self::command();
-        let flags = command.get_subcommands().flat_map(clap::Command::get_arguments);
-        let flags = flags.filter(|flag| flag.is_require_equals_set()).filter_map(clap::Arg::get_long);
-        let flags: Vec<OsString> = flags.map(|name| format!("--{name}").into()).collect();
-        let is_number = |word: &OsString| word.to_string_lossy().parse::<f64>().is_ok() && !Path::new(word).exists();
-        let mut words = words.peekable();
-        Self::parse_from(std::iter::from_fn(|| {
-            let mut word = words.next()?;
-            if let Some(number) = words.next_if(|next| flags.contains(&word) && is_number(next)) {
-                word.extend(["=".into(), number]);
-            }
-            Some(word)
-        }))
+        Self::parse_from(flags::join_optional_numbers(&Self::command(), words))
     }
 }
 

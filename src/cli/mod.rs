@@ -1,23 +1,19 @@
 //! The command line: one file for each command, and the only code that prints.
 
-pub mod aligning;
 mod angles;
 mod args;
 mod check;
 mod compare;
 mod completions;
-pub mod convert;
+mod convert;
 mod fuse;
 mod info;
 pub mod play;
 mod print;
 mod progress;
-pub mod reading;
-pub mod render;
-pub mod repairing;
+mod render;
 mod summary;
 mod table;
-mod viewing;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -68,6 +64,6 @@ pub fn exit_on_interrupt() {
     use signal_hook::low_level::exit;
     #[cfg(not(unix))]
     use std::process::exit;
-    // Without the handler the job still works, and an interrupt only leaves a hidden temporary file.
+    // Without the handler the job still works, and an interrupt only skips the clean-ups.
     _ = ctrlc::set_handler(|| crate::interrupt::clean_up_and(|| exit(INTERRUPTED_STATUS)));
 }

@@ -4,13 +4,16 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::print;
-use super::reading::ReadingArgs;
-use super::viewing::{ViewingArgs, number};
 use crate::api::dataset::is_data_set;
+use crate::api::open::ReadFlags;
 use crate::api::shell;
+use crate::api::view::ViewFlags;
 use crate::api::workspace::Workspace;
 use crate::error::{Error, Result};
+use crate::flags::{self, Flags};
 use crate::read::Source;
 use crate::viewer::{AtEnd, PlayOptions};
 use crate::write::Output;
@@ -19,46 +22,66 @@ use crate::{terminal, window};
 /// How long to read before opening the window. A missing or unrelated file fails by then, with no window flashing up.
 const HEAD_START: Duration = Duration::from_millis(30);
 
-#[derive(Debug, clap::Args)]
+// Python's `show` has takes in memory, and gives only the flags that serde does not skip.
+#[derive(Debug, Default, clap::Args, Serialize, Deserialize)]
 #[command(next_help_heading = "Playing")]
+#[serde(default)]
 pub struct Args {
     /// Takes to play on one timeline, or a folder to review; - is standard input. With none, a synthetic demo plays
     #[arg(value_name = "FILE", help_heading = "Arguments")]
+    #[serde(skip)]
     files: Vec<PathBuf>,
     /// Another way to name a take
     #[arg(long, value_name = "FILE")]
+    #[serde(skip)]
     file: Vec<PathBuf>,
     /// Save the decisions about a folder's takes in this file [default: skelplay-review.csv in the folder]
     #[arg(long, value_name = "FILE")]
+    #[serde(skip)]
     review: Option<PathBuf>,
-    /// The playback speed, where 1 is real time
-    #[arg(long, value_name = "X", default_value = "1", allow_negative_numbers = true, value_parser = number(0.01..=100.0))]
-    speed: f64,
+    /// The playback speed, where 1 is real time [default: 1]
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    speed: Option<f64>,
     /// Start paused
     #[arg(long)]
     paused: bool,
-    /// What to do after the last frame
-    #[arg(long, default_value = "loop", ignore_case = true)]
-    at_end: AtEnd,
+    /// What to do after the last frame [default: loop]
+    #[arg(long, ignore_case = true)]
+    at_end: Option<AtEnd>,
     /// Keep reading a file that is still being written; of several, the last
     #[arg(long)]
+    #[serde(skip)]
     follow: bool,
-    /// How much of a live take to keep
-    #[arg(long, value_name = "SECONDS", default_value = "3600", allow_negative_numbers = true, value_parser = number(1.0..=1e6))]
-    history: f64,
+    /// How much of a live take to keep [default: 3600]
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
+    #[serde(skip)]
+    history: Option<f64>,
     /// Play in the terminal; the default where there is no display
     #[arg(long)]
     terminal: bool,
     /// Open the window, save its first frame and exit
-    #[arg(long, value_name = "OUT.png", conflicts_with = "terminal")]
+    #[arg(long, value_name = "OUT.png")]
     screenshot: Option<PathBuf>,
     /// Replace the screenshot if it exists
-    #[arg(long, requires = "screenshot")]
+    #[arg(long)]
     force: bool,
     #[command(flatten)]
-    viewing: ViewingArgs,
+    #[serde(flatten)]
+    viewing: ViewFlags,
     #[command(flatten)]
-    reading: ReadingArgs,
+    #[serde(skip)]
+    reading: ReadFlags,
+}
+
+impl Flags for Args {
+    fn validate(&self) -> Result<()> {
+        flags::require_within("--speed", self.speed, 0.01..=100.0)?;
+        flags::require_within("--history", self.history, 1.0..=1e6)?;
+        let screenshot = ("--screenshot", self.screenshot.is_some());
+        flags::require_apart([screenshot, ("--terminal", self.terminal)])?;
+        flags::require_with(("--force", self.force), screenshot)?;
+        self.viewing.validate().and_then(|()| self.reading.validate())
+    }
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -67,14 +90,15 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// Plays `sources`, whatever files `args` name.
 pub fn play(sources: Vec<Source>, args: &Args) -> Result<()> {
-    let mut flags = args.reading.flags();
-    let view = args.viewing.options(&sources, &mut flags)?;
+    args.validate()?;
+    let (mut flags, defaults) = (args.reading.clone(), PlayOptions::default());
+    let view = args.viewing.options(&sources, &mut flags, print::warning)?;
     let screenshot = args.screenshot_output(&sources)?;
     let play = PlayOptions {
-        speed: args.speed,
+        speed: args.speed.unwrap_or(defaults.speed),
         paused: args.paused,
-        at_end: args.at_end,
-        history_s: args.history,
+        at_end: args.at_end.unwrap_or(defaults.at_end),
+        history_s: args.history.unwrap_or(defaults.history_s),
         check: true,
     };
     let mut workspace = match args.folder(&sources)? {
@@ -84,7 +108,7 @@ pub fn play(sources: Vec<Source>, args: &Args) -> Result<()> {
     if window::has_display() && !args.terminal {
         workspace.wait_until_ready(HEAD_START)?;
         let title = format!("{} - skelplay", print::plain(&sources[0]));
-        let opening = window::Opening { title, may_grow: !args.viewing.has_size(), screenshot };
+        let opening = window::Opening { title, may_grow: args.viewing.size.is_none(), screenshot };
         return window::play(workspace, opening, |warning| print::warning(warning));
     }
     if let Some(folder) = workspace.folder() {
@@ -116,7 +140,7 @@ impl Args {
             (None, true) => return Err(Error::new("--follow needs a file").hint("skelplay --follow take.csv")),
             (last, _) => sources.push(last.unwrap_or(Source::Demo)),
         }
-        if self.viewing.aligns() && sources.iter().any(|source| matches!(source, Source::Growing(_))) {
+        if self.viewing.align && sources.iter().any(|source| matches!(source, Source::Growing(_))) {
             return Err(Error::new("--align needs whole takes, and --follow never ends").hint("leave one of them out"));
         }
         Ok(sources)

@@ -2,13 +2,13 @@
 
 use std::fmt::Display;
 use std::io::Write;
+use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
 pub use crate::api::shell::{plain, shell_word};
 use crate::error::{Error, Result};
-use crate::model::Recording;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -21,9 +21,9 @@ pub fn result(text: impl Display) -> Result<()> {
     Ok(writeln!(anstream::stdout(), "{text}")?)
 }
 
-/// As `result`, on standard error, for when standard output carries a take.
-pub fn aside(text: impl Display) {
-    _ = writeln!(anstream::stderr(), "{text}");
+/// As `result`, but on standard error if `output` is `-`, so that standard output carries only that file.
+pub fn result_beside(output: Option<&Path>, text: impl Display) -> Result<()> {
+    if output == Some(Path::new("-")) { Ok(writeln!(anstream::stderr(), "{text}")?) } else { result(text) }
 }
 
 /// Writes one JSON value on one line of standard output.
@@ -42,10 +42,6 @@ pub fn note(text: impl Display) {
 
 pub fn warning(text: impl Display) {
     _ = writeln!(anstream::stderr(), "{DOUBTFUL}warning:{DOUBTFUL:#} {}", plain(text));
-}
-
-pub fn warnings_of(take: &Recording) {
-    take.warnings.iter().for_each(|text| warning(format_args!("{}: {text}", take.name)));
 }
 
 pub fn error(error: &Error) {

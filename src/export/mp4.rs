@@ -1,5 +1,6 @@
 //! H.264 video, which the `ffmpeg` program encodes from pictures sent down a pipe.
 
+use std::fs::{self, File};
 use std::io::ErrorKind::BrokenPipe;
 use std::io::{self, Write};
 use std::ops::{ControlFlow, RangeInclusive};
@@ -29,7 +30,11 @@ const WRITE_MP4: &str = "-c:v h264 -preset superfast -qp 23 -bf 0 -sc_threshold 
 
 pub fn write_mp4(output: Output, mut film: Film, progress: impl FnMut(usize, usize) -> ControlFlow<()>) -> Result<()> {
     let mut planes = Yuv420::new(film.size());
-    let mut command = command(planes.size(), film.rate(), output.draft_path());
+    // ffmpeg needs a file with a name, since it reads the film again to move its index to the front.
+    let scratch = tempfile::tempdir()?;
+    let (folder, encoded) = (scratch.path().to_owned(), scratch.path().join("film.mp4"));
+    let _scratch_guard = interrupt::on_interrupt(move || _ = fs::remove_dir_all(folder));
+    let mut command = command(planes.size(), film.rate(), &encoded);
     let mut child = ffmpeg::start(&mut command, "MP4", "render to a .gif, which needs no other program")?;
     let (mut pipe, stderr) = child.stdin.take().zip(child.stderr.take()).expect("both are piped");
     let listener = std::thread::spawn(move || ffmpeg::complaints(ffmpeg::lines(stderr)));
@@ -48,7 +53,7 @@ pub fn write_mp4(output: Output, mut film: Film, progress: impl FnMut(usize, usi
     if sent.as_ref().is_err_and(Error::is_closed_pipe) || !status.success() {
         return Err(ffmpeg::failure(format!("ffmpeg stopped before the video was written ({status})"), &complaints));
     }
-    sent.and_then(|()| output.commit())
+    sent.and_then(|()| output.write(|out| Ok(io::copy(&mut File::open(encoded)?, out).map(drop)?)))
 }
 
 /// The running program, shared with the thread that handles Ctrl-C.

@@ -112,7 +112,7 @@ impl Stream {
         // Inside a scope, the loop stays on the pool and no thread is woken for each batch.
         rayon::scope(|_| {
             while let Some(batch) = next.take().transpose()? {
-                interrupt::stop_if_cancelled()?;
+                interrupt::checkpoint();
                 order.iter_mut().try_for_each(|order| order.require_order(&batch))?;
                 let (following, wants_more) =
                     rayon::join(|| (!batch.is_last).then(|| batches.next()), || assembler.add(&batch));

@@ -1,11 +1,10 @@
 //! What the user asks of the view before anything is shown.
 
-use std::fmt::Debug;
-use std::str::FromStr;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::room::Room;
-use crate::error::{Error, Result};
 use crate::video::Footage;
 
 #[derive(Debug, Clone)]
@@ -61,23 +60,23 @@ impl Default for ViewOptions {
 }
 
 /// A side of the body to look from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum View {
     Front,
     Side,
     Top,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Theme {
     Dark,
     Light,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Layer {
     Pads,
     Floor,
@@ -111,39 +110,6 @@ impl Layer {
         (Self::Hud, "Captions (HUD)"),
         (Self::Timeline, "Timeline"),
     ];
-}
-
-impl FromStr for View {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        named(name, "view", [Self::Front, Self::Side, Self::Top].into_iter())
-    }
-}
-
-impl FromStr for Theme {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        named(name, "theme", [Self::Dark, Self::Light].into_iter())
-    }
-}
-
-impl FromStr for Layer {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        named(name, "layer", Self::LABELS.iter().map(|(layer, _)| *layer))
-    }
-}
-
-/// The choice that has this name on the command line.
-fn named<T: Debug>(name: &str, what: &str, choices: impl Iterator<Item = T> + Clone) -> Result<T> {
-    let name_of = |choice: &T| format!("{choice:?}").to_lowercase();
-    choices.clone().find(|choice| name_of(choice).eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
-        let names: Vec<String> = choices.map(|choice| name_of(&choice)).collect();
-        Error::new(format!("there is no {what} called {name}")).hint(format!("use one of {}", names.join(", ")))
-    })
 }
 
 /// The layers that are on.
@@ -181,20 +147,5 @@ impl Default for Layers {
             Layer::Room,
             Layer::Video,
         ])
-    }
-}
-
-#[cfg(all(test, feature = "cli"))]
-mod tests {
-    use clap::ValueEnum;
-
-    use super::*;
-
-    #[test]
-    fn every_layer_is_known_by_its_name_on_the_command_line() {
-        for layer in Layer::value_variants() {
-            assert_eq!(layer.to_possible_value().unwrap().get_name().parse::<Layer>().unwrap(), *layer);
-        }
-        assert!("pad".parse::<Layer>().unwrap_err().to_string().contains("pads"));
     }
 }

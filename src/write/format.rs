@@ -1,5 +1,6 @@
 //! The formats that a take can be written in.
 
+use std::fmt;
 use std::io::Write;
 use std::path::Path;
 use std::str::FromStr;
@@ -77,6 +78,12 @@ impl Format {
             Self::Bvh(style) => rig::write_bvh(take, style, out),
             Self::Glb(style) => rig::write_glb(take, style, out),
         }
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.extension())
     }
 }
 

@@ -1,23 +1,23 @@
 //! Files that are written whole or not at all, and never over an input.
 
-use std::fs;
-use std::io::{self, BufWriter, Write};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
-
 use crate::error::{Error, Result};
-use crate::interrupt::{self, Guard};
+use crate::interrupt;
 use crate::read::frame_files;
 
-/// A hidden file beside the destination, which takes its place on `commit` and is removed otherwise.
+/// A file with no name beside the destination, which takes its place once it is whole. However the program ends
+/// before that, the system frees it.
 pub struct Output {
-    draft: NamedTempFile,
+    draft: File,
     /// The path as the user gave it, for messages.
     name: PathBuf,
     destination: PathBuf,
     replace: bool,
-    _guard: Guard,
+    /// Why the file that exists may not change, if it may not.
+    refusal: Option<Error>,
 }
 
 impl Output {
@@ -44,45 +44,88 @@ impl Output {
         let folder = destination.parent().filter(|folder| folder.is_dir());
         let folder =
             folder.ok_or_else(|| Error::new("the folder of this file does not exist").hint("create it first"))?;
-        // A plain create gives the user's usual permissions, where tempfile's own are private.
-        let draft = tempfile::Builder::new().prefix(".skelplay-").make_in(folder, |path| fs::File::create_new(path))?;
-        let draft_path = draft.path().to_owned();
-        let _guard = interrupt::on_interrupt(move || _ = fs::remove_file(draft_path));
-        Ok(Self { draft, name: path.to_owned(), destination, replace, _guard })
+        Ok(Self { draft: tempfile::tempfile_in(folder)?, name: path.to_owned(), destination, replace, refusal: None })
     }
 
-    /// The absolute path of the draft, for another program to fill before `commit`.
-    pub fn draft_path(&self) -> &Path {
-        self.draft.path()
+    /// Leaves the file that exists alone. Writing then fails with `refusal`, unless it gives the very same bytes.
+    pub fn keeping_existing(self, refusal: Error) -> Self {
+        Self { refusal: Some(refusal), ..self }
     }
 
-    /// Fills the file and commits it.
+    /// Fills the file and puts it in place.
     pub fn write<T>(self, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
-        let mut writer = BufWriter::with_capacity(1 << 16, Cancellable(self.draft.as_file()));
+        let mut writer = BufWriter::with_capacity(1 << 16, Cancellable(&self.draft));
         let filled = fill(&mut writer).and_then(|answer| Ok(writer.flush().map(|()| answer)?));
         drop(writer);
-        let answer = filled.map_err(|error| error.in_file(self.name.display()))?;
-        self.commit().map(|()| answer)
+        filled.and_then(|answer| self.commit().map(|()| answer)).map_err(|error| error.in_file(self.name.display()))
     }
 
-    pub fn commit(self) -> Result<()> {
-        interrupt::stop_if_cancelled()?;
-        let Self { draft, name, destination, replace, _guard } = self;
-        let moved = if replace { draft.persist(&destination) } else { draft.persist_noclobber(&destination) };
-        moved.map(drop).map_err(|failure| {
-            let error = Error::from(failure.error).in_file(name.display());
+    fn commit(&self) -> Result<()> {
+        interrupt::checkpoint();
+        (&self.draft).rewind()?;
+        if let Some(refusal) = &self.refusal {
+            return if have_same_bytes(&self.draft, &File::open(&self.destination)?)? {
+                Ok(())
+            } else {
+                Err(refusal.clone())
+            };
+        }
+        let (folder, existing) = (self.destination.with_file_name(""), fs::metadata(&self.destination).ok());
+        let named = tempfile::Builder::new()
+            .prefix(".skelplay-")
+            .make_in(folder, |path| give_name(&self.draft, path, existing.as_ref()))?;
+        let moved =
+            if self.replace { named.persist(&self.destination) } else { named.persist_noclobber(&self.destination) };
+        moved.map_err(|failure| {
+            let error = Error::from(failure.error);
             // Windows does not replace a file that Excel or OpenSim holds open.
             if cfg!(windows) { error.hint("if another program has the file open, close it there") } else { error }
         })
     }
 }
 
-/// Fails once the job is cancelled, which ends the work that fills it.
-struct Cancellable<'a>(&'a fs::File);
+/// Only Linux can name a file that has no name. Elsewhere it is copied.
+fn give_name(mut draft: &File, path: &Path, replaced: Option<&fs::Metadata>) -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{AtFlags, CWD, linkat};
+        let link = format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(draft));
+        if inherit_access(draft, replaced).is_ok() && linkat(CWD, link, CWD, path, AtFlags::SYMLINK_FOLLOW).is_ok() {
+            return Ok(());
+        }
+    }
+    let mut copy = File::create_new(path)?;
+    let copied_path = path.to_owned();
+    let _guard = interrupt::on_interrupt(move || _ = fs::remove_file(copied_path));
+    // A disk that has no permissions, such as a memory stick, refuses to set them.
+    _ = inherit_access(&copy, replaced);
+    io::copy(&mut draft, &mut copy).map(drop).inspect_err(|_| _ = fs::remove_file(path))
+}
+
+/// A private file stays private, and one that a group shares stays shared.
+fn inherit_access(file: &File, replaced: Option<&fs::Metadata>) -> io::Result<()> {
+    let Some(replaced) = replaced else { return Ok(()) };
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only root may give a file away, but its owner may choose among their groups.
+        _ = fchown(file, Some(replaced.uid()), None);
+        _ = fchown(file, None, Some(replaced.gid()));
+    }
+    file.set_permissions(replaced.permissions())
+}
+
+fn have_same_bytes(first: &File, second: &File) -> io::Result<bool> {
+    let bytes = |file| io::Read::bytes(io::BufReader::new(file)).map(std::result::Result::ok);
+    Ok(first.metadata()?.len() == second.metadata()?.len() && bytes(first).eq(bytes(second)))
+}
+
+/// Ends the work that fills it, once the job is cancelled.
+struct Cancellable<'a>(&'a File);
 
 impl Write for Cancellable<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        interrupt::stop_if_cancelled().map_err(io::Error::other)?;
+        interrupt::checkpoint();
         self.0.write(bytes)
     }
 

@@ -6,6 +6,7 @@ mod dtw;
 mod matching;
 mod misfit;
 mod offset;
+mod partners;
 pub mod rigid;
 mod same_space;
 mod signal;
@@ -17,9 +18,10 @@ mod trial;
 mod warp;
 
 pub(super) use matching::{Match, matches};
+pub use partners::{partner, partners};
 pub use rigid::Transform;
 pub(super) use rigid::{Freedom, Pair, fit};
-pub use same_space::share_reading;
+pub use same_space::{share_axes, share_names, share_reading};
 pub use time_map::TimeMap;
 pub(super) use timed_body::{TimedBody, pairs_at, shared_frames};
 
@@ -178,7 +180,7 @@ fn retime(take: &mut Recording, elapsed: impl Fn(f64) -> f64) {
 }
 
 /// The matches whose joints are ever present in both takes.
-pub(super) fn seen_matches(timed: &[TimedBody; 2]) -> Result<Vec<Match>> {
+fn seen_matches(timed: &[TimedBody; 2]) -> Result<Vec<Match>> {
     let mut found = matches(timed.each_ref().map(|one| &*one.body.skeleton));
     found.retain(|matched| timed.iter().all(|one| one.ever_has(matched)));
     if found.len() < LEAST_JOINTS {

@@ -1,4 +1,4 @@
-//! One reading for two files that the user says are in one space.
+//! One reading for two files that are in one space.
 
 use std::sync::Arc;
 
@@ -6,10 +6,13 @@ use glam::Mat3;
 
 use crate::model::{Basis, Recording, Skeleton, Topic};
 
+/// A poor prediction is still nearer to the right size than this, which is halfway from centimetres to inches.
+const MAX_SIZE_RATIO: f32 = 1.6;
+
 /// Reads `take` as the reference was read, in whatever was only guessed about it. A guess that differs from file to
 /// file would stand an upside-down prediction on its feet. Returns a sentence for each guess that was overruled.
 pub fn share_reading(reference: &Recording, take: &mut Recording) -> Vec<String> {
-    let mut warnings = share_axes(reference, take);
+    let mut warnings = reread(reference, take, is_guessed(take, Topic::Unit));
     if is_guessed(take, Topic::Skeleton) {
         for (body, theirs) in take.bodies.iter_mut().zip(&reference.bodies) {
             if body.joint_count() == theirs.joint_count() && !has_own_names(&body.skeleton, &theirs.skeleton) {
@@ -25,16 +28,34 @@ pub fn share_reading(reference: &Recording, take: &mut Recording) -> Vec<String>
     warnings
 }
 
-fn share_axes(reference: &Recording, take: &mut Recording) -> Vec<String> {
+/// Gives the reference's skeleton to bodies with as many joints, if nothing showed what theirs are.
+pub fn share_names(reference: &Recording, take: &mut Recording) {
+    let is_unsure = basis(take, Topic::Skeleton) == Some(Basis::Unsure);
+    for (body, theirs) in take.bodies.iter_mut().zip(&reference.bodies) {
+        if body.joint_count() == theirs.joint_count() && (is_unsure || is_numbered(&body.skeleton)) {
+            body.skeleton = Arc::clone(&theirs.skeleton);
+        }
+    }
+}
+
+/// As `share_reading`, for the axes alone. A prediction in metres of a truth in millimetres keeps its own unit.
+pub fn share_axes(reference: &Recording, take: &mut Recording) -> Vec<String> {
+    let ratio = take.bodies[0].size / reference.bodies[0].size;
+    let is_own_unit_right =
+        reference.reading.in_metres() && take.reading.in_metres() && ratio.max(1.0 / ratio) < MAX_SIZE_RATIO;
+    reread(reference, take, is_guessed(take, Topic::Unit) && !is_own_unit_right)
+}
+
+fn reread(reference: &Recording, take: &mut Recording, shares_unit: bool) -> Vec<String> {
     let (theirs, own) = (&reference.reading, &take.reading);
     let [turned_as, scaled_as] =
-        [Topic::Up, Topic::Unit].map(|topic| if is_guessed(take, topic) { theirs } else { own });
+        [is_guessed(take, Topic::Up), shares_unit].map(|is_shared| if is_shared { theirs } else { own });
     let (up, unit) = (turned_as.up, scaled_as.unit);
     let world_from_source: Mat3 = turned_as.world_from_source * (unit.scale() / turned_as.unit.scale());
     let mut warnings = Vec::new();
     if (up, unit) != (own.up, own.unit) {
         warnings.push(format!(
-            "this take seems to have up axis {} and unit {}, but --same-space reads it like the reference, with up axis \
+            "this take seems to have up axis {} and unit {}, but it is read like the reference, with up axis \
              {up} and unit {unit}; if the two files really differ in this, convert one of them first",
             own.up, own.unit
         ));
@@ -55,8 +76,11 @@ fn share_axes(reference: &Recording, take: &mut Recording) -> Vec<String> {
 
 /// A poor prediction fits no preset, or the wrong one, and then its joints are named only by their places.
 fn has_own_names(skeleton: &Skeleton, reference: &Skeleton) -> bool {
-    let is_numbered = skeleton.joints.iter().enumerate().all(|(index, joint)| joint.name == format!("P{index}"));
-    !is_numbered && (!skeleton.is_anatomical() || skeleton.name == reference.name)
+    !is_numbered(skeleton) && (!skeleton.is_anatomical() || skeleton.name == reference.name)
+}
+
+fn is_numbered(skeleton: &Skeleton) -> bool {
+    skeleton.joints.iter().enumerate().all(|(index, joint)| joint.name == format!("P{index}"))
 }
 
 fn is_guessed(take: &Recording, topic: Topic) -> bool {

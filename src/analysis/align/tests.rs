@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::{AlignOptions, Alignment, align};
-use crate::analysis::compare::{Errors, compare};
+use crate::analysis::compare::{self, Comparison};
 use crate::analysis::fixtures::*;
 use crate::model::{Body, Joint, Recording, Skeleton, Unit};
 
@@ -27,6 +27,10 @@ fn with_joints(mut take: Recording, kept: &[usize]) -> Recording {
     }
     take.bodies = vec![body];
     take
+}
+
+fn compare(reference: &Recording, take: &Recording, found: &Alignment) -> Comparison {
+    compare::compare([reference, take], &[Some(0)], Some(&found.time_map), &found.transform)
 }
 
 #[test]
@@ -73,7 +77,7 @@ fn another_skeleton_is_matched_by_role() {
     let (reference, take) =
         (demo_at(30.0, 0.0), with_joints(seen_from_elsewhere(demo_at(60.0, 0.5)), &[18, 14, 13, 17, 3, 10, 6]));
     let found = aligned(&reference, &take);
-    let errors = compare(&reference, &take, &found).unwrap();
+    let errors = compare(&reference, &take, &found);
     assert!(
         (found.offset_s - 0.5).abs() < 0.002 && errors.joints.iter().all(|joint| joint.mean_error < 0.002),
         "{found:?}"
@@ -87,8 +91,7 @@ fn each_measure_of_error_forgives_what_it_should() {
     let measured = |change: &dyn Fn(usize, Vec3) -> Vec3| {
         let mut take = reference.clone();
         edit(&mut take, 0..360, EVERYONE, change);
-        let errors = compare(&reference, &take, &aligned(&reference, &reference)).unwrap();
-        let all = Errors::pooled(errors.frames.iter().map(|frame| frame.errors));
+        let all = compare(&reference, &take, &aligned(&reference, &reference)).errors();
         [all.placed, all.rooted, all.procrustes].map(|error| (error.value().unwrap() * 1000.0).round())
     };
     assert_eq!(measured(&|frame, point| point + Vec3::X * if frame % 2 == 0 { 0.05 } else { -0.05 }), [50.0, 0.0, 0.0]);
@@ -196,7 +199,7 @@ fn a_warp_follows_an_uneven_pace_and_lays_the_take_on_the_reference() {
     let shown = |time: f64| 1.0 + 0.75 * time + 0.4 * time.sin();
     let (reference, mut take) = (demo_at(30.0, 0.0), noisy(seen_from_elsewhere(retimed(14.0, shown)), 0.002, 1));
     let found = align(&reference, &take, &AlignOptions { warp: true, ..AlignOptions::default() }).unwrap();
-    let errors = compare(&reference, &take, &found).unwrap();
+    let errors = compare(&reference, &take, &found);
     assert!(errors.joints.iter().all(|joint| joint.mean_error < 0.01), "{:?}", errors.joints);
     found.apply(&mut take);
     assert!((found.offset_s + take.elapsed()[210] - shown(7.0)).abs() < 0.02);

@@ -1,5 +1,6 @@
 //! One take from several that are aligned.
 
+mod placement;
 mod sensor;
 #[cfg(test)]
 mod tests;
@@ -13,19 +14,19 @@ use super::check::check;
 use super::mean::{Mean, share};
 use crate::model::stats::{median, spread};
 use crate::model::{Body, Recording};
+use placement::{Contribution, corrections};
 use sensor::Sensor;
-use vote::{Observation, vote};
+use vote::{Consensus, Observation, vote};
 
 /// Observations agree within this many times a joint's usual distance from one sensor to the nearest other.
 const TOLERANCE_FACTOR: f32 = 3.5;
 /// A share of the body's size. Observations this near always agree.
-const LEAST_TOLERANCE: f32 = 0.01;
+const MIN_TOLERANCE: f32 = 0.01;
 /// Frames on which tolerances and bone lengths are measured.
 const SAMPLED_FRAMES: usize = 500;
 
 /// The time that the result covers.
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[derive(Debug, Clone, Copy, PartialEq, Default, clap::ValueEnum)]
 pub enum Span {
     /// The reference's frames
     #[default]
@@ -103,7 +104,7 @@ pub fn fuse(reference: &Recording, others: &[(Recording, Alignment)], span: Span
         let start = if is_alone || held.start == 0 { 0 } else { before.len() + held.start };
         let end = if is_alone || held.end > last { times.len() } else { before.len() + held.end };
         let tolerances = tolerances(reference, body, sensors);
-        fuse_body((start..end).map(|frame| (frame, times[frame])), sensors, &tolerances, fused, &mut tallies);
+        fuse_body(start, &times[start..end], sensors, &tolerances, fused, &mut tallies);
     }
 
     let sources = tallies.sources.iter().map(|tally| Agreement {
@@ -127,29 +128,46 @@ fn times_beyond<'a>(reference: &Recording, sensors: impl Iterator<Item = &'a Sen
     [before.rev().map(|step| -period * step as f64).collect(), after.map(|step| end + period * step as f64).collect()]
 }
 
-/// `frames` are those of the result, each with its time on the reference's clock.
+/// `times` are those of the result's frames from `start` on, on the reference's clock.
 fn fuse_body(
-    frames: impl Iterator<Item = (usize, f64)>,
+    start: usize,
+    times: &[f64],
     sensors: &[Sensor],
     tolerances: &[f32],
     fused: &mut Body,
     tallies: &mut Tallies,
 ) {
+    let moments: Vec<Vec<_>> =
+        sensors.iter().map(|sensor| times.iter().map(|&time| sensor.moment(time)).collect()).collect();
     let (mut offered, mut kept): (Vec<Observation>, Vec<Observation>) = Default::default();
-    for (frame, time) in frames {
-        let moments: Vec<_> = sensors.iter().filter_map(|sensor| Some((sensor, sensor.moment(time)?))).collect();
-        for (joint, &tolerance) in tolerances.iter().enumerate() {
+    let mut tracks = Vec::new();
+    for (joint, &tolerance) in tolerances.iter().enumerate() {
+        let mut track: Vec<Option<Vec3>> = Vec::with_capacity(times.len());
+        let mut contributions: Vec<Contribution> = vec![vec![None; times.len()]; tallies.sources.len()];
+        for frame in 0..times.len() {
             offered.clear();
-            offered.extend(moments.iter().filter_map(|(sensor, moment)| sensor.observation(*moment, joint)));
+            offered
+                .extend(sensors.iter().zip(&moments).filter_map(|(sensor, at)| sensor.observation(at[frame]?, joint)));
             kept.clone_from(&offered);
-            let previous = frame.checked_sub(1).and_then(|before| fused.point(before, joint));
-            let Some(outcome) = vote(&mut kept, tolerance, previous) else {
+            let consensus = vote(&mut kept, tolerance, track.last().copied().flatten());
+            track.push(consensus.map(|consensus| consensus.point));
+            let Some(Consensus { point, tied }) = consensus else {
                 tallies.dropped += usize::from(!offered.is_empty());
                 continue;
             };
-            fused.set(frame, joint, Some(outcome.point));
-            tallies.add(&offered, &kept, outcome.point);
-            tallies.tied += usize::from(outcome.tied);
+            tallies.add(&offered, &kept, point);
+            tallies.tied += usize::from(tied);
+            let total: f32 = kept.iter().map(|observation| observation.weight).sum();
+            kept.iter().for_each(|one| contributions[one.source][frame] = Some((one.point, one.weight / total)));
+        }
+        for (point, correction) in track.iter_mut().zip(corrections(&contributions, times)) {
+            *point = point.map(|point| point + correction);
+        }
+        tracks.push(track);
+    }
+    for frame in 0..times.len() {
+        for (joint, track) in tracks.iter().enumerate().filter(|(_, track)| track[frame].is_some()) {
+            fused.set(start + frame, joint, track[frame]);
         }
     }
 }
@@ -179,7 +197,7 @@ fn tolerances(reference: &Recording, body: &Body, sensors: &[Sensor]) -> Vec<f32
                 others.map(|other| other.point.distance(observation.point)).reduce(f32::min)
             }));
         }
-        (TOLERANCE_FACTOR * median(nearest).unwrap_or(0.0)).max(LEAST_TOLERANCE * body.size)
+        (TOLERANCE_FACTOR * median(nearest).unwrap_or(0.0)).max(MIN_TOLERANCE * body.size)
     };
     (0..body.joint_count()).map(of_joint).collect()
 }

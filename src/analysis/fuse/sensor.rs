@@ -3,18 +3,13 @@
 use std::ops::Range;
 
 use super::vote::{Observation, Suspicion};
-use crate::analysis::align::{Alignment, TimeMap, TimedBody, Transform, matches, pairs_at, shared_frames};
+use crate::analysis::align::{Alignment, TimeMap, Transform, matches, partner};
 use crate::analysis::runs::Spans;
 use crate::analysis::sampling::{FramePosition, Sampling};
-use crate::model::stats::{median, spread};
 use crate::model::{Body, Finding, Kind, Recording};
 
 /// A joint that its tracker has no confidence in is still better than none.
-const LEAST_WEIGHT: f32 = 0.02;
-/// A share of the body's size. Bodies that stay nearer than this are the same person.
-const SAME_PERSON: f32 = 0.2;
-/// Frames on which that is judged.
-const COMPARED_FRAMES: usize = 50;
+const MIN_WEIGHT: f32 = 0.02;
 
 pub struct Sensor<'a> {
     source: usize,
@@ -54,7 +49,7 @@ impl<'a> Sensor<'a> {
         findings: &[Finding],
         ours: usize,
     ) -> Option<Self> {
-        let theirs = if ours == alignment.bodies[0] { alignment.bodies[1] } else { nearest(takes, alignment, ours)? };
+        let theirs = partner(takes, alignment, ours)?;
         let (reference, body) = (&takes[0].bodies[ours], &takes[1].bodies[theirs]);
         let mut joints = vec![Vec::new(); reference.joint_count()];
         for matched in matches([&reference.skeleton, &body.skeleton]) {
@@ -96,27 +91,8 @@ impl<'a> Sensor<'a> {
         let confidence = own.iter().filter_map(|&joint| moment.confidence(self.body, joint)).fold(1.0, f32::min);
         let suspicion = own.iter().map(|&joint| self.faults.at(moment, joint)).max()?;
         let point = self.transform.apply(sum / own.len() as f32);
-        Some(Observation { source: self.source, point, weight: confidence.max(LEAST_WEIGHT), suspicion })
+        Some(Observation { source: self.source, point, weight: confidence.max(MIN_WEIGHT), suspicion })
     }
-}
-
-fn nearest(takes: [&Recording; 2], alignment: &Alignment, ours: usize) -> Option<usize> {
-    let (held, elapsed) = (takes[0].bodies[ours].frames(), takes[0].elapsed());
-    let [first, last] =
-        [held.start, held.clone().last()?].map(|frame| takes[1].frame_at(alignment.time_map.take_time(elapsed[frame])));
-    let meets = |theirs: &usize| {
-        let frames = takes[1].bodies[*theirs].frames();
-        frames.start <= last && first < frames.end
-    };
-    let distances = (0..takes[1].bodies.len()).filter(meets).filter_map(|theirs| {
-        let timed = TimedBody::both(takes, [ours, theirs]);
-        let matches = matches(timed.each_ref().map(|one| &*one.body.skeleton));
-        let frames = spread(shared_frames(&timed, &alignment.time_map), COMPARED_FRAMES);
-        let pairs = frames.flat_map(|frame| pairs_at(&timed, &matches, frame, &alignment.time_map));
-        Some((theirs, median(pairs.map(|(_, pair)| alignment.transform.error(pair)))?))
-    });
-    let (theirs, distance) = distances.min_by(|a, b| a.1.total_cmp(&b.1))?;
-    (distance < SAME_PERSON * takes[0].bodies[ours].size).then_some(theirs)
 }
 
 /// For each joint of a body, the frames in which a check found it at fault.

@@ -27,7 +27,7 @@ pub enum Suspicion {
 
 impl Suspicion {
     /// What the observation counts for in a dispute.
-    fn say(self) -> f32 {
+    fn vote_weight(self) -> f32 {
         match self {
             Self::None => 1.0,
             Self::Unsteady => 0.2,
@@ -37,7 +37,7 @@ impl Suspicion {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Outcome {
+pub struct Consensus {
     pub point: Vec3,
     /// Whether the sources disagreed with no majority, so that the previous point had to decide.
     pub tied: bool,
@@ -45,15 +45,15 @@ pub struct Outcome {
 
 /// Leaves in `observations` those that agree with the best-supported one, and gives their weighted mean.
 /// A point that its own take's checks call misplaced is believed only if another sensor saw it there too.
-pub fn vote(observations: &mut Vec<Observation>, tolerance: f32, previous: Option<Vec3>) -> Option<Outcome> {
+pub fn vote(observations: &mut Vec<Observation>, tolerance: f32, previous: Option<Vec3>) -> Option<Consensus> {
     let agree = |a: &Observation, b: &Observation| {
         a.point.distance(b.point) <= tolerance * if a.suspicion == b.suspicion { 1.0 } else { SUSPECT_TOLERANCE }
     };
     let mut tied = false;
     if !observations.iter().enumerate().all(|(index, a)| observations[..index].iter().all(|b| agree(a, b))) {
-        let say = |observation: &Observation| observation.weight * observation.suspicion.say();
+        let weight = |observation: &Observation| observation.weight * observation.suspicion.vote_weight();
         let support =
-            |anchor: &Observation| observations.iter().filter(|other| agree(anchor, other)).map(say).sum::<f32>();
+            |anchor: &Observation| observations.iter().filter(|other| agree(anchor, other)).map(weight).sum::<f32>();
         let most = observations.iter().map(support).fold(0.0, f32::max);
         let mut leaders = observations.iter().filter(|anchor| support(anchor) >= TIE_FACTOR * most);
         let step = |observation: &Observation| previous.map_or(0.0, |previous| previous.distance(observation.point));
@@ -66,7 +66,7 @@ pub fn vote(observations: &mut Vec<Observation>, tolerance: f32, previous: Optio
     }
     let total: f32 = observations.iter().map(|observation| observation.weight).sum();
     let point = observations.iter().map(|observation| observation.point * (observation.weight / total)).sum();
-    (!observations.is_empty()).then_some(Outcome { point, tied })
+    (!observations.is_empty()).then_some(Consensus { point, tied })
 }
 
 #[cfg(test)]

@@ -35,6 +35,12 @@ pub enum RigStyle {
     Humanoid,
 }
 
+impl std::fmt::Display for RigStyle {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(if *self == Self::Native { "native" } else { "humanoid" })
+    }
+}
+
 impl FromStr for RigStyle {
     type Err = Error;
 

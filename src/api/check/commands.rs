@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::api::open::ReadFlags;
 use crate::api::save::Format;
 use crate::api::shell::{command, path_word};
+use crate::flags::Flags;
 use crate::model::{Finding, Fix, Kind, Report, Severity, Verdict};
 use crate::read::Moment;
 

@@ -6,6 +6,7 @@ use super::{FileReport, Overview, TakeReport, check, commands};
 use crate::analysis::summary::OverviewBuilder;
 use crate::api::dataset::{self, Found};
 use crate::api::open::{ReadFlags, open};
+use crate::api::relative::RelativeNames;
 use crate::error::{Error, Result};
 use crate::export::ReportPage;
 use crate::model::Kind;
@@ -17,6 +18,8 @@ use crate::write::Output;
 pub struct Survey {
     overview: OverviewBuilder,
     page: Option<(Output, ReportPage)>,
+    /// The files that the flags name, as the page's commands do.
+    settings: Vec<PathBuf>,
 }
 
 impl Survey {
@@ -40,6 +43,7 @@ impl Survey {
         ignored: &[Kind],
         mut show: impl FnMut(&FileReport) -> Result<()>,
     ) -> Result<()> {
+        self.settings = flags.files();
         let (options, page) = (flags.options()?, self.page.as_ref().map(|(_, page)| page));
         let checker = Checker { flags, options, ignored, page };
         dataset::map_in_order(
@@ -62,7 +66,10 @@ impl Survey {
     pub fn finish(self) -> Result<Overview> {
         let overview = self.overview.finish();
         if let Some((output, page)) = self.page {
-            output.write(|writer| page.write(&overview, writer))?;
+            let names = RelativeNames::of(overview.rows.iter().map(|row| Path::new(&row.file))).and(&self.settings);
+            let mut html = Vec::new();
+            page.write(&overview, &mut html)?;
+            output.write(|out| Ok(out.write_all(names.apply_to_page(&String::from_utf8_lossy(&html)).as_bytes())?))?;
         }
         Ok(overview)
     }

@@ -1,106 +1,113 @@
 //! Measuring takes against a reference.
 
+mod aligning;
 mod pairing;
 mod per_frame;
 mod report;
+mod score;
 
-pub use pairing::{Pairing, pair};
-pub use per_frame::PerFrameTable;
+use std::path::{Path, PathBuf};
+
+pub use aligning::{AlignFlags, align_take};
+use pairing::{Pair, Pairing};
+use per_frame::PerFrameTable;
 pub use report::{Figures, FolderReport, Report, TakeReport};
+pub use score::score;
 
-use std::path::Path;
-
-use super::dataset;
-use super::open::open;
-pub use crate::analysis::align::AlignOptions;
-use crate::analysis::align::{Alignment, align, share_reading};
-use crate::analysis::compare::Comparison;
-use crate::analysis::words::{self, Ruler, percent};
+use super::open::{self, ReadFlags};
+use super::relative::RelativeNames;
+use super::{Notice, dataset};
+use crate::analysis::words::count;
 use crate::error::{Error, Result};
-use crate::model::Recording;
-use crate::read::{ReadOptions, Source};
+use crate::read::Source;
+use crate::write::Output;
 
-/// A take that has less than this share of the reference's points has been spared a part of the test.
-const FULL_COVERAGE: f32 = 0.9;
-
-/// One take against its reference, with no need for either's points any more.
-pub struct Compared {
-    pub report: TakeReport,
-    /// Words lengths in the reference's world.
-    pub ruler: Ruler,
-    comparison: Comparison,
-    /// For each of the comparison's frames, the time on the reference's own clock and on the take's.
-    times: Vec<[f64; 2]>,
+#[derive(Debug, clap::Args)]
+pub struct CompareOptions {
+    /// Also write the errors of each frame to this file
+    #[arg(long, value_name = "OUT.csv")]
+    pub per_frame: Option<PathBuf>,
+    /// Replace the file of --per-frame if it exists
+    #[arg(long, requires = "per_frame")]
+    pub force: bool,
+    #[command(flatten)]
+    pub aligning: AlignFlags,
+    #[command(flatten)]
+    pub reading: ReadFlags,
 }
 
-/// Aligns a take. Where it is in the reference's space, it is first given the reference's reading.
-pub fn align_take(reference: &Recording, take: &mut Recording, options: &AlignOptions) -> Result<Alignment> {
-    let overruled = if options.same_space { share_reading(reference, take) } else { Vec::new() };
-    let mut alignment = align(reference, take, options)?;
-    alignment.warnings.splice(..0, overruled);
-    Ok(alignment)
-}
-
-pub fn compare(reference: &Recording, mut take: Recording, options: &AlignOptions) -> Result<Compared> {
-    let mut alignment = align_take(reference, &mut take, options)?;
-    let comparison = crate::analysis::compare::compare(reference, &take, &alignment)?;
-    if comparison.coverage < FULL_COVERAGE {
-        let covered = percent(comparison.coverage);
-        alignment.warnings.push(format!(
-            "this take has only {covered} of the reference's points, and the errors are measured on those alone"
-        ));
+/// Scores takes, or folders of them, on all cores. A bad take of a folder stops nothing, and is listed in the report.
+pub fn compare(
+    reference: &Path,
+    arguments: &[PathBuf],
+    options: &CompareOptions,
+    tell: impl FnMut(Notice),
+) -> Result<Report> {
+    let pairing = pairing::pair(reference, arguments)?;
+    let run = |table: Option<PerFrameTable>| score_all(reference, arguments, &pairing, options, table, tell);
+    let Some(path) = &options.per_frame else { return run(None) };
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv")) {
+        let error = Error::new("--per-frame writes only CSV files").hint("end the name with .csv");
+        return Err(error.in_file(path.display()));
     }
-    for doubted in [reference, &take] {
-        alignment
-            .warnings
-            .extend(doubted.reading.doubts().map(|doubt| format!("{}: {}", doubted.name, words::doubt(doubt))));
-    }
-    let own_time = |frame: usize| take.times()[0] + alignment.time_map.take_time(reference.elapsed()[frame]);
-    let times =
-        comparison.frames.iter().map(|errors| [reference.times()[errors.frame], own_time(errors.frame)]).collect();
-    let ruler = Ruler::of(reference, &reference.bodies[alignment.bodies[0]]);
-    Ok(Compared {
-        report: TakeReport::of([reference, &take], alignment, &comparison, options),
-        ruler,
-        comparison,
-        times,
-    })
+    let names = RelativeNames::of(pairing.pairs.iter().map(|pair| pair.take.as_path()));
+    let output = Output::create(path, options.force, &[pairing.inputs(), options.reading.files()].concat())?;
+    output.write(|out| run(Some(PerFrameTable::start(out, names)?)))
 }
 
-/// What came of one pair of files.
-pub struct Outcome {
-    /// The place of the take's path among those that the user gave.
-    pub argument: usize,
-    /// What was wrong with the files, each with its file's name.
-    pub warnings: Vec<String>,
-    pub compared: Result<Compared>,
-}
-
-/// Compares every pair on all cores, and hands on the outcomes in order. `options` has one entry for each argument.
-pub fn compare_all(
+fn score_all(
+    reference: &Path,
+    arguments: &[PathBuf],
     pairing: &Pairing,
-    reading: &ReadOptions,
-    options: &[AlignOptions],
-    mut receive: impl FnMut(Outcome) -> Result<()>,
-) -> Result<()> {
+    options: &CompareOptions,
+    mut table: Option<PerFrameTable>,
+    mut tell: impl FnMut(Notice),
+) -> Result<Report> {
+    let (reading, aligning) = (options.reading.options()?, options.aligning.options(arguments.len())?);
     let load = |path: &Path, warnings: &mut Vec<String>| {
-        let take = open(&Source::from_argument(path), reading)?;
-        warnings.extend(take.warnings.iter().map(|text| format!("{}: {text}", take.name)));
-        Ok::<_, Error>(take)
+        open::open(&Source::from_argument(path), &reading).inspect(|take| warnings.extend(open::warnings(take)))
     };
-    let mut first_warnings = Vec::new();
-    let common = pairing.common_reference.as_deref().map(|path| load(path, &mut first_warnings)).transpose()?;
-    let work = |pair: &pairing::Pair| {
+    let mut warnings = Vec::new();
+    let common = pairing.common_reference.as_deref().map(|path| load(path, &mut warnings)).transpose()?;
+    warnings.into_iter().map(Notice::Warning).for_each(&mut tell);
+    let work = |pair: &Pair| {
         let mut warnings = Vec::new();
-        let compared = pair.reference.clone().and_then(|path| {
+        let scored = pair.reference.clone().and_then(|path| {
             let own = if common.is_none() { Some(load(&path, &mut warnings)?) } else { None };
             let reference = own.iter().chain(&common).next().expect("one of the two was loaded");
-            compare(reference, load(&pair.take, &mut warnings)?, &options[pair.argument])
+            score(reference, load(&pair.take, &mut warnings)?, &aligning[pair.argument])
         });
-        Outcome { argument: pair.argument, warnings, compared }
+        let reports = scored.iter().map(|scored| &scored.report);
+        warnings.extend(reports.flat_map(|take| take.warnings.iter().map(|text| format!("{}: {text}", take.file))));
+        (pair.argument, warnings, scored)
     };
-    dataset::map_in_order(&pairing.pairs, work, |mut outcome| {
-        outcome.warnings.splice(..0, first_warnings.drain(..));
-        receive(outcome)
-    })
+    let (mut takes, mut errors) = (Vec::new(), Vec::new());
+    dataset::map_in_order(&pairing.pairs, work, |(argument, warnings, scored)| {
+        warnings.into_iter().map(Notice::Warning).for_each(&mut tell);
+        tell(Notice::Advanced { total: pairing.pairs.len(), items: "takes" });
+        let folder = pairing.unmatched[argument].as_ref().map(|_| arguments[argument].display().to_string());
+        match scored {
+            Ok(scored) => {
+                table.iter_mut().try_for_each(|table| table.add(&scored))?;
+                takes.push(TakeReport { folder, ..scored.report });
+            }
+            Err(error) if folder.is_none() => return Err(error),
+            Err(error) => {
+                errors.push(error.to_string());
+                tell(Notice::Failure(error));
+            }
+        }
+        Ok(())
+    })?;
+
+    let folders = arguments.iter().zip(&pairing.unmatched);
+    let folders = folders.filter_map(|(path, unmatched)| Some(FolderReport::of(path, &takes, unmatched.as_ref()?)));
+    let folders: Vec<FolderReport> = folders.collect();
+    for FolderReport { folder, unmatched, .. } in folders.iter().filter(|folder| !folder.unmatched.is_empty()) {
+        let (missing, first) = (count(unmatched.len(), "reference"), &unmatched[0]);
+        tell(Notice::Warning(format!(
+            "{folder} has no take for {missing}, such as {first}, so the totals leave those out"
+        )));
+    }
+    Ok(Report::new(reference, takes, folders, errors))
 }

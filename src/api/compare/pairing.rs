@@ -8,23 +8,19 @@ use crate::error::{Error, Result};
 
 pub struct Pairing {
     /// The reference of every pair, unless the references are a folder.
-    pub(super) common_reference: Option<PathBuf>,
-    pub(super) pairs: Vec<Pair>,
+    pub common_reference: Option<PathBuf>,
+    pub pairs: Vec<Pair>,
     /// For each argument that is a data set, the references that have no take in it.
     pub unmatched: Vec<Option<Vec<PathBuf>>>,
 }
 
-pub(super) struct Pair {
+pub struct Pair {
     pub argument: usize,
     pub reference: Result<PathBuf>,
     pub take: PathBuf,
 }
 
 impl Pairing {
-    pub fn pair_count(&self) -> usize {
-        self.pairs.len()
-    }
-
     /// Every file that will be read.
     pub fn inputs(&self) -> Vec<PathBuf> {
         self.pairs.iter().flat_map(|pair| pair.reference.iter().chain([&pair.take])).cloned().collect()
@@ -32,7 +28,7 @@ impl Pairing {
 }
 
 /// Pairs every take with the reference. In a folder of references, a take's own is the one with its path within the
-/// folder, or else with its name. Extensions do not count.
+/// folder, or else one whose path ends as the take's does, or the other way round. Extensions do not count.
 pub fn pair(reference: &Path, arguments: &[PathBuf]) -> Result<Pairing> {
     let found = dataset::find(&[reference.to_owned()]);
     let common_reference = is_one_take(reference, &found).then(|| reference.to_owned());
@@ -79,17 +75,25 @@ impl<'a> References<'a> {
 
     fn of(&self, take: &Path, folder: &Path) -> Result<PathBuf> {
         let [within, name] = keys(take, folder);
-        let candidates = self.by_path.get(&within).or(self.by_name.get(&name)).map_or(&[][..], Vec::as_slice);
+        // `S11/walk` may be `test/S11/walk` or a plain `walk`, but it is never `S9/walk`.
+        let is_namesake = |path: &&PathBuf| {
+            let [own, _] = keys(path, self.folder);
+            Path::new(&own).ends_with(&within) || Path::new(&within).ends_with(&own)
+        };
+        let namesakes = || self.by_name.get(&name).into_iter().flatten().filter(is_namesake).cloned().collect();
+        let candidates: Vec<PathBuf> = self.by_path.get(&within).cloned().unwrap_or_else(namesakes);
         let same_format: Vec<&PathBuf> =
             candidates.iter().filter(|path| path.extension() == take.extension()).collect();
-        let error = match (candidates, &same_format[..]) {
+        let error = match (&candidates[..], &same_format[..]) {
             ([only], _) | (_, &[only]) => return Ok(only.clone()),
             ([], _) => Error::new(format!("{} has no reference of this name", self.folder.display())),
             ([first, second, ..], _) => {
                 Error::new(format!("both {} and {} could be its reference", first.display(), second.display()))
             }
         };
-        Err(error.in_file(take.display()).hint("give each take the name of its reference; the extension may differ"))
+        Err(error
+            .in_file(take.display())
+            .hint("give each take the path of its reference within its folder; the extension may differ"))
     }
 }
 

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use glam::{Mat3, Quat};
 use serde::Serialize;
 
-use super::AlignOptions;
-use crate::analysis::align::{Alignment, Transform};
+use crate::analysis::align::{AlignOptions, Alignment, Transform};
 use crate::analysis::compare::{Comparison, Errors};
+use crate::analysis::words::Ruler;
 use crate::model::Recording;
 use crate::read::Source;
 
@@ -37,6 +37,8 @@ pub struct TakeReport {
     pub bodies: [usize; 2],
     pub frames: usize,
     pub coverage: f32,
+    /// Whether `mpjpe` is measured after the alignment, because the take is no prediction of the reference.
+    pub mpjpe_is_aligned: bool,
     pub root: Vec<String>,
     #[serde(flatten)]
     pub figures: Figures,
@@ -44,8 +46,22 @@ pub struct TakeReport {
     pub warnings: Vec<String>,
     #[serde(skip)]
     pub in_metres: bool,
+    /// Words lengths in the reference's world.
     #[serde(skip)]
-    errors: Errors,
+    pub ruler: Ruler,
+    /// The folder of takes that the user named, if the take is from one.
+    #[serde(skip)]
+    pub folder: Option<String>,
+    #[serde(skip)]
+    pub(super) totals: Totals,
+}
+
+/// What a folder's figures are pooled from.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Totals {
+    scored: Errors,
+    aligned: Errors,
+    wanted: usize,
 }
 
 /// Each in the reference's world units, and in millimetres where it has a unit.
@@ -55,6 +71,8 @@ pub struct Figures {
     pub mean_error_mm: Option<f32>,
     pub mpjpe: Option<f32>,
     pub mpjpe_mm: Option<f32>,
+    pub aligned_mpjpe: Option<f32>,
+    pub aligned_mpjpe_mm: Option<f32>,
     pub pa_mpjpe: Option<f32>,
     pub pa_mpjpe_mm: Option<f32>,
 }
@@ -73,6 +91,9 @@ pub struct FolderReport {
     pub folder: String,
     pub takes: usize,
     pub frames: usize,
+    pub coverage: f32,
+    /// Whether that holds for any of its takes.
+    pub mpjpe_is_aligned: bool,
     #[serde(flatten)]
     pub figures: Figures,
     /// The references that the folder has no take for.
@@ -90,13 +111,14 @@ impl Report {
 impl TakeReport {
     pub(super) fn of(
         [reference, take]: [&Recording; 2],
-        alignment: Alignment,
+        alignment: &Alignment,
         comparison: &Comparison,
         options: &AlignOptions,
     ) -> Self {
         let (in_metres, Transform { rotation, translation, scale }) =
             (reference.reading.in_metres(), alignment.transform);
-        let errors = Errors::pooled(comparison.frames.iter().map(|frame| frame.errors));
+        let errors = comparison.errors();
+        let totals = Totals { scored: errors, aligned: errors, wanted: comparison.wanted };
         let joints = comparison.joints.iter().map(|joint| {
             let ([name, matched], mean_error) = (joint.names.clone(), joint.mean_error);
             JointReport { name, matched, mean_error, mean_error_mm: millimetres(Some(mean_error), in_metres) }
@@ -114,34 +136,60 @@ impl TakeReport {
             turn_deg: if options.same_space { 0.0 } else { turn_between_files(reference, take, rotation).to_degrees() },
             bodies: alignment.bodies,
             frames: comparison.frames.len(),
-            coverage: comparison.coverage,
+            coverage: totals.coverage(),
+            mpjpe_is_aligned: true,
             root: comparison.root.clone(),
-            figures: Figures::of(errors, in_metres),
+            figures: Figures::of(errors, errors, in_metres),
             joints: joints.collect(),
-            warnings: alignment.warnings,
+            warnings: Vec::new(),
             in_metres,
-            errors,
+            ruler: Ruler::of(reference, &reference.bodies[alignment.bodies[0]]),
+            folder: None,
+            totals,
         }
+    }
+
+    /// Takes the MPJPE, the PA-MPJPE and the coverage from a comparison with nothing fitted.
+    pub(super) fn score_as_prediction(&mut self, plain: &Comparison) {
+        self.totals = Totals { scored: plain.errors(), wanted: plain.wanted, ..self.totals };
+        self.figures = Figures::of(self.totals.scored, self.totals.aligned, self.in_metres);
+        (self.frames, self.coverage, self.mpjpe_is_aligned) = (plain.frames.len(), self.totals.coverage(), false);
+    }
+}
+
+impl Totals {
+    fn coverage(self) -> f32 {
+        (self.scored.points as f64 / self.wanted.max(1) as f64) as f32
+    }
+
+    fn merged(self, other: Self) -> Self {
+        let wanted = self.wanted + other.wanted;
+        Self { scored: self.scored.merged(other.scored), aligned: self.aligned.merged(other.aligned), wanted }
     }
 }
 
 impl Figures {
-    pub(super) fn of(errors: Errors, in_metres: bool) -> Self {
-        let plain = [errors.placed, errors.rooted, errors.procrustes].map(|mean| mean.value());
-        let [mean_error_mm, mpjpe_mm, pa_mpjpe_mm] = plain.map(|error| millimetres(error, in_metres));
-        let [mean_error, mpjpe, pa_mpjpe] = plain;
-        Self { mean_error, mean_error_mm, mpjpe, mpjpe_mm, pa_mpjpe, pa_mpjpe_mm }
+    pub(super) fn of(scored: Errors, aligned: Errors, in_metres: bool) -> Self {
+        let plain = [aligned.placed, scored.rooted, aligned.rooted, scored.procrustes].map(|mean| mean.value());
+        let [mean_error_mm, mpjpe_mm, aligned_mpjpe_mm, pa_mpjpe_mm] = plain.map(|error| millimetres(error, in_metres));
+        let [mean_error, mpjpe, aligned_mpjpe, pa_mpjpe] = plain;
+        Self { mean_error, mean_error_mm, mpjpe, mpjpe_mm, aligned_mpjpe, aligned_mpjpe_mm, pa_mpjpe, pa_mpjpe_mm }
     }
 }
 
 impl FolderReport {
+    /// Of those among `takes` that are from `folder`.
     pub fn of(folder: &Path, takes: &[TakeReport], unmatched: &[PathBuf]) -> Self {
-        let errors = Errors::pooled(takes.iter().map(|take| take.errors));
+        let folder = folder.display().to_string();
+        let takes: Vec<&TakeReport> = takes.iter().filter(|take| take.folder.as_ref() == Some(&folder)).collect();
+        let totals = takes.iter().map(|take| take.totals).fold(Totals::default(), Totals::merged);
         Self {
-            folder: folder.display().to_string(),
+            folder,
             takes: takes.len(),
             frames: takes.iter().map(|take| take.frames).sum(),
-            figures: Figures::of(errors, takes.iter().all(|take| take.in_metres)),
+            coverage: totals.coverage(),
+            mpjpe_is_aligned: takes.iter().any(|take| take.mpjpe_is_aligned),
+            figures: Figures::of(totals.scored, totals.aligned, takes.iter().all(|take| take.in_metres)),
             unmatched: unmatched.iter().map(|path| path.display().to_string()).collect(),
         }
     }

@@ -4,12 +4,11 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::names::resolved;
-use crate::analysis::select::Kept;
 use crate::api::dataset::CHANGES_SIGNATURE;
+use crate::api::recipe::KeptRepairs;
 use crate::api::repair::{Repair, Repaired};
 use crate::error::{Error, Result};
-use crate::model::Recording;
-use crate::write::{Output, seconds, spreadsheet_text};
+use crate::write::{Output, seconds, spreadsheet_text, table};
 
 const VERSION: &str = "1";
 const COLUMNS: &str = "file,frame,time,body,joint,change,repairs,distance";
@@ -45,16 +44,17 @@ impl ChangeList {
     }
 }
 
-/// Lists the joints that are kept, under the names that they get.
-pub fn write_rows(recorded: &Recording, repaired: &Repaired, kept: &Kept, out: &mut dyn Write) -> Result<()> {
-    let (Repaired { take, changes, .. }, file) = (repaired, spreadsheet_text(&recorded.name));
-    let mut rows = csv::Writer::from_writer(out);
+/// Lists the joints and frames that are kept, under the names and numbers that they get.
+pub fn write_rows(file: &str, repairs: &KeptRepairs, out: &mut dyn Write) -> Result<()> {
+    let KeptRepairs { recorded, repaired, joints: kept, frames } = repairs;
+    let (Repaired { take, changes, .. }, file) = (repaired, spreadsheet_text(file));
+    let mut rows = table(out);
     for kept in &kept.bodies {
         let (index, body) = (kept.body, &take.bodies[kept.body]);
         let body_name = if body.name.is_empty() { index.to_string() } else { spreadsheet_text(&body.name) };
         let joints: Vec<_> = kept.joints.iter().map(|(joint, name)| (*joint, spreadsheet_text(name))).collect();
-        for frame in body.frames() {
-            let (number, time) = (frame.to_string(), seconds(take.times()[frame]));
+        for frame in body.frames().filter(|frame| frames.contains(frame)) {
+            let (number, time) = ((frame - frames.start).to_string(), seconds(take.times()[frame]));
             for &(joint, ref name) in &joints {
                 let repairs: Vec<&str> = changes.repairs_at(index, frame, joint).map(Repair::name).collect();
                 let was = changes.recorded_frame(frame).and_then(|frame| recorded.bodies[index].point(frame, joint));

@@ -1,20 +1,24 @@
 //! Converting every take of a folder into another folder with the same tree.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::SpooledTempFile;
 
+use super::ledger::Ledger;
 use super::names::{output_names, resolved};
-use super::{ChangeList, ConvertOptions, Converted, convert};
+use super::{ChangeList, ConvertOptions, Converted, save_take};
 use crate::analysis::words::count;
 use crate::api::dataset::{self, Found};
-use crate::api::open::{self, ReadFlags};
+use crate::api::recipe::Recipe;
+use crate::api::relative::RelativeNames;
 use crate::api::save::{Destination, Format};
 use crate::error::{Error, Result};
-use crate::read::{Moment, ReadOptions, Source};
+use crate::flags::Flags;
+use crate::model::Verdict;
+use crate::read::Source;
 use crate::review::{self, Choice, Entry, Review};
 
 /// Bytes of one take's changes that wait in memory for their turn. More go to a temporary file.
@@ -26,27 +30,37 @@ pub struct FolderJob<'a> {
     folder: &'a Path,
     output: &'a Path,
     options: &'a ConvertOptions,
-    reading: ReadOptions,
     items: Vec<Item>,
+    /// With a review, every take of the folder, kept or not.
+    reviewed: Vec<PathBuf>,
     /// Every file that is read or could be, resolved.
     inputs: HashSet<PathBuf>,
 }
 
+/// One output to make.
 struct Item {
     found: Found,
     output: PathBuf,
-    /// The frames that the review keeps.
-    from: Option<usize>,
-    to: Option<usize>,
+    /// What the review says about it, which goes before the flags for all takes.
+    recipe: Recipe,
 }
 
-/// What became of one file.
-pub struct Outcome {
+/// What became of one take.
+pub struct TakeOutcome {
     pub input: PathBuf,
     pub output: PathBuf,
     /// What was wrong with the file.
     pub warnings: Vec<String>,
     pub converted: Result<Converted>,
+}
+
+/// What became of them all.
+#[derive(Debug, Default)]
+pub struct FolderSummary {
+    pub written: usize,
+    pub failed: usize,
+    /// In whole sentences.
+    pub notes: Vec<String>,
 }
 
 impl<'a> FolderJob<'a> {
@@ -55,13 +69,14 @@ impl<'a> FolderJob<'a> {
         folder: &'a Path,
         output: &'a Path,
         review: Option<&Path>,
-        reading: &ReadFlags,
         options: &'a ConvertOptions,
     ) -> Result<Self> {
+        options.validate()?;
+        options.recipe.reading.options()?;
         let extension = output_format(folder, output, options)?.extension();
         let (mut found, mut notes) = (dataset::find(&[folder.to_owned()]), Vec::new());
         // The folder's own review file is protected even where it is not followed.
-        let settings = [reading.files(), vec![folder.join(review::FILE_NAME)]].concat();
+        let settings = [options.recipe.reading.files(), vec![folder.join(review::FILE_NAME)]].concat();
         let others: HashSet<PathBuf> = settings.iter().map(AsRef::as_ref).chain(review).map(resolved).collect();
         found.retain(|file| !others.contains(&resolved(&file.path)));
         let (whole, inner) = (resolved(folder), resolved(output));
@@ -75,9 +90,8 @@ impl<'a> FolderJob<'a> {
             found.iter().map(|file| file.path.strip_prefix(folder).unwrap_or(&file.path)).collect();
         let names = output_names(&within, extension);
         let items = found.into_iter().zip(names);
-        let items = items.map(|(found, name)| Item { found, output: output.join(name), from: None, to: None });
-        let mut job =
-            Self { notes, folder, output, options, reading: reading.options()?, items: items.collect(), inputs };
+        let items = items.map(|(found, name)| Item { found, output: output.join(name), recipe: Recipe::default() });
+        let mut job = Self { notes, folder, output, options, items: items.collect(), reviewed: Vec::new(), inputs };
         review.map(|file| job.follow(file)).transpose()?;
         if job.items.is_empty() {
             return Err(Error::new("there is no take to convert in this folder").in_file(folder.display()));
@@ -87,11 +101,12 @@ impl<'a> FolderJob<'a> {
 
     fn follow(&mut self, file: &Path) -> Result<()> {
         let mut review = Review::open_existing(self.folder, file)?;
-        let lost = review.follow_renames(self.items.iter().map(|item| item.found.path.as_path()));
+        self.reviewed = self.items.iter().map(|item| item.found.path.clone()).collect();
+        let lost = review.follow_renames(self.reviewed.iter().map(PathBuf::as_path));
         let (mut rejected, mut undecided) = (0, 0);
         self.items.retain_mut(|item| {
             let Entry { choice, from, to, .. } = review.entry(&item.found.path);
-            (item.from, item.to) = (from, to);
+            item.recipe = Recipe::of_frames(from, to);
             rejected += usize::from(choice == Some(Choice::Reject));
             undecided += usize::from(choice.is_none());
             choice == Some(Choice::Keep)
@@ -102,12 +117,8 @@ impl<'a> FolderJob<'a> {
         for (name, _) in lost.into_iter().filter(|(_, entry)| entry.choice == Some(Choice::Keep)) {
             let path = self.folder.join(name);
             let error = Error::new("the review keeps this take, but it is not in the folder").in_file(path.display());
-            self.items.push(Item {
-                found: Found { path, error: Some(error) },
-                output: PathBuf::new(),
-                from: None,
-                to: None,
-            });
+            let found = Found { path, error: Some(error) };
+            self.items.push(Item { found, output: PathBuf::new(), recipe: Recipe::default() });
         }
         if self.items.is_empty() {
             let hint = "open the folder with `skelplay FOLDER`, and keep the takes to convert";
@@ -122,50 +133,81 @@ impl<'a> FolderJob<'a> {
 
     /// Converts on all cores, and hands over the outcomes in order. One file's failure does not stop the others.
     /// `advance` is called from any thread as soon as a file is done.
-    pub fn run(
-        &self,
-        changes: Option<&Path>,
-        advance: impl Fn() + Sync,
-        mut report: impl FnMut(Outcome),
-    ) -> Result<()> {
+    pub fn run(&self, advance: impl Fn() + Sync, mut report: impl FnMut(TakeOutcome)) -> Result<FolderSummary> {
         create_folder(self.output)?;
-        let (inputs, force) = (Vec::from_iter(&self.inputs), self.options.save.force);
+        let (ledger, changes) = (Ledger::open(self.output), self.options.changes.as_deref());
         let outputs = self.items.iter().map(|item| item.output.as_path());
-        let list = changes.map(|path| ChangeList::create(path, force, &inputs, outputs)).transpose()?;
+        let list =
+            |path| ChangeList::create(path, self.options.save.force, &Vec::from_iter(&self.inputs), outputs.clone());
         let work = |item: &Item| {
             let (mut warnings, mut rows) = (Vec::new(), changes.map(|_| SpooledTempFile::new(CHANGES_IN_MEMORY)));
-            let converted = self.convert(item, &mut warnings, rows.as_mut().map(|rows| rows as &mut dyn Write));
+            let converted =
+                self.convert(item, &ledger, &mut warnings, rows.as_mut().map(|rows| rows as &mut dyn Write));
             advance();
             let (input, output) = (item.found.path.clone(), item.output.clone());
-            (rows.filter(|_| converted.is_ok()), Outcome { input, output, warnings, converted })
+            (rows.filter(|_| converted.is_ok()), TakeOutcome { input, output, warnings, converted })
         };
-        ChangeList::write(list, |mut out| {
+        let mut done = Vec::new();
+        ChangeList::write(changes.map(list).transpose()?, |mut out| {
             dataset::map_in_order(&self.items, work, |(rows, outcome)| {
                 if let Some((mut rows, out)) = rows.zip(out.as_mut()) {
                     rows.rewind()?;
                     io::copy(&mut rows, out)?;
                 }
+                done.extend(outcome.converted.iter().map(|one| Converted { notes: Vec::new(), ..one.clone() }));
                 report(outcome);
                 Ok(())
             })
-        })
+        })?;
+        let removed = ledger.remove_others(&self.reviewed, outputs)?;
+        ledger.close().map(|()| self.summary(&done, &removed))
     }
 
-    fn convert(&self, item: &Item, warnings: &mut Vec<String>, changes: Option<&mut dyn Write>) -> Result<Converted> {
-        let Item { found: Found { path, error }, output, from, to } = item;
+    fn convert(
+        &self,
+        item: &Item,
+        ledger: &Ledger,
+        warnings: &mut Vec<String>,
+        changes: Option<&mut dyn Write>,
+    ) -> Result<Converted> {
+        let Item { found: Found { path, error }, output, recipe } = item;
         error.clone().map_or(Ok(()), Err)?;
-        // Each output is compared with all inputs here, since `Destination` would open every one of them to do so.
-        if self.inputs.contains(&resolved(output)) {
-            let error = Error::new("this is an input, and is never replaced").hint("choose another output folder");
-            return Err(error.in_file(output.display()));
-        }
         output.parent().map(create_folder).transpose()?;
-        let destination = Destination::open(output, &self.options.save, &[path])?;
-        let (from, to) = (from.map(Moment::Frame).or(self.reading.from), to.map(Moment::Frame).or(self.reading.to));
-        let take = open::open(&Source::File(path.clone()), &ReadOptions { from, to, ..self.reading.clone() })?;
-        warnings.clone_from(&take.warnings);
-        open::require_sure(&take)?;
-        convert(take, destination, self.options, changes)
+        let mut files = Vec::new();
+        let destination = Destination::open(output, &self.options.save, |file| {
+            // Paths are compared here, since `Output` would open every input to compare the files themselves.
+            if self.inputs.contains(&resolved(file)) {
+                let error = Error::new("this is an input, and is never replaced").hint("choose another output folder");
+                return Err(error.in_file(file.display()));
+            }
+            files.push(file.to_owned());
+            ledger.claim(file, self.options.save.force)
+        })?;
+        let (source, recipe) = (Source::File(path.clone()), recipe.or(&self.options.recipe));
+        let name = RelativeNames::within(self.folder).apply(&source.to_string());
+        let converted =
+            save_take(&source, &recipe, destination, changes.zip(Some(&*name)), |text| warnings.push(text))?;
+        ledger.record(path, output, &files).map(|()| converted)
+    }
+
+    fn summary(&self, done: &[Converted], removed: &[PathBuf]) -> FolderSummary {
+        let mut losses = BTreeMap::<&str, usize>::new();
+        done.iter().flat_map(|take| &take.losses).for_each(|loss| *losses.entry(loss).or_default() += 1);
+        let mut notes: Vec<String> =
+            losses.into_iter().map(|(loss, takes)| format!("For {}: {loss}", count(takes, "take"))).collect();
+        notes.extend(removed.iter().map(|file| format!("Removed {}, which is no longer kept.", file.display())));
+        notes.push(format!(
+            "Wrote {} of {} to {}.",
+            done.len(),
+            count(self.items.len(), "take"),
+            self.output.display()
+        ));
+        if done.iter().any(|take| take.verdict.is_some()) {
+            let [ok, warn, fail] = [Verdict::Ok, Verdict::Warn, Verdict::Fail]
+                .map(|wanted| done.iter().filter(|take| take.verdict == Some(wanted)).count());
+            notes.push(format!("The verdicts after the repair are {ok} ok, {warn} warn and {fail} fail."));
+        }
+        FolderSummary { written: done.len(), failed: self.items.len() - done.len(), notes }
     }
 }
 

@@ -1,28 +1,38 @@
-//! Passing a take on: repaired, cut down to what is wanted, resampled, and saved.
+//! Passing takes on: a recipe is applied to each, and the result is saved.
 
 mod change_list;
 mod folder;
+mod ledger;
 mod names;
 
 use std::io::Write;
+use std::path::{Path, PathBuf};
 
-pub use change_list::ChangeList;
-pub use folder::{FolderJob, Outcome};
+use change_list::ChangeList;
+pub use folder::{FolderJob, TakeOutcome};
+use serde::{Deserialize, Serialize};
 
-use super::repair::{RepairFlags, repair};
+use super::recipe::Recipe;
+use super::relative::RelativeNames;
 use super::save::{Destination, SaveOptions};
-use crate::analysis::resample;
-pub use crate::analysis::select::Selection;
-use crate::error::Result;
-use crate::model::{Recording, Verdict};
+use crate::error::{Error, Result};
+use crate::flags::Flags;
+use crate::model::Verdict;
+use crate::read::Source;
+use crate::write::Output;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
+#[serde(default)]
 pub struct ConvertOptions {
-    pub repair: RepairFlags,
-    pub selection: Selection,
-    /// Frames a second.
-    pub resample: Option<f64>,
+    #[command(flatten)]
+    #[serde(flatten)]
     pub save: SaveOptions,
+    /// Write a table of every point that was filled in or moved
+    #[arg(long, value_name = "OUT.csv", help_heading = "Repair")]
+    pub changes: Option<PathBuf>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub recipe: Recipe,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -35,35 +45,57 @@ pub struct Converted {
     pub verdict: Option<Verdict>,
 }
 
+impl Flags for ConvertOptions {
+    fn validate(&self) -> Result<()> {
+        self.recipe.validate()
+    }
+}
+
 impl Converted {
     pub fn notes_and_losses(self) -> Vec<String> {
         [self.notes, self.losses].concat()
     }
 }
 
-/// Repairs come before the selection, since they draw on every joint and body. `changes` gets rows of a `ChangeList`.
+/// Converts one take. `warn` hears what was wrong with its file. Neither that file nor any of `protected` is replaced.
 pub fn convert(
-    recorded: Recording,
-    destination: Destination,
+    source: &Source,
+    output: &Path,
     options: &ConvertOptions,
-    changes: Option<&mut dyn Write>,
+    protected: &[PathBuf],
+    warn: impl FnMut(String),
 ) -> Result<Converted> {
-    let kept = options.selection.resolve(&recorded)?;
-    let mut done = Converted::default();
-    let mut take = recorded;
-    if !options.repair.is_empty() {
-        let repaired = repair(&take, &options.repair)?;
-        changes.map(|out| change_list::write_rows(&take, &repaired, &kept, out)).transpose()?;
-        done.notes.extend(repaired.notes.iter().map(|note| note.text.clone()).chain([repaired.verdicts()]));
-        done.verdict = Some(repaired.after.verdict);
-        take = repaired.take;
+    options.validate()?;
+    let ConvertOptions { save, changes, recipe } = options;
+    if changes.is_some() && !recipe.mends() {
+        let error = Error::new("--changes lists what the repairs changed, but no repair was asked for");
+        return Err(error.hint("add --repair, or a repair such as --fill-gaps"));
     }
-    kept.apply(&mut take);
-    done.notes.extend(kept.notes);
-    if let Some(fps) = options.resample {
-        take = resample(&take, fps)?;
-    }
-    done.losses = destination.losses(&take);
-    done.notes.extend(destination.save(&take)?);
-    Ok(done)
+    let inputs = [Vec::from_iter(source.path().map(Path::to_owned)), recipe.reading.files(), protected.into()].concat();
+    let destination = Destination::open(output, save, |path| Output::create(path, save.force, &inputs))?;
+    let list = changes.as_deref().map(|path| ChangeList::create(path, save.force, &inputs, [output].into_iter()));
+    let name = source.to_string();
+    let name = RelativeNames::of([Path::new(&name)]).apply(&name);
+    ChangeList::write(list.transpose()?, |rows| save_take(source, recipe, destination, rows.zip(Some(&*name)), warn))
+}
+
+/// `changes` gets the rows of a `ChangeList`, under the name that comes with it.
+pub(super) fn save_take(
+    source: &Source,
+    recipe: &Recipe,
+    destination: Destination,
+    changes: Option<(&mut dyn Write, &str)>,
+    warn: impl FnMut(String),
+) -> Result<Converted> {
+    let prepared = recipe.prepare(
+        source,
+        |recorded| {
+            super::open::warnings(recorded).for_each(warn);
+            destination.admit(recorded)
+        },
+        |repairs| changes.map_or(Ok(()), |(out, name)| change_list::write_rows(name, &repairs, out)),
+    )?;
+    let losses = destination.losses(&prepared.take);
+    let notes = [prepared.notes, destination.save(&prepared.take)?].concat();
+    Ok(Converted { notes, losses, verdict: prepared.verdict })
 }

@@ -1,5 +1,10 @@
 //! The repairs, and which of them a user asks for.
 
+use serde::{Deserialize, Serialize};
+
+use crate::api::open::RATE_RANGE;
+use crate::error::Result;
+use crate::flags::{self, Flags};
 use crate::model::Fix;
 
 /// One repair. They are declared, and always applied, in the order in which each leaves the best data for the next.
@@ -63,60 +68,71 @@ impl Repair {
     }
 }
 
-/// The repair flags, as the user gave them.
-#[derive(Debug, Clone, Default, PartialEq)]
+// The repairs that a user asks for.
+#[derive(Debug, Clone, Default, PartialEq, clap::Args, Serialize, Deserialize)]
+#[command(next_help_heading = "Repair")]
+#[serde(default)]
 pub struct RepairFlags {
-    /// `--clean`: bring the take as near to the true movement as its noise allows. It includes `--repair`.
+    /// Bring the take nearest to the true movement: swaps, gaps, spikes, bones, jitter, feet and floor
+    #[arg(long)]
     pub clean: bool,
-    /// `--repair`: replace the samples that are lost or that no body could have made, and no others.
+    /// Replace only the points that are lost or that no body could have made
+    #[arg(long = "repair")]
+    #[serde(rename = "repair")]
     pub as_needed: bool,
-    /// The repairs for the whole take, in any order.
-    pub chosen: Vec<Repair>,
-    /// The longest gap that `FillGaps` fills, in place of the default.
-    pub longest_gap_s: Option<f64>,
-    /// The cutoff of `Smooth`, in place of the default.
-    pub cutoff_hz: Option<f64>,
+    #[arg(long, help = Repair::Unswap.purpose())]
+    pub unswap: bool,
+    #[arg(long, help = Repair::Despike.purpose())]
+    pub despike: bool,
+    /// Fill gaps and lost frames of up to this many seconds [default: 0.33]
+    #[arg(long, value_name = "SECONDS", require_equals = true)]
+    #[serde(with = "flags::switch_or_number")]
+    pub fill_gaps: Option<Option<f64>>,
+    /// Remove jitter above this frequency with a zero-lag Butterworth filter [default: 6]
+    #[arg(long, value_name = "HZ", require_equals = true)]
+    #[serde(with = "flags::switch_or_number")]
+    pub smooth: Option<Option<f64>>,
+    #[arg(long, help = Repair::FixBones.purpose())]
+    pub fix_bones: bool,
+    #[arg(long, help = Repair::Ground.purpose())]
+    pub ground: bool,
+    #[arg(long, help = Repair::LockFeet.purpose())]
+    pub lock_feet: bool,
+}
+
+impl Flags for RepairFlags {
+    fn validate(&self) -> Result<()> {
+        flags::require_within("--fill-gaps", self.fill_gaps.flatten(), 0.001..=1e6)?;
+        flags::require_within("--smooth", self.smooth.flatten(), RATE_RANGE)
+    }
 }
 
 impl RepairFlags {
     pub fn is_empty(&self) -> bool {
-        !self.clean && !self.as_needed && self.chosen.is_empty()
+        *self == Self::default()
     }
 
     pub fn has(&self, repair: Repair) -> bool {
-        self.chosen.contains(&repair)
+        match repair {
+            Repair::Unswap => self.unswap,
+            Repair::Despike => self.despike,
+            Repair::FillGaps => self.fill_gaps.is_some(),
+            Repair::Smooth => self.smooth.is_some(),
+            Repair::FixBones => self.fix_bones,
+            Repair::Ground => self.ground,
+            Repair::LockFeet => self.lock_feet,
+        }
     }
 
     pub fn set(&mut self, repair: Repair, is_on: bool) {
-        self.chosen.retain(|&other| other != repair);
-        self.chosen.extend(is_on.then_some(repair));
-    }
-
-    /// The flags as words of a `convert` command.
-    pub fn words(&self) -> Vec<String> {
-        let chosen = Repair::ALL.into_iter().filter(|&repair| self.has(repair)).map(|repair| {
-            let value = match repair {
-                Repair::FillGaps => self.longest_gap_s,
-                Repair::Smooth => self.cutoff_hz,
-                _ => None,
-            };
-            format!("--{}{}", repair.name(), value.map(|value| format!("={value}")).unwrap_or_default())
-        });
-        let levels = [self.clean.then_some("--clean"), self.as_needed.then_some("--repair")];
-        levels.into_iter().flatten().map(String::from).chain(chosen).collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_words_name_the_chosen_repairs_in_order_with_their_values() {
-        let chosen = vec![Repair::Ground, Repair::Smooth, Repair::Unswap];
-        let mut flags =
-            RepairFlags { clean: false, as_needed: true, chosen, longest_gap_s: Some(2.0), cutoff_hz: Some(4.5) };
-        flags.set(Repair::Unswap, false);
-        assert_eq!(flags.words(), ["--repair", "--smooth=4.5", "--ground"]);
+        match repair {
+            Repair::Unswap => self.unswap = is_on,
+            Repair::Despike => self.despike = is_on,
+            Repair::FillGaps => self.fill_gaps = is_on.then_some(None),
+            Repair::Smooth => self.smooth = is_on.then_some(None),
+            Repair::FixBones => self.fix_bones = is_on,
+            Repair::Ground => self.ground = is_on,
+            Repair::LockFeet => self.lock_feet = is_on,
+        }
     }
 }

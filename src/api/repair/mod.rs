@@ -45,7 +45,7 @@ struct Draft<'a> {
 
 /// Repairs a copy of a take. A repair that cannot apply changes nothing, and says so in its note.
 pub fn repair(recorded: &Recording, flags: &RepairFlags) -> Result<Repaired> {
-    let cutoff_hz = cutoff_for(recorded, flags.cutoff_hz.filter(|_| flags.has(Repair::Smooth)))?;
+    let cutoff_hz = cutoff_for(recorded, flags.smooth.flatten())?;
     let before = check(recorded, &[]);
     let (notes, changes) = Default::default();
     let mut draft = Draft { take: Cow::Borrowed(recorded), report: before.clone(), notes, changes };
@@ -86,8 +86,7 @@ impl Draft<'_> {
 
     /// Bones of one length hide how noisy the sensor was, so jerks that passed for noise can stand out as spikes.
     fn without_late_spikes(self, flags: &RepairFlags, cutoff_hz: f64) -> Self {
-        let chosen = flags.chosen.iter().copied().filter(|&repair| repair == Repair::FixBones).chain([Repair::Despike]);
-        let flags = RepairFlags { chosen: chosen.collect(), ..RepairFlags::default() };
+        let flags = RepairFlags { fix_bones: flags.fix_bones, despike: true, ..RepairFlags::default() };
         let steps: Vec<Step> =
             Repair::ALL.into_iter().filter_map(|repair| Step::plan(repair, &flags, cutoff_hz, &[])).collect();
         let tried = self.clone().after(&steps);

@@ -33,7 +33,7 @@ impl<'a> Step<'a> {
             _ => None,
         });
         let is_chosen = flags.has(repair);
-        let longest_gap_s = flags.longest_gap_s.filter(|_| is_chosen).unwrap_or(gaps.fold(Fix::USUAL_GAP_S, f64::max));
+        let longest_gap_s = flags.fill_gaps.flatten().unwrap_or(gaps.fold(Fix::USUAL_GAP_S, f64::max));
         let is_wanted = is_chosen || (flags.as_needed && !findings.is_empty());
         is_wanted.then_some(Self { repair, is_chosen, as_needed: flags.as_needed, findings, longest_gap_s, cutoff_hz })
     }

@@ -17,6 +17,7 @@ use super::open::ReadFlags;
 use super::repair::RepairFlags;
 use super::save::Format;
 use crate::error::{Error, Result};
+use crate::flags::Flags;
 use crate::read::{Feed, Source};
 use crate::viewer::{Action, Event, Order, PlayOptions, Session, TakeList, ViewOptions, Viewer};
 use folder::Folder;

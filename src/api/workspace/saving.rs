@@ -7,10 +7,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::{Message, Workspace};
 use crate::analysis::words::count;
 use crate::api::convert::{ConvertOptions, FolderJob, convert};
-use crate::api::open::{ReadFlags, open, require_sure};
-use crate::api::save::{Destination, Format, SaveOptions};
+use crate::api::open::ReadFlags;
+use crate::api::recipe::Recipe;
+use crate::api::save::{Format, SaveOptions};
 use crate::api::shell::{command, path_word};
 use crate::error::{Error, Result};
+use crate::flags::Flags;
 use crate::read::{Moment, Source};
 use crate::viewer::{Job, PlacedTake};
 
@@ -75,21 +77,16 @@ impl Workspace {
         if let Some(list) = self.list() {
             inputs.extend(list.rows().iter().map(|row| row.path.clone()).chain([list.file().to_owned()]));
         }
-        let (file, flags, options) =
-            (self.file_of(take).map(Path::to_owned), self.trimmed_flags(take), self.convert_options(None, replace));
-        let (shown, [from, to], path) = (take.as_recorded(), self.viewer().trim_of(take), output.clone());
+        let (source, reading) = match self.file_of(take) {
+            Some(file) => (Source::File(file.to_owned()), self.trimmed_flags(take)),
+            None => {
+                let [from, to] = self.viewer().trim_of(take).map(|frame| frame.map(Moment::Frame));
+                (Source::Loaded(take.as_recorded()), ReadFlags { from, to, ..ReadFlags::default() })
+            }
+        };
+        let (options, path) = (self.convert_options(reading, None, replace), output.clone());
         let job = Job::start(move || {
-            let destination = Destination::open(&path, &options.save, &inputs)?;
-            let take = match file {
-                Some(file) => open(&Source::File(file), &flags.options()?)?,
-                None => {
-                    let mut take = Arc::unwrap_or_clone(shown);
-                    take.keep(from.unwrap_or(0)..to.map_or(take.frame_count(), |last| last + 1));
-                    take
-                }
-            };
-            require_sure(&take)?;
-            let notes = convert(take, destination, &options, None)?.notes_and_losses();
+            let notes = convert(&source, &path, &options, &inputs, drop)?.notes_and_losses();
             Ok([vec![format!("Saved {}.", path.display())], notes].concat().join("\n"))
         });
         Ok(Saving { job, output, takes_done: Arc::default() })
@@ -98,18 +95,17 @@ impl Workspace {
     pub(super) fn export(&self, output: PathBuf, format: Format, replace: bool) -> Result<Saving> {
         let (folder, list) = self.folder().zip(self.list()).ok_or_else(|| Error::new("no folder is open"))?;
         let (folder, review, path) = (folder.to_owned(), list.file().to_owned(), output.clone());
-        let (flags, options) = (self.usual_flags.clone(), self.convert_options(Some(format), replace));
+        let options = self.convert_options(self.usual_flags.clone(), Some(format), replace);
         let takes_done = Arc::<AtomicUsize>::default();
         let counter = Arc::clone(&takes_done);
         let job = Job::start(move || {
-            let job = FolderJob::plan(&folder, &path, Some(&review), &flags, &options)?;
+            let job = FolderJob::plan(&folder, &path, Some(&review), &options)?;
             let mut failures = Vec::new();
-            job.run(
-                None,
+            let summary = job.run(
                 || _ = counter.fetch_add(1, Ordering::Relaxed),
                 |outcome| failures.extend(outcome.converted.err()),
             )?;
-            let done = format!("Exported {} to {}.", count(job.take_count() - failures.len(), "take"), path.display());
+            let done = format!("Exported {} to {}.", count(summary.written, "take"), path.display());
             if failures.is_empty() {
                 return Ok(done);
             }
@@ -119,9 +115,13 @@ impl Workspace {
         Ok(Saving { job, output, takes_done })
     }
 
-    fn convert_options(&self, format: Option<Format>, force: bool) -> ConvertOptions {
+    fn convert_options(&self, reading: ReadFlags, format: Option<Format>, force: bool) -> ConvertOptions {
         let save = SaveOptions { format, force, ..SaveOptions::default() };
-        ConvertOptions { repair: self.repairs().clone(), save, ..ConvertOptions::default() }
+        ConvertOptions {
+            save,
+            changes: None,
+            recipe: Recipe { reading, repairs: self.repairs().clone(), ..Recipe::default() },
+        }
     }
 
     /// The file that holds the whole of a take.

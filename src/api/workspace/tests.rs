@@ -7,7 +7,6 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::api::open::open;
-use crate::api::repair::Repair;
 use crate::demo;
 use crate::model::{Recording, Unit, Verdict};
 use crate::review::{Choice, FILE_NAME};
@@ -62,8 +61,7 @@ impl Day {
     }
 
     fn write(&self, name: &str, take: &Recording) {
-        let destination = crate::api::save::Destination::open(&self.path(name), &Default::default(), &[""; 0]);
-        destination.unwrap().save(take).unwrap();
+        Format::Csv.write(take, &mut fs::File::create(self.path(name)).unwrap()).unwrap();
     }
 }
 
@@ -275,7 +273,7 @@ fn a_repair_is_shown_over_the_original_and_saved_with_the_trim() {
     let mut workspace = day.play(&["takes/b.csv"]);
     let knee = |take: &Recording, frame| take.bodies[0].point(frame, KNEE).unwrap();
     let truth = knee(&day.read("takes/a.csv"), SPIKE_FRAME);
-    workspace.finish(Command::Repair(RepairFlags { chosen: vec![Repair::Despike], ..RepairFlags::default() }));
+    workspace.finish(Command::Repair(RepairFlags { despike: true, ..RepairFlags::default() }));
     let take = &workspace.viewer().takes()[0];
     assert!(knee(&take.recording, SPIKE_FRAME).distance(truth) < 0.02 && take.is_repaired(0, SPIKE_FRAME, KNEE));
     assert!(knee(take.unrepaired(), SPIKE_FRAME).distance(truth) > 0.4);

@@ -7,9 +7,10 @@ use std::process::ExitCode;
 
 use super::print;
 use super::progress::Progress;
-use super::reading::ReadingArgs;
+use crate::api::Notice;
 use crate::api::check::{FileReport, Overview, Survey};
 use crate::api::dataset;
+use crate::api::open::ReadFlags;
 use crate::error::{Error, Result};
 use crate::model::{Kind, Verdict};
 
@@ -39,7 +40,7 @@ pub struct Args {
     #[command(flatten)]
     page: PageArgs,
     #[command(flatten)]
-    reading: ReadingArgs,
+    reading: ReadFlags,
 }
 
 #[derive(Debug, clap::Args)]
@@ -59,14 +60,14 @@ impl PageArgs {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let (files, flags) = (dataset::find(&args.paths), args.reading.flags());
+    let (files, flags) = (dataset::find(&args.paths), &args.reading);
     let inputs: Vec<PathBuf> = files.iter().map(|file| file.path.clone()).chain(flags.files()).collect();
     let mut survey = args.page.survey(&inputs)?;
     let is_one_take = matches!(&args.paths[..], [path] if !dataset::is_data_set(path));
 
-    let progress = Progress::new(files.len(), "files");
-    survey.check_files(&files, &flags, &args.ignore, |report| {
-        progress.advance();
+    let progress = Progress::new();
+    survey.check_files(&files, flags, &args.ignore, |report| {
+        progress.tell(Notice::Advanced { total: files.len(), items: "files" });
         progress.suspend(|| {
             print_problems(report);
             match report.take() {

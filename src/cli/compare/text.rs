@@ -3,16 +3,34 @@
 use glam::{DVec3, Quat};
 
 use crate::analysis::words::{count, percent};
-use crate::api::compare::{Compared, Figures, FolderReport, TakeReport};
+use crate::api::compare::{Figures, FolderReport, Report, TakeReport};
 use crate::cli::print::{BOLD, plain};
 use crate::cli::table::Table;
 
 /// A smaller turn is rounded to nothing.
-const LEAST_TURN_DEG: f32 = 0.05;
+const MIN_TURN_DEG: f32 = 0.05;
 
-pub fn take(Compared { report, ruler, .. }: &Compared) -> String {
-    let TakeReport { offset_s, clock_ratio, figures, .. } = *report;
+/// A paragraph for each take that was named itself, and a table for each folder.
+pub fn describe(report: &Report) -> String {
+    let named = report.takes.iter().filter(|take| take.folder.is_none()).map(take);
+    named.chain(report.folders.iter().map(|own| folder(own, &report.takes))).collect::<Vec<_>>().join("\n\n")
+}
+
+fn take(report: &TakeReport) -> String {
+    let TakeReport { offset_s, clock_ratio, figures, ref ruler, .. } = *report;
     let mut summary = Table::indented();
+    let root = if report.root.is_empty() { "its centre".into() } else { report.root.join(" and ") };
+    let plain_error = ("MPJPE", figures.mpjpe, format!("with each pose measured from {root}, and nothing fitted"));
+    let aligned_errors = [
+        ("aligned MPJPE", figures.aligned_mpjpe, format!("with each pose measured from {root}{}", fitted(report))),
+        ("PA-MPJPE", figures.pa_mpjpe, "with each pose turned, shifted and scaled to fit".into()),
+        ("mean error", figures.mean_error, format!("between the aligned takes{}", fitted(report))),
+    ];
+    for (label, error, meaning) in (!report.mpjpe_is_aligned).then_some(plain_error).into_iter().chain(aligned_errors) {
+        summary.push([label, &error.map_or("none".into(), |error| ruler.precise(error)), &meaning]);
+    }
+    let (joints, frames) = (count(report.joints.len(), "joint"), count(report.frames, "frame"));
+    summary.push(["coverage", &percent(report.coverage), &format!("of the reference's points: {joints} and {frames}")]);
     let start = if offset_s < 0.0 { "it starts before the reference" } else { "it starts after the reference" };
     summary.push(["offset", &format!("{offset_s:+.3} s"), if offset_s.abs() < 5e-4 { "" } else { start }]);
     if report.warped {
@@ -35,15 +53,6 @@ pub fn take(Compared { report, ruler, .. }: &Compared) -> String {
     if report.scale != 1.0 {
         summary.push(["scale", &format!("{:.4}", report.scale), ""]);
     }
-    let (joints, frames, fitted) = (count(report.joints.len(), "joint"), count(report.frames, "frame"), fitted(report));
-    let root = if report.root.is_empty() { "its centre".into() } else { report.root.join(" and ") };
-    for (label, error, meaning) in [
-        ("mean error", figures.mean_error, format!("over {joints} and {frames}{fitted}")),
-        ("MPJPE", figures.mpjpe, format!("with each pose measured from {root}{fitted}")),
-        ("PA-MPJPE", figures.pa_mpjpe, "with each pose turned, shifted and scaled to fit".into()),
-    ] {
-        summary.push([label, &error.map_or("none".into(), |error| ruler.precise(error)), &meaning]);
-    }
 
     let mut joints = Table::indented().with_numbers_in(&[1]);
     for joint in &report.joints {
@@ -54,36 +63,36 @@ pub fn take(Compared { report, ruler, .. }: &Compared) -> String {
 }
 
 /// A row for each take, and one for them all.
-pub fn folder(folder: &FolderReport, takes: &[TakeReport]) -> String {
-    let mut table = Table::headed(["take", "frames", "coverage", "fitted turn", "mean error", "MPJPE", "PA-MPJPE"])
-        .with_numbers_in(&[1, 2, 3, 4, 5, 6]);
-    for take in takes {
-        let ([mean, rooted, procrustes], turn) = (cells(take.figures), format!("{:.1}°", take.turn_deg));
-        table.push([&take.file, &take.frames.to_string(), &percent(take.coverage), &turn, &mean, &rooted, &procrustes]);
+fn folder(folder: &FolderReport, takes: &[TakeReport]) -> String {
+    let headings = ["take", "frames", "coverage", "MPJPE", "aligned MPJPE", "PA-MPJPE", "fitted turn"];
+    let mut table = Table::headed(headings).with_numbers_in(&[1, 2, 3, 4, 5, 6]);
+    for take in takes.iter().filter(|take| take.folder.as_ref() == Some(&folder.folder)) {
+        let [plain, aligned, procrustes] = cells(take.figures, take.mpjpe_is_aligned);
+        let (frames, turn) = (take.frames.to_string(), format!("{:.1}°", take.turn_deg));
+        table.push([&take.file, &frames, &percent(take.coverage), &plain, &aligned, &procrustes, &turn]);
     }
-    let ([mean, rooted, procrustes], all) = (cells(folder.figures), format!("all {}", count(folder.takes, "take")));
-    table.push_styled(BOLD, [&all, &folder.frames.to_string(), "", "", &mean, &rooted, &procrustes]);
-    let is_fitted = takes.iter().any(|take| !fitted(take).is_empty());
-    let advice =
-        "\n\nA fitted turn or scale lowered these errors. To get the MPJPE of papers, add --same-space --offset 0.";
-    format!("{table}{}", if is_fitted { advice } else { "" })
+    let [plain, aligned, procrustes] = cells(folder.figures, folder.mpjpe_is_aligned);
+    let (all, frames) = (format!("all {}", count(folder.takes, "take")), folder.frames.to_string());
+    table.push_styled(BOLD, [&all, &frames, &percent(folder.coverage), &plain, &aligned, &procrustes, ""]);
+    let remark =
+        "\n\nA take has an MPJPE only if it has the joints and the frames of its reference, and no flag fits it.";
+    format!("{table}{}", if folder.mpjpe_is_aligned { remark } else { "" })
 }
 
 /// What was fitted before the figures were taken, since it lowers them.
 fn fitted(take: &TakeReport) -> String {
-    let turn = (take.turn_deg >= LEAST_TURN_DEG).then(|| format!("turn of {:.1}°", take.turn_deg));
+    let turn = (take.turn_deg >= MIN_TURN_DEG).then(|| format!("turn of {:.1}°", take.turn_deg));
     let scale = (take.scale != 1.0).then(|| format!("scale of {:.3}", take.scale));
     let parts: Vec<String> = turn.into_iter().chain(scale).collect();
     if parts.is_empty() { String::new() } else { format!(", after a fitted {}", parts.join(" and ")) }
 }
 
-fn cells(all: Figures) -> [String; 3] {
-    [(all.mean_error_mm, all.mean_error), (all.mpjpe_mm, all.mpjpe), (all.pa_mpjpe_mm, all.pa_mpjpe)].map(|both| {
-        match both {
-            (Some(millimetres), _) => format!("{millimetres:.1} mm"),
-            (None, Some(unitless)) => format!("{unitless:.4}"),
-            (None, None) => "none".into(),
-        }
+fn cells(all: Figures, is_aligned: bool) -> [String; 3] {
+    let plain = if is_aligned { (None, None) } else { (all.mpjpe_mm, all.mpjpe) };
+    [plain, (all.aligned_mpjpe_mm, all.aligned_mpjpe), (all.pa_mpjpe_mm, all.pa_mpjpe)].map(|both| match both {
+        (Some(millimetres), _) => format!("{millimetres:.1} mm"),
+        (None, Some(unitless)) => format!("{unitless:.4}"),
+        (None, None) => "none".into(),
     })
 }
 

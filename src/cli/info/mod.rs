@@ -5,8 +5,8 @@ mod text;
 use std::path::PathBuf;
 
 use super::print;
-use super::reading::ReadingArgs;
 use crate::api::info::info;
+use crate::api::open::ReadFlags;
 use crate::error::Result;
 use crate::read::Source;
 
@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    reading: ReadingArgs,
+    reading: ReadFlags,
 }
 
 pub fn run(args: &Args) -> Result<()> {

@@ -1,0 +1,178 @@
+//! The flags that say how to show takes, for playing and for drawing to a file.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::footage::Video;
+use super::open::ReadFlags;
+use crate::error::Result;
+use crate::flags::{self, Flags};
+use crate::limits::MAX_PICTURE_SIDE;
+use crate::read::Source;
+use crate::viewer::{FOV_RANGE, Layer, Layers, Room, Theme, View, ViewOptions};
+
+/// In degrees.
+const YAW_RANGE: RangeInclusive<f32> = -360.0..=360.0;
+const PITCH_RANGE: RangeInclusive<f32> = -90.0..=90.0;
+
+#[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
+#[command(next_help_heading = "Viewing")]
+#[serde(default)]
+pub struct ViewFlags {
+    /// The width and height of the picture in pixels [default: 1080x720]
+    #[arg(long, value_name = "WxH")]
+    #[serde(with = "flags::text")]
+    pub size: Option<Size>,
+    /// The frame to show first, counting from 0
+    #[arg(long, value_name = "N")]
+    pub frame: Option<usize>,
+    /// Look from this side of the body
+    #[arg(long, ignore_case = true)]
+    pub view: Option<View>,
+    /// Turn the camera this far around the body, from its front towards its left
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true)]
+    pub yaw: Option<f32>,
+    /// Raise the camera this far above the horizon
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true)]
+    pub pitch: Option<f32>,
+    /// The horizontal field of view
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true)]
+    pub fov: Option<f32>,
+    /// Use a parallel projection, with a scale bar
+    #[arg(long)]
+    pub parallel: bool,
+    /// Keep the body centred
+    #[arg(long)]
+    pub track: bool,
+    /// Show the scene as in a mirror; the data stays as it is
+    #[arg(long)]
+    pub mirror_view: bool,
+    /// Draw on a dark or a light background [default: dark]
+    #[arg(long, ignore_case = true)]
+    pub theme: Option<Theme>,
+    /// Draw the room of this floor plan around the take
+    #[arg(long, value_name = "FILE")]
+    pub room: Option<PathBuf>,
+    /// Show 2D keypoints over the video that they were measured in; this needs the ffmpeg program
+    #[arg(long, value_name = "CLIP")]
+    pub video: Option<PathBuf>,
+    /// Pair each pose with a frame this much later in the video, or earlier if it is negative [default: 0]
+    #[arg(long, value_name = "FRAMES", allow_negative_numbers = true)]
+    pub video_offset: Option<i32>,
+    /// The size of the pictures that the tracker saw, if the video has been resized since
+    #[arg(long, value_name = "WxH")]
+    #[serde(with = "flags::text")]
+    pub video_size: Option<Size>,
+    /// Align the other takes with the first, in time and space
+    #[arg(long)]
+    pub align: bool,
+    /// With --align: also speed the other takes up and slow them down, to match two performances of one movement
+    #[arg(long)]
+    pub warp: bool,
+    /// Show the numbers and a plot of this joint
+    #[arg(long, value_name = "JOINT")]
+    #[serde(with = "flags::text")]
+    pub inspect: Option<String>,
+    /// Turn layers on
+    #[arg(long, value_name = "LAYER,...", value_delimiter = ',', ignore_case = true)]
+    pub show: Vec<Layer>,
+    /// Turn layers off
+    #[arg(long, value_name = "LAYER,...", value_delimiter = ',', ignore_case = true)]
+    pub hide: Vec<Layer>,
+}
+
+/// A picture's width and height in pixels.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Size(pub [u32; 2]);
+
+impl Flags for ViewFlags {
+    fn validate(&self) -> Result<()> {
+        flags::require_within("--yaw", self.yaw, YAW_RANGE)?;
+        flags::require_within("--pitch", self.pitch, PITCH_RANGE)?;
+        flags::require_within("--fov", self.fov, FOV_RANGE)?;
+        flags::require_with(("--video-offset", self.video_offset.is_some()), ("--video", self.video.is_some()))?;
+        flags::require_with(("--video-size", self.video_size.is_some()), ("--video", self.video.is_some()))?;
+        flags::require_with(("--warp", self.warp), ("--align", self.align))
+    }
+}
+
+impl ViewFlags {
+    /// Reads the room and the video, if there are any. A video lends its frame rate to `reading`.
+    pub fn options(
+        &self,
+        sources: &[Source],
+        reading: &mut ReadFlags,
+        warn: impl FnMut(String),
+    ) -> Result<ViewOptions> {
+        self.validate()?;
+        let (offset, size) = (self.video_offset.unwrap_or(0), self.video_size.map(|size| size.0));
+        let footage = self.video.as_deref().map(|path| Video { path, offset, size }.open_for(sources, reading));
+        let room = self.room.as_deref().map(Room::load).transpose()?;
+        room.iter().flat_map(|room| room.warnings.clone()).for_each(warn);
+        let defaults = ViewOptions::default();
+        Ok(ViewOptions {
+            size: self.size.map_or(defaults.size, |size| size.0),
+            frame: self.frame,
+            view: self.view,
+            yaw: self.yaw,
+            pitch: self.pitch,
+            fov: self.fov,
+            parallel: self.parallel,
+            track: self.track,
+            mirror: self.mirror_view,
+            theme: self.theme.unwrap_or(defaults.theme),
+            room,
+            footage: footage.transpose()?,
+            align: self.align,
+            warp: self.warp,
+            inspect: self.inspect.clone(),
+            layers: Layers::default().with(&self.show).without(&self.hide),
+        })
+    }
+
+    /// The files that these flags name, which are inputs too.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.room.iter().chain(&self.video).cloned().collect()
+    }
+}
+
+impl FromStr for Size {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_PICTURE_SIDE).contains(side));
+        let size = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+        let usage = || format!("use a width and a height from 1 to {MAX_PICTURE_SIDE} pixels, such as 1920x1080");
+        size.map(Self).ok_or_else(usage)
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.0[0], self.0[1])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_size_is_two_sides_within_the_limit() {
+        assert_eq!(["640x480", "1 X 1"].map(str::parse), [Ok(Size([640, 480])), Ok(Size([1, 1]))]);
+        for text in ["90000x90000", "0x5", "640", "-1x5", "1x2x3"] {
+            assert!(text.parse::<Size>().is_err_and(|error| error.contains("1 to 8192")), "{text}");
+        }
+    }
+
+    #[test]
+    fn what_is_not_a_number_is_in_no_range() {
+        for fov in [f32::NAN, f32::INFINITY, 180.0, 0.0] {
+            assert!(ViewFlags { fov: Some(fov), ..ViewFlags::default() }.validate().is_err());
+        }
+    }
+}
