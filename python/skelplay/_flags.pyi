@@ -14,6 +14,8 @@ class ArrayFlags(TypedDict, total=False):
     unit: str | None
     layout: str | None
     mirror: bool
+    swap_sides: bool
+    keep_sides: bool
     level: bool
     min_confidence: float | None
     from_: int | str | None
@@ -25,6 +27,7 @@ class ReadFlags(ArrayFlags, total=False):
     select: str | None
 
 class RepairFlags(TypedDict, total=False):
+    clean: bool
     repair: bool
     unswap: bool
     despike: bool
@@ -40,7 +43,8 @@ class CompareFlags(TypedDict, total=False):
     same_space: bool
     warp: bool
 
-class SaveFlags(TypedDict, total=False):
+class SaveFlags(RepairFlags, total=False):
+    changes: StrPath | None
     format: str | None
     rig: Literal["native", "humanoid"] | None
     force: bool

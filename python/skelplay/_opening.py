@@ -10,7 +10,7 @@ import numpy as np
 
 from . import _native
 from ._errors import Error, warn
-from ._keywords import spell
+from ._keywords import encode
 from ._take import Take
 
 if TYPE_CHECKING:
@@ -53,14 +53,14 @@ def open(path: StrPath, **flags: Unpack[ReadFlags]) -> Take:
     """Read a take in any format that the `skelplay` command reads.
 
     The keywords are the reading flags: `fps`, `skeleton`, `up`, `unit`, `layout`, `delimiter`, `encoding`, `select`,
-    `mirror`, `level`, `min_confidence`, `from_` and `to`. What they leave open is detected.
+    `mirror`, `swap_sides`, `keep_sides`, `level`, `min_confidence`, `from_` and `to`. The rest is detected.
 
     A file that cannot be read raises `skelplay.Error`. If rows were skipped or a guess is doubtful, a
     `skelplay.TakeWarning` says so.
     """
     path = os.fsdecode(path)
-    recording, files = _native.open(path, spell(flags))
-    return _opened(recording, [path, *files])
+    recording, files, warnings = _native.open(path, encode(flags))
+    return _opened(recording, [path, *files], warnings)
 
 
 def from_array(
@@ -86,11 +86,11 @@ def from_array(
     stamps = [] if times is None else _times(times, values.shape)
     pairs = [] if bones is None else _bones(bones)
     array = RawArray(values.shape, values.tobytes(), values.itemsize == 8, _header(points), names, pairs, stamps)
-    return _opened(*_native.open_array(name, array, spell(flags)))
+    return _opened(*_native.open_array(name, array, encode(flags)))
 
 
-def _opened(recording: _native.Recording, inputs: Iterable[StrPath]) -> Take:
-    warn(recording.warnings(), depth=2)
+def _opened(recording: _native.Recording, inputs: Iterable[StrPath], warnings: list[str]) -> Take:
+    warn(warnings, depth=2)
     return Take(recording, tuple(os.path.join(os.getcwd(), file) for file in inputs))
 
 

@@ -79,7 +79,9 @@ class Comparison:
     mean_error_mm: float | None
     """The mean distance between matching joints, once the take is aligned."""
     mpjpe_mm: float | None
-    """The same after each pose's root is subtracted."""
+    """The mean distance after each pose's root is subtracted. Nothing is fitted, unless `mpjpe_is_aligned`."""
+    aligned_mpjpe_mm: float | None
+    """The same, once the take is aligned."""
     pa_mpjpe_mm: float | None
     """The same after each pose is fitted by itself."""
     offset_s: float
@@ -87,6 +89,9 @@ class Comparison:
     frames: int
     coverage: float
     """The share of the reference's points that the take has."""
+    mpjpe_is_aligned: bool = field(repr=False)
+    """True if the take has other joints or frames than the reference, or a keyword asks to fit it."""
+    aligned_mpjpe: float | None = field(repr=False)
     mean_error: float | None = field(repr=False)
     mpjpe: float | None = field(repr=False)
     pa_mpjpe: float | None = field(repr=False)

@@ -18,7 +18,7 @@ from . import _native
 from ._animation import Animation
 from ._body import Body
 from ._errors import Error, warn
-from ._keywords import spell, words
+from ._keywords import encode
 from ._reports import Comparison, Decision, Event, Finding, Report, from_json
 
 if TYPE_CHECKING:
@@ -119,7 +119,8 @@ class Take:
 
     def check(self, *, ignore: str | Iterable[str] | None = None) -> Report:
         """Look for faults, as `skelplay check` does. `ignore` names kinds of finding to leave out."""
-        kinds = [kind for word in words("ignore", () if ignore is None else ignore) for kind in word.split(",")]
+        words = [ignore] if isinstance(ignore, str) else list(() if ignore is None else ignore)
+        kinds = [kind for word in words for kind in word.split(",")]
         report = json.loads(_native.check(self._recording, kinds))
         return from_json(Report, {**report, "findings": [from_json(Finding, one) for one in report["findings"]]})
 
@@ -131,7 +132,8 @@ class Take:
         seconds), `smooth` (True, or a cutoff in hertz), `fix_bones`, `ground` and `lock_feet`. Add `repair=True`
         for both.
         """
-        recording, notes = _native.repair(self._recording, spell(flags) or [("repair", True)])
+        given = {name: value for name, value in flags.items() if value is not None}
+        recording, notes = _native.repair(self._recording, encode(given or {"repair": True}))
         return Take(recording, self._inputs, [*self.notes, *notes])
 
     def trim(self, start: int = 0, end: int | None = None) -> Take:
@@ -140,7 +142,7 @@ class Take:
         start, end = operator.index(start), last if end is None else operator.index(end)
         if not 0 <= start <= end <= last:
             raise ValueError(f"cannot trim to frames {start} to {end}; the frames are 0 to {last}")
-        return Take(self._recording.trim(start, end), self._inputs, self.notes)
+        return Take(_native.trim(self._recording, start, end), self._inputs, self.notes)
 
     def angles(self, *, body: int | str | None = None) -> dict[str, NDArray[np.floating[Any]]]:
         """Measure joint angles, as `skelplay angles` does.
@@ -156,10 +158,10 @@ class Take:
         """Write the take, as `skelplay convert` does, and return notes such as what the format cannot hold.
 
         The extension chooses the format: .csv, .trc, .c3d, .npy, .npz, .json, .bvh or .glb. An existing file is
-        replaced only with `force=True`, and the take's own file never. The other keywords are `format`, `rig`,
-        `resample`, `body`, `joints`, `drop`, `drop_virtual`, `rename` and `strip_prefix`.
+        replaced only with `force=True`, and the take's own file never. The other keywords are the flags of
+        `convert`, such as `rig`, `resample`, `body`, `joints`, `rename` and the repairs.
         """
-        return _native.save(self._recording, os.fsdecode(path), self._inputs, spell(flags))
+        return _native.save(self._recording, os.fsdecode(path), self._inputs, encode(flags))
 
     def render(self, path: StrPath, *others: Take, **flags: Unpack[RenderFlags]) -> None:
         """Draw the take, with any `others`, to a .png, .gif or .mp4 file, as `skelplay render` does.
@@ -169,11 +171,11 @@ class Take:
         """
         recordings = _told_apart(self, *others)
         inputs = [file for take in (self, *others) for file in take._inputs]
-        warn(_native.render(recordings, os.fsdecode(path), inputs, spell(flags)))
+        warn(_native.render(recordings, os.fsdecode(path), inputs, encode(flags)))
 
     def animate(self, *others: Take, **flags: Unpack[ViewFlags]) -> Animation:
         """Draw the whole take, with any `others`, as a GIF for a notebook. The keywords are those of `render`."""
-        gif, warnings = _native.animate(_told_apart(self, *others), spell({"size": ANIMATION_SIZE, **flags}))
+        gif, warnings = _native.animate(_told_apart(self, *others), encode({"size": ANIMATION_SIZE, **flags}))
         warn(warnings)
         return Animation(gif, "; ".join(take._summary() for take in (self, *others)))
 
@@ -192,7 +194,7 @@ class Take:
         # Only this needs `subprocess`, which is slow to import.
         from ._window import show
 
-        show(recordings, spell(flags))
+        show(recordings, encode(flags))
 
     def __repr__(self) -> str:
         return f"<skelplay.Take {self._summary()}>"
@@ -202,8 +204,8 @@ class Take:
 
     def _repr_html_(self) -> str:
         is_long = self.duration > PREVIEW_SECONDS
-        shown = self._recording.trim(0, self._recording.frame_at(PREVIEW_SECONDS)) if is_long else self._recording
-        gif, _ = _native.animate([shown], spell({"size": ANIMATION_SIZE}))
+        shown = self.trim(0, self._recording.frame_at(PREVIEW_SECONDS)) if is_long else self
+        gif, _ = _native.animate([shown._recording], encode({"size": ANIMATION_SIZE}))
         part = f". These are the first {PREVIEW_SECONDS} s; animate() draws it all." if is_long else ""
         return Animation(gif, self._summary() + part)._repr_html_()
 
@@ -214,14 +216,13 @@ class Take:
 
 
 def compare(reference: Take, take: Take, **flags: Unpack[CompareFlags]) -> Comparison:
-    """Align a take with a reference and measure the error that remains, as `skelplay compare` does.
+    """Measure a take against a reference, as `skelplay compare` does.
 
     `offset` gives the seconds by which the take starts after the reference, in place of finding them. `same_space`
-    fits no transform, `scale` fits a size too, and `warp` lets the pace vary. For the MPJPE of a prediction, give
-    `same_space=True, offset=0`.
+    fits no transform, `scale` fits a size too, and `warp` lets the pace vary.
     """
     recordings = _recordings(reference, take)
-    comparison = from_json(Comparison, json.loads(_native.compare(recordings[0], recordings[1], spell(flags))))
+    comparison = from_json(Comparison, json.loads(_native.compare(recordings[0], recordings[1], encode(flags))))
     warn([f"{take.name}: {text}" for text in comparison.warnings])
     return comparison
 

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from . import _native
 from ._errors import Error, warn
-from ._keywords import Keywords
 
 # The folder on the path makes it this copy of the package, wherever the script has found it.
 PROGRAM = "import sys; sys.path.insert(0, sys.argv[1]); from skelplay._program import play; play()"
@@ -19,7 +18,7 @@ INTERRUPTED_STATUS = 130
 WARNING_PREFIX = "warning: "
 
 
-def show(takes: list[_native.Recording], keywords: Keywords) -> None:
+def show(takes: list[_native.Recording], keywords: str) -> None:
     _native.check_play_keywords(keywords)
     if not _native.has_display() and not os.isatty(STANDARD_OUTPUT):
         raise Error("there is no display and no terminal to play in; draw to a file with take.render('take.gif')")

@@ -1,31 +1,23 @@
-//! What the commands do, to takes that are in memory. Reports go to Python as the commands' own JSON.
+//! The jobs of `api`, on takes that are in memory. Reports go to Python as the commands' own JSON.
 
-use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use skelplay::internals::api::convert::{Selection, convert};
-use skelplay::internals::api::open::require_sure;
-use skelplay::internals::api::render::{RenderOptions, Rendering};
-use skelplay::internals::api::save::Destination;
-use skelplay::internals::cli::aligning::AligningArgs;
-use skelplay::internals::cli::repairing::RepairArgs;
+use skelplay::internals::api::compare::AlignFlags;
+use skelplay::internals::api::convert::{ConvertOptions, convert};
+use skelplay::internals::api::open::ReadFlags;
+use skelplay::internals::api::recipe::{Recipe, Selection};
+use skelplay::internals::api::render::RenderFlags;
+use skelplay::internals::api::{self, Notice};
 use skelplay::internals::read::Source;
-use skelplay::internals::{api, cli, interrupt, model};
 
 use crate::array::Array;
-use crate::errors::{failure, refusal};
-use crate::keywords::{Function, Keywords, flag_word};
+use crate::errors::{failure, raised};
+use crate::keywords::{is_of, options};
 use crate::recording::Recording;
 use crate::worker;
-
-const REPAIR: Function = Function { name: "repair", without: &[] };
-const COMPARE: Function = Function { name: "compare", without: &[] };
-const SAVE: Function = Function { name: "save", without: &["Reading", "Repair", "output", "review"] };
-const RENDER: Function = Function { name: "render", without: &["Reading", "output"] };
-const ANIMATE: Function = Function { name: "animate", without: &["Reading", "output", "force", "sheet"] };
 
 /// Whole sentences for the user.
 type Notes = Vec<String>;
@@ -42,52 +34,51 @@ pub fn check(py: Python, take: &Recording, ignore: Vec<String>) -> PyResult<Stri
 }
 
 #[pyfunction]
-pub fn repair(py: Python, take: &Recording, keywords: Keywords) -> PyResult<(Recording, Notes)> {
-    let (take, flags) = (take.0.clone(), REPAIR.parse::<RepairArgs>(&[], &keywords)?.flags());
-    if flags.is_empty() {
+pub fn repair(py: Python, take: &Recording, keywords: &str) -> PyResult<(Recording, Notes)> {
+    let is_no_repair =
+        |keyword: &str| is_of::<ReadFlags>(keyword) || is_of::<Selection>(keyword) || keyword == "resample";
+    let (source, recipe) = (take.source(), options::<Recipe>("repair", keywords, is_no_repair)?);
+    if !recipe.mends() {
         return Err(PyValueError::new_err("no repair is turned on; give no keyword to mend what check() finds"));
     }
     worker::run(py, move || {
-        let repaired = api::repair::repair(&take, &flags).map_err(refusal)?;
-        let notes = repaired.notes.iter().map(|note| note.text.clone()).chain([repaired.verdicts()]).collect();
-        Ok((repaired.take.into(), notes))
+        let prepared = recipe.prepare(&source, |_| Ok(()), |_| Ok(())).map_err(raised)?;
+        Ok((prepared.take.into(), prepared.notes))
     })
+}
+
+/// The frames from `start` to `end`, both included.
+#[pyfunction]
+pub fn trim(py: Python, take: &Recording, start: usize, end: usize) -> PyResult<Recording> {
+    let (source, recipe) = (take.source(), Recipe::of_frames(Some(start), Some(end)));
+    worker::run(py, move || Ok(recipe.prepare(&source, |_| Ok(()), |_| Ok(())).map_err(raised)?.take.into()))
 }
 
 #[pyfunction]
 pub fn angles(py: Python, take: &Recording, body: Option<String>) -> PyResult<(Vec<(String, Array)>, Notes)> {
-    let take = take.0.clone();
+    let (source, recipe) =
+        (take.source(), Recipe { selection: Selection { body, ..Selection::default() }, ..Recipe::default() });
     worker::run(py, move || {
-        require_sure(&take).map_err(failure)?;
-        let mut take = Arc::unwrap_or_clone(take);
-        Selection { body, ..Selection::default() }.resolve(&take).map_err(refusal)?.apply(&mut take);
-        let angles = api::angles::measure(&take).map_err(failure)?;
-        let columns = angles.columns().map(|(name, degrees)| (name, Array::of(degrees.to_vec())));
-        Ok((columns.collect(), angles.warnings.iter().map(|text| format!("{}: {text}", take.name)).collect()))
+        let mut warnings = Vec::new();
+        let angles = api::angles::angles(&source, &recipe, None, false, |text| warnings.push(text)).map_err(raised)?;
+        Ok((angles.columns().map(|(name, degrees)| (name, Array::of(degrees.to_vec()))).collect(), warnings))
     })
 }
 
 #[pyfunction]
-pub fn compare(py: Python, reference: &Recording, take: &Recording, keywords: Keywords) -> PyResult<String> {
-    let args: AligningArgs = COMPARE.parse(&["reference".as_ref(), "take".as_ref()], &keywords)?;
-    let options = args.options().map_err(refusal)?.remove(0);
+pub fn compare(py: Python, reference: &Recording, take: &Recording, keywords: &str) -> PyResult<String> {
+    let aligning = options::<AlignFlags>("compare", keywords, |_| false)?.options(1).map_err(raised)?.remove(0);
     let (reference, take) = (reference.0.clone(), take.0.clone());
     worker::run(py, move || {
-        let compared = api::compare::compare(&reference, Arc::unwrap_or_clone(take), &options).map_err(failure)?;
-        serde_json::to_string(&compared.report).map_err(failure)
+        let scored = api::compare::score(&reference, Arc::unwrap_or_clone(take), &aligning).map_err(failure)?;
+        serde_json::to_string(&scored.report).map_err(failure)
     })
 }
 
 #[pyfunction]
-pub fn save(py: Python, take: &Recording, path: PathBuf, inputs: Vec<PathBuf>, keywords: Keywords) -> PyResult<Notes> {
-    let options = SAVE.parse::<cli::convert::Args>(&[&flag_word("output", &path)], &keywords)?.options();
-    let take = take.0.clone();
-    worker::run(py, move || {
-        let destination = Destination::open(&path, &options.save, &inputs).map_err(refusal)?;
-        require_sure(&take).map_err(failure)?;
-        options.selection.resolve(&take).map_err(refusal)?;
-        Ok(convert(Arc::unwrap_or_clone(take), destination, &options, None).map_err(failure)?.notes_and_losses())
-    })
+pub fn save(py: Python, take: &Recording, path: PathBuf, inputs: Vec<PathBuf>, keywords: &str) -> PyResult<Notes> {
+    let (source, options) = (take.source(), options::<ConvertOptions>("save", keywords, is_of::<ReadFlags>)?);
+    worker::run(py, move || Ok(convert(&source, &path, &options, &inputs, drop).map_err(raised)?.notes_and_losses()))
 }
 
 #[pyfunction]
@@ -96,47 +87,37 @@ pub fn render(
     takes: Vec<PyRef<Recording>>,
     path: PathBuf,
     inputs: Vec<PathBuf>,
-    keywords: Keywords,
+    keywords: &str,
 ) -> PyResult<Notes> {
-    let (args, takes) = (render_args(&RENDER, &path, &keywords)?, shared(&takes));
+    let (sources, flags) = (sources(&takes), options::<RenderFlags>("render", keywords, |_| false)?);
     worker::run(py, move || {
-        let options = render_options(&args, &takes)?;
-        let target = args.target(&options, &inputs).map_err(refusal)?;
-        let rendering = rendering(takes, options)?;
-        let warnings = rendering.warnings();
-        rendering.save(target, until_cancelled).map(|()| warnings).map_err(failure)
+        let mut warnings = Vec::new();
+        api::render::render(&sources, &path, &flags, &ReadFlags::default(), &inputs, collect(&mut warnings))
+            .map_err(raised)?;
+        Ok(warnings)
     })
 }
 
 /// The bytes of a GIF.
 #[pyfunction]
-pub fn animate(py: Python, takes: Vec<PyRef<Recording>>, keywords: Keywords) -> PyResult<(Vec<u8>, Notes)> {
-    let (args, takes) = (render_args(&ANIMATE, Path::new("unused.gif"), &keywords)?, shared(&takes));
+pub fn animate(py: Python, takes: Vec<PyRef<Recording>>, keywords: &str) -> PyResult<(Vec<u8>, Notes)> {
+    let is_for_files = |keyword: &str| ["force", "sheet"].contains(&keyword);
+    let (sources, flags) = (sources(&takes), options::<RenderFlags>("animate", keywords, is_for_files)?);
     worker::run(py, move || {
-        let options = render_options(&args, &takes)?;
-        let rendering = rendering(takes, options)?;
-        let warnings = rendering.warnings();
-        Ok((rendering.into_gif(until_cancelled).map_err(failure)?, warnings))
+        let mut warnings = Vec::new();
+        let gif = api::render::animate(&sources, &flags, collect(&mut warnings)).map_err(raised)?;
+        Ok((gif, warnings))
     })
 }
 
-fn render_args(function: &Function, path: &Path, keywords: &Keywords) -> PyResult<cli::render::Args> {
-    function.parse(&[&flag_word("output", path)], keywords)
+pub fn sources(takes: &[PyRef<Recording>]) -> Vec<Source> {
+    takes.iter().map(|take| take.source()).collect()
 }
 
-fn render_options(args: &cli::render::Args, takes: &[Arc<model::Recording>]) -> PyResult<RenderOptions> {
-    let sources: Vec<_> = takes.iter().cloned().map(Source::Loaded).collect();
-    Ok(args.options(&sources).map_err(failure)?.0)
-}
-
-fn shared(takes: &[PyRef<Recording>]) -> Vec<Arc<model::Recording>> {
-    takes.iter().map(|take| take.0.clone()).collect()
-}
-
-fn rendering(takes: Vec<Arc<model::Recording>>, options: RenderOptions) -> PyResult<Rendering> {
-    Rendering::of(takes.into_iter().map(Arc::unwrap_or_clone).collect(), options).map_err(refusal)
-}
-
-fn until_cancelled(_done: usize, _total: usize) -> ControlFlow<()> {
-    if interrupt::stop_if_cancelled().is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+fn collect(warnings: &mut Notes) -> impl FnMut(Notice) {
+    |notice| {
+        if let Notice::Warning(text) = notice {
+            warnings.push(text);
+        }
+    }
 }

@@ -1,86 +1,52 @@
-//! Python's keywords, spelled as the command line's flags and read by its parsers.
+//! Python's keywords as skelplay's typed options.
 
-use std::ffi::{OsStr, OsString};
-
-use clap::{Arg, ArgAction, Command};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
+use serde_json::{Map, Value};
+use skelplay::internals::flags::{Flags, keywords};
 
-pub type Keywords = Vec<(String, Value)>;
-
-/// What `_keywords.py` makes of a keyword's value.
-#[derive(FromPyObject)]
-pub enum Value {
-    Switch(bool),
-    Words(Vec<OsString>),
-}
-
-/// A Python function whose keywords are a command's flags.
-pub struct Function {
-    pub name: &'static str,
-    /// The flags, and the headings of `--help`, that make no sense for it.
-    pub without: &'static [&'static str],
-}
-
-impl Function {
-    /// `given` are the words of the command that are no keywords, such as its output.
-    pub fn parse<A: clap::Args>(&self, given: &[&OsStr], keywords: &Keywords) -> PyResult<A> {
-        let mut command = A::augment_args(Command::new(self.name)).no_binary_name(true).disable_help_flag(true);
-        command.build();
-        let flags: Vec<Arg> = command.get_arguments().filter(|flag| self.offers(flag)).cloned().collect();
-        let mut words: Vec<OsString> = given.iter().map(OsString::from).collect();
-        for (name, value) in keywords {
-            let flag = flags.iter().find(|flag| keyword(flag) == *name).ok_or_else(|| self.unknown(name, &flags))?;
-            words.extend(spell(flag, value)?);
+/// The options of `function`, from the JSON object that `_keywords.py` makes of its keywords. It does not take those
+/// that `is_left_out`.
+pub fn options<T: Flags>(function: &str, json: &str, is_left_out: impl Fn(&str) -> bool) -> PyResult<T> {
+    let mut given: Map<String, Value> =
+        serde_json::from_str(json).map_err(|error| PyValueError::new_err(error.to_string()))?;
+    let mut defaults = keywords(&T::default());
+    defaults.retain(|keyword, _| !is_left_out(keyword));
+    for (keyword, value) in &mut given {
+        let Some(default) = defaults.get(keyword) else {
+            let known = defaults.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
+            let complaint = format!("{function}() got an unexpected keyword argument '{keyword}'; it takes {known}");
+            return Err(PyTypeError::new_err(complaint));
+        };
+        if default.is_array() && !value.is_array() {
+            *value = items(value.take());
         }
-        let parsed = command.try_get_matches_from(words).and_then(|matches| A::from_arg_matches(&matches));
-        parsed.map_err(|error| PyValueError::new_err(reword(&error, &flags)))
+        // Each is tried alone, so that the error can name it.
+        typed::<T>(Map::from_iter([(keyword.clone(), value.clone())])).map_err(|cause| {
+            match cause.starts_with("invalid type") {
+                true => PyTypeError::new_err(format!("{keyword}: {cause}")),
+                false => PyValueError::new_err(format!("{keyword}: {cause}")),
+            }
+        })?;
     }
-
-    fn offers(&self, flag: &Arg) -> bool {
-        let is_left_out = |name| self.without.contains(&name);
-        flag.get_long().is_some_and(|name| !is_left_out(name)) && !flag.get_help_heading().is_some_and(is_left_out)
-    }
-
-    fn unknown(&self, name: &str, flags: &[Arg]) -> PyErr {
-        let (function, known) = (self.name, flags.iter().map(keyword).collect::<Vec<_>>().join(", "));
-        PyTypeError::new_err(format!("{function}() got an unexpected keyword argument '{name}'; it takes {known}"))
-    }
+    let options: T = typed(given).map_err(PyValueError::new_err)?;
+    options.validate().map_err(|error| PyValueError::new_err(error.to_string()))?;
+    Ok(options)
 }
 
-/// A flag with its value as one word, so that no value is taken for a flag.
-pub fn flag_word(name: &str, value: impl AsRef<OsStr>) -> OsString {
-    [OsStr::new("--"), name.as_ref(), "=".as_ref(), value.as_ref()].into_iter().collect()
+/// Whether `T` has this keyword.
+pub fn is_of<T: Flags>(keyword: &str) -> bool {
+    keywords(&T::default()).contains_key(keyword)
 }
 
-fn keyword(flag: &Arg) -> String {
-    match flag.get_long().unwrap_or_default() {
-        "from" => "from_".to_owned(),
-        name => name.replace('-', "_"),
+fn typed<T: Flags>(keywords: Map<String, Value>) -> Result<T, String> {
+    serde_json::from_value(Value::Object(keywords)).map_err(|error| error.to_string())
+}
+
+/// One value stands for a list of one, and text is split at commas as a flag's is. An edit has commas of its own.
+fn items(value: Value) -> Value {
+    match value {
+        Value::String(text) if !text.contains('@') => text.split(',').collect(),
+        value => Value::Array(vec![value]),
     }
-}
-
-fn spell(flag: &Arg, value: &Value) -> PyResult<Vec<OsString>> {
-    let (name, counts) = (flag.get_long().unwrap_or_default(), flag.get_num_args().unwrap_or_default());
-    let wanted = match value {
-        Value::Switch(is_on) if counts.min_values() == 0 => {
-            return Ok(is_on.then(|| format!("--{name}").into()).into_iter().collect());
-        }
-        Value::Switch(_) => "a value, not True or False",
-        Value::Words(_) if !counts.takes_values() => "True or False",
-        Value::Words(words) if words.len() != 1 && !matches!(flag.get_action(), ArgAction::Append) => "one value",
-        Value::Words(words) => return Ok(words.iter().map(|word| flag_word(name, word)).collect()),
-    };
-    Err(PyTypeError::new_err(format!("{} takes {wanted}", keyword(flag))))
-}
-
-/// The parser's complaint without its usage, and with keywords in place of flags.
-fn reword(error: &clap::Error, flags: &[Arg]) -> String {
-    let text = error.to_string();
-    let complaint =
-        text.trim_end().trim_start_matches("error: ").split("\n\n").next().unwrap_or_default().replace("\n  ", " ");
-    // `--mirror` is the start of `--mirror-view`, so the longest spelling goes first.
-    let mut names: Vec<_> = flags.iter().map(|flag| (flag.to_string(), keyword(flag))).collect();
-    names.sort_by_key(|(spelling, _)| std::cmp::Reverse(spelling.len()));
-    names.iter().fold(complaint, |text, (spelling, keyword)| text.replace(spelling, keyword))
 }

@@ -6,22 +6,19 @@ use std::sync::Arc;
 use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
+use skelplay::internals::analysis::words::doubt;
 use skelplay::internals::api::dataset::{self, Found};
 use skelplay::internals::api::open::{self as api, Metadata, ReadFlags, Stamps, Tensor, Values};
-use skelplay::internals::cli::reading::ReadingArgs;
-use skelplay::internals::model::Body;
+use skelplay::internals::model::{self, Body};
 use skelplay::internals::read::{ReadOptions, Source};
 
 use crate::errors::{failure, refusal};
-use crate::keywords::{Function, Keywords};
+use crate::keywords;
 use crate::recording::Recording;
 use crate::worker;
 
-const OPEN: Function = Function { name: "open", without: &[] };
-const FROM_ARRAY: Function = Function { name: "from_array", without: &["delimiter", "encoding", "select"] };
-
-/// A take, and the files that its keywords named.
-type Opened = (Recording, Vec<PathBuf>);
+/// A take, the files that its keywords named, and its warnings.
+type Opened = (Recording, Vec<PathBuf>, Vec<String>);
 
 /// The `RawArray` of `_opening.py`.
 #[derive(FromPyObject)]
@@ -53,23 +50,32 @@ pub fn find(py: Python, folder: PathBuf) -> PyResult<(Vec<PathBuf>, Vec<String>)
 }
 
 #[pyfunction]
-pub fn open(py: Python, path: PathBuf, keywords: Keywords) -> PyResult<Opened> {
-    let flags = OPEN.parse::<ReadingArgs>(&[], &keywords)?.flags();
+pub fn open(py: Python, path: PathBuf, keywords: &str) -> PyResult<Opened> {
+    let flags = keywords::options("open", keywords, |_| false)?;
     worker::run(py, move || {
         let take = api::open(&Source::File(path), &options(&flags)?).map_err(failure)?;
-        Ok((take.into(), flags.files()))
+        Ok(opened(take, &flags))
     })
 }
 
 #[pyfunction]
-pub fn open_array(py: Python, name: String, array: RawArray, keywords: Keywords) -> PyResult<Opened> {
-    let flags = FROM_ARRAY.parse::<ReadingArgs>(&[], &keywords)?.flags();
+pub fn open_array(py: Python, name: String, array: RawArray, keywords: &str) -> PyResult<Opened> {
+    let flags =
+        keywords::options("from_array", keywords, |keyword| ["delimiter", "encoding", "select"].contains(&keyword))?;
     worker::run(py, move || {
         let (joints, bones) = (array.joints.clone(), array.bones.clone());
         let mut take = api::open_tensor(&name, array.into_tensor()?, &options(&flags)?).map_err(refusal)?;
         take.bodies.iter_mut().try_for_each(|body| insist_on(&joints, &bones, body))?;
-        Ok((take.into(), flags.files()))
+        Ok(opened(take, &flags))
     })
+}
+
+/// The warnings are given once, and not again by each job.
+fn opened(mut take: model::Recording, flags: &ReadFlags) -> Opened {
+    take.warnings.extend(take.reading.doubts().map(doubt));
+    let warnings = api::warnings(&take).collect();
+    take.warnings.clear();
+    (take.into(), flags.files(), warnings)
 }
 
 /// Detection weighs the names and bones in a file, and may drop them. The caller's own must all be used.

@@ -3,17 +3,14 @@
 use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use pyo3::prelude::*;
-use skelplay::internals::read::Source;
-use skelplay::internals::{cli, model, window};
+use skelplay::internals::{cli, window};
 
 use crate::errors::failure;
-use crate::keywords::{Function, Keywords};
+use crate::jobs::sources;
+use crate::keywords::options;
 use crate::recording::Recording;
-
-const SHOW: Function = Function { name: "show", without: &["Reading", "file", "review", "follow", "history"] };
 
 /// Returns the exit status.
 #[pyfunction]
@@ -31,20 +28,13 @@ pub fn has_display() -> bool {
 
 /// Lets the caller of `show` hear of a wrong keyword before another process is started.
 #[pyfunction]
-pub fn check_play_keywords(keywords: Keywords) -> PyResult<()> {
-    SHOW.parse::<cli::play::Args>(&[], &keywords).map(drop)
+pub fn check_play_keywords(keywords: &str) -> PyResult<()> {
+    options::<cli::play::Args>("show", keywords, |_| false).map(drop)
 }
 
 #[pyfunction]
-pub fn play(takes: Vec<PyRef<Recording>>, keywords: Keywords) -> PyResult<()> {
-    let args = SHOW.parse(&[], &keywords)?;
-    // The warnings were given when the take was opened.
-    let source = |take: &PyRef<Recording>| {
-        let mut take = model::Recording::clone(&take.0);
-        take.warnings.clear();
-        Source::Loaded(Arc::new(take))
-    };
-    let sources = takes.iter().map(source).collect();
+pub fn play(takes: Vec<PyRef<Recording>>, keywords: &str) -> PyResult<()> {
+    let args = options("show", keywords, |_| false)?;
     cli::exit_on_interrupt();
-    cli::play::play(sources, &args).map_err(failure)
+    cli::play::play(sources(&takes), &args).map_err(failure)
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use skelplay::internals::analysis::words::doubt;
 use skelplay::internals::model::{self, Body};
+use skelplay::internals::read::Source;
 
 use crate::array::Array;
 use crate::errors::failure;
@@ -63,12 +63,6 @@ impl Recording {
         Array::within(&self.0, model::Recording::times)
     }
 
-    /// Those of reading it, and the doubts about how it was read.
-    fn warnings(&self) -> Vec<String> {
-        let all = self.0.warnings.iter().cloned().chain(self.0.reading.doubts().map(doubt));
-        all.map(|text| format!("{}: {text}", self.0.name)).collect()
-    }
-
     fn decisions(&self) -> PyResult<String> {
         serde_json::to_string(&self.0.reading.decisions).map_err(failure)
     }
@@ -109,20 +103,6 @@ impl Recording {
         self.0.frame_at(elapsed)
     }
 
-    /// The frames from `start` to `end`, both included, with the bodies that are in them.
-    fn trim(&self, py: Python, start: usize, end: usize) -> PyResult<Self> {
-        let whole = self.0.clone();
-        worker::run(py, move || {
-            let mut take = Arc::unwrap_or_clone(whole);
-            take.keep(start..end + 1);
-            let is_seen = |body: &Body| body.frames().any(|frame| !body.pose(frame).is_empty());
-            if take.bodies.iter().any(is_seen) {
-                take.bodies.retain(is_seen);
-            }
-            Ok(take.into())
-        })
-    }
-
     fn renamed(&self, name: String) -> Self {
         let mut take = model::Recording::clone(&self.0);
         take.name = name;
@@ -143,6 +123,10 @@ impl Recording {
 }
 
 impl Recording {
+    pub fn source(&self) -> Source {
+        Source::Loaded(self.0.clone())
+    }
+
     fn body(&self, index: usize) -> PyResult<&Body> {
         self.0.bodies.get(index).ok_or_else(|| PyIndexError::new_err("there is no such body"))
     }

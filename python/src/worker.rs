@@ -17,26 +17,25 @@ const PATIENCE: Duration = Duration::from_millis(200);
 /// What the command's main thread has.
 const STACK_BYTES: usize = 8 << 20;
 
-/// Rayon's global pool would not do: a forked process inherits it without its threads, and waits for ever.
+/// Threads that run one job at a time, so that all of them can be told to stop. Rayon's global pool would not do
+/// either way: a forked process inherits it without its threads, and waits for ever.
 struct Pool {
     process: u32,
+    cancellation: Cancellation,
     threads: ThreadPool,
 }
 
 pub fn run<T: Send + 'static>(py: Python, job: impl FnOnce() -> PyResult<T> + Send + 'static) -> PyResult<T> {
-    let (cancellation, (sender, mut outcome)) = (Cancellation::default(), mpsc::channel());
-    let own_cancellation = cancellation.clone();
-    spawn(py, move || _ = sender.send(own_cancellation.run(job)))?;
+    let (pool, (sender, mut outcome)) = (idle_pool(py)?, mpsc::channel());
+    pool.threads.spawn(move || _ = sender.send(std::panic::catch_unwind(std::panic::AssertUnwindSafe(job))));
     loop {
         if let Some(outcome) = wait(py, &mut outcome, POLL_INTERVAL) {
+            idle_pools(py).push(pool);
             return outcome.map_err(bug)?;
         }
         if let Err(interrupt) = py.check_signals() {
-            cancellation.cancel();
-            if wait(py, &mut outcome, PATIENCE).is_none() {
-                // Later calls must not queue behind it. The old threads end when their jobs do.
-                pool(py).take();
-            }
+            pool.cancellation.cancel();
+            wait(py, &mut outcome, PATIENCE);
             return Err(interrupt);
         }
     }
@@ -46,20 +45,21 @@ fn wait<T: Send>(py: Python, outcome: &mut Receiver<T>, longest: Duration) -> Op
     py.detach(move || outcome.recv_timeout(longest).ok())
 }
 
-fn spawn(py: Python, job: impl FnOnce() + Send + 'static) -> PyResult<()> {
-    let (mut pool, process) = (pool(py), std::process::id());
+fn idle_pool(py: Python) -> PyResult<Pool> {
+    let (mut idle, process) = (idle_pools(py), std::process::id());
     // Dropping a parent's pool would signal threads that do not exist here.
-    std::mem::forget(pool.take_if(|pool| pool.process != process));
-    if pool.is_none() {
-        *pool =
-            Some(Pool { process, threads: ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().map_err(failure)? });
+    idle.extract_if(.., |pool| pool.process != process).for_each(std::mem::forget);
+    if let Some(pool) = idle.pop() {
+        return Ok(pool);
     }
-    pool.as_ref().expect("it has just been made").threads.spawn(job);
-    Ok(())
+    let cancellation = Cancellation::default();
+    let shared = cancellation.clone();
+    let threads = ThreadPoolBuilder::new().stack_size(STACK_BYTES).start_handler(move |_| shared.govern_this_thread());
+    Ok(Pool { process, cancellation, threads: threads.build().map_err(failure)? })
 }
 
-/// It is locked only with the GIL, which `os.fork` holds too, so no child inherits it locked.
-fn pool(_: Python) -> MutexGuard<'static, Option<Pool>> {
-    static POOL: Mutex<Option<Pool>> = Mutex::new(None);
-    POOL.lock().unwrap_or_else(PoisonError::into_inner)
+/// They are locked only with the GIL, which `os.fork` holds too, so no child inherits them locked.
+fn idle_pools(_: Python) -> MutexGuard<'static, Vec<Pool>> {
+    static POOLS: Mutex<Vec<Pool>> = Mutex::new(Vec::new());
+    POOLS.lock().unwrap_or_else(PoisonError::into_inner)
 }

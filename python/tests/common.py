@@ -31,6 +31,11 @@ def finish(script):
     return printed.splitlines()
 
 
+def is_writing(process, folder):
+    """Whether the process has an output open in the folder. It has no name until it is whole."""
+    return any(link.resolve().parent == folder.resolve() for link in Path(f"/proc/{process.pid}/fd").iterdir())
+
+
 def wait_for(find):
     deadline = time.monotonic() + PATIENCE_S
     while not (found := find()):

@@ -2,6 +2,7 @@
 
 import importlib.metadata
 import inspect
+import json
 import re
 import shutil
 import signal
@@ -12,9 +13,13 @@ from pathlib import Path
 import pytest
 
 import skelplay
-from common import COMMAND, DEMO, PATIENCE_S, REPOSITORY, command, finish, wait_for
+from common import COMMAND, DEMO, PATIENCE_S, REPOSITORY, command, finish, is_writing, wait_for
 
 MANUAL = (REPOSITORY / "docs/python.md").read_text()
+
+
+def examples(page):
+    return re.findall(r"```python\n(.*?)```", page, re.DOTALL)
 
 
 def test_the_command_has_the_usual_exit_statuses(flawed):
@@ -33,7 +38,7 @@ def test_the_command_works_in_a_pipe():
 
 def test_the_command_cleans_up_on_ctrl_c(folder):
     with subprocess.Popen([COMMAND, "render", "-o", "slow.gif", "--speed", "0.01"]) as program:
-        wait_for(lambda: list(folder.iterdir()))
+        wait_for(lambda: is_writing(program, folder))
         program.send_signal(signal.SIGINT)
         assert program.wait(PATIENCE_S) == 130
     assert list(folder.iterdir()) == []
@@ -63,16 +68,26 @@ def test_every_public_name_has_a_docstring_and_is_in_the_manual():
 
 
 @pytest.mark.display
-def test_the_examples_of_the_manual_run(start, flawed, folder):
-    (folder / "takes").mkdir()
-    for source, name in [(flawed, "take.csv"), (DEMO, "truth.csv"), (flawed, "takes/a.csv"), (DEMO, "takes/b.csv")]:
-        shutil.copy(source, name)
-    Path("takes/c.csv").write_text("time,Head_x,Head_y,Head_z\n")
-    *session, script = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
+def test_the_examples_of_the_manual_run(start, flawed):
+    shutil.copy(flawed, "take.csv")
+    shutil.copy(DEMO, "truth.csv")
+    session = "".join(examples(MANUAL))
     # Nobody is there to close the windows.
-    unattended = re.sub(r"(\.show\(.*)\)", r"\1, screenshot='shown.png', force=True)", "".join(session))
-    promised = re.findall(r"^print\(.*  # (.*)$", "".join(session), re.MULTILINE)
+    unattended = re.sub(r"(\.show\(.*)\)", r"\1, screenshot='shown.png', force=True)", session)
+    promised = re.findall(r"^print\(.*  # (.*)$", session, re.MULTILINE)
     printed = finish(start(unattended.replace("(, ", "("), prelude=""))
     assert promised and [line for line in promised if line not in printed] == []
-    assert len(finish(start(script, prelude=""))) == 3
-    assert sorted(path.name for path in Path("clean").iterdir()) == ["a.csv.npz", "b.csv.npz"]
+
+
+def test_the_dask_script_of_the_manual_gives_the_commands_result(flawed):
+    names = [f"day{number % 2}/{number}.csv" for number in range(6)]
+    for number, name in enumerate(names):
+        Path("takes", name).parent.mkdir(parents=True, exist_ok=True)
+        command("convert", flawed if number % 3 else DEMO, "-o", Path("takes", name), "--from", 10 * number)
+    Path("job.py").write_text(*examples((REPOSITORY / "docs/datasets.md").read_text()))
+    done = subprocess.run([sys.executable, "job.py"], capture_output=True, text=True, timeout=PATIENCE_S, check=True)
+
+    command("convert", "takes", "-o", "theirs", "--clean")
+    assert [name for name in names if Path("clean", name).read_bytes() != Path("theirs", name).read_bytes()] == []
+    reports = map(json.loads, command("check", "takes", "--json").stdout.splitlines())
+    assert sorted(done.stdout.splitlines()) == sorted(f"{one['verdict']} {one['score']} {one['file']}" for one in reports)

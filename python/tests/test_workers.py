@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import skelplay
-from common import DEMO, PATIENCE_S, finish, wait_for
+from common import DEMO, PATIENCE_S, finish, is_writing, wait_for
 
 
 def mend(take):
@@ -45,10 +45,27 @@ def test_ctrl_c_ends_a_long_render_and_leaves_no_file(start, folder):
         except KeyboardInterrupt:
             print("interrupted", take.check().verdict)
     """)
-    wait_for(lambda: list(folder.iterdir()))
+    wait_for(lambda: is_writing(script, folder))
     script.send_signal(signal.SIGINT)
     assert finish(script) == ["interrupted ok"]
     assert list(folder.iterdir()) == []
+
+
+@pytest.mark.parametrize("job", ["long.repair(clean=True)", "skelplay.compare(long, long, warp=True)"])
+def test_ctrl_c_stops_the_work_itself(start, job):
+    script = start(f"""
+        import numpy, os, signal, threading, time
+        long = skelplay.from_array(numpy.tile(take.points, (2000, 1, 1)), fps=30)
+        threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
+        try:
+            {job}
+        except KeyboardInterrupt:
+            time.sleep(1)
+            before = time.process_time()
+            time.sleep(0.5)
+            print("idle" if time.process_time() - before < 0.1 else "busy")
+    """)
+    assert finish(script) == ["idle"]
 
 
 def test_ctrl_c_ends_a_call_that_is_stuck(start):
