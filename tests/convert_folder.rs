@@ -7,6 +7,8 @@ use std::fs;
 use common::{Folder, Take, error_of, stdout_of};
 use glam::Vec3;
 
+const LEDGER: &str = ".skelplay-export.jsonl";
+
 /// A folder `takes` with a short take under each of these names. Each has one point missing.
 fn takes(names: &[&str]) -> Folder {
     let (folder, take) = (Folder::default(), Take::demo().cut(0..60).shifted(20..21, Take::KNEE, Vec3::NAN).csv());
@@ -19,7 +21,7 @@ fn takes(names: &[&str]) -> Folder {
 
 fn files_in(folder: &Folder, name: &str) -> Vec<String> {
     let files = walkdir::WalkDir::new(folder.path(name)).sort_by_file_name().into_iter().map(Result::unwrap);
-    let files = files.filter(|entry| entry.file_type().is_file());
+    let files = files.filter(|entry| entry.file_type().is_file() && entry.file_name() != LEDGER);
     files
         .map(|file| file.path().strip_prefix(folder.path(name)).unwrap().to_string_lossy().replace('\\', "/"))
         .collect()
@@ -93,4 +95,48 @@ fn the_list_of_changes_never_replaces_the_review() {
     folder.write(path, review);
     error_of(&mut folder.skelplay(&["convert", "takes", "-o", "clean", "--repair", "--force", "--changes", path]));
     assert_eq!(fs::read_to_string(folder.path(path)).unwrap(), review);
+}
+
+#[test]
+fn only_what_a_conversion_wrote_is_replaced() {
+    let folder = takes(&["a.csv", "b.csv", "day2/a.csv"]);
+    let recorded = Take::demo().cut(100..130).csv();
+    folder.write("takes/day2/a.csv", &recorded);
+    let convert =
+        |last: &str| error_of(&mut folder.skelplay(&["convert", "takes", "-o", "takes/day2", "--force", "--to", last]));
+    let written = |name: &str| fs::read_to_string(folder.path("takes/day2").join(name)).unwrap();
+    assert!(convert("9").contains("did not write this file"));
+    convert("4");
+    assert_eq!((written("a.csv"), Take::parse(&written("b.csv")).rows.len()), (recorded, 5));
+
+    let edited = written("b.csv").replace("Head", "Nose");
+    folder.write("takes/day2/b.csv", &edited);
+    convert("9");
+    assert_eq!(written("b.csv"), edited);
+}
+
+#[test]
+fn a_file_that_would_not_change_is_taken_over() {
+    let folder = takes(&["a.csv"]);
+    let command = ["convert", "takes", "-o", "clean", "--force"];
+    stdout_of(&mut folder.skelplay(&command));
+    fs::remove_file(folder.path("clean").join(LEDGER)).unwrap();
+    stdout_of(&mut folder.skelplay(&command));
+    stdout_of(folder.skelplay(&command).arg("--repair"));
+}
+
+#[test]
+fn a_take_that_is_rejected_later_leaves_the_export_and_nothing_else_does() {
+    let folder = takes(&["a.csv", "day/b.csv"]);
+    fs::create_dir(folder.path("others")).unwrap();
+    folder.write("others/c.csv", Take::demo().cut(100..130).csv());
+    stdout_of(&mut folder.skelplay(&["convert", "others", "-o", "kept"]));
+    folder.write("kept/mine.csv", "mine");
+    for (decision, format) in [("keep", "trc"), ("keep", "csv"), ("reject", "csv")] {
+        folder.write("review.csv", format!("# skelplay review 1\nfile,decision\na.csv,keep\nday/b.csv,{decision}\n"));
+        let command = ["convert", "takes", "-o", "kept", "--review", "review.csv", "--force", "--format", format];
+        stdout_of(&mut folder.skelplay(&command));
+    }
+    assert_eq!(files_in(&folder, "kept"), ["a.csv", "a.trc", "c.csv", "mine.csv"]);
+    assert!(!folder.path("kept/day").exists());
 }

@@ -13,9 +13,9 @@ fn numbers(rows: &str) -> Vec<f64> {
 
 #[test]
 fn the_file_is_what_the_generator_makes() {
-    let remedy = "run `skelplay convert -o data/demo-synthetic.csv --force`";
+    let remedy = "run `skelplay convert --demo -o data/demo-synthetic.csv --force`";
     let (header, rows) = demo_rows();
-    let generated = stdout_of(&mut Folder::default().skelplay(&["convert", "-o", "-"]));
+    let generated = stdout_of(&mut Folder::default().skelplay(&["convert", "--demo", "-o", "-"]));
     let (kept, generated) = (numbers(&rows.concat()), numbers(generated.strip_prefix(&header).expect(remedy)));
     assert_eq!(kept.len(), generated.len(), "{remedy}");
     assert!(kept.iter().zip(generated).all(|(kept, generated)| (kept - generated).abs() < TOLERANCE), "{remedy}");

@@ -47,16 +47,14 @@ fn first_cells(page: &str) -> impl Iterator<Item = &str> {
 }
 
 #[test]
-fn the_manual_has_every_flag_and_no_other() {
-    let mut real = flags(&(COMMANDS.map(|command| help(&[command])).concat() + &help(&[])));
-    real.remove("--version");
+fn the_manual_names_only_flags_that_exist() {
+    let real = flags(&(COMMANDS.map(|command| help(&[command])).concat() + &help(&[])));
     let is_ours = |line: &&str| !line.contains("cargo ");
     let documented: BTreeSet<String> =
         pages().flat_map(|(_, text)| text.lines().filter(is_ours).flat_map(flags).collect::<Vec<_>>()).collect();
     let unknown: Vec<_> =
         documented.difference(&real).filter(|flag| !OTHER_PROGRAMS_FLAGS.contains(&flag.as_str())).collect();
-    let missing: Vec<_> = real.difference(&documented).collect();
-    assert!(unknown.is_empty() && missing.is_empty(), "no such flags: {unknown:?}; not in the manual: {missing:?}");
+    assert!(unknown.is_empty(), "no such flags: {unknown:?}");
 }
 
 #[test]

@@ -116,13 +116,84 @@ fn an_upside_down_prediction_gets_the_papers_mpjpe_and_a_fitted_turn_is_stated()
     let (truth, folder) = (Take::demo(), folder_with(&Take::demo().mapped(flipped)));
     let from_root = truth.rows.iter().flat_map(|(_, pose)| pose.iter().map(|point| *point - pose[0]));
     let expected = from_root.map(|point| f64::from(point.distance(flipped(point)))).sum::<f64>() / (360.0 * 25.0);
-    let found = compared(&folder, &[DEMO, "other.csv", "--same-space", "--offset", "0"]);
+    let found = compared(&folder, &[DEMO, "other.csv"]);
     assert!((found["mpjpe"].as_f64().unwrap() - expected).abs() < 1e-5, "{found} for {expected}");
     let text = stdout_of(&mut folder.skelplay(&["compare", DEMO, "other.csv"]));
-    assert!(
-        text.lines().any(|line| line.contains("  MPJPE") && line.ends_with("after a fitted turn of 180.0°")),
-        "{text}"
-    );
+    let aligned = text.lines().find(|line| line.contains("aligned MPJPE")).unwrap();
+    assert!(aligned.contains(" 0.0 mm") && aligned.ends_with("after a fitted turn of 180.0°"), "{text}");
+}
+
+/// In millimetres, over every point that both have, with the first joint of each 25 as the root.
+fn mpjpe(truth: &Take, guess: &Take) -> f32 {
+    let poses = |take: &Take| take.rows.iter().flat_map(|(_, row)| row.chunks(25).map(Vec::from)).collect::<Vec<_>>();
+    let pairs = poses(truth).into_iter().zip(poses(guess));
+    let errors = pairs.flat_map(|(a, b)| (0..25).map(move |joint| (a[joint] - a[0]).distance(b[joint] - b[0])));
+    let errors: Vec<f64> = errors.filter(|error| !error.is_nan()).map(f64::from).collect();
+    (1000.0 * errors.iter().sum::<f64>() / errors.len() as f64) as f32
+}
+
+#[test]
+fn a_late_prediction_is_scored_as_late() {
+    let (truth, mut late) = (Take::demo(), Take::demo());
+    (5..360).for_each(|frame| late.rows[frame].1.clone_from(&truth.rows[frame - 5].1));
+    let found = compared(&folder_with(&late), &[DEMO, "other.csv"]);
+    assert!((number(&found["mpjpe_mm"]) - mpjpe(&truth, &late)).abs() < 0.01, "{found}");
+    assert!(number(&found["aligned_mpjpe_mm"]) < 1.0 && found["mpjpe_is_aligned"] == false, "{found}");
+}
+
+#[test]
+fn a_prediction_in_another_unit_is_scored_in_the_references() {
+    let guess = Take::demo().shifted(0..360, Take::KNEE, Vec3::Y * 0.25);
+    let folder = Folder::default();
+    folder.write("other.csv", guess.clone().mapped(|point| point * 1000.0).csv().split_once('\n').unwrap().1);
+    let found = compared(&folder, &[DEMO, "other.csv"]);
+    assert!((number(&found["mpjpe_mm"]) - mpjpe(&Take::demo(), &guess)).abs() < 0.01, "{found}");
+}
+
+#[test]
+fn joints_that_are_never_predicted_count_against_the_coverage() {
+    let guess = (20..25).fold(Take::demo(), |take, joint| take.shifted(0..360, joint, Vec3::NAN));
+    assert_eq!(number(&compared(&folder_with(&guess), &[DEMO, "other.csv"])["coverage"]), 0.8);
+}
+
+#[test]
+fn every_person_is_scored() {
+    let duet = |second: Take| {
+        let columns = second.header.lines().nth(1).unwrap().split(',').skip(1);
+        let names: String =
+            ["A", "B"].iter().flat_map(|who| columns.clone().map(move |name| format!(",{who}:{name}"))).collect();
+        let (mut both, second) = (Take::demo(), second.mapped(|point| point * 0.9 + Vec3::X * 2.5));
+        both.rows.iter_mut().zip(second.rows).for_each(|((_, row), (_, more))| row.extend(more));
+        Take { header: format!("time{names}\n"), ..both }
+    };
+    let [truth, guess] = [Take::demo(), Take::demo().shifted(0..360, Take::KNEE, Vec3::Y * 0.2)].map(duet);
+    let folder = folder_with(&guess);
+    folder.write("truth.csv", truth.csv());
+    let found = compared(&folder, &["truth.csv", "other.csv"]);
+    assert!((number(&found["mpjpe_mm"]) - mpjpe(&truth, &guess)).abs() < 0.01, "{found}");
+    assert_eq!(number(&compared(&folder, &["truth.csv", DEMO])["coverage"]), 0.5);
+}
+
+#[test]
+fn one_subject_is_never_scored_against_another() {
+    let folder = Folder::default();
+    for name in ["truth/S9", "guess/S11", "flat"] {
+        std::fs::create_dir_all(folder.path(name)).unwrap();
+        folder.write(&format!("{name}/walk.csv"), Take::demo().cut(0..30).csv());
+    }
+    assert!(error_of(&mut folder.skelplay(&["compare", "truth", "guess"])).contains("no reference of this name"));
+    stdout_of(&mut folder.skelplay(&["compare", "truth", "flat"]));
+}
+
+#[test]
+fn a_fused_joint_does_not_step_where_one_sensor_loses_it() {
+    let other = Take::demo().shifted(0..360, Take::KNEE, Vec3::Y * 0.08).shifted(40..70, Take::KNEE, Vec3::NAN);
+    let fused = Take::parse(&stdout_of(&mut folder_with(&other).skelplay(&["fuse", DEMO, "other.csv", "-o", "-"])));
+    let truth = Take::demo();
+    let offsets: Vec<Vec3> =
+        fused.rows.iter().zip(&truth.rows).map(|(a, b)| a.1[Take::KNEE] - b.1[Take::KNEE]).collect();
+    assert!(offsets.windows(2).all(|pair| pair[0].distance(pair[1]) < 0.002), "{offsets:?}");
+    assert!((offsets[300].y - 0.04).abs() < 0.002);
 }
 
 #[test]
