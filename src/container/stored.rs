@@ -32,9 +32,9 @@ impl Value {
     }
 
     /// A 64-bit id would lose digits as a float, so it is kept as text.
-    pub fn integer(integer: i64) -> Self {
+    pub fn integer(integer: i128) -> Self {
         match integer.unsigned_abs() >> f64::MANTISSA_DIGITS {
-            0 => Self::Number(integer as f64),
+            0 => Self::Number(integer as i64 as f64),
             _ => Self::Text(integer.to_string().into()),
         }
     }
@@ -43,8 +43,17 @@ impl Value {
         if let Self::Number(number) = self { Some(*number) } else { None }
     }
 
-    fn text(&self) -> &str {
+    pub fn text(&self) -> &str {
         if let Self::Text(text) = self { text } else { "" }
+    }
+}
+
+impl std::fmt::Display for Value {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Text(text) => text.fmt(f),
+        }
     }
 }
 
@@ -61,7 +70,7 @@ impl Column {
     }
 
     #[inline]
-    fn number(&self, row: usize) -> Option<f64> {
+    pub fn number(&self, row: usize) -> Option<f64> {
         match self {
             Self::Numbers(numbers) => numbers.get(row).copied(),
             Self::Values(values) => values.get(row)?.number(),
@@ -73,6 +82,13 @@ impl Column {
             Self::Numbers(_) => "",
             Self::Values(values) => values.get(row).map_or("", Value::text),
         }
+    }
+}
+
+/// Plain numbers, unless some value is a text.
+impl From<Vec<Value>> for Column {
+    fn from(values: Vec<Value>) -> Self {
+        values.iter().map(Value::number).collect::<Option<_>>().map_or(Self::Values(values), Self::Numbers)
     }
 }
 
@@ -130,7 +146,7 @@ mod tests {
 
     #[test]
     fn columns_of_any_kind_and_length_give_whole_rows() {
-        let ids = Column::Values(vec![Value::integer(7), Value::integer(i64::MAX)]);
+        let ids = Column::Values(vec![Value::integer(7), Value::integer(i64::MAX.into())]);
         let rows: Vec<StoredRow> = StoredRow::all_in(vec![Column::Numbers(vec![0.5]), ids]).collect();
         let cells = |row: usize| rows[row].numbers().zip(rows[row].texts()).collect::<Vec<_>>();
         assert_eq!(cells(0), [(Some(0.5), ""), (Some(7.0), "")]);

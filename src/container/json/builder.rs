@@ -106,6 +106,17 @@ impl Items {
                 numbers.push(item.number().unwrap_or(f64::NAN));
                 size_of::<f64>()
             }
+            Tree::Null if is_a_point(shape) => {
+                numbers.resize(numbers.len() + shape[0], f64::NAN);
+                shape[0] * size_of::<f64>()
+            }
+            Tree::Array(array)
+                if is_a_point(&array.shape) && shape.is_empty() && numbers.iter().all(|own| own.is_nan()) =>
+            {
+                shape.clone_from(&array.shape);
+                *numbers = vec![f64::NAN; *count * shape[0]];
+                return size_of_val(&numbers[..]) + self.push(item);
+            }
             Tree::Array(array) if *count == 0 || array.shape == *shape => {
                 shape.clone_from(&array.shape);
                 numbers.extend(array.numbers().iter().flat_map(|numbers| numbers.iter()));
@@ -143,6 +154,11 @@ impl Items {
             Self::Mixed(items) => Tree::List(items.into()),
         }
     }
+}
+
+/// Among points, null is one that is lost.
+fn is_a_point(shape: &[usize]) -> bool {
+    matches!(shape, [2..=4])
 }
 
 /// What a node takes apart from its children and its numbers.

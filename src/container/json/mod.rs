@@ -12,7 +12,7 @@ use super::guard::Budget;
 use super::{Content, Head, Input, Probe, Tree};
 use crate::error::{Error, Result};
 use crate::limits::MAX_TREE_BYTES;
-pub use builder::Builder;
+pub use builder::{Builder, list};
 
 /// What Python writes for numbers that JSON lacks. The longest comes first.
 const NON_FINITE: [&str; 3] = ["-Infinity", "Infinity", "NaN"];

@@ -4,17 +4,20 @@ mod file;
 mod leaf;
 mod nesting;
 mod pages;
+mod pandas;
+mod records;
 
-use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
+use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader, RowGroupMetaData};
+use parquet::schema::types::ColumnDescPtr;
 use rayon::prelude::*;
 
-use super::guard::{catch_panic, damaged};
+use super::guard::{catch_panic, check_unpacked, damaged};
 use super::stored::Column;
 use super::{Cells, Content, Head, Input, Metadata, Probe, StoredRow};
 use crate::error::{Error, Result};
 use crate::limits::{MAX_COLUMNS, MAX_PARQUET_CELLS};
 use file::SharedFile;
-use leaf::Leaf;
+use leaf::{Leaf, Slots};
 
 const FORMAT: &str = "Parquet";
 /// The cells that are decoded at a time. As numbers they fit a processor's cache.
@@ -27,8 +30,8 @@ struct Table {
     /// The readers of the row group that is open, and the rows that it has left.
     leaves: Vec<Leaf>,
     rows_left: usize,
-    /// How many columns each leaf fills: more than one for a list.
-    widths: Vec<usize>,
+    index: pandas::Index,
+    rows_read: usize,
 }
 
 pub fn probe(head: &Head) -> Probe {
@@ -43,64 +46,97 @@ pub fn open(input: Input) -> Result<Content> {
     let file = SharedFile::new(input.into_seekable()?)?;
     file.footer().map_or(Ok(()), |footer| nesting::check(&footer))?;
     let metadata = catch_panic(FORMAT, || ParquetMetaDataReader::new().parse_and_finish(&file).map_err(unreadable))?;
-    check_size(&metadata)?;
-    let schema = metadata.file_metadata().schema_descr_ptr();
-    let mut table = Table { file, metadata, next_group: 0, leaves: Vec::new(), rows_left: 0, widths: Vec::new() };
-    let first = table.step()?.ok_or_else(|| Error::new("no frames: the table has no rows"))?;
-    let labels = schema.columns().iter().zip(&table.widths).flat_map(|(column, width)| leaf::labels(column, *width));
-    let header = StoredRow::header(&labels.collect::<Vec<_>>());
-
-    let mut rows = StoredRow::all_in(first);
-    let body = std::iter::from_fn(move || -> Option<Result<StoredRow>> {
-        loop {
-            if let Some(row) = rows.next() {
-                return Some(Ok(row));
-            }
-            match table.step().transpose()? {
-                Ok(next) => rows = StoredRow::all_in(next),
-                Err(error) => return Some(Err(error)),
-            }
+    let cells = count_cells(&metadata)?;
+    let index = pandas::Index::of(metadata.file_metadata());
+    let table = Table { file, metadata, next_group: 0, leaves: Vec::new(), rows_left: 0, index, rows_read: 0 };
+    match table.widths()? {
+        Some(widths) => table.into_cells(widths).map(Content::Cells),
+        None => {
+            check_unpacked(cells * size_of::<f64>())?;
+            Ok(Content::Tree { tree: records::tree(table)?, warnings: Vec::new() })
         }
-    });
-    let rows = Box::new(header.into_iter().map(Ok).chain(body));
-    Ok(Content::Cells(Cells { rows, metadata: Metadata::default() }))
+    }
 }
 
 /// A run of equal values takes a few bytes however long it is, so the size of the file bounds nothing.
-fn check_size(metadata: &ParquetMetaData) -> Result<()> {
-    let chunks = metadata.row_groups().iter().flat_map(|group| group.columns().iter().map(move |chunk| (group, chunk)));
-    let cells = chunks.map(|(group, chunk)| group.num_rows().max(chunk.num_values()).max(0) as usize);
-    if cells.fold(0, usize::saturating_add) > MAX_PARQUET_CELLS {
+fn count_cells(metadata: &ParquetMetaData) -> Result<usize> {
+    let cells = metadata.row_groups().iter().map(cells_in).fold(0, usize::saturating_add);
+    if cells > MAX_PARQUET_CELLS {
         let limit = MAX_PARQUET_CELLS / 1_000_000;
         return Err(Error::new(format!("the table has more cells than the limit of {limit} million")));
+    } else if metadata.file_metadata().schema_descr().num_columns() > MAX_COLUMNS {
+        return Err(Error::new(format!("the table has more columns than the limit of {MAX_COLUMNS}")));
     }
-    Ok(())
+    Ok(cells)
+}
+
+fn cells_in(group: &RowGroupMetaData) -> usize {
+    let cells = group.columns().iter().map(|chunk| group.num_rows().max(chunk.num_values()).max(0) as usize);
+    cells.fold(0, usize::saturating_add)
 }
 
 impl Table {
-    /// The columns of the next rows, or `None` at the end.
-    fn step(&mut self) -> Result<Option<Vec<Column>>> {
+    /// How many columns each leaf fills: more than one for the list of a point. `None` where the rows are not flat.
+    fn widths(&self) -> Result<Option<Vec<usize>>> {
+        let first = self.metadata.row_groups().iter().find(|group| group.num_rows() > 0 && group.num_columns() > 0);
+        let group = first.ok_or_else(|| Error::new("no frames: the table has no rows"))?;
+        let width = |chunk| catch_panic(FORMAT, || Leaf::open(&self.file, chunk, 1)?.width(group.num_rows() as usize));
+        group.columns().iter().map(width).collect()
+    }
+
+    /// The index comes first, as in a CSV.
+    fn into_cells(mut self, mut widths: Vec<usize>) -> Result<Cells> {
+        let columns = self.metadata.file_metadata().schema_descr().columns();
+        let mut labels: Vec<_> =
+            columns.iter().zip(&widths).flat_map(|(own, width)| leaf::labels(own, *width)).collect();
+        let is_index =
+            |own: &&ColumnDescPtr| own.max_rep_level() == 0 && self.index.columns.contains(&own.name().into());
+        let mut index_columns = columns.iter().rev().take_while(is_index).count();
+        if let Some(range) = &self.index.range {
+            labels.push(vec![range.name.clone().unwrap_or_default()]);
+            widths.push(1);
+            index_columns = 1;
+        }
+        labels.rotate_right(index_columns);
+
+        let mut next_rows = move || -> Result<Option<_>> {
+            let Some((_, leaves)) = self.step()? else { return Ok(None) };
+            let mut columns = Vec::new();
+            for (slots, width) in leaves.into_iter().zip(&widths) {
+                columns.extend(slots.into_columns(*width)?);
+            }
+            columns.rotate_right(index_columns);
+            Ok(Some(StoredRow::all_in(columns)))
+        };
+        let steps = std::iter::from_fn(move || next_rows().transpose());
+        let body = steps.flat_map(|step| {
+            let (rows, error) = step.map_or_else(|error| (None, Some(Err(error))), |rows| (Some(rows), None));
+            rows.into_iter().flatten().map(Ok).chain(error)
+        });
+        let rows = Box::new(StoredRow::header(&labels).into_iter().map(Ok).chain(body));
+        Ok(Cells { rows, metadata: Metadata::default() })
+    }
+
+    /// How many rows come next, and their slots in each leaf, with an index that is not stored last. `None` at the end.
+    fn step(&mut self) -> Result<Option<(usize, Vec<Slots>)>> {
         while self.rows_left == 0 {
             let Some(group) = self.metadata.row_groups().get(self.next_group) else { return Ok(None) };
             let open = |chunk| catch_panic(FORMAT, || Leaf::open(&self.file, chunk, group.num_columns()));
             self.leaves = group.columns().iter().map(open).collect::<Result<_>>()?;
             self.rows_left = if self.leaves.is_empty() { 0 } else { group.num_rows().max(0) as usize };
             self.next_group += 1;
-            if self.widths.is_empty() && self.rows_left > 0 {
-                let measure = |chunk| catch_panic(FORMAT, || Leaf::open(&self.file, chunk, 1)?.width(self.rows_left));
-                self.widths = group.columns().iter().map(measure).collect::<Result<_>>()?;
-            }
         }
-        let width: usize = self.widths.iter().sum();
-        if width > MAX_COLUMNS {
-            return Err(Error::new(format!("the table has more columns than the limit of {MAX_COLUMNS}")));
+        let group = self.metadata.row_group(self.next_group - 1);
+        let rows = self.rows_left.min(STEP_CELLS.div_ceil(cells_in(group) / group.num_rows() as usize));
+        let read = |leaf: &mut Leaf| catch_panic(FORMAT, || leaf.read(rows));
+        let leaves: Vec<Result<Slots>> = self.leaves.par_iter_mut().map(read).collect();
+        let mut leaves: Vec<Slots> = leaves.into_iter().collect::<Result<_>>()?;
+        if let Some(pandas::Range { start, step, .. }) = self.index.range {
+            let numbers = (self.rows_read..self.rows_read + rows).map(|row| start + step * row as f64);
+            leaves.push(Column::Numbers(numbers.collect()).into());
         }
-        let rows = self.rows_left.min(STEP_CELLS / width.max(1));
-        self.rows_left -= rows;
-        let read = |(leaf, width): (&mut Leaf, &usize)| catch_panic(FORMAT, || leaf.read(rows, *width));
-        let columns: Vec<Result<Vec<Column>>> = self.leaves.par_iter_mut().zip(&self.widths).map(read).collect();
-        let columns: Vec<Vec<Column>> = columns.into_iter().collect::<Result<_>>()?;
-        Ok(Some(columns.into_iter().flatten().collect()))
+        (self.rows_left, self.rows_read) = (self.rows_left - rows, self.rows_read + rows);
+        Ok(Some((rows, leaves)))
     }
 }
 
