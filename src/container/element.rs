@@ -22,13 +22,27 @@ pub struct Element {
     pub class: Class,
     pub bytes: usize,
     is_big_endian: bool,
+    /// For one of NumPy's dates or durations, which is read as seconds.
+    counts_per_second: Option<f64>,
 }
 
 impl Element {
     /// `None` for a size that no usual number has.
     pub fn new(class: Class, bytes: usize, is_big_endian: bool) -> Option<Self> {
         let is_usual = matches!(bytes, 2 | 4 | 8) || bytes == 1 && class != Class::Float;
-        is_usual.then_some(Self { class, bytes, is_big_endian })
+        is_usual.then_some(Self { class, bytes, is_big_endian, counts_per_second: None })
+    }
+
+    /// The same integer, as a date or a duration if NumPy's name of its type says so: `datetime64[ms]` or `<m8[us]`.
+    pub fn with_time_unit(self, numpy_type: &str) -> Self {
+        // pandas names no unit for nanoseconds.
+        let unnamed = matches!(numpy_type, "datetime64" | "timedelta64").then_some("ns");
+        let unit = numpy_type.split(['[', ']', ',']).nth(1).or(unnamed).filter(|_| self.bytes == 8);
+        Self { counts_per_second: unit.and_then(counts_per_second), ..self }
+    }
+
+    pub fn is_time(self) -> bool {
+        self.counts_per_second.is_some()
     }
 
     /// What each number takes in `Values`.
@@ -75,7 +89,12 @@ impl Element {
             (Class::Float, 2) => f16::from_bits(self.bits(bytes) as u16).into(),
             (Class::Float, 4) => f32::from_bits(self.bits(bytes) as u32).into(),
             (Class::Float, _) => f64::from_bits(self.bits(bytes)),
-            (Class::Signed, _) => self.integer(bytes) as f64,
+            (Class::Signed, _) => match (self.integer(bytes), self.counts_per_second) {
+                (integer, None) => integer as f64,
+                // NumPy's "not a time".
+                (i64::MIN, _) => f64::NAN,
+                (count, Some(rate)) => count as f64 / rate,
+            },
             (Class::Unsigned, _) => self.bits(bytes) as f64,
         }
     }
@@ -90,4 +109,18 @@ impl Element {
         let push = |bits: u64, byte: &u8| (bits << 8) | u64::from(*byte);
         if self.is_big_endian { bytes.iter().fold(0, push) } else { bytes.iter().rev().fold(0, push) }
     }
+}
+
+/// Of a unit of time as NumPy or NetCDF spells it.
+pub fn counts_per_second(unit: &str) -> Option<f64> {
+    Some(match unit {
+        "ns" | "nanoseconds" => 1e9,
+        "us" | "microseconds" => 1e6,
+        "ms" | "milliseconds" => 1e3,
+        "s" | "seconds" => 1.0,
+        "minutes" => 1.0 / 60.0,
+        "hours" => 1.0 / 3_600.0,
+        "days" => 1.0 / 86_400.0,
+        _ => return None,
+    })
 }

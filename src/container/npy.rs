@@ -62,6 +62,9 @@ impl Item {
         Some(match kind.type_char() {
             TypeChar::Float => Self::Number(element(Class::Float, size)?),
             TypeChar::Int => Self::Number(element(Class::Signed, size)?),
+            TypeChar::DateTime | TypeChar::TimeDelta => Self::Number(
+                Some(element(Class::Signed, size)?.with_time_unit(&kind.to_string())).filter(|own| own.is_time())?,
+            ),
             TypeChar::Uint | TypeChar::Bool => Self::Number(element(Class::Unsigned, size)?),
             TypeChar::UnicodeStr => Self::Text(size, element(Class::Unsigned, 4)?),
             TypeChar::ByteStr => Self::Text(size, element(Class::Unsigned, 1)?),
@@ -83,7 +86,8 @@ fn checked_header(bytes: &mut dyn Read) -> Result<Vec<u8>> {
     };
     bytes.take(end.min(MAX_HEADER_BYTES).saturating_sub(START_BYTES) as u64).read_to_end(&mut header)?;
     let text = String::from_utf8_lossy(&header[START_BYTES..]);
-    if text.matches(['[', '(']).count() > 1 {
+    // The brackets of a unit of time, as in `<M8[ns]`, open no list of fields.
+    if text.replacen("8[", "", 1).matches(['[', '(']).count() > 1 {
         return Err(Error::new("the array has named fields").hint("save it as a plain array of numbers"));
     }
     let is_whole = header.len() == end && text.matches('{').count() <= 1;

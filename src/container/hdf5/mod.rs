@@ -1,20 +1,24 @@
-//! HDF5, with the conventions by which pandas keeps a table and MATLAB 7.3 its variables in it.
+//! HDF5, with the conventions by which pandas, NetCDF and MATLAB 7.3 keep their data in it.
 
+mod netcdf;
 mod pandas;
 mod pickle;
 mod records;
+mod source;
 
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use hdf5_pure::{AttrValue, Dataset, Datatype, File, Group, Object, ReadSeekSource};
+use hdf5_pure::{AttrValue, Dataset, Datatype, File, Group, Object};
 
 use super::element::Element;
 use super::guard::{Budget, catch_panic, check_nesting, check_unpacked, damaged};
+use super::tree::Windows;
 use super::{Array, Content, Entry, Head, Input, Probe, Tree, Values, mat, tree};
 use crate::error::{Error, Result};
 use crate::limits::{MAX_HDF5_OBJECTS, MAX_SCANNED_BYTES};
+use source::Source;
 
 const MAGIC: &[u8] = b"\x89HDF\r\n\x1a\n";
 const FORMAT: &str = "HDF5";
@@ -29,8 +33,10 @@ const WINDOW_BYTES: usize = 128 << 20;
 
 type Attributes = HashMap<String, AttrValue>;
 
-#[derive(Default)]
 struct Walk {
+    file: File,
+    source: Source,
+    dimensions: netcdf::Dimensions,
     budget: Budget,
     objects: Cell<usize>,
     /// A limit that was passed, which ends the walk instead of spoiling one object.
@@ -43,14 +49,16 @@ pub fn probe(head: &Head) -> Probe {
 }
 
 pub fn open(input: Input) -> Result<Content> {
-    let source = ReadSeekSource::new(input.into_seekable()?).map_err(unreadable)?;
+    let source = Source::new(input.into_seekable()?)?;
     let tree = catch_panic(FORMAT, || {
-        let file = File::from_source(source).map_err(unreadable)?;
+        let file = File::from_source(source.clone()).map_err(unreadable)?;
         let (length, whole) = (file.file_size(), file.superblock().eof_address);
         if length < whole {
             return Err(damaged(FORMAT, format!("it has only {length} of its {whole} bytes")));
         }
-        Walk::default().group(&file.root(), 0)
+        let (dimensions, budget, objects, refusal) = Default::default();
+        let walk = Walk { file, source, dimensions, budget, objects, refusal };
+        walk.group(&walk.file.root(), 0)
     })?;
     Ok(Content::Tree { tree, warnings: Vec::new() })
 }
@@ -83,22 +91,29 @@ impl Walk {
     fn group(&self, group: &Group, depth: usize) -> Result<Tree> {
         let attributes = group.attrs().unwrap_or_default();
         if attributes.contains_key("pandas_type") {
-            let group = group.clone();
-            return Ok(Tree::Table(Box::new(move || catch_panic(FORMAT, || pandas::table(&group, &attributes)))));
+            let (group, source) = (group.clone(), self.source.clone());
+            let read = move || catch_panic(FORMAT, || pandas::table(&group, &source));
+            return Ok(Tree::Table(Box::new(read)));
         }
-        let datasets =
-            group.iter_datasets().map_err(unreadable)?.map(|(name, own)| (name, Object::Dataset(own.into())));
+        let (datasets, links) = self.source.with_soft_links(|| group.iter_datasets());
+        let mut datasets: Vec<(String, Dataset)> = datasets.map_err(unreadable)?.collect();
+        // A linked list, such as the times that series share, belongs here too. A take is read where it lies.
+        let is_a_list = |own: &Dataset| shape(own).is_ok_and(|shape| shape.len() < 2);
+        for (name, target) in links {
+            let found = if target.starts_with('/') { self.file.dataset(&target) } else { group.dataset(&target) };
+            datasets.extend(found.ok().filter(is_a_list).map(|dataset| (name, dataset)));
+        }
+        datasets.retain(|(name, dataset)| self.dimensions.note(name, dataset));
+        let is_classless = |(_, own): &(String, Dataset)| matlab_class(&own.attrs().unwrap_or_default()).is_none();
+        if matlab_class(&attributes) == Some("struct") && datasets.iter().any(is_classless) {
+            return self.struct_array(datasets, depth);
+        }
+        let datasets = datasets.into_iter().map(|(name, own)| (name, Object::Dataset(own.into())));
         let groups = group.iter_groups().map_err(unreadable)?.map(|(name, own)| (name, Object::Group(own)));
-        let (mut entries, mut has_classless_references) = (Vec::<Entry>::new(), false);
+        let mut entries = Vec::<Entry>::new();
         // MATLAB keeps what its cells refer to in a group named #refs#.
         for (name, object) in datasets.chain(groups).filter(|(name, _)| !name.starts_with('#')) {
-            if let (Object::Dataset(dataset), Some("struct")) = (&object, matlab_class(&attributes)) {
-                has_classless_references |= matlab_class(&dataset.attrs().unwrap_or_default()).is_none();
-            }
             entries.push((name.into(), self.visit(object, depth + 1)?));
-        }
-        if has_classless_references {
-            return Ok(struct_array(entries));
         }
         entries.extend(self.attribute_entries(&attributes)?);
         Ok(Tree::Map(entries.into()))
@@ -125,39 +140,53 @@ impl Walk {
                 if class.is_some() {
                     shape.reverse();
                 }
-                let whole = Arc::new(dataset);
+                let mut entries = self.attribute_entries(&attributes)?;
+                entries.extend(self.dimensions.of(&shape, &attributes).map(|names| ("dims".into(), names)));
+                let (whole, encoding) = (Arc::new(dataset), netcdf::Encoding::of(&attributes));
                 let parts = whole.clone();
-                let read = Box::new(move || catch_panic(FORMAT, || Ok(element.values(&raw(&whole)?))));
-                let array = Array::stored(shape, element.decoded_bytes(), read, &self.budget)?
-                    .with_windows(Box::new(move |receive| read_windows(&parts, element, receive)));
-                Ok(array.column_major(class.is_some()).with_attributes(self.attribute_entries(&attributes)?).into())
+                let read = move || catch_panic(FORMAT, || Ok(encoding.decode(element.values(&raw(&whole)?))));
+                let windows: Windows = Box::new(move |receive| {
+                    read_windows(&parts, element, &mut |values| receive(encoding.decode(values)))
+                });
+                let array = Array::stored(shape, element.decoded_bytes(), Box::new(read), &self.budget)?;
+                Ok(array.with_windows(windows).column_major(class.is_some()).with_attributes(entries).into())
             }
             (Datatype::String { .. } | Datatype::VariableLength { is_string: true, .. }, _) => {
                 texts(&dataset, &self.budget).map(Tree::texts)
             }
             (Datatype::Reference { .. }, _) => {
-                check_readable(&dataset, size_of::<Object>())?;
-                let objects = dataset.dereference().map_err(unreadable)?;
-                objects
-                    .into_iter()
-                    .map(|object| self.visit(object, depth + 1))
-                    .collect::<Result<_>>()
-                    .map(mat::collection)
+                shape.reverse();
+                Ok(mat::collection(self.references(&dataset, depth)?, &shape))
             }
             (Datatype::Compound { .. }, _) => {
-                let read =
-                    move || records::columns(&dataset, |field, _| vec![vec![field.to_owned()]]).map(records::cells);
-                Ok(Tree::Table(Box::new(move || catch_panic(FORMAT, &read))))
+                let read = move || catch_panic(FORMAT, || Ok(records::cells(records::fields(&dataset)?)));
+                Ok(Tree::Table(Box::new(read)))
             }
             _ => Ok(Tree::Null),
         }
     }
 
+    fn references(&self, dataset: &Dataset, depth: usize) -> Result<Vec<Tree>> {
+        check_readable(dataset, size_of::<Object>())?;
+        dataset.dereference().map_err(unreadable)?.into_iter().map(|object| self.visit(object, depth + 1)).collect()
+    }
+
+    /// MATLAB stores an array of structs as an array of references for each field.
+    fn struct_array(&self, fields: Vec<(String, Dataset)>, depth: usize) -> Result<Tree> {
+        let mut records: Vec<Vec<Entry>> = Vec::new();
+        let shape: Vec<usize> = shape(&fields[0].1)?.into_iter().rev().collect();
+        for (field, dataset) in fields {
+            let (field, items) = (Arc::<str>::from(field), self.references(&dataset, depth + 1)?);
+            records.resize_with(records.len().max(items.len()), Vec::new);
+            records.iter_mut().zip(items).for_each(|(record, item)| record.push((field.clone(), item)));
+        }
+        Ok(mat::collection(records.into_iter().map(|record| Tree::Map(record.into())).collect(), &shape))
+    }
+
     fn attribute_entries(&self, attributes: &Attributes) -> Result<Vec<Entry>> {
         let mut entries: Vec<Entry> = Vec::new();
         for (name, value) in attributes.iter().filter(|(name, _)| !name.starts_with("MATLAB_")) {
-            let integers = || Some(value.to_i64s()?.into_iter().map(|integer| integer as f64).collect());
-            let (bytes, tree) = match (value.as_strings(), value.to_f64s().or_else(integers)) {
+            let (bytes, tree) = match (value.as_strings(), numbers(value)) {
                 (Some(texts), _) => (texts.iter().map(String::len).sum(), Tree::texts(texts.iter().cloned())),
                 (_, Some(numbers)) => (size_of_val(&numbers[..]), Array::new(vec![numbers.len()], numbers).into()),
                 _ => continue,
@@ -170,19 +199,17 @@ impl Walk {
     }
 }
 
-fn matlab_class(attributes: &Attributes) -> Option<&str> {
-    attributes.get("MATLAB_class")?.as_str()
+fn numbers(value: &AttrValue) -> Option<Vec<f64>> {
+    value.to_f64s().or_else(|| Some(value.to_i64s()?.into_iter().map(|integer| integer as f64).collect()))
 }
 
-/// MATLAB stores an array of structs as one list for each field.
-fn struct_array(fields: Vec<Entry>) -> Tree {
-    let mut records: Vec<Vec<Entry>> = Vec::new();
-    for (field, list) in fields {
-        let items = if let Tree::List(items) = list { items.into_vec() } else { vec![list] };
-        records.resize_with(records.len().max(items.len()), Vec::new);
-        records.iter_mut().zip(items).for_each(|(record, item)| record.push((field.clone(), item)));
-    }
-    mat::collection(records.into_iter().map(|record| Tree::Map(record.into())).collect())
+/// Empty where there is no such attribute.
+fn text(attributes: &Attributes, name: &str) -> String {
+    attributes.get(name).and_then(AttrValue::as_str).unwrap_or_default().to_owned()
+}
+
+fn matlab_class(attributes: &Attributes) -> Option<&str> {
+    attributes.get("MATLAB_class")?.as_str()
 }
 
 fn shape(dataset: &Dataset) -> Result<Vec<usize>> {

@@ -1,88 +1,127 @@
 //! A pandas `DataFrame`, as DeepLabCut saves it. It becomes the table that `to_csv` would have written.
 
+use std::collections::HashMap;
+
 use hdf5_pure::{Dataset, Group};
 
-use super::pickle::{self, Pickled};
 use super::records::{self, Labelled};
-use super::{Attributes, raw, shape, texts, unreadable};
+use super::{Attributes, Source, check_readable, pickle, raw, shape, text, unreadable};
 use crate::container::guard::Budget;
 use crate::container::stored::Column;
 use crate::container::{Cells, Value};
 use crate::error::{Error, Result};
 
-pub fn table(group: &Group, attributes: &Attributes) -> Result<Cells> {
-    let columns = match group.dataset("table") {
-        Ok(records) => appendable(&records, attributes)?,
+/// A text for each row of the header.
+type Label = Vec<String>;
+/// The levels of the index, the other columns, and the order of their labels.
+type Parts = (Vec<Labelled>, Vec<Labelled>, Vec<Label>);
+
+pub fn table(group: &Group, source: &Source) -> Result<Cells> {
+    let (index, mut columns, order) = match group.dataset("table") {
+        Ok(records) => appendable(group, &records, source)?,
         Err(_) => fixed(group)?,
     };
-    Ok(records::cells(columns))
+    // pandas stores the columns of each type together.
+    let places: HashMap<&Label, usize> = order.iter().zip(0..).collect();
+    columns.sort_by_key(|(label, _)| places.get(label).copied());
+    Ok(records::cells(index.into_iter().chain(columns).collect()))
 }
 
 /// `format="table"`: records with a field for each block of columns, whose labels are pickled in an attribute.
-fn appendable(records: &Dataset, frame: &Attributes) -> Result<Vec<Labelled>> {
-    let attributes = records.attrs().map_err(unreadable)?;
-    let unpickle = |attributes: &Attributes, name: &str| pickle::parse(attributes.get(name)?.as_str()?);
-    let labels = |field: &str, count: usize| match unpickle(&attributes, &format!("{field}_kind")) {
-        Some(Pickled::List(labels)) if labels.len() == count => labels.iter().map(Pickled::texts).collect(),
-        _ if count == 1 => vec![vec![field.to_owned()]],
-        _ => Vec::new(),
-    };
-    let mut columns = records::columns(records, labels)?;
-    if columns.iter().any(|(label, _)| label.is_empty()) {
-        return Err(Error::new("the column names of the pandas table cannot be read").hint("save it with to_csv"));
-    }
+fn appendable(group: &Group, records: &Dataset, source: &Source) -> Result<Parts> {
+    let (attributes, frame) = (records.attrs().map_err(unreadable)?, &group.attrs().map_err(unreadable)?);
+    let unpickle = |attributes: &Attributes, name: &str| pickle::parse(&source.pickle(attributes.get(name)?.as_str()?));
+    let of_field = |field: &str, what: &str| text(&attributes, &format!("{field}_{what}"));
+    let numpy_type = |field: &str| of_field(field, if field == "index" { "kind" } else { "dtype" });
     let info = unpickle(frame, "info");
-    let names = |axis: &str| Some(info.as_ref()?.get(axis)?.get("names")?.texts());
-    let index_name = || Some(info.as_ref()?.get("index")?.get("index_name")?.texts());
-    if let Some((label, _)) = columns.first_mut().filter(|(label, _)| *label == ["index"]) {
-        *label = names("1").filter(|levels| levels.len() > 1).or_else(index_name).unwrap_or_default();
+    let (mut index, mut columns) = (Vec::new(), Vec::new());
+    for (field, mut block) in records::columns(records, numpy_type)? {
+        if field == "index" {
+            let names = || Some(info.as_ref()?.get("1")?.get("names")?.texts()).filter(|levels| levels.len() > 1);
+            let name = || Some(info.as_ref()?.get("index")?.get("index_name")?.texts());
+            let label =
+                index_label(name().unwrap_or_default().concat(), &numpy_type(&field), names().unwrap_or_default());
+            // Where the index has several levels, they are columns, and this field only counts the rows.
+            index.extend(block.pop().filter(|_| unpickle(frame, "levels").is_none()).map(|column| (label, column)));
+            continue;
+        }
+        if of_field(&field, "meta") == "category" {
+            let categories = group.dataset(&format!("meta/{field}/meta/table")).map_err(unreadable)?;
+            let categories =
+                records::fields(&categories)?.pop().ok_or_else(|| unreadable("a column has no categories"))?.1;
+            block = block.iter().map(|codes| decode(&categories, codes)).collect::<Result<_>>()?;
+        }
+        let labels = unpickle(&attributes, &format!("{field}_kind")).map(|own| own.labels());
+        let labels = labels.or_else(|| Some(vec![vec![field]])).filter(|labels| labels.len() >= block.len());
+        let unnamed = || Error::new("the column names of the pandas table cannot be read").hint("save it with to_csv");
+        columns.extend(labels.ok_or_else(unnamed)?.into_iter().zip(block));
     }
-    Ok(columns)
+    let axes = unpickle(frame, "non_index_axes");
+    let order = axes.as_ref().and_then(|axes| Some(axes.items().first()?.get("1")?.labels()));
+    Ok((index, columns, order.unwrap_or_default()))
 }
 
 /// `format="fixed"`: an array for the index, and for each block one of values and others of labels.
-fn fixed(group: &Group) -> Result<Vec<Labelled>> {
-    let mut columns = Vec::new();
-    if let Ok(index) = group.dataset("axis1") {
-        let levels: Vec<String> = levels(group, "axis0").map(|(level, _)| name(&level)).collect();
-        let label = if levels.is_empty() { vec![name(&index)] } else { levels };
-        columns.extend(block_columns(&index, vec![label])?);
+fn fixed(group: &Group) -> Result<Parts> {
+    let (mut index, mut columns) = (Vec::new(), Vec::new());
+    if let Ok(values) = group.dataset("axis1") {
+        let levels = levels(group, "axis0").map(|(level, _)| name(&level)).collect();
+        index.extend(block_columns(&values, vec![index_label(name(&values), &numpy_type(&values), levels)])?);
     }
     for (level, codes) in levels(group, "axis1") {
-        let values = decode(&level, &codes)?.into_iter().map(|text| Value::Text(text.into()));
-        columns.push((vec![name(&level)], Column::Values(values.collect())));
+        index.push((vec![name(&level)], decode(&column(&level)?, &column(&codes)?)?));
     }
     for block in (0..).map(|number| format!("block{number}")) {
         let Ok(values) = group.dataset(&format!("{block}_values")) else { break };
         columns.extend(block_columns(&values, block_labels(group, &format!("{block}_items"))?)?);
     }
-    Ok(columns)
+    Ok((index, columns, block_labels(group, "axis0")?))
 }
 
-fn block_labels(group: &Group, key: &str) -> Result<Vec<Vec<String>>> {
-    if let Ok(items) = group.dataset(key) {
-        return Ok(spellings(&items)?.into_iter().map(|text| vec![text]).collect());
+/// An index with no name of its own stands under the names of the header's levels.
+fn index_label(name: String, numpy_type: &str, levels: Label) -> Label {
+    match name.is_empty() {
+        true if numpy_type.contains("time") => vec!["time".into()],
+        true if !levels.is_empty() => levels,
+        _ => vec![name],
     }
-    let mut labels: Vec<Vec<String>> = Vec::new();
+}
+
+fn block_labels(group: &Group, key: &str) -> Result<Vec<Label>> {
+    let mut labels: Vec<Label> = Vec::new();
+    let mut add = |level: Column| {
+        labels.resize_with(level.row_count(), Vec::new);
+        labels.iter_mut().enumerate().for_each(|(row, label)| label.push(level.get(row).to_string()));
+    };
+    if let Ok(items) = group.dataset(key) {
+        add(column(&items)?);
+    }
     for (level, codes) in levels(group, key) {
-        let texts = decode(&level, &codes)?;
-        labels.resize_with(texts.len(), Vec::new);
-        labels.iter_mut().zip(texts).for_each(|(label, text)| label.push(text));
+        add(decode(&column(&level)?, &column(&codes)?)?);
     }
     Ok(labels)
 }
 
-fn block_columns(values: &Dataset, labels: Vec<Vec<String>>) -> Result<Vec<Labelled>> {
+fn block_columns(values: &Dataset, labels: Vec<Label>) -> Result<Vec<Labelled>> {
     let datatype = values.datatype().map_err(unreadable)?;
     if matches!(datatype, hdf5_pure::Datatype::VariableLength { .. }) {
         let names: Vec<String> = labels.iter().map(|label| label.join(" ")).collect();
         return Err(Error::new(format!("the pandas table keeps {} as pickled Python objects", names.join(", ")))
             .hint("save it with to_hdf(format='table'), to_parquet or to_csv"));
     }
-    let bytes = raw(values)?;
+    check_readable(values, size_of::<Value>())?;
+    let (bytes, kind) = (raw(values)?, numpy_type(values));
     let row_bytes = (bytes.len() / shape(values)?.first().map_or(1, |rows| (*rows).max(1))).max(1);
-    let column = |(index, label)| Some((label, records::column(bytes.chunks_exact(row_bytes), &datatype, 0, index)?));
+    let column =
+        |(index, label)| Some((label, records::column(bytes.chunks_exact(row_bytes), &datatype, &kind, 0, index)?));
     Ok(labels.into_iter().take(row_bytes).enumerate().filter_map(column).collect())
+}
+
+/// A list of labels or of codes.
+fn column(dataset: &Dataset) -> Result<Column> {
+    check_readable(dataset, 2 * size_of::<Label>())?;
+    let only = block_columns(dataset, vec![vec!["its labels".into()]])?.pop();
+    Ok(only.ok_or_else(|| unreadable("the labels of a table have no known type"))?.1)
 }
 
 /// Of each level of a `MultiIndex`, its distinct values and the codes that refer to them.
@@ -91,25 +130,23 @@ fn levels<'a>(group: &'a Group, key: &'a str) -> impl Iterator<Item = (Dataset, 
     (0..).map_while(move |level| dataset("level", level).zip(dataset("label", level)))
 }
 
-fn decode(level: &Dataset, codes: &Dataset) -> Result<Vec<String>> {
-    let (values, budget) = (spellings(level)?, Budget::default());
-    let value = |code: &String| {
-        let text = code.parse().ok().and_then(|code: usize| values.get(code)).cloned().unwrap_or_default();
-        budget.spend(text.len()).map(|()| text)
+/// A code is a place among the values, or -1 for none.
+fn decode(values: &Column, codes: &Column) -> Result<Column> {
+    let budget = Budget::default();
+    let value = |row: usize| {
+        let value =
+            codes.number(row).filter(|code| *code >= 0.0).map_or_else(Value::empty, |code| values.get(code as usize));
+        budget.spend(size_of::<Value>() + value.text().len()).map(|()| value)
     };
-    spellings(codes)?.iter().map(value).collect()
-}
-
-fn spellings(dataset: &Dataset) -> Result<Vec<String>> {
-    let Some(element) = records::element(&dataset.datatype().map_err(unreadable)?) else {
-        return texts(dataset, &Budget::default());
-    };
-    super::check_readable(dataset, 2 * size_of::<String>())?;
-    Ok(raw(dataset)?.chunks_exact(element.bytes).map(|bytes| element.number(bytes).to_string()).collect())
+    (0..codes.row_count()).map(value).collect::<Result<Vec<_>>>().map(Column::from)
 }
 
 /// Empty where an index has none, which pandas writes as a pickled `None`.
 fn name(index: &Dataset) -> String {
-    let attributes = index.attrs().unwrap_or_default();
-    attributes.get("name").and_then(|name| name.as_str()).filter(|name| *name != "N.").unwrap_or_default().to_owned()
+    Some(text(&index.attrs().unwrap_or_default(), "name")).filter(|name| name != "N.").unwrap_or_default()
+}
+
+fn numpy_type(dataset: &Dataset) -> String {
+    let attributes = dataset.attrs().unwrap_or_default();
+    text(&attributes, "kind") + &text(&attributes, "value_type")
 }

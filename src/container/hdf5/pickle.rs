@@ -30,13 +30,24 @@ impl Pickled {
         }
     }
 
+    pub fn items(&self) -> &[Self] {
+        if let Self::List(items) = self { items } else { &[] }
+    }
+
+    /// The texts of each item.
+    pub fn labels(&self) -> Vec<Vec<String>> {
+        self.items().iter().map(Self::texts).collect()
+    }
+
     pub fn get(&self, key: &str) -> Option<&Self> {
-        let Self::List(items) = self else { return None };
-        items.chunks_exact(2).find(|pair| matches!(&pair[0], Self::Text(own) if **own == *key)).map(|pair| &pair[1])
+        self.items()
+            .chunks_exact(2)
+            .find(|pair| matches!(&pair[0], Self::Text(own) if **own == *key))
+            .map(|pair| &pair[1])
     }
 }
 
-/// `None` for a damaged pickle, or one that holds anything else.
+/// `None` for a damaged pickle.
 pub fn parse(mut rest: &str) -> Option<Pickled> {
     // Each value is kept with its depth.
     let mut stack: Vec<(Pickled, usize)> = Vec::new();
@@ -81,7 +92,7 @@ pub fn parse(mut rest: &str) -> Option<Pickled> {
             }
             'R' => {
                 let (arguments, function) = (stack.pop()?.0.texts(), stack.pop()?.0.texts());
-                stack.push((Pickled::Text(numpy_text(function.first()?, &arguments)?.into()), 0));
+                stack.push((Pickled::Text(numpy_value(function.first()?, &arguments)?.into()), 0));
             }
             // The details of a NumPy type.
             'b' => _ = stack.pop()?,
@@ -91,15 +102,16 @@ pub fn parse(mut rest: &str) -> Option<Pickled> {
     }
 }
 
-/// What the three functions that make a NumPy text would give. `None` for any other.
-fn numpy_text(function: &str, arguments: &[String]) -> Option<String> {
+/// What the functions that make a NumPy text or integer would give. Anything else, such as a time zone, is empty.
+fn numpy_value(function: &str, arguments: &[String]) -> Option<String> {
+    let bytes = || arguments[1].chars().map(|byte| byte as u8).collect::<Vec<u8>>();
     match (function, arguments) {
         ("dtype" | "encode", [first, ..]) => Some(first.clone()),
-        ("scalar", [kind, bytes]) if kind.starts_with('U') => {
-            let bytes: Vec<u8> = bytes.chars().map(|byte| byte as u8).collect();
-            bytes.as_chunks().0.iter().map(|letter| char::from_u32(u32::from_le_bytes(*letter))).collect()
+        ("scalar", [kind, _]) if kind.starts_with('U') => {
+            bytes().as_chunks().0.iter().map(|letter| char::from_u32(u32::from_le_bytes(*letter))).collect()
         }
-        _ => None,
+        ("scalar", [kind, _]) if kind == "i8" => Some(i64::from_le_bytes(bytes().try_into().ok()?).to_string()),
+        _ => Some(String::new()),
     }
 }
 
@@ -126,7 +138,7 @@ mod tests {
     }
 
     #[test]
-    fn a_pickle_that_calls_a_function_is_refused() {
-        assert_eq!(parse("cbuiltins\nprint\n(Vhello\ntR."), None);
+    fn a_call_gives_an_empty_text() {
+        assert_eq!(parse("cbuiltins\nprint\n(Vhello\ntR."), Some(Pickled::Text("".into())));
     }
 }

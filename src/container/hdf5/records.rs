@@ -25,56 +25,67 @@ pub fn element(datatype: &Datatype) -> Option<Element> {
     Element::new(class, *size as usize, *order == DatatypeByteOrder::BigEndian)
 }
 
-/// `labels` is given each field's name and its number of columns.
-pub fn columns(dataset: &Dataset, labels: impl Fn(&str, usize) -> Vec<Vec<String>>) -> Result<Vec<Labelled>> {
+/// The columns of an array of records, each under its field's name.
+pub fn fields(dataset: &Dataset) -> Result<Vec<Labelled>> {
+    let label = |(name, columns): (String, Vec<Column>)| {
+        let width = columns.len();
+        let label = move |index: usize| match width {
+            1 => name.clone(),
+            2 | 3 => format!("{name}_{}", ["x", "y", "z"][index]),
+            _ => format!("{name}_{index}"),
+        };
+        columns.into_iter().enumerate().map(move |(index, column)| (vec![label(index)], column))
+    };
+    Ok(columns(dataset, |_| String::new())?.into_iter().flat_map(label).collect())
+}
+
+/// Each field's name and columns. `numpy_type` gives the type that a field stands for, where the file names one.
+pub fn columns(dataset: &Dataset, numpy_type: impl Fn(&str) -> String) -> Result<Vec<(String, Vec<Column>)>> {
     let Datatype::Compound { size, members, .. } = dataset.datatype().map_err(unreadable)? else {
         return Err(unreadable("a table has no fields"));
     };
     let (bytes, size) = (raw(dataset)?, (size as usize).max(1));
-    let mut columns = Vec::new();
+    let (mut fields, mut width) = (Vec::new(), 0_usize);
     for member in &members {
         let (datatype, count) = match &member.datatype {
             Datatype::Array { base_type, dimensions, .. } => {
-                (&**base_type, dimensions.iter().product::<u32>() as usize)
+                (&**base_type, dimensions.iter().fold(1, |count: usize, own| count.saturating_mul(*own as usize)))
             }
             datatype => (datatype, 1),
         };
-        let mut labels = labels(&member.name, count).into_iter();
-        let first = labels.next().unwrap_or_default();
-        for (index, label) in
-            std::iter::once(first).chain(labels).chain(std::iter::repeat(Vec::new())).take(count).enumerate()
-        {
-            check_unpacked((columns.len() + 1) * (bytes.len() / size + size_of::<Labelled>()) * size_of::<f64>())?;
-            let cells = column(bytes.chunks_exact(size), datatype, member.byte_offset as usize, index);
-            columns.extend(cells.map(|cells| (label, cells)));
-        }
+        width = width.saturating_add(count);
+        check_unpacked(width.saturating_mul((bytes.len() / size + size_of::<Labelled>()) * size_of::<f64>()))?;
+        let (offset, kind) = (member.byte_offset as usize, numpy_type(&member.name));
+        let column = |index| column(bytes.chunks_exact(size), datatype, &kind, offset, index);
+        fields.push((member.name.clone(), (0..count).filter_map(column).collect()));
     }
-    Ok(columns)
+    Ok(fields)
 }
 
 /// Of each record, the value at `index` in the field that starts at `offset`. `None` for a type that no cell has.
 pub fn column<'a>(
     records: impl Iterator<Item = &'a [u8]>,
     datatype: &Datatype,
+    numpy_type: &str,
     offset: usize,
     index: usize,
 ) -> Option<Column> {
-    let field = |size: usize| move |record: &'a [u8]| record.get(offset + index * size..offset + (index + 1) * size);
+    let field = |size: usize| move |record: &'a [u8]| record.get(offset..)?.get(index * size..(index + 1) * size);
     if let Datatype::String { size, .. } = datatype {
         let text =
             |bytes: Option<&[u8]>| String::from_utf8_lossy(bytes.unwrap_or_default()).trim_end_matches('\0').into();
         return Some(Column::Values(records.map(field(*size as usize)).map(text).map(Value::Text).collect()));
     }
-    let element = element(datatype)?;
+    let element = element(datatype)?.with_time_unit(numpy_type);
     let fields = records.map(field(element.bytes));
-    Some(match element.class {
-        Class::Float => {
-            Column::Numbers(fields.map(|bytes| bytes.map_or(f64::NAN, |own| element.number(own))).collect())
-        }
-        _ => Column::Values(
-            fields.map(|bytes| bytes.map_or_else(Value::empty, |own| Value::integer(element.integer(own)))).collect(),
-        ),
-    })
+    if element.class == Class::Float || element.bytes < size_of::<i64>() || element.is_time() {
+        return Some(Column::Numbers(fields.map(|bytes| bytes.map_or(f64::NAN, |own| element.number(own))).collect()));
+    }
+    let integer = |bytes: &[u8]| match element.class {
+        Class::Unsigned => Value::integer(element.integer(bytes).cast_unsigned().into()),
+        _ => Value::integer(element.integer(bytes).into()),
+    };
+    Some(fields.map(|bytes| bytes.map_or_else(Value::empty, integer)).collect::<Vec<_>>().into())
 }
 
 pub fn cells(columns: Vec<Labelled>) -> Cells {

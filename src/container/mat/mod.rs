@@ -7,7 +7,7 @@ use std::io::Read;
 use flate2::read::ZlibDecoder;
 
 use super::guard::{Budget, check_nesting, check_unpacked};
-use super::{Array, Content, Entry, Head, Input, Probe, Tree, hdf5, tree};
+use super::{Array, Content, Entry, Head, Input, Probe, Tree, hdf5, json, tree};
 use crate::error::{Error, Result};
 use crate::limits::MAX_UNPACKED_BYTES;
 use elements::{COMPRESSED, Elements, MATRIX, unreadable};
@@ -80,7 +80,7 @@ fn matrix(mut parts: Elements, depth: usize, budget: &Budget) -> Result<Entry> {
         matrix(parts.of(element.bytes), depth + 1, budget).map(|(_, value)| value)
     };
     let value = match class {
-        CELL => collection((0..count).map(|_| child(&mut parts)).collect::<Result<_>>()?),
+        CELL => collection((0..count).map(|_| child(&mut parts)).collect::<Result<_>>()?, &shape),
         STRUCT => {
             let width = parts.next()?.integers()?.first().copied().unwrap_or(0).max(1);
             let field = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim_end_matches('\0').into();
@@ -89,7 +89,7 @@ fn matrix(mut parts: Elements, depth: usize, budget: &Budget) -> Result<Entry> {
             let fields: Vec<std::sync::Arc<str>> = names.chunks(width).map(field).collect();
             let record = |_| fields.iter().map(|field| Ok((field.clone(), child(&mut parts)?))).collect::<Result<_>>();
             let records = (0..if fields.is_empty() { 0 } else { count }).map(record);
-            collection(records.map(|record| record.map(Tree::Map)).collect::<Result<_>>()?)
+            collection(records.map(|record| record.map(Tree::Map)).collect::<Result<_>>()?, &shape)
         }
         CHAR => {
             let element = parts.next()?;
@@ -112,8 +112,32 @@ fn matrix(mut parts: Elements, depth: usize, budget: &Budget) -> Result<Entry> {
     Ok((name, value))
 }
 
+/// The cells or structs of an array of this shape, of which the first axis runs fastest. A matrix is a list of rows.
+pub fn collection(items: Vec<Tree>, shape: &[usize]) -> Tree {
+    let rows = shape.iter().copied().find(|length| *length > 1).unwrap_or(1);
+    if rows == 1 || rows >= items.len() {
+        return list(items);
+    }
+    let columns = items.len().div_ceil(rows);
+    // Where each holds a whole pose, the longer axis counts the frames, and the other the people.
+    let is_a_pose = |item: &Tree| !item.entries().is_empty() || item.array().is_some_and(|own| own.count() > 4);
+    let is_by_column = columns > rows && items.iter().any(is_a_pose);
+    let mut lists: Vec<Vec<Tree>> = (0..if is_by_column { columns } else { rows }).map(|_| Vec::new()).collect();
+    for (place, item) in items.into_iter().enumerate() {
+        // A point is stored as a matrix of one row.
+        let item = match item.array().filter(|own| own.count() <= 4 && own.lengths().len() < 2).map(Array::numbers) {
+            _ if item.is_empty() => Tree::Null,
+            Some(Ok(numbers)) if numbers.len() == 1 => Tree::Number(numbers[0]),
+            Some(Ok(numbers)) => Array::new(vec![numbers.len()], numbers.into()).into(),
+            _ => item,
+        };
+        lists[if is_by_column { place / rows } else { place % rows }].push(item);
+    }
+    json::list(lists.into_iter().map(json::list).collect())
+}
+
 /// MATLAB makes no difference between one struct and a list of one.
-pub fn collection(items: Vec<Tree>) -> Tree {
+fn list(items: Vec<Tree>) -> Tree {
     if let Some(array) = stacked(&items) {
         return array.into();
     }
