@@ -48,6 +48,8 @@ class Take:
     bones: int | None = None
     flags: tuple[str, ...] = ()
     is_unsure: bool = False
+    # The same table as text, which has to give the same take in every frame.
+    csv: str | None = None
 
 
 @dataclass

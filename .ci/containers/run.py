@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cases import CASES, Refusal, Take
+from cases import CASES, Floats, Refusal, Take
 
 PROBED_FRAME = 37
 
@@ -41,7 +41,7 @@ def faults(binary: Path, path: Path, expected: Take | Refusal) -> Iterator[str]:
         ("fps", round(info["fps"], 2), expected.fps),
         ("bones", len(first["bones"]), expected.bones),
         (f"unsure {doubts}", bool(doubts), expected.is_unsure),
-        ("warnings", info["warnings"], []),
+        ("warnings", [own for own in info["warnings"] if "counts as a frame" not in own], []),
     ):
         if wanted is not None and got != wanted:
             yield f"{what}: {got}, not {wanted}"
@@ -52,6 +52,19 @@ def faults(binary: Path, path: Path, expected: Take | Refusal) -> Iterator[str]:
     pose = pose[np.isfinite(pose).all(axis=1)]
     if len(seen) != len(pose) or not np.allclose(seen[:, : pose.shape[1]], pose, atol=2e-3):
         yield f"{len(seen)} points from {seen[:1]}, not {len(pose)} from {pose[0]}"
+    if expected.csv:
+        own, twin = converted(binary, path), converted(binary, Path("-"), expected.csv)
+        if own[0] != twin[0] or own[1].shape != twin[1].shape or not np.allclose(own[1], twin[1], 0, 1e-4, True):
+            yield f"the CSV of the table gives another take: {own[0][:60]} {own[1][1, :2]}, {twin[0][:60]} {twin[1][1, :2]}"
+
+
+def converted(binary: Path, path: Path, text: str = "") -> tuple[str, Floats]:
+    """The header and the numbers of a take, as skelplay writes them."""
+    command = [str(binary), "convert", str(path), "-o", "-"]
+    _, header, *rows = subprocess.run(
+        command, input=text, capture_output=True, text=True, check=True
+    ).stdout.splitlines()
+    return header, np.genfromtxt(rows, delimiter=",")
 
 
 def main() -> int:
@@ -60,7 +73,7 @@ def main() -> int:
     parser.add_argument("--only", default="", help="only the cases whose name contains this")
     parser.add_argument("--keep", type=Path, help="a new folder in which to leave the files, as seeds for fuzzing")
     args = parser.parse_args()
-    for module in ("json_files", "script_files", "array_files", "table_files"):
+    for module in ("json_files", "script_files", "array_files", "table_files", "gap_files"):
         importlib.import_module(module)
     warnings.simplefilter("ignore")
     chosen, failed = {name: write for name, write in CASES.items() if args.only in name}, 0

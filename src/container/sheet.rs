@@ -4,11 +4,13 @@ use std::cell::RefCell;
 use std::io::{BufReader, Cursor};
 use std::rc::Rc;
 
-use calamine::{Data, Ods, Reader, Sheets, Xls, Xlsb, Xlsx};
+use calamine::{Data, Dimensions, ExcelDateTime, Ods, Reader, Sheets, Xls, Xlsb, Xlsx};
+use jiff::{SignedDuration, civil};
 use quick_xml::events::Event;
 
 use super::archive::{self, Archive, Shared};
 use super::guard::{Budget, catch_panic, check_unpacked, damaged};
+use super::table::{Cell, Decimal};
 use super::{Candidate, Cells, Content, Head, Input, Metadata, Probe, StoredRow, Value};
 use crate::error::{Error, Result};
 
@@ -35,42 +37,46 @@ pub fn open_xls(input: Input) -> Result<Content> {
         Error::new(format!("this Office file is damaged, has a password or is no Excel workbook ({error})"))
             .hint("save the sheet as XLSX or CSV, without a password")
     };
-    catch_panic(FORMAT, || Xls::new(bytes).map_err(refusal)).map(|workbook| sheets(Sheets::Xls(workbook)))
+    catch_panic(FORMAT, || Xls::new(bytes).map_err(refusal)).map(|workbook| sheets(Sheets::Xls(workbook), Vec::new()))
 }
 
 pub fn open_packed(bytes: Shared, archive: Archive) -> Result<Content> {
     let (names, bytes) = (archive::names(&archive), Cursor::new(bytes));
     let has = |ending: &str| names.iter().any(|name| name.ends_with(ending));
+    let mut merged = Vec::new();
     let open = || {
         if has("workbook.xml") {
             Xlsx::new(bytes).map(Sheets::Xlsx).map_err(unreadable)
         } else if has("workbook.bin") {
             Xlsb::new(bytes).map(Sheets::Xlsb).map_err(unreadable)
         } else {
-            check_repeats(archive)?;
+            merged = survey_ods(archive)?;
             Ods::new(bytes).map(Sheets::Ods).map_err(unreadable)
         }
     };
-    catch_panic(FORMAT, open).map(sheets)
+    catch_panic(FORMAT, open).map(|workbook| sheets(workbook, merged))
 }
 
-fn sheets(workbook: Workbook) -> Content {
+/// `merged` has the merged cells of each sheet of an ODS file, which calamine does not give.
+fn sheets(workbook: Workbook, merged: Vec<Vec<Dimensions>>) -> Content {
     let names = workbook.sheet_names();
     let workbook = Rc::new(RefCell::new(workbook));
-    let candidate = |name: String| {
+    let candidate = |(name, merged): (String, Vec<Dimensions>)| {
         let (workbook, sheet) = (workbook.clone(), name.clone());
         let open = move || {
-            let grid = catch_panic(FORMAT, || read(&mut workbook.borrow_mut(), &sheet))?;
+            let grid = catch_panic(FORMAT, || read(&mut workbook.borrow_mut(), &sheet, merged))?;
             let rows = Box::new(grid.into_rows().map(StoredRow::Values).map(Ok));
             Ok(Content::Cells(Cells { rows, metadata: Metadata::default() }))
         };
         Candidate { name, numbers: 0, open: Box::new(open) }
     };
-    Content::Candidates(names.into_iter().map(candidate).collect())
+    Content::Candidates(
+        names.into_iter().zip(merged.into_iter().chain(std::iter::repeat(Vec::new()))).map(candidate).collect(),
+    )
 }
 
 /// Cell by cell where the format allows, since one stray cell far away makes the whole range huge.
-fn read(workbook: &mut Workbook, sheet: &str) -> Result<Grid> {
+fn read(workbook: &mut Workbook, sheet: &str, merged: Vec<Dimensions>) -> Result<Grid> {
     let mut grid = Grid::default();
     macro_rules! stream {
         ($workbook:expr) => {{
@@ -92,6 +98,15 @@ fn read(workbook: &mut Workbook, sheet: &str) -> Result<Grid> {
             }
         }
     }
+    // A sheet that holds only a chart has no list of them.
+    let mut merged = match workbook {
+        Sheets::Xlsx(workbook) => workbook.merge_cells_by_sheet_name(sheet).unwrap_or_default(),
+        Sheets::Xlsb(workbook) => workbook.merge_cells_by_sheet_name(sheet).unwrap_or_default(),
+        Sheets::Xls(workbook) => workbook.merge_cells_by_sheet_name(sheet).unwrap_or_default(),
+        Sheets::Ods(_) => merged,
+    };
+    merged.sort_by_key(|region| region.start.1);
+    merged.into_iter().try_for_each(|region| grid.fill_down(region))?;
     Ok(grid)
 }
 
@@ -110,17 +125,42 @@ impl Grid {
         Ok(())
     }
 
-    /// A row that ends in empty cells is as wide as the last full row above it, as in a CSV of the sheet.
+    /// Among the numbers, a merged cell counts in every row that it spans, as the frame in pandas' index does.
+    fn fill_down(&mut self, Dimensions { start: (top, column), end: (bottom, _) }: Dimensions) -> Result<()> {
+        let (end, column) = (self.rows.len().min(bottom as usize + 1), column as usize);
+        let Some(rows @ [_, _, ..]) = self.rows.get_mut(top as usize..end) else { return Ok(()) };
+        let Some(value) = rows[0].get(column).cloned() else { return Ok(()) };
+        let each = (column + 1) * size_of::<Value>() + value.text().len();
+        self.budget.spend(rows.iter().map(|row| row.len() + each).sum())?;
+        if rows.iter().any(|row| has_a_number(row)) {
+            for row in rows {
+                row.resize_with(row.len().max(column + 1), Value::empty);
+                row[column] = value.clone();
+            }
+        }
+        Ok(())
+    }
+
+    /// As in a CSV of the sheet, a row is as wide as the widest above it, and an empty row is a lost frame. Only a single
+    /// one under the header is not, since pandas and people leave it as a space.
     fn into_rows(self) -> impl Iterator<Item = Vec<Value>> + Send {
-        let mut width = 0;
-        self.rows.into_iter().map(move |mut row| {
+        let first = self.rows.iter().position(|row| has_a_number(row)).unwrap_or(self.rows.len());
+        let body = self.rows[..first].iter().rposition(|row| !row.is_empty()).map_or(first, |header| header + 1);
+        let (body, mut width) = (if first - body == 1 { first } else { body }, 0);
+        self.rows.into_iter().enumerate().map(move |(number, mut row)| {
             width = width.max(row.len());
-            if row.iter().any(|value| matches!(value, Value::Number(_))) {
-                row.resize_with(width, Value::empty);
+            if number >= body {
+                row.resize_with(if row.is_empty() { 1 } else { width }, Value::empty);
             }
             row
         })
     }
+}
+
+/// A time counts as one.
+fn has_a_number(row: &[Value]) -> bool {
+    row.iter()
+        .any(|value| matches!(value, Value::Number(_)) || Cell::parse(value.text(), Decimal::Point).time().is_some())
 }
 
 fn value(data: &Data) -> Option<Value> {
@@ -130,34 +170,61 @@ fn value(data: &Data) -> Option<Value> {
         Data::Float(number) => Value::Number(*number),
         Data::Bool(flag) => text(if *flag { "true" } else { "false" }),
         Data::String(own) | Data::DateTimeIso(own) => text(own),
-        // Dates and durations count days.
-        Data::DateTime(time) => Value::Number(time.as_f64() * DAY_S),
+        Data::DateTime(time) => spelled(time).map_or(Value::Number(time.as_f64() * DAY_S), |own| text(&own)),
         // PT00H01M02.5S is the clock time 00:01:02.5.
         Data::DurationIso(own) => text(&own.replace(['P', 'T', 'S'], "").replace(['H', 'M'], ":")),
         Data::Error(_) | Data::Empty => return None,
     })
 }
 
+/// A date or a duration as a CSV has it, to the microsecond. Excel counts days from 1900 or from 1904.
+fn spelled(time: &ExcelDateTime) -> Option<String> {
+    let days = Some(time.as_f64()).filter(|days| (0.0..f64::from(u32::MAX)).contains(days))?;
+    let micros = |days: f64| (days * DAY_S * 1e6).round() as i64;
+    if time.is_duration() || days < 1.0 {
+        let (minutes, micros) = (micros(days) / 60_000_000, micros(days) % 60_000_000);
+        return Some(format!("{}:{:02}:{:09.6}", minutes / 60, minutes % 60, micros as f64 / 1e6));
+    }
+    let (year, month, day, hour, ..) = time.to_ymd_hms_milli();
+    // calamine rounds to milliseconds, which may carry the date past midnight.
+    let since_midnight = days.fract() - f64::from(u8::from(hour == 0 && days.fract() > 0.5));
+    let midnight = civil::DateTime::new(year as i16, month as i8, day as i8, 0, 0, 0, 0).ok()?;
+    Some(midnight.checked_add(SignedDuration::from_micros(micros(since_midnight))).ok()?.to_string())
+}
+
+/// Returns each sheet's merged cells, and refuses a file that would be too large.
+///
 /// ODS stores a run of equal rows or cells once, with a count, and calamine expands them all as it opens the file.
-fn check_repeats(mut archive: Archive) -> Result<()> {
+fn survey_ods(mut archive: Archive) -> Result<Vec<Vec<Dimensions>>> {
     let content = archive.by_name("content.xml").map_err(unreadable)?;
     let (mut xml, mut buffer) = (quick_xml::Reader::from_reader(BufReader::new(content)), Vec::new());
     let [mut finished, mut rows, mut columns, mut height, mut width] = [0_usize; 5];
+    let mut merged: Vec<Vec<Dimensions>> = Vec::new();
     loop {
         buffer.clear();
         let tag = match xml.read_event_into(&mut buffer).map_err(unreadable)? {
             Event::Start(tag) | Event::Empty(tag) => tag,
-            Event::Eof => return Ok(()),
+            Event::Eof => return Ok(merged),
             _ => continue,
         };
         let attribute = |name: &str| tag.try_get_attribute(name).ok().flatten();
         let repeats = |name| attribute(name).and_then(|own| own.value.parse().ok());
         match tag.name().as_ref() {
-            "table:table" => [finished, rows, height, width] = [finished + height * width, 0, 0, 0],
+            "table:table" => {
+                [finished, rows, height, width] = [finished + height * width, 0, 0, 0];
+                merged.push(Vec::new());
+            }
             "table:table-row" => {
                 [rows, columns] = [rows.saturating_add(repeats("table:number-rows-repeated").unwrap_or(1)), 0]
             }
             "table:table-cell" | "table:covered-table-cell" => {
+                if let Some((sheet, span)) = merged.last_mut().zip(repeats("table:number-rows-spanned")) {
+                    let place = |row: usize| (row.saturating_sub(1) as u32, columns as u32);
+                    sheet.push(Dimensions {
+                        start: place(rows),
+                        end: place(rows.saturating_add(span).saturating_sub(1)),
+                    });
+                }
                 columns = columns.saturating_add(repeats("table:number-columns-repeated").unwrap_or(1));
                 if attribute("office:value-type").is_some() {
                     [height, width] = [rows, width.max(columns)];
