@@ -55,7 +55,7 @@ def faults(binary: Path, path: Path, expected: Take | Refusal) -> Iterator[str]:
     if expected.csv:
         own, twin = converted(binary, path), converted(binary, Path("-"), expected.csv)
         if own[0] != twin[0] or own[1].shape != twin[1].shape or not np.allclose(own[1], twin[1], 0, 1e-4, True):
-            yield f"the CSV of the table gives another take: {own[0][:60]} {own[1][1, :2]}, {twin[0][:60]} {twin[1][1, :2]}"
+            yield f"the CSV of the table gives another take: {own[0][:60]}, not {twin[0][:60]}"
 
 
 def converted(binary: Path, path: Path, text: str = "") -> tuple[str, Floats]:
