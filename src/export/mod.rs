@@ -1,6 +1,7 @@
 //! Pictures, films and pages, made with no display.
 
 mod difference;
+mod fill;
 mod film;
 mod gif;
 mod mp4;

@@ -5,21 +5,16 @@ use std::io::Write;
 
 use glam::{Vec2, uvec2};
 use rayon::prelude::*;
-use tiny_skia::{
-    BlendMode, FillRule, FilterQuality, Paint, Path, PathBuilder, Pattern, Pixmap, PixmapRef, SpreadMode, Transform,
-};
+use tiny_skia::{BlendMode, FilterQuality, Paint, Pattern, Pixmap, PixmapRef, SpreadMode, Transform};
 
+use super::fill::{Pixels, blend};
 use super::{Sprite, write_png};
 use crate::error::Result;
+use crate::limits::MAX_PICTURE_SIDE;
 use crate::scene::{Colour, DrawList, Mesh, Shape};
 use crate::text::{self, Bitmap, GlyphKey};
 use crate::video::Picture;
 
-/// Pixels from the origin past which a shape is left out. Scenes are clipped well inside this, and tiny-skia's
-/// fixed-point arithmetic overflows outside it.
-const MAX_COORDINATE: f32 = 1e6;
-/// Corners are rounded this finely, because tiny-skia's clipper fails on differences too small for an `f32`.
-const STEPS_PER_PIXEL: f32 = 64.0;
 /// What one thread clears at a time.
 const BAND_PIXELS: usize = 1 << 17;
 
@@ -101,7 +96,7 @@ struct Surface {
 impl Surface {
     fn clear(&mut self, Colour([red, green, blue, _]): Colour) {
         // The first touch of a new picture's memory is slow, so the cores share it.
-        let bands = self.pixmap.data_mut().as_chunks_mut().0.par_chunks_mut(BAND_PIXELS);
+        let bands = self.pixels().pixels.par_chunks_mut(BAND_PIXELS);
         bands.for_each(|band| band.fill([red, green, blue, u8::MAX]));
     }
 
@@ -114,25 +109,18 @@ impl Surface {
             Shape::Line { ends: [from, to], widths, colour } => {
                 let across = (*to - *from).normalize_or_zero().perp() / 2.0;
                 let [start, end] = widths.map(|width| across * width);
-                self.fill(polygon(&[*from + start, *to + end, *to - end, *from - start]), *colour);
+                self.pixels().polygon(&[*from + start, *to + end, *to - end, *from - start], *colour);
             }
-            Shape::Disc { centre, radius, colour } => {
-                self.fill(PathBuilder::from_circle(centre.x, centre.y, *radius), *colour);
-            }
-            Shape::Polygon { corners, colour } => self.fill(polygon(corners), *colour),
+            Shape::Disc { centre, radius, colour } => self.pixels().disc(*centre, *radius, *colour),
+            Shape::Polygon { corners, colour } => self.pixels().polygon(corners, *colour),
             Shape::Image { corners, picture } => self.image(*corners, picture),
             Shape::Mesh(mesh) => self.mesh(mesh),
             Shape::Text { origin, size, colour, text } => self.write(*origin, *size, *colour, text),
         }
     }
 
-    fn fill(&mut self, path: Option<Path>, Colour([red, green, blue, alpha]): Colour) {
-        let Some(path) = path else { return };
-        if path.points().iter().all(|point| is_in_reach(Vec2::new(point.x, point.y))) {
-            let mut paint = Paint::default();
-            paint.set_color_rgba8(red, green, blue, alpha);
-            self.pixmap.fill_path(&path, &paint, FillRule::Winding, Transform::identity(), None);
-        }
+    fn pixels(&mut self) -> Pixels<'_> {
+        Pixels { width: self.pixmap.width() as usize, pixels: self.pixmap.data_mut().as_chunks_mut().0 }
     }
 
     fn image(&mut self, [from, to]: [Vec2; 2], Picture { size: [width, height], rgba }: &Picture) {
@@ -151,7 +139,7 @@ impl Surface {
     fn mesh(&mut self, mesh: &Mesh) {
         let size = uvec2(self.pixmap.width(), self.pixmap.height());
         let Some(Sprite { corner, picture }) = Sprite::of(mesh, size) else { return };
-        let rows = self.pixmap.data_mut().as_chunks_mut().0.chunks_mut(size.x as usize).skip(corner.y as usize);
+        let rows = self.pixels().pixels.chunks_mut(size.x as usize).skip(corner.y as usize);
         for (row, part) in rows.zip(picture.rgba.as_chunks::<4>().0.chunks(picture.size[0] as usize)) {
             let covered = row[corner.x as usize..].iter_mut().zip(part).filter(|(_, over)| over[3] > 0);
             covered.for_each(|(under, &over)| blend(under, Colour(over), u8::MAX));
@@ -159,7 +147,7 @@ impl Surface {
     }
 
     fn write(&mut self, origin: Vec2, size: f32, colour: Colour, text: &str) {
-        if !is_in_reach(origin) {
+        if !origin.abs().cmplt(Vec2::splat(2.0 * MAX_PICTURE_SIDE as f32)).all() {
             return;
         }
         let origin = origin.round();
@@ -171,21 +159,6 @@ impl Surface {
     }
 }
 
-/// False for NaN too.
-fn is_in_reach(point: Vec2) -> bool {
-    point.abs().cmplt(Vec2::splat(MAX_COORDINATE)).all()
-}
-
-fn polygon(corners: &[Vec2]) -> Option<Path> {
-    let mut snapped = corners.iter().map(|corner| (*corner * STEPS_PER_PIXEL).round() / STEPS_PER_PIXEL);
-    let first = snapped.next()?;
-    let mut path = PathBuilder::with_capacity(corners.len() + 1, corners.len());
-    path.move_to(first.x, first.y);
-    snapped.for_each(|corner| path.line_to(corner.x, corner.y));
-    path.close();
-    path.finish()
-}
-
 fn stamp(pixmap: &mut Pixmap, bitmap: &Bitmap, [x, y]: [i32; 2], colour: Colour) {
     let (width, height) = (pixmap.width() as i32, pixmap.height() as i32);
     let pixels = pixmap.data_mut().as_chunks_mut::<4>().0;
@@ -194,13 +167,6 @@ fn stamp(pixmap: &mut Pixmap, bitmap: &Bitmap, [x, y]: [i32; 2], colour: Colour)
         for (x, &covered) in (x + bitmap.left..).zip(row).filter(|(x, _)| (0..width).contains(x)) {
             blend(&mut pixels[(y * width + x) as usize], colour, covered);
         }
-    }
-}
-
-fn blend(pixel: &mut [u8; 4], Colour([red, green, blue, alpha]): Colour, covered: u8) {
-    let share = u32::from(covered) * u32::from(alpha) / 255;
-    for (under, over) in pixel.iter_mut().zip([red, green, blue]) {
-        *under = ((u32::from(*under) * (255 - share) + u32::from(over) * share + 127) / 255) as u8;
     }
 }
 
