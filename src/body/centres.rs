@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use glam::{Mat3, Vec3};
 use serde::Deserialize;
 
+use super::{Anatomy, Landmark};
 use crate::model::stats::{median, spread};
 use crate::model::{Body, Pose, Role, Side, without_prefix};
 
@@ -75,10 +76,10 @@ pub struct Centres {
 /// Knows which of a body's points give each centre.
 #[derive(Debug, Clone)]
 pub struct CentreFinder {
-    sides: [Limbs<Points>; 2],
+    sides: [Limbs<Option<Landmark>>; 2],
     /// Stands for the chest where the shoulders are not recorded.
-    upper_back: Points,
-    head: Points,
+    upper_back: Option<Landmark>,
+    head: Option<Landmark>,
     hips: Hips,
     size: f32,
 }
@@ -89,7 +90,7 @@ enum Hips {
     Recorded,
     /// The hip points are the ASIS markers, and these are on the back of the pelvis.
     Asis {
-        back: Points,
+        back: Option<Landmark>,
         /// A side whose ASIS marker is never seen. It has the other side's, which is mirrored between the two at the back.
         unseen: Option<Side>,
     },
@@ -98,27 +99,39 @@ enum Hips {
     Middle,
 }
 
-/// Points whose mean is wanted.
-#[derive(Debug, Clone, Default)]
-struct Points(Vec<usize>);
+/// The two ends of a foot. The ankle stands in for one that the body lacks.
+#[derive(Debug, Clone)]
+pub struct Foot {
+    pub heel: Landmark,
+    pub toe: Landmark,
+}
 
-impl Points {
-    fn mean(&self, pose: Pose) -> Vec3 {
-        self.0.iter().map(|&joint| pose.point(joint).unwrap_or(Vec3::NAN)).sum::<Vec3>() / self.0.len() as f32
+impl Foot {
+    pub fn of(body: &Body, anatomy: &Anatomy, side: Side) -> Option<Self> {
+        let first = |roles: [Role; 3]| roles.into_iter().find_map(|role| part(body, anatomy, role, side));
+        let (heel, toe) =
+            (first([Role::Heel, Role::Ankle, Role::Foot])?, first([Role::Foot, Role::Ankle, Role::Heel])?);
+        Some(Self { heel, toe })
     }
+}
 
-    fn exist(&self) -> bool {
-        !self.0.is_empty()
-    }
+fn part(body: &Body, anatomy: &Anatomy, role: Role, side: Side) -> Option<Landmark> {
+    worn(body, anatomy.landmark(role, side)?.0)
+}
+
+fn place(landmark: &Option<Landmark>, pose: Pose) -> Vec3 {
+    let joints = joints_of(landmark);
+    joints.iter().map(|&joint| pose.point(joint).unwrap_or(Vec3::NAN)).sum::<Vec3>() / joints.len() as f32
+}
+
+fn joints_of(landmark: &Option<Landmark>) -> &[usize] {
+    landmark.as_ref().map_or(&[], |landmark| &landmark.0)
 }
 
 impl CentreFinder {
     pub fn of(body: &Body) -> Self {
-        let is_marker_set = !body.skeleton.is_anatomical();
-        let with_role = |role, side| {
-            let joints = body.skeleton.with_role(role).filter(|&joint| body.skeleton.joints[joint].side == side);
-            if is_marker_set { worn(body, joints) } else { Points(joints.take(1).collect()) }
-        };
+        let anatomy = Anatomy::of(&body.skeleton);
+        let with_role = |role, side| part(body, &anatomy, role, side);
         let mut sides = Side::BOTH.map(|side| Limbs {
             temple: with_role(Role::Head, side),
             shoulder: with_role(Role::Shoulder, side),
@@ -131,24 +144,26 @@ impl CentreFinder {
             heel: with_role(Role::Heel, side),
             toes: with_role(Role::Foot, side),
         });
-        let hips = if is_marker_set { choose_hip_markers(body, &mut sides) } else { Hips::Recorded };
-        let mut back = [Role::Neck, Role::Chest, Role::Spine].into_iter().map(|role| with_role(role, Side::Centre));
-        let upper_back = back.find(Points::exist).unwrap_or_default();
-        Self { sides, upper_back, head: worn(body, body.skeleton.with_role(Role::Head)), hips, size: body.size }
+        let hips =
+            if body.skeleton.is_anatomical() { Hips::Recorded } else { choose_hip_markers(body, &anatomy, &mut sides) };
+        let upper_back =
+            [Role::Neck, Role::Chest, Role::Spine].into_iter().find_map(|role| with_role(role, Side::Centre));
+        let head = anatomy.select(|role, _| role == Role::Head).and_then(|head| worn(body, head.0));
+        Self { sides, upper_back, head, hips, size: body.size }
     }
 
     pub fn locate(&self, pose: Pose) -> Centres {
         let [mut left, mut right] = self.sides.each_ref().map(|side| Limbs {
-            temple: side.temple.mean(pose),
-            shoulder: side.shoulder.mean(pose),
-            elbow: side.elbow.mean(pose),
-            wrist: side.wrist.mean(pose),
-            hand: side.hand.mean(pose),
-            hip: side.hip.mean(pose),
-            knee: side.knee.mean(pose),
-            ankle: side.ankle.mean(pose),
-            heel: side.heel.mean(pose),
-            toes: side.toes.mean(pose),
+            temple: place(&side.temple, pose),
+            shoulder: place(&side.shoulder, pose),
+            elbow: place(&side.elbow, pose),
+            wrist: place(&side.wrist, pose),
+            hand: place(&side.hand, pose),
+            hip: place(&side.hip, pose),
+            knee: place(&side.knee, pose),
+            ankle: place(&side.ankle, pose),
+            heel: place(&side.heel, pose),
+            toes: place(&side.toes, pose),
         });
         if matches!(self.hips, Hips::Middle) {
             let trunk = left.shoulder.midpoint(right.shoulder) - left.hip;
@@ -156,31 +171,31 @@ impl CentreFinder {
             (left.hip, right.hip) = (left.hip + to_left, right.hip - to_left);
         }
         if let Hips::Asis { back, unseen: Some(side) } = &self.hips {
-            let [a, b] = [0, 1].map(|at| pose.point(back.0[at]).unwrap_or(Vec3::NAN));
+            let [a, b] = [0, 1].map(|at| pose.point(joints_of(back)[at]).unwrap_or(Vec3::NAN));
             let hip = if *side == Side::Left { &mut left.hip } else { &mut right.hip };
             *hip -= 2.0 * (*hip - a.midpoint(b)).project_onto(a - b);
         }
         let (hip_line, between_hips) = (left.hip - right.hip, left.hip.midpoint(right.hip));
-        let has_shoulders = self.sides.iter().all(|side| side.shoulder.exist());
-        let chest = if has_shoulders { left.shoulder.midpoint(right.shoulder) } else { self.upper_back.mean(pose) };
+        let has_shoulders = self.sides.iter().all(|side| side.shoulder.is_some());
+        let chest = if has_shoulders { left.shoulder.midpoint(right.shoulder) } else { place(&self.upper_back, pose) };
         let pelvis_axes = if let Hips::Asis { back, .. } = &self.hips {
-            let plane = axes(hip_line, (between_hips - back.mean(pose)).cross(hip_line));
+            let plane = axes(hip_line, (between_hips - place(back, pose)).cross(hip_line));
             [left.hip, right.hip] = [1.0, -1.0].map(|outward| {
                 between_hips + plane * (HIP_FROM_ASIS.with_x(HIP_FROM_ASIS.x * outward) * hip_line.length())
             });
             plane * Mat3::from_rotation_x(-STANDING_PELVIC_TILT)
         } else {
             // Two hips do not show how the pelvis tilts, so it is taken to follow the trunk.
-            axes(hip_line, if has_shoulders || self.upper_back.exist() { chest - between_hips } else { Vec3::Y })
+            axes(hip_line, if has_shoulders || self.upper_back.is_some() { chest - between_hips } else { Vec3::Y })
         };
         let pelvis = left.hip.midpoint(right.hip);
-        let has_hips = self.sides.iter().all(|side| side.hip.exist());
+        let has_hips = self.sides.iter().all(|side| side.hip.is_some());
         let up = if has_hips { (chest - pelvis).normalize() } else { Vec3::Y };
         // Raising one arm lifts its shoulder, so the trunk's line counts for more than the shoulders' line.
         let chest_axes = axes((left.shoulder - right.shoulder).reject_from_normalized(up), up);
 
         let mut centres =
-            Centres { sides: [left, right], pelvis, chest, head: self.head.mean(pose), pelvis_axes, chest_axes };
+            Centres { sides: [left, right], pelvis, chest, head: place(&self.head, pose), pelvis_axes, chest_axes };
         if matches!(self.hips, Hips::Asis { .. } | Hips::Trochanters) {
             self.move_under_the_skin(&mut centres, up);
         }
@@ -191,10 +206,11 @@ impl CentreFinder {
     fn move_under_the_skin(&self, centres: &mut Centres, up: Vec3) {
         for ((limbs, markers), side) in centres.sides.iter_mut().zip(&self.sides).zip(Side::BOTH) {
             let inward = centres.pelvis_axes.x_axis * -outward(side);
-            let inside = |marker: Vec3, markers: &Points, above: Vec3, depth: f32| match markers.0.len() {
-                1 => marker + inward.reject_from(above - marker).normalize() * depth * self.size,
-                _ => marker,
-            };
+            let inside =
+                |marker: Vec3, markers: &Option<Landmark>, above: Vec3, depth: f32| match joints_of(markers).len() {
+                    1 => marker + inward.reject_from(above - marker).normalize() * depth * self.size,
+                    _ => marker,
+                };
             if matches!(self.hips, Hips::Trochanters) {
                 limbs.hip += inward * TROCHANTER_DEPTH * self.size;
             }
@@ -219,7 +235,7 @@ impl CentreFinder {
     }
 
     pub fn has_heel(&self, side: Side) -> bool {
-        self.sides[usize::from(side == Side::Right)].heel.exist()
+        self.sides[usize::from(side == Side::Right)].heel.is_some()
     }
 }
 
@@ -242,48 +258,49 @@ pub fn axes(left: Vec3, up: Vec3) -> Mat3 {
 
 /// Those of the markers that are seen at least half as often as the best. Labs take the inner markers off after the
 /// standing trial, and their columns stay in the file.
-fn worn(body: &Body, markers: impl Iterator<Item = usize>) -> Points {
+pub fn worn(body: &Body, mut markers: Vec<usize>) -> Option<Landmark> {
     let frames = spread(body.frames(), SAMPLED_FRAMES);
     let sightings = |marker| frames.clone().filter(|&frame| body.point(frame, marker).is_some()).count();
-    let real = markers.filter(|&marker| !body.skeleton.is_virtual(marker));
-    let counted: Vec<_> = real.map(|marker| (marker, sightings(marker))).collect();
-    let most = counted.iter().map(|(_, count)| *count).max().unwrap_or(0);
-    Points(counted.into_iter().filter(|(_, count)| 2 * count > most).map(|(marker, _)| marker).collect())
+    let most = markers.iter().map(|&marker| sightings(marker)).max()?;
+    markers.retain(|&marker| 2 * sightings(marker) > most);
+    (!markers.is_empty()).then_some(Landmark(markers))
 }
 
 /// Narrows each side's hip points to the markers from which its centre is estimated.
-fn choose_hip_markers(body: &Body, sides: &mut [Limbs<Points>; 2]) -> Hips {
+fn choose_hip_markers(body: &Body, anatomy: &Anatomy, sides: &mut [Limbs<Option<Landmark>>; 2]) -> Hips {
     let is_one_of = |marker: usize, words: &[String]| {
         let name = without_prefix(&body.skeleton.joints[marker].name).to_lowercase();
         words.iter().any(|word| name.contains(word))
     };
     let on_both_sides = |wanted: &dyn Fn(usize) -> bool| {
-        let [left, right] = sides.each_ref().map(|side| side.hip.0.iter().copied().find(|&marker| wanted(marker)));
+        let [left, right] =
+            sides.each_ref().map(|side| joints_of(&side.hip).iter().copied().find(|&marker| wanted(marker)));
         Some([left?, right?])
     };
     let PelvisWords { front, back, trochanter } = &*PELVIS_WORDS;
     let is_behind = |marker| is_one_of(marker, back);
-    let sacrum = || worn(body, body.skeleton.with_role(Role::Pelvis).filter(|&marker| is_behind(marker)));
-    let back = on_both_sides(&is_behind).map_or_else(sacrum, |pair| Points(pair.into()));
+    let on_pelvis = anatomy.parts().filter(|&(_, role, _)| role == Role::Pelvis).map(|(marker, ..)| marker);
+    let sacrum = || worn(body, on_pelvis.clone().filter(|&marker| is_behind(marker)).collect());
+    let back = on_both_sides(&is_behind).map_or_else(sacrum, |pair| Some(Landmark(pair.into())));
     // Some labs call the ASIS markers "hip".
     let fronts = on_both_sides(&|marker| is_one_of(marker, front))
         .or_else(|| on_both_sides(&|marker| !is_behind(marker) && !is_one_of(marker, trochanter)));
     let lone_front = sides.iter().zip(Side::BOTH).find_map(|(limbs, side)| {
-        let marker = limbs.hip.0.iter().copied().find(|&marker| is_one_of(marker, front))?;
+        let marker = joints_of(&limbs.hip).iter().copied().find(|&marker| is_one_of(marker, front))?;
         on_both_sides(&is_behind).map(|_| (marker, side))
     });
     let (markers, hips) = match (fronts, on_both_sides(&|marker| is_one_of(marker, trochanter)), lone_front) {
-        (Some(fronts), ..) if back.exist() => (fronts, Hips::Asis { back, unseen: None }),
+        (Some(fronts), ..) if back.is_some() => (fronts, Hips::Asis { back, unseen: None }),
         (_, Some(trochanters), _) => (trochanters, Hips::Trochanters),
         (.., Some((marker, side))) => ([marker; 2], Hips::Asis { back, unseen: Some(side.opposite()) }),
         _ => {
             let middle = body.skeleton.with_role(Role::Pelvis).find(|&marker| !is_behind(marker));
             let lacks_only_hips =
-                sides.iter().all(|side| !side.hip.exist() && side.shoulder.exist() && side.knee.exist());
+                sides.iter().all(|side| side.hip.is_none() && side.shoulder.is_some() && side.knee.is_some());
             let Some(middle) = middle.filter(|_| lacks_only_hips) else { return Hips::Recorded };
             ([middle; 2], Hips::Middle)
         }
     };
-    sides.iter_mut().zip(markers).for_each(|(side, marker)| side.hip = Points(vec![marker]));
+    sides.iter_mut().zip(markers).for_each(|(side, marker)| side.hip = Some(Landmark(vec![marker])));
     hips
 }

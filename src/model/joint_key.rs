@@ -42,6 +42,14 @@ pub fn without_prefix(name: &str) -> &str {
 }
 
 impl Side {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Centre => "centre",
+            Self::Left => "left",
+            Self::Right => "right",
+        }
+    }
+
     /// The side that a word of a joint's name gives, and the name's other words.
     pub fn split_off(name: &str) -> (Self, Vec<Word>) {
         let side_of = |word: &Word| Self::WORDS.iter().find(|(text, _)| *text == word.text).map(|(_, side)| *side);
