@@ -42,7 +42,7 @@ fn load_and_save_glb(bencher: Bencher, minutes: usize) {
 #[divan::bench(args = MINUTES, sample_count = 5)]
 fn load_and_measure_angles(bencher: Bencher, minutes: usize) {
     let file = kinect_csv(minutes);
-    bencher.bench(|| angles::measure(&load(&file)).unwrap());
+    bencher.bench(|| angles::measure(&load(&file), Default::default()).unwrap());
 }
 
 fn load_and_save(bencher: Bencher, minutes: usize, name: &str) {

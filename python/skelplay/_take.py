@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterable
 from functools import cached_property
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -144,13 +144,15 @@ class Take:
             raise ValueError(f"cannot trim to frames {start} to {end}; the frames are 0 to {last}")
         return Take(_native.trim(self._recording, start, end), self._inputs, self.notes)
 
-    def angles(self, *, body: int | str | None = None) -> dict[str, NDArray[np.floating[Any]]]:
+    def angles(
+        self, *, body: int | str | None = None, model: Literal["geometric", "conventional"] = "geometric"
+    ) -> dict[str, NDArray[np.floating[Any]]]:
         """Measure joint angles, as `skelplay angles` does.
 
         The result has "time" in seconds, and degrees under names such as "knee_flexion_l", with NaN where a joint is
         missing. With several people each name starts with the person's, unless `body` chooses one by name or number.
         """
-        columns, warnings = _native.angles(self._recording, None if body is None else str(body))
+        columns, warnings = _native.angles(self._recording, None if body is None else str(body), model)
         warn(warnings)
         return {"time": self.times.copy(), **{name: np.array(degrees) for name, degrees in columns}}
 

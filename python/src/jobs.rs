@@ -21,6 +21,7 @@ use crate::worker;
 
 /// Whole sentences for the user.
 type Notes = Vec<String>;
+type Columns = Vec<(String, Array)>;
 
 #[pyfunction]
 pub fn check(py: Python, take: &Recording, ignore: Vec<String>) -> PyResult<String> {
@@ -55,12 +56,15 @@ pub fn trim(py: Python, take: &Recording, start: usize, end: usize) -> PyResult<
 }
 
 #[pyfunction]
-pub fn angles(py: Python, take: &Recording, body: Option<String>) -> PyResult<(Vec<(String, Array)>, Notes)> {
+pub fn angles(py: Python, take: &Recording, body: Option<String>, model: &str) -> PyResult<(Columns, Notes)> {
+    let model =
+        serde_json::from_value(model.into()).map_err(|error| PyValueError::new_err(format!("model: {error}")))?;
     let (source, recipe) =
         (take.source(), Recipe { selection: Selection { body, ..Selection::default() }, ..Recipe::default() });
     worker::run(py, move || {
         let mut warnings = Vec::new();
-        let angles = api::angles::angles(&source, &recipe, None, false, |text| warnings.push(text)).map_err(raised)?;
+        let angles =
+            api::angles::angles(&source, &recipe, model, None, false, |text| warnings.push(text)).map_err(raised)?;
         Ok((angles.columns().map(|(name, degrees)| (name, Array::of(degrees.to_vec()))).collect(), warnings))
     })
 }

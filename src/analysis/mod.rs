@@ -4,8 +4,10 @@ pub mod align;
 pub mod angles;
 pub mod check;
 pub mod compare;
+pub mod course;
 #[cfg(test)]
 mod fixtures;
+pub mod forces;
 pub mod fuse;
 mod jumps;
 pub mod repair;

@@ -7,8 +7,10 @@ use super::open;
 use super::recipe::Recipe;
 use super::relative::RelativeNames;
 use super::require;
-pub use crate::analysis::angles::BodyAngles;
-use crate::analysis::angles::{Angle, Goniometer, requirements};
+use crate::analysis::angles::{Angle, Conventional, Goniometer, requirements};
+pub use crate::analysis::angles::{BodyAngles, Model};
+use crate::analysis::course::Course;
+use crate::body::Measurements;
 use crate::error::{Error, Result};
 use crate::export::write_angle_plot;
 use crate::limits::MAX_SAMPLES;
@@ -24,6 +26,7 @@ pub struct Angles {
     pub times: Vec<f64>,
     /// At least one. A body that gives no angle, such as a prop, is not among them.
     pub bodies: Vec<BodyAngles>,
+    pub model: Model,
     pub warnings: Vec<String>,
 }
 
@@ -31,6 +34,7 @@ pub struct Angles {
 pub fn angles(
     source: &Source,
     recipe: &Recipe,
+    model: Model,
     output: Option<&Path>,
     force: bool,
     mut warn: impl FnMut(String),
@@ -42,18 +46,27 @@ pub fn angles(
         require::sure_reading(recorded).and_then(|()| require::true_sides(recorded))
     };
     let mut take = recipe.prepare(source, admit, |_| Ok(()))?.take;
-    let angles = measure(&take)?;
+    let angles = measure(&take, model)?;
     angles.warnings.iter().map(|text| format!("{}: {text}", take.name)).for_each(warn);
     take.name = RelativeNames::of([Path::new(&take.name)]).apply(&take.name);
     destination.map(|destination| destination.save(&take, &angles)).transpose()?;
     Ok(angles)
 }
 
-pub fn measure(take: &Recording) -> Result<Angles> {
+pub fn measure(take: &Recording, model: Model) -> Result<Angles> {
     requirements::require_depth(take, JOB)?;
-    let mut bodies = Vec::new();
+    let (mut bodies, mut lack) = (Vec::new(), None);
     for body in &take.bodies {
-        let curves = Goniometer::of(body).curves(body, take.frame_count());
+        let curves = match (model == Model::Conventional).then(|| Conventional::of(take, body)) {
+            None => Goniometer::of(body).curves(body, take.frame_count()),
+            Some(Ok(legs)) => {
+                Course::of(&Measurements::of(take, body)).map_or(Vec::new(), |course| legs.curves(&course))
+            }
+            Some(Err(error)) => {
+                lack.get_or_insert(error);
+                continue;
+            }
+        };
         if !curves.is_empty() {
             bodies.push(BodyAngles { name: body.name.clone(), curves });
         }
@@ -65,10 +78,10 @@ pub fn measure(take: &Recording) -> Result<Angles> {
     }
     if bodies.is_empty() {
         let is_found = |role, side| take.bodies.iter().any(|body| requirements::is_recorded(body, role, side));
-        return Err(requirements::too_few_joints(JOB, is_found).in_file(&take.name));
+        return Err(lack.unwrap_or_else(|| requirements::too_few_joints(JOB, is_found)).in_file(&take.name));
     }
     let warnings = requirements::warning(take).into_iter().map(String::from).collect();
-    Ok(Angles { times: take.times().to_vec(), bodies, warnings })
+    Ok(Angles { times: take.times().to_vec(), bodies, model, warnings })
 }
 
 impl Angles {
@@ -81,26 +94,25 @@ impl Angles {
         })
     }
 
+    /// The conventional model shares some names with the default one, so its rows say which it is.
     fn write_csv(&self, out: &mut dyn Write) -> Result<()> {
         let (names, columns): (Vec<_>, Vec<_>) =
             self.columns().map(|(name, values)| (spreadsheet_text(&name), values)).unzip();
-        let mut header = table(Vec::new());
-        header.write_record(["time".to_owned()].into_iter().chain(names)).map_err(io::Error::from)?;
-        out.write_all(&header.into_inner().map_err(|error| error.into_error())?)?;
+        let (mut table, model) = (table(out), (self.model != Model::default()).then(|| self.model.key().to_owned()));
+        let header = ["time".to_owned()].into_iter().chain(names).chain(model.iter().map(|_| "model".to_owned()));
+        table.write_record(header).map_err(io::Error::from)?;
         for (frame, &time) in self.times.iter().enumerate() {
-            write!(out, "{}", seconds(time))?;
-            for degrees in columns.iter().map(|column| column[frame]) {
-                // Adding zero takes the sign off -0.
-                if degrees.is_finite() {
-                    write!(out, ",{}", (degrees * 100.0).round() / 100.0 + 0.0)
-                } else {
-                    write!(out, ",")
-                }?;
-            }
-            writeln!(out)?;
+            let row = [seconds(time)].into_iter().chain(columns.iter().map(|column| cell(column[frame])));
+            table.write_record(row.chain(model.clone())).map_err(io::Error::from)?;
         }
-        Ok(())
+        Ok(table.flush()?)
     }
+}
+
+/// A value to a hundredth, and nothing for a missing one.
+pub(super) fn cell(value: f32) -> String {
+    // Adding zero takes the sign off -0.
+    if value.is_finite() { ((value * 100.0).round() / 100.0 + 0.0).to_string() } else { String::new() }
 }
 
 /// A place that is ready to receive angles.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::print;
 use super::table::Table;
-use crate::api::angles::{BodyAngles, angles};
+use crate::api::angles::{BodyAngles, Model, angles};
 use crate::api::open::ReadFlags;
 use crate::api::recipe::{Recipe, Selection};
 use crate::error::Result;
@@ -24,6 +24,9 @@ pub struct Args {
     /// The .csv table or .svg plot to write. Use - for CSV on standard output
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+    /// How the angles are told from the points
+    #[arg(long, value_enum, default_value_t)]
+    model: Model,
     /// Replace the output if it exists
     #[arg(long)]
     force: bool,
@@ -38,12 +41,13 @@ pub fn run(args: &Args) -> Result<()> {
     let selection = Selection { body: args.body.clone(), ..Selection::default() };
     let recipe = Recipe { reading: args.reading.clone(), selection, ..Recipe::default() };
     let source = Source::from_argument(&args.file);
-    let angles = angles(&source, &recipe, args.output.as_deref(), args.force, print::warning)?;
+    let angles = angles(&source, &recipe, args.model, args.output.as_deref(), args.force, print::warning)?;
+    let model = format!("The angles are those of the {}.", angles.model.title());
     let summaries = angles.bodies.iter().map(|body| match angles.bodies.len() {
         1 => summary(body),
         _ => format!("body {}\n{}", print::plain(&body.name), summary(body)),
     });
-    print::result_beside(args.output.as_deref(), summaries.collect::<Vec<_>>().join("\n\n"))
+    print::result_beside(args.output.as_deref(), summaries.chain([model]).collect::<Vec<_>>().join("\n\n"))
 }
 
 /// A table of the limbs' angles, and one of the trunk's.

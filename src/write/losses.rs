@@ -36,6 +36,13 @@ fn bare_array(take: &Recording) -> String {
 fn unread(take: &Recording, format: Format) -> Option<String> {
     let left_out = &take.reading.left_out;
     let names = words::list(left_out.iter().map(|left_out| &*left_out.name));
-    (!left_out.is_empty() && (format != Format::C3d || take.lab.is_none()))
-        .then(|| format!("the input's other data is not carried over ({names}); `skelplay info` lists it"))
+    let (other, remedy) = match (&take.lab, format) {
+        (Some(_), Format::C3d) => return None,
+        (Some(lab), Format::Trc) if !lab.file.plate_corners().is_empty() => {
+            (", but for the plates' forces,", "to keep it, write .c3d")
+        }
+        (Some(_), _) => ("", "to keep it, write .c3d"),
+        (None, _) => ("", "`skelplay info` lists it"),
+    };
+    (!left_out.is_empty()).then(|| format!("the input's other data{other} is not carried over ({names}); {remedy}"))
 }

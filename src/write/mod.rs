@@ -3,6 +3,7 @@
 mod c3d;
 mod columns;
 mod csv;
+pub mod forces;
 mod format;
 mod json;
 mod losses;

@@ -1,5 +1,6 @@
-//! Anatomical joint angles, in degrees. All are 0 in upright standing with the arms down.
+//! Anatomical joint angles, in degrees. Those of the geometric model are 0 in upright standing with the arms down.
 
+mod conventional;
 pub mod requirements;
 #[cfg(test)]
 mod tests;
@@ -7,21 +8,59 @@ mod tests;
 use std::fmt;
 
 use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 pub use crate::body::centres;
 use crate::model::{Body, Joint, Pose, Role, Side};
 use centres::{CentreFinder, Centres, outward};
+pub use conventional::Conventional;
 
 /// Radians of bend between which a limb starts to show the plane that it bends in, and shows it clearly. Below the
 /// first, bow legs and a tracker's noise are as large as the bend.
 pub const VISIBLE_BEND: [f32; 2] = [15_f32.to_radians(), 40_f32.to_radians()];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// How angles are told from points.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Model {
+    /// Angles between joint centres, for any 3D take of a person
+    #[default]
+    Geometric,
+    /// The Conventional Gait Model, for Plug-in Gait markers with the subject's measurements
+    Conventional,
+}
+
+impl Model {
+    /// As flags and tables spell it.
+    pub fn key(self) -> &'static str {
+        if self == Self::Geometric { "geometric" } else { "conventional" }
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Geometric => "geometric model (not clinical)",
+            Self::Conventional => "Conventional Gait Model",
+        }
+    }
+}
+
+/// From the pelvis down, and then the upper body.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Movement {
+    PelvicTilt,
+    PelvicObliquity,
+    PelvicRotation,
     HipFlexion,
     HipAbduction,
+    HipAdduction,
+    HipRotation,
     KneeFlexion,
+    KneeAdduction,
+    KneeRotation,
     AnkleDorsiflexion,
+    AnkleEversion,
+    AnkleRotation,
+    FootProgression,
     ShoulderFlexion,
     ShoulderAbduction,
     ElbowFlexion,
@@ -30,6 +69,7 @@ pub enum Movement {
 }
 
 impl Movement {
+    /// Those of the geometric model.
     pub const ALL: [Self; 9] = [
         Self::HipFlexion,
         Self::HipAbduction,
@@ -44,38 +84,44 @@ impl Movement {
 
     /// In words, such as `knee flexion`.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::HipFlexion => "hip flexion",
-            Self::HipAbduction => "hip abduction",
-            Self::KneeFlexion => "knee flexion",
-            Self::AnkleDorsiflexion => "ankle dorsiflexion",
-            Self::ShoulderFlexion => "shoulder flexion",
-            Self::ShoulderAbduction => "shoulder abduction",
-            Self::ElbowFlexion => "elbow flexion",
-            Self::TrunkFlexion => "trunk flexion",
-            Self::TrunkLean => "trunk lean",
-        }
+        self.facts().0
     }
 
     /// What a positive angle means.
     pub fn positive(self) -> &'static str {
-        match self {
-            Self::HipFlexion | Self::ShoulderFlexion | Self::TrunkFlexion => "forwards",
-            Self::HipAbduction | Self::ShoulderAbduction => "outwards",
-            Self::KneeFlexion | Self::ElbowFlexion => "bent",
-            Self::AnkleDorsiflexion => "toes up",
-            Self::TrunkLean => "to the right",
-        }
+        self.facts().1
+    }
+
+    /// As a column is called, such as `knee_flexion`.
+    pub fn key(self) -> String {
+        self.name().replace(' ', "_")
     }
 
     fn role(self) -> Role {
+        self.facts().2
+    }
+
+    fn facts(self) -> (&'static str, &'static str, Role) {
         match self {
-            Self::HipFlexion | Self::HipAbduction => Role::Hip,
-            Self::KneeFlexion => Role::Knee,
-            Self::AnkleDorsiflexion => Role::Ankle,
-            Self::ShoulderFlexion | Self::ShoulderAbduction => Role::Shoulder,
-            Self::ElbowFlexion => Role::Elbow,
-            Self::TrunkFlexion | Self::TrunkLean => Role::Spine,
+            Self::PelvicTilt => ("pelvic tilt", "forwards", Role::Pelvis),
+            Self::PelvicObliquity => ("pelvic obliquity", "this side up", Role::Pelvis),
+            Self::PelvicRotation => ("pelvic rotation", "this side ahead", Role::Pelvis),
+            Self::HipFlexion => ("hip flexion", "forwards", Role::Hip),
+            Self::HipAbduction => ("hip abduction", "outwards", Role::Hip),
+            Self::HipAdduction => ("hip adduction", "inwards", Role::Hip),
+            Self::HipRotation => ("hip rotation", "internal", Role::Hip),
+            Self::KneeFlexion => ("knee flexion", "bent", Role::Knee),
+            Self::KneeAdduction => ("knee adduction", "varus", Role::Knee),
+            Self::KneeRotation => ("knee rotation", "internal", Role::Knee),
+            Self::AnkleDorsiflexion => ("ankle dorsiflexion", "toes up", Role::Ankle),
+            Self::AnkleEversion => ("ankle eversion", "outer edge up", Role::Ankle),
+            Self::AnkleRotation => ("ankle rotation", "internal", Role::Ankle),
+            Self::FootProgression => ("foot progression", "toes in", Role::Foot),
+            Self::ShoulderFlexion => ("shoulder flexion", "forwards", Role::Shoulder),
+            Self::ShoulderAbduction => ("shoulder abduction", "outwards", Role::Shoulder),
+            Self::ElbowFlexion => ("elbow flexion", "bent", Role::Elbow),
+            Self::TrunkFlexion => ("trunk flexion", "forwards", Role::Spine),
+            Self::TrunkLean => ("trunk lean", "to the right", Role::Spine),
         }
     }
 }
@@ -113,7 +159,7 @@ impl fmt::Display for Angle {
             Side::Right => "_r",
             Side::Centre => "",
         };
-        write!(f, "{}{suffix}", self.movement.name().replace(' ', "_"))
+        write!(f, "{}{suffix}", self.movement.key())
     }
 }
 
@@ -200,6 +246,7 @@ impl Goniometer {
                 let flexion = trunk.dot(left.cross(Vec3::Y)).atan2(trunk.y);
                 if movement == Movement::TrunkFlexion { flexion } else { elevation(trunk, -left) }
             }
+            _ => f32::NAN,
         };
         radians.to_degrees()
     }

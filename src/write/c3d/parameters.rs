@@ -6,7 +6,7 @@ use super::layout::Layout;
 use super::{BLOCK_BYTES, KEY};
 use crate::detect::Signature;
 use crate::error::{Error, Result};
-use crate::model::{ParameterKind, Parameters, Recording};
+use crate::model::{Basis, Decision, ParameterKind, Parameters, Recording, Topic};
 
 /// The length of a record is a signed 16-bit number, which 255 texts of this many bytes just fit.
 const MAX_TEXT_BYTES: usize = 127;
@@ -41,7 +41,8 @@ pub fn describe(take: &Recording, layout: &Layout, scale: f32, notes: &mut Vec<S
             section.set("TRIAL", name, ParameterKind::Word, &[2], (frame as u32).to_le_bytes().into());
         }
     }
-    if section.long_text("POINT", "UNITS").and_then(|unit| unit.parse().ok()) != Some(layout.unit) {
+    let is_declared = |decision: &Decision| (decision.topic, decision.basis) == (Topic::Unit, Basis::Declared);
+    if take.lab.is_none() || !take.reading.decisions.iter().any(is_declared) {
         section.set_text("POINT", "UNITS", &layout.unit.to_string());
     }
     if take.lab.is_none() {
