@@ -97,10 +97,10 @@ fn one_pixel_and_one_frame_are_enough() {
 fn an_output_is_replaced_only_by_force_and_an_input_never() {
     let folder = Folder::default();
     folder.write("out.png", "WW");
-    assert!(error_of(&mut folder.skelplay(&["render", "-o", "out.png"])).contains("--force"));
-    let over_the_room = ["render", "--room", "out.png", "-o", "./out.png", "--force"];
+    assert!(error_of(&mut folder.skelplay(&["render", DEMO, "-o", "out.png"])).contains("--force"));
+    let over_the_room = ["render", DEMO, "--room", "out.png", "-o", "./out.png", "--force"];
     assert!(error_of(&mut folder.skelplay(&over_the_room)).contains("is an input"));
-    stdout_of(&mut folder.skelplay(&["render", "-o", "out.png", "--force"]));
+    stdout_of(&mut folder.skelplay(&["render", DEMO, "-o", "out.png", "--force"]));
     assert_eq!(Picture::open(folder.path("out.png")).size, [1080, 720]);
 }
 
