@@ -34,4 +34,4 @@ pub use landmarks::{Landmark, sampled_frames};
 pub use measurements::Measurements;
 pub use parts::Limb;
 pub use poses::Poses;
-pub use rig::rig_skeleton;
+pub use rig::{grafted, rig_skeleton};

@@ -143,3 +143,46 @@ impl Finder<'_> {
         (self.found.joints[bone].role, self.found.joints[bone].side) = (Some(role), side);
     }
 }
+
+/// Names and parents for a rig whose skin hangs in pieces from bones that only steer it, as in Rigify, or whose feet
+/// hang from its root. The steering bones lose their names, and each piece is joined on where a person has it.
+pub fn grafted(
+    names: &[String],
+    parents: &[Option<usize>],
+    positions: &[Vec3],
+    has_skin: &[bool],
+) -> (Vec<String>, Vec<Option<usize>>) {
+    let names: Vec<String> = names
+        .iter()
+        .zip(has_skin)
+        .map(|(name, &has_skin)| if has_skin { name.clone() } else { String::new() })
+        .collect();
+    let (joints, mut parents) = (names::joints_named(&names), parents.to_vec());
+    // For each bone, the first one with skin on the way to it from the root. Parents come first.
+    let mut pieces: Vec<Option<usize>> = Vec::new();
+    for (bone, parent) in parents.iter().enumerate() {
+        pieces.push(parent.and_then(|parent| pieces[parent]).or(has_skin[bone].then_some(bone)));
+    }
+    let line = |bone: usize| joints[bone].role.into_iter().flat_map(Role::ancestry);
+    let mut tops: Vec<usize> = (0..names.len()).filter(|&bone| pieces[bone] == Some(bone)).collect();
+    tops.sort_by_key(|&top| (joints[top].role.is_none(), line(top).count()));
+    let mut is_joined = vec![false; names.len()];
+    for top in tops {
+        let rank = |bone: usize| {
+            let is_in_line =
+                |role| joints[bone].role == Some(role) && [joints[top].side, Side::Centre].contains(&joints[bone].side);
+            let is_aside = joints[top].role.is_some() && joints[bone].side != Side::Centre;
+            let steps = line(top).skip(1).position(is_in_line).unwrap_or(usize::MAX - usize::from(!is_aside));
+            // The neck of a rig may be called its spine too, and lie nearer to an arm than the chest does.
+            let is_neck = joints[top].role.and_then(Role::limb) == Some(Limb::Arm)
+                && joints[bone].side == Side::Centre
+                && positions[bone].y > positions[top].y;
+            (steps, is_neck, positions[bone].distance(positions[top]).to_bits())
+        };
+        let joined =
+            (0..names.len()).filter(|&bone| has_skin[bone] && pieces[bone].is_some_and(|piece| is_joined[piece]));
+        parents[top] = joined.min_by_key(|&bone| rank(bone)).or(parents[top]);
+        is_joined[top] = true;
+    }
+    (names, parents)
+}

@@ -1,5 +1,7 @@
 //! A skinned humanoid, and a motion put onto it.
 
 mod asset;
+mod humanoid;
 
-pub use asset::{Alpha, Character, Document, Material, Mesh, Node, Transform, Triangle};
+pub use asset::{Alpha, Character, Document, Material, Mesh, Node, Transform, Triangle, append, items};
+pub use humanoid::Humanoid;

@@ -20,4 +20,4 @@ pub use joint_key::{JointKey, without_prefix};
 pub use lab::*;
 pub use reading::{Axis, Basis, Decision, LeftOut, Reading, Space, TimestampFault, Topic, Unit, Up};
 pub use recording::{Event, Recording};
-pub use skeleton::{Bone, Joint, LostRole, RestJoint, Role, Side, Skeleton, SkeletonKind};
+pub use skeleton::{Bone, BoneAxes, Joint, LostRole, RestJoint, Role, Side, Skeleton, SkeletonKind};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use glam::Vec3;
+use glam::{Mat3, Vec3};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Default, Serialize, Deserialize)]
@@ -93,6 +93,9 @@ pub struct Skeleton {
     pub virtual_points: BTreeSet<usize>,
     /// One for each joint where the file holds a rig, as BVH and glTF do; otherwise empty.
     pub rest_pose: Vec<RestJoint>,
+    /// One for each joint where the file gives its bones axes of their own, as glTF and FBX do; otherwise empty.
+    #[serde(default)]
+    pub bone_axes: Vec<BoneAxes>,
     /// The roles that names proposed and the points ruled out.
     #[serde(default)]
     pub lost_roles: Vec<LostRole>,
@@ -124,6 +127,13 @@ pub struct RestJoint {
     pub parent: Option<usize>,
     /// From the parent, in the world's axes and unit.
     pub offset: Vec3,
+}
+
+/// The axes of a bone and of the node that it hangs from, in the world at rest, with their scale.
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
+pub struct BoneAxes {
+    pub own: Mat3,
+    pub parent: Mat3,
 }
 
 impl Skeleton {
@@ -159,6 +169,11 @@ impl Skeleton {
         self.kind == SkeletonKind::Joints && self.name != Self::LINKS
     }
 
+    /// They are the world's where the file gives none.
+    pub fn axes(&self, joint: usize) -> BoneAxes {
+        self.bone_axes.get(joint).copied().unwrap_or_default()
+    }
+
     pub fn is_virtual(&self, joint: usize) -> bool {
         self.virtual_points.contains(&joint)
     }
@@ -186,6 +201,7 @@ impl Skeleton {
             bones: self.bones.iter().filter_map(bone).collect(),
             virtual_points: self.virtual_points.iter().filter_map(|&joint| new_index[joint]).collect(),
             rest_pose: kept.iter().map(rest_joint).collect::<Option<_>>().unwrap_or_default(),
+            bone_axes: kept.iter().filter_map(|&joint| self.bone_axes.get(joint).copied()).collect(),
             lost_roles: self.lost_roles.clone(),
         }
     }

@@ -4,27 +4,24 @@ use std::f32::consts::PI;
 
 use glam::{Vec3, vec3};
 
-use super::native::{BACK, FACE};
-use super::tree::{Node, Tree, typical};
-use super::twist::Freedom;
-use crate::analysis::angles::centres::outward;
-use crate::model::{Role, Side};
+use super::curves::typical;
+use super::figure::{BACK, Figure, chain, depth_first};
+use super::twist::{Freedom, Twist};
+use crate::body::{Anatomy, Digit};
+use crate::model::{Joint, Role, Side};
 
 /// Joints nearer than this share of the body's height show no direction.
 const SHORTEST_BONE: f32 = 0.005;
 /// A bone of the back or a limb that is longer than this share of the body's height makes up for errors above it.
 const LONG_BONE: f32 = 0.05;
-/// Radians from the rest pose that no wrist, ankle or head can bend, and that no finger can.
-const END_REACH: f32 = 100_f32.to_radians();
-const FINGER_REACH: f32 = 135_f32.to_radians();
+/// Radians beyond a joint's range in which a tracker's noise may still put a bone.
+pub const RANGE_MARGIN: f32 = 30_f32.to_radians();
 /// Where a bone's length is usually off by more than this share, its direction is noise too.
 const UNSTEADY_BONE: f32 = 0.2;
 /// A short bone whose length is usually off by more than this share would shake a pelvis or chest by degrees.
 const NOISY_BONE: f32 = 0.02;
-/// Radians by which a neck may lean forwards in the T-pose.
-const MOST_STOOP: f32 = 30_f32.to_radians();
-const UPRIGHT: [Role; 4] = [Role::Spine, Role::Chest, Role::Neck, Role::Head];
-const ARM: [Role; 5] = [Role::Shoulder, Role::Elbow, Role::Wrist, Role::Hand, Role::Finger];
+pub const UPRIGHT: [Role; 4] = [Role::Spine, Role::Chest, Role::Neck, Role::Head];
+const HAND: [Role; 2] = [Role::Hand, Role::Finger];
 
 pub enum Driver {
     /// Nothing shows how the joint turns, so it turns with its parent.
@@ -33,10 +30,14 @@ pub enum Driver {
     Block(Block),
 }
 
-/// A joint that swings to point at the next.
+/// A joint that swings to point along a line.
 pub struct Aim {
-    pub line: Line,
-    pub at_rest: Rest,
+    /// In the world, in each frame.
+    pub line: Vec<Vec3>,
+    /// The child at the line's end, if the line is the bone to it.
+    pub child: Option<usize>,
+    /// The line's direction in the T-pose. A bone that is no known part rests as it mostly lies in the take.
+    pub at_rest: Option<Vec3>,
     /// Added to the direction at rest, it gives the middle of the joint's range. Swings are measured from there, which
     /// keeps them far from the opposite direction, where a swing's twist is undefined.
     pub lean: Vec3,
@@ -47,78 +48,16 @@ pub struct Aim {
     pub twist: Option<Twist>,
 }
 
-/// The direction of an aim's line in the T-pose.
-pub enum Rest {
-    Along(Vec3),
-    /// The direction that it usually has in the take.
-    Usual,
-    /// Up, and as far forwards as it usually is, by `most` radians at most. Skeletons differ in how far the head lies
-    /// ahead of the neck.
-    Stooped {
-        most: f32,
-    },
-}
-
-/// A second line, which shows the twist about the first.
-pub struct Twist {
-    pub line: Line,
-    /// Stands in, with less weight, where the line lies along the bone.
-    pub fallback: Option<Line>,
-    pub at_rest: Vec3,
-    pub freedom: Freedom,
-    /// The part of the twist that this joint takes. The joints above it take the rest.
-    pub share: f32,
-}
-
-/// A pelvis, chest or head, whose whole rotation its points show.
+/// A pelvis, chest or head, whose whole rotation two lines show.
 pub struct Block {
-    pub leftwards: Line,
-    pub second: Second,
-    /// A line that is upright in the T-pose, where the second line may lean. A skeleton's first spine joint may lie far
-    /// behind its pelvis, and the middle of its head far ahead of its neck.
-    pub upright: Option<Line>,
-}
-
-pub enum Second {
-    Upwards(Line),
-    Forwards(Line),
-    /// No point shows the tilt, so the block stays upright.
-    Vertical,
-}
-
-/// From the mean of some nodes to the mean of others.
-pub struct Line {
-    pub from: Vec<usize>,
-    pub to: Vec<usize>,
-}
-
-impl Line {
-    fn new(from: usize, to: usize) -> Self {
-        Self { from: vec![from], to: vec![to] }
-    }
-
-    fn leftwards([left, right]: [usize; 2]) -> Self {
-        Self::new(right, left)
-    }
-
-    #[inline]
-    pub fn end(&self, tree: &Tree, frame: usize) -> Vec3 {
-        mean(&self.to, tree, frame)
-    }
-
-    #[inline]
-    pub fn vector(&self, tree: &Tree, frame: usize) -> Vec3 {
-        self.end(tree, frame) - mean(&self.from, tree, frame)
-    }
-}
-
-#[inline]
-fn mean(nodes: &[usize], tree: &Tree, frame: usize) -> Vec3 {
-    nodes.iter().map(|&node| tree.nodes[node].track[frame]).sum::<Vec3>() / nodes.len() as f32
+    pub leftwards: Vec<Vec3>,
+    pub upwards: Vec<Vec3>,
 }
 
 pub struct Planner<'a> {
-    tree: &'a Tree,
+    figure: &'a Figure,
+    anatomy: &'a Anatomy<'a>,
+    size: f32,
     chest: Option<usize>,
     head: Option<usize>,
     /// The ears, or else the eyes.
@@ -128,191 +67,191 @@ pub struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(tree: &'a Tree, foot_pitches: [f32; 2]) -> Self {
-        let face_pair = tree.pair(Role::Ear).or(tree.pair(Role::Eye));
-        Self { tree, chest: tree.chest(), head: tree.find(Role::Head, Side::Centre), face_pair, foot_pitches }
+    pub fn new(figure: &'a Figure, anatomy: &'a Anatomy, size: f32, foot_pitches: [f32; 2]) -> Self {
+        let chest = figure.pair(Role::Shoulder).and_then(|shoulders| anatomy.fork(shoulders));
+        let (head, face_pair) =
+            (figure.find(Role::Head, Side::Centre), figure.pair(Role::Ear).or(figure.pair(Role::Eye)));
+        Self { figure, anatomy, size, chest, head, face_pair, foot_pitches }
     }
 
-    pub fn driver(&self, node: usize) -> Driver {
-        let block = if node == self.tree.root {
-            self.girdle(node, Role::Hip)
-        } else if Some(node) == self.chest {
-            self.girdle(node, Role::Shoulder)
+    pub fn driver(&self, joint: usize) -> Driver {
+        let block = if joint == 0 {
+            self.girdle(joint, Role::Hip)
+        } else if Some(joint) == self.chest {
+            self.girdle(joint, Role::Shoulder)
         } else {
-            self.face_pair.filter(|_| Some(node) == self.head).map(|pair| self.skull(node, pair))
+            self.face_pair.filter(|_| Some(joint) == self.head).and_then(|pair| self.skull(joint, pair))
         };
-        block.map(Driver::Block).or_else(|| self.aim(node).map(Driver::Aim)).unwrap_or(Driver::Parent)
+        block.map(Driver::Block).or_else(|| self.aim(joint).map(Driver::Aim)).unwrap_or(Driver::Parent)
     }
 
     /// The lines run between the nearest joints that lie apart, since those are the ones that are fixed to it.
-    fn girdle(&self, node: usize, limb: Role) -> Option<Block> {
-        let tree = self.tree;
-        let limbs = tree.pair(limb)?;
-        let [left, right] = limbs.map(|limb| tree.path(node, limb));
-        let pair = left.into_iter().zip(right).map(<[usize; 2]>::from).find(|&[a, b]| self.can_steer(a, b));
-        let is_above = |&other: &usize| tree.nodes[other].has_role(&UPRIGHT) && self.lie_apart(node, other);
-        let above = tree.subtree(node).into_iter().find(is_above).and_then(|above| {
-            let below = if self.can_steer(node, above) { Some(node) } else { tree.parent(node) };
-            Some(Line::new(below?, above))
+    fn girdle(&self, joint: usize, limb: Role) -> Option<Block> {
+        let limbs = self.figure.pair(limb)?;
+        let [left, right] = limbs.map(|limb| chain(self.anatomy, joint, limb));
+        let [left, right] =
+            left.into_iter().zip(right).map(<[usize; 2]>::from).find(|&pair| self.can_steer(pair)).unwrap_or(limbs);
+        let is_above = |&other: &usize| self.figure.has_role(other, &UPRIGHT) && self.lie_apart([joint, other]);
+        let above = depth_first(self.anatomy, joint).into_iter().find(is_above).and_then(|above| {
+            Some([if self.can_steer([joint, above]) { joint } else { self.anatomy.parent(joint)? }, above])
         });
-        let second = above.or_else(|| self.back()).map_or(Second::Vertical, Second::Upwards);
-        Some(Block { leftwards: Line::leftwards(pair.unwrap_or(limbs)), second, upright: self.back() })
-    }
-
-    fn back(&self) -> Option<Line> {
-        self.chest.filter(|&chest| chest != self.tree.root).map(|chest| Line::new(self.tree.root, chest))
-    }
-
-    fn skull(&self, head: usize, pair: [usize; 2]) -> Block {
-        let tree = self.tree;
-        let front = self.children(head, &[Role::Nose, Role::Eye]);
-        let crown = self.children(head, &[Role::Head]).first().map(|&crown| Line::new(head, crown));
-        let (second, upright) = if !front.is_empty() && tree.nodes[pair[0]].has_role(&[Role::Ear]) {
-            (Second::Forwards(Line { from: pair.into(), to: front }), None)
-        } else if let Some(crown) = crown {
-            (Second::Upwards(crown), None)
-        } else {
-            (tree.parent(head).map_or(Second::Vertical, |neck| Second::Upwards(Line::new(neck, head))), self.back())
+        let leftwards = self.line(right, left);
+        let upwards = match above.or(self.chest.filter(|&chest| chest != 0).map(|chest| [0, chest])) {
+            Some([from, to]) => self.line(from, to),
+            // No point shows the tilt. The line is short, so that it yields to the other.
+            None => vec![Vec3::Y * SHORTEST_BONE * self.size; leftwards.len()],
         };
-        Block { leftwards: Line::leftwards(pair), second, upright }
+        Some(Block { leftwards, upwards })
     }
 
-    fn aim(&self, node: usize) -> Option<Aim> {
-        let tree = self.tree;
-        let Node { joint, .. } = &tree.nodes[node];
-        let next = self.next(node)?;
-        let is_long = self.is_long(node, next);
-        let plain = || Aim {
-            line: Line::new(node, next),
-            at_rest: Rest::Usual,
+    fn skull(&self, head: usize, pair @ [left, right]: [usize; 2]) -> Option<Block> {
+        let (leftwards, front) = (self.line(right, left), self.children(head, &[Role::Nose, Role::Eye]));
+        let upwards = if !front.is_empty() && self.figure.has_role(left, &[Role::Ear]) {
+            let forwards = self.figure.line(&pair, &front);
+            forwards.iter().zip(&leftwards).map(|(forwards, left)| forwards.cross(left.normalize())).collect()
+        } else if let Some(&crown) = self.children(head, &[Role::Head]).first() {
+            self.line(head, crown)
+        } else {
+            self.line(self.anatomy.parent(head)?, head)
+        };
+        Some(Block { leftwards, upwards })
+    }
+
+    fn aim(&self, joint: usize) -> Option<Aim> {
+        let (Joint { role, side, .. }, next) = (self.figure.skeleton.joints[joint].clone(), self.next(joint)?);
+        let leads_to = |roles: &[Role]| self.figure.has_role(next, roles);
+        let plain = |at_rest| Aim {
+            line: self.line(joint, next),
+            child: Some(next),
+            at_rest,
             lean: Vec3::ZERO,
             reach: PI,
             starts_at_rig: false,
             twist: None,
         };
-        let limb = |at_rest, lean, twist| Aim {
-            at_rest: Rest::Along(at_rest),
+        let unknown = || (self.length_error([joint, next]) <= UNSTEADY_BONE).then(|| plain(None));
+        let Some(role) = role else { return unknown() };
+        let long = |lean, twist| Aim {
             lean,
-            starts_at_rig: is_long,
             twist,
-            ..plain()
+            starts_at_rig: self.is_long([joint, next]),
+            ..plain(role.rest_direction(side))
         };
-        let whole = |line, at_rest, freedom| Twist { line, fallback: None, at_rest, freedom, share: 1.0 };
-        let next_bend = |at_rest, freedom| self.next(next).map(|end| whole(Line::new(next, end), at_rest, freedom));
-        let outwards = Vec3::X * outward(joint.side);
-        Some(match joint.role {
-            Some(Role::Shoulder) => limb(outwards, 0.6 * Vec3::Z, next_bend(Vec3::Z, Freedom::UPPER_ARM)),
-            Some(Role::Elbow) => limb(outwards, 2.0 * Vec3::Z, None),
+        let end = || Aim { reach: role.part().bend.to_radians() + RANGE_MARGIN, ..plain(role.rest_direction(side)) };
+        let next_bend =
+            |at_rest, freedom| self.next(next).map(|end| Twist::new(self.line(next, end), at_rest, freedom));
+        Some(match role {
+            Role::Clavicle => long(Vec3::ZERO, None),
+            Role::Shoulder => long(0.6 * Vec3::Z, next_bend(Vec3::Z, Freedom::UPPER_ARM)),
+            Role::Elbow | Role::Knee => long(2.0 * role.part().hinge?, None),
             // Some rigs have a stub between the pelvis and the hip, which is named after the hip.
-            Some(Role::Hip) if !tree.nodes[next].has_role(&[Role::Hip]) => {
+            Role::Hip if !leads_to(&[Role::Hip]) => {
+                // The sole shows where a straight leg's knee points. Trackers with no heel place the toes too badly.
+                let sole = self.figure.find(Role::Foot, side).zip(self.figure.find(Role::Heel, side));
+                let fallback = sole.map(|(toes, heel)| self.line(toes, heel));
+                long(Vec3::ZERO, next_bend(Vec3::NEG_Z, Freedom::LEG).map(|bend| Twist { fallback, ..bend }))
+            }
+            Role::Ankle if leads_to(&[Role::Foot]) => {
                 let twist =
-                    next_bend(Vec3::NEG_Z, Freedom::LEG).map(|bend| Twist { fallback: self.sole(joint.side), ..bend });
-                limb(Vec3::NEG_Y, Vec3::ZERO, twist)
+                    self.anatomy.parent(joint).map(|knee| Twist::new(self.line(joint, knee), Vec3::Y, Freedom::LEG));
+                let (sin, cos) = self.foot_pitches[usize::from(side == Side::Right)].sin_cos();
+                match self.children(joint, &[Role::Heel]).first() {
+                    Some(&heel) => {
+                        Aim { line: self.line(heel, next), child: None, at_rest: Some(Vec3::Z), twist, ..end() }
+                    }
+                    None => Aim { at_rest: Some(vec3(0.0, -sin, cos)), twist, ..end() },
+                }
             }
-            Some(Role::Knee) => limb(Vec3::NEG_Y, 2.0 * Vec3::NEG_Z, None),
-            Some(Role::Ankle) if tree.nodes[next].has_role(&[Role::Foot]) => {
-                let pitch = self.foot_pitches[usize::from(joint.side == Side::Right)];
-                let (from, pitch) =
-                    self.children(node, &[Role::Heel]).first().map_or((node, pitch), |&heel| (heel, 0.0));
-                let twist = tree.parent(node).map(|knee| whole(Line::new(node, knee), Vec3::Y, Freedom::LEG));
-                let at_rest = Rest::Along(vec3(0.0, -pitch.sin(), pitch.cos()));
-                Aim { line: Line::new(from, next), at_rest, reach: END_REACH, twist, ..plain() }
+            Role::Wrist | Role::Hand | Role::Finger if leads_to(&HAND) => {
+                let ends = self.children(joint, &HAND);
+                let across = self.thumbwards(joint, side).filter(|_| role == Role::Wrist);
+                let twist = across.map(|line| Twist::new(line, Vec3::Z, Freedom::HAND));
+                let reach = Role::Finger.part().bend.max(role.part().bend).to_radians();
+                Aim {
+                    line: self.figure.line(&[joint], &ends),
+                    child: (ends.len() == 1).then_some(next),
+                    twist,
+                    reach,
+                    ..end()
+                }
             }
-            Some(role @ (Role::Wrist | Role::Hand | Role::Finger)) if tree.nodes[next].has_role(&ARM) => {
-                let line = Line { from: vec![node], to: self.children(node, &ARM) };
-                let across = self.thumbwards(node).filter(|_| role == Role::Wrist);
-                let twist = across.map(|line| whole(line, Vec3::Z, Freedom::HAND));
-                let reach = if role == Role::Wrist { END_REACH } else { FINGER_REACH };
-                Aim { line, at_rest: Rest::Along(outwards), reach, twist, ..plain() }
+            Role::Thumb if leads_to(&[Role::Thumb]) => end(),
+            Role::Foot if leads_to(&[Role::Foot]) => end(),
+            Role::Head if leads_to(&[Role::Head]) => end(),
+            Role::Spine | Role::Chest if leads_to(&UPRIGHT) => long(Vec3::ZERO, self.back_twist(joint)),
+            Role::Neck if leads_to(&UPRIGHT) => Aim { twist: self.back_twist(joint), ..plain(Some(Vec3::Y)) },
+            Role::Neck if leads_to(&[Role::Nose]) => {
+                plain((Role::Nose.rest_position(side) - role.rest_position(side)).try_normalize())
             }
-            Some(Role::Head) if tree.nodes[next].has_role(&[Role::Head]) => {
-                Aim { at_rest: Rest::Along(Vec3::Y), reach: END_REACH, ..plain() }
-            }
-            Some(role) if UPRIGHT.contains(&role) && tree.nodes[next].has_role(&UPRIGHT) => Aim {
-                at_rest: if Some(next) == self.head {
-                    Rest::Stooped { most: MOST_STOOP }
-                } else {
-                    Rest::Along(Vec3::Y)
-                },
-                starts_at_rig: is_long && role != Role::Neck,
-                twist: self.back_twist(node),
-                ..plain()
-            },
-            Some(Role::Neck) if tree.nodes[next].has_role(&[Role::Nose]) => {
-                Aim { at_rest: Rest::Stooped { most: PI }, ..plain() }
-            }
-            Some(Role::Clavicle) => Aim { starts_at_rig: is_long, ..plain() },
-            Some(role) if FACE.contains(&role) && self.face_pair.is_some() => return None,
-            _ if self.length_error(node, next) > UNSTEADY_BONE => return None,
-            _ => plain(),
+            _ if role.is_on_face() => return None,
+            _ => return unknown(),
         })
     }
 
     /// The joints of the spine share the twist between hips and shoulders, and those of the neck that of the head.
-    fn back_twist(&self, node: usize) -> Option<Twist> {
-        let tree = self.tree;
-        let ends = [(self.chest, tree.pair(Role::Shoulder)), (self.head, self.face_pair)];
+    fn back_twist(&self, joint: usize) -> Option<Twist> {
+        let ends = [(self.chest, self.figure.pair(Role::Shoulder)), (self.head, self.face_pair)];
         ends.into_iter().find_map(|(block, pair)| {
-            let (path, pair) = (tree.path(tree.root, block?), pair?);
-            let joints_left = path.len() - path.iter().position(|&other| other == node)?;
-            let share = 1.0 / joints_left as f32;
-            Some(Twist { line: Line::leftwards(pair), fallback: None, at_rest: Vec3::X, freedom: Freedom::BACK, share })
+            let (joints_left, [left, right]) =
+                (1 + self.anatomy.ancestry(block?).position(|other| other == joint)?, pair?);
+            Some(Twist {
+                share: 1.0 / joints_left as f32,
+                ..Twist::new(self.line(right, left), Vec3::X, Freedom::BACK)
+            })
         })
     }
 
-    /// From the toes to the heel, which shows where a straight leg's knee points. Trackers with no heel place the
-    /// toes too badly for that.
-    fn sole(&self, side: Side) -> Option<Line> {
-        Some(Line::new(self.tree.find(Role::Foot, side)?, self.tree.find(Role::Heel, side)?))
-    }
-
     /// Across the hand to the side of its thumb.
-    fn thumbwards(&self, wrist: usize) -> Option<Line> {
-        let hand = self.tree.subtree(wrist);
-        let first =
-            |wanted: &dyn Fn(&Node) -> bool| hand[1..].iter().copied().find(|&node| wanted(&self.tree.nodes[node]));
-        let knuckles = first(&|node| node.is_named(&["pinky", "little"])).zip(first(&|node| node.is_named(&["index"])));
-        let thumb = hand.iter().rfind(|&&node| self.tree.nodes[node].has_role(&[Role::Thumb]));
-        knuckles.or(thumb.map(|&thumb| (wrist, thumb))).map(|(from, to)| Line::new(from, to))
+    fn thumbwards(&self, wrist: usize, side: Side) -> Option<Vec<Vec3>> {
+        let [thumb, index, little] =
+            [Digit::Thumb, Digit::Index, Digit::Little].map(|digit| self.anatomy.digit(digit, side));
+        let (from, to) = little.first().zip(index.first()).or(thumb.last().map(|thumb| (&wrist, thumb)))?;
+        Some(self.line(*from, *to))
     }
 
     /// The child that continues the limb or the back, unless it lies on the joint itself.
-    fn next(&self, node: usize) -> Option<usize> {
-        let tree = self.tree;
+    fn next(&self, joint: usize) -> Option<usize> {
+        let joints = &self.figure.skeleton.joints;
         let rank = |&child: &usize| {
-            let is_aside =
-                tree.nodes[child].has_role(&[Role::Thumb, Role::Heel]) || tree.nodes[child].joint.role.is_none();
-            let keeps_side = tree.nodes[child].joint.side == tree.nodes[node].joint.side;
-            let is_back = tree.nodes[child].has_role(&BACK);
-            (self.lie_apart(node, child), !is_aside, keeps_side, is_back, tree.subtree(child).len())
+            let is_aside = matches!(joints[child].role, None | Some(Role::Thumb | Role::Heel));
+            let (keeps_side, is_back) = (joints[child].side == joints[joint].side, self.figure.has_role(child, &BACK));
+            (self.lie_apart([joint, child]), !is_aside, keeps_side, is_back, depth_first(self.anatomy, child).len())
         };
-        tree.children(node).iter().copied().rev().max_by_key(rank).filter(|&child| self.lie_apart(node, child))
+        self.anatomy
+            .children(joint)
+            .iter()
+            .copied()
+            .rev()
+            .max_by_key(rank)
+            .filter(|&child| self.lie_apart([joint, child]))
     }
 
-    fn children(&self, node: usize, roles: &[Role]) -> Vec<usize> {
-        let is_wanted = |&child: &usize| self.tree.nodes[child].has_role(roles) && self.lie_apart(node, child);
-        self.tree.children(node).iter().copied().filter(is_wanted).collect()
+    fn children(&self, joint: usize, roles: &[Role]) -> Vec<usize> {
+        let is_wanted = |&child: &usize| self.figure.has_role(child, roles) && self.lie_apart([joint, child]);
+        self.anatomy.children(joint).iter().copied().filter(is_wanted).collect()
+    }
+
+    fn line(&self, from: usize, to: usize) -> Vec<Vec3> {
+        self.figure.line(&[from], &[to])
     }
 
     /// Whether the line between two joints is steady enough to turn a pelvis or chest, with all that hangs from it.
-    fn can_steer(&self, a: usize, b: usize) -> bool {
-        self.is_long(a, b) || (self.lie_apart(a, b) && self.length_error(a, b) < NOISY_BONE)
+    fn can_steer(&self, ends: [usize; 2]) -> bool {
+        self.is_long(ends) || (self.lie_apart(ends) && self.length_error(ends) < NOISY_BONE)
     }
 
-    fn is_long(&self, a: usize, b: usize) -> bool {
-        self.tree.nodes[a].distance(&self.tree.nodes[b]) > Some(LONG_BONE * self.tree.size)
+    fn is_long(&self, ends: [usize; 2]) -> bool {
+        self.figure.distance(ends) > Some(LONG_BONE * self.size)
+    }
+
+    fn lie_apart(&self, ends: [usize; 2]) -> bool {
+        self.figure.distance(ends) > Some(SHORTEST_BONE * self.size)
     }
 
     /// The share by which a bone's length is usually off.
-    fn length_error(&self, a: usize, b: usize) -> f32 {
-        let (a, b) = (&self.tree.nodes[a], &self.tree.nodes[b]);
-        let error = |length: f32| {
-            typical(a.track.len(), |frame| (a.track[frame].distance(b.track[frame]) / length - 1.0).abs())
-        };
-        a.distance(b).and_then(error).unwrap_or(0.0)
-    }
-
-    fn lie_apart(&self, a: usize, b: usize) -> bool {
-        self.tree.nodes[a].distance(&self.tree.nodes[b]) > Some(SHORTEST_BONE * self.tree.size)
+    fn length_error(&self, ends: [usize; 2]) -> f32 {
+        let [a, b] = ends.map(|joint| &self.figure.paths[joint]);
+        let error = |length: f32| typical(a.len(), |frame| (a[frame].distance(b[frame]) / length - 1.0).abs());
+        self.figure.distance(ends).and_then(error).unwrap_or(0.0)
     }
 }

@@ -1,161 +1,147 @@
-//! From positions to a rig: one tree, fixed bone lengths, a root path and rotations.
+//! From a take to a rig: one tree, fixed bone lengths, a root path and rotations.
 //!
-//! A body's points become a `Tree` of tracks (`native`, `markers`, `humanoid`). Each joint then gets a `Driver`, which
-//! says what turns it, and `solve` walks the tree from the root. Axes are +X to the person's left, +Y up and +Z
-//! forwards, and with every rotation at zero the rig stands in a T-pose.
+//! A body's points become a `Figure`, whose joints are solved one by one (`driver`, `solve`), or keep the rotations
+//! that their file had (`refit`). That `Performance` is stood on the floor (`stage`) and put onto a `Target`, which is
+//! a character or the standard bones (`retarget`). The same steps then finish every rig: `limbs`, `feet` and `clip`.
+//!
+//! Axes are +X to the person's left, +Y up and +Z forwards. Rigs are solved in a T-pose with every rotation at zero.
 
-mod bridge;
+mod clip;
+mod curves;
 mod driver;
+mod feet;
+mod figure;
 mod humanoid;
-mod markers;
-mod native;
+mod limbs;
+mod motion;
+mod nodes;
 mod refit;
+mod retarget;
 mod solve;
+mod stage;
 #[cfg(test)]
 mod tests;
-mod tree;
 mod twist;
-
-use std::ops::Range;
-use std::str::FromStr;
 
 use glam::{Quat, Vec3};
 
-use super::angles::requirements::{self, LIMBS};
-use crate::error::{Error, Result};
-use crate::model::{Body, Recording, Role, Side};
+pub use curves::{curve, keep_signs};
+pub use figure::depth_first;
+pub use humanoid::{Bones, rest_positions};
+pub use motion::{Fit, Motion, RigOptions, RigStyle};
+pub use nodes::NodeSpace;
+pub use retarget::Target;
 
-/// Which bones a rig has.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub enum RigStyle {
-    /// The take's own joints, under their own names.
-    #[default]
-    Native,
-    /// The standard bones that game engines know.
-    Humanoid,
-}
-
-impl std::fmt::Display for RigStyle {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(if *self == Self::Native { "native" } else { "humanoid" })
-    }
-}
-
-impl FromStr for RigStyle {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text.trim().to_lowercase().as_str() {
-            "native" => Ok(Self::Native),
-            "humanoid" => Ok(Self::Humanoid),
-            _ => Err(Error::new("the rig is either native or humanoid")),
-        }
-    }
-}
+use crate::model::{Role, Skeleton};
 
 #[derive(Debug, Clone)]
 pub struct Rig {
     /// The body's name, which may be empty.
     pub name: String,
-    /// The body's standing height.
+    /// Standing height.
     pub size: f32,
-    /// The root first, and each joint directly followed by those below it.
-    pub joints: Vec<RigJoint>,
+    /// The root first, and each joint directly followed by those below it. Names are not always unique, and not safe
+    /// for any format.
+    pub skeleton: Skeleton,
+    /// One for each joint.
+    pub curves: Vec<Curves>,
     /// Seconds since the take's first frame, one for each frame of the rig.
     pub times: Vec<f64>,
 }
 
-#[derive(Debug, Clone)]
-pub struct RigJoint {
-    /// Not always unique, and not safe for any format.
-    pub name: String,
-    pub role: Option<Role>,
-    pub side: Side,
-    pub parent: Option<usize>,
-    /// From the parent, in the rest pose. Zero for the root.
-    pub offset: Vec3,
-    /// Where its bone ends if no joint is below it, as seen from the joint in the rest pose.
-    pub tip: Vec3,
-    /// Takes the place of the offset in each frame. The root has its path here. Below it, this is empty unless the
-    /// file's own rig slides the joint.
+/// How a joint moves, in axes that are the world's in the rest pose. A curve is empty where the joint stays at rest.
+#[derive(Debug, Clone, Default)]
+pub struct Curves {
+    /// These take the place of its offset.
     pub translations: Vec<Vec3>,
-    /// Relative to the parent, one for each frame, each with the sign nearest to the one before. Empty if the joint
-    /// never turns.
+    /// Relative to its parent.
     pub rotations: Vec<Quat>,
 }
 
-/// How well a rig follows its recording.
-#[derive(Debug, Clone, Default)]
-pub struct Fit {
-    /// Each recorded joint's name and mean distance from the rig's joint.
-    pub distances: Vec<(String, f32)>,
-    /// Points that the recording lacks, and where the rig's motion is interpolated or held.
-    pub bridged_points: usize,
-    /// Whether the rig is the one that the file came with.
-    pub is_from_file: bool,
-}
-
 impl Rig {
-    /// Solves `frames` of a body in 3D. They may reach beyond the frames in which it is seen.
-    pub fn solve(take: &Recording, body: &Body, frames: Range<usize>, style: RigStyle) -> Result<(Self, Fit)> {
-        let is_from_file = style == RigStyle::Native && refit::has_rig(body);
-        let tree = if is_from_file { refit::tree(body, frames.clone()) } else { person(body, frames.clone(), style)? };
-        let (joints, fit) = solve::solve(&tree, body, frames.clone(), take.reading.fps as f32);
-        let times = take.elapsed()[frames].iter().map(|time| time - take.span().start).collect();
-        Ok((Self { name: body.name.clone(), size: body.size, joints, times }, Fit { is_from_file, ..fit }))
-    }
-
-    /// Each joint's place with every rotation at zero and the root at the origin.
-    pub fn rest_positions(&self) -> Vec<Vec3> {
-        let mut positions: Vec<Vec3> = Vec::with_capacity(self.joints.len());
-        for joint in &self.joints {
-            positions.push(joint.parent.map_or(Vec3::ZERO, |parent| positions[parent]) + joint.offset);
-        }
-        positions
+    pub fn parent(&self, joint: usize) -> Option<usize> {
+        self.skeleton.rest_pose[joint].parent
     }
 
     pub fn is_leaf(&self, joint: usize) -> bool {
-        self.joints.get(joint + 1).is_none_or(|next| next.parent != Some(joint))
+        self.skeleton.rest_pose.get(joint + 1).is_none_or(|next| next.parent != Some(joint))
+    }
+
+    #[inline]
+    pub fn rotation(&self, joint: usize, frame: usize) -> Quat {
+        self.curves[joint].rotations.get(frame).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn translation(&self, joint: usize, frame: usize) -> Vec3 {
+        self.curves[joint].translations.get(frame).copied().unwrap_or(self.skeleton.rest_pose[joint].offset)
+    }
+
+    /// A joint's rotation in the world.
+    #[inline]
+    pub fn turn(&self, joint: usize, frame: usize) -> Quat {
+        self.ancestry(joint).fold(Quat::IDENTITY, |turn, joint| self.rotation(joint, frame) * turn)
+    }
+
+    /// A joint's position and rotation in the world.
+    #[inline]
+    pub fn place(&self, joint: usize, frame: usize) -> (Vec3, Quat) {
+        self.ancestry(joint).fold((Vec3::ZERO, Quat::IDENTITY), |(place, turn), joint| {
+            let rotation = self.rotation(joint, frame);
+            (self.translation(joint, frame) + rotation * place, rotation * turn)
+        })
+    }
+
+    /// The joint whose translations move the body: the pelvis, or the nearest one above it that has any.
+    pub fn carrier(&self) -> usize {
+        let hip = self.skeleton.with_role(Role::Hip).next().and_then(|hip| self.parent(hip));
+        self.ancestry(hip.unwrap_or(0)).find(|&joint| !self.curves[joint].translations.is_empty()).unwrap_or(0)
     }
 
     /// The same motion at other times, which must not decrease.
     pub fn resampled(&self, times: Vec<f64>) -> Self {
         let last = self.times.len() - 1;
-        let places: Vec<_> = (times.iter())
-            .map(|&time| {
-                let before = self.times.partition_point(|&start| start <= time).saturating_sub(1);
-                let after = last.min(before + 1);
-                let share = (time - self.times[before]) / (self.times[after] - self.times[before]);
-                (before, after, if before == after { 0.0 } else { share as f32 })
-            })
-            .collect();
-        let joints = self.joints.iter().map(|joint| RigJoint {
-            name: joint.name.clone(),
-            translations: interpolated(&joint.translations, &places, Vec3::lerp),
-            rotations: interpolated(&joint.rotations, &places, Quat::slerp),
-            ..*joint
+        let places = curve(times.len(), |frame| {
+            let before = self.times.partition_point(|&start| start <= times[frame]).saturating_sub(1);
+            let after = last.min(before + 1);
+            let share = (times[frame] - self.times[before]) / (self.times[after] - self.times[before]);
+            (before, after, if before == after { 0.0 } else { share as f32 })
         });
-        Self { name: self.name.clone(), size: self.size, joints: joints.collect(), times }
+        let curves = self.curves.iter().map(|curves| Curves {
+            translations: interpolated(&curves.translations, &places, Vec3::lerp),
+            rotations: interpolated(&curves.rotations, &places, Quat::slerp),
+        });
+        Self {
+            name: self.name.clone(),
+            size: self.size,
+            skeleton: self.skeleton.clone(),
+            curves: curves.collect(),
+            times,
+        }
+    }
+
+    /// Gives a joint these rotations in the world.
+    fn turn_to(&mut self, joint: usize, turn: impl Fn(usize) -> Quat + Sync) {
+        let above = |frame| self.parent(joint).map_or(Quat::IDENTITY, |parent| self.turn(parent, frame));
+        self.curves[joint].rotations =
+            curve(self.times.len(), |frame| (above(frame).conjugate() * turn(frame)).normalize());
+    }
+
+    /// Moves the whole body in the world.
+    fn shift(&mut self, by: impl Fn(usize) -> Vec3 + Sync) {
+        let carrier = self.carrier();
+        let above = |frame| self.parent(carrier).map_or(Quat::IDENTITY, |parent| self.turn(parent, frame));
+        self.curves[carrier].translations =
+            curve(self.times.len(), |frame| self.translation(carrier, frame) + above(frame).conjugate() * by(frame));
+    }
+
+    /// The joint, and then each one on the way to the root.
+    pub fn ancestry(&self, joint: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(joint), |&joint| self.parent(joint))
     }
 }
 
 /// Each place is two frames, and the share of the way from the one to the other. An empty curve stays empty.
 fn interpolated<T: Copy>(curve: &[T], places: &[(usize, usize, f32)], mix: fn(T, T, f32) -> T) -> Vec<T> {
     places.iter().filter_map(|&(before, after, share)| Some(mix(*curve.get(before)?, curve[after], share))).collect()
-}
-
-fn person(body: &Body, frames: Range<usize>, style: RigStyle) -> Result<tree::Tree> {
-    let figure =
-        if body.skeleton.is_anatomical() { native::Figure::of(body, frames) } else { markers::figure(body, frames) };
-    let has = |role, side| figure.find(role, side).is_some();
-    let has_both = |role| Side::BOTH.into_iter().all(|side| has(role, side));
-    let (job, is_enough) = match style {
-        RigStyle::Native => ("a rig", has_both(Role::Hip) && (has_both(Role::Knee) || has_both(Role::Shoulder))),
-        RigStyle::Humanoid => ("a humanoid rig", LIMBS.as_flattened().iter().copied().all(has_both)),
-    };
-    if !is_enough {
-        return Err(requirements::too_few_joints(job, has));
-    }
-    let tree = figure.into_tree();
-    Ok(if style == RigStyle::Humanoid { humanoid::tree(&tree) } else { tree })
 }

@@ -1,267 +1,202 @@
-//! Walks a tree from its root, and solves each joint over all frames. Joints of one generation share the cores.
+//! Walks a figure from its root, and solves each joint over all frames. Joints of one generation share the cores.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use glam::{Quat, Vec3, vec3};
+use glam::{Quat, Vec3};
 use rayon::prelude::*;
 
-use super::driver::{Aim, Block, Driver, Line, Planner, Rest, Second, Twist};
-use super::tree::{Node, Origin, Tree, typical, typical_vector};
-use super::{Fit, RigJoint, bridge, refit, twist};
-use crate::analysis::angles::centres::{CentreFinder, axes, outward};
-use crate::analysis::mean::Mean;
-use crate::model::{Body, Role, Side};
+use super::curves::{arc, bridge_directions, bridge_points, bridge_rotations, curve, typical, typical_vector};
+use super::driver::{Aim, Block, Driver, Planner, UPRIGHT};
+use super::figure::{Figure, Origin};
+use super::refit::Refit;
+use super::{Curves, Rig};
+use crate::body::centres::{CentreFinder, axes};
+use crate::body::{Anatomy, Measurements};
+use crate::model::Side;
 
-/// Shares of the body's height: the length of a last bone that is a whole head, hand or foot, and of any other.
-const LONG_TIP: f32 = 0.08;
-const SHORT_TIP: f32 = 0.025;
-/// A recorded bone below this share of its usual length has collapsed, and points anywhere.
-const COLLAPSED_BONE: f32 = 0.5;
-
-/// A solved joint in the world, in every frame.
-struct Placed {
-    positions: Vec<Vec3>,
-    rotations: Vec<Quat>,
+/// What a take shows of a person's movement: the rig of their own joints, and where those joints were.
+pub struct Performance {
+    pub rig: Rig,
+    /// For each joint of the rig, its recorded path. In a gap it moves as the rig's joint does.
+    pub paths: Vec<Vec<Vec3>>,
+    pub origins: Vec<Origin>,
+    /// Whether the rig is the one that the file came with.
+    pub is_from_file: bool,
+    /// Points that the recording lacks.
+    pub bridged_points: usize,
+    pub fps: f32,
 }
 
-/// A joint whose parent is solved.
-struct Waiting {
-    node: usize,
-    above: Arc<Placed>,
+#[derive(Default)]
+struct SolvedJoint {
     offset: Vec3,
-    translations: Vec<Vec3>,
+    curves: Curves,
+    /// In the world.
+    positions: Vec<Vec3>,
+    turns: Vec<Quat>,
+    /// The child that it points at, and the direction in which that one rests.
+    bone: Option<(usize, Vec3)>,
 }
 
-struct Solver<'a> {
-    tree: &'a Tree,
-    body: &'a Body,
-    frames: Range<usize>,
-    fps: f32,
+struct Solver<'a, 'take> {
+    measured: &'a Measurements<'take>,
+    figure: &'a Figure,
+    anatomy: &'a Anatomy<'a>,
     planner: Planner<'a>,
-    /// Each node's index among the rig's joints.
-    places: Vec<usize>,
+    refit: Option<Refit<'a>>,
 }
 
-pub fn solve(tree: &Tree, body: &Body, frames: Range<usize>, fps: f32) -> (Vec<RigJoint>, Fit) {
-    let finder = CentreFinder::of(body);
-    let planner = Planner::new(tree, Side::BOTH.map(|side| finder.foot_pitch(body, side)));
-    let world = Placed { positions: vec![Vec3::ZERO; frames.len()], rotations: vec![Quat::IDENTITY; frames.len()] };
-    let solver = Solver { tree, body, frames, fps, planner, places: places(tree) };
-    let root = Waiting { node: tree.root, above: Arc::new(world), offset: Vec3::ZERO, translations: root_path(tree) };
-    let (mut generation, mut solved) = (vec![root], Vec::new());
-    while !generation.is_empty() {
-        let (joints, children): (Vec<_>, Vec<_>) = (generation.into_par_iter())
-            .map(|waiting| {
-                let place = solver.places[waiting.node];
-                let (joint, fit, children) = solver.joint(waiting);
-                ((place, joint, fit), children)
-            })
-            .unzip();
-        solved.extend(joints);
-        generation = children.into_iter().flatten().collect();
+impl Performance {
+    /// `figure` is one tree. With `is_from_file` it is the body's own rig, whose rotations are kept.
+    pub fn solve(measured: &Measurements, mut figure: Figure, frames: Range<usize>, is_from_file: bool) -> Self {
+        let Measurements { take, body, .. } = measured;
+        let (anatomy, finder) = (Anatomy::of(&figure.skeleton), CentreFinder::of(body));
+        let planner = Planner::new(&figure, &anatomy, body.size, Side::BOTH.map(|side| finder.foot_pitch(body, side)));
+        let refit = is_from_file.then(|| Refit::new(body, &figure, &anatomy, frames.clone()));
+        let joints = Solver { measured, figure: &figure, anatomy: &anatomy, planner, refit }.all_joints();
+
+        let (mut bridged_points, mut curves) = (0, Vec::new());
+        for (index, joint) in joints.into_iter().enumerate() {
+            let missing = fill_gaps(&mut figure.paths[index], &joint.positions);
+            bridged_points += if figure.origins[index] == Origin::Derived { 0 } else { missing };
+            figure.skeleton.rest_pose[index].offset = joint.offset;
+            curves.push(joint.curves);
+        }
+        let Figure { skeleton, origins, paths } = figure;
+        let times = take.elapsed()[frames].iter().map(|time| time - take.span().start).collect();
+        let rig = Rig { name: body.name.clone(), size: body.size, skeleton, curves, times };
+        Self { rig, paths, origins, is_from_file, bridged_points, fps: take.reading.fps as f32 }
     }
-    solved.sort_by_key(|(place, ..)| *place);
-    let (mut joints, mut whole) = (Vec::new(), Fit::default());
-    for (_, joint, fit) in solved {
-        joints.push(joint);
-        whole.distances.extend(fit.distances);
-        whole.bridged_points += fit.bridged_points;
+
+    /// The middle of two joints.
+    pub fn middle(&self, [a, b]: [usize; 2], frame: usize) -> Vec3 {
+        self.paths[a][frame].midpoint(self.paths[b][frame])
     }
-    (joints, whole)
 }
 
-/// In a rig, each joint is directly followed by those below it.
-fn places(tree: &Tree) -> Vec<usize> {
-    let (mut places, mut waiting, mut count) = (vec![0; tree.nodes.len()], vec![tree.root], 0);
-    while let Some(node) = waiting.pop() {
-        places[node] = count;
-        count += 1;
-        waiting.extend(joints_below(tree, node).rev());
-    }
-    places
-}
-
-fn joints_below(tree: &Tree, node: usize) -> impl DoubleEndedIterator<Item = usize> {
-    tree.children(node).iter().copied().filter(|&child| tree.nodes[child].origin != Origin::Guide)
-}
-
-impl Solver<'_> {
-    /// Also returns how well the joint fits, and its children.
-    fn joint(&self, Waiting { node, above, offset, translations }: Waiting) -> (RigJoint, Fit, Vec<Waiting>) {
-        let (tree, body) = (self.tree, self.body);
-        let Node { joint, origin, .. } = &tree.nodes[node];
-        let place = |frame: usize| {
-            above.positions[frame] + above.rotations[frame] * *translations.get(frame).unwrap_or(&offset)
+impl Solver<'_, '_> {
+    fn all_joints(&self) -> Vec<SolvedJoint> {
+        let frame_count = self.figure.paths[0].len();
+        let world = SolvedJoint {
+            positions: vec![Vec3::ZERO; frame_count],
+            turns: vec![Quat::IDENTITY; frame_count],
+            ..SolvedJoint::default()
         };
-        let positions: Vec<_> = (0..self.frames.len()).map(place).collect();
-        let fit = measure(&tree.nodes[node], &positions);
+        let mut solved: Vec<_> = self.figure.paths.iter().map(|_| SolvedJoint::default()).collect();
+        let mut generation = vec![0];
+        while !generation.is_empty() {
+            let above = |joint| self.anatomy.parent(joint).map_or(&world, |parent| &solved[parent]);
+            let joints: Vec<_> = generation.par_iter().map(|&joint| self.joint(joint, above(joint))).collect();
+            generation
+                .iter()
+                .filter_map(|&joint| self.anatomy.parent(joint))
+                .for_each(|done| solved[done].turns = Vec::new());
+            generation.iter().zip(joints).for_each(|(&index, joint)| solved[index] = joint);
+            generation = generation.iter().flat_map(|&joint| self.anatomy.children(joint)).copied().collect();
+        }
+        solved
+    }
 
-        let (mut rotations, bone) = match *origin {
-            Origin::FileRig { .. } => (refit::rotations(tree, body, node, self.frames.clone(), &above.rotations), None),
-            _ => match self.planner.driver(node) {
+    fn joint(&self, joint: usize, above: &SolvedJoint) -> SolvedJoint {
+        let (offset, translations) = match (self.anatomy.parent(joint), &self.refit) {
+            (None, _) => (self.figure.skeleton.rest_pose[joint].offset, self.root_path()),
+            (Some(parent), Some(refit)) => refit.attachment([parent, joint], &above.turns),
+            (Some(parent), None) => (self.rest_offset([parent, joint], above).unwrap_or_default(), Vec::new()),
+        };
+        let positions = curve(above.turns.len(), |frame| {
+            above.positions[frame] + above.turns[frame] * *translations.get(frame).unwrap_or(&offset)
+        });
+        let (rotations, bone) = match &self.refit {
+            Some(refit) => (refit.rotations(joint, &above.turns), None),
+            None => match self.planner.driver(joint) {
                 Driver::Parent => (Vec::new(), None),
-                Driver::Block(block) => (block_rotations(tree, &block, &above.rotations), None),
+                Driver::Block(block) => (block_rotations(&block, &above.turns), None),
                 Driver::Aim(aim) => {
-                    let (rotations, at_rest) = aimed_rotations(tree, &aim, &positions, &above.rotations, self.fps);
-                    (rotations, (aim.line.from == [node] && aim.line.to.len() == 1).then(|| (aim.line.to[0], at_rest)))
+                    let (rotations, at_rest) = self.aimed_rotations(&aim, &positions, &above.turns);
+                    (rotations, aim.child.map(|child| (child, at_rest)))
                 }
             },
         };
-        keep_signs(&mut rotations);
-
-        let mut in_world = above.rotations.clone();
-        in_world.iter_mut().zip(&rotations).for_each(|(turn, local)| *turn = (*turn * *local).normalize());
-        let placed = Arc::new(Placed { positions, rotations: in_world });
-        let children = joints_below(tree, node).map(|child| {
-            let direction = bone.filter(|(end, _)| *end == child).map(|(_, direction)| direction);
-            let (offset, translations) = match *origin {
-                Origin::FileRig { .. } => refit::attachment(tree, body, [node, child], &placed.rotations),
-                _ => (rest_offset(tree, [node, child], direction, &placed.rotations), Vec::new()),
-            };
-            Waiting { node: child, above: Arc::clone(&placed), offset, translations }
+        let turns = curve(above.turns.len(), |frame| {
+            (above.turns[frame] * rotations.get(frame).copied().unwrap_or_default()).normalize()
         });
-        let (name, role, side, tip) = (joint.name.clone(), joint.role, joint.side, tip(tree, node, offset));
-        let parent = tree.parent(node).map(|parent| self.places[parent]);
-        (RigJoint { name, role, side, parent, offset, tip, translations, rotations }, fit, children.collect())
+        SolvedJoint { offset, curves: Curves { translations, rotations }, positions, turns, bone }
     }
-}
 
-/// Where the root is lost, it follows the nearest joint that is seen.
-fn root_path(tree: &Tree) -> Vec<Vec3> {
-    let mut path = tree.nodes[tree.root].track.clone();
-    for leader in tree.subtree(tree.root).into_iter().map(|node| &tree.nodes[node].track) {
-        if path.iter().zip(leader).all(|(root, leader)| root.is_finite() || !leader.is_finite()) {
-            continue;
-        }
-        let mut from_leader: Vec<_> = path.iter().zip(leader).map(|(root, leader)| *root - *leader).collect();
-        bridge::points(&mut from_leader);
-        for (frame, point) in path.iter_mut().enumerate().filter(|(_, point)| !point.is_finite()) {
-            *point = leader[frame] + from_leader[frame];
-        }
-    }
-    bridge::points(&mut path);
-    path
-}
-
-/// Also returns the direction of the aim in the rest pose.
-fn aimed_rotations(tree: &Tree, aim: &Aim, positions: &[Vec3], parent: &[Quat], fps: f32) -> (Vec<Quat>, Vec3) {
-    let shortest = COLLAPSED_BONE * typical(parent.len(), |frame| aim.line.vector(tree, frame).length()).unwrap_or(0.0);
-    let has_collapsed = |frame: usize| aim.line.vector(tree, frame).length() < shortest;
-    let direction = |frame: usize| {
-        let line =
-            if aim.starts_at_rig { aim.line.end(tree, frame) - positions[frame] } else { aim.line.vector(tree, frame) };
-        if has_collapsed(frame) { Vec3::NAN } else { (parent[frame].inverse() * line).normalize() }
-    };
-    let mut directions: Vec<_> = (0..parent.len()).map(direction).collect();
-    let usual = || typical_vector(parent.len(), |frame| directions[frame])?.try_normalize();
-    let at_rest = match aim.at_rest {
-        Rest::Along(direction) => direction,
-        Rest::Usual => usual().unwrap_or(Vec3::Y),
-        Rest::Stooped { most } => {
-            let stoop = usual().map_or(0.0, |usual| usual.z.atan2(usual.y).clamp(0.0, most));
-            vec3(0.0, stoop.cos(), stoop.sin())
-        }
-    };
-    let (middle, least_cosine) = ((at_rest + aim.lean).normalize(), aim.reach.cos());
-    directions.iter_mut().filter(|to| to.dot(middle) < least_cosine).for_each(|to| *to = Vec3::NAN);
-    bridge::directions(&mut directions, at_rest);
-
-    let to_middle = Quat::from_rotation_arc(at_rest, middle);
-    let mut rotations: Vec<_> = directions.iter().map(|&to| Quat::from_rotation_arc(middle, to) * to_middle).collect();
-    if let Some(Twist { line, fallback, at_rest: zero, freedom, share }) = &aim.twist {
-        let evidence = (0..parent.len()).map(|frame| {
-            let from_world = (parent[frame] * rotations[frame]).inverse();
-            let shown = |line: &Line| (from_world * line.vector(tree, frame)).normalize();
-            if has_collapsed(frame) {
-                return Vec3::NAN;
+    /// Where the root is lost, it follows the nearest joint that is seen.
+    fn root_path(&self) -> Vec<Vec3> {
+        let mut path = self.figure.paths[0].clone();
+        for leader in self.anatomy.outwards().iter().map(|&joint| &self.figure.paths[joint]) {
+            if path.iter().all(|point| point.is_finite()) {
+                break;
             }
-            fallback.as_ref().map_or(shown(line), |other| twist::with_fallback(at_rest, shown(line), shown(other)))
-        });
-        let angles = twist::solve(at_rest, *zero, evidence, *freedom, fps);
-        for (rotation, angle) in rotations.iter_mut().zip(angles) {
-            *rotation *= Quat::from_axis_angle(at_rest, angle * share);
+            fill_gaps(&mut path, leader);
         }
+        bridge_points(&mut path);
+        path
     }
-    (rotations, at_rest)
+
+    /// The back rests upright, and a bone along its aim. Any other child lies where it usually is on its parent.
+    fn rest_offset(&self, ends @ [parent, child]: [usize; 2], above: &SolvedJoint) -> Option<Vec3> {
+        let aimed = above.bone.filter(|&(end, _)| end == child).map(|(_, direction)| direction);
+        let Some(direction) = aimed.or(self.figure.has_role(child, &UPRIGHT).then_some(Vec3::Y)) else {
+            let [from, to] = [parent, child].map(|joint| &self.figure.paths[joint]);
+            return typical_vector(from.len(), |frame| above.turns[frame].conjugate() * (to[frame] - from[frame]));
+        };
+        let length = match ends.map(|joint| self.figure.origins[joint]) {
+            [Origin::Recorded(a), Origin::Recorded(b)] => self.measured.bone_length([a, b]),
+            _ => None,
+        };
+        Some(direction * length.or_else(|| self.figure.distance(ends))?)
+    }
+
+    /// Also returns the direction of the aim in the rest pose.
+    fn aimed_rotations(&self, aim: &Aim, positions: &[Vec3], parent: &[Quat]) -> (Vec<Quat>, Vec3) {
+        // A bone of under half its usual length has collapsed, and points anywhere.
+        let shortest = typical(parent.len(), |frame| aim.line[frame].length()).unwrap_or(0.0) / 2.0;
+        let has_collapsed = |frame: usize| aim.line[frame].length() < shortest;
+        let end = aim.child.filter(|_| aim.starts_at_rig).map(|child| &self.figure.paths[child]);
+        let mut directions = curve(parent.len(), |frame| {
+            let line = end.map_or(aim.line[frame], |end| end[frame] - positions[frame]);
+            if has_collapsed(frame) { Vec3::NAN } else { (parent[frame].conjugate() * line).normalize() }
+        });
+        let usual = || typical_vector(parent.len(), |frame| directions[frame])?.try_normalize();
+        let at_rest = aim.at_rest.or_else(usual).unwrap_or(Vec3::Y);
+        let (middle, least_cosine) = ((at_rest + aim.lean).normalize(), aim.reach.cos());
+        directions.iter_mut().filter(|to| to.dot(middle) < least_cosine).for_each(|to| *to = Vec3::NAN);
+        bridge_directions(&mut directions, at_rest);
+
+        let to_middle = arc(at_rest, middle);
+        let swings = curve(parent.len(), |frame| arc(middle, directions[frame]) * to_middle);
+        let Some(twist) = &aim.twist else { return (swings, at_rest) };
+        let untwisted = |frame| if has_collapsed(frame) { Quat::NAN } else { parent[frame] * swings[frame] };
+        let angles = twist.solve(at_rest, untwisted, self.measured.take.reading.fps as f32);
+        (curve(parent.len(), |frame| swings[frame] * Quat::from_axis_angle(at_rest, angles[frame])), at_rest)
+    }
 }
 
-fn block_rotations(tree: &Tree, block: &Block, parent: &[Quat]) -> Vec<Quat> {
-    let frame_count = parent.len();
+fn block_rotations(Block { leftwards, upwards }: &Block, parent: &[Quat]) -> Vec<Quat> {
     // Where the two lines are not square to each other, the longer one gets its way, as in a least-squares fit. The
     // line across stands for two points at half its length.
-    let upward_share = if let Second::Upwards(line) = &block.second {
-        let [across, up] = [&block.leftwards, line]
-            .map(|line| typical(frame_count, |frame| line.vector(tree, frame).length_squared()));
-        across.zip(up).map_or(0.0, |(across, up)| up / (up + across / 2.0))
-    } else {
-        0.0
-    };
-    let in_world = (0..frame_count).map(|frame| {
-        let left = block.leftwards.vector(tree, frame).normalize();
-        let up = match &block.second {
-            Second::Upwards(line) => line.vector(tree, frame).normalize(),
-            Second::Forwards(line) => line.vector(tree, frame).cross(left).normalize(),
-            Second::Vertical => Vec3::Y,
-        };
-        Quat::from_mat3(&axes(left - up * (left.dot(up) * upward_share), up))
+    let [across, up] = [leftwards, upwards].map(|line| typical(parent.len(), |frame| line[frame].length_squared()));
+    let upward_share = across.zip(up).map_or(0.0, |(across, up)| up / (up + across / 2.0));
+    let mut rotations = curve(parent.len(), |frame| {
+        let (left, up) = (leftwards[frame].normalize(), upwards[frame].normalize());
+        parent[frame].conjugate() * Quat::from_mat3(&axes(left - up * (left.dot(up) * upward_share), up))
     });
-    let in_world: Vec<_> = in_world.collect();
-    let tilt = block.upright.as_ref().and_then(|line| {
-        typical(frame_count, |frame| {
-            let upright = in_world[frame].inverse() * line.vector(tree, frame);
-            upright.z.atan2(upright.y)
-        })
-    });
-    let tilt = Quat::from_rotation_x(tilt.unwrap_or(0.0));
-    let mut rotations: Vec<_> =
-        parent.iter().zip(in_world).map(|(parent, turn)| parent.inverse() * turn * tilt).collect();
-    bridge::rotations(&mut rotations);
+    bridge_rotations(&mut rotations);
     rotations
 }
 
-/// The child that a joint aims at lies in the aim's `direction`. Any other lies where it usually is.
-fn rest_offset(tree: &Tree, [node, child]: [usize; 2], direction: Option<Vec3>, turns: &[Quat]) -> Vec3 {
-    let (from, to) = (&tree.nodes[node], &tree.nodes[child]);
-    let offset = match direction {
-        Some(direction) => from.distance(to).map(|length| direction * length),
-        None => typical_vector(turns.len(), |frame| turns[frame].inverse() * (to.track[frame] - from.track[frame])),
-    };
-    offset.unwrap_or_default()
-}
-
-fn tip(tree: &Tree, node: usize, offset: Vec3) -> Vec3 {
-    let Node { joint, origin, .. } = &tree.nodes[node];
-    let role = joint.role.filter(|_| !matches!(origin, Origin::FileRig { .. }));
-    let share = match role {
-        Some(Role::Head) if tree.find(Role::Head, joint.side) == Some(node) => Vec3::Y * LONG_TIP,
-        Some(Role::Wrist) => Vec3::X * outward(joint.side) * LONG_TIP,
-        Some(Role::Ankle) => vec3(0.0, -0.4, 0.9) * LONG_TIP,
-        Some(Role::Foot) => Vec3::Z * SHORT_TIP,
-        Some(Role::Heel) => Vec3::NEG_Z * SHORT_TIP,
-        _ => offset.try_normalize().unwrap_or(Vec3::Y) * SHORT_TIP,
-    };
-    share * tree.size
-}
-
-/// A quaternion and its negative are one rotation, but a program that interpolates between them spins.
-fn keep_signs(rotations: &mut [Quat]) {
-    let mut last = Quat::IDENTITY;
-    for rotation in rotations {
-        last = rotation.normalize() * rotation.dot(last).signum();
-        *rotation = last;
+/// Moves a path through its gaps as `guide` moves. Returns the number of points that it lacked.
+fn fill_gaps(path: &mut [Vec3], guide: &[Vec3]) -> usize {
+    let missing = path.iter().filter(|point| !point.is_finite()).count();
+    if missing > 0 {
+        let mut from_guide: Vec<_> = path.iter().zip(guide).map(|(point, guide)| *point - *guide).collect();
+        bridge_points(&mut from_guide);
+        for (frame, point) in path.iter_mut().enumerate().filter(|(_, point)| !point.is_finite()) {
+            *point = guide[frame] + from_guide[frame];
+        }
     }
-}
-
-fn measure(node: &Node, positions: &[Vec3]) -> Fit {
-    let mut fit = Fit::default();
-    if node.origin == Origin::Derived {
-        return fit;
-    }
-    let mut mean = Mean::default();
-    for (recorded, solved) in node.track.iter().zip(positions) {
-        if recorded.is_finite() { mean.add(recorded.distance(*solved)) } else { fit.bridged_points += 1 }
-    }
-    fit.distances.extend(mean.value().map(|distance| (node.joint.name.clone(), distance)));
-    fit
+    missing
 }

@@ -24,8 +24,8 @@ pub use crate::container::scene::Transform;
 use crate::container::scene::in_world;
 use crate::error::{Error, Result};
 use crate::limits::MAX_JOINTS;
-pub use document::Document;
-use document::{damaged, index, items, not_a_character};
+pub use document::{Document, append, items};
+use document::{damaged, index, not_a_character};
 pub use material::{Alpha, Material};
 pub use mesh::{Mesh, Triangle};
 

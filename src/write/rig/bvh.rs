@@ -1,15 +1,15 @@
 //! Biovision hierarchy. Only the root has position channels, unless a file's own rig slides other joints.
 
+use std::borrow::Cow;
 use std::io::Write;
 
 use glam::Vec3;
 use rayon::prelude::*;
 
 use super::euler::EulerCurves;
-use super::safe_names;
-use crate::analysis::rig::Rig;
-use crate::error::{Error, Result};
-use crate::limits::MAX_SAMPLES;
+use super::{safe_names, tip};
+use crate::analysis::rig::{Rig, curve};
+use crate::error::Result;
 use crate::model::Axis;
 
 /// A ten-thousandth of a degree or of a centimetre is finer than any sensor.
@@ -19,29 +19,9 @@ const SMALL_RIG: f32 = 10.0;
 /// Frames times joints that are turned into text at once.
 const BLOCK_ROTATIONS: usize = 1 << 16;
 
-/// `period` is the usual seconds between frames, and `scale` takes lengths to the file's unit. Returns a note if the
-/// motion had to be resampled.
-pub fn write(rig: &Rig, period: f64, scale: f32, out: &mut dyn Write) -> Result<Option<String>> {
-    let (start, last) = (rig.times[0], rig.times.len() - 1);
-    let duration = rig.times[last] - start;
-    let mean_step = if last == 0 { period } else { duration / last as f64 };
-    // The format has one frame time. A frame may be shown up to a step away from when it was recorded.
-    if (0..).zip(&rig.times).all(|(frame, time)| (start + f64::from(frame) * mean_step - time).abs() <= period) {
-        return write_even(rig, mean_step, scale, out).map(|()| None);
-    }
-    let frames = (duration / period).round() as usize + 1;
-    if frames.saturating_mul(rig.joints.len()) > MAX_SAMPLES {
-        let cause = format!("the timestamps span {duration:.0} s, which would take {frames} evenly spaced frames");
-        return Err(Error::new(cause).hint("write a part with --from and --to, or ignore the timestamps with --fps"));
-    }
-    write_even(&rig.resampled((0..frames).map(|frame| start + frame as f64 * period).collect()), period, scale, out)?;
-    Ok(Some(format!(
-        "BVH has one frame time, so {} unevenly spaced frames were resampled to {frames} even ones",
-        last + 1
-    )))
-}
-
-fn write_even(rig: &Rig, frame_time: f64, scale: f32, out: &mut dyn Write) -> Result<()> {
+/// The frames are `frame_time` apart, and `scale` takes lengths to the file's unit.
+pub fn write(rig: &Rig, frame_time: f64, scale: f32, out: &mut dyn Write) -> Result<()> {
+    let rig = &*with_moving_root(rig);
     let length_decimals = if rig.size * scale < SMALL_RIG { DECIMALS + 2 } else { DECIMALS };
     let push_point = |text: &mut Vec<u8>, point: Vec3| {
         point
@@ -56,7 +36,7 @@ fn write_even(rig: &Rig, frame_time: f64, scale: f32, out: &mut dyn Write) -> Re
         let block = start..frame_count.min(start + block_frames);
         // A joint's angles depend on its last ones, so the cores share first the joints and then the rows.
         let curves = channels.par_iter_mut().map(|(joint, curves)| {
-            let joint = &rig.joints[*joint];
+            let joint = &rig.curves[*joint];
             let angles = |frame: usize| joint.rotations.get(frame).map_or([0.0; 3], |&rotation| curves.next(rotation));
             (&joint.translations, block.clone().map(angles).collect::<Vec<_>>())
         });
@@ -78,6 +58,18 @@ fn write_even(rig: &Rig, frame_time: f64, scale: f32, out: &mut dyn Write) -> Re
     Ok(())
 }
 
+/// A character's hips move over a root that rests. Many programs read positions only from the root, so it moves instead.
+fn with_moving_root(rig: &Rig) -> Cow<'_, Rig> {
+    if !rig.curves[0].translations.is_empty() {
+        return Cow::Borrowed(rig);
+    }
+    let (mut moved, carrier) = (rig.clone(), rig.carrier());
+    let from_rest = rig.skeleton.rest_pose[0].offset - rig.skeleton.rest_pose[carrier].offset;
+    moved.curves[carrier].translations.clear();
+    moved.curves[0].translations = curve(rig.times.len(), |frame| rig.translation(carrier, frame) + from_rest);
+    Cow::Owned(moved)
+}
+
 /// Returns the joints that have channels, in their order.
 fn write_hierarchy(
     rig: &Rig,
@@ -93,26 +85,30 @@ fn write_hierarchy(
     let end_site = |indent: &str, point| format!("{indent}End Site\n{indent}{{\n{}\n{indent}}}", offset(indent, point));
     writeln!(out, "HIERARCHY")?;
     let (mut channels, mut open) = (Vec::new(), Vec::new());
-    for (index, joint) in rig.joints.iter().enumerate() {
+    for (index, (joint, rest)) in rig.curves.iter().zip(&rig.skeleton.rest_pose).enumerate() {
         let indent = "\t".repeat(open.len());
         // An end site has no name in the file, and readers call it after its parent.
-        let is_end = joint.parent.is_some_and(|parent| names[index] == format!("{}_End", names[parent]));
+        let is_end = rest.parent.is_some_and(|parent| names[index] == format!("{}_End", names[parent]));
         if is_end && rig.is_leaf(index) && joint.translations.is_empty() {
-            writeln!(out, "{}", end_site(&indent, joint.offset))?;
+            writeln!(out, "{}", end_site(&indent, rest.offset))?;
         } else {
             let curves = EulerCurves::for_rotations(&joint.rotations);
             let turns = curves.order.map(|axis| format!("{}rotation", Axis::ALL[axis].letter().to_ascii_uppercase()));
             let keyword = if index == 0 { "ROOT" } else { "JOINT" };
             let places = if joint.translations.is_empty() { "3" } else { "6 Xposition Yposition Zposition" };
-            writeln!(out, "{indent}{keyword} {}\n{indent}{{\n{}", names[index], offset(&indent, joint.offset))?;
+            // Some programs add position channels to the offset and others replace it. With zero, both agree.
+            let carries_body =
+                !joint.translations.is_empty() && rig.ancestry(rig.carrier()).any(|above| above == index);
+            let place = if carries_body { Vec3::ZERO } else { rest.offset };
+            writeln!(out, "{indent}{keyword} {}\n{indent}{{\n{}", names[index], offset(&indent, place))?;
             writeln!(out, "{indent}\tCHANNELS {places} {}", turns.join(" "))?;
             if rig.is_leaf(index) {
-                writeln!(out, "{}", end_site(&format!("{indent}\t"), joint.tip))?;
+                writeln!(out, "{}", end_site(&format!("{indent}\t"), tip(rig, index)))?;
             }
             channels.push((index, curves));
             open.push(index);
         }
-        let next_parent = rig.joints.get(index + 1).and_then(|next| next.parent);
+        let next_parent = rig.skeleton.rest_pose.get(index + 1).and_then(|next| next.parent);
         while open.pop_if(|joint| Some(*joint) != next_parent).is_some() {
             writeln!(out, "{}}}", "\t".repeat(open.len()))?;
         }

@@ -21,6 +21,9 @@ pub struct EulerCurves {
 }
 
 impl EulerCurves {
+    /// The order that FBX calls XYZ, after the axis about which a bone turns first.
+    pub const XYZ: [usize; 3] = ORDERS[1];
+
     /// Chooses the order that keeps these rotations furthest from gimbal lock.
     pub fn for_rotations(rotations: &[Quat]) -> Self {
         let nearness_to_lock = |[first, _, last]: [usize; 3]| {
@@ -29,7 +32,10 @@ impl EulerCurves {
             sines.map(|sine| (sine.abs() - SAFE_SINE).max(0.0).powi(4)).sum::<f32>()
         };
         let scored = ORDERS.map(|order| (order, nearness_to_lock(order)));
-        let order = scored.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(ORDERS[0], |(order, _)| order);
+        Self::in_order(scored.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(ORDERS[0], |(order, _)| order))
+    }
+
+    pub fn in_order(order: [usize; 3]) -> Self {
         Self { order, last: [0.0; 3] }
     }
 
@@ -74,7 +80,7 @@ mod tests {
             let rotation = |angles: [f64; 3]| -> Quat {
                 (0..3).map(|at| Quat::from_axis_angle(Vec3::AXES[order[at]], angles[at].to_radians() as f32)).product()
             };
-            let mut curves = EulerCurves { order, last: [0.0; 3] };
+            let mut curves = EulerCurves::in_order(order);
             for step in 0..=200 {
                 let truth = [20.0, 3.0 * f64::from(step), -4.0 * f64::from(step)];
                 let found = curves.next(rotation(truth));

@@ -1,20 +1,16 @@
-//! Binary glTF 2.0: a skin for each person, and one animation that moves them all.
+//! Binary glTF 2.0: a character with one more animation, or a plain skin for each person.
 
 use std::io::Write;
 
-use glam::{Mat4, Vec3};
+use glam::{Affine3A, Mat4, Vec3};
 use serde_json::{Value, json};
 
-use super::{safe_names, shapes};
-use crate::analysis::rig::{Rig, RigJoint};
-use crate::error::{Error, Result};
-use crate::limits::MAX_HELD_BYTES;
+use super::{require_size, safe_names, shapes};
+use crate::analysis::rig::{Curves, NodeSpace, Rig, curve, keep_signs, rest_positions};
+use crate::character::{Document, Humanoid, Transform, append, items};
+use crate::error::Result;
 use crate::model::Side;
 
-/// The codes of glTF for types of component, and for a buffer view that holds vertices.
-const UNSIGNED_SHORT: u32 = 5123;
-const FLOAT: u32 = 5126;
-const ARRAY_BUFFER: u32 = 34962;
 /// In linear light. Colour-blind people can tell the left from the right.
 const MATERIALS: [(Side, &str, [f32; 4]); 3] = [
     (Side::Centre, "Trunk", [0.1, 0.55, 0.2, 1.0]),
@@ -22,156 +18,133 @@ const MATERIALS: [(Side, &str, [f32; 4]); 3] = [
     (Side::Right, "Right", [0.85, 0.33, 0.03, 1.0]),
 ];
 
-pub fn write(rigs: &[Rig], out: &mut dyn Write) -> Result<()> {
-    let mut scene = Scene::default();
-    rigs.iter().for_each(|rig| scene.add(rig));
-    let materials = MATERIALS.map(|(_, name, colour)| {
-        json!({"name": name, "pbrMetallicRoughness": {"baseColorFactor": colour, "metallicFactor": 0, "roughnessFactor": 0.7}})
-    });
-    let document = json!({
-        "asset": {"version": "2.0", "generator": concat!("skelplay ", env!("CARGO_PKG_VERSION"))},
-        "scene": 0,
-        "scenes": [{"nodes": scene.roots}],
-        "nodes": scene.nodes,
-        "skins": scene.skins,
-        "meshes": scene.meshes,
-        "materials": materials,
-        "animations": [{"name": "Take", "channels": scene.channels, "samplers": scene.samplers}],
-        "accessors": scene.accessors,
-        "bufferViews": scene.views,
-        "buffers": [{"byteLength": scene.buffer.len()}],
-    });
-    let mut text = document.to_string().into_bytes();
-    text.resize(text.len().next_multiple_of(4), b' ');
-
-    // What skelplay writes must open again.
-    let length = 12 + 8 + text.len() + 8 + scene.buffer.len();
-    if length > MAX_HELD_BYTES {
-        let cause = format!("the .glb file would be larger than the limit of {} MiB", MAX_HELD_BYTES >> 20);
-        return Err(Error::new(cause).hint("write a part of the take with --from and --to"));
+/// All that the character's file holds stays as it is.
+pub fn write_character(humanoid: &Humanoid, rig: &Rig, name: &str, out: &mut dyn Write) -> Result<()> {
+    let mut document = humanoid.character.document.clone();
+    let is_taken = |name: &String| items(&document.json["animations"]).iter().any(|clip| clip["name"] == *name);
+    let name = [name.to_owned()]
+        .into_iter()
+        .chain((2..).map(|number| format!("{name} {number}")))
+        .find(|name| !is_taken(name));
+    let mut clip = json!({"name": name});
+    let nodes = humanoid.nodes.iter().copied().zip(humanoid.spaces.iter().copied());
+    animate(&mut document, &mut clip, rig, nodes);
+    for (&node, _) in humanoid.nodes.iter().zip(&rig.curves).filter(|(_, curves)| !curves.rotations.is_empty()) {
+        // glTF forbids a matrix in a node that is animated.
+        let json = &mut document.json["nodes"][node];
+        if json.as_object_mut().and_then(|fields| fields.shift_remove("matrix")).is_some() {
+            place(json, humanoid.character.nodes[node].rest);
+        }
     }
+    document.push("animations", clip);
+    write(&document, out)
+}
+
+pub fn write_plain(rigs: &[Rig], name: &str, out: &mut dyn Write) -> Result<()> {
+    let (mut document, mut clip, mut roots) = (Document::new(), json!({"name": name}), Vec::new());
+    for (_, name, colour) in MATERIALS {
+        let surface = json!({"baseColorFactor": colour, "metallicFactor": 0, "roughnessFactor": 0.7});
+        document.push("materials", json!({"name": name, "pbrMetallicRoughness": surface}));
+    }
+    for rig in rigs {
+        let (first, name) =
+            (add_joints(&mut document, &mut clip, rig), if rig.name.is_empty() { "Armature" } else { &rig.name });
+        let mut armature = json!({"name": name, "children": [first]});
+        let (scale, rotation, translation) =
+            Affine3A::from_mat3(rig.skeleton.axes(0).parent).to_scale_rotation_translation();
+        place(&mut armature, Transform { scale, rotation, translation });
+        roots.push(document.push("nodes", armature));
+
+        let unbind = |(joint, at)| {
+            Mat4::from(Affine3A::from_mat3_translation(rig.skeleton.axes(joint).own, at).inverse()).to_cols_array()
+        };
+        let unbinds = document
+            .push_floats(&rest_positions(&rig.skeleton).into_iter().enumerate().map(unbind).collect::<Vec<_>>());
+        let joints: Vec<_> = (first..first + rig.curves.len()).collect();
+        let skin = document
+            .push("skins", json!({"name": name, "joints": joints, "skeleton": first, "inverseBindMatrices": unbinds}));
+        let shapes = MATERIALS
+            .iter()
+            .enumerate()
+            .filter_map(|(material, (side, ..))| shapes::primitive(&mut document, rig, *side, material));
+        let primitives: Vec<Value> = shapes.collect();
+        if !primitives.is_empty() {
+            let mesh = document.push("meshes", json!({"name": "Bones", "primitives": primitives}));
+            roots.push(document.push("nodes", json!({"name": format!("{name} shapes"), "mesh": mesh, "skin": skin})));
+        }
+    }
+    document.json["scenes"][0]["nodes"] = roots.into();
+    document.push("animations", clip);
+    write(&document, out)
+}
+
+/// Adds a node for each joint, and its channels to the clip. Returns the index of the first.
+pub fn add_joints(document: &mut Document, clip: &mut Value, rig: &Rig) -> usize {
+    let (first, spaces) = (items(&document.json["nodes"]).len(), NodeSpace::all(&rig.skeleton));
+    for (joint, name) in safe_names(rig, |_| false).into_iter().enumerate() {
+        let mut node = json!({"name": name});
+        place(&mut node, spaces[joint].rest);
+        document.push("nodes", node);
+        if let Some(parent) = rig.parent(joint) {
+            append(&mut document.json["nodes"][first + parent]["children"], (first + joint).into());
+        }
+    }
+    animate(document, clip, rig, (first..).zip(spaces));
+    first
+}
+
+/// `nodes` has one for each joint.
+fn animate(document: &mut Document, clip: &mut Value, rig: &Rig, nodes: impl Iterator<Item = (usize, NodeSpace)>) {
+    // Key times must increase, also where `f32` cannot tell two timestamps apart.
+    let times = rig.times.iter().scan(-1.0_f32, |last, &time| {
+        *last = (time as f32).max(last.next_up());
+        Some([*last])
+    });
+    let input = document.push_bounded(&times.collect::<Vec<_>>());
+    let mut add_channel = |node: usize, path: &str, output: usize| {
+        let sampler =
+            append(&mut clip["samplers"], json!({"input": input, "output": output, "interpolation": "LINEAR"}));
+        append(&mut clip["channels"], json!({"sampler": sampler, "target": {"node": node, "path": path}}));
+    };
+    for ((node, space), Curves { translations, rotations }) in nodes.zip(&rig.curves) {
+        if !translations.is_empty() {
+            let keys = curve(translations.len(), |frame| space.translation(translations[frame]).to_array());
+            add_channel(node, "translation", document.push_floats(&keys));
+        }
+        if !rotations.is_empty() {
+            let mut keys = curve(rotations.len(), |frame| space.rotation(rotations[frame]));
+            keep_signs(&mut keys);
+            add_channel(
+                node,
+                "rotation",
+                document.push_floats(&keys.into_iter().map(Into::into).collect::<Vec<[f32; 4]>>()),
+            );
+        }
+    }
+}
+
+fn place(node: &mut Value, Transform { scale, rotation, translation }: Transform) {
+    node["translation"] = json!(translation);
+    if !rotation.abs_diff_eq(glam::Quat::IDENTITY, f32::EPSILON) {
+        node["rotation"] = json!(rotation.normalize());
+    }
+    if !scale.abs_diff_eq(Vec3::ONE, f32::EPSILON) {
+        node["scale"] = json!(scale);
+    }
+}
+
+pub fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
+    let text = document.json.to_string();
+    let chunks = [(*b"JSON", text.as_bytes(), b' '), (*b"BIN\0", &document.buffer[..], 0)];
+    let length = 12 + chunks.iter().map(|(_, bytes, _)| 8 + bytes.len().next_multiple_of(4)).sum::<usize>();
+    require_size(length)?;
     let word = |number: usize| (number as u32).to_le_bytes();
     out.write_all([*b"glTF", word(2), word(length)].as_flattened())?;
-    for (kind, chunk) in [(*b"JSON", &text), (*b"BIN\0", &scene.buffer)] {
-        out.write_all([word(chunk.len()), kind].as_flattened())?;
-        out.write_all(chunk)?;
+    for (kind, bytes, padding) in chunks {
+        let padded = bytes.len().next_multiple_of(4);
+        for part in [[word(padded), kind].as_flattened(), bytes, &[padding; 3][..padded - bytes.len()]] {
+            out.write_all(part)?;
+        }
     }
     Ok(())
-}
-
-/// The lists of a glTF document, which refer to each other by index.
-#[derive(Default)]
-struct Scene {
-    roots: Vec<usize>,
-    nodes: Vec<Value>,
-    skins: Vec<Value>,
-    meshes: Vec<Value>,
-    channels: Vec<Value>,
-    samplers: Vec<Value>,
-    accessors: Vec<Value>,
-    views: Vec<Value>,
-    buffer: Vec<u8>,
-}
-
-impl Scene {
-    fn add(&mut self, rig: &Rig) {
-        let rest = rig.rest_positions();
-        // At rest the rig stands on the floor.
-        let lift = Vec3::NEG_Y * rest.iter().map(|position| position.y).fold(0.0, f32::min);
-        let first = self.nodes.len();
-        for (joint, name) in rig.joints.iter().zip(safe_names(rig, |_| false)) {
-            let translation = if joint.parent.is_some() { joint.offset } else { lift };
-            let index = push(&mut self.nodes, json!({"name": name, "translation": translation.to_array()}));
-            if let Some(parent) = joint.parent {
-                match &mut self.nodes[first + parent]["children"] {
-                    Value::Array(children) => children.push(index.into()),
-                    absent => *absent = json!([index]),
-                }
-            }
-        }
-        let name = if rig.name.is_empty() { "Armature" } else { &rig.name };
-        let inverse_binds =
-            self.floats("MAT4", rest.iter().map(|&at| Mat4::from_translation(-(at + lift)).to_cols_array()));
-        let joints: Vec<_> = (first..self.nodes.len()).collect();
-        let skin = json!({"name": name, "joints": joints, "skeleton": first, "inverseBindMatrices": inverse_binds});
-        let skin = push(&mut self.skins, skin);
-        self.roots.push(push(&mut self.nodes, json!({"name": name, "children": [first]})));
-        if let Some(mesh) = self.mesh(rig, lift) {
-            self.roots
-                .push(push(&mut self.nodes, json!({"name": format!("{name} shapes"), "mesh": mesh, "skin": skin})));
-        }
-        self.animate(rig, first);
-    }
-
-    fn mesh(&mut self, rig: &Rig, lift: Vec3) -> Option<usize> {
-        let mut primitives = Vec::new();
-        for (material, (side, ..)) in MATERIALS.into_iter().enumerate() {
-            let vertices = shapes::triangles(rig, side);
-            if vertices.is_empty() {
-                continue;
-            }
-            let first_view = self.views.len();
-            let joints = vertices.iter().flat_map(|vertex| [vertex.joint as u16, 0, 0, 0]).flat_map(u16::to_le_bytes);
-            let attributes = json!({
-                "POSITION": self.bounded("VEC3", vertices.iter().map(|vertex| (vertex.position + lift).to_array())),
-                "NORMAL": self.floats("VEC3", vertices.iter().map(|vertex| vertex.normal.to_array())),
-                "JOINTS_0": self.accessor("VEC4", UNSIGNED_SHORT, vertices.len(), joints),
-                "WEIGHTS_0": self.floats("VEC4", vertices.iter().map(|_| [1.0, 0.0, 0.0, 0.0])),
-            });
-            self.views[first_view..].iter_mut().for_each(|view| view["target"] = ARRAY_BUFFER.into());
-            primitives.push(json!({"attributes": attributes, "material": material}));
-        }
-        (!primitives.is_empty()).then(|| push(&mut self.meshes, json!({"name": "Bones", "primitives": primitives})))
-    }
-
-    fn animate(&mut self, rig: &Rig, first: usize) {
-        // Key times must increase, also where `f32` cannot tell two timestamps apart.
-        let times = rig.times.iter().scan(-1.0_f32, |last, &time| {
-            *last = (time as f32).max(last.next_up());
-            Some([*last])
-        });
-        let input = self.bounded("SCALAR", times.collect::<Vec<_>>().into_iter());
-        let mut outputs = Vec::new();
-        for (node, RigJoint { translations, rotations, .. }) in (first..).zip(&rig.joints) {
-            if !translations.is_empty() {
-                outputs.push((node, "translation", self.floats("VEC3", translations.iter().map(Vec3::to_array))));
-            }
-            if !rotations.is_empty() {
-                outputs.push((node, "rotation", self.floats("VEC4", rotations.iter().map(|turn| turn.to_array()))));
-            }
-        }
-        for (node, path, output) in outputs {
-            let sampler =
-                push(&mut self.samplers, json!({"input": input, "output": output, "interpolation": "LINEAR"}));
-            self.channels.push(json!({"sampler": sampler, "target": {"node": node, "path": path}}));
-        }
-    }
-
-    /// Positions and key times must state their least and greatest values.
-    fn bounded<const N: usize>(&mut self, kind: &str, items: impl ExactSizeIterator<Item = [f32; N]> + Clone) -> usize {
-        let index = self.floats(kind, items.clone());
-        for (key, pick) in [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)] {
-            self.accessors[index][key] =
-                (0..N).map(|axis| items.clone().map(|item| item[axis]).fold(f32::NAN, pick)).collect();
-        }
-        index
-    }
-
-    fn floats<const N: usize>(&mut self, kind: &str, items: impl ExactSizeIterator<Item = [f32; N]>) -> usize {
-        self.accessor(kind, FLOAT, items.len(), items.flatten().flat_map(f32::to_le_bytes))
-    }
-
-    fn accessor(&mut self, kind: &str, component: u32, count: usize, bytes: impl Iterator<Item = u8>) -> usize {
-        let start = self.buffer.len();
-        self.buffer.extend(bytes);
-        let view =
-            push(&mut self.views, json!({"buffer": 0, "byteOffset": start, "byteLength": self.buffer.len() - start}));
-        push(&mut self.accessors, json!({"bufferView": view, "componentType": component, "count": count, "type": kind}))
-    }
-}
-
-/// Returns the item's index.
-fn push(list: &mut Vec<Value>, item: Value) -> usize {
-    list.push(item);
-    list.len() - 1
 }

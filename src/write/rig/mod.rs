@@ -1,60 +1,125 @@
-//! Writes a take as a rig, in BVH or GLB.
+//! Writes a take as a rig, plain or on a character, in BVH, FBX, GLB or VRMA.
 
 mod bvh;
 mod euler;
+mod fbx;
 mod glb;
+mod notes;
 mod shapes;
+mod vrma;
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
 
-use glam::DVec3;
+use glam::Vec3;
 
 use crate::analysis::angles::requirements;
-use crate::analysis::rig::{Fit, Rig, RigStyle};
-use crate::analysis::words::{self, Ruler};
+use crate::analysis::rig::{Motion, Rig, RigOptions, RigStyle};
+use crate::body::Measurements;
+use crate::character::Humanoid;
 use crate::error::{Error, Result};
-use crate::model::{Body, Recording};
+use crate::limits::{MAX_HELD_BYTES, MAX_SAMPLES};
+use crate::model::{Recording, Role, Side};
 
 const CENTIMETRES_PER_METRE: f32 = 100.0;
-/// The mean distance, as a share of the body's height, beyond which a rig no longer looks like its take. Good Kinect
-/// takes stay under half of this.
-const POOR_FIT: f32 = 0.04;
-const POOR_FIT_NOTE: &str = "the rig fits poorly, because the take's bones change their length or its joints have the \
-    wrong names; `skelplay check` shows where";
-/// The share of the body's height within which a rig is its take, apart from rounding.
-const EXACT_FIT: f32 = 5e-4;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RigFormat {
+    Bvh,
+    Fbx,
+    Glb,
+    Vrma,
+}
+
+impl RigFormat {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Bvh => "bvh",
+            Self::Fbx => "fbx",
+            Self::Glb => "glb",
+            Self::Vrma => "vrma",
+        }
+    }
+}
 
 pub fn write_bvh(take: &Recording, style: RigStyle, out: &mut dyn Write) -> Result<Vec<String>> {
-    let (rigs, mut notes) = solve(take, style)?;
-    let [rig] = &rigs[..] else {
-        let names: Vec<_> = rigs.iter().take(10).map(|rig| rig.name.as_str()).collect();
-        let cause = format!("a BVH file holds one person, and the take has {}", rigs.len());
-        let hint = format!("choose one with --body ({}), or write a .glb file, which holds them all", names.join(", "));
-        return Err(Error::new(cause).in_file(&take.name).hint(hint));
-    };
-    let scale = if take.reading.in_metres() { CENTIMETRES_PER_METRE } else { 1.0 };
-    notes.extend(bvh::write(rig, take.period(), scale, out)?);
-    Ok(notes)
+    write(take, RigFormat::Bvh, &RigChoices { style, as_recorded: true, ..RigChoices::default() }, out)
 }
 
 pub fn write_glb(take: &Recording, style: RigStyle, out: &mut dyn Write) -> Result<Vec<String>> {
-    let (rigs, notes) = solve(take, style)?;
-    glb::write(&rigs, out).map(|()| notes)
+    write(take, RigFormat::Glb, &RigChoices { style, as_recorded: true, ..RigChoices::default() }, out)
+}
+
+/// What a user chooses about a rig.
+#[derive(Clone, Default)]
+pub struct RigChoices {
+    pub style: RigStyle,
+    pub character: Option<Arc<Humanoid>>,
+    pub as_recorded: bool,
+    pub in_place: bool,
+    pub looped: bool,
+}
+
+/// Returns notes for the user.
+pub fn write(take: &Recording, format: RigFormat, choices: &RigChoices, out: &mut dyn Write) -> Result<Vec<String>> {
+    let (mut rigs, mut notes) = solve(take, format, choices).map_err(|error| error.in_file(&take.name))?;
+    let character = choices.character.as_deref();
+    if let Some(character) = character.filter(|_| format != RigFormat::Vrma) {
+        rigs = rigs.into_iter().map(|rig| character.own_rig(rig)).collect();
+    }
+    let clip = Path::new(&take.name)
+        .file_stem()
+        .filter(|_| character.is_some())
+        .map_or("Take".into(), |stem| stem.to_string_lossy());
+    match (format, character) {
+        (RigFormat::Glb, Some(character)) => glb::write_character(character, &rigs[0], &clip, out)?,
+        (RigFormat::Glb, None) => glb::write_plain(&rigs, &clip, out)?,
+        (RigFormat::Vrma, _) => vrma::write(&rigs[0], &clip, out)?,
+        _ => {
+            let scale = if character.is_some() || take.reading.in_metres() { CENTIMETRES_PER_METRE } else { 1.0 };
+            let (rig, frame_time) = evenly_timed(&rigs[0], take.period())?;
+            if let Cow::Owned(Rig { times, .. }) = &rig {
+                let (name, before) = (format.extension().to_uppercase(), rigs[0].times.len());
+                notes.push(format!(
+                    "{name} has one frame time, so {before} unevenly spaced frames were resampled to {} even ones",
+                    times.len()
+                ));
+            }
+            if format == RigFormat::Fbx {
+                fbx::write(&rig, &clip, frame_time, scale, out)?
+            } else {
+                bvh::write(&rig, frame_time, scale, out)?
+            }
+        }
+    }
+    Ok(notes)
 }
 
 /// A rig for each person, and notes for the user. Props are left out, unless there is nothing else.
-fn solve(take: &Recording, style: RigStyle) -> Result<(Vec<Rig>, Vec<String>)> {
+fn solve(take: &Recording, format: RigFormat, choices: &RigChoices) -> Result<(Vec<Rig>, Vec<String>)> {
     requirements::require_depth(take, "a rig")?;
-    let (mut rigs, mut notes, mut first_error) = (Vec::new(), Vec::new(), None);
-    let (is_alone, mut is_solved) = (take.bodies.len() == 1, false);
+    let &RigChoices { style, as_recorded, in_place, looped, .. } = choices;
+    let style = if format == RigFormat::Vrma { RigStyle::Humanoid } else { style };
+    let character = choices.character.as_ref().map(|character| &character.target);
+    let (mut motions, mut notes, mut first_error) = (Vec::<Motion>::new(), Vec::new(), None);
+    let is_alone = take.bodies.len() == 1;
     for body in &take.bodies {
         let frames = if is_alone { 0..take.frame_count() } else { body.frames() };
-        let said = match Rig::solve(take, body, frames, style) {
-            Ok((rig, fit)) => {
-                is_solved |= !fit.is_from_file;
-                let said = describe(take, body, &rig, &fit);
-                rigs.push(rig);
+        let options = RigOptions {
+            style,
+            character,
+            as_recorded,
+            in_place,
+            looped,
+            stage: motions.first().map(|first| &first.stage),
+        };
+        let said = match Motion::solve(&Measurements::of(take, body), frames, options) {
+            Ok(motion) => {
+                let said = notes::about_body(take, body, &motion, choices);
+                motions.push(motion);
                 said
             }
             Err(error) => {
@@ -64,62 +129,77 @@ fn solve(take: &Recording, style: RigStyle) -> Result<(Vec<Rig>, Vec<String>)> {
         };
         notes.extend(said.into_iter().map(|note| if is_alone { note } else { format!("body {}: {note}", body.name) }));
     }
-    if let Some(error) = first_error.filter(|_| rigs.is_empty()) {
-        return Err(error.in_file(&take.name));
+    if let Some(error) = first_error.filter(|_| motions.is_empty()) {
+        return Err(error);
     }
-    if is_solved {
-        notes.extend(requirements::warning(take).map(String::from));
-    }
-    if !take.reading.in_metres() {
-        notes.push(
-            "the take has no unit of length, so the rig is not life-size; give --unit, or scale it on import".into(),
-        );
-    }
-    if take.reading.origin != DVec3::ZERO {
-        let [x, y, z] = take.reading.origin.to_array();
-        notes.push(format!("a rig cannot hold map coordinates, so the point {x}, {y}, {z} was moved to the origin"));
-    }
-    Ok((rigs, notes))
+    require_room(&motions, format, choices)?;
+    notes.extend(notes::about_take(take, &motions, choices));
+    Ok((motions.into_iter().map(|motion| motion.rig).collect(), notes))
 }
 
-fn describe(take: &Recording, body: &Body, rig: &Rig, fit: &Fit) -> Vec<String> {
-    let mut notes = Vec::new();
-    let furthest = fit.distances.iter().max_by(|a, b| a.1.total_cmp(&b.1));
-    if fit.is_from_file {
-        notes.push("the input's own rig and rotations are kept".to_owned());
+/// Only a plain GLB file holds several people.
+fn require_room(motions: &[Motion], format: RigFormat, choices: &RigChoices) -> Result<()> {
+    let holder = match choices {
+        _ if motions.len() == 1 => return Ok(()),
+        RigChoices { character: Some(_), .. } => "a character plays".to_owned(),
+        RigChoices { in_place: true, .. } | RigChoices { looped: true, .. } => "a clip for a game shows".to_owned(),
+        _ if format == RigFormat::Glb => return Ok(()),
+        _ => format!("a .{} file holds", format.extension()),
+    };
+    let names: Vec<_> = motions.iter().take(10).map(|motion| motion.rig.name.as_str()).collect();
+    let hint =
+        format!("choose one with --body ({}), or write a plain .glb file, which holds them all", names.join(", "));
+    Err(Error::new(format!("{holder} one person, and the take has {}", motions.len())).hint(hint))
+}
+
+/// The rig with evenly spaced frames, and the seconds between them. `period` is the usual time between its frames.
+fn evenly_timed(rig: &Rig, period: f64) -> Result<(Cow<'_, Rig>, f64)> {
+    let (start, last) = (rig.times[0], rig.times.len() - 1);
+    let duration = rig.times[last] - start;
+    let mean_step = if last == 0 { period } else { duration / last as f64 };
+    // A frame may be shown up to a step away from when it was recorded. Engines want a whole rate where that allows it.
+    let fits = |step: &f64| {
+        (0..).zip(&rig.times).all(|(frame, time)| (start + f64::from(frame) * step - time).abs() <= period)
+    };
+    let whole = Some(mean_step.recip().round().recip()).filter(|whole| (whole / mean_step - 1.0).abs() < 5e-4);
+    if let Some(step) = whole.into_iter().chain([mean_step]).find(fits) {
+        return Ok((Cow::Borrowed(rig), step));
     }
-    if let Some((worst, distance)) = furthest.filter(|(_, far)| !fit.is_from_file || *far > EXACT_FIT * body.size) {
-        let mean = fit.distances.iter().map(|(_, distance)| distance).sum::<f32>() / fit.distances.len() as f32;
-        let [average, distance] = [mean, *distance].map(|length| Ruler::of(take, body).length(length));
-        let goal = if body.skeleton.is_anatomical() { "recorded ones" } else { "centres estimated from the markers" };
-        notes.push(format!(
-            "the rig's joints lie {average} from the {goal} on average; {worst} is furthest, at {distance}"
-        ));
-        if mean > POOR_FIT * body.size {
-            notes.push(POOR_FIT_NOTE.into());
-        }
+    let frames = (duration / period).round() as usize + 1;
+    if frames.saturating_mul(rig.curves.len()) > MAX_SAMPLES {
+        let cause = format!("the timestamps span {duration:.0} s, which would take {frames} evenly spaced frames");
+        return Err(Error::new(cause).hint("write a part with --from and --to, or ignore the timestamps with --fps"));
     }
-    if !fit.is_from_file {
-        let has = |role, side| rig.joints.iter().any(|joint| (joint.role, joint.side) == (Some(role), side));
-        let missing = requirements::missing_joints(has);
-        if !missing.is_empty() {
-            notes.push(format!("these joints are not in the take, so the rig lacks them too: {missing}"));
-        }
-        if !body.skeleton.rest_pose.is_empty() {
-            notes.push("the input's own rotations are not used; new ones are solved from the joints' positions".into());
-        }
+    Ok((Cow::Owned(rig.resampled((0..frames).map(|frame| start + frame as f64 * period).collect())), period))
+}
+
+/// What skelplay writes must open again.
+fn require_size(bytes: usize) -> Result<()> {
+    if bytes <= MAX_HELD_BYTES {
+        return Ok(());
     }
-    if fit.bridged_points > 0 {
-        let points = words::count(fit.bridged_points, "missing point");
-        notes.push(format!("the rig's motion is interpolated or held across {points}"));
+    let cause = format!("the file would be larger than the limit of {} MiB", MAX_HELD_BYTES >> 20);
+    Err(Error::new(cause).hint("write a part of the take with --from and --to"))
+}
+
+/// Where a joint's bone ends if no joint is below it, as seen from the joint in the rest pose.
+fn tip(rig: &Rig, joint: usize) -> Vec3 {
+    let (own, offset) = (&rig.skeleton.joints[joint], rig.skeleton.rest_pose[joint].offset);
+    let span = |from: Role, to: Role| (to.rest_position(own.side) - from.rest_position(own.side)) * rig.size;
+    let short = span(Role::Hand, Role::Finger).length();
+    match own.role {
+        Some(Role::Head) if rig.skeleton.find(Role::Head, Side::Centre) == Some(joint) => span(Role::Neck, Role::Head),
+        Some(Role::Wrist) => offset.normalize_or(Vec3::X) * span(Role::Wrist, Role::Finger).length(),
+        Some(Role::Ankle) => span(Role::Ankle, Role::Foot),
+        Some(Role::Foot | Role::Heel) => offset.with_y(0.0).normalize_or(Vec3::Z) * short,
+        _ => offset.normalize_or(Vec3::Y) * short,
     }
-    notes
 }
 
 /// The joints' names with `_` for each character that the format forbids. A name that recurs gets a number.
 fn safe_names(rig: &Rig, is_forbidden: impl Fn(char) -> bool) -> Vec<String> {
     let (mut taken, mut last_numbers) = (HashSet::new(), HashMap::new());
-    let names = rig.joints.iter().map(|joint| {
+    let names = rig.skeleton.joints.iter().map(|joint| {
         let name = joint.name.trim().replace(|letter: char| letter.is_control() || is_forbidden(letter), "_");
         let name = if name.is_empty() { "Joint".to_owned() } else { name };
         let number: &mut usize = last_numbers.entry(name.clone()).or_insert(1);

@@ -1,42 +1,64 @@
 //! A plain shape for each bone, so that a viewer which draws no skeletons shows the motion.
 
 use glam::{Vec3, vec3};
+use serde_json::{Value, json};
 
-use crate::analysis::rig::Rig;
+use super::tip;
+use crate::analysis::rig::{Rig, rest_positions};
+use crate::character::Document;
 use crate::model::{Role, Side};
 
 /// A bone is widest at this share of its length, and reaches this share of its length to each side there.
 const WIDEST_AT: f32 = 0.2;
 const WIDTH: f32 = 0.13;
-/// Shares of the body's height.
-const THINNEST: f32 = 0.004;
-const THICKEST: f32 = 0.028;
-const HEAD_RADIUS: f32 = 0.055;
-/// The front of the head reaches this many radii, so that it shows where the person looks.
-const NOSE: f32 = 1.5;
+/// Shares of the body's height between which that reach is kept.
+const RADII: [f32; 2] = [0.004, 0.028];
+/// The codes of glTF for a type of component, and for a buffer view that holds vertices.
+const UNSIGNED_SHORT: u32 = 5123;
+const ARRAY_BUFFER: u32 = 34962;
 
-/// A triangle's corner, in the rest pose with the root at the origin.
-pub struct Vertex {
-    pub position: Vec3,
-    pub normal: Vec3,
+/// A triangle's corner in the rest pose.
+struct Vertex {
+    position: Vec3,
+    normal: Vec3,
     /// The joint that carries it.
-    pub joint: usize,
+    joint: usize,
 }
 
-/// The triangles of the bones on one side, counterclockwise from outside.
-pub fn triangles(rig: &Rig, side: Side) -> Vec<Vertex> {
-    let rest = rig.rest_positions();
-    let head = rig.joints.iter().position(|joint| joint.role == Some(Role::Head));
-    let mut vertices = Vec::new();
-    for (index, joint) in rig.joints.iter().enumerate().filter(|(_, joint)| joint.side == side) {
-        let to_joint = joint.parent.filter(|_| joint.translations.is_empty()).map(|parent| (parent, joint.offset));
-        let to_tip = rig.is_leaf(index).then_some((index, joint.tip));
+/// Adds the triangles of the bones on one side, if there are any, and returns the primitive that draws them.
+pub fn primitive(document: &mut Document, rig: &Rig, side: Side, material: usize) -> Option<Value> {
+    let vertices = Some(triangles(rig, side)).filter(|vertices| !vertices.is_empty())?;
+    let first_view = document
+        .push_view(vertices.iter().flat_map(|vertex| [vertex.joint as u16, 0, 0, 0]).flat_map(u16::to_le_bytes));
+    let joints =
+        json!({"bufferView": first_view, "componentType": UNSIGNED_SHORT, "count": vertices.len(), "type": "VEC4"});
+    let of_each =
+        |vector: fn(&Vertex) -> Vec3| vertices.iter().map(|vertex| vector(vertex).to_array()).collect::<Vec<_>>();
+    let attributes = json!({
+        "POSITION": document.push_bounded(&of_each(|vertex| vertex.position)),
+        "NORMAL": document.push_floats(&of_each(|vertex| vertex.normal)),
+        "JOINTS_0": document.push("accessors", joints),
+        "WEIGHTS_0": document.push_floats(&vec![[1.0, 0.0, 0.0, 0.0]; vertices.len()]),
+    });
+    document.json["bufferViews"].as_array_mut()?[first_view..]
+        .iter_mut()
+        .for_each(|view| view["target"] = ARRAY_BUFFER.into());
+    Some(json!({"attributes": attributes, "material": material}))
+}
+
+/// They run counterclockwise as seen from outside.
+fn triangles(rig: &Rig, side: Side) -> Vec<Vertex> {
+    let (rest, mut heads) = (rest_positions(&rig.skeleton), rig.skeleton.with_role(Role::Head));
+    let (head, mut vertices) = (heads.next(), Vec::new());
+    for joint in (0..rest.len()).filter(|&joint| rig.skeleton.joints[joint].side == side) {
+        let parent = rig.parent(joint).filter(|_| rig.curves[joint].translations.is_empty());
+        let to_joint = parent.map(|parent| (parent, rest[joint] - rest[parent]));
+        let to_tip = rig.is_leaf(joint).then(|| (joint, tip(rig, joint)));
         for (carrier, bone) in to_joint.into_iter().chain(to_tip).filter(|(carrier, _)| Some(*carrier) != head) {
             let Some(along) = bone.try_normalize() else { continue };
-            let radius = (WIDTH * bone.length()).clamp(THINNEST * rig.size, THICKEST * rig.size);
+            let radius = (WIDTH * bone.length()).clamp(RADII[0] * rig.size, RADII[1] * rig.size);
             let across = along.cross(if along.z.abs() < 0.7 { Vec3::Z } else { Vec3::Y }).normalize() * radius;
-            let ring = [across, along.cross(across), -across, -along.cross(across)];
-            let start = rest[carrier];
+            let (ring, start) = ([across, along.cross(across), -across, -along.cross(across)], rest[carrier]);
             push_octahedron(
                 &mut vertices,
                 carrier,
@@ -44,13 +66,14 @@ pub fn triangles(rig: &Rig, side: Side) -> Vec<Vertex> {
                 ring.map(|out| start + bone * WIDEST_AT + out),
             );
         }
-        if Some(index) == head {
+        if Some(joint) == head {
             // A head joint with a crown above it is at the base of the skull, and any other is near the middle.
-            let crown = rig.joints.iter().find(|crown| crown.parent == head && crown.role == Some(Role::Head));
-            let middle = rest[index] + crown.map_or(Vec3::ZERO, |crown| crown.offset / 2.0);
-            let at = |x, y, z| middle + vec3(x, y, z) * HEAD_RADIUS * rig.size;
-            let ring = [at(0.0, 0.0, NOSE), at(1.0, 0.0, 0.0), at(0.0, 0.0, -1.0), at(-1.0, 0.0, 0.0)];
-            push_octahedron(&mut vertices, index, [at(0.0, -1.3, 0.0), at(0.0, 1.3, 0.0)], ring);
+            let crown = heads.find(|&crown| rig.parent(crown) == head);
+            let middle = rest[joint].midpoint(rest[crown.unwrap_or(joint)]);
+            // It is longest at the front, so that it shows where the person looks.
+            let at = |x, y, z| middle + vec3(x, y, z) * Role::Ear.rest_position(Side::Left).x * rig.size;
+            let ring = [at(0.0, 0.0, 1.8), at(1.2, 0.0, 0.0), at(0.0, 0.0, -1.2), at(-1.2, 0.0, 0.0)];
+            push_octahedron(&mut vertices, joint, [at(0.0, -1.6, 0.0), at(0.0, 1.6, 0.0)], ring);
         }
     }
     vertices

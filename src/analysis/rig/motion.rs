@@ -1,0 +1,234 @@
+//! The steps from a body to its finished rig, in their order.
+
+use std::fmt;
+use std::ops::Range;
+use std::str::FromStr;
+
+use glam::{Affine3A, Vec3};
+
+use super::feet::Feet;
+use super::figure::{Figure, Origin};
+use super::humanoid::{Bones, rest_positions};
+use super::limbs::Chain;
+use super::retarget::{Source, Target};
+use super::solve::Performance;
+use super::stage::Stage;
+use super::{Rig, clip, refit};
+use crate::analysis::angles::requirements;
+use crate::body::centres::SAMPLED_FRAMES;
+use crate::body::{Limb, Measurements};
+use crate::error::{Error, Result};
+use crate::model::stats::spread;
+use crate::model::{Role, Side};
+
+/// Which bones a plain rig has.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum RigStyle {
+    /// The take's own joints, under their own names.
+    #[default]
+    Native,
+    /// The standard bones that game engines know.
+    Humanoid,
+}
+
+impl fmt::Display for RigStyle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Native { "native" } else { "humanoid" })
+    }
+}
+
+impl FromStr for RigStyle {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let named = [Self::Native, Self::Humanoid]
+            .into_iter()
+            .find(|style| style.to_string().eq_ignore_ascii_case(text.trim()));
+        named.ok_or_else(|| Error::new("the rig is either native or humanoid"))
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct RigOptions<'a> {
+    pub style: RigStyle,
+    /// It takes the place of the style.
+    pub character: Option<&'a Target>,
+    /// Whether the rig stays where the take has it, and its feet do only what the take's do.
+    pub as_recorded: bool,
+    pub in_place: bool,
+    pub looped: bool,
+    /// That of another person in the same take, so that they keep their places beside each other.
+    pub stage: Option<&'a Stage>,
+}
+
+/// A body's finished rig.
+pub struct Motion {
+    /// A character's is still in the T.
+    pub rig: Rig,
+    /// The frames of the take that it shows.
+    pub frames: Range<usize>,
+    pub stage: Stage,
+    /// The rig's lengths for one of the take's.
+    pub scale: f32,
+    pub fit: Fit,
+}
+
+/// How well a rig follows its recording.
+#[derive(Debug, Clone, Default)]
+pub struct Fit {
+    /// Each recorded joint's name and mean distance from the rig's joint. A character has other lengths, so it has none.
+    pub distances: Vec<(String, f32)>,
+    /// Points that the recording lacks, and where the rig's motion is interpolated or held.
+    pub bridged_points: usize,
+    /// Whether the rotations are those that the file came with.
+    pub is_from_file: bool,
+}
+
+impl Motion {
+    /// Solves `frames` of a body in 3D. They may reach beyond the frames in which it is seen.
+    pub fn solve(measured: &Measurements, frames: Range<usize>, options: RigOptions) -> Result<Self> {
+        let RigOptions { character, as_recorded, in_place, looped, .. } = options;
+        let (mut performance, bones) =
+            perform(measured, frames.clone(), character.is_some() || options.style == RigStyle::Humanoid)?;
+        let Performance { is_from_file, bridged_points, fps, .. } = performance;
+        let is_kept = is_from_file && bones.is_none();
+        let cycle = if looped { clip::best_cycle(&performance) } else { 0..frames.len() };
+        let stage = match options.stage.and_then(Stage::shared) {
+            // A character is turned the way that it faces at rest, which this undoes.
+            _ if as_recorded || is_kept => Stage::turned(character.map(|target| target.t_pose[0]).unwrap_or_default()),
+            Some(stage) => stage.clone(),
+            None => Stage::of(
+                &performance,
+                measured,
+                if looped { cycle.clone() } else { 0..frames.len().min(fps as usize + 1) },
+            ),
+        };
+        stage.put_on(&mut performance);
+
+        let (mut rig, scale) = match bones.as_ref().map(|bones| Source::new(&performance, bones)) {
+            Some(source) => {
+                let leg_length = |target: &Target| target.bones.leg_length(&rest_positions(&target.skeleton));
+                let scale = character.map_or(1.0, |target| leg_length(target) / source.bones.leg_length(&source.rest));
+                (
+                    character.map_or_else(
+                        || source.onto(&Target::standard(&source), scale),
+                        |target| source.onto(target, scale),
+                    ),
+                    scale,
+                )
+            }
+            None => (performance.rig.clone(), 1.0),
+        };
+        if !is_kept {
+            let belt = (!as_recorded).then(|| measured.belt_velocity().map(|belt| stage.direction(belt)));
+            finish_limbs(
+                &mut rig,
+                &performance,
+                scale,
+                belt,
+                RigOptions { style: if bones.is_some() { RigStyle::Humanoid } else { RigStyle::Native }, ..options },
+            );
+        }
+        if !is_kept && character.is_none() {
+            stand_at_rest(&mut rig);
+        }
+        let distances = if character.is_some() { Vec::new() } else { distances(&rig, &performance, bones.as_ref()) };
+        if looped {
+            clip::close_loop(&mut rig, cycle.clone(), in_place);
+        } else if in_place {
+            clip::keep_in_place(&mut rig, fps);
+        }
+        let frames = frames.start + cycle.start..frames.start + cycle.end;
+        Ok(Self { rig, frames, stage, scale, fit: Fit { distances, bridged_points, is_from_file } })
+    }
+
+    /// What puts the rig back where the performer is, and at their size, in a frame of the rig.
+    pub fn take_from_rig(&self, frame: usize) -> Affine3A {
+        self.stage.stage_from_take(frame).inverse() * Affine3A::from_scale(Vec3::splat(self.scale.recip()))
+    }
+}
+
+/// With `is_for_humanoid`, the performer must have all limbs, and their bones are returned.
+fn perform(
+    measured: &Measurements,
+    frames: Range<usize>,
+    is_for_humanoid: bool,
+) -> Result<(Performance, Option<Bones>)> {
+    let skeleton = &measured.body.skeleton;
+    if refit::has_rig(measured.body) {
+        let bones = Bones::of(skeleton).ok().filter(|bones| is_for_humanoid && bones.stands(&rest_positions(skeleton)));
+        if bones.is_some() || !is_for_humanoid {
+            return Ok((
+                Performance::solve(measured, Figure::of_rig(measured.body, frames.clone()), frames, true),
+                bones,
+            ));
+        }
+    }
+    let figure = Figure::of(measured, frames.clone());
+    let has_both = |role| figure.pair(role).is_some();
+    let (job, is_enough) = match is_for_humanoid {
+        true => ("a humanoid", Limb::BOTH.iter().flat_map(|limb| limb.joints()).all(has_both)),
+        false => ("a rig", has_both(Role::Hip) && (has_both(Role::Knee) || has_both(Role::Shoulder))),
+    };
+    if !is_enough {
+        return Err(requirements::too_few_joints(job, |role, side| figure.find(role, side).is_some()));
+    }
+    let performance = Performance::solve(measured, figure.into_tree(), frames, false);
+    let bones = is_for_humanoid.then(|| Bones::of(&performance.rig.skeleton)).transpose();
+    let unjoined = |_| Error::new("the take's arms and legs are not joined by a back, as a person's are");
+    Ok((performance, bones.map_err(unjoined)?))
+}
+
+/// `floor` is `None` for a rig that stays as recorded, and otherwise has the velocity of a treadmill's belt, if any.
+fn finish_limbs(
+    rig: &mut Rig,
+    performance: &Performance,
+    scale: f32,
+    floor: Option<Option<Vec3>>,
+    options: RigOptions,
+) {
+    let [arms, legs] =
+        Limb::BOTH.map(|limb| Side::BOTH.into_iter().filter_map(|side| Chain::of(rig, limb, side)).collect::<Vec<_>>());
+    if !performance.is_from_file && (floor.is_some() || options.style == RigStyle::Humanoid) {
+        arms.iter().chain(&legs).for_each(|limb| limb.keep_ranges(rig));
+    }
+    let mut feet = Feet::new(performance, rig, scale);
+    if let Some(belt) = floor {
+        feet.find_contacts(belt.unwrap_or_default());
+        if let Some((target, soles)) = options.character.and_then(|target| Some((target, target.soles.as_ref()?))) {
+            feet.plant(rig, target, soles, belt.is_some());
+        }
+        feet.lower_hips(rig);
+    }
+    feet.solve_legs(rig);
+    arms.iter().for_each(|arm| arm.share_twist(rig));
+    if options.character.is_some() {
+        arms.iter().chain(&legs).for_each(|limb| limb.turn_twist_bones(rig));
+    }
+}
+
+/// Puts the root at the height at which the rest pose stands on the floor.
+fn stand_at_rest(rig: &mut Rig) {
+    let rest = rest_positions(&rig.skeleton);
+    let on_legs = rig.skeleton.joints.iter().zip(rest).filter_map(|(joint, place)| {
+        let role = joint.role.filter(|role| role.limb() == Some(Limb::Leg))?;
+        Some((place.y, role.rest_position(joint.side).y * rig.size))
+    });
+    let (lowest, height) = on_legs.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
+    rig.skeleton.rest_pose[0].offset.y += height - lowest;
+}
+
+/// A humanoid shares only the joints of its limbs with the performer, whose `bones` these are.
+fn distances(rig: &Rig, performance: &Performance, bones: Option<&Bones>) -> Vec<(String, f32)> {
+    let limbs = |bones: &Bones| bones.sides.iter().flat_map(|side| [side.arm, side.leg]).flatten().collect::<Vec<_>>();
+    let pairs: Vec<(usize, usize)> = match bones.zip(Bones::of(&rig.skeleton).ok()) {
+        Some((from, to)) => limbs(from).into_iter().zip(limbs(&to)).collect(),
+        None => (0..rig.curves.len()).map(|joint| (joint, joint)).collect(),
+    };
+    let frames = spread(0..rig.times.len(), SAMPLED_FRAMES);
+    let mean = |(source, joint): (usize, usize)| {
+        let apart = frames.clone().map(|frame| rig.place(joint, frame).0.distance(performance.paths[source][frame]));
+        (rig.skeleton.joints[joint].name.clone(), apart.sum::<f32>() / frames.clone().count() as f32)
+    };
+    pairs.into_iter().filter(|&(source, _)| performance.origins[source] != Origin::Derived).map(mean).collect()
+}
