@@ -2,12 +2,19 @@
 
 pub mod common;
 
+use std::collections::BTreeSet;
+
 use common::{DEMO, Folder, Take, error_of, stdout_of};
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 /// The demo's wrist and the rest of its right hand, and its right elbow.
 const HAND: [usize; 4] = [10, 11, 23, 24];
 const ELBOW: usize = 9;
+const SPINE_MID: usize = 1;
+const NECK: usize = 2;
+const CHEST: usize = 20;
+/// The left knee, ankle and foot.
+const LOWER_LEG: [usize; 3] = [13, 14, 15];
 
 /// The result, and what was said on standard error.
 fn repaired(take: &Take, flags: &[&str]) -> (Take, String) {
@@ -19,10 +26,31 @@ fn repaired(take: &Take, flags: &[&str]) -> (Take, String) {
     (Take::parse(&csv), said)
 }
 
+/// The joints that differ between two takes, and the frames in which any does.
+fn differences(take: &Take, other: &Take) -> (BTreeSet<usize>, BTreeSet<usize>) {
+    let samples = (0..take.rows.len()).flat_map(|frame| (0..25).map(move |joint| (joint, frame)));
+    samples.filter(|&(joint, frame)| take.rows[frame].1[joint].distance(other.rows[frame].1[joint]) > 1e-4).unzip()
+}
+
+/// The take with even noise of up to this much on each axis.
+fn noisy(mut take: Take, most: f32) -> Take {
+    let mut seed = 1_u64;
+    for value in take.rows.iter_mut().flat_map(|(_, points)| points).flat_map(|point| point.as_mut()) {
+        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        *value += most * ((seed >> 40) as f32 / (1 << 23) as f32 - 1.0);
+    }
+    take
+}
+
+fn mean_distance(take: &Take, other: &Take) -> f32 {
+    let pairs = take.rows.iter().zip(&other.rows).flat_map(|((_, ours), (_, theirs))| ours.iter().zip(theirs));
+    pairs.clone().map(|(ours, theirs)| ours.distance(*theirs)).sum::<f32>() / pairs.count() as f32
+}
+
 #[test]
 fn a_spike_is_removed_before_smoothing_could_smear_it() {
     let spoilt = Take::demo().shifted(9..10, Take::KNEE, Vec3::X * 0.31).shifted(20..23, Take::KNEE, Vec3::NAN);
-    let (take, said) = repaired(&spoilt, &["--smooth", "--fill-gaps", "--despike"]);
+    let (take, said) = repaired(&spoilt, &["--smooth=6", "--fill-gaps", "--despike"]);
     assert!(take.distance(&Take::demo()) < 0.02);
     for change in ["Removed 1 spike, moving 1 point by up to 31 cm", "Filled 1 gap with 3 points", "Smoothed at 6 Hz"] {
         assert!(said.contains(change), "{said}");
@@ -72,33 +100,128 @@ fn each_fault_is_mended_and_the_rest_of_the_take_is_left_alone() {
 }
 
 #[test]
-fn a_long_bone_that_jitter_hid_is_mended_too() {
-    let mut spoilt = Take::demo();
-    for (frame, (_, points)) in spoilt.rows[140..180].iter_mut().enumerate() {
-        let stretch = 0.6 * (points[HAND[0]] - points[ELBOW]);
-        let shake = Vec3::Z * if frame % 2 == 0 { 0.03 } else { -0.03 };
-        HAND.into_iter().for_each(|joint| points[joint] += stretch + shake);
+fn one_bad_leg_moves_nothing_but_that_leg() {
+    let mut spoilt = noisy(Take::demo(), 0.008);
+    for (frame, (_, points)) in spoilt.rows[60..100].iter_mut().enumerate() {
+        let drift = 0.35 * (frame.min(39 - frame) as f32 / 15.0).min(1.0);
+        LOWER_LEG.into_iter().for_each(|joint| points[joint].z += drift);
     }
-    let (_, said) = repaired(&spoilt, &["--repair"]);
-    assert!(
-        said.contains("Smoothed") && said.contains("Restored the length") && !said.contains("bone_length"),
-        "{said}"
-    );
+    let (take, said) = repaired(&spoilt, &["--repair"]);
+    let (joints, frames) = differences(&take, &spoilt);
+    assert!(joints.is_subset(&LOWER_LEG.into()) && frames.iter().all(|frame| (60..100).contains(frame)), "{said}");
+    assert!(mean_distance(&take, &Take::demo()) <= mean_distance(&spoilt, &Take::demo()), "{said}");
 }
 
 #[test]
-fn a_body_that_slides_or_sinks_is_carried_back() {
-    let slide = |frame: usize| Vec3::X * 0.03 * (frame.clamp(60, 90) - 60) as f32;
-    let sink = |frame: usize| Vec3::NEG_Y * 0.04 * 20_usize.saturating_sub(frame.abs_diff(250)).min(6) as f32;
-    for shift in [slide, sink] {
+fn a_glide_is_movement_and_keeps_its_length() {
+    let (mut glide, mut travelled) = (Take::demo(), 0.0);
+    let pose = glide.rows[0].1.clone();
+    for (frame, (_, points)) in glide.rows.iter_mut().enumerate() {
+        travelled += 0.05 * (std::f32::consts::PI * (frame.clamp(60, 180) - 60) as f32 / 120.0).sin();
+        *points = pose.iter().map(|&point| point + Vec3::Z * travelled).collect();
+    }
+    let glide = noisy(glide, 0.002);
+    assert_eq!(repaired(&glide, &["--repair"]).0.distance(&glide), 0.0);
+    assert!(repaired(&glide, &["--clean"]).0.distance(&glide) < 0.03);
+}
+
+#[test]
+fn a_fist_that_stops_as_a_punch_lands_is_no_spike() {
+    // The arm swings up about the shoulder ever faster, overshoots for one frame, and stops dead.
+    let swing = [0.0, 0.06, 0.18, 0.38, 0.66, 0.98, 1.28, 1.12];
+    let mut punch = Take::demo();
+    let pose = punch.rows[0].1.clone();
+    for (frame, (_, points)) in punch.rows.iter_mut().enumerate() {
+        let (turn, shoulder) = (Quat::from_rotation_x(-swing[frame.saturating_sub(50).min(7)]), pose[ELBOW - 1]);
+        points.clone_from(&pose);
+        HAND.into_iter().chain([ELBOW]).for_each(|joint| points[joint] = shoulder + turn * (pose[joint] - shoulder));
+    }
+    let (take, said) = repaired(&punch, &["--repair"]);
+    assert!(take.distance(&punch) < 1e-5 && !said.contains("spike"), "{said}");
+    assert!(repaired(&punch, &["--clean"]).0.distance(&punch) < 0.002);
+}
+
+#[test]
+fn a_shin_that_is_mostly_too_short_leaves_the_frames_in_which_it_is_right() {
+    for share in [0.15, 0.22, 0.4] {
         let mut spoilt = Take::demo();
-        for (frame, (_, points)) in spoilt.rows.iter_mut().enumerate() {
-            points.iter_mut().for_each(|point| *point += shift(frame));
+        for (_, points) in &mut spoilt.rows[120..] {
+            let shortening = share * (points[LOWER_LEG[0]] - points[LOWER_LEG[1]]);
+            LOWER_LEG[1..].iter().for_each(|&joint| points[joint] += shortening);
         }
         let (take, said) = repaired(&spoilt, &["--repair"]);
-        assert!(take.distance(&Take::demo()) < 0.3 * spoilt.distance(&Take::demo()), "{said}");
-        assert!(said.contains("is ok after it"), "{said}");
+        assert!(take.distance(&Take::demo()) < 0.005, "{share}: {said}");
     }
+}
+
+#[test]
+fn two_bad_spine_points_are_put_back_and_drag_no_good_joint() {
+    for bad in [[SPINE_MID, CHEST], [CHEST, NECK], [0, SPINE_MID]] {
+        for by in [Vec3::new(0.4, -0.3, 0.4), Vec3::new(0.1, 0.0, 0.3)] {
+            let spoilt = Take::demo().shifted(100..130, bad[0], by).shifted(100..130, bad[1], by);
+            let (take, said) = repaired(&spoilt, &["--repair"]);
+            assert_eq!(differences(&take, &spoilt), (bad.into(), (100..130).collect()), "{by}: {said}");
+            assert!(take.distance(&Take::demo()) < 0.03, "{bad:?} by {by}: {}", take.distance(&Take::demo()));
+        }
+    }
+}
+
+#[test]
+fn cleaning_brings_a_noisy_and_flawed_take_near_to_the_truth() {
+    let noisy = noisy(Take::demo(), 0.02);
+    let spoilt = noisy.clone().shifted(9..10, Take::KNEE, Vec3::X * 0.4).shifted(40..48, ELBOW, Vec3::NAN);
+    let (take, said) = repaired(&spoilt, &["--clean"]);
+    assert!(mean_distance(&take, &Take::demo()) < 0.5 * mean_distance(&noisy, &Take::demo()), "{said}");
+    assert!(said.contains("Smoothed the jitter, gave each bone one length and held planted feet"), "{said}");
+}
+
+#[test]
+fn cleaning_hardly_moves_a_precise_take() {
+    let (take, said) = repaired(&Take::demo(), &["--clean"]);
+    assert!(take.distance(&Take::demo()) < 0.002, "{said}");
+}
+
+#[test]
+fn a_picture_is_cleaned_with_the_parts_that_apply() {
+    let in_pixels = |take: Take| {
+        let names = take.header.lines().nth(1).unwrap().split(',').filter(|name| !name.ends_with("_z"));
+        let rows = take.rows.iter().map(|(time, points)| {
+            let cells = points.iter().map(|point| format!(",{},{}", 900.0 + 300.0 * point.x, 800.0 - 300.0 * point.y));
+            format!("\n{time}{}", cells.collect::<String>())
+        });
+        names.collect::<Vec<_>>().join(",") + &rows.collect::<String>()
+    };
+    let converted = |take: Take, flags: &[&str]| {
+        let folder = Folder::default();
+        folder.write("take.csv", in_pixels(take));
+        let output = folder.skelplay(&["convert", "take.csv", "-o", "-"]).args(flags).output().unwrap();
+        let [csv, said] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let cells = csv.lines().skip(2).flat_map(|line| line.split(','));
+        (cells.map(|cell| cell.parse().unwrap()).collect::<Vec<f32>>(), said)
+    };
+    let (truth, spoilt) = (converted(Take::demo(), &[]).0, noisy(Take::demo(), 0.02));
+    let error = |cells: &[f32]| cells.iter().zip(&truth).map(|(ours, theirs)| (ours - theirs).abs()).sum::<f32>();
+    let (raw, (cleaned, said)) = (converted(spoilt.clone(), &[]).0, converted(spoilt, &["--clean"]));
+    assert!(error(&cleaned) < 0.7 * error(&raw) && said.contains("because the data is 2D"), "{said}");
+}
+
+#[test]
+fn a_body_that_sinks_on_the_spot_is_raised_by_cleaning_but_not_by_repairing() {
+    let mut spoilt = Take::demo();
+    for (frame, (_, points)) in spoilt.rows.iter_mut().enumerate() {
+        let depth = 0.04 * 20_usize.saturating_sub(frame.abs_diff(250)).min(6) as f32;
+        points.iter_mut().for_each(|point| point.y -= depth);
+    }
+    assert!(repaired(&spoilt, &["--repair"]).0.distance(&spoilt) < 1e-5);
+    let (take, said) = repaired(&spoilt, &["--clean"]);
+    assert!(take.distance(&Take::demo()) < 0.03 && said.contains("is ok after it"), "{said}");
+}
+
+#[test]
+fn one_late_last_timestamp_is_no_run_of_lost_frames() {
+    let mut late = Take::demo();
+    late.rows[359].0 += 0.4;
+    assert_eq!(repaired(&late, &["--repair"]).0.rows.len(), 360);
 }
 
 #[test]
@@ -122,7 +245,7 @@ fn a_repair_that_cannot_apply_says_so_and_changes_nothing() {
     stdout_of(&mut folder.skelplay(&["convert", DEMO, "-o", "upper.csv", "--drop", "Ankle*,Foot*"]));
     let upper = Take::parse(&std::fs::read_to_string(folder.path("upper.csv")).unwrap());
     let (take, said) = repaired(&upper, &["--ground", "--lock-feet"]);
-    assert_eq!(said.matches("changed nothing, because the skeleton has no feet").count(), 2, "{said}");
+    assert_eq!(said.matches("Did not apply --ground or --lock-feet, because the skeleton has no feet").count(), 1);
     assert_eq!(take.distance(&upper), 0.0);
 }
 

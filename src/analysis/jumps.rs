@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::kinematics::{Kinematics, Stretch};
-use super::noise::{Bounds, fourth_difference};
+use crate::body::kinematics::{Kinematics, Stretch};
+use crate::body::noise::{Bounds, fourth_difference};
 use crate::model::stats::quantile;
 
 /// Shares of the body's size: 2 cm is a fault in the cleanest take, and 20 cm in the noisiest.
@@ -102,7 +102,7 @@ impl JumpFinder {
             if out.dot(leaving) < 0.0 || back.dot(returning) < 0.0 {
                 return None;
             }
-            let limit = self.local_limit(points, start..end);
+            let limit = self.local_limit(points, start..end).max(impact_at(points, start..end));
             let height = out.length().max(back.length());
             (least > limit).then_some(Jump { points: start..end, lasts: false, height, limit })
         })
@@ -115,7 +115,7 @@ impl JumpFinder {
         if height <= ONE_WAY_FACTOR * self.limit {
             return None;
         }
-        let limit = ONE_WAY_FACTOR * self.local_limit(points, index..index);
+        let limit = (ONE_WAY_FACTOR * self.local_limit(points, index..index)).max(impact_at(points, index..index));
         let few = self.longest.min(points.len() / 4);
         let (stray, lasts) = match index {
             _ if index <= few => (0..index, false),
@@ -133,6 +133,14 @@ impl JumpFinder {
     }
 }
 
+/// How much the joint's step differs between just before some points and just after them. A fist that lands or a
+/// foot that kicks loses or turns its speed there, so a jump that is smaller than this is part of an impact.
+fn impact_at(points: &[Vec3], stray: Range<usize>) -> f32 {
+    let pace = |last: usize| Some((*points.get(last)? - points[last.checked_sub(2)?]) / 2.0);
+    let paces = pace(stray.start.saturating_sub(1)).zip(pace(stray.end + 2));
+    paces.map_or(0.0, |(before, after)| before.distance(after).min(before.length().max(after.length())))
+}
+
 impl Jump {
     /// False for a swift but smooth excursion, which is all that a filter leaves of a jump.
     pub fn is_abrupt(&self, points: &[Vec3]) -> bool {
@@ -147,13 +155,6 @@ pub fn is_abrupt(points: &[Vec3; 6]) -> bool {
     let fourth = points.array_windows().map(|window| fourth_difference(window).length()).fold(0.0, f32::max);
     let second = points.array_windows().map(|[a, b, c]| (*c - *b).distance(*b - *a)).fold(0.0, f32::max);
     fourth > ABRUPT_RATIO * second || points.iter().any(|point| point.is_nan())
-}
-
-/// Whether a joint jumps from its first point to a smooth path through the others.
-pub fn starts_apart(kinematics: &Kinematics, [a, b, c, d]: &[Vec3; 4]) -> bool {
-    let [first, second, third] = [*b - *a, *c - *b, *d - *c];
-    let height = first.length().min(first.distance(second));
-    height > ONE_WAY_FACTOR * JumpFinder::for_motion(kinematics).limit && height > LOCAL_FACTOR * second.distance(third)
 }
 
 /// The least height of a jump, for a body of this noise and size.
@@ -198,6 +199,17 @@ mod tests {
     fn a_smoothed_slide_after_a_calm_spell_is_no_spike() {
         let slide = [0.0, 0.0, 0.024, 0.104, 0.215, 0.293, 0.317, 0.317];
         assert_eq!(found(|index| slide[index.saturating_sub(18).min(7)]), []);
+    }
+
+    #[test]
+    fn a_fist_that_whips_round_as_it_lands_is_no_spike() {
+        let steps = [[0.0, 0.05], [0.02, 0.09], [0.03, 0.13], [0.03, 0.17], [-0.01, 0.13], [0.12, 0.02], [-0.03, 0.02]];
+        let steps = [[[0.0; 2]; 7], steps, [[0.0; 2]; 7]].concat().into_iter().map(|[x, z]| Vec3::new(x, 0.0, z));
+        let points = steps.scan(Vec3::ZERO, |place, step| {
+            *place += step;
+            Some(*place)
+        });
+        assert_eq!(JumpFinder { limit: 0.02, longest: 3, reach: 7 }.find(&points.collect::<Vec<_>>()), []);
     }
 
     #[test]

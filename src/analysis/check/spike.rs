@@ -3,7 +3,7 @@
 use super::Outcome;
 use super::checked_body::{CLEARLY, CheckedBody};
 use crate::analysis::jumps::{self, Jump, for_each_jump};
-use crate::analysis::kinematics::Stretch;
+use crate::body::kinematics::Stretch;
 use crate::model::{Finding, Fix, Kind};
 
 pub fn check(checked: &CheckedBody) -> Outcome {

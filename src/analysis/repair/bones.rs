@@ -1,76 +1,94 @@
-//! Gives each bone one length.
+//! A body's bones as constraints on one pose.
 
 use glam::Vec3;
 
-use super::scope::Strength;
-use super::solver::{Constraint, solve};
-use super::{Editor, Refusal, Scope, require_skeleton};
-use crate::analysis::bones::{rigid_bones, usual_length};
-use crate::model::{Body, Role};
+use super::{Refusal, require_skeleton};
+use crate::body::Measurements;
+use crate::body::bones::lengths;
+use crate::model::stats::quantile;
 
-/// How much more readily a doubtful point moves. Trackers are about twice as far off there, and variance counts.
-const DOUBTFUL_MOBILITY: f32 = 4.0;
+/// A share of the body's size, a third of a millimetre for an adult, within which a length is right.
+pub const TOLERANCE: f32 = 2e-4;
+/// A Kinect pose takes under ten sweeps. This bounds the work where the lengths cannot all be met.
+pub const MAX_SWEEPS: usize = 60;
 
-struct Bone {
-    ends: [usize; 2],
-    length: f32,
-    /// None for a bone that is out of scope, and keeps the length that it has in each frame.
-    strength: Option<Strength>,
+#[derive(Debug, Clone, Copy)]
+pub struct Bone {
+    /// The end nearer to the root of the skeleton.
+    pub inner: usize,
+    pub outer: usize,
+    pub length: f32,
+    /// The median difference between its recorded length and that one, and the one that 19 frames in 20 stay under.
+    pub deviation: f32,
+    pub high_deviation: f32,
+    pub is_limb: bool,
 }
 
-pub fn fix_bones(editor: &mut Editor, index: usize, scope: Scope) -> Result<(), Refusal> {
-    let (take, body) = (editor.take(), &editor.take().bodies[index]);
-    require_skeleton(take, body)?;
-    let measured =
-        |ends| Some(Bone { ends, length: usual_length(body, ends)?, strength: scope.strength(take, index, &ends) });
-    let bones: Vec<Bone> = rigid_bones(body).into_iter().filter_map(measured).collect();
-    if bones.is_empty() {
-        return Err("the skeleton has no bones");
-    }
-    let tree = body.skeleton.tree();
-    let frames = body.frames().filter(|&frame| bones.iter().any(|bone| bone.strength_at(frame) > 0.0));
-    editor.repose(index, &frames.collect::<Vec<_>>(), |body, frame, points| {
-        let is_doubtful = |joint| is_extremity(body, joint) || body.is_guessed(frame, joint);
-        let mobility = (0..points.len()).map(|joint| if is_doubtful(joint) { DOUBTFUL_MOBILITY } else { 1.0 });
-        let mut mobility: Vec<f32> = mobility.collect();
-        let constraints: Vec<Constraint> = bones.iter().map(|bone| bone.constraint(frame, points)).collect();
-        let Scope::Within(_) = scope else { return solve(points, &mobility, &constraints, body.size) };
-
-        // A bone that is far enough off for a finding has lost its outer end. That end must not drag the trunk along,
-        // and takes its hand or foot with it as it is.
-        let (mut is_beyond, mut riders) = (vec![false; points.len()], Vec::new());
-        for (joint, parent) in tree.iter().filter_map(|node| Some((node.joint, node.parent?))) {
-            let is_faulty = bones.iter().any(|bone| bone.joins(joint, parent) && bone.strength_at(frame) > 0.0);
-            is_beyond[joint] = is_faulty || is_beyond[parent];
-            if is_beyond[joint] && !is_faulty && is_extremity(body, joint) {
-                riders.push((joint, parent, points[joint] - points[parent]));
-            }
-        }
-        mobility.iter_mut().zip(is_beyond).for_each(|(mobility, moves)| *mobility *= f32::from(moves));
-        riders.iter().for_each(|&(joint, ..)| points[joint] = Vec3::NAN);
-        solve(points, &mobility, &constraints, body.size);
-        riders.into_iter().for_each(|(joint, parent, offset)| points[joint] = points[parent] + offset);
+/// The rigid bones, from the root outwards.
+pub fn bones_of(measured: &Measurements) -> Result<Vec<Bone>, Refusal> {
+    require_skeleton(measured.take, measured.body)?;
+    let mut rank = vec![0; measured.body.joint_count()];
+    measured.anatomy.outwards().iter().enumerate().for_each(|(place, &joint)| rank[joint] = place);
+    let bones = measured.rigid_bones().into_iter().filter_map(|mut ends| {
+        ends.sort_by_key(|&joint| rank[joint]);
+        let length = measured.bone_length(ends)?;
+        let mut deviations = lengths(measured.body, ends);
+        deviations.iter_mut().for_each(|recorded| *recorded = (*recorded - length).abs());
+        let (deviation, high_deviation) = (quantile(&mut deviations, 0.5)?, quantile(&mut deviations, 0.95)?);
+        let ([inner, outer], is_limb) = (ends, measured.anatomy.is_limb_bone(ends));
+        Some(Bone { inner, outer, length, deviation, high_deviation, is_limb })
     });
-    Ok(())
-}
-
-fn is_extremity(body: &Body, joint: usize) -> bool {
-    let role = body.skeleton.joints[joint].role;
-    matches!(role, Some(Role::Hand | Role::Thumb | Role::Finger | Role::Heel | Role::Foot))
+    let mut bones: Vec<Bone> = bones.collect();
+    bones.sort_by_key(|bone| rank[bone.outer]);
+    if bones.is_empty() { Err("the skeleton has no bones") } else { Ok(bones) }
 }
 
 impl Bone {
-    fn strength_at(&self, frame: usize) -> f32 {
-        self.strength.as_ref().map_or(0.0, |strength| strength.at(frame))
+    /// By how much it is too long or too short in a pose; 0 if an end is missing.
+    #[inline]
+    pub fn misfit(&self, pose: &[Vec3]) -> f32 {
+        (pose[self.inner].distance(pose[self.outer]) - self.length).abs().max(0.0)
     }
+}
 
-    fn joins(&self, a: usize, b: usize) -> bool {
-        self.ends == [a, b] || self.ends == [b, a]
+/// Corrects each bone in turn, sharing the correction between its ends by their mobility, until all hold. To first
+/// order that minimises the sum of each joint's squared move over its mobility. Missing joints are NaN, and stay so.
+pub fn restore_lengths(bones: &[Bone], pose: &mut [Vec3], mobility: &[f32], size: f32, max_sweeps: usize) {
+    for _ in 0..max_sweeps {
+        let mut worst = 0.0_f32;
+        for &Bone { inner, outer, length, .. } in bones {
+            let along = pose[outer] - pose[inner];
+            let present = along.length();
+            let share = (present - length) / (present * (mobility[inner] + mobility[outer]));
+            if share.is_finite() {
+                pose[inner] += along * (share * mobility[inner]);
+                pose[outer] -= along * (share * mobility[outer]);
+                worst = worst.max((present - length).abs());
+            }
+        }
+        if worst < TOLERANCE * size {
+            break;
+        }
     }
+}
 
-    fn constraint(&self, frame: usize, points: &[Vec3]) -> Constraint {
-        let recorded = points[self.ends[0]].distance(points[self.ends[1]]);
-        let length = recorded + (self.length - recorded) * self.strength_at(frame);
-        Constraint { ends: self.ends, shortest: length, longest: length }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_chain_moves_by_the_least_that_gives_its_lengths() {
+        let mut pose = [0.0, 1.3, 2.3].map(|x| Vec3::X * x);
+        let bones = [0, 1].map(|inner| Bone {
+            inner,
+            outer: inner + 1,
+            length: 1.0,
+            deviation: 0.0,
+            high_deviation: 0.0,
+            is_limb: true,
+        });
+        restore_lengths(&bones, &mut pose, &[1.0; 3], 1.0, MAX_SWEEPS);
+        // Least squares keeps the mean, 1.2, in its place.
+        assert!(pose.iter().zip([0.2, 1.2, 2.2]).all(|(point, x)| point.distance(Vec3::X * x) < 1e-3), "{pose:?}");
     }
 }

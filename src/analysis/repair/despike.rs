@@ -7,8 +7,8 @@ use rayon::prelude::*;
 
 use super::Editor;
 use crate::analysis::jumps::for_each_jump;
-use crate::analysis::kinematics::{Kinematics, Stretch};
-use crate::analysis::sampling::Sampling;
+use crate::body::kinematics::{Kinematics, Stretch};
+use crate::body::sampling::Sampling;
 use crate::model::{Body, Recording};
 
 /// Moves the points of each spike onto the line between the points on either side of it. Returns how many spikes.
@@ -19,7 +19,8 @@ pub fn despike(editor: &mut Editor) -> usize {
         let kinematics = Kinematics::of(take, &Sampling::of(take), &take.bodies[body]);
         let joints = (0..kinematics.body.joint_count()).into_par_iter();
         let spikes: Vec<_> = joints.map(|joint| spikes_of(&kinematics, joint)).collect();
-        for (joint, spikes) in spikes.into_iter().enumerate() {
+        for (joint, mut spikes) in spikes.into_iter().enumerate() {
+            spikes.retain(|(frames, _)| !editor.leaves(body, frames.start, joint));
             count += spikes.len();
             for (frames, line) in spikes {
                 frames.for_each(|frame| editor.set(body, frame, joint, Some(line.at(editor.take().elapsed()[frame]))));

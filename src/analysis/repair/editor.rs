@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use glam::{Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 use rayon::prelude::*;
 
-use crate::analysis::mean::Mean;
-use crate::analysis::runs::{Spans, extend_runs};
-use crate::model::{Body, Recording};
+use crate::body::mean::Mean;
+use crate::body::runs::{Spans, extend_runs};
+use crate::model::Recording;
 
 /// A share of the body's size. A point that would move less than this, which is rounding, keeps its recorded digits.
 const NEGLIGIBLE: f32 = 1e-6;
@@ -16,8 +16,12 @@ const INVENTED_CONFIDENCE: f32 = 0.5;
 /// Poses that are worked out at once, which bounds the memory for them.
 const POSES_AT_ONCE: usize = 4096;
 
+/// A body, one of its joints, and some frames.
+pub type Samples = (usize, usize, Range<usize>);
+
 pub struct Editor<'a> {
     take: &'a mut Recording,
+    left: Vec<Samples>,
     /// Runs of frames, by body and joint.
     touched: Vec<Vec<Vec<Range<usize>>>>,
     moves: Mean,
@@ -37,7 +41,18 @@ pub struct Edits {
 impl<'a> Editor<'a> {
     pub fn new(take: &'a mut Recording) -> Self {
         let touched = take.bodies.iter().map(|body| vec![Vec::new(); body.joint_count()]).collect();
-        Self { take, touched, moves: Mean::default(), largest_move: 0.0 }
+        Self { take, left: Vec::new(), touched, moves: Mean::default(), largest_move: 0.0 }
+    }
+
+    /// From now on, `set` and `exchange` leave these samples as they are.
+    pub fn leaving(&mut self, left: Vec<Samples>) -> &mut Self {
+        self.left = left;
+        self
+    }
+
+    #[inline]
+    pub fn leaves(&self, body: usize, frame: usize, joint: usize) -> bool {
+        self.left.iter().any(|left| (left.0, left.1) == (body, joint) && left.2.contains(&frame))
     }
 
     pub fn take(&self) -> &Recording {
@@ -46,6 +61,9 @@ impl<'a> Editor<'a> {
 
     #[inline]
     pub fn set(&mut self, body: usize, frame: usize, joint: usize, point: Option<Vec3>) {
+        if self.leaves(body, frame, joint) {
+            return;
+        }
         let edited = &mut self.take.bodies[body];
         match (edited.point(frame, joint), point.filter(|point| point.is_finite())) {
             (None, None) => return,
@@ -69,6 +87,9 @@ impl<'a> Editor<'a> {
 
     /// Exchanges two samples, each given by its body and joint.
     pub fn exchange(&mut self, frame: usize, [a, b]: [(usize, usize); 2]) {
+        if [a, b].into_iter().any(|(body, joint)| self.leaves(body, frame, joint)) {
+            return;
+        }
         let [from_a, from_b] = [a, b].map(|(body, joint)| {
             let body = &self.take.bodies[body];
             (body.point(frame, joint), body.confidence(frame, joint))
@@ -80,13 +101,13 @@ impl<'a> Editor<'a> {
     }
 
     /// Lets `change` move the points of each of these frames, on all cores. A missing point is NaN.
-    pub fn repose(&mut self, index: usize, frames: &[usize], change: impl Fn(&Body, usize, &mut [Vec3]) + Sync) {
+    pub fn repose(&mut self, index: usize, frames: &[usize], change: impl Fn(&Recording, usize, &mut [Vec3]) + Sync) {
         let joints = self.take.bodies[index].joint_count();
         for frames in frames.chunks(POSES_AT_ONCE) {
-            let (body, mut poses) = (&self.take.bodies[index], vec![Vec3::NAN; frames.len() * joints]);
+            let (take, mut poses) = (self.take(), vec![Vec3::NAN; frames.len() * joints]);
             poses.par_chunks_mut(joints).zip(frames).for_each(|(points, &frame)| {
-                body.pose(frame).present().for_each(|(joint, point)| points[joint] = point);
-                change(body, frame, points);
+                take.bodies[index].pose(frame).present().for_each(|(joint, point)| points[joint] = point);
+                change(take, frame, points);
             });
             for (points, &frame) in poses.chunks(joints).zip(frames) {
                 let present = points.iter().enumerate().filter(|(_, point)| point.is_finite());
@@ -95,11 +116,18 @@ impl<'a> Editor<'a> {
         }
     }
 
+    /// Lets `change` move any of a body's points in place, as `Body::points` lays them out. All count as changed.
+    pub fn rewrite(&mut self, index: usize, change: impl FnOnce(&mut [Vec3])) {
+        let body = &mut self.take.bodies[index];
+        change(body.points_mut());
+        self.touched[index].fill(vec![body.frames()]);
+    }
+
     /// Turns every body about `pivot`, and brings that point to the height 0. A rig's root turns along.
     pub fn move_world(&mut self, turn: Quat, pivot: Vec3) {
         self.take.reading.origin.y = 0.0;
+        self.take.move_world(Affine3A::from_rotation_translation(turn, pivot.with_y(0.0) - turn * pivot));
         for (body, touched) in self.take.bodies.iter_mut().zip(&mut self.touched) {
-            body.map_points(|point| turn * (point - pivot) + pivot.with_y(0.0));
             touched.fill(vec![body.frames()]);
             for frame in body.frames() {
                 let Some(rotations) = body.rotations(frame) else { continue };

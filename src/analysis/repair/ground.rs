@@ -1,26 +1,22 @@
 //! Levels the floor and puts it at y = 0.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
-use glam::{Mat2, Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{Quat, Vec3, Vec3Swizzles};
 
-use super::{Editor, Refusal};
-use crate::analysis::floor::Floor;
-use crate::analysis::landmarks::sampled_frames;
-use crate::model::stats::median;
-use crate::model::{Body, Recording, Role};
+use super::bones::bones_of;
+use super::{Demand, Editor, Refusal};
+use crate::body::floor::{Floor, TIPTOES};
+use crate::body::runs::runs;
+use crate::body::{Measurements, sampled_frames};
+use crate::model::stats::quantile;
+use crate::model::{Body, Recording};
 
-/// A share of the body's size. With the shoulders this far from the ankles, a person stands straight.
-const STRAIGHT: f32 = 0.7;
-/// Slopes. People who stand straight lean by up to 5 degrees, and sensors are tilted by up to 35.
-const USUAL_LEAN: f32 = 0.09;
-const STEEPEST_TILT: f32 = 0.7;
-/// A share of the body's size. Even in exact data, the heights of heel and toe differ by this much.
-const LEAST_SCATTER: f32 = 0.002;
-/// A share of the body's size. Footholds that spread less than this show how the two feet differ, and not a slope.
-const TELLING_DISTANCE: f32 = 0.15;
 /// Radians, and a share of the body's size: no floor is known better than this.
 const NEGLIGIBLE: f32 = 1e-4;
+/// A foot is under the floor if it is this many times the resting feet's scatter below it.
+const SCATTER_FACTOR: f32 = 3.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Grounded {
@@ -31,11 +27,15 @@ pub struct Grounded {
 
 /// Turns and shifts every body alike, by the floor under the one that is seen longest and shows a floor. None if that
 /// floor is in place already.
-pub fn ground(editor: &mut Editor) -> Result<Option<Grounded>, Refusal> {
+pub fn ground(editor: &mut Editor, demand: Demand) -> Result<Option<Grounded>, Refusal> {
     let take = editor.take();
     let mut bodies: Vec<&Body> = take.bodies.iter().collect();
     bodies.sort_by_key(|body| Reverse(body.frames().len()));
-    let first_floor = |found: Result<_, Refusal>, body| found.or_else(|_| floor_of(take, body));
+    if demand == Demand::Implied && bodies.first().is_none_or(|body| is_calibrated(take, body)) {
+        return Ok(None);
+    }
+    let first_floor =
+        |found: Result<_, Refusal>, body| found.or_else(|_| Floor::under(take, body)?.centre_and_normal(body));
     let (centre, normal) = bodies.into_iter().fold(Err("there is no body"), first_floor)?;
     let (tilt, rise) = (normal.xz().length().asin(), -(centre.y + take.reading.origin.y as f32));
     if tilt < NEGLIGIBLE && rise.abs() < NEGLIGIBLE * take.bodies[0].size {
@@ -46,38 +46,41 @@ pub fn ground(editor: &mut Editor) -> Result<Option<Grounded>, Refusal> {
     Ok(Some(Grounded { degrees: tilt.to_degrees(), rise }))
 }
 
-/// A point of the floor amid the footholds, and its normal. Feet show the slope only in the directions in which they
-/// wandered far; in the others, the way in which the body stands has to do.
-fn floor_of(take: &Recording, body: &Body) -> Result<(Vec3, Vec3), Refusal> {
-    let floor = Floor::under(take, body)?;
-    let scatter = floor.scatter.max(LEAST_SCATTER * body.size);
-    let soles = sampled_frames(body).filter_map(|frame| floor.soles(body, frame)).flatten();
-    let footholds: Vec<Vec3> = soles.filter(|&sole| floor.plane_height(sole).abs() <= 3.0 * scatter).collect();
-    let middle = footholds.iter().sum::<Vec3>() / footholds.len() as f32;
-    let offsets = footholds.iter().map(|&foot| (foot - middle).xz());
-    let wandered = offsets.map(|to| Mat2::from_cols(to * to.x, to * to.y)).sum::<Mat2>() / footholds.len() as f32;
-    // Squared, so that the trust in the feet goes quickly from none to full as they wander past that distance.
-    let (wandered, doubt) = (wandered * wandered, Mat2::IDENTITY * (TELLING_DISTANCE * body.size).powi(4));
-
-    let (of_feet, of_stance) = (lean(floor.normal()), stance_lean(body).unwrap_or_default());
-    let lean = of_stance + (wandered + doubt).inverse() * wandered * (of_feet - of_stance);
-    let normal = Vec3::new(lean.x, 1.0, lean.y).normalize();
-    let height =
-        median(footholds.iter().map(|&foot| (foot - middle).dot(normal))).ok_or("no foot rests on the floor")?;
-    Ok((middle + normal * height, normal))
+/// Whether the feet stand at y = 0 already. Markers are always in a lab's own axes, which its force plates share.
+fn is_calibrated(take: &Recording, body: &Body) -> bool {
+    let at_zero = |floor: Floor| {
+        let soles = sampled_frames(body).filter_map(|frame| floor.soles(body, frame));
+        let mut heights: Vec<f32> = soles.map(|[lower, _]| lower.y + take.reading.origin.y as f32).collect();
+        let is_at_zero = |height: f32| (-TIPTOES / 3.0..TIPTOES).contains(&(height / body.size));
+        [0.1, 0.5].into_iter().all(|share| quantile(&mut heights, share).is_some_and(is_at_zero))
+    };
+    !body.skeleton.is_anatomical() || Floor::under(take, body).is_ok_and(at_zero)
 }
 
-/// How the body leans when it stands straight, if that is more than people do on a level floor.
-fn stance_lean(body: &Body) -> Option<Vec2> {
-    let poses = sampled_frames(body).map(|frame| body.pose(frame));
-    let spans = poses.filter_map(|pose| Some(pose.middle(&[Role::Shoulder])? - pose.middle(&[Role::Ankle])?));
-    let leans = spans.filter(|span| span.length() > STRAIGHT * body.size && span.y > 0.0).map(lean);
-    let leans: Vec<Vec2> = leans.filter(|lean| lean.length() < STEEPEST_TILT).collect();
-    let usual = Vec2::new(median(leans.iter().map(|lean| lean.x))?, median(leans.iter().map(|lean| lean.y))?);
-    (usual.length() > USUAL_LEAN).then_some(usual)
-}
+/// Lifts a body that sank on the spot back onto the floor. A single foot under the floor may be on a lower step, so it
+/// is lifted only on demand.
+pub fn raise_sunken(editor: &mut Editor, index: usize, demand: Demand) -> Result<(), Refusal> {
+    let (take, body) = (editor.take(), &editor.take().bodies[index]);
+    let (floor, bones) = (Floor::under(take, body)?, bones_of(&Measurements::of(take, body))?);
+    let depth = |frame| floor.soles(body, frame).map_or(0.0, |[lower, _]| -floor.height(lower));
+    let under = runs(body.frames(), 0, |frame| depth(frame) > SCATTER_FACTOR * floor.scatter);
+    // A pose that has fallen apart reaches under the floor too, but the body has not sunk.
+    let is_whole = |frame| bones.iter().all(|bone| bone.misfit(body.pose(frame).points()) < depth(frame) / 2.0);
+    let is_deep = |frame| depth(frame) > TIPTOES * body.size && is_whole(frame);
+    let is_sunken = |run: &Range<usize>| floor.is_shifted(run) && run.clone().any(is_deep);
+    let (sunken, dipping): (Vec<_>, Vec<_>) = under.into_iter().partition(is_sunken);
+    let [sunken, dipping] = [sunken, dipping].map(|runs| runs.into_iter().flatten().collect::<Vec<usize>>());
 
-/// How far a direction goes sideways for each unit that it goes up.
-fn lean(up: Vec3) -> Vec2 {
-    up.xz() / up.y
+    let rise = |sole: Vec3| Vec3::Y * (-floor.height(sole) - SCATTER_FACTOR * floor.scatter).max(0.0);
+    editor.repose(index, &sunken, |take, frame, pose| {
+        let rise = floor.soles(&take.bodies[index], frame).map_or(Vec3::ZERO, |[lower, _]| rise(lower));
+        pose.iter_mut().for_each(|point| *point += rise);
+    });
+    editor.repose(index, if demand == Demand::Named { &dipping } else { &[] }, |take, frame, pose| {
+        for foot in &floor.feet {
+            let rise = foot.lowest(&take.bodies[index], frame).map_or(Vec3::ZERO, rise);
+            foot.0.iter().for_each(|&joint| pose[joint] += rise);
+        }
+    });
+    Ok(())
 }

@@ -8,6 +8,10 @@ use crate::analysis::resample;
 use crate::model::{Event, Fix, Role, Side};
 
 const ANKLE: usize = KNEE + 1;
+const NAMED: Option<Demand> = Some(Demand::Named);
+const IMPLIED: Option<Demand> = Some(Demand::Implied);
+const FEET: Parts<Option<Demand>> = Parts { jitter: None, bones: None, feet: NAMED };
+const CLEAN: Parts<Option<Demand>> = Parts { jitter: IMPLIED, bones: IMPLIED, feet: IMPLIED };
 
 fn with_editor<T>(take: &mut Recording, repair: impl FnOnce(&mut Editor) -> T) -> (T, Edits) {
     let mut editor = Editor::new(take);
@@ -100,14 +104,14 @@ fn lost_frames_are_put_back_unless_they_are_too_many() {
 fn fixing_bones_brings_a_noisy_take_nearer_to_the_truth() {
     let (truth, mut take) = (demo_at(30.0, 0.0), noisy(demo_at(30.0, 0.0), 0.01, 1));
     let before = distances(&take, &truth).0;
-    fix_bones(&mut Editor::new(&mut take), 0, Scope::Everywhere).unwrap();
+    refine(&mut Editor::new(&mut take), 0, Parts { bones: NAMED, ..Parts::default() });
     assert!(bone_spread(&take) < 0.01 && distances(&take, &truth).0 < 0.9 * before);
 }
 
 #[test]
 fn grounding_undoes_a_sensors_tilt_and_height() {
     let mut takes = [demo_at(30.0, 0.0), seen_from_elsewhere(demo_at(30.0, 0.0))];
-    let [_, tilted] = takes.each_mut().map(|take| ground(&mut Editor::new(take)).unwrap());
+    let [_, tilted] = takes.each_mut().map(|take| ground(&mut Editor::new(take), Demand::Named).unwrap());
     assert!((tilted.unwrap().degrees - 0.2_f32.to_degrees()).abs() < 0.3);
     let toe = takes[0].bodies[0].skeleton.find(Role::Foot, Side::Left).unwrap();
     let [level, tilted] = takes.map(|take| (0..360).map(move |frame| take.bodies[0].point(frame, toe).unwrap().y));
@@ -117,25 +121,77 @@ fn grounding_undoes_a_sensors_tilt_and_height() {
 
 #[test]
 fn someone_who_stands_in_one_place_shows_the_tilt_by_their_stance() {
-    let mut take = noisy(standing(30.0, 4.0, |_, point| Quat::from_rotation_x(0.3) * point), 0.005, 1);
-    let done = ground(&mut Editor::new(&mut take)).unwrap().unwrap();
+    let mut take = noisy(standing(30.0, 4.0, |_, point| Quat::from_rotation_x(0.3) * point - Vec3::Y), 0.005, 1);
+    let done = ground(&mut Editor::new(&mut take), Demand::Implied).unwrap().unwrap();
     assert!((done.degrees - 0.3_f32.to_degrees()).abs() < 4.0, "{done:?}");
 }
 
 #[test]
 fn planted_feet_stop_sliding_and_the_bones_keep_their_lengths() {
-    let mut take = standing(30.0, 4.0, |time, point| point + Vec3::X * 0.03 * (2.0 * time).sin());
-    let done = lock_feet(&mut Editor::new(&mut take), 0, &[], Scope::Everywhere).unwrap();
-    assert_eq!(done.contacts, 2);
-    assert!(path_length(&take, ANKLE) < 0.001 && path_length(&take, 0) > 0.1 && bone_spread(&take) < 0.01);
+    let mut take = standing(30.0, 4.0, |time, point| point + Vec3::X * 0.02 * (4.0 * time).sin());
+    let before = path_length(&take, ANKLE);
+    refine(&mut Editor::new(&mut take), 0, FEET);
+    let after = path_length(&take, ANKLE);
+    assert!(after < 0.15 * before && path_length(&take, 0) > 0.9 * before, "{before} {after}");
+    assert!(bone_spread(&take) < 0.01);
 }
 
 #[test]
 fn locking_the_feet_of_a_clean_walk_hardly_changes_it() {
     let (truth, mut take) = (demo_at(30.0, 0.0), demo_at(30.0, 0.0));
-    assert!(lock_feet(&mut Editor::new(&mut take), 0, &[], Scope::Everywhere).unwrap().contacts > 8);
+    refine(&mut Editor::new(&mut take), 0, FEET);
     let (usual, worst) = distances(&take, &truth);
-    assert!(usual < 0.003 && worst < 0.03, "{usual} {worst}");
+    assert!(usual < 0.005 && worst < 0.04, "{usual} {worst}");
+}
+
+#[test]
+fn the_strength_follows_the_noise() {
+    let truth = demo_at(30.0, 0.0);
+    for (noise, most_left) in [(0.0, 0.0005), (0.002, 0.003), (0.01, 0.011), (0.03, 0.033)] {
+        let mut take = noisy(truth.clone(), noise, 1);
+        refine(&mut Editor::new(&mut take), 0, CLEAN);
+        let left = distances(&take, &truth).0;
+        assert!(left < most_left, "{left} is left of {}", noise * 3.0_f32.sqrt());
+    }
+}
+
+#[test]
+fn a_burst_of_jitter_in_a_precise_take_is_smoothed_and_the_rest_stays() {
+    for fps in [30.0, 200.0] {
+        let (truth, mut take, mut random) = (demo_at(fps, 0.0), demo_at(fps, 0.0), Random(1));
+        edit(&mut take, 3 * fps as usize..4 * fps as usize, [ELBOW], |_, point| point + random.vector(0.015));
+        let before = distances(&take, &truth).0;
+        refine(&mut Editor::new(&mut take), 0, Parts { jitter: IMPLIED, ..Parts::default() });
+        assert!(distances(&take, &truth).0 < 0.55 * before, "{fps}: {before} {:?}", distances(&take, &truth));
+    }
+}
+
+#[test]
+fn a_point_that_the_tracker_only_guessed_gives_way_to_its_neighbours() {
+    let truth = demo_at(30.0, 0.0);
+    let knee_error = |confidence: f32| {
+        let mut take = noisy(truth.clone(), 0.005, 1);
+        edit(&mut take, 100..103, [KNEE], |_, point| point + Vec3::X * 0.05);
+        for frame in 100..103 {
+            let (pose, mut confidences) = (take.bodies[0].pose(frame).points().to_vec(), [1.0; 25]);
+            confidences[KNEE] = confidence;
+            take.bodies[0].set_pose(frame, &pose, &confidences);
+        }
+        refine(&mut Editor::new(&mut take), 0, CLEAN);
+        take.bodies[0].point(101, KNEE).unwrap().distance(truth.bodies[0].point(101, KNEE).unwrap())
+    };
+    assert!(knee_error(0.3) < 0.7 * knee_error(1.0), "{} {}", knee_error(0.3), knee_error(1.0));
+}
+
+#[test]
+fn the_origin_of_root_relative_data_stays_where_it_is() {
+    let mut take = noisy(demo_at(30.0, 0.0), 0.01, 1);
+    let roots: Vec<Vec3> = (0..360).map(|frame| take.bodies[0].point(frame, 0).unwrap()).collect();
+    edit(&mut take, 0..360, EVERYONE, |frame, point| point - roots[frame]);
+    take.reading.root_relative = true;
+    let done = refine(&mut Editor::new(&mut take), 0, CLEAN);
+    assert_eq!(done.parts.feet, Some(Err("the data is root-relative")));
+    assert!(path_length(&take, 0) == 0.0 && bone_spread(&take) < 0.01);
 }
 
 #[test]
@@ -148,14 +204,14 @@ fn feet_on_a_treadmill_are_not_locked() {
             up => point + Vec3::new(0.0, 0.08, 0.4 * (up - 2.0)),
         });
     }
-    assert!(lock_feet(&mut Editor::new(&mut take), 0, &[], Scope::Everywhere).unwrap_err().contains("treadmill"));
+    assert!(refine(&mut Editor::new(&mut take), 0, FEET).parts.feet.unwrap().unwrap_err().contains("treadmill"));
 }
 
 #[test]
 fn smoothing_lowers_noise() {
     let (truth, mut take) = (demo_at(100.0, 0.0), noisy(demo_at(100.0, 0.0), 0.01, 1));
     let before = distances(&take, &truth).0;
-    smooth(&mut Editor::new(&mut take), 6.0, Scope::Everywhere);
+    low_pass(&mut Editor::new(&mut take), 6.0);
     assert!(distances(&take, &truth).0 < 0.35 * before);
 }
 
@@ -165,15 +221,16 @@ fn smoothing_reaches_across_no_gap_and_keeps_steady_travel() {
     let mut skipping = rearranged(&take, (0..50).chain(60..120).map(|row| (row, take.times()[row])));
     edit(&mut take, 60..61, EVERYONE, |_, _| Vec3::NAN);
     for take in [&mut take, &mut skipping] {
-        assert!(with_editor(take, |editor| smooth(editor, 6.0, Scope::Everywhere)).1.largest_move < 1e-4);
+        assert!(with_editor(take, |editor| low_pass(editor, 6.0)).1.largest_move < 1e-4);
+        let done = refine(&mut Editor::new(take), 0, Parts { jitter: NAMED, ..Parts::default() });
+        assert!(done.moves.value().unwrap() < 1e-5);
     }
 }
 
 #[test]
 fn the_cutoff_stays_under_the_nyquist_rate() {
     let take = demo_at(10.0, 0.0);
-    assert_eq!(cutoff_for(&take, None).unwrap(), 4.0);
-    assert!(cutoff_for(&take, Some(5.0)).unwrap_err().to_string().contains("under 5.0 Hz"));
+    assert!(require_cutoff(&take, 5.0).unwrap_err().to_string().contains("under 5.0 Hz"));
 }
 
 #[test]

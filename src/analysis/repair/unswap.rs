@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 
 use super::Editor;
-use crate::analysis::kinematics::Kinematics;
-use crate::analysis::sampling::Sampling;
 use crate::analysis::swaps;
+use crate::body::kinematics::Kinematics;
+use crate::body::sampling::Sampling;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Unswapped {

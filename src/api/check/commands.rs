@@ -23,7 +23,7 @@ pub fn fix(path: &Path, flags: &ReadFlags, report: &Report) -> Option<String> {
         return None;
     }
     let matters = |finding: &&Finding| finding.severity > Severity::Note || finding.kind == Kind::Calibration;
-    let (mut reading, mut needs_repair) = (flags.clone(), false);
+    let (mut reading, mut level) = (flags.clone(), None);
     for fix in report.findings.iter().filter(matters).filter_map(|finding| finding.fix) {
         match (fix, flags.from) {
             (Fix::Mirror, _) => reading.mirror = !flags.mirror,
@@ -31,14 +31,15 @@ pub fn fix(path: &Path, flags: &ReadFlags, report: &Report) -> Option<String> {
             (Fix::Trim { from }, None) => reading.from = Some(Moment::Frame(from)),
             (Fix::Trim { from }, Some(Moment::Frame(skipped))) => reading.from = Some(Moment::Frame(skipped + from)),
             (Fix::Trim { .. }, Some(Moment::Seconds(_))) => {}
-            _ => needs_repair = true,
+            (Fix::Smooth | Fix::LockFeet, _) => level = Some("--clean"),
+            _ => level = level.or(Some("--repair")),
         }
     }
     // The findings' own flags would also change the clean rest of the take.
-    let repairs = Vec::from_iter(needs_repair.then(|| "--repair".into()));
+    let repairs = Vec::from_iter(level.map(String::from));
     let extension = Format::of(path).unwrap_or(Format::Csv).extension();
     let output = path.with_file_name(format!("{}-repaired.{extension}", path.file_stem()?.to_string_lossy()));
-    let changes_something = needs_repair || reading.words() != flags.words();
+    let changes_something = level.is_some() || reading.words() != flags.words();
     let words =
         [vec!["convert".into(), path_word(path)], reading.words(), repairs, vec!["-o".into(), path_word(&output)]];
     changes_something.then(|| command(words.concat()))

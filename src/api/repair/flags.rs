@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::analysis::repair::Demand;
 use crate::api::open::RATE_RANGE;
 use crate::error::Result;
 use crate::flags::{self, Flags};
 use crate::model::Fix;
 
-/// One repair. They are declared, and always applied, in the order in which each leaves the best data for the next.
+/// One repair. Those that replace single samples come first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Repair {
     Unswap,
@@ -36,11 +37,6 @@ impl Repair {
         }
     }
 
-    /// Whether it finds single faulty samples and replaces them. The other repairs reshape whatever they are given.
-    pub(super) fn replaces_samples(self) -> bool {
-        self <= Self::FillGaps
-    }
-
     /// Its flag, without the dashes in front.
     pub fn name(self) -> &'static str {
         match self {
@@ -60,7 +56,7 @@ impl Repair {
             Self::Unswap => "Undo swaps of limbs, markers and people",
             Self::Despike => "Remove spikes, where a joint jumps away for a moment",
             Self::FillGaps => "Fill short gaps and lost frames",
-            Self::Smooth => "Remove jitter with a low-pass filter that has no lag",
+            Self::Smooth => "Remove jitter, with no lag",
             Self::FixBones => "Give each bone one length",
             Self::Ground => "Level the floor and put it at y = 0",
             Self::LockFeet => "Stop planted feet from sliding or sinking",
@@ -88,7 +84,7 @@ pub struct RepairFlags {
     #[arg(long, value_name = "SECONDS", require_equals = true)]
     #[serde(with = "flags::switch_or_number")]
     pub fill_gaps: Option<Option<f64>>,
-    /// Remove jitter above this frequency with a zero-lag Butterworth filter [default: 6]
+    /// Remove jitter as the noise calls for, or above this frequency with a zero-lag Butterworth filter
     #[arg(long, value_name = "HZ", require_equals = true)]
     #[serde(with = "flags::switch_or_number")]
     pub smooth: Option<Option<f64>>,
@@ -122,6 +118,12 @@ impl RepairFlags {
             Repair::Ground => self.ground,
             Repair::LockFeet => self.lock_feet,
         }
+    }
+
+    /// Whether a repair is to be applied, and why. `--repair` includes those that replace single samples.
+    pub(super) fn demand(&self, repair: Repair) -> Option<Demand> {
+        let is_implied = self.clean || (self.as_needed && repair <= Repair::FillGaps);
+        self.has(repair).then_some(Demand::Named).or(is_implied.then_some(Demand::Implied))
     }
 
     pub fn set(&mut self, repair: Repair, is_on: bool) {

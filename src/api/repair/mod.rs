@@ -3,17 +3,19 @@
 mod changes;
 mod flags;
 mod notes;
-mod step;
+mod steps;
 
-use std::borrow::Cow;
-
+use changes::Change;
 pub use changes::Changes;
 pub use flags::{Repair, RepairFlags};
-use step::Step;
+use notes::Moves;
 
 use super::check::check;
-use crate::analysis::repair::cutoff_for;
+pub use crate::analysis::repair::Samples;
+use crate::analysis::repair::{Editor, Edits, Refusal, require_cutoff};
+use crate::analysis::words::Ruler;
 use crate::error::Result;
+use crate::interrupt;
 use crate::model::{Recording, Report};
 
 #[derive(Debug, Clone)]
@@ -34,81 +36,87 @@ pub struct Note {
     pub text: String,
 }
 
-/// A take on its way through the repairs.
-#[derive(Clone)]
+/// A repair that could not apply: to which body, unless to the whole take, and why.
+type Refused = (Repair, Option<usize>, Refusal);
+
+/// A take on its way through the steps.
 struct Draft<'a> {
-    take: Cow<'a, Recording>,
-    report: Report,
+    flags: &'a RepairFlags,
+    take: Recording,
+    left: Vec<Samples>,
     notes: Vec<Note>,
+    refusals: Vec<Refused>,
     changes: Changes,
 }
 
-/// Repairs a copy of a take. A repair that cannot apply changes nothing, and says so in its note.
+/// Repairs a copy of a take. A repair that cannot apply changes nothing, and says so in a note.
 pub fn repair(recorded: &Recording, flags: &RepairFlags) -> Result<Repaired> {
-    let cutoff_hz = cutoff_for(recorded, flags.smooth.flatten())?;
+    repair_except(recorded, flags, &[])
+}
+
+/// As `repair`, but none of the samples `left` is taken for a swap, a spike, a stray point or a gap to fill.
+pub fn repair_except(recorded: &Recording, flags: &RepairFlags, left: &[Samples]) -> Result<Repaired> {
+    flags.smooth.flatten().map_or(Ok(()), |cutoff_hz| require_cutoff(recorded, cutoff_hz))?;
     let before = check(recorded, &[]);
-    let (notes, changes) = Default::default();
-    let mut draft = Draft { take: Cow::Borrowed(recorded), report: before.clone(), notes, changes };
-    // A spike or a swap also stretches bones and shakes, so what to reshape is decided once those are gone.
-    for repairs in Repair::ALL.chunk_by(|a, b| a.replaces_samples() == b.replaces_samples()) {
-        let findings = draft.report.findings.clone();
-        let steps: Vec<Step> =
-            repairs.iter().filter_map(|&repair| Step::plan(repair, flags, cutoff_hz, &findings)).collect();
-        if !steps.is_empty() {
-            draft = draft.unless_worse(&steps);
+    let (notes, refusals, changes) = Default::default();
+    let mut draft = Draft { flags, take: recorded.clone(), left: left.to_vec(), notes, refusals, changes };
+    if !recorded.bodies.is_empty() {
+        for step in steps::STEPS {
+            interrupt::checkpoint();
+            step(&mut draft);
         }
     }
-    if draft.report.verdict > before.verdict {
-        draft = draft.without_late_spikes(flags, cutoff_hz);
-    }
-    let Draft { take, report: after, notes, changes } = draft;
-    Ok(Repaired { take: take.into_owned(), notes, before, after, changes })
+    let Draft { take, mut notes, refusals, changes, .. } = draft;
+    notes.extend(notes::refused(&take, &refusals));
+    let after = if changes.is_empty() { before.clone() } else { check(&take, &[]) };
+    Ok(Repaired { take, notes, before, after, changes })
 }
 
 impl Draft<'_> {
-    /// Takes the steps, but for any that the user did not name and that would make the take worse.
-    fn unless_worse(self, steps: &[Step]) -> Self {
-        if steps.iter().all(|step| step.is_chosen) {
-            return self.after(steps);
-        }
-        let tried = self.clone().after(steps);
-        // A filled gap may rightly uncover a fault beside it. Reshaping that adds faults has misread the take.
-        let adds_faults = !steps[0].repair.replaces_samples() && tried.report.score > self.report.score;
-        match steps {
-            _ if tried.report.verdict <= self.report.verdict && !adds_faults => tried,
-            [step] => {
-                let note = Note { repair: step.repair, text: notes::withdrawn(step.repair) };
-                Self { notes: [self.notes, vec![note]].concat(), ..self }
-            }
-            _ => steps.chunks(1).fold(self, Self::unless_worse),
-        }
+    /// Applies a repair that singles out faulty samples.
+    fn replace<T>(&mut self, repair: Repair, apply: impl FnOnce(&mut Editor) -> T) -> (T, Option<Moves>) {
+        let left = self.left.clone();
+        let (done, edits) = self.edit(|editor| apply(editor.leaving(left)));
+        (done, self.record(&[repair], edits, true))
     }
 
-    /// Bones of one length hide how noisy the sensor was, so jerks that passed for noise can stand out as spikes.
-    fn without_late_spikes(self, flags: &RepairFlags, cutoff_hz: f64) -> Self {
-        let flags = RepairFlags { fix_bones: flags.fix_bones, despike: true, ..RepairFlags::default() };
-        let steps: Vec<Step> =
-            Repair::ALL.into_iter().filter_map(|repair| Step::plan(repair, &flags, cutoff_hz, &[])).collect();
-        let tried = self.clone().after(&steps);
-        let note = Note { repair: Repair::Despike, text: notes::LATE_SPIKES.into() };
-        if tried.report.verdict < self.report.verdict {
-            Self { notes: [self.notes, vec![note]].concat(), ..tried }
-        } else {
-            self
-        }
+    /// Applies a repair that may move any sample.
+    fn reshape<T>(&mut self, repair: Repair, apply: impl FnOnce(&mut Editor) -> T) -> (T, Option<Moves>) {
+        let (done, edits) = self.edit(apply);
+        (done, self.record(&[repair], edits, false))
     }
 
-    fn after(mut self, steps: &[Step]) -> Self {
-        let changed_before = self.changes.steps.len();
-        self.notes.extend(steps.iter().filter_map(|step| step.apply(self.take.to_mut(), &mut self.changes)));
-        if self.changes.steps.len() > changed_before {
-            self.report = check(&self.take, &[]);
-            let findings = self.report.findings.clone();
-            if let Some(next) = steps.iter().find_map(|step| step.follow_up(&findings)) {
-                return self.after(&[next]);
-            }
+    fn edit<T>(&mut self, apply: impl FnOnce(&mut Editor) -> T) -> (T, Edits) {
+        let mut editor = Editor::new(&mut self.take);
+        (apply(&mut editor), editor.finish())
+    }
+
+    /// None if nothing was changed.
+    fn record(&mut self, repairs: &[Repair], edits: Edits, singles_out: bool) -> Option<Moves> {
+        let (moves, has_lost_frames) = (Moves::of(self.ruler(), &edits)?, self.changes.recorded_frames.is_some());
+        let change = |&repair| Change { repair, edits: edits.clone(), singles_out, has_lost_frames };
+        self.changes.steps.extend(repairs.iter().map(change));
+        Some(moves)
+    }
+
+    /// Follows lost frames being put back.
+    fn renumber(&mut self, recorded_frames: Option<Vec<Option<usize>>>) {
+        if let Some(all) = recorded_frames.as_ref().filter(|_| !self.left.is_empty()) {
+            let renumbered: Vec<usize> = (0..all.len()).filter(|&frame| all[frame].is_some()).collect();
+            let new = |frame: usize| renumbered.get(frame).copied().unwrap_or(all.len());
+            self.left.iter_mut().for_each(|(.., frames)| *frames = new(frames.start)..new(frames.end));
         }
-        self
+        self.changes.recorded_frames = recorded_frames;
+    }
+
+    /// Says what was `done`. That there was nothing to do, `idle`, is said only of a repair that the user named.
+    fn note(&mut self, repair: Repair, done: Option<String>, idle: &str) {
+        let text = done.or_else(|| (self.flags.has(repair) && !idle.is_empty()).then(|| idle.into()));
+        self.notes.extend(text.map(|text| Note { repair, text }));
+    }
+
+    fn ruler(&self) -> Ruler {
+        Ruler::of(&self.take, &self.take.bodies[0])
     }
 }
 

@@ -61,7 +61,7 @@ impl Gap<'_> {
         ((self.elapsed[frame] - start) / (end - start)) as f32
     }
 
-    fn carried(&self, carriers: &[usize], from: usize, to: usize) -> Option<Vec3> {
+    pub fn carried(&self, carriers: &[usize], from: usize, to: usize) -> Option<Vec3> {
         let pair = |&joint: &usize| Some([self.body.point(to, joint)?, self.body.point(from, joint)?]);
         let pairs: Vec<Pair> = carriers.iter().map(pair).collect::<Option<_>>()?;
         let fit = rigid::fit(&pairs, Freedom { in_plane: self.is_flat, ..Freedom::default() })?;

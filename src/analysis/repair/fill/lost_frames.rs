@@ -2,7 +2,7 @@
 
 use super::is_too_long;
 use crate::analysis::resample::copy_poses;
-use crate::analysis::sampling::{FramePosition, Sampling};
+use crate::body::sampling::{FramePosition, Sampling};
 use crate::limits::MAX_SAMPLES;
 use crate::model::{Body, Recording};
 
@@ -27,7 +27,9 @@ pub fn add_lost_frames(take: &mut Recording, longest_s: f64) -> LostFrames {
         |&(after, _): &(usize, usize)| is_too_long(times[after] - times[after - 1] - period, longest_s, period);
     let (long, mut skips): (Vec<_>, Vec<_>) = Sampling::of(take).lost_frames(take).into_iter().partition(is_long);
     let is_seen_across = |body: &Body, after: usize| !body.pose(after - 1).is_empty() && !body.pose(after).is_empty();
-    skips.retain(|&(after, _)| take.bodies.iter().any(|body| is_seen_across(body, after)));
+    // A skip beside the first or last frame is more likely that frame's own wrong timestamp.
+    let is_inside = |after: usize| after > 1 && after + 1 < times.len();
+    skips.retain(|&(after, _)| is_inside(after) && take.bodies.iter().any(|body| is_seen_across(body, after)));
     let added = skips.iter().fold(0_usize, |sum, (_, lost)| sum.saturating_add(*lost));
     let joints: usize = take.bodies.iter().map(Body::joint_count).sum();
     if added == 0 || added.saturating_mul(joints + 1) > MAX_SAMPLES {
@@ -49,7 +51,7 @@ pub fn add_lost_frames(take: &mut Recording, longest_s: f64) -> LostFrames {
     for (body, copy) in take.bodies.iter().zip(&mut whole.bodies) {
         copy_poses(body, body.frames().map(|frame| (new_frames[frame], FramePosition::of(frame))), copy);
     }
-    (whole.events, whole.warnings) = (take.events.clone(), take.warnings.clone());
+    (whole.events, whole.warnings, whole.lab) = (take.events.clone(), take.warnings.clone(), take.lab.take());
     *take = whole;
     LostFrames { recorded_frames: Some(recorded_frames), long_skips: long.len() }
 }

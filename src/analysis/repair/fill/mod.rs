@@ -10,8 +10,8 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::Editor;
-use crate::analysis::runs::extend_runs;
-use crate::model::{Body, Space};
+use crate::body::runs::extend_runs;
+use crate::model::{Body, Recording, Space};
 use estimate::{Gap, Method};
 pub use lost_frames::add_lost_frames;
 use neighbours::methods_for;
@@ -22,6 +22,8 @@ const BRIEF_S: f64 = 0.04;
 const TRIAL_PLACES: [usize; 4] = [0, 1, 2, 4];
 /// The share of the curve's squared error that counts. A few trials are noisy, and wrong neighbours do more harm.
 const CURVE_ALLOWANCE: f32 = 0.5;
+/// Three points may lie on one line, as those of a spine do.
+const CARRIERS: usize = 5;
 
 /// Counts of gaps, each in one joint.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -43,7 +45,7 @@ pub fn fill_gaps(editor: &mut Editor, longest_s: f64) -> Filled {
         let seconds = |frames: &Range<usize>| elapsed[frames.end] - elapsed[frames.start - 1] - take.period();
         let mut gaps = Vec::new();
         for (joint, missing) in missing_runs(body).into_iter().enumerate() {
-            for frames in missing {
+            for frames in missing.into_iter().filter(|frames| !editor.leaves(index, frames.start, joint)) {
                 if frames.start == held.start || frames.end == held.end {
                     done.at_ends += usize::from(frames != held);
                 } else if is_too_long(seconds(&frames), longest_s, take.period()) {
@@ -64,6 +66,26 @@ pub fn fill_gaps(editor: &mut Editor, longest_s: f64) -> Filled {
         }
     }
     done
+}
+
+/// Where the nearest sound points carry a joint to in one of the `frames` in which its own place is wrong.
+pub(super) fn carried_across(
+    take: &Recording,
+    body: &Body,
+    joint: usize,
+    frames: &Range<usize>,
+    frame: usize,
+    is_sound: impl Fn(usize) -> bool,
+) -> Option<Vec3> {
+    let gap = Gap { body, elapsed: take.elapsed(), is_flat: false, joint, frames: frames.clone() };
+    let mut ends = [frames.start.checked_sub(1), Some(frames.end)].into_iter().flatten();
+    let (end, place) = ends.find_map(|end| Some((end, body.point(end, joint)?)))?;
+    let mut near: Vec<(usize, Vec3)> = body.pose(end).present().collect();
+    near.retain(|&(other, _)| is_sound(other) && body.point(frame, other).is_some());
+    near.sort_by(|a, b| a.1.distance(place).total_cmp(&b.1.distance(place)));
+    let carriers: Vec<usize> = near.into_iter().map(|(other, _)| other).take(CARRIERS).collect();
+    let from_both = (end < frames.start).then(|| Method::Rigid(carriers.clone()).estimate(&gap, frame));
+    from_both.flatten().or_else(|| gap.carried(&carriers, end, frame))
 }
 
 /// For each joint, the runs of frames that miss it.

@@ -3,7 +3,6 @@
 use glam::Vec3;
 
 use super::estimate::{Gap, Method};
-use crate::analysis::repair::scope::widened;
 use crate::model::stats::spread;
 
 /// Frames around a gap in which distances are compared, and how far they reach to each side, in lengths of the gap.
@@ -56,7 +55,8 @@ fn cluster(gap: &Gap, mut others: Vec<(usize, f32)>) -> Vec<usize> {
 
 /// How much the distance between two points varies around the gap; none if it is too much, or unknown.
 fn looseness(gap: &Gap, a: usize, b: usize) -> Option<f32> {
-    let around = widened(gap.frames.clone(), REACH * gap.frames.len(), &gap.body.frames());
+    let (reach, held) = (REACH * gap.frames.len(), gap.body.frames());
+    let around = gap.frames.start.saturating_sub(reach).max(held.start)..(gap.frames.end + reach).min(held.end);
     let distance = |frame| Some(f64::from(gap.body.point(frame, a)?.distance(gap.body.point(frame, b)?)));
     let distances = spread(around, SAMPLED_FRAMES).chain(gap.ends()).filter_map(distance);
     let [count, sum, squares] = distances.fold([0.0; 3], |[n, sum, squares], d| [n + 1.0, sum + d, squares + d * d]);

@@ -1,29 +1,23 @@
-//! A low-pass filter with no lag.
+//! The Butterworth filter with no lag that gait labs use, for those who need a stated cutoff.
 
 use std::f64::consts::{PI, SQRT_2};
-use std::ops::Range;
 
 use glam::DVec3;
 
-use super::Editor;
-use super::scope::{Scope, Strength};
-use crate::analysis::sampling::Sampling;
+use super::{Editor, unbroken};
+use crate::body::runs::runs;
+use crate::body::sampling::Sampling;
 use crate::error::{Error, Result};
-use crate::model::{Body, Recording};
+use crate::model::Recording;
 
-/// Hertz. Gait labs keep what is slower, which is nearly all of a voluntary movement.
-const DEFAULT_CUTOFF_HZ: f64 = 6.0;
-/// The default cutoff is at most this share of the frame rate, to stay clear of the Nyquist rate.
-const MOST_DEFAULT_SHARE: f64 = 0.4;
 /// Periods of the cutoff by which each end is extended, for the filter to settle.
 const PADDING_PERIODS: f64 = 2.0;
 
-/// The cutoff that was asked for if the take's rate can carry it, or else the default one.
-pub fn cutoff_for(take: &Recording, asked_hz: Option<f64>) -> Result<f64> {
+/// Refuses a cutoff that the take's rate cannot carry.
+pub fn require_cutoff(take: &Recording, cutoff_hz: f64) -> Result<()> {
     let fps = take.reading.fps;
-    let cutoff_hz = asked_hz.unwrap_or(DEFAULT_CUTOFF_HZ.min(MOST_DEFAULT_SHARE * fps));
     if cutoff_hz > 0.0 && cutoff_hz < fps / 2.0 {
-        return Ok(cutoff_hz);
+        return Ok(());
     }
     let error = Error::new(format!("cannot smooth at {cutoff_hz} Hz: the take has {fps:.1} frames a second"));
     Err(error
@@ -31,39 +25,28 @@ pub fn cutoff_for(take: &Recording, asked_hz: Option<f64>) -> Result<f64> {
         .hint(format!("choose a cutoff under {:.1} Hz, which is half the frame rate", fps / 2.0)))
 }
 
-/// Runs a second-order Butterworth filter forwards and backwards over each unbroken stretch of each joint.
-pub fn smooth(editor: &mut Editor, cutoff_hz: f64, scope: Scope) {
+/// Runs a second-order filter forwards and backwards over each unbroken stretch of each joint.
+pub fn low_pass(editor: &mut Editor, cutoff_hz: f64) {
     let filter = LowPass::new(cutoff_hz / editor.take().reading.fps);
-    let sampling = Sampling::of(editor.take());
-    let breaks: Vec<bool> = (0..editor.take().frame_count()).map(|frame| sampling.breaks_before(frame)).collect();
     for index in 0..editor.take().bodies.len() {
+        let unbroken = unbroken(&Sampling::of(editor.take()), editor.take().bodies[index].frames());
         for joint in 0..editor.take().bodies[index].joint_count() {
-            let Some(strength) = scope.strength(editor.take(), index, &[joint]) else { continue };
-            for frames in stretches(&editor.take().bodies[index], joint, &breaks, &strength) {
-                let points = frames.clone().filter_map(|frame| editor.take().bodies[index].point(frame, joint));
-                let points: Vec<DVec3> = points.map(|point| point.as_dvec3()).collect();
-                for ((frame, before), after) in frames.zip(&points).zip(filter.both_ways(&points)) {
-                    editor.set(index, frame, joint, Some(before.lerp(after, strength.at(frame).into()).as_vec3()));
+            let point = |editor: &Editor, frame| editor.take().bodies[index].point(frame, joint);
+            let seen =
+                unbroken.iter().flat_map(|frames| runs(frames.clone(), 0, |frame| point(editor, frame).is_some()));
+            for frames in seen.collect::<Vec<_>>() {
+                let points: Vec<DVec3> =
+                    frames.clone().filter_map(|frame| Some(point(editor, frame)?.into())).collect();
+                for (frame, filtered) in frames.zip(filter.both_ways(&points)) {
+                    editor.set(index, frame, joint, Some(filtered.as_vec3()));
                 }
             }
         }
     }
 }
 
-/// The runs of frames in which a joint is present and in scope, cut where the clock breaks.
-fn stretches(body: &Body, joint: usize, breaks_before: &[bool], strength: &Strength) -> Vec<Range<usize>> {
-    let mut stretches: Vec<Range<usize>> = Vec::new();
-    for frame in body.frames().filter(|&frame| strength.at(frame) > 0.0 && body.point(frame, joint).is_some()) {
-        match stretches.last_mut() {
-            Some(stretch) if stretch.end == frame && !breaks_before[frame] => stretch.end += 1,
-            _ => stretches.push(frame..frame + 1),
-        }
-    }
-    stretches
-}
-
 /// The numerator is `gain` times (1, 2, 1), and the denominator (1, `feedback`).
-struct LowPass {
+pub struct LowPass {
     gain: f64,
     feedback: [f64; 2],
     padding: usize,
@@ -71,7 +54,7 @@ struct LowPass {
 
 impl LowPass {
     /// By the bilinear transform, for a cutoff in cycles a frame.
-    fn new(cutoff: f64) -> Self {
+    pub fn new(cutoff: f64) -> Self {
         let warped = (PI * cutoff).tan();
         let (damping, square) = (SQRT_2 * warped, warped * warped);
         let norm = 1.0 + damping + square;
@@ -80,7 +63,7 @@ impl LowPass {
     }
 
     /// Filters what departs from the line between the ends, mirrored through them, so that steady travel stays as it is.
-    fn both_ways(&self, points: &[DVec3]) -> Vec<DVec3> {
+    pub fn both_ways(&self, points: &[DVec3]) -> Vec<DVec3> {
         let last = points.len() - 1;
         let line = |index: usize| points[0].lerp(points[last], index as f64 / last.max(1) as f64);
         let departure = |index: usize| points[index] - line(index);
