@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use glam::{DMat4, Vec2};
+use glam::{DMat4, Mat4, Vec2};
 use serde_json::{Value, json};
 
 use super::document::{Document, append, damaged};
@@ -30,12 +30,7 @@ pub fn document(bytes: &[u8], folder: &Path) -> Result<Document> {
     check_limit(0, meshes().map(|(_, mesh)| mesh.num_triangles).sum(), MAX_TRIANGLES, "triangles")?;
 
     let mut document = Document::new();
-    for node in &scene.nodes {
-        let ufbx::Transform { translation, rotation, scale } = node.local_transform;
-        let mut json = json!({"name": &*node.element.name, "translation": vector(translation), "rotation": quaternion(rotation), "scale": vector(scale)});
-        node.children.iter().for_each(|child| _ = append(&mut json["children"], child.element.typed_id.into()));
-        document.push("nodes", json);
-    }
+    add_nodes(&mut document, &scene);
     let mut textures = HashMap::new();
     scene.materials.iter().for_each(|material| add_material(&mut document, material, folder, &mut textures));
     meshes().for_each(|(node, mesh)| add_mesh(&mut document, node, mesh));
@@ -45,6 +40,30 @@ pub fn document(bytes: &[u8], folder: &Path) -> Result<Document> {
         add_clip(&mut document, &clip.element.name, &baked);
     }
     Ok(document)
+}
+
+/// A file with a clip stands in some frame of it, so the bones are put back into the pose in which the skin was bound.
+fn add_nodes(document: &mut Document, scene: &ufbx::Scene) {
+    let bound = scene
+        .skin_clusters
+        .iter()
+        .filter_map(|cluster| Some((cluster.bone_node.as_ref()?.element.typed_id, matrix(&cluster.bind_to_world))));
+    let (bound, mut world): (HashMap<u32, Mat4>, Vec<Mat4>) = (bound.collect(), Vec::new());
+    // Parents come first.
+    for node in &scene.nodes {
+        let above = node
+            .parent
+            .as_ref()
+            .and_then(|parent| world.get(parent.element.typed_id as usize).copied())
+            .unwrap_or_default();
+        let local =
+            bound.get(&node.element.typed_id).map_or(matrix(&node.node_to_parent), |bound| above.inverse() * *bound);
+        let (scale, rotation, translation) = local.to_scale_rotation_translation();
+        let mut json = json!({"name": &*node.element.name, "translation": translation, "rotation": rotation.normalize(), "scale": scale});
+        node.children.iter().for_each(|child| _ = append(&mut json["children"], child.element.typed_id.into()));
+        document.push("nodes", json);
+        world.push(above * local);
+    }
 }
 
 /// `textures` holds what has become of each of the scene's texture files.
@@ -131,7 +150,8 @@ fn add_mesh(document: &mut Document, node: &ufbx::Node, mesh: &ufbx::Mesh) {
             .iter()
             .map(|cluster| cluster.bone_node.as_ref().map_or(0, |bone| bone.element.typed_id))
             .collect();
-        let unbinds: Vec<_> = skin.clusters.iter().map(|cluster| matrix(&cluster.geometry_to_bone)).collect();
+        let unbinds: Vec<_> =
+            skin.clusters.iter().map(|cluster| matrix(&cluster.geometry_to_bone).to_cols_array()).collect();
         let skin = json!({"joints": joints, "inverseBindMatrices": document.push_floats(&unbinds)});
         document.json["nodes"][at]["skin"] = document.push("skins", skin).into();
     }
@@ -191,12 +211,12 @@ fn quaternion(ufbx::Quat { x, y, z, w }: ufbx::Quat) -> [f32; 4] {
     [x, y, z, w].map(|part| part as f32)
 }
 
-fn matrix(m: &ufbx::Matrix) -> [f32; 16] {
+fn matrix(m: &ufbx::Matrix) -> Mat4 {
     let columns = [
         [m.m00, m.m10, m.m20, 0.0],
         [m.m01, m.m11, m.m21, 0.0],
         [m.m02, m.m12, m.m22, 0.0],
         [m.m03, m.m13, m.m23, 1.0],
     ];
-    DMat4::from_cols_array_2d(&columns).as_mat4().to_cols_array()
+    DMat4::from_cols_array_2d(&columns).as_mat4()
 }

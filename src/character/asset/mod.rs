@@ -12,7 +12,7 @@ mod texture;
 use std::fmt;
 use std::path::Path;
 
-use glam::{Affine3A, Vec3};
+use glam::Affine3A;
 use gltf::json;
 use serde::Deserialize;
 use serde_json::Value;
@@ -24,6 +24,7 @@ pub use crate::container::scene::Transform;
 use crate::container::scene::in_world;
 use crate::error::{Error, Result};
 use crate::limits::MAX_JOINTS;
+use crate::model::Side;
 pub use document::{Document, append, items};
 use document::{damaged, index, not_a_character};
 pub use material::{Alpha, Material};
@@ -40,8 +41,6 @@ pub struct Character {
     pub joints: Vec<usize>,
     /// VRM's names for the bones, such as `leftUpperArm`, each with its node. Other files have none.
     pub vrm_bones: Vec<(String, usize)>,
-    /// The way that it faces at rest, where the format lays that down.
-    pub forward: Option<Vec3>,
     /// It is empty where the file has only a skeleton, or compresses its meshes.
     pub mesh: Mesh,
     pub document: Document,
@@ -89,11 +88,16 @@ impl Character {
 
         let is_joint = joint_flags(json, nodes.len())?;
         let joints = order.iter().map(|&(node, _)| node).filter(|&node| is_joint[node]).collect();
-        let (mut vrm_bones, forward) = vrm_humanoid(&json["extensions"]).unzip();
-        vrm_bones.iter_mut().for_each(|bones| bones.retain(|&(_, node)| node < nodes.len()));
-        let vrm_bones = vrm_bones.unwrap_or_default();
+        let mut vrm_bones = vrm_bones(&json["extensions"]);
+        vrm_bones.retain(|&(_, node)| node < nodes.len());
         let mesh = Mesh::read(&document, &order, &is_joint)?;
-        Ok(Self { name: name.to_owned(), nodes, order, joints, vrm_bones, forward, mesh, document })
+        Ok(Self { name: name.to_owned(), nodes, order, joints, vrm_bones, mesh, document })
+    }
+
+    /// The side of the body whose colour one of the mannequin's materials has.
+    pub fn side_shown_by(&self, material: &Material) -> Option<Side> {
+        let is_named = |side: &Side| self.name == Self::MANNEQUIN && material.name == format!("{side:?}");
+        [Side::Centre, Side::Left, Side::Right].into_iter().find(is_named)
     }
 
     /// Each node relative to its parent, as the file has it.
@@ -136,13 +140,11 @@ fn joint_flags(json: &Value, node_count: usize) -> Result<Vec<bool>> {
     Ok(is_joint)
 }
 
-/// The table of bones and the facing, of VRM 1 or of VRM 0.
-fn vrm_humanoid(extensions: &Value) -> Option<(Vec<(String, usize)>, Vec3)> {
-    if let Some(bones) = extensions["VRMC_vrm"]["humanoid"]["humanBones"].as_object() {
-        let bones = bones.iter().filter_map(|(name, bone)| Some((name.clone(), index(&bone["node"])?)));
-        return Some((bones.collect(), Vec3::Z));
-    }
-    let bones = extensions["VRM"]["humanoid"]["humanBones"].as_array()?.iter();
-    let bones = bones.filter_map(|bone| Some((bone["bone"].as_str()?.to_owned(), index(&bone["node"])?)));
-    Some((bones.collect(), Vec3::NEG_Z))
+/// The table of bones, of VRM 1 or of VRM 0.
+fn vrm_bones(extensions: &Value) -> Vec<(String, usize)> {
+    let named = extensions["VRMC_vrm"]["humanoid"]["humanBones"].as_object().into_iter().flatten();
+    let listed = items(&extensions["VRM"]["humanoid"]["humanBones"]).iter();
+    let bones =
+        named.map(|(name, bone)| (Some(name.as_str()), bone)).chain(listed.map(|bone| (bone["bone"].as_str(), bone)));
+    bones.filter_map(|(name, bone)| Some((name?.to_owned(), index(&bone["node"])?))).collect()
 }

@@ -133,12 +133,12 @@ fn what_is_missing_or_too_large_is_named() {
 }
 
 #[test]
-fn both_versions_of_vrm_give_their_bones_and_their_facing() {
+fn both_versions_of_vrm_give_their_bones() {
     let old = json!({"VRM": {"humanoid": {"humanBones": [{"bone": "hips", "node": 1}, {"bone": "jaw", "node": -1}]}}});
     let new = json!({"VRMC_vrm": {"humanoid": {"humanBones": {"hips": {"node": 1}, "jaw": {"node": 99}}}}});
-    for (extensions, forward) in [(old, Vec3::NEG_Z), (new, Vec3::Z)] {
+    for extensions in [old, new] {
         let character = arm_with(|document| document.json["extensions"] = extensions).unwrap();
-        assert_eq!((character.vrm_bones, character.forward), (vec![("hips".to_owned(), 1)], Some(forward)));
+        assert_eq!(character.vrm_bones, [("hips".to_owned(), 1)]);
     }
 }
 
@@ -162,13 +162,13 @@ fn the_side_files_of_a_gltf_are_packed_into_one_buffer() {
 }
 
 #[test]
-fn an_fbx_in_centimetres_becomes_a_skinned_mesh_in_metres() {
+fn an_fbx_in_centimetres_becomes_a_skinned_mesh_in_metres_and_in_its_bind_pose() {
     let identity = |x: i32| format!("*16 {{ a: 1,0,0,0,0,1,0,0,0,0,1,0,{x},0,0,1 }}");
     let text = format!(
         r#"; FBX 7.4.0 project file
         FBXHeaderExtension: {{ FBXVersion: 7400 }}
         Objects: {{
-            Model: 1, "Model::Forearm", "LimbNode" {{ Properties70: {{ P: "Lcl Translation", "Lcl Translation", "", "A", 100, 0, 0 }} }}
+            Model: 1, "Model::Forearm", "LimbNode" {{ Properties70: {{ P: "Lcl Translation", "Lcl Translation", "", "A", 70, 30, 0 }} }}
             Model: 2, "Model::Body", "Mesh" {{ }}
             Geometry: 3, "Geometry::Body", "Mesh" {{
                 Vertices: *12 {{ a: 200,0,0, 200,50,0, 100,50,0, 100,0,0 }}
