@@ -4,11 +4,14 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::footage::Video;
 use super::open::ReadFlags;
+use super::repair::RepairFlags;
+use crate::character::Puppet;
 use crate::error::Result;
 use crate::flags::{self, Flags};
 use crate::limits::MAX_PICTURE_SIDE;
@@ -54,6 +57,12 @@ pub struct ViewFlags {
     /// Draw on a dark or a light background [default: dark]
     #[arg(long, ignore_case = true)]
     pub theme: Option<Theme>,
+    /// Show the take, cleaned, on this character: a .glb, .gltf, .vrm or .fbx file, or the word mannequin
+    #[arg(long, value_name = "FILE")]
+    pub character: Option<PathBuf>,
+    /// With --character: do not clean the take
+    #[arg(long)]
+    pub as_recorded: bool,
     /// Draw the room of this floor plan around the take
     #[arg(long, value_name = "FILE")]
     pub room: Option<PathBuf>,
@@ -96,12 +105,13 @@ impl Flags for ViewFlags {
         flags::require_within("--fov", self.fov, FOV_RANGE)?;
         flags::require_with(("--video-offset", self.video_offset.is_some()), ("--video", self.video.is_some()))?;
         flags::require_with(("--video-size", self.video_size.is_some()), ("--video", self.video.is_some()))?;
+        flags::require_with(("--as-recorded", self.as_recorded), ("--character", self.character.is_some()))?;
         flags::require_with(("--warp", self.warp), ("--align", self.align))
     }
 }
 
 impl ViewFlags {
-    /// Reads the room and the video, if there are any. A video lends its frame rate to `reading`.
+    /// Reads the character, the room and the video, if there are any. A video lends its frame rate to `reading`.
     pub fn options(
         &self,
         sources: &[Source],
@@ -113,6 +123,8 @@ impl ViewFlags {
         let footage = self.video.as_deref().map(|path| Video { path, offset, size }.open_for(sources, reading));
         let room = self.room.as_deref().map(Room::load).transpose()?;
         room.iter().flat_map(|room| room.warnings.clone()).for_each(warn);
+        let character = self.character.as_deref().map(Puppet::open).transpose()?;
+        let solid = character.as_ref().map(|_| Layer::Solid);
         let defaults = ViewOptions::default();
         Ok(ViewOptions {
             size: self.size.map_or(defaults.size, |size| size.0),
@@ -126,17 +138,23 @@ impl ViewFlags {
             mirror: self.mirror_view,
             theme: self.theme.unwrap_or(defaults.theme),
             room,
+            character: character.map(Arc::new),
             footage: footage.transpose()?,
             align: self.align,
             warp: self.warp,
             inspect: self.inspect.clone(),
-            layers: Layers::default().with(&self.show).without(&self.hide),
+            layers: Layers::default().with(solid.as_slice()).with(&self.show).without(&self.hide),
         })
+    }
+
+    /// A character shows a take as `convert` would write it.
+    pub fn repairs(&self) -> RepairFlags {
+        RepairFlags { clean: self.character.is_some() && !self.as_recorded, ..RepairFlags::default() }
     }
 
     /// The files that these flags name, which are inputs too.
     pub fn files(&self) -> Vec<PathBuf> {
-        self.room.iter().chain(&self.video).cloned().collect()
+        self.room.iter().chain(&self.video).chain(&self.character).cloned().collect()
     }
 }
 

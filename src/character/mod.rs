@@ -2,6 +2,8 @@
 
 mod asset;
 mod humanoid;
+mod puppet;
 
 pub use asset::{Alpha, Character, Document, Material, Mesh, Node, Transform, Triangle, append, items};
 pub use humanoid::Humanoid;
+pub use puppet::Puppet;

@@ -4,17 +4,16 @@ use glam::Vec2;
 
 use super::figure::{Figure, Stick};
 use super::palette::{BLACK, WHITE};
-use super::solid::{self, Solid};
 use super::{Canvas, Colour, Scene};
 use crate::model::Side;
-use crate::viewer::{Layer, Spot};
+use crate::viewer::Spot;
 
 /// How far a guessed piece fades into the background.
 const GUESSED_FADE: f32 = 0.55;
 /// Each further take counts as this many body sizes nearer, or takes that agree would make a patchwork.
 const OVERLAY_LIFT: f32 = 0.05;
 /// Past this many joints on show they are drawn flat, in a third of the shapes.
-const MOST_LIT_JOINTS: usize = 600;
+const MAX_LIT_JOINTS: usize = 600;
 /// A piece with a smaller radius, in points, has no room for light and shade.
 const SMALLEST_LIT: f32 = 1.6;
 /// Where highlights sit, in radii: the light comes from the upper left.
@@ -30,13 +29,13 @@ enum Form {
     Bone(Stick),
     Joint { centre: Vec2, radius: f32 },
     Head { centre: Vec2, radius: f32, neck: Option<[Spot; 2]> },
-    Solid(Solid),
 }
 
 pub fn draw(scene: &Scene, canvas: &mut Canvas) {
-    let mut pieces: Vec<Piece> = scene.figures().flat_map(|figure| pieces_of(scene, &figure)).collect();
+    let shown = scene.figures().filter(|figure| !figure.is_dressed() || scene.shows_skeletons());
+    let mut pieces: Vec<Piece> = shown.flat_map(|figure| pieces_of(scene, &figure)).collect();
     pieces.sort_by(|a, b| b.depth.total_cmp(&a.depth));
-    let is_lit = scene.actors.iter().map(|actor| actor.body.joint_count()).sum::<usize>() <= MOST_LIT_JOINTS;
+    let is_lit = scene.actors.iter().map(|actor| actor.body.joint_count()).sum::<usize>() <= MAX_LIT_JOINTS;
     for Piece { form, colour, .. } in pieces {
         match form {
             Form::Bone(bone) if is_lit && bone.radii[0] > SMALLEST_LIT => lit_bone(&bone, colour, canvas),
@@ -47,7 +46,6 @@ pub fn draw(scene: &Scene, canvas: &mut Canvas) {
                 canvas.disc(centre + LIGHT * radius, radius * 0.32, colour.mix(WHITE, 0.5));
             }
             Form::Joint { centre, radius } => canvas.disc(centre, radius, colour),
-            Form::Solid(solid) => solid.draw(scene, colour, canvas),
             Form::Head { centre, radius, neck } => {
                 let rim = (0.1 * radius).max(1.0);
                 canvas.stroke(neck, rim, colour);
@@ -71,30 +69,19 @@ fn pieces_of(scene: &Scene, figure: &Figure) -> Vec<Piece> {
         let is_guessed = joints.iter().any(|&joint| actor.body.is_guessed(actor.frame, joint));
         figure.colour(side).mix(scene.palette.background, if is_guessed { GUESSED_FADE } else { 0.0 })
     };
-    let mut pieces = Vec::new();
-    let mut is_covered = vec![false; actor.body.joint_count()];
-    if scene.viewer.layers().has(Layer::Solid) {
-        let figure_depth = figure.depth();
-        for piece in solid::pieces(figure) {
-            let colour = colour(piece.side, &piece.joints);
-            piece.joints.iter().chain(&piece.covers).for_each(|&joint| is_covered[joint] = true);
-            let seen = Solid::seen(scene, figure, figure_depth, &piece);
-            pieces.extend(seen.map(|solid| Piece { depth: solid.depth, form: Form::Solid(solid), colour }));
-        }
-    }
-    pieces.extend(stick_figure(figure, &is_covered, colour));
+    let mut pieces = stick_figure(figure, colour);
     for piece in &mut pieces {
         piece.depth -= OVERLAY_LIFT * actor.body.size * actor.id.take as f32;
     }
     pieces
 }
 
-/// What no solid piece covers. A joint goes over the ends of its own bones, and the head under the face.
-fn stick_figure(figure: &Figure, is_covered: &[bool], colour: impl Fn(Side, &[usize]) -> Colour) -> Vec<Piece> {
+/// A joint goes over the ends of its own bones, and the head under the face.
+fn stick_figure(figure: &Figure, colour: impl Fn(Side, &[usize]) -> Colour) -> Vec<Piece> {
     let mut pieces = Vec::new();
-    let mut nearest_bone = vec![f32::INFINITY; is_covered.len()];
+    let mut nearest_bone = vec![f32::INFINITY; figure.actor.body.joint_count()];
     let mut behind_face = f32::NEG_INFINITY;
-    for bone in figure.bones().filter(|bone| !bone.joints.iter().all(|&joint| is_covered[joint])) {
+    for bone in figure.bones() {
         let depth = bone.spots[0].depth.midpoint(bone.spots[1].depth);
         for joint in bone.joints {
             nearest_bone[joint] = nearest_bone[joint].min(depth);
@@ -104,7 +91,7 @@ fn stick_figure(figure: &Figure, is_covered: &[bool], colour: impl Fn(Side, &[us
         }
         pieces.push(Piece { depth, colour: colour(bone.side, &bone.joints), form: Form::Bone(bone) });
     }
-    for (joint, bone_depth) in nearest_bone.into_iter().enumerate().filter(|&(joint, _)| !is_covered[joint]) {
+    for (joint, bone_depth) in nearest_bone.into_iter().enumerate() {
         let Some((spot, radius)) = figure.joint(joint) else { continue };
         if figure.is_on_head(joint) {
             behind_face = behind_face.max(spot.depth);
@@ -112,8 +99,7 @@ fn stick_figure(figure: &Figure, is_covered: &[bool], colour: impl Fn(Side, &[us
         let (form, side) = (Form::Joint { centre: spot.at, radius }, figure.actor.joint(joint).side);
         pieces.push(Piece { depth: spot.depth.min(bone_depth), form, colour: colour(side, &[joint]) });
     }
-    let has_solid_head = (0..is_covered.len()).any(|joint| is_covered[joint] && figure.is_on_head(joint));
-    if let Some((spot, radius)) = figure.head_in_picture().filter(|_| !has_solid_head) {
+    if let Some((spot, radius)) = figure.head_in_picture() {
         let form = Form::Head { centre: spot.at, radius, neck: figure.missing_neck() };
         pieces.push(Piece { depth: behind_face.max(spot.depth).next_up(), form, colour: figure.colour(Side::Centre) });
     }

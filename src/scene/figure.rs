@@ -1,10 +1,13 @@
 //! A body at one moment as the camera sees it: where its parts are, how thick, and in what colour.
 
+use std::ops::RangeInclusive;
+
 use glam::Vec3;
 
 use super::{Canvas, Colour, Scene};
+use crate::body::Anatomy;
 use crate::model::{Role, Side, Space};
-use crate::viewer::{Actor, Spot};
+use crate::viewer::{Actor, Layer, Spot};
 
 /// Radii, as shares of the body's height.
 const BONE_RADIUS: f32 = 0.0095;
@@ -12,33 +15,36 @@ const HEAD_RADIUS: f32 = 0.056;
 /// A joint's radius to its bone's.
 const JOINT_TO_BONE: f32 = 1.4;
 /// In points, so that a far figure stays visible and a near bone does not fill the picture.
-const THINNEST: f32 = 0.6;
-const SMALLEST_JOINT: f32 = 1.3;
+const THINNEST: f32 = 0.9;
 const SMALLEST_MARKER: f32 = 2.4;
 const THICKEST: f32 = 22.0;
 const THICKEST_OVER_VIDEO: f32 = 2.4;
 /// Thicknesses, as shares of a limb's. Links between markers are only a guide to the eye.
 const LINK_GIRTH: f32 = 0.28;
 const MARKER_GIRTH: f32 = 0.7;
-/// An overlaid take is thinner, so that the first shows around it where they agree.
+/// An overlaid take is thinner, so that the first shows around it where they agree. So are bones over a character.
 const OVERLAID_GIRTH: f32 = 0.55;
-const OVERLAID_HEAD: f32 = 0.8;
+/// What the solid layer makes of bones that no character fits, such as those of an animal or a 2D take.
+const SOLID_GIRTH: f32 = 2.4;
 /// A joint with no role is thinner in a skeleton of more joints than this, which has fingers or a face.
 const PLAIN_JOINT_COUNT: usize = 40;
 /// Hands, or a head and shoulders, are drawn as if the body were at most this many times what is framed.
-const MOST_HEIGHT_TO_FRAMED: f32 = 2.2;
+const MAX_HEIGHT_TO_FRAMED: f32 = 2.2;
 /// The head's radius to its distance from the shoulders.
 const HEAD_TO_NECK: f32 = 0.45;
 /// What the joints may make of the head, as shares of its usual size.
-const SMALLEST_HEAD: f32 = 0.6;
-const LARGEST_HEAD: f32 = 1.4;
+const HEAD_SIZES: RangeInclusive<f32> = 0.6..=1.4;
 
 pub struct Figure<'a> {
     scene: &'a Scene<'a>,
     pub actor: Actor<'a>,
     /// The height that the radii are shares of.
-    pub height: f32,
-    is_overlaid: bool,
+    height: f32,
+    /// How many times as thick as usual it is drawn.
+    thickness: f32,
+    on_body: Vec<bool>,
+    /// Fingers and faces are slender beside limbs, but not when they are all that there is.
+    has_limbs: bool,
 }
 
 /// A bone in the picture.
@@ -53,8 +59,22 @@ pub struct Stick {
 impl<'a> Figure<'a> {
     pub fn new(scene: &'a Scene, actor: Actor<'a>) -> Self {
         let framing = scene.viewer.framing();
-        let height = actor.body.size.min(MOST_HEIGHT_TO_FRAMED * framing.height.max(2.0 * framing.radius));
-        Self { scene, actor, height, is_overlaid: scene.viewer.is_overlaid(actor.id) }
+        let height = actor.body.size.min(MAX_HEIGHT_TO_FRAMED * framing.height.max(2.0 * framing.radius));
+        let thickness = if scene.viewer.is_overlaid(actor.id) || scene.skin(actor.id).is_some() {
+            OVERLAID_GIRTH
+        } else if scene.viewer.layers().has(Layer::Solid) {
+            SOLID_GIRTH
+        } else {
+            1.0
+        };
+        let anatomy = Anatomy::of(&actor.body.skeleton);
+        let has_limbs = anatomy.parts().any(|(_, role, _)| matches!(role, Role::Shoulder | Role::Elbow | Role::Knee));
+        Self { scene, actor, height, thickness, on_body: anatomy.on_body(), has_limbs }
+    }
+
+    /// Whether a character stands for it.
+    pub fn is_dressed(&self) -> bool {
+        self.scene.skin(self.actor.id).is_some()
     }
 
     pub fn colour(&self, side: Side) -> Colour {
@@ -71,72 +91,61 @@ impl<'a> Figure<'a> {
         let skeleton = &self.actor.body.skeleton;
         skeleton.bones.iter().filter_map(move |bone| {
             let [a, b] = bone.ends;
-            let spots = self.scene.lens.segment(moved(self.actor.point(a)?), moved(self.actor.point(b)?))?;
+            let spots = self.scene.lens.segment(moved(self.point(a)?), moved(self.point(b)?))?;
             let girth = if skeleton.is_anatomical() { self.girth(a).min(self.girth(b)) } else { LINK_GIRTH };
             let radii = spots.map(|spot| self.radius(girth, spot));
             Some(Stick { joints: bone.ends, spots, radii, side: self.side_of(bone.ends) })
         })
     }
 
-    /// The joints that are drawn: present, ahead of the eye, and not merely computed by a lab's software.
+    /// The joints that are drawn: present, on the body, and ahead of the eye.
     pub fn spots(&self) -> impl Iterator<Item = (usize, Spot)> {
         (0..self.actor.body.joint_count()).filter_map(|joint| Some((joint, self.joint(joint)?.0)))
     }
 
-    /// The mean depth of the joints that are drawn.
-    pub fn depth(&self) -> f32 {
-        let (sum, count) = self.spots().fold((0.0, 0.0), |(sum, count), (_, spot)| (sum + spot.depth, count + 1.0));
-        sum / count
-    }
-
     /// Where a joint is and its radius in points, if it is drawn.
     pub fn joint(&self, joint: usize) -> Option<(Spot, f32)> {
-        let point = self.actor.point(joint).filter(|_| !self.actor.body.skeleton.is_virtual(joint))?;
-        let spot = self.scene.lens.point(point)?;
+        let spot = self.scene.lens.point(self.point(joint)?)?;
         let is_marker = !self.actor.body.skeleton.is_anatomical();
-        let (girth, least) =
-            if is_marker { (MARKER_GIRTH, SMALLEST_MARKER) } else { (self.girth(joint), SMALLEST_JOINT) };
+        let (girth, least) = if is_marker { (MARKER_GIRTH, SMALLEST_MARKER) } else { (self.girth(joint), 0.0) };
         Some((spot, (JOINT_TO_BONE * self.radius(girth, spot)).max(least)))
     }
 
     /// The head's centre and its radius, in the world.
     pub fn head(&self) -> Option<(Vec3, f32)> {
-        let pose = self.actor.pose();
-        let ears = pose.part(Role::Ear, Side::Left).zip(pose.part(Role::Ear, Side::Right));
+        let ears = self.place(&[Role::Ear], Side::Left).zip(self.place(&[Role::Ear], Side::Right));
         let centre = ears
-            .map(|(left, right)| (left + right) / 2.0)
-            .or_else(|| pose.middle(&[Role::Head]))
-            .or_else(|| pose.middle(&[Role::Eye, Role::Nose, Role::Ear]))?;
+            .map(|(left, right)| left.midpoint(right))
+            .or_else(|| self.place(&[Role::Head], None))
+            .or_else(|| self.place(&[Role::Eye, Role::Nose, Role::Ear], None))?;
         let usual = HEAD_RADIUS * self.height;
-        let radius = match pose.middle(&[Role::Shoulder]) {
+        let radius = match self.place(&[Role::Shoulder], None) {
             // In a picture people come nearer and go away, and only their own bones tell how large they are.
-            Some(neck) if self.actor.recording.reading.space != Space::Solid => (HEAD_TO_NECK
-                * (centre - neck).truncate().length())
-            .max(SMALLEST_HEAD * usual)
-            .min(LARGEST_HEAD * usual),
+            Some(neck) if self.actor.recording.reading.space != Space::Solid => {
+                HEAD_TO_NECK * (centre - neck).truncate().length()
+            }
             _ => usual,
         };
         let to_ear = ears.map_or(0.0, |(left, right)| left.distance(right) / 2.0);
-        Some((centre, radius.max(to_ear.min(LARGEST_HEAD * usual))))
+        Some((centre, radius.max(to_ear).max(HEAD_SIZES.start() * usual).min(HEAD_SIZES.end() * usual)))
     }
 
     /// A line from the shoulders to the head, for a skeleton whose face has no bone to the body.
     pub fn missing_neck(&self) -> Option<[Spot; 2]> {
-        let (skeleton, pose) = (&self.actor.body.skeleton, self.actor.pose());
+        let skeleton = &self.actor.body.skeleton;
         if skeleton.bones.iter().any(|bone| self.is_on_head(bone.ends[0]) != self.is_on_head(bone.ends[1])) {
             return None;
         }
-        let shoulders = (pose.part(Role::Shoulder, Side::Left)? + pose.part(Role::Shoulder, Side::Right)?) / 2.0;
-        self.scene.lens.segment(shoulders, self.head()?.0)
+        let [left, right] = Side::BOTH.map(|side| self.place(&[Role::Shoulder], side));
+        self.scene.lens.segment(left?.midpoint(right?), self.head()?.0)
     }
 
     /// Where the head is, and its radius in points.
     pub fn head_in_picture(&self) -> Option<(Spot, f32)> {
-        // A video has the real one.
-        let (centre, radius) = self.head().filter(|_| !self.scene.is_over_video())?;
+        // A video and a character have the real one.
+        let (centre, radius) = self.head().filter(|_| !self.scene.is_over_video() && !self.is_dressed())?;
         let spot = self.scene.lens.point(centre)?;
-        let overlay = if self.is_overlaid { OVERLAID_HEAD } else { 1.0 };
-        Some((spot, radius * overlay * spot.scale))
+        Some((spot, radius * self.thickness.min(1.0).sqrt() * spot.scale))
     }
 
     /// Thin and flat, for a pose of another moment or another version.
@@ -154,7 +163,7 @@ impl<'a> Figure<'a> {
     }
 
     /// A bone between the trunk and a limb belongs to the limb, and one across the body to the trunk.
-    pub fn side_of(&self, ends: [usize; 2]) -> Side {
+    fn side_of(&self, ends: [usize; 2]) -> Side {
         match ends.map(|joint| self.actor.joint(joint).side) {
             [Side::Centre, side] | [side, Side::Centre] => side,
             [a, b] if a == b => a,
@@ -162,16 +171,25 @@ impl<'a> Figure<'a> {
         }
     }
 
+    fn point(&self, joint: usize) -> Option<Vec3> {
+        self.actor.point(joint).filter(|_| self.on_body[joint])
+    }
+
+    fn place(&self, roles: &[Role], side: impl Into<Option<Side>>) -> Option<Vec3> {
+        let pose = Some(self.actor.pose().points()).filter(|pose| !pose.is_empty())?;
+        Anatomy::of(&self.actor.body.skeleton).place(pose, roles, side)
+    }
+
     fn radius(&self, girth: f32, spot: Spot) -> f32 {
-        let overlay = if self.is_overlaid { OVERLAID_GIRTH } else { 1.0 };
         let thickest = if self.scene.is_over_video() { THICKEST_OVER_VIDEO } else { THICKEST };
-        (BONE_RADIUS * self.height * girth * overlay * spot.scale).clamp(THINNEST, thickest)
+        (BONE_RADIUS * self.height * girth * self.thickness * spot.scale).clamp(THINNEST, thickest)
     }
 
     fn girth(&self, joint: usize) -> f32 {
         match self.actor.joint(joint).role {
+            Some(Role::Wrist | Role::Hand | Role::Finger | Role::Thumb) if !self.has_limbs => 1.6,
             Some(Role::Eye | Role::Ear | Role::Nose | Role::Mouth) => 0.32,
-            Some(Role::Finger | Role::Thumb) => 0.42,
+            Some(Role::Finger | Role::Thumb) => 0.5,
             Some(Role::Hand | Role::Heel | Role::Foot | Role::Head) => 0.75,
             Some(Role::Wrist | Role::Ankle) => 0.88,
             Some(_) => 1.0,

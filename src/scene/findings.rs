@@ -1,26 +1,25 @@
 //! What the checks found: marks on the timeline, and the joints at fault with the sentence beside them.
 
+use std::cmp::Reverse;
+
 use glam::Vec2;
 
 use super::figure::Figure;
 use super::note::Note;
-use super::{Canvas, Scene, axes, gauges, hud, minimap};
+use super::outline::{GAP, Outline};
+use super::{Canvas, SPACING, Scene, axes, gauges, hud, minimap};
 use crate::model::Severity;
-use crate::viewer::{Layer, Mark, Rect, Transport};
+use crate::viewer::{BodyId, Layer, Mark, Rect, Transport, is_local};
 
-const MOST_SENTENCES: usize = 3;
-/// A finding about more joints than this is about the whole body, and rings would only hide it.
-const MOST_RINGS: usize = 12;
+const MAX_SENTENCES: usize = 3;
 /// Sizes are in points.
 const LEAST_ROOM: Vec2 = Vec2::splat(140.0);
-const RING_GAP: f32 = 6.0;
-/// From the figure to a sentence.
-const SENTENCE_GAP: f32 = 36.0;
 /// The narrowest mark on the timeline.
 const MARK_WIDTH: usize = 2;
 
 #[derive(Clone, Copy)]
 struct Ring {
+    joint: usize,
     centre: Vec2,
     radius: f32,
 }
@@ -30,73 +29,90 @@ pub fn on_joints(scene: &Scene, captions: Rect, canvas: &mut Canvas) {
     // The worst goes on top.
     for mark in marks.iter().rev() {
         let colour = scene.palette.severity(mark.finding.severity);
-        for Ring { centre, radius } in rings(scene, mark) {
+        for Ring { centre, radius, .. } in rings(scene, mark) {
             canvas.disc(centre, radius, colour.faded(0.25));
             canvas.ring(centre, radius, 2.0, colour);
         }
     }
     if scene.viewer.layers().has(Layer::Hud) && scene.has_room_for(LEAST_ROOM) {
-        sentences(scene, &marks[..marks.len().min(MOST_SENTENCES)], captions, canvas);
+        sentences(scene, &marks[..marks.len().min(MAX_SENTENCES)], captions, canvas);
     }
 }
 
 fn rings(scene: &Scene, mark: &Mark) -> Vec<Ring> {
-    let joints = &mark.finding.joints;
-    let Some(&actor) = scene.actor(mark.body).filter(|_| joints.len() <= MOST_RINGS) else { return Vec::new() };
+    // Rings on every joint would only hide the body.
+    let Some(&actor) = scene.actor(mark.body).filter(|_| is_local(mark.finding)) else { return Vec::new() };
     let figure = Figure::new(scene, actor);
-    let shown = joints.iter().filter_map(|&joint| figure.joint(joint));
-    shown.map(|(spot, radius)| Ring { centre: spot.at, radius: radius + RING_GAP }).collect()
+    let ring = |&joint: &usize| {
+        figure.joint(joint).map(|(spot, radius)| Ring { joint, centre: spot.at, radius: radius + SPACING })
+    };
+    mark.finding.joints.iter().filter_map(ring).collect()
 }
 
-/// Beside the figures, each at the height of its joints unless the one above pushes it down. They keep clear of
+/// The ring on the joint that a finding's sentence names first, or on its first joint if it names none.
+fn named_ring(scene: &Scene, mark: &Mark) -> Option<Ring> {
+    let (actor, finding) = (scene.actor(mark.body)?, mark.finding);
+    let mention = |&joint: &usize| {
+        let name = &actor.joint(joint).name;
+        (
+            finding.message.find(name).unwrap_or(usize::MAX),
+            Reverse(finding.message.contains(name).then_some(name.len())),
+        )
+    };
+    let named = finding.joints.iter().copied().min_by_key(mention)?;
+    rings(scene, mark).into_iter().find(|ring| ring.joint == named)
+}
+
+/// Beside the figures, each at the height of its joint unless the one above pushes it down. They keep clear of
 /// `captions`, the part of the picture that the HUD has written on.
 fn sentences(scene: &Scene, marks: &[Mark], captions: Rect, canvas: &mut Canvas) {
-    let pointed_at = |mark| rings(scene, mark).into_iter().max_by(|a, b| a.centre.x.total_cmp(&b.centre.x));
     let height_of = |ring: Option<Ring>| ring.map_or(0.6 * scene.lens.centre.y, |ring| ring.centre.y);
-    let mut placed: Vec<_> = marks.iter().map(|mark| (mark, pointed_at(mark))).collect();
+    let bounds = |figure: Figure| Some((figure.actor.id, Outline::of(scene, &figure).bounds()?));
+    let figures: Vec<_> = scene.figures().filter(|_| !marks.is_empty()).filter_map(bounds).collect();
+    let mut placed: Vec<_> = marks.iter().map(|mark| (mark, named_ring(scene, mark))).collect();
     placed.sort_by(|a, b| height_of(a.1).total_cmp(&height_of(b.1)));
 
-    let notes: Vec<Note> = placed.iter().map(|(mark, _)| note(scene, mark)).collect();
-    let mut top = minimap::area(scene).map_or(scene.free.min.y + hud::BADGE_ROW, |map| map.max.y + RING_GAP);
+    let mut top = minimap::area(scene).map_or(scene.free.min.y + hud::BADGE_ROW, |map| map.max.y + SPACING);
     let has_diagram = scene.viewer.layers().has(Layer::Fov) && scene.has_room_for(gauges::DIAGRAM);
-    let bottom = scene.free.max.y - if has_diagram { gauges::DIAGRAM.y + RING_GAP } else { 0.0 };
-    let mut still_to_come: f32 = notes.iter().map(|note| note.size.y + RING_GAP).sum();
-    for ((mark, ring), note) in placed.into_iter().zip(notes) {
-        let x = free_place(scene, mark, note.size.x);
-        let highest = if x < captions.max.x + RING_GAP { top.max(captions.max.y + RING_GAP) } else { top };
+    let bottom = scene.free.max.y - if has_diagram { gauges::DIAGRAM.y + SPACING } else { 0.0 };
+    let is_left_free = |ring: Option<Ring>| height_of(ring) > captions.max.y + GAP;
+    let notes: Vec<_> =
+        placed.iter().map(|&(mark, ring)| beside(scene, mark, ring.filter(|_| is_left_free(ring)), &figures)).collect();
+    let mut still_to_come: f32 = notes.iter().map(|(note, _)| note.size.y + SPACING).sum();
+    for ((mark, ring), (note, x)) in placed.into_iter().zip(notes) {
+        let highest = if x < captions.max.x + SPACING { top.max(captions.max.y + SPACING) } else { top };
         let y = (height_of(ring) - note.size.y / 2.0).min(bottom - still_to_come).max(highest);
         if y + note.size.y > bottom {
             return;
         }
-        if let Some(Ring { centre, radius }) = ring {
+        if let Some(Ring { centre, radius, .. }) = ring {
             let anchor = Vec2::new(centre.x.clamp(x, x + note.size.x), y + note.size.y / 2.0);
             let colour = scene.palette.severity(mark.finding.severity).faded(0.7);
             canvas.line([centre + (anchor - centre).normalize_or_zero() * radius, anchor], 1.0, colour);
         }
         note.draw(Vec2::new(x, y), canvas);
-        top = y + note.size.y + RING_GAP;
-        still_to_come -= note.size.y + RING_GAP;
+        top = y + note.size.y + SPACING;
+        still_to_come -= note.size.y + SPACING;
     }
 }
 
-fn note(scene: &Scene, mark: &Mark) -> Note {
-    let colour = scene.palette.severity(mark.finding.severity);
-    Note::new(scene, &scene.viewer.finding_text(mark.body.take, mark.finding), colour)
-}
-
-/// The left edge for a sentence of this width: right of every figure, or else left of its own if that hides none.
-fn free_place(scene: &Scene, mark: &Mark, width: f32) -> f32 {
-    let bounds = |figure: Figure| Some((figure.actor.id, Rect::around(figure.spots().map(|(_, spot)| spot.at))?));
-    let figures: Vec<_> = scene.figures().filter_map(bounds).collect();
-    let right_edge = figures.iter().map(|(_, area)| area.max.x).fold(scene.lens.centre.x, f32::max);
-    let last = scene.free.max.x - width;
-    let own = figures.iter().find(|(id, _)| *id == mark.body).filter(|_| last < right_edge);
-    let is_clear = |&x: &f32| {
-        let hides = |area: &Rect| area.max.x > x && area.min.x < x + width;
-        (scene.free.min.x + axes::CORNER_SIDE..last).contains(&x) && !figures.iter().any(|(_, area)| hides(area))
-    };
-    let on_the_left = own.map(|(_, area)| area.min.x - SENTENCE_GAP - width).filter(is_clear);
-    on_the_left.unwrap_or((right_edge + SENTENCE_GAP).min(last))
+/// A finding's sentence and its left edge, clear of all figures. It goes on the side where `ring` is, so that its line
+/// crosses no other limb, unless only the other side has room.
+fn beside(scene: &Scene, mark: &Mark, ring: Option<Ring>, figures: &[(BodyId, Rect)]) -> (Note, f32) {
+    let all = Rect::around(figures.iter().flat_map(|(_, area)| [area.min, area.max]));
+    let all = all.unwrap_or(Rect::new(scene.lens.centre, Vec2::ZERO)).grown(GAP);
+    let leftmost = axes::corner(scene).map_or(scene.free.min.x, |corner| corner.max.x);
+    let [left, right] = [all.min.x - leftmost, scene.free.max.x - all.max.x];
+    let text = scene.viewer.finding_text(mark.body.take, mark.finding);
+    // The width goes in steps, or the words would be wrapped anew as the figure sways.
+    let note = |room: f32| Note::new(scene, &text, scene.palette.severity(mark.finding.severity), room - room % GAP);
+    let wanted = note(left.max(right)).size.x;
+    let own = figures.iter().find(|(body, _)| *body == mark.body).map_or(all, |(_, area)| *area);
+    let is_joint_left = ring.is_some_and(|ring| ring.centre.x < own.centre().x - SPACING);
+    let goes_left = left >= wanted && (is_joint_left || right < wanted);
+    let note = note(if goes_left { left } else { right });
+    let x = if goes_left { all.min.x - note.size.x } else { all.max.x.min(scene.free.max.x - note.size.x) };
+    (note, x)
 }
 
 /// Marks merge into runs of the worst severity at each point, so that thousands make no more shapes than a few.

@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Canvas, Scene, solid};
-use crate::viewer::{Layer, Rect, at_height, circle};
+use super::{Canvas, Scene, character};
+use crate::viewer::{Rect, at_height, circle};
 
 const CELL_M: f32 = 0.5;
 /// Cells from the middle of the grid to where it has faded away.
@@ -19,8 +19,6 @@ const FADE_DISTANCES: f32 = 2.2;
 const FADE_BANDS: u8 = 28;
 /// How far a shadow falls for each unit of height. A steep light keeps it near the feet, where it shows contact.
 const SHADOW_SLANT: Vec2 = Vec2::new(0.3, -0.18);
-/// A shadow's thickness to its bone's.
-const SHADOW_THICKNESS: f32 = 1.1;
 
 /// The camera never rolls, so a floor that fades with distance is a stack of level bands, which are quick to paint.
 pub fn surface(scene: &Scene, canvas: &mut Canvas) {
@@ -82,13 +80,11 @@ pub fn shadows(scene: &Scene, canvas: &mut Canvas) {
     let Some(floor) = scene.floor().filter(|&floor| scene.lens.eye.y > floor && !scene.lens.parallel) else { return };
     let cast = |point: Vec3| at_height(point.xz() + SHADOW_SLANT * (point.y - floor).max(0.0), floor);
     let colour = scene.palette.shadow;
-    for figure in scene.figures() {
-        if scene.viewer.layers().has(Layer::Solid) {
-            solid::silhouettes(scene, &figure, cast).into_iter().for_each(|outline| canvas.polygon(outline, colour));
-        }
+    character::shadow(scene, cast, canvas);
+    for figure in scene.figures().filter(|figure| !figure.is_dressed()) {
         for bone in figure.bones_moved(cast) {
-            bone.draw(SHADOW_THICKNESS, colour, canvas);
-            canvas.disc(bone.spots[1].at, SHADOW_THICKNESS * bone.radii[1], colour);
+            bone.draw(1.0, colour, canvas);
+            canvas.disc(bone.spots[1].at, bone.radii[1], colour);
         }
         if let Some((centre, radius)) = figure.head() {
             let rim: Vec<Vec3> = circle(cast(centre).xz(), radius, 16).map(|place| at_height(place, floor)).collect();

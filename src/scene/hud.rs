@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::note::Note;
-use super::{Canvas, Colour, Palette, Pen, Scene, axes, findings, free_area, inspector, repairs};
+use super::{Canvas, Colour, MARGIN, Palette, Pen, SPACING, Scene, axes, findings, free_area, inspector, repairs};
 use crate::model::Side;
 use crate::text;
 use crate::viewer::{BodyId, Layer, Rect, Viewer};
@@ -16,7 +16,6 @@ const WIDEST_HEADING: f32 = 420.0;
 const WIDEST_LEGEND: f32 = 330.0;
 const BADGE_HEIGHT: f32 = 24.0;
 const BADGE_TEXT: f32 = 12.0;
-const SPACING: f32 = 8.0;
 /// What other layers leave free in the top right corner.
 pub const BADGE_ROW: f32 = BADGE_HEIGHT + 12.0;
 /// Smaller pictures have no HUD.
@@ -202,6 +201,8 @@ fn banners(scene: &Scene, canvas: &mut Canvas, column: &mut Column) {
     let (viewer, palette) = (scene.viewer, scene.palette);
     let mut banners: Vec<(String, Colour)> = Vec::new();
     banners.extend(viewer.doubt_texts().into_iter().map(|doubt| (doubt, palette.warning)));
+    let misfit = viewer.character_misfit().map(|error| format!("No character: {error}").replace("\n ", ";"));
+    banners.extend(misfit.map(|text| (text, palette.warning)));
     for take in viewer.takes() {
         let doubts = take.alignment_doubts.iter();
         banners.extend(doubts.map(|doubt| (format!("Aligning {}: {doubt}", take.title()), palette.warning)));
@@ -210,7 +211,7 @@ fn banners(scene: &Scene, canvas: &mut Canvas, column: &mut Column) {
         banners.extend(viewer.remarks().map(|(text, severity)| (text, palette.severity(severity))));
     }
     for (text, colour) in banners.into_iter().take(MOST_BANNERS) {
-        let note = Note::new(scene, &text, colour);
+        let note = Note::new(scene, &text, colour, viewer.side_column() - MARGIN);
         if let Some(corner) = column.claim_panel(note.size.y) {
             note.draw(corner, canvas);
         }

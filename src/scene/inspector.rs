@@ -4,40 +4,34 @@ use glam::Vec2;
 
 use super::figure::Figure;
 use super::hud::Column;
-use super::{Canvas, Scene};
+use super::{Canvas, MARGIN, SPACING, Scene};
 use crate::viewer::{Inspector, JointId, Quantity, Rect};
 
 /// Sizes are in points.
-const CARD_WIDTH: f32 = 224.0;
 const NARROWEST_CARD: f32 = 140.0;
 const NARROWEST_FULL_CARD: f32 = 170.0;
 const ROW_HEIGHT: f32 = 18.0;
 const PADDING: Vec2 = Vec2::new(12.0, 8.0);
-const TITLE_GAP: f32 = 4.0;
-const RING_GAP: f32 = 4.0;
-/// The share of the picture's width that the card may take without covering the figure.
-const SIDE_SHARE: f32 = 0.36;
 
 pub fn rings(scene: &Scene, canvas: &mut Canvas) {
     for JointId { body, joint } in scene.inspected_joints() {
         if let Some((spot, radius)) = scene.actor(body).and_then(|&actor| Figure::new(scene, actor).joint(joint)) {
-            canvas.ring(spot.at, radius + RING_GAP, 1.5, scene.palette.ink);
+            canvas.ring(spot.at, radius + SPACING - 2.0, 1.5, scene.palette.ink);
         }
     }
 }
 
 pub fn card(scene: &Scene, canvas: &mut Canvas, column: &mut Column) {
     let Some(inspector) = scene.viewer.inspector() else { return };
-    let beside_figure = SIDE_SHARE * scene.free.size().x;
-    let is_narrow = beside_figure < NARROWEST_FULL_CARD;
-    let width = CARD_WIDTH.min(if is_narrow { scene.free.size().x / 2.0 } else { beside_figure });
+    let width = scene.viewer.side_column() - MARGIN;
+    let is_narrow = width < NARROWEST_FULL_CARD;
     if width < NARROWEST_CARD {
         return;
     }
     // A low or narrow picture has room only for the quantity that is plotted.
     let choices: [&[Quantity]; 2] = [inspector.quantities(), &[inspector.quantity]];
     let fitting = choices.into_iter().skip(is_narrow.into()).find_map(|quantities| {
-        let height = (quantities.len() + 1) as f32 * ROW_HEIGHT + TITLE_GAP + 2.0 * PADDING.y;
+        let height = (quantities.len() + 1) as f32 * ROW_HEIGHT + SPACING + 2.0 * PADDING.y;
         Some((quantities, Rect::new(column.claim_panel(height)?, Vec2::new(width, height))))
     });
     let Some((quantities, card)) = fitting else { return };
@@ -51,7 +45,7 @@ pub fn card(scene: &Scene, canvas: &mut Canvas, column: &mut Column) {
     if title.width(&name) + pen.width(&axes) + 8.0 <= width {
         canvas.text_before(left + Vec2::X * width, pen, &axes);
     }
-    left.y += TITLE_GAP;
+    left.y += SPACING;
     for &quantity in quantities {
         left.y += ROW_HEIGHT;
         let value = value_text(scene, inspector, quantity);

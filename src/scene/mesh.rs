@@ -12,8 +12,10 @@ use crate::character::{Material, Triangle};
 /// towards it, with its strength.
 const LIGHTS: [(Vec3A, f32); 3] = [(vec3a(-0.48, 0.56, 0.68), 0.8), (vec3a(0.86, -0.1, 0.5), 0.16), (Vec3A::Y, 0.1)];
 const AMBIENT_LIGHT: f32 = 0.15;
-/// The white of the key's highlight, and of the rim that lifts a dark figure off a dark floor.
+/// The white of the key's highlight.
 const SHEEN: f32 = 0.11;
+/// A figure's rim turns halfway to this, which lifts a dark one off a dark floor and a white one off paper.
+const RIM_GREY: Vec3A = Vec3A::splat(0.4);
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Mesh {
@@ -64,7 +66,7 @@ pub fn lit(colour: Vec3A, normal: Vec3A) -> Vec3A {
     let highlight = normal.dot((LIGHTS[0].0 + Vec3A::Z).normalize()).max(0.0).powi(32);
     let rim = (1.0 - normal.z.abs()).powi(3);
     // The root takes light to about the scale of sRGB.
-    colour * (AMBIENT_LIGHT + light).sqrt() + SHEEN * (highlight + rim)
+    (colour * (AMBIENT_LIGHT + light).sqrt() + SHEEN * highlight).lerp(RIM_GREY, rim / 2.0)
 }
 
 impl PartialEq for Finish {

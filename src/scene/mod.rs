@@ -3,6 +3,7 @@
 mod axes;
 mod bodies;
 mod canvas;
+mod character;
 mod clip;
 mod draw_list;
 mod figure;
@@ -18,13 +19,13 @@ mod minimap;
 mod motion;
 mod names;
 mod note;
+mod outline;
 mod pads;
 mod palette;
 mod pen;
 mod plot;
 mod repairs;
 mod room;
-mod solid;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -40,10 +41,13 @@ pub use pen::Pen;
 
 use crate::model::Space;
 use crate::viewer::{Actor, BodyId, JointId, Layer, Lens, Rect, Viewer};
+use character::Skin;
 use figure::Figure;
 
 /// From the picture's edge to what is written on it, in points.
 const MARGIN: f32 = 16.0;
+/// From a joint to a ring around it, and between panels, in points.
+const SPACING: f32 = 6.0;
 
 /// What every layer draws from.
 struct Scene<'a> {
@@ -51,6 +55,7 @@ struct Scene<'a> {
     lens: Lens,
     palette: &'static Palette,
     actors: Vec<Actor<'a>>,
+    skins: Vec<Skin>,
     /// Where words and panels may go.
     free: Rect,
 }
@@ -65,11 +70,12 @@ const BACKDROP: [(Option<Layer>, Painter); 5] = [
     (Some(Layer::Axes), axes::at_origin),
     (Some(Layer::Room), room::walls_and_props),
 ];
-const FOREGROUND: [(Option<Layer>, Painter); 18] = [
+const FOREGROUND: [(Option<Layer>, Painter); 19] = [
     (Some(Layer::Floor), floor::shadows),
     (Some(Layer::Pads), pads::draw),
     (Some(Layer::Ghosts), motion::ghosts),
     (Some(Layer::Trails), motion::trails),
+    (None, character::draw),
     (None, repairs::as_recorded),
     (None, bodies::draw),
     (None, repairs::marks),
@@ -109,6 +115,7 @@ impl<'a> Scene<'a> {
             lens: viewer.lens(),
             palette: Palette::of(viewer.options().theme),
             actors: viewer.actors().collect(),
+            skins: character::skins(viewer),
             free: free_area(viewer),
         }
     }
@@ -124,6 +131,16 @@ impl<'a> Scene<'a> {
     /// A body, if it is on show.
     fn actor(&self, id: BodyId) -> Option<&Actor<'a>> {
         self.actors.iter().find(|actor| actor.id == id)
+    }
+
+    /// The character on a body, if it wears one.
+    fn skin(&self, id: BodyId) -> Option<&Skin> {
+        self.skins.iter().find(|skin| skin.body == id)
+    }
+
+    /// A character is for judging the movement, and keeps the bones and their repairs out of sight until they are asked for.
+    fn shows_skeletons(&self) -> bool {
+        self.skins.is_empty() || self.viewer.layers().has(Layer::Skeleton)
     }
 
     fn figures(&self) -> impl Iterator<Item = Figure<'_>> {

@@ -1,7 +1,8 @@
 //! Motion at a glance: trails and ghosts. Both span a fixed stretch of recording time.
 
 use super::figure::Figure;
-use super::{Canvas, Scene};
+use super::{Canvas, Scene, pads};
+use crate::body::Anatomy;
 use crate::model::stats::spread;
 use crate::model::{Role, Side};
 use crate::viewer::Actor;
@@ -10,8 +11,8 @@ const TRAIL_S: f64 = 1.0;
 /// A fast take's trail skips frames to stay within about this many strokes.
 const TRAIL_STROKES: usize = 48;
 /// A body with fewer named extremities than this gets trails on joints from all over it.
-const FEWEST_TRAILS: usize = 3;
-const MOST_TRAILS: usize = 24;
+const MIN_TRAILS: usize = 3;
+const MAX_TRAILS: usize = 24;
 /// Seconds from now, and opacity. The past is the stronger.
 const GHOSTS: [(f64, f32); 5] = [(-0.6, 0.12), (-0.4, 0.2), (0.4, 0.08), (-0.2, 0.3), (0.2, 0.14)];
 
@@ -45,13 +46,15 @@ fn trail_frames(actor: Actor) -> Vec<usize> {
 
 /// The head, hands, feet and pelvis, and the joint that is selected.
 fn trailed_joints(scene: &Scene, actor: Actor) -> Vec<usize> {
-    let skeleton = &actor.body.skeleton;
-    let either = |roles: [Role; 2], side| roles.into_iter().find_map(|role| skeleton.find(role, side));
-    let trunk = [either([Role::Head, Role::Nose], Side::Centre), skeleton.find(Role::Pelvis, Side::Centre)];
-    let limbs = Side::BOTH.into_iter().flat_map(|side| [either([Role::Hand, Role::Wrist], side), skeleton.foot(side)]);
+    let (skeleton, anatomy) = (&actor.body.skeleton, Anatomy::of(&actor.body.skeleton));
+    let either = |roles: [Role; 2], side| roles.into_iter().find_map(|role| anatomy.joint(role, side));
+    let trunk = [either([Role::Head, Role::Nose], Side::Centre), anatomy.joint(Role::Pelvis, Side::Centre)];
+    let limbs = Side::BOTH
+        .into_iter()
+        .flat_map(|side| [either([Role::Hand, Role::Wrist], side), pads::foot_joint(&actor, side)]);
     let mut joints: Vec<usize> = limbs.chain(trunk).flatten().collect();
-    if joints.len() < FEWEST_TRAILS {
-        joints = spread(0..skeleton.joints.len(), MOST_TRAILS).collect();
+    if joints.len() < MIN_TRAILS {
+        joints = spread(0..skeleton.joints.len(), MAX_TRAILS).collect();
     }
     let selected = scene.inspected_joints().find(|id| id.body == actor.id && !joints.contains(&id.joint));
     joints.extend(selected.map(|id| id.joint));

@@ -3,23 +3,20 @@
 use glam::Vec2;
 
 use super::figure::Figure;
-use super::{Canvas, Pen, Scene, clip, hud, pads};
+use super::outline::{GAP, Outline};
+use super::{Canvas, Pen, Scene, hud};
 use crate::model::stats::{median, spread};
 use crate::model::{Joint, Role};
-use crate::viewer::{Rect, Spot, sides};
+use crate::viewer::{Rect, Spot};
 
 /// Sizes are in points.
 const TEXT_SIZE: f32 = 11.0;
 const ROW_HEIGHT: f32 = 15.0;
 const WIDEST_NAME: f32 = 160.0;
-/// From the figure's outline to a name.
-const GAP: f32 = 26.0;
 /// A joint must be this far left of the middle for the left column, so that the spine's names keep to one side.
 const MIDDLE_BAND: f32 = 9.0;
 /// How much taller than its joints a column may be.
 const OVERHANG: f32 = 120.0;
-const LEFT: f32 = -1.0;
-const RIGHT: f32 = 1.0;
 
 #[derive(Clone, Copy)]
 struct Label<'a> {
@@ -45,12 +42,12 @@ pub fn draw(scene: &Scene, canvas: &mut Canvas) {
     let middle = median(labels.iter().map(|label| label.at.x)).unwrap_or_default();
     let (left, right) = labels.into_iter().partition(|label| label.at.x < middle - MIDDLE_BAND);
 
-    let outline = outline(scene, &figure);
-    for (column, outwards) in [(left, LEFT), (right, RIGHT)] {
+    let outline = Outline::of(scene, &figure);
+    for (column, outwards) in [(left, -1.0), (right, 1.0)] {
         let column = thinned(column, rows);
         let wanted: Vec<f32> = column.iter().map(|label| label.at.y).collect();
         for (label, y) in column.iter().zip(spaced(&wanted, area)) {
-            let anchor = Vec2::new(edge(&outline, label.at, y, outwards, scene.free) + outwards * GAP, y);
+            let anchor = outline.beside(Vec2::new(label.at.x, y), outwards, scene.free);
             let pen = Pen { size: TEXT_SIZE, colour: figure.colour(label.joint.side).mix(scene.palette.ink, 0.6) };
             write(label, anchor, outwards, pen, scene.free, canvas);
         }
@@ -71,22 +68,6 @@ fn namespace(joints: &[Joint]) -> &str {
     let first = joints.first().map_or("", |joint| &joint.name);
     let prefix = first.rfind([':', '.', '/']).map_or("", |end| &first[..=end]);
     if joints.iter().all(|joint| joint.name.starts_with(prefix)) { prefix } else { "" }
-}
-
-/// The lines that a name must keep clear of.
-fn outline(scene: &Scene, figure: &Figure) -> Vec<[Vec2; 2]> {
-    let bones = figure.bones().map(|bone| bone.spots.map(|spot| spot.at));
-    let head = figure.head_in_picture().map(|(spot, radius)| [spot.at - Vec2::X * radius, spot.at + Vec2::X * radius]);
-    let pads = pads::of(scene, &figure.actor);
-    let joints = figure.spots().map(|(_, spot)| [spot.at; 2]);
-    bones.chain(head).chain(joints).chain(pads.iter().flat_map(|pad| sides(&pad.outline))).collect()
-}
-
-/// The figure's outermost x near the height `y`, and no less far out than `joint`.
-fn edge(outline: &[[Vec2; 2]], joint: Vec2, y: f32, outwards: f32, free: Rect) -> f32 {
-    let band = Rect::centred(Vec2::new(free.centre().x, y), Vec2::new(free.size().x, 4.0 * ROW_HEIGHT));
-    let in_band = outline.iter().filter_map(|&line| clip::segment(line, band)).flatten();
-    outwards * in_band.map(|(end, _)| outwards * end.x).fold(outwards * joint.x, f32::max)
 }
 
 /// At most `rows` labels, from the top down. Crowded fingers and faces wait for a closer view.

@@ -1,5 +1,7 @@
 //! A sentence on a small panel with a coloured edge.
 
+use std::ops::RangeInclusive;
+
 use glam::Vec2;
 
 use super::{Canvas, Colour, Pen, Scene};
@@ -9,11 +11,8 @@ use crate::viewer::Rect;
 const TEXT_SIZE: f32 = 12.0;
 const LINE_HEIGHT: f32 = 17.0;
 const PADDING: Vec2 = Vec2::new(12.0, 6.0);
-const WIDEST: f32 = 280.0;
-const NARROWEST: f32 = 170.0;
-/// The share of the picture's width that is free on each side of the figure.
-const SIDE_SHARE: f32 = 0.3;
-const MOST_LINES: usize = 6;
+const WIDTHS: RangeInclusive<f32> = 130.0..=280.0;
+const MAX_LINES: usize = 8;
 
 pub struct Note {
     lines: Vec<String>,
@@ -24,10 +23,12 @@ pub struct Note {
 }
 
 impl Note {
-    pub fn new(scene: &Scene, text: &str, edge: Colour) -> Self {
+    /// It is no wider than `room`, unless it could then not be read.
+    pub fn new(scene: &Scene, text: &str, edge: Colour, room: f32) -> Self {
         let pen = scene.ink(TEXT_SIZE);
-        let widest = (SIDE_SHARE * scene.free.size().x).clamp(NARROWEST, WIDEST).min(scene.free.size().x);
-        let lines = pen.wrap(text, widest - 2.0 * PADDING.x, MOST_LINES);
+        let longest_word = text.split(' ').map(|word| pen.width(word).ceil() + 2.0 * PADDING.x).fold(0.0, f32::max);
+        let widest = room.max(longest_word).max(*WIDTHS.start()).min(*WIDTHS.end()).min(scene.free.size().x);
+        let lines = pen.wrap(text, widest - 2.0 * PADDING.x, MAX_LINES);
         let width = lines.iter().map(|line| pen.width(line)).fold(0.0, f32::max);
         let size = Vec2::new(width, lines.len() as f32 * LINE_HEIGHT) + 2.0 * PADDING;
         Self { lines, pen, edge, fill: scene.palette.panel.mix(edge, 0.1), size }

@@ -3,7 +3,8 @@
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::{Canvas, Colour, Scene, clip};
-use crate::model::Side;
+use crate::body::Anatomy;
+use crate::model::{Role, Side};
 use crate::viewer::{Actor, Layer, Rect, at_height};
 
 const SIDE_M: f32 = 0.4;
@@ -32,7 +33,7 @@ pub fn of(scene: &Scene, actor: &Actor) -> Vec<Pad> {
         return Vec::new();
     }
     let forward = viewer.facing(actor.id).xz();
-    let foot = |side| actor.point(actor.body.skeleton.foot(side)?);
+    let foot = |side| actor.point(foot_joint(actor, side)?);
     let pad = |side: Side| {
         let (own, other) = (foot(side)?, foot(side.opposite()));
         let corners = plan(forward, other.map(|other| (other - own).xz() / viewer.metre()));
@@ -40,6 +41,12 @@ pub fn of(scene: &Scene, actor: &Actor) -> Vec<Pad> {
         Some(Pad { outline: scene.lens.polygon(&corners), colour: scene.palette.body(viewer, actor.id, side) })
     };
     Side::BOTH.into_iter().filter_map(pad).collect()
+}
+
+/// The joint that stands for a foot: its ball, if the skeleton has one.
+pub fn foot_joint(actor: &Actor, side: Side) -> Option<usize> {
+    let anatomy = Anatomy::of(&actor.body.skeleton);
+    [Role::Foot, Role::Ankle, Role::Heel].into_iter().find_map(|role| anatomy.joint(role, side))
 }
 
 /// A pad's corners from above, in metres from its foot. It turns with the body, and ends halfway to the other foot.

@@ -1,18 +1,19 @@
-//! A repair on preview: the take as it was recorded, and a mark on each joint that was repaired.
+//! A repair on preview: the take as it was recorded, and a mark beside each joint that was repaired.
 
 use glam::Vec2;
 
 use super::figure::Figure;
 use super::hud::Column;
-use super::{Canvas, Colour, Scene};
+use super::outline::Outline;
+use super::{Canvas, Colour, SPACING, Scene};
 use crate::viewer::{Actor, BodyId};
 
 const GHOST_OPACITY: f32 = 0.42;
-/// From a joint's rim to the corners of its mark, in points.
-const MARK_GAP: f32 = 7.0;
 
 pub fn as_recorded(scene: &Scene, canvas: &mut Canvas) {
-    for (index, take) in scene.viewer.takes().iter().enumerate().filter(|(_, take)| !take.hidden) {
+    for (index, take) in
+        scene.viewer.takes().iter().enumerate().filter(|(_, take)| !take.hidden && scene.shows_skeletons())
+    {
         let (Some(recording), Some(shown)) = (&take.original, take.frame_at(scene.viewer.clock().time)) else {
             continue;
         };
@@ -27,23 +28,32 @@ pub fn as_recorded(scene: &Scene, canvas: &mut Canvas) {
     }
 }
 
+/// Beside the figure, with a line to each joint. Joints that are close together, as those of a hand are, share one.
 pub fn marks(scene: &Scene, canvas: &mut Canvas) {
-    for figure in scene.figures() {
-        let Actor { id, body, frame, .. } = figure.actor;
+    for figure in scene.figures().filter(|_| scene.shows_skeletons()) {
+        let Actor { id, frame, .. } = figure.actor;
         let take = &scene.viewer.takes()[id.take];
-        let repaired = (0..body.joint_count()).filter(|&joint| take.is_repaired(id.body, frame, joint));
-        for (spot, radius) in repaired.filter_map(|joint| figure.joint(joint)) {
-            diamond(scene, spot.at, radius + MARK_GAP, canvas);
+        let repaired: Vec<_> = figure.spots().filter(|&(joint, _)| take.is_repaired(id.body, frame, joint)).collect();
+        let Some(outline) = (!repaired.is_empty()).then(|| Outline::of(scene, &figure)) else { continue };
+        let middle = outline.bounds().map_or(0.0, |bounds| bounds.centre().x);
+        let mut marks: Vec<Vec2> = Vec::new();
+        for (_, spot) in repaired {
+            let outwards = (spot.at.x - middle).signum();
+            let place = outline.beside(spot.at, outwards, scene.free);
+            let shared = marks.iter().copied().find(|mark| mark.distance(place) < 4.0 * SPACING);
+            marks.extend(shared.is_none().then_some(place));
+            canvas.line([spot.at, shared.unwrap_or(place) - Vec2::X * outwards * SPACING], 1.0, ghost_colour(scene));
         }
+        marks.into_iter().for_each(|mark| diamond(scene, mark, canvas));
     }
 }
 
 pub fn legend(scene: &Scene, canvas: &mut Canvas, column: &mut Column) {
-    if scene.viewer.takes().iter().all(|take| take.original.is_none()) {
+    if !scene.shows_skeletons() || scene.viewer.takes().iter().all(|take| take.original.is_none()) {
         return;
     }
     if let Some(left) = column.claim_row() {
-        diamond(scene, left + Vec2::X * 5.0, 5.0, canvas);
+        diamond(scene, left + Vec2::X * 5.0, canvas);
         column.write_at(canvas, left + Vec2::X * 17.0, scene.ink(12.0), "repaired joint");
     }
     if let Some(left) = column.claim_row() {
@@ -53,8 +63,8 @@ pub fn legend(scene: &Scene, canvas: &mut Canvas, column: &mut Column) {
 }
 
 /// Findings and the selection have rings, so a repair is told from them by its shape.
-fn diamond(scene: &Scene, centre: Vec2, reach: f32, canvas: &mut Canvas) {
-    let corners = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|way| centre + way * reach);
+fn diamond(scene: &Scene, centre: Vec2, canvas: &mut Canvas) {
+    let corners = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|way| centre + way * SPACING);
     canvas.outline(&corners, 1.6, scene.palette.ink);
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::room::Room;
+use crate::character::Puppet;
 use crate::video::Footage;
 
 #[derive(Debug, Clone)]
@@ -25,6 +26,8 @@ pub struct ViewOptions {
     pub mirror: bool,
     pub theme: Theme,
     pub room: Option<Room>,
+    /// What the solid layer shows in place of the mannequin.
+    pub character: Option<Arc<Puppet>>,
     /// The video to show behind the first take.
     pub footage: Option<Arc<Footage>>,
     /// Whether to bring the other takes onto the first in time and space.
@@ -50,6 +53,7 @@ impl Default for ViewOptions {
             mirror: false,
             theme: Theme::Dark,
             room: None,
+            character: None,
             footage: None,
             align: false,
             warp: false,
@@ -90,13 +94,15 @@ pub enum Layer {
     Fov,
     Room,
     Solid,
+    Skeleton,
     Video,
 }
 
 impl Layer {
     /// In the order of the window's menu, with their names there.
     pub const LABELS: &[(Self, &str)] = &[
-        (Self::Solid, "Solid body"),
+        (Self::Solid, "Character"),
+        (Self::Skeleton, "Skeleton over it"),
         (Self::Floor, "Floor"),
         (Self::Pads, "Foot pads"),
         (Self::Trails, "Trails"),

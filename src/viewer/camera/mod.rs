@@ -1,5 +1,6 @@
 //! The accumulated orbit and translation. Joint data never moves to change the view.
 
+mod character;
 mod footage;
 mod framing;
 mod lens;

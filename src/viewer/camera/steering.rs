@@ -1,5 +1,7 @@
 //! Where the camera is at the moment on show, and the ways of moving it.
 
+use std::ops::RangeInclusive;
+
 use glam::{Vec2, Vec3};
 
 use super::SMOOTHING_S;
@@ -23,6 +25,8 @@ const ZOOM_PER_NOTCH: f32 = 0.88;
 const FLIGHT_PER_NOTCH: f32 = 0.06;
 /// Width to height of the picture for which the default field of view was chosen.
 const USUAL_ASPECT: f32 = 1.5;
+/// The widths of the column of panels beside the figure, in points, unless the picture is tiny.
+const SIDE_COLUMN: RangeInclusive<f32> = 190.0..=256.0;
 
 /// What goes on for as long as its key is held.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -54,7 +58,7 @@ impl Viewer {
 
     /// The level direction in which a body faces at the moment on show, smoothed over a stride.
     pub fn facing(&self, body: BodyId) -> Vec3 {
-        Target { takes: &self.takes, only: Some(body) }.forward(self.clock.time)
+        Target { only: Some(body), ..self.target() }.forward(self.clock.time)
     }
 
     pub(in crate::viewer) fn steer(&mut self, movement: CameraMove, seconds: f32, fast: bool) {
@@ -180,8 +184,9 @@ impl Viewer {
         let presence = self.target().presence(self.clock.time);
         let now = presence.as_ref().map(|presence| presence.extent);
         let framing = now.map_or(self.framing, |now| self.framing.grown_for(now));
+        let inset = Vec2::X * self.inset();
         let aimed = |camera: &Camera| {
-            let mut lens = camera.lens(&framing, self.stage());
+            let mut lens = camera.lens(&framing, self.stage() - inset);
             lens.eye += match now {
                 Some(now) if camera.tracking => framing.tracked(now),
                 Some(now) => framing.followed(now, &lens),
@@ -191,7 +196,21 @@ impl Viewer {
         };
         // Judged as framed, so that it never undoes a zoom or a pan.
         let overflow = presence.map_or(0.0, |presence| presence.overflow(&aimed(&self.camera.as_framed())));
-        aimed(&self.camera).backed_away(overflow)
+        let lens = aimed(&self.camera).backed_away(overflow);
+        Lens { centre: lens.centre + inset, ..lens }
+    }
+
+    /// How far the inspector's card and the banners may reach from the left edge, in points.
+    pub fn side_column(&self) -> f32 {
+        let width = self.stage().x;
+        (width / 2.0).min(*SIDE_COLUMN.start()).max(width / 3.0).min(*SIDE_COLUMN.end())
+    }
+
+    /// The points on the left that the figure gives up to the inspector's card. It keeps to a square, so a wide stage
+    /// has room for both.
+    fn inset(&self) -> f32 {
+        let overlap = 2.0 * self.side_column() + self.stage().y - self.stage().x;
+        if self.inspector.is_some() { overlap.clamp(0.0, self.side_column()) } else { 0.0 }
     }
 
     fn target(&self) -> Target<'_> {

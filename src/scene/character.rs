@@ -1,0 +1,149 @@
+//! The character on each person, and its shadow.
+
+use glam::{Vec3, Vec4};
+
+use super::{Canvas, Colour, Finish, Mesh, MeshPoint, Scene};
+use crate::character::{Character, Material, Triangle};
+use crate::model::Side;
+use crate::viewer::{BodyId, Viewer};
+
+/// How far a character takes the colour of its person, where there are several to tell apart.
+const TINT: f32 = 0.45;
+
+/// A character's vertices on one person: each one's place in the world, and its normal.
+pub struct Skin {
+    pub body: BodyId,
+    pub vertices: Vec<(Vec3, Vec3)>,
+}
+
+/// One for each person on show that the character can be put on.
+pub fn skins(viewer: &Viewer) -> Vec<Skin> {
+    let Some(puppet) = viewer.puppet() else { return Vec::new() };
+    let posed = viewer.actors().filter_map(|actor| Some((actor.id, viewer.character_pose(&actor)?.ok()?)));
+    posed.map(|(body, nodes)| Skin { body, vertices: puppet.character().mesh.posed(&nodes).collect() }).collect()
+}
+
+pub fn draw(scene: &Scene, canvas: &mut Canvas) {
+    canvas.mesh(project(scene, |point| point));
+}
+
+/// `cast` takes a point to its shadow on the floor.
+pub fn shadow(scene: &Scene, cast: impl Fn(Vec3) -> Vec3, canvas: &mut Canvas) {
+    canvas.mesh(Mesh { flat: Some(scene.palette.shadow), ..project(scene, cast) });
+}
+
+/// All skins as one mesh, so that people hide each other rightly.
+fn project(scene: &Scene, moved: impl Fn(Vec3) -> Vec3) -> Mesh {
+    let (lens, mut mesh) = (&scene.lens, Mesh::default());
+    let Some(character) = scene.viewer.puppet().map(|puppet| puppet.character()) else { return mesh };
+    let (view_from_world, mirror) = (lens.world_from_view.transpose(), Vec3::ONE.with_x(lens.stretch.signum()));
+    for skin in &scene.skins {
+        let [first_point, first_finish] = [mesh.points.len(), mesh.finishes.len()].map(|count| count as u32);
+        mesh.points.extend(skin.vertices.iter().zip(&character.mesh.vertices).map(|(&(place, normal), vertex)| {
+            let Some(spot) = lens.point(moved(place)) else { return MeshPoint::default() };
+            let nearness = if lens.parallel { -spot.depth } else { spot.scale };
+            let normal = (view_from_world * normal * mirror).normalize_or_zero();
+            MeshPoint { at: spot.at, nearness, scale: spot.scale, normal, uv: vertex.uv, colour: vertex.colour }
+        }));
+        mesh.finishes.extend(character.mesh.materials.iter().map(|material| Finish {
+            material: material.clone(),
+            colour: colour(scene, character, material, skin.body),
+        }));
+        for &Triangle { corners: [a, b, c], material } in &character.mesh.triangles {
+            let corners = if lens.stretch < 0.0 { [a, c, b] } else { [a, b, c] }.map(|corner| first_point + corner);
+            let triangle = Triangle { corners, material: first_finish + material };
+            let [a, b, c] = mesh.corners(&triangle);
+            let is_ahead = a.scale > 0.0 && b.scale > 0.0 && c.scale > 0.0;
+            let is_front = (b.at - a.at).perp_dot(c.at - a.at) < 0.0;
+            if is_ahead && (is_front || character.mesh.materials[material as usize].is_double_sided) {
+                mesh.triangles.push(triangle);
+            }
+        }
+    }
+    mesh
+}
+
+/// The mannequin's joints have the colours that the person's bones would have.
+fn colour(scene: &Scene, character: &Character, material: &Material, body: BodyId) -> Vec4 {
+    let in_shares = |colour: Colour| Vec4::from(colour.0.map(f32::from)) / 255.0;
+    let of_side = |side| in_shares(scene.palette.body(scene.viewer, body, side));
+    let is_one_of_several = scene.viewer.takes().len() > 1 || body.body > 0;
+    let colour = match character.side_shown_by(material) {
+        Some(side) => of_side(side),
+        None if is_one_of_several => material.colour * Vec4::ONE.lerp(of_side(Side::Centre), TINT),
+        None => material.colour,
+    };
+    // Bones are hard to make out against a bright character.
+    if scene.shows_skeletons() { colour * Vec3::splat(0.5).extend(1.0) } else { colour }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use glam::Vec2;
+
+    use super::*;
+    use crate::character::Puppet;
+    use crate::demo;
+    use crate::model::{Recording, Space};
+    use crate::scene::{Shape, draw};
+    use crate::viewer::testing::{place_of, viewer_of};
+    use crate::viewer::{Action, Layer, Rect};
+
+    fn dressed(take: Recording) -> Viewer {
+        let mut viewer = viewer_of(vec![take]);
+        viewer.set_character(Some(Arc::new(Puppet::open(Character::MANNEQUIN.as_ref()).unwrap())));
+        viewer
+    }
+
+    fn meshes(viewer: &Viewer) -> Vec<Mesh> {
+        let mesh = |shape| if let Shape::Mesh(mesh) = shape { Some(mesh) } else { None };
+        draw(viewer).shapes.into_iter().filter_map(mesh).collect()
+    }
+
+    /// The corners of the triangles in one of the mannequin's materials that face the eye.
+    fn seen(viewer: &Viewer, name: &str) -> Vec<MeshPoint> {
+        let mesh = meshes(viewer).pop().unwrap();
+        let own =
+            mesh.triangles.iter().filter(|triangle| mesh.finishes[triangle.material as usize].material.name == name);
+        own.flat_map(|triangle| mesh.corners(triangle).map(|point| *point)).collect()
+    }
+
+    #[test]
+    fn the_mannequin_is_where_the_person_is_and_in_view_also_in_a_mirror() {
+        let mut viewer = dressed(demo::recording());
+        for (frame, is_mirrored) in [(0, false), (130, false), (250, true), (359, false)] {
+            viewer.seek_frame(frame);
+            viewer.camera_mut().mirrored = is_mirrored;
+            for (side, joint) in [("Left", "KneeLeft"), ("Right", "KneeRight"), ("Right", "ElbowRight")] {
+                let gaps = seen(&viewer, side).into_iter().map(|point| point.at.distance(place_of(&viewer, joint)));
+                assert!(gaps.fold(f32::MAX, f32::min) < 0.06 * viewer.lens().scale(), "{joint} at {frame}");
+            }
+            let (shell, stage) = (seen(&viewer, "Shell"), Rect::new(Vec2::ZERO, viewer.stage()));
+            assert!(shell.iter().all(|point| stage.contains(point.at)), "{frame}");
+            assert!(shell.iter().map(|point| point.normal.z).sum::<f32>() > 0.3 * shell.len() as f32, "{frame}");
+        }
+    }
+
+    #[test]
+    fn a_character_has_a_shadow_and_hides_the_bones_until_they_are_asked_for() {
+        let mut viewer = dressed(demo::recording());
+        assert_eq!(meshes(&viewer).iter().map(|mesh| mesh.flat.is_some()).collect::<Vec<_>>(), [true, false]);
+        let has_knee = |viewer: &Viewer| {
+            let knee = place_of(viewer, "KneeLeft");
+            draw(viewer).shapes.iter().any(|shape| matches!(shape, Shape::Disc { centre, .. } if *centre == knee))
+        };
+        assert!(!has_knee(&viewer));
+        viewer.act(Action::Toggle(Layer::Skeleton));
+        assert!(has_knee(&viewer));
+    }
+
+    #[test]
+    fn a_take_that_no_character_fits_keeps_its_bones_and_says_why() {
+        let mut flat = demo::recording();
+        flat.reading.space = Space::Flat;
+        let viewer = dressed(flat);
+        assert!(meshes(&viewer).is_empty() && viewer.character_misfit().unwrap().to_string().contains("2D"));
+    }
+}
