@@ -5,6 +5,7 @@ pub mod angles;
 pub mod check;
 pub mod compare;
 pub mod course;
+pub mod edit;
 #[cfg(test)]
 mod fixtures;
 pub mod forces;

@@ -183,6 +183,12 @@ impl<'a> Candidate<'a> {
     }
 }
 
+/// The body and joint of everything that a pattern of `flag` means.
+pub fn joints_matching(take: &Recording, flag: &str, pattern: &str) -> Result<Vec<(usize, usize)>> {
+    let all: Vec<Candidate> = (0..take.bodies.len()).flat_map(|body| candidates(take, body, true)).collect();
+    Ok(matching(&all, flag, pattern)?.into_iter().map(|index| (all[index].body, all[index].joint)).collect())
+}
+
 fn candidates(take: &Recording, body: usize, is_kept: bool) -> impl Iterator<Item = Candidate<'_>> {
     let owner = &take.bodies[body];
     let names = stripped_names(&owner.skeleton).into_iter().enumerate();

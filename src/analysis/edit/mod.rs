@@ -1,0 +1,189 @@
+//! Edits by hand: swapping, erasing and filling chosen joints in chosen frames.
+
+mod flags;
+mod samples;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::repair::{self, Editor, fill_gaps};
+use super::words::count;
+use crate::body::Anatomy;
+use crate::error::{Error, Result};
+use crate::model::Recording;
+pub use flags::EditFlags;
+use samples::joints_named;
+pub use samples::{JointIndex, Samples};
+
+/// Frames on each side of a gap that a fill draws on, beyond a few lengths of the gap itself.
+const FILL_CONTEXT: usize = 60;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Operation {
+    Swap,
+    Erase,
+    Fill,
+    /// Changes nothing, and keeps the repairs away.
+    Leave,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "flags::Keyword", into = "flags::Keyword")]
+pub struct Edit {
+    pub operation: Operation,
+    pub samples: Samples,
+}
+
+/// What one edit did.
+#[derive(Debug, Clone)]
+pub struct Applied {
+    pub operation: Operation,
+    /// What it named.
+    pub joints: Vec<JointIndex>,
+    pub frames: Range<usize>,
+    pub changed: repair::Edits,
+    /// One or two whole sentences.
+    pub note: String,
+}
+
+impl Operation {
+    pub const ALL: [Self; 4] = [Self::Swap, Self::Erase, Self::Fill, Self::Leave];
+
+    /// Its flag, without the dashes in front.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Swap => "swap",
+            Self::Erase => "erase",
+            Self::Fill => "fill",
+            Self::Leave => "leave",
+        }
+    }
+}
+
+impl Applied {
+    /// The body, frame and joint of each.
+    pub fn changed_samples(&self) -> impl Iterator<Item = [usize; 3]> {
+        let named =
+            self.joints.iter().flat_map(|&(body, joint)| self.frames.clone().map(move |frame| [body, frame, joint]));
+        named.filter(|&[body, frame, joint]| self.changed.includes(body, frame, joint))
+    }
+}
+
+impl fmt::Display for Edit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "--{} {}", self.operation.name(), self.samples)
+    }
+}
+
+/// Makes the edits one after another. A name or a frame that the take does not have is an error.
+pub fn apply(take: &mut Recording, edits: &[Edit]) -> Result<Vec<Applied>> {
+    let name = take.name.clone();
+    edits.iter().map(|edit| edit.apply(take).map_err(|error| error.in_file(&name))).collect()
+}
+
+impl Edit {
+    /// The body and joint of everything that it names.
+    pub fn joints(&self, take: &Recording) -> Result<Vec<JointIndex>> {
+        let mut joints = self.named(take)?.concat();
+        joints.sort_unstable();
+        joints.dedup();
+        Ok(joints)
+    }
+
+    pub fn frames(&self, take: &Recording) -> Result<Range<usize>> {
+        let (Samples { from, to, .. }, count) = (&self.samples, take.frame_count());
+        if *from >= count {
+            return Err(Error::new(format!("{self}: the take has no frame {from}"))
+                .hint(format!("its frames are 0 to {}", count.saturating_sub(1))));
+        }
+        Ok(*from..to.map_or(count, |last| last.saturating_add(1).min(count)))
+    }
+
+    fn named(&self, take: &Recording) -> Result<Vec<Vec<JointIndex>>> {
+        let flag = format!("--{}", self.operation.name());
+        self.samples.names.iter().map(|name| joints_named(take, &flag, name)).collect()
+    }
+
+    fn apply(&self, take: &mut Recording) -> Result<Applied> {
+        let (frames, joints) = (self.frames(take)?, self.joints(take)?);
+        let samples = || frames.clone().flat_map(|frame| joints.iter().map(move |&(body, joint)| (body, frame, joint)));
+        let mut editor = Editor::new(take);
+        let mut rest = String::new();
+        match self.operation {
+            Operation::Swap => {
+                let pairs = self.pairs(editor.take())?;
+                frames.clone().for_each(|frame| pairs.iter().for_each(|&pair| editor.exchange(frame, pair)));
+            }
+            Operation::Erase => samples().for_each(|(body, frame, joint)| editor.set(body, frame, joint, None)),
+            Operation::Fill => {
+                joints.chunk_by(|a, b| a.0 == b.0).for_each(|of_body| fill(&mut editor, of_body, frames.clone()));
+                let is_missing = |&(body, frame, joint): &(usize, usize, usize)| {
+                    editor.take().bodies[body].point(frame, joint).is_none()
+                };
+                if let left @ 1.. = samples().filter(is_missing).count() {
+                    rest = format!(
+                        " It left {}, since a joint must be seen on both sides of a gap.",
+                        count(left, "point")
+                    );
+                }
+            }
+            Operation::Leave => {}
+        }
+        let changed = editor.finish();
+        let note = match self.operation {
+            Operation::Leave => format!("{self} kept the repairs away from {}.", count(samples().count(), "point")),
+            _ => format!("{self} changed {}.{rest}", count(changed.point_count(), "point")),
+        };
+        Ok(Applied { operation: self.operation, joints, frames, changed, note })
+    }
+
+    /// The names come in twos. What one name stands for goes with its twin or its namesake among the other's, or
+    /// else in order.
+    fn pairs(&self, take: &Recording) -> Result<Vec<[JointIndex; 2]>> {
+        let anatomies = Vec::from_iter(take.bodies.iter().map(|body| Anatomy::of(&body.skeleton)));
+        let name = |(body, joint): JointIndex| take.bodies[body].skeleton.joints[joint].key();
+        let are_partners = |a: JointIndex, b: JointIndex| match a.0 == b.0 {
+            true => anatomies[a.0].twin(a.1) == Some(b.1),
+            false => name(a) == name(b),
+        };
+        let mut pairs = Vec::new();
+        for [first, second] in self.named(take)?.as_chunks().0 {
+            if first.len() != second.len() || first.iter().any(|joint| second.contains(joint)) {
+                let [first, second] = [first, second].map(|joints| count(joints.len(), "joint"));
+                return Err(Error::new(format!("{self}: cannot pair {first} with {second}"))
+                    .hint("name equally many different joints on each side of the comma"));
+            }
+            let partners = first.iter().map(|&a| second.iter().copied().find(|&b| are_partners(a, b)));
+            let partners = partners.collect::<Option<Vec<_>>>().filter(|all| second.iter().all(|b| all.contains(b)));
+            pairs.extend(first.iter().zip(partners.as_ref().unwrap_or(second)).map(|(&a, &b)| [a, b]));
+        }
+        Ok(pairs)
+    }
+}
+
+/// Fills gaps of any length in some joints of one body. Only the frames around them are looked at.
+fn fill(editor: &mut Editor, joints: &[JointIndex], frames: Range<usize>) {
+    let (take, index) = (editor.take(), joints[0].0);
+    let (body, mut gaps) = (&take.bodies[index], frames.clone());
+    for &(_, joint) in joints {
+        let is_seen = |frame: &usize| body.point(*frame, joint).is_some();
+        gaps.start = gaps.start.min((0..=frames.start).rfind(is_seen).unwrap_or(frames.start));
+        gaps.end = gaps.end.max((frames.end - 1..take.frame_count()).find(is_seen).unwrap_or(0));
+    }
+    let margin = FILL_CONTEXT + 4 * gaps.len();
+    let (start, mut part) = (gaps.start.saturating_sub(margin), take.emptied());
+    for frame in start..take.frame_count().min(gaps.end + margin) {
+        let place = part.push_frame(take.elapsed()[frame]);
+        part.bodies[index].set_pose(place, body.pose(frame).points(), &[]);
+    }
+    fill_gaps(&mut Editor::new(&mut part), f64::INFINITY);
+    for (frame, &(_, joint)) in frames.flat_map(|frame| joints.iter().map(move |joint| (frame, joint))) {
+        if editor.take().bodies[index].point(frame, joint).is_none() {
+            editor.set(index, frame, joint, part.bodies[index].point(frame - start, joint));
+        }
+    }
+}
