@@ -1,19 +1,23 @@
-//! Reviewing a folder of 10,000 takes of 30 s each, without the window. `peers/review.py` measures the window.
+//! Reviewing a folder of 10,000 takes of 30 s each, and editing a take of ten minutes, without the window.
+//! `peers/review.py` measures the window.
 
+use std::cell::{Cell, RefCell};
 use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use divan::Bencher;
 use skelplay::internals::api::open::ReadFlags;
-use skelplay::internals::api::workspace::{Command, Workspace};
+use skelplay::internals::app::{App, Command, PlayOptions};
 use skelplay::internals::read::Source;
-use skelplay::internals::viewer::{Action, PlayOptions, ReviewAction, ViewOptions, poll_for};
+use skelplay::internals::viewer::{Action, ReviewAction, ViewOptions};
 use skelplay::internals::{demo, review, scene, write};
 use tempfile::TempDir;
 
 const TAKES: usize = 10_000;
 const FRAMES: usize = 900;
+const TEN_MINUTES: usize = 18_000;
+const PATIENCE: Duration = Duration::from_secs(10);
 /// File systems limit the links to one file, NTFS to 1,023.
 const LINKS_PER_FILE: usize = 1000;
 
@@ -28,7 +32,7 @@ fn first_picture_of_a_file(bencher: Bencher) {
     bencher.bench_local(|| {
         let sources = vec![Source::File(folder.take(0))];
         let (flags, view, play) = options();
-        show(&mut Workspace::of_takes(sources, flags, view, play).unwrap())
+        show(&mut App::of_takes(sources, flags, view, play).unwrap())
     });
 }
 
@@ -42,7 +46,7 @@ fn first_picture_of_the_folder(bencher: Bencher, decided: usize) {
 /// Until the next take has been read to its end and drawn, while the folder is being checked. The target is 100 ms.
 #[divan::bench(args = [0, TAKES], sample_count = 50)]
 fn switch_to_another_take(bencher: Bencher, decided: usize) {
-    step(bencher, decided, |workspace| Command::Show(workspace.list().unwrap().current() + 1));
+    step(bencher, decided, |app| Command::Show(app.list().current() + 1));
 }
 
 /// The same, after saving a decision.
@@ -51,14 +55,39 @@ fn reject_and_go_on(bencher: Bencher, decided: usize) {
     step(bencher, decided, |_| Command::View(Action::Review(ReviewAction::Reject)));
 }
 
+/// From the command until the edit has been stored and the take drawn with it. The target is 100 ms. The argument is
+/// what the take's recipe already has.
+#[divan::bench(args = ["", "--swap left-leg,right-leg@9000-", "--repair", "--clean"], sample_count = 20, sample_size = 1)]
+fn edit_a_take_of_ten_minutes(bencher: Bencher, options: &str) {
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("take.csv");
+    fs::write(&file, csv_of(TEN_MINUTES)).unwrap();
+    let (flags, view, play) = self::options();
+    let app = RefCell::new(App::of_takes(vec![Source::File(file)], flags, view, play).unwrap());
+    let frame = Cell::new(0);
+    let next_edit = || {
+        app.borrow_mut().wait_until_idle(PATIENCE).unwrap();
+        frame.set(frame.get() + 100);
+        let samples = format!("KneeLeft,AnkleLeft@{}-{}", frame.get(), frame.get() + 20);
+        Command::Recipe(Box::new(format!("{options} --erase {samples} --fill {samples}").parse().unwrap()))
+    };
+    bencher.with_inputs(next_edit).bench_local_values(|edit| {
+        let mut app = app.borrow_mut();
+        app.run(edit);
+        app.wait_while(PATIENCE, App::is_mending).unwrap();
+        assert!(app.viewer().takes()[0].is_repaired(0, frame.get(), 13));
+        scene::draw(app.viewer())
+    });
+}
+
 /// Laying out and tessellating one frame of the panels while the list scrolls. At 60 Hz a frame lasts 16 ms.
 #[cfg(feature = "window")]
 #[divan::bench(sample_count = 200)]
 fn scroll_the_list(bencher: Bencher) {
     use egui::{Event, Modifiers, MouseWheelSource, MouseWheelUnit, Pos2, RawInput, Rect, TouchPhase, vec2};
     let folder = Folder::new(TAKES);
-    let workspace = folder.open();
-    let mut panels = skelplay::internals::window::Panels::new(workspace.viewer().options().theme);
+    let app = folder.open();
+    let mut panels = skelplay::internals::window::Panels::new(app.viewer().options().theme);
     let wheel = Event::MouseWheel {
         unit: MouseWheelUnit::Point,
         delta: vec2(0.0, -400.0),
@@ -69,47 +98,51 @@ fn scroll_the_list(bencher: Bencher) {
     bencher.bench_local(|| {
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1080.0, 720.0)));
         let events = vec![Event::PointerMoved(Pos2::new(100.0, 300.0)), wheel.clone()];
-        let (mut output, _) = panels.run(RawInput { screen_rect, events, ..RawInput::default() }, &workspace);
+        let (mut output, _) = panels.run(RawInput { screen_rect, events, ..RawInput::default() }, &app);
         output.textures_delta.clear();
         panels.context().tessellate(output.shapes, 1.0)
     });
 }
 
-fn step(bencher: Bencher, decided: usize, command: fn(&Workspace) -> Command) {
+fn step(bencher: Bencher, decided: usize, command: fn(&App) -> Command) {
     let folder = Folder::new(decided);
-    let mut workspace = folder.open();
+    let mut app = folder.open();
     bencher.bench_local(|| {
-        let before = workspace.list().unwrap().current();
-        workspace.run(command(&workspace));
-        assert_eq!(workspace.list().unwrap().current(), before + 1);
-        show(&mut workspace)
+        let before = app.list().current();
+        app.run(command(&app));
+        assert_eq!(app.list().current(), before + 1);
+        show(&mut app)
     });
 }
 
 /// Waits for the whole take, and draws it.
-fn show(workspace: &mut Workspace) -> scene::DrawList {
-    let is_reading = || workspace.update(Duration::ZERO).map(|()| !workspace.viewer().is_read());
-    poll_for(Duration::from_secs(10), is_reading).unwrap();
-    assert_eq!(workspace.viewer().takes()[0].recording.frame_count(), FRAMES);
-    scene::draw(workspace.viewer())
+fn show(app: &mut App) -> scene::DrawList {
+    app.wait_while(PATIENCE, |app| !app.viewer().is_read()).unwrap();
+    assert_eq!(app.viewer().takes()[0].recording.frame_count(), FRAMES);
+    scene::draw(app.viewer())
 }
 
 fn options() -> (ReadFlags, ViewOptions, PlayOptions) {
     Default::default()
 }
 
+/// The demo, over and over.
+fn csv_of(frames: usize) -> Vec<u8> {
+    let (demo, mut csv) = (demo::recording(), Vec::new());
+    let mut take = demo.emptied();
+    for frame in 0..frames {
+        let row = take.push_frame(frame as f64 / demo.reading.fps);
+        take.bodies[0].set_pose(row, demo.bodies[0].pose(frame % demo.frame_count()).points(), &[]);
+    }
+    write::Format::Csv.write(&take, &mut csv).unwrap();
+    csv
+}
+
 struct Folder(TempDir);
 
 impl Folder {
     fn new(decided: usize) -> Self {
-        let (folder, demo, mut csv) = (Self(TempDir::new().unwrap()), demo::recording(), Vec::new());
-        let mut take = demo.emptied();
-        for frame in 0..FRAMES {
-            let points = Vec::from_iter(demo.bodies[0].pose(frame % demo.frame_count()).present().map(|(_, at)| at));
-            let row = take.push_frame(frame as f64 / demo.reading.fps);
-            take.bodies[0].set_pose(row, &points, &[]);
-        }
-        write::Format::Csv.write(&take, &mut csv).unwrap();
+        let (folder, csv) = (Self(TempDir::new().unwrap()), csv_of(FRAMES));
         for number in 0..TAKES {
             match number % LINKS_PER_FILE {
                 0 => fs::write(folder.take(number), &csv).unwrap(),
@@ -125,10 +158,10 @@ impl Folder {
         self.0.path().join(format!("take-{number:05}.csv"))
     }
 
-    fn open(&self) -> Workspace {
+    fn open(&self) -> App {
         let (flags, view, play) = options();
-        let mut workspace = Workspace::of_folder(self.0.path(), None, flags, view, play).unwrap();
-        show(&mut workspace);
-        workspace
+        let mut app = App::of_folder(self.0.path(), None, flags, view, play).unwrap();
+        show(&mut app);
+        app
     }
 }

@@ -48,6 +48,7 @@ fn spell(keyword: &str, value: Value) -> Vec<String> {
     let flag = format!("--{}", keyword.trim_end_matches('_').replace('_', "-"));
     let text = match value {
         Value::Array(items) => return items.into_iter().flat_map(|item| spell(keyword, item)).collect(),
+        Value::Object(flags) => return flags.into_iter().flat_map(|(flag, value)| spell(&flag, value)).collect(),
         Value::Bool(_) => return vec![flag],
         Value::String(text) => text,
         number => number.to_string().trim_end_matches(".0").to_owned(),

@@ -20,6 +20,7 @@
 
 mod analysis;
 mod api;
+mod app;
 mod body;
 mod character;
 #[cfg(feature = "cli")]
@@ -62,8 +63,8 @@ pub mod internals {
         ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
     expose!(
-        analysis, api, body, character, demo, detect, export, flags, interrupt, limits, model, read, review, scene,
-        viewer, write
+        analysis, api, app, body, character, demo, detect, export, flags, interrupt, limits, model, read, review,
+        scene, viewer, write
     );
     #[cfg(feature = "window")]
     expose!(window);

@@ -9,13 +9,14 @@ use glam::Vec3;
 
 const REVIEW_FILE: &str = "takes/skelplay-review.csv";
 /// Places in a window of 800 x 600.
-const ROWS: [&str; 4] = ["100 154", "100 194", "100 234", "100 274"];
-const START_HERE: &str = "45 450";
-const END_HERE: &str = "115 450";
-const KEEP: &str = "50 514";
-const REJECT: &str = "140 514";
-const UNDO: &str = "50 548";
-const EXPORT: &str = "140 548";
+const ROWS: [&str; 4] = ["100 154", "100 192", "100 230", "100 306"];
+const START_HERE: &str = "50 469";
+const END_HERE: &str = "138 469";
+const NOTE: &str = "100 499";
+const KEEP: &str = "50 534";
+const REJECT: &str = "138 534";
+const UNDO: &str = "208 17";
+const EXPORT: &str = "143 578";
 /// A column through the dialog's two lit buttons, CSV and Export, and one through TRC.
 const DIALOG_COLUMNS: [usize; 2] = [144, 213];
 const LIT_BUTTON: [u8; 3] = [31, 56, 46];
@@ -51,7 +52,7 @@ impl<'a> Reviewer<'a> {
         wait_for("the verdict", || self.window.picture().coloured().find(is_on_badge));
     }
 
-    /// The dialog's height depends on the length of the folder's path, so its buttons are found on the screen.
+    /// The dialog's height depends on its summary, so its buttons are found on the screen.
     fn export_as_trc(&self) {
         self.click(&[EXPORT]);
         let [lit_column, trc_column] = DIALOG_COLUMNS;
@@ -125,12 +126,12 @@ fn a_folder_is_reviewed_by_mouse_over_two_starts_and_the_kept_takes_are_exported
 fn keys_decide_and_undo_and_a_note_takes_the_letters_that_are_keys_elsewhere() {
     let folder = day();
     let reviewer = Reviewer::start(&folder);
-    reviewer.click(&["100 480"]);
+    reviewer.click(&[NOTE]);
     reviewer.window.xdotool("type --delay 50 good[1]");
     reviewer.window.xdotool("key --delay 200 Return Return Delete ctrl+z Next Delete");
     reviewer.saved("c.csv,reject");
     let text = fs::read_to_string(folder.path(REVIEW_FILE)).unwrap();
-    assert!(text.ends_with("note\na.csv,keep,,,good[1]\nc.csv,reject,,,\n"), "{text}");
+    assert!(text.ends_with("options\na.csv,keep,,,good[1],,\nc.csv,reject,,,,,\n"), "{text}");
 }
 
 #[test]
@@ -139,7 +140,7 @@ fn a_review_that_cannot_start_says_why() {
     for (arguments, advice) in [
         (&["takes", "--terminal"][..], "skelplay check"),
         (&["takes", "takes/a.csv"], "name one folder"),
-        (&["takes", "--from", "3"], "loop range"),
+        (&["takes", "--from", "3"], "trim each take"),
         (&["takes/a.csv", "--review", "mine.csv"], "--review needs a folder"),
     ] {
         let message = error_of(&mut folder.skelplay(arguments));

@@ -43,7 +43,14 @@ class CompareFlags(TypedDict, total=False):
     same_space: bool
     warp: bool
 
-class SaveFlags(RepairFlags, total=False):
+class EditFlags(TypedDict, total=False):
+    swap: Names | None
+    erase: Names | None
+    fill: Names | None
+    leave: Names | None
+    edits: Iterable[Mapping[str, str]] | None
+
+class SaveFlags(EditFlags, RepairFlags, total=False):
     changes: StrPath | None
     format: str | None
     rig: Literal["native", "humanoid"] | None

@@ -27,6 +27,8 @@ def _plain(name: str, value: object) -> object:
         if not math.isfinite(value):
             raise ValueError(f"{name} must be a finite number, not {value}")
         return float(value)
+    if isinstance(value, Mapping) and name == "edits":
+        return {operation: _plain(name, samples) for operation, samples in value.items()}
     if isinstance(value, Mapping):
         return [f"{_plain(name, old)}={_plain(name, new)}" for old, new in value.items()]
     if isinstance(value, Iterable):

@@ -17,6 +17,7 @@ use crate::review;
 pub(super) const CHANGES_SIGNATURE: &str = "# skelplay changes";
 
 /// A take to check, which is a file or a folder of frames, or a place where the search for one failed.
+#[derive(Clone)]
 pub struct Found {
     pub path: PathBuf,
     pub error: Option<Error>,

@@ -9,16 +9,17 @@ pub mod dataset;
 pub mod footage;
 pub mod fuse;
 pub mod info;
+mod mend;
 pub mod open;
 pub mod recipe;
 pub mod relative;
 pub mod render;
 pub mod repair;
 pub mod require;
+pub mod reviewed;
 pub mod save;
 pub mod shell;
 pub mod view;
-pub mod workspace;
 
 /// What a long job tells its front end on the way.
 pub enum Notice {

@@ -112,10 +112,6 @@ impl ReadFlags {
         })
     }
 
-    pub fn words(&self) -> Vec<String> {
-        Flags::words(self)
-    }
-
     /// The files that these flags name, which are inputs too.
     pub fn files(&self) -> Vec<PathBuf> {
         self.skeleton.iter().filter(|name| SkeletonChoice::by_name(name).is_none()).map(PathBuf::from).collect()

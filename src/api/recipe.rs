@@ -1,4 +1,4 @@
-//! All that a user decides about a take, and the one order in which it is applied: read, repair, choose, cut.
+//! All that a user decides about a take, and the one order in which it is applied: read, edit, repair, choose, cut.
 
 use std::fmt;
 use std::ops::Range;
@@ -7,8 +7,11 @@ use std::str::FromStr;
 use clap::{CommandFactory, Parser};
 use serde::{Deserialize, Serialize};
 
+pub use super::mend::Mended;
 use super::open::{RATE_RANGE, ReadFlags, open};
-use super::repair::{RepairFlags, Repaired, repair};
+use super::repair::RepairFlags;
+use super::reviewed::check_frames;
+use crate::analysis::edit::EditFlags;
 use crate::analysis::resample;
 use crate::analysis::select::Kept;
 pub use crate::analysis::select::Selection;
@@ -26,6 +29,9 @@ pub struct Recipe {
     pub reading: ReadFlags,
     #[command(flatten)]
     #[serde(flatten)]
+    pub edits: EditFlags,
+    #[command(flatten)]
+    #[serde(flatten)]
     pub repairs: RepairFlags,
     #[command(flatten)]
     #[serde(flatten)]
@@ -40,14 +46,14 @@ pub struct Prepared {
     pub take: Recording,
     /// What was changed or left out, in whole sentences.
     pub notes: Vec<String>,
-    /// Of the whole take after the repairs, if any were asked for.
+    /// Of the frames that are kept, after the repairs, if any were asked for.
     pub verdict: Option<Verdict>,
 }
 
-/// What the repairs did to the part of a take that is kept.
+/// What the edits and repairs did to the part of a take that is kept.
 pub struct KeptRepairs<'a> {
     pub recorded: &'a Recording,
-    pub repaired: &'a Repaired,
+    pub mended: &'a Mended,
     pub joints: &'a Kept,
     /// Those of the repaired take.
     pub frames: Range<usize>,
@@ -66,16 +72,6 @@ impl Recipe {
     pub fn of_frames(first: Option<usize>, last: Option<usize>) -> Self {
         let [from, to] = [first, last].map(|frame| frame.map(Moment::Frame));
         Self { reading: ReadFlags { from, to, ..ReadFlags::default() }, ..Self::default() }
-    }
-
-    /// Whether any sample of the take may change.
-    pub fn mends(&self) -> bool {
-        !self.repairs.is_empty()
-    }
-
-    /// The whole take with its repairs, before anything is left out. The window shows this.
-    pub fn mend(&self, recorded: &Recording) -> Result<Repaired> {
-        repair(recorded, &self.repairs)
     }
 
     /// Reads a take and applies everything. `admit` sees the take as it was read, and may refuse it before the long work.
@@ -97,12 +93,14 @@ impl Recipe {
 
         let (mut notes, mut verdict) = (Vec::new(), None);
         if self.mends() {
-            let repaired = self.mend(&take)?;
-            frames = same_moments(frames, &take, &repaired.take);
-            let kept = KeptRepairs { recorded: &take, repaired: &repaired, joints: &joints, frames: frames.clone() };
-            list_changes(kept)?;
-            notes.extend(repaired.notes.iter().map(|note| note.text.clone()).chain([repaired.verdicts()]));
-            (verdict, take) = (Some(repaired.after.verdict), repaired.take);
+            let mended = self.mend(&take)?;
+            frames = same_moments(frames, &take, &mended.take);
+            list_changes(KeptRepairs { recorded: &take, mended: &mended, joints: &joints, frames: frames.clone() })?;
+            notes.extend(mended.edits.into_iter().map(|edit| edit.note).chain(mended.notes));
+            take = mended.take;
+            let is_whole = frames.len() == take.frame_count();
+            let of_part = || check_frames(&take, frames.clone()).verdict;
+            verdict = mended.reports.map(|[_, after]| if is_whole { after.verdict } else { of_part() });
         }
         joints.apply(&mut take);
         notes.extend(joints.notes);

@@ -2,6 +2,7 @@
 
 use std::ops::{ControlFlow, RangeInclusive};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -14,8 +15,8 @@ use crate::error::{Error, Result};
 use crate::export::{self, Film, GIF_RATES, MP4_RATES, Raster};
 use crate::flags::{self, Flags};
 use crate::limits::MAX_SHEET_TILES;
-use crate::read::{self, Feed, ReadOptions, Source};
-use crate::viewer::{Action, Layer, Layers, PlayOptions, Session, ViewOptions, Viewer};
+use crate::read::{self, Feed, ReadOptions, Source, Update};
+use crate::viewer::{Action, Arrival, Layer, Layers, PlacedTake, ViewOptions, Viewer};
 use crate::write::Output;
 use crate::{interrupt, scene};
 
@@ -131,12 +132,12 @@ fn viewer(
     let read = reading.options()?;
     let mut viewer = match sources {
         [file @ Source::File(_)] if product == Product::Picture && !shows_whole_take(&view) => {
-            start_of_take(file, read, view)?
+            start_of_take(file, read, view, &mut warn)?
         }
         _ => whole_takes(sources, &read, view, &mut warn)?,
     };
     viewer.act(Action::SetSpeed(flags.speed.unwrap_or(1.0)));
-    [viewer.warnings(), &viewer.doubt_texts()].concat().into_iter().for_each(warn);
+    [viewer.alignment_warnings(), viewer.doubt_texts()].concat().into_iter().for_each(warn);
     Ok(viewer)
 }
 
@@ -153,13 +154,23 @@ fn whole_takes(sources: &[Source], read: &ReadOptions, view: ViewOptions, warn: 
 }
 
 /// Reads as far as the frame to show, and leaves the rest of a long file alone.
-fn start_of_take(source: &Source, read: ReadOptions, view: ViewOptions) -> Result<Viewer> {
-    let feeds = vec![(source.clone(), Feed::spawn(source.clone(), read))];
-    // A session waits for a frame only if it is asked for one.
-    let view = ViewOptions { frame: view.frame.or(Some(0)), ..view };
-    let mut session = Session::new(feeds, view, &PlayOptions { check: false, ..PlayOptions::default() });
-    session.wait_until_ready(Duration::MAX)?;
-    session.into_viewer()
+fn start_of_take(source: &Source, read: ReadOptions, view: ViewOptions, warn: impl FnMut(String)) -> Result<Viewer> {
+    let (feed, mut take) = (Feed::spawn(source.clone(), read), None::<PlacedTake>);
+    while !take.as_ref().is_some_and(|take| take.reaches(view.frame.unwrap_or(0))) {
+        let Some(update) = feed.poll() else {
+            std::thread::sleep(Duration::from_millis(1));
+            continue;
+        };
+        match (update, &mut take) {
+            (Update::Start(start), _) => take = Some(PlacedTake::new(start, Arrival::Loading)),
+            (Update::More(batch), Some(take)) => Arc::make_mut(&mut take.recording).append(&batch),
+            (Update::Failed(error), _) => return Err(error),
+            (_, Some(take)) => take.arrival = Arrival::Complete,
+            (_, None) => return Err(Error::new("there are no frames").in_file(source)),
+        }
+    }
+    take.iter().flat_map(|take| open::warnings(&take.recording)).for_each(warn);
+    Viewer::new(take.into_iter().map(|take| Arc::unwrap_or_clone(take.recording)).collect(), view)
 }
 
 /// A picture with neither a HUD nor a timeline is meant for showing, not for judging.

@@ -11,11 +11,11 @@ use crate::api::dataset::is_data_set;
 use crate::api::open::ReadFlags;
 use crate::api::shell;
 use crate::api::view::ViewFlags;
-use crate::api::workspace::Workspace;
+use crate::app::{App, PlayOptions};
 use crate::error::{Error, Result};
 use crate::flags::{self, Flags};
 use crate::read::Source;
-use crate::viewer::{AtEnd, PlayOptions};
+use crate::viewer::AtEnd;
 use crate::write::Output;
 use crate::{terminal, window};
 
@@ -101,32 +101,31 @@ pub fn play(sources: Vec<Source>, args: &Args) -> Result<()> {
         history_s: args.history.unwrap_or(defaults.history_s),
         check: true,
     };
-    let mut workspace = match args.folder(&sources)? {
-        Some(folder) => Workspace::of_folder(folder, args.review.as_deref(), flags, view, play)?,
-        None => Workspace::of_takes(sources.clone(), flags, view, play)?,
+    let mut app = match args.folder(&sources)? {
+        Some(folder) => App::of_folder(folder, args.review.as_deref(), flags, view, play)?,
+        None => App::of_takes(sources.clone(), flags, view, play)?,
     };
     if window::has_display() && !args.terminal {
-        workspace.wait_until_ready(HEAD_START)?;
+        app.wait_until_ready(HEAD_START)?;
         let title = format!("{} - skelplay", print::plain(&sources[0]));
         let opening = window::Opening { title, may_grow: args.viewing.size.is_none(), screenshot };
-        return window::play(workspace, opening, |warning| print::warning(warning));
+        return window::play(app, opening, |warning| print::warning(warning));
     }
-    if let Some(folder) = workspace.folder() {
+    if let Some(folder) = app.folder() {
         let hint = format!("list its bad takes here with: {}", shell::command(["check", &shell::path_word(folder)]));
         return Err(Error::new("a folder is reviewed in a window, which needs a display")
             .in_file(folder.display())
             .hint(hint));
     }
-    let session = workspace.session_mut();
     // A fault in a file is the first thing to report, and is best reported before the terminal is taken over.
-    session.wait_until_ready(if sources.iter().any(Source::is_live) { HEAD_START } else { Duration::MAX })?;
-    session.take_warnings().iter().for_each(print::warning);
+    app.wait_until_ready(if sources.iter().any(Source::is_live) { HEAD_START } else { Duration::MAX })?;
+    app.take_warnings().iter().for_each(print::warning);
     if screenshot.is_some() || !std::io::stdout().is_terminal() {
         return Err(args.nowhere_to_play(&sources));
     }
-    let played = terminal::play(session);
-    session.take_warnings().iter().for_each(print::warning);
-    played.and(workspace.close())
+    let played = terminal::play(&mut app);
+    app.take_warnings().iter().for_each(print::warning);
+    played.and(app.close())
 }
 
 impl Args {

@@ -46,9 +46,9 @@ impl Fingerprint {
         Ok(Self { bytes, checksum: checksum.crc().sum() })
     }
 
-    pub fn append(self, name: &str, mut file: &File) -> io::Result<()> {
-        let line = serde_json::to_string(&Line { version: VERSION, file: name.into(), fingerprint: self })?;
-        file.write_all((line + "\n").as_bytes())
+    pub fn write(self, name: &str, out: &mut Vec<u8>) -> io::Result<()> {
+        serde_json::to_writer(&mut *out, &Line { version: VERSION, file: name.into(), fingerprint: self })?;
+        writeln!(out)
     }
 }
 

@@ -1,17 +1,21 @@
-//! The review file: which takes of a folder are kept, trimmed or rejected. `docs/review.md` describes it.
+//! The review file: which takes are kept, with what options and in which clips. `docs/review.md` describes it.
 
+mod entry;
 mod fingerprints;
+mod journal;
 mod table;
 #[cfg(test)]
 mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use crate::analysis::words;
 use crate::error::{Error, Result};
 use crate::write::Output;
+pub use entry::{Choice, Clip, Entry};
 pub use fingerprints::Fingerprint;
 use fingerprints::Fingerprints;
 pub use table::SIGNATURE;
@@ -19,23 +23,6 @@ use table::Table;
 
 /// The review file's name in its folder, unless the user names another.
 pub const FILE_NAME: &str = "skelplay-review.csv";
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Choice {
-    Keep,
-    Reject,
-}
-
-/// What the reviewer said about one take. The default is a take that nobody has looked at.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Entry {
-    pub choice: Option<Choice>,
-    /// The first frame to keep.
-    pub from: Option<usize>,
-    /// The last frame to keep.
-    pub to: Option<usize>,
-    pub note: String,
-}
 
 /// The decisions about one folder. Several programs may hold the same review, and none loses another's changes.
 #[derive(Debug)]
@@ -46,6 +33,10 @@ pub struct Review {
     spare_path: Option<PathBuf>,
     uses_spare: bool,
     table: Table,
+    /// Where the journal ended at first. A copy of the file that has no revision is taken to be that old.
+    first_revision: u64,
+    /// The takes whose latest changes the file has lost, and that `table` has again.
+    restored: BTreeSet<String>,
     /// From the name in the file to the name that the take has now.
     renames: BTreeMap<String, String>,
     /// The takes whose fingerprints this program has saved, so that typing a note does not save one for each letter.
@@ -71,10 +62,26 @@ impl Review {
     fn with_spare_folder(folder: &Path, file: Option<&Path>, spare_folder: Option<PathBuf>) -> Result<Self> {
         let path = file.map_or_else(|| folder.join(FILE_NAME), Path::to_owned);
         let spare_path = spare_folder.map(|spare| spare.join(spare_name(&path)));
-        let (folder, (uses_spare, table, renames, fingerprinted)) = (folder.to_owned(), Default::default());
-        let mut review = Self { folder, path, spare_path, uses_spare, table, renames, fingerprinted };
+        let (folder, first_revision) = (folder.to_owned(), journal::end(&beside(&path)));
+        let (uses_spare, table, restored, renames, fingerprinted) = Default::default();
+        let mut review =
+            Self { folder, path, spare_path, uses_spare, table, first_revision, restored, renames, fingerprinted };
         review.reload()?;
         Ok(review)
+    }
+
+    /// The review that a take which is opened by itself belongs to: the nearest that names it, or else its folder's.
+    /// `take` is an absolute path.
+    pub fn around(take: &Path) -> Result<Self> {
+        let outer = take.ancestors().skip(2).filter(|folder| folder.join(FILE_NAME).is_file());
+        let own = Self::open(take.parent().unwrap_or(take), None)?;
+        let names_it = |review: &Self| review.entry(take) != Entry::default();
+        let mut others = outer.take_while(|_| !names_it(&own)).filter_map(|folder| Self::open(folder, None).ok());
+        Ok(others.find(names_it).unwrap_or(own))
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     /// The file that holds every decision now.
@@ -85,7 +92,15 @@ impl Review {
     /// What the user must be told while decisions are not in the file that they expect.
     pub fn notice(&self) -> Option<String> {
         let (expected, actual) = (self.path.display(), self.file().display());
-        self.uses_spare.then(|| format!("{expected} cannot be written, so your decisions are saved in {actual}"))
+        let spare = || format!("{expected} cannot be written, so your decisions are saved in {actual}");
+        self.uses_spare.then(spare).or_else(|| self.restoration())
+    }
+
+    /// What the user must be told if the file has lost changes. The next save puts them back into it.
+    pub fn restoration(&self) -> Option<String> {
+        let names = words::list(self.restored.iter().map(String::as_str));
+        let cause = format!("An older copy was saved over {}, perhaps by a spreadsheet", self.path.display());
+        (!self.restored.is_empty()).then(|| format!("{cause}. Your later decisions about {names} were restored."))
     }
 
     /// The take's name in the review file: its path within the folder, with `/`.
@@ -99,22 +114,15 @@ impl Review {
         self.table.entry(&self.name_of(take)).cloned().unwrap_or_default()
     }
 
-    /// Saves one take's entry at once, beside whatever other programs have saved since the last call.
-    pub fn save(&mut self, take: &Path, entry: &Entry) -> Result<()> {
-        let name = self.name_of(take);
-        let Err(error) = self.save_in_place(take, &name, entry) else { return Ok(()) };
-        self.save_in_spare(&name, entry).map_err(|_| error)
+    /// Saves takes' entries at once, beside whatever other programs have saved since the last call.
+    pub fn save(&mut self, entries: &[(PathBuf, Entry)]) -> Result<()> {
+        let Err(error) = self.save_in_place(entries) else { return Ok(()) };
+        self.save_in_spare(entries).map_err(|_| error)
     }
 
     /// Reads what other programs have saved.
     pub fn reload(&mut self) -> Result<()> {
-        let mut table = read(&self.path)?.unwrap_or_default();
-        let spare = self.spare_path.as_deref().map(read).transpose()?.flatten();
-        self.uses_spare = spare.is_some();
-        table.overlay(spare.unwrap_or_default());
-        self.renames.iter().for_each(|(old, new)| table.rename(old, new));
-        self.table = table;
-        Ok(())
+        self.reread().map(drop)
     }
 
     /// Carries each decision over to its take's new name, where the take was renamed or moved within the folder.
@@ -134,40 +142,59 @@ impl Review {
         lost.into_iter().filter_map(with_entry).filter(|(_, entry)| *entry != Entry::default()).collect()
     }
 
-    fn save_in_place(&mut self, take: &Path, name: &str, entry: &Entry) -> Result<()> {
-        let lock = lock(&self.path)?;
-        self.reload()?;
-        self.table.set(name, entry.clone());
-        let mut table = self.table.clone();
-        table.drop_empty_rows();
-        write(&self.path, &table)?;
-        let mut moved: Vec<String> = std::mem::take(&mut self.renames).into_values().collect();
-        if std::mem::take(&mut self.uses_spare)
-            && let Some(spare) = &self.spare_path
-        {
-            moved.extend(read(spare)?.unwrap_or_default().names().map(String::from));
-            fs::remove_file(spare)?;
-        }
-        // The decision is safe by now. Without a fingerprint it only does not follow a later rename.
-        let moved = moved.into_iter().map(|name| (self.folder.join(&name), name));
-        for (take, name) in moved.chain([(take.into(), name.into())]) {
-            if self.fingerprinted.insert(name.clone()) {
-                _ = Fingerprint::of(&take).and_then(|fingerprint| fingerprint.append(&name, &lock));
-            }
-        }
-        Ok(())
+    /// Returns the file's own table, without what waits to be moved into it.
+    fn reread(&mut self) -> Result<Table> {
+        let mut table = read(&self.path)?.unwrap_or_default();
+        let revision = table.revision.unwrap_or(self.first_revision);
+        self.restored = journal::replay(&beside(&self.path), revision, &mut table);
+        let spare = self.spare_path.as_deref().map(read).transpose()?.flatten();
+        self.uses_spare = spare.is_some();
+        self.table = table.clone();
+        self.table.overlay(spare.unwrap_or_default());
+        self.renames.iter().for_each(|(old, new)| self.table.rename(old, new));
+        Ok(table)
     }
 
-    fn save_in_spare(&mut self, name: &str, entry: &Entry) -> Result<()> {
+    fn save_in_place(&mut self, entries: &[(PathBuf, Entry)]) -> Result<()> {
+        let mut lock = lock(&self.path)?;
+        let before = self.reread()?;
+        self.set(entries);
+        let (mut table, mut lines) = (self.table.clone(), Vec::new());
+        table.drop_empty_rows();
+        let mut changed = journal::write(&before, &table, &mut lines)?;
+        changed.retain(|name| !self.fingerprinted.contains(name));
+        for name in &changed {
+            // Without a fingerprint, a decision only does not follow a later rename.
+            _ = Fingerprint::of(&self.folder.join(name)).and_then(|fingerprint| fingerprint.write(name, &mut lines));
+        }
+        table.revision = Some(lock.metadata()?.len() + lines.len() as u64);
+        write(&self.path, &table)?;
+        // The decisions are safe by now.
+        _ = lock.write_all(&lines);
+        self.fingerprinted.extend(changed);
+        self.renames.clear();
+        self.restored.clear();
+        let spare = self.spare_path.as_ref().filter(|_| std::mem::take(&mut self.uses_spare));
+        Ok(spare.map_or(Ok(()), fs::remove_file)?)
+    }
+
+    fn save_in_spare(&mut self, entries: &[(PathBuf, Entry)]) -> Result<()> {
         let path = self.spare_path.clone().ok_or_else(|| Error::new("there is no home folder"))?;
         path.parent().map(fs::create_dir_all).transpose()?;
         let _lock = lock(&path)?;
         self.table.overlay(read(&path)?.unwrap_or_default());
         // An empty row stays, since it withdraws the decision that the other file holds.
-        self.table.set(name, entry.clone());
+        self.set(entries);
         write(&path, &self.table)?;
         self.uses_spare = true;
         Ok(())
+    }
+
+    fn set(&mut self, entries: &[(PathBuf, Entry)]) {
+        for (take, entry) in entries {
+            let name = self.name_of(take);
+            self.table.entry_mut(&name).clone_from(entry);
+        }
     }
 }
 
@@ -193,7 +220,7 @@ fn lock(path: &Path) -> Result<File> {
     locked.map_err(|error| Error::from(error).in_file(path.display()))
 }
 
-/// The hidden file beside a review file, which is its lock and holds the takes' fingerprints.
+/// The hidden file beside a review file, which is its lock and holds its journal and the takes' fingerprints.
 fn beside(path: &Path) -> PathBuf {
     path.with_file_name(format!(".{}.lock", path.file_name().unwrap_or_default().to_string_lossy()))
 }

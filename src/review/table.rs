@@ -5,58 +5,67 @@ use std::io::{self, Read, Write};
 
 use encoding_rs_io::DecodeReaderBytes;
 
-use super::{Choice, Entry};
+use super::{Choice, Clip, Entry};
 use crate::error::{Error, Result};
 use crate::write::{escape_formula, unescape_formula};
 
 /// How a review file begins.
 pub const SIGNATURE: &str = "# skelplay review";
-const VERSION: &str = "1";
-const COLUMNS: [&str; 5] = ["file", "decision", "from", "to", "note"];
+const VERSION: &str = "2";
+/// Stands before the number in the second cell of the first line.
+const REVISION: &str = "revision ";
+const COLUMNS: [&str; 7] = ["file", "decision", "from", "to", "note", "label", "options"];
+/// In a file of version 1, a column that is called `label` or `options` is the user's own.
+const VERSION_1_COLUMNS: usize = 5;
 /// A million takes with a sentence about each.
 const MAX_BYTES: usize = 256 << 20;
 
 #[derive(Debug, Clone, Default)]
 pub struct Table {
+    /// Where the journal ended when skelplay wrote this copy. A file that was typed by hand has none.
+    pub revision: Option<u64>,
     /// The columns that the user added in a spreadsheet.
     added_columns: Vec<String>,
-    rows: BTreeMap<String, Row>,
+    takes: BTreeMap<String, Rows>,
 }
 
-#[derive(Debug, Clone, Default)]
-struct Row {
+/// The rows of one take.
+#[derive(Debug, Clone, Default, PartialEq)]
+struct Rows {
     entry: Entry,
+    /// Those of its first row.
     added_cells: Vec<String>,
 }
 
 impl Table {
     pub fn entry(&self, name: &str) -> Option<&Entry> {
-        self.rows.get(name).map(|row| &row.entry)
+        self.takes.get(name).map(|rows| &rows.entry)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.rows.keys().map(String::as_str)
+        self.takes.keys().map(String::as_str)
     }
 
-    pub fn set(&mut self, name: &str, entry: Entry) {
-        self.rows.entry(name.into()).or_default().entry = entry;
+    pub fn entry_mut(&mut self, name: &str) -> &mut Entry {
+        &mut self.takes.entry(name.into()).or_default().entry
     }
 
     /// Takes over the entries of a later table.
     pub fn overlay(&mut self, later: Self) {
-        later.rows.into_iter().for_each(|(name, row)| self.set(&name, row.entry));
+        later.takes.into_iter().for_each(|(name, rows)| *self.entry_mut(&name) = rows.entry);
     }
 
     pub fn rename(&mut self, old: &str, new: &str) {
-        if !self.rows.contains_key(new)
-            && let Some(row) = self.rows.remove(old)
+        if !self.takes.contains_key(new)
+            && let Some(rows) = self.takes.remove(old)
         {
-            self.rows.insert(new.into(), row);
+            self.takes.insert(new.into(), rows);
         }
     }
 
     pub fn drop_empty_rows(&mut self) {
-        self.rows.retain(|_, row| row.entry != Entry::default() || row.added_cells.iter().any(|cell| !cell.is_empty()));
+        self.takes
+            .retain(|_, rows| rows.entry != Entry::default() || rows.added_cells.iter().any(|cell| !cell.is_empty()));
     }
 
     pub fn read(file: impl Read) -> Result<Self> {
@@ -64,46 +73,98 @@ impl Table {
         if text.trim().is_empty() {
             return Ok(Self::default());
         }
-        let Some((header, rows)) = [b',', b';', b'\t'].into_iter().find_map(|separator| split(&text, separator)) else {
+        let Some((header, mut records)) = [b',', b';', b'\t'].into_iter().find_map(|sign| split(&text, sign)) else {
             let hint = format!("a review file has a row that names its columns: {}", COLUMNS.join(","));
             return Err(Error::new("this is not a review file").hint(hint));
         };
-        let places = COLUMNS.map(|column| header.iter().position(|cell| names_column(cell, column)));
-        let width = rows.iter().map(|(_, cells)| cells.len()).fold(header.len(), usize::max);
+        let (mut table, mut places) =
+            (Self::default(), COLUMNS.map(|column| header.iter().position(|cell| names_column(cell, column))));
+        for (byte, cells) in records.extract_if(.., |(_, cells)| version_of(cells).is_some()) {
+            match version_of(&cells).unwrap_or_default() {
+                "1" => places[VERSION_1_COLUMNS..].fill(None),
+                VERSION => table.revision = cells.iter().find_map(|cell| cell.strip_prefix(REVISION)?.parse().ok()),
+                newer => {
+                    let error = Error::new(format!("this skelplay cannot read review files of version {newer}"));
+                    return Err(error.hint("install a newer one").at_line(line_at(&text, byte)));
+                }
+            }
+        }
+        let width = records.iter().map(|(_, cells)| cells.len()).fold(header.len(), usize::max);
         let is_used = |place: usize| {
-            rows.iter().map(|(_, cells)| cells).chain([&header]).any(|cells| !cell(cells, place).is_empty())
+            records.iter().map(|(_, cells)| cells).chain([&header]).any(|cells| !cell(cells, place).is_empty())
         };
         let added: Vec<usize> = (0..width).filter(|&place| !places.contains(&Some(place)) && is_used(place)).collect();
         let added_cells = |cells: &csv::StringRecord| added.iter().map(|&place| cell(cells, place).into()).collect();
-
-        let mut table = Self { added_columns: added_cells(&header), rows: BTreeMap::new() };
-        for (byte, cells) in &rows {
-            let row = parse(cells, places).map_err(|error| error.at_line(line_at(&text, *byte)))?;
-            let Some((name, entry)) = row else { continue };
-            if table.entry(&name).is_some_and(|earlier| *earlier != entry) {
-                let error = Error::new(format!("{name} has two rows that differ")).hint("delete one of them");
-                return Err(error.at_line(line_at(&text, *byte)));
-            }
-            table.rows.insert(name, Row { entry, added_cells: added_cells(cells) });
+        table.added_columns = added_cells(&header);
+        for (byte, cells) in &records {
+            let known = places.map(|place| place.map_or("", |place| cell(cells, place)));
+            table.add_row(known, added_cells(cells)).map_err(|error| error.at_line(line_at(&text, *byte)))?;
         }
+        table.takes.values_mut().for_each(|rows| rows.entry.drop_idle_clip());
         Ok(table)
     }
 
+    /// Sorting in a spreadsheet can put any row of a take first, so its decision and options may stand in any.
+    fn add_row(&mut self, cells: [&str; 7], added_cells: Vec<String>) -> Result<()> {
+        let [name, choice, from, to, note, label, options] = cells;
+        if name.trim().is_empty() {
+            return Ok(());
+        }
+        let name = name.replace('\\', "/").trim_start_matches("./").to_owned();
+        let (choice, from, to, options) = (decision(choice)?, frame(from)?, frame(to)?, options.trim());
+        if let Some((from, to)) = from.zip(to).filter(|(from, to)| from > to) {
+            return Err(Error::new(format!("the trim starts at frame {from}, after its end at frame {to}")));
+        }
+        let differing = |what| Error::new(format!("{name} has two rows with different {what}"));
+        let Rows { entry, added_cells: first_cells } = self.takes.entry(name.clone()).or_default();
+        if entry.choice.zip(choice).is_some_and(|(first, own)| first != own) {
+            return Err(differing("decisions").hint("delete the row that should not be exported"));
+        }
+        match entry.options.as_str() {
+            "" => entry.options = options.into(),
+            first if options.is_empty() || options == first => {}
+            _ => return Err(differing("options").hint("give a take's options in its first row alone")),
+        }
+        entry.choice = entry.choice.or(choice);
+        let mut clip = Clip { from, to, label: label.trim().into(), ..Clip::default() };
+        if entry.clips.is_empty() {
+            (entry.note, *first_cells) = (note.into(), added_cells);
+        } else if entry.clips.contains(&clip) && entry.note == note {
+            return Ok(());
+        } else if !note.is_empty() || added_cells.iter().any(|cell| !cell.is_empty()) {
+            clip.remarks = [vec![note.into()], added_cells].concat();
+        }
+        entry.clips.push(clip);
+        Ok(())
+    }
+
     pub fn write(&self, out: &mut dyn Write) -> Result<()> {
-        writeln!(out, "{SIGNATURE} {VERSION}")?;
-        let mut table = csv::WriterBuilder::new().flexible(true).from_writer(out);
+        let revision = self.revision.map(|revision| format!(",{REVISION}{revision}")).unwrap_or_default();
+        writeln!(out, "{SIGNATURE} {VERSION}{revision}")?;
+        let mut table = csv::WriterBuilder::new().flexible(true).comment(Some(b'#')).from_writer(out);
         let header = COLUMNS.into_iter().chain(self.added_columns.iter().map(String::as_str));
         table.write_record(header.map(escape_formula)).map_err(io::Error::from)?;
-        for (name, Row { entry, added_cells }) in &self.rows {
+        for (name, Rows { entry, added_cells }) in &self.takes {
             let choice = entry.choice.map_or("", |choice| if choice == Choice::Keep { "keep" } else { "reject" });
-            let [from, to] =
-                [entry.from, entry.to].map(|frame| frame.map(|frame| frame.to_string()).unwrap_or_default());
-            let added = (0..self.added_columns.len()).map(|index| added_cells.get(index).map_or("", String::as_str));
-            let cells = [name, choice, &from, &to, &entry.note].into_iter().chain(added);
-            table.write_record(cells.map(escape_formula)).map_err(io::Error::from)?;
+            let mut options = entry.options.as_str();
+            let mut of_take = [std::slice::from_ref(&entry.note), added_cells].concat();
+            for clip in entry.exported_clips() {
+                let [from, to] = [clip.from, clip.to].map(|end| end.map(|end| end.to_string()).unwrap_or_default());
+                let remarks = merged([&std::mem::take(&mut of_take), &clip.remarks], 1 + self.added_columns.len());
+                let cells = [name.as_str(), choice, &from, &to, &remarks[0], &clip.label, std::mem::take(&mut options)];
+                let cells = cells.into_iter().chain(remarks[1..].iter().map(String::as_str));
+                table.write_record(cells.map(escape_formula)).map_err(io::Error::from)?;
+            }
         }
         Ok(table.flush()?)
     }
+}
+
+/// A clip's row becomes its take's first when the clips before it are removed, and then holds the remarks of both.
+fn merged(rows: [&Vec<String>; 2], width: usize) -> Vec<String> {
+    let of_column =
+        |column| rows.iter().filter_map(move |row| row.get(column).filter(|cell: &&String| !cell.is_empty()));
+    (0..width).map(|column: usize| Vec::from_iter(of_column(column).map(String::as_str)).join("; ")).collect()
 }
 
 fn text_of(file: impl Read) -> Result<String> {
@@ -119,14 +180,14 @@ fn text_of(file: impl Read) -> Result<String> {
 }
 
 /// Each row with the byte at which it starts.
-type Rows = Vec<(usize, csv::StringRecord)>;
+type Records = Vec<(usize, csv::StringRecord)>;
 
 /// The header and the other rows, if this separator gives a header. Sorting in a spreadsheet can put it anywhere.
-fn split(text: &str, separator: u8) -> Option<(csv::StringRecord, Rows)> {
+fn split(text: &str, separator: u8) -> Option<(csv::StringRecord, Records)> {
     let reader =
         csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
     let placed = |cells: csv::StringRecord| (cells.position().map_or(0, |position| position.byte() as usize), cells);
-    let mut rows: Rows = reader.into_records().flatten().map(placed).collect();
+    let mut rows: Records = reader.into_records().flatten().map(placed).collect();
     let is_header = |cells: &csv::StringRecord| {
         COLUMNS[..2].iter().all(|column| cells.iter().any(|cell| names_column(cell, column)))
     };
@@ -134,34 +195,20 @@ fn split(text: &str, separator: u8) -> Option<(csv::StringRecord, Rows)> {
     Some((rows.remove(header).1, rows))
 }
 
-/// None for a row that is about no take.
-fn parse(cells: &csv::StringRecord, places: [Option<usize>; 5]) -> Result<Option<(String, Entry)>> {
-    if let Some(version) = cells.iter().find(|cell| !cell.is_empty()).and_then(|first| first.strip_prefix(SIGNATURE)) {
-        let newer = || {
-            Error::new(format!("this skelplay cannot read review files of version{version}"))
-                .hint("install a newer one")
-        };
-        return if version.trim() == VERSION { Ok(None) } else { Err(newer()) };
-    }
-    let [name, choice, from, to, note] = places.map(|place| place.map_or("", |place| cell(cells, place)));
-    if name.trim().is_empty() {
-        return Ok(None);
-    }
-    let choice = match choice.trim().to_lowercase().as_str() {
-        "" => None,
-        "keep" | "kept" => Some(Choice::Keep),
-        "reject" | "rejected" => Some(Choice::Reject),
+/// What follows the signature, if this is the row that has it.
+fn version_of(cells: &csv::StringRecord) -> Option<&str> {
+    cells.iter().find(|cell| !cell.is_empty())?.strip_prefix(SIGNATURE).map(str::trim)
+}
+
+fn decision(text: &str) -> Result<Option<Choice>> {
+    match text.trim().to_lowercase().as_str() {
+        "" => Ok(None),
+        "keep" | "kept" => Ok(Some(Choice::Keep)),
+        "reject" | "rejected" => Ok(Some(Choice::Reject)),
         _ => {
-            return Err(Error::new(format!("\"{choice}\" is no decision"))
-                .hint("write keep or reject, or leave the cell empty"));
+            Err(Error::new(format!("\"{text}\" is no decision")).hint("write keep or reject, or leave the cell empty"))
         }
-    };
-    let (from, to) = (frame(from)?, frame(to)?);
-    if let Some((from, to)) = from.zip(to).filter(|(from, to)| from > to) {
-        return Err(Error::new(format!("the trim starts at frame {from}, after its end at frame {to}")));
     }
-    let name = name.replace('\\', "/");
-    Ok(Some((name.trim_start_matches("./").into(), Entry { choice, from, to, note: note.into() })))
 }
 
 fn frame(text: &str) -> Result<Option<usize>> {

@@ -23,7 +23,7 @@ impl Takes {
     }
 
     fn save(&self, name: &str, entry: &Entry) {
-        self.open().unwrap().save(&self.path(name), entry).unwrap();
+        self.open().unwrap().save(&[(self.path(name), entry.clone())]).unwrap();
     }
 
     fn entry(&self, name: &str) -> Entry {
@@ -36,7 +36,11 @@ impl Takes {
 }
 
 fn kept() -> Entry {
-    Entry { choice: Some(Choice::Keep), from: Some(30), to: Some(210), note: String::new() }
+    Entry { choice: Some(Choice::Keep), clips: vec![clip(30, 210, "")], ..Entry::default() }
+}
+
+fn clip(from: usize, to: usize, label: &str) -> Clip {
+    Clip { from: Some(from), to: Some(to), label: label.into(), ..Clip::default() }
 }
 
 fn rejected(note: &str) -> Entry {
@@ -50,8 +54,10 @@ fn the_file_has_a_row_for_each_decision_and_none_for_one_that_was_undone() {
     takes.save("a.csv", &rejected("sensor was moved"));
     takes.save("b.csv", &kept());
     takes.save("b.csv", &Entry::default());
-    let rows = "a.csv,reject,,,sensor was moved\nday1/c.csv,keep,30,210,\n";
-    assert_eq!(takes.text(), format!("# skelplay review 1\nfile,decision,from,to,note\n{rows}"));
+    let (text, rows) = (takes.text(), "a.csv,reject,,,sensor was moved,,\nday1/c.csv,keep,30,210,,,\n");
+    let (first_line, rest) = text.split_once('\n').unwrap();
+    assert!(first_line.starts_with("# skelplay review 2,revision "));
+    assert_eq!(rest, format!("file,decision,from,to,note,label,options\n{rows}"));
 }
 
 #[test]
@@ -71,7 +77,7 @@ fn two_windows_keep_each_others_decisions() {
         for window in 0..2 {
             let (takes, mut review) = (&takes, takes.open().unwrap());
             let name = move |take| takes.path(&format!("{window}-{take}.csv"));
-            scope.spawn(move || (0..20).for_each(|take| review.save(&name(take), &kept()).unwrap()));
+            scope.spawn(move || (0..20).for_each(|take| review.save(&[(name(take), kept())]).unwrap()));
         }
     });
     assert_eq!(takes.text().matches(",keep,").count(), 40);
@@ -84,7 +90,11 @@ fn a_spreadsheets_edits_are_read_and_its_columns_kept() {
     fs::write(takes.path(FILE_NAME), saved).unwrap();
     assert_eq!(takes.entry("day1/c.csv"), kept());
     takes.save("a.csv", &rejected(""));
-    assert!(takes.text().ends_with("note,Judge\na.csv,reject,,,,\nday1/c.csv,keep,30,210,,Zoë\n"), "{}", takes.text());
+    assert!(
+        takes.text().ends_with("options,Judge\na.csv,reject,,,,,,\nday1/c.csv,keep,30,210,,,,Zoë\n"),
+        "{}",
+        takes.text()
+    );
 }
 
 #[test]
@@ -95,7 +105,7 @@ fn a_row_that_cannot_be_understood_is_an_error_with_its_line() {
         ("b.csv,keep,1.000,,", "\"1.000\" is no frame number"),
         ("b.csv,keep,9,3,", "the trim starts at frame 9"),
         ("a.csv,reject,,,", "a.csv has two rows"),
-        ("# skelplay review 2", "this skelplay cannot read review files of version 2"),
+        ("# skelplay review 3", "this skelplay cannot read review files of version 3"),
     ] {
         fs::write(takes.path(FILE_NAME), format!("file,decision,from,to,note\r\na.csv,keep,,,\r\n\r\n{row}")).unwrap();
         let error = takes.open().unwrap_err().to_string();
@@ -147,6 +157,89 @@ fn a_decision_follows_a_renamed_take_and_outlives_a_missing_one() {
     let present = ["day1/new.csv", "other.csv"].map(|name| takes.path(name));
     assert_eq!(review.follow_renames(present.iter().map(PathBuf::as_path)), [("b.csv".into(), rejected("gone"))]);
     assert_eq!(present.each_ref().map(|take| review.entry(take)), [kept(), Entry::default()]);
-    review.save(&present[1], &rejected("")).unwrap();
-    assert!(takes.text().ends_with("b.csv,reject,,,gone\nday1/new.csv,keep,30,210,\nother.csv,reject,,,\n"));
+    review.save(&[(present[1].clone(), rejected(""))]).unwrap();
+    assert!(takes.text().ends_with("b.csv,reject,,,gone,,\nday1/new.csv,keep,30,210,,,\nother.csv,reject,,,,,\n"));
+}
+
+#[test]
+fn clips_are_rows_and_the_first_holds_the_options() {
+    let (takes, options) = (Takes::new(), "--fps 60 --swap KneeLeft,KneeRight@120-180");
+    let clips = vec![clip(30, 210, "first squat"), clip(260, 400, "second squat")];
+    let entry = Entry { clips, options: options.into(), ..kept() };
+    takes.save("a.csv", &entry);
+    assert_eq!(takes.entry("a.csv"), entry);
+    let text = takes.text();
+    let rows = Vec::from_iter(text.lines());
+    assert!(rows[2].starts_with("a.csv,keep,30,210,,first squat,") && rows[2].contains(options), "{text}");
+    assert_eq!(rows[3], "a.csv,keep,260,400,,second squat,");
+
+    fs::write(takes.path(FILE_NAME), [rows[0], rows[3], rows[1], rows[2]].join("\n")).unwrap();
+    assert_eq!(takes.entry("a.csv").options, options);
+}
+
+#[test]
+fn what_was_typed_beside_a_clip_stays_with_it() {
+    let takes = Takes::new();
+    let rows = "file,decision,from,to,note,label,Judge\na.csv,keep,0,9,fine,one,Al\na.csv,,20,29,slow,two,Bo\n";
+    fs::write(takes.path(FILE_NAME), rows).unwrap();
+    takes.save("b.csv", &rejected(""));
+    assert!(takes.text().contains("a.csv,keep,0,9,fine,one,,Al\na.csv,keep,20,29,slow,two,,Bo\n"));
+    let mut entry = takes.entry("a.csv");
+    entry.clips.remove(0);
+    takes.save("a.csv", &entry);
+    assert!(takes.text().contains("a.csv,keep,20,29,fine; slow,two,,Al; Bo\n"), "{}", takes.text());
+}
+
+#[test]
+fn a_users_own_label_column_in_version_1_names_no_clip() {
+    let takes = Takes::new();
+    let rows = "# skelplay review 1\nfile,decision,from,to,note,label\na.csv,keep,30,210,,walking\n";
+    fs::write(takes.path(FILE_NAME), rows).unwrap();
+    takes.save("b.csv", &rejected(""));
+    assert!(takes.entry("a.csv") == kept() && takes.text().contains("a.csv,keep,30,210,,,,walking\n"));
+}
+
+#[test]
+fn an_older_copy_from_a_spreadsheet_brings_its_edits_and_loses_no_later_decision() {
+    let takes = Takes::new();
+    takes.save("a.csv", &rejected("dark"));
+    let older = takes.text().replace("dark", "too dark");
+    takes.save("a.csv", &Entry { note: "dark".into(), ..kept() });
+    takes.save("b.csv", &rejected(""));
+    for _each_time_that_it_is_saved in 0..2 {
+        fs::write(takes.path(FILE_NAME), &older).unwrap();
+        let mut review = takes.open().unwrap();
+        assert!(review.notice().unwrap().contains("a.csv and b.csv were restored"));
+        review.save(&[]).unwrap();
+        assert!(takes.text().ends_with("a.csv,keep,30,210,too dark,,\nb.csv,reject,,,,,\n"), "{}", takes.text());
+        assert_eq!(takes.open().unwrap().notice(), None);
+    }
+}
+
+#[test]
+fn an_older_copy_of_version_1_loses_no_decision_of_an_open_window() {
+    let (takes, older) = (Takes::new(), "# skelplay review 1\nfile,decision\na.csv,keep\n");
+    fs::write(takes.path(FILE_NAME), older).unwrap();
+    let mut review = takes.open().unwrap();
+    review.save(&[(takes.path("b.csv"), kept())]).unwrap();
+    fs::write(takes.path(FILE_NAME), older).unwrap();
+    review.reload().unwrap();
+    assert!(review.entry(&takes.path("b.csv")) == kept() && review.notice().is_some());
+}
+
+#[test]
+fn a_row_that_is_deleted_from_the_latest_copy_stays_deleted() {
+    let takes = Takes::new();
+    takes.save("b.csv", &rejected(""));
+    fs::write(takes.path(FILE_NAME), takes.text().replace("b.csv,reject,,,,,\n", "")).unwrap();
+    assert_eq!((takes.entry("b.csv"), takes.open().unwrap().notice()), (Entry::default(), None));
+}
+
+#[test]
+fn a_take_by_itself_belongs_to_the_review_that_names_it() {
+    let takes = Takes::new();
+    let file_of = |name| Review::around(&takes.path(name)).unwrap().file().to_owned();
+    assert_eq!(file_of("day1/c.csv"), takes.path("day1").join(FILE_NAME));
+    takes.save("day1/c.csv", &kept());
+    assert_eq!(file_of("day1/c.csv"), takes.path(FILE_NAME));
 }

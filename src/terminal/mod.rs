@@ -12,9 +12,10 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 
+use crate::app::App;
 use crate::error::{Error, Result};
 use crate::scene::{self, Palette};
-use crate::viewer::{Session, Viewer};
+use crate::viewer::Viewer;
 use cells::Row;
 use events::Input;
 use picture::CELL_PIXELS;
@@ -25,49 +26,49 @@ const REDRAW_INTERVAL: Duration = Duration::from_millis(30);
 /// Columns and rows for a terminal that does not know its size, such as a serial line.
 const USUAL_SIZE: (u16, u16) = (80, 24);
 
-/// Plays until the user quits. Warnings stay in the session, to be printed once the terminal is given back.
-pub fn play(session: &mut Session) -> Result<()> {
+/// Plays until the user quits. Warnings stay in the app, to be printed once the terminal is given back.
+pub fn play(app: &mut App) -> Result<()> {
     let mut screen = Screen::open().map_err(|error| {
         Error::new(format!("cannot use the terminal: {}", Error::from(error)))
             .hint("draw to a file with `skelplay render`")
     })?;
     let input = Input::listen()?;
-    resize(session, crossterm::terminal::size().unwrap_or(USUAL_SIZE));
+    resize(app, crossterm::terminal::size().unwrap_or(USUAL_SIZE));
     let mut updated = Instant::now();
     let mut next_redraw = Instant::now();
     let mut is_stale = false;
-    while !session.has_quit() {
-        is_stale |= session.take_redraw() || screen.is_unknown();
+    while !app.has_quit() {
+        is_stale |= app.take_redraw() || screen.is_unknown();
         if is_stale && Instant::now() >= next_redraw {
             next_redraw = Instant::now() + REDRAW_INTERVAL;
-            screen.show(rows(session.viewer()))?;
+            screen.show(rows(app.viewer()))?;
             is_stale = false;
         }
-        let wait = if is_stale { Some(next_redraw.saturating_duration_since(Instant::now())) } else { session.rest() };
+        let wait = if is_stale { Some(next_redraw.saturating_duration_since(Instant::now())) } else { app.rest() };
         let event = input.next(wait)?;
         let now = Instant::now();
-        session.update(now - updated)?;
+        app.update(now - updated)?;
         updated = now;
         match event {
             // A terminal in raw mode passes Ctrl-C on as a key.
             Some(Event::Key(key)) if is_control(key, 'c') => break,
-            Some(event) => handle(event, session, &mut screen),
+            Some(event) => handle(event, app, &mut screen),
             None => {}
         }
     }
     Ok(())
 }
 
-fn handle(event: Event, session: &mut Session, screen: &mut Screen) {
+fn handle(event: Event, app: &mut App, screen: &mut Screen) {
     match event {
         Event::Key(key) if is_control(key, 'l') => screen.forget(),
         Event::Resize(columns, rows) => {
-            resize(session, (columns, rows));
+            resize(app, (columns, rows));
             screen.forget();
         }
         other => {
             if let Some(event) = events::translate(other) {
-                session.handle(event);
+                app.handle(event);
             }
         }
     }
@@ -77,9 +78,9 @@ fn is_control(key: KeyEvent, letter: char) -> bool {
     key.modifiers == KeyModifiers::CONTROL && key.code == KeyCode::Char(letter)
 }
 
-fn resize(session: &mut Session, size: (u16, u16)) {
+fn resize(app: &mut App, size: (u16, u16)) {
     let [width, height] = pixels(size);
-    session.resize(width, height, 1.0);
+    app.resize(width, height, 1.0);
 }
 
 fn pixels(size: (u16, u16)) -> [u32; 2] {

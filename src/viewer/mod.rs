@@ -1,6 +1,7 @@
 //! The player with no window: everything that decides what a frame shows.
 //!
-//! The state is private to this folder. Others read it through [`Viewer`]'s methods, and change it with an [`Action`].
+//! The state is private to this folder. Others read it through [`Viewer`]'s methods. A user changes it with an
+//! [`Action`], and `app` hands it takes and time.
 
 mod camera;
 mod geometry;
@@ -8,9 +9,8 @@ mod hud;
 mod input;
 mod inspect;
 mod options;
-mod review;
 mod room;
-mod session;
+mod selection;
 mod state;
 mod takes;
 #[cfg(test)]
@@ -22,13 +22,16 @@ mod time;
 pub use camera::{FOV_RANGE, Framing, Lens, Spot};
 pub use geometry::{Rect, at_height, circle, mean, sides};
 pub use hud::{clock_text, short, with_units_attached};
-pub use input::{Action, Button, Event, KEYS, Key, MOUSE, Modifiers, ReviewAction, key_of};
+pub use input::{
+    Action, Button, ClipAction, Event, Gestures, KEYS, Key, MOUSE, Modifiers, Request, ReviewAction, key_of,
+};
 pub(crate) use input::{common_button, common_key};
-pub use inspect::{Curve, Inspector, JointId, Quantity};
+pub use inspect::{Curve, Inspector, JointId, Quantity, Trace};
 pub use options::{Layer, Layers, Theme, View, ViewOptions};
-pub use review::{Order, Rating, Row, TakeList};
 pub use room::Room;
-pub use session::{Job, PlayOptions, Session, poll_for};
 pub use state::{Viewer, pixels_per_point};
-pub use takes::{Actor, BodyId, ChartRow, Fault, FaultChart, Mark, PlacedTake, RepairPreview, is_local};
-pub use time::{AtEnd, Direction, Transport, Trim};
+pub use takes::{
+    Actor, Arrival, BodyId, ChartRow, Fault, FaultChart, Findings, Mark, PlacedTake, RepairPreview, alignments,
+    is_local,
+};
+pub use time::{AtEnd, Clock, Direction, Transport};

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::camera::{Camera, DEFAULT_FOV};
 use super::takes::{self, Arrival};
 use super::time::Clock;
-use super::{Action, Actor, BodyId, Framing, Inspector, Layer, Layers, PlacedTake, Transport, ViewOptions};
+use super::{Action, Actor, BodyId, Framing, Inspector, JointId, Layer, Layers, PlacedTake, Transport, ViewOptions};
 use crate::error::Error;
 use crate::model::Space;
 
@@ -38,8 +38,10 @@ pub struct Viewer {
     /// The height of the floor, once somebody has been seen.
     pub(super) floor: Option<f32>,
     pub(super) framing: Framing,
-    /// Doubts that are still to be printed.
-    pub(super) warnings: Vec<String>,
+    /// The joints that an edit would apply to.
+    pub(super) selection: Vec<JointId>,
+    /// Whether a click on a joint selects it, and does not pause.
+    pub(super) is_selecting: bool,
     /// Why inputs stopped early or never began. The other takes play on.
     pub(super) failures: Vec<Error>,
     /// The part of the timeline that the bar is zoomed to.
@@ -55,10 +57,10 @@ pub fn pixels_per_point(pixels: Vec2, density: f32) -> f32 {
 
 impl Viewer {
     /// A viewer with nothing to show yet.
-    pub(super) fn waiting(options: ViewOptions) -> Self {
+    pub fn waiting(options: ViewOptions, clock: Clock) -> Self {
         Self {
             takes: Vec::new(),
-            clock: Clock::default(),
+            clock,
             camera: Camera::new(DEFAULT_FOV),
             camera_choices: Vec::new(),
             layers: options.layers,
@@ -70,13 +72,28 @@ impl Viewer {
             notice: None,
             floor: None,
             framing: Framing::default(),
-            warnings: Vec::new(),
+            selection: Vec::new(),
+            is_selecting: false,
             failures: Vec::new(),
             zoomed: None,
             pixels: Vec2::from(options.size.map(|side| side.max(1) as f32)),
             density: 1.0,
             options,
         }
+    }
+
+    /// A viewer for other takes, with the layers, camera, size and speed that the user has chosen in this one.
+    pub fn successor(&self, paused: bool) -> Self {
+        let Self { layers, is_selecting, pixels, density, .. } = *self;
+        let clock = Clock { speed: self.clock.speed, looping: self.clock.looping, paused, ..Clock::default() };
+        let (camera_choices, carried_joint) = (self.camera_choices.clone(), self.joint_to_carry());
+        let fresh = Self::waiting(ViewOptions { inspect: None, layers, ..self.options.clone() }, clock);
+        Self { camera_choices, carried_joint, is_selecting, pixels, density, ..fresh }
+    }
+
+    /// For frames and findings that arrive. Call `takes_changed` after adding frames.
+    pub fn takes_mut(&mut self) -> &mut [PlacedTake] {
+        &mut self.takes
     }
 
     pub fn takes(&self) -> &[PlacedTake] {
@@ -127,8 +144,12 @@ impl Viewer {
         self.framing
     }
 
-    pub fn warnings(&self) -> &[String] {
-        &self.warnings
+    pub fn failures(&self) -> &[Error] {
+        &self.failures
+    }
+
+    pub fn add_failure(&mut self, error: Error) {
+        self.failures.push(error);
     }
 
     /// The same view without the HUD and the help, for a back end that writes those itself.
@@ -212,7 +233,11 @@ impl Viewer {
         self.takes.iter().any(|take| take.arrival == arrival)
     }
 
-    pub(super) fn say(&mut self, notice: &str) {
+    pub fn say(&mut self, notice: &str) {
         self.notice = Some(notice.to_owned());
+    }
+
+    pub fn clear_notice(&mut self) {
+        self.notice = None;
     }
 }

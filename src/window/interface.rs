@@ -13,7 +13,7 @@ use macroquad::miniquad::window::{clipboard_get, clipboard_set, set_mouse_cursor
 use super::events::Input;
 use super::panel_mesh::PanelPainter;
 use super::panels::Panels;
-use crate::api::workspace::Workspace;
+use crate::app::{App, Command};
 use crate::error::Result;
 use crate::viewer::{Button, Event, Key, Modifiers};
 
@@ -28,6 +28,8 @@ pub struct Interface {
     pixels: Vec2,
     scale: f32,
     pointer: Pos2,
+    /// The keys that are held for a click.
+    held: egui::Modifiers,
     cursor: CursorIcon,
     /// What the panels have still to be told, and what they have drawn that is still to be painted.
     events: Vec<egui::Event>,
@@ -36,9 +38,9 @@ pub struct Interface {
 }
 
 impl Interface {
-    pub fn new(workspace: &Workspace) -> Result<Self> {
-        let (panels, painter) = (Panels::new(workspace.viewer().options().theme), PanelPainter::new()?);
-        let (pointer, events, output, rest) = Default::default();
+    pub fn new(app: &App) -> Result<Self> {
+        let (panels, painter) = (Panels::new(app.viewer().options().theme), PanelPainter::new()?);
+        let (pointer, held, events, output, rest) = Default::default();
         Ok(Self {
             panels,
             painter,
@@ -46,6 +48,7 @@ impl Interface {
             pixels: Vec2::ONE,
             scale: 1.0,
             pointer,
+            held,
             cursor: CursorIcon::Default,
             events,
             output,
@@ -58,7 +61,7 @@ impl Interface {
         self.rest
     }
 
-    pub fn handle(&mut self, input: Input, workspace: &mut Workspace) {
+    pub fn handle(&mut self, input: Input, app: &mut App) {
         let event = match input {
             Input::Event(event) => event,
             Input::Text(letter) => {
@@ -68,8 +71,11 @@ impl Interface {
         if let Event::PointerAt(at) | Event::ButtonDown(_, at) | Event::ButtonUp(_, at) = event {
             self.pointer = (at / self.scale).to_array().into();
         }
-        let (is_captured, is_over_scene) =
-            (workspace.viewer().mouse_captured(), self.panels.leaves_to_scene(self.pointer));
+        self.note_modifiers(event);
+        if matches!(event, Event::KeyDown { key: Key::Escape, repeat, .. } if repeat || self.close_something(app)) {
+            return;
+        }
+        let (is_captured, is_over_scene) = (app.viewer().mouse_captured(), self.panels.leaves_to_scene(self.pointer));
         let (for_scene, for_panels) = match event {
             _ if is_captured => (true, matches!(event, Event::ButtonUp(..))),
             Event::KeyDown { key, .. } => (!self.panels.wants_key(key), self.panels.wants_key(key)),
@@ -77,22 +83,22 @@ impl Interface {
             _ => (true, true),
         };
         if for_scene {
-            workspace.handle(from_corner(event, self.panels.scene().min, self.scale));
+            app.handle(from_corner(event, self.panels.scene().min, self.scale));
         }
         if for_panels {
-            self.events.extend(for_egui(event, self.pointer));
+            self.events.extend(for_egui(event, self.pointer, self.held));
             // In one pass, the panels would see only the last of a burst of clicks.
             if matches!(event, Event::ButtonDown(..) | Event::ButtonUp(..) | Event::KeyDown { .. }) {
-                self.run(workspace);
+                self.run(app);
             }
         }
     }
 
     /// Lays the panels out, and returns what they leave for the scene, in points.
-    pub fn lay_out(&mut self, workspace: &mut Workspace, pixels: Vec2, scale: f32) -> Rect {
+    pub fn lay_out(&mut self, app: &mut App, pixels: Vec2, scale: f32) -> Rect {
         (self.pixels, self.scale) = (pixels, scale);
-        if self.run(workspace) {
-            self.run(workspace);
+        if self.run(app) {
+            self.run(app);
         }
         self.panels.scene()
     }
@@ -105,13 +111,32 @@ impl Interface {
         self.painter.paint(self.panels.context(), std::mem::take(&mut self.output));
     }
 
+    fn note_modifiers(&mut self, event: Event) {
+        let (held, is_down) = (self.held, matches!(event, Event::KeyDown { .. }));
+        match event {
+            Event::KeyDown { key: Key::Shift, .. } | Event::KeyUp(Key::Shift) => self.held.shift = is_down,
+            Event::KeyDown { key: Key::Control, .. } | Event::KeyUp(Key::Control) => self.held.command = is_down,
+            Event::FocusLost => self.held = egui::Modifiers::NONE,
+            _ => {}
+        }
+        self.events.extend((held != self.held).then_some(egui::Event::ModifiersChanged(self.held)));
+    }
+
+    /// Esc closes a message, and then a panel, before it quits. A dialog, the help and a captured mouse come first.
+    fn close_something(&mut self, app: &mut App) -> bool {
+        if self.panels.wants_text() || app.viewer().shows_help() || app.viewer().mouse_captured() {
+            return false;
+        }
+        app.message().map(|_| app.run(Command::Tell(None))).is_some() || self.panels.close_one()
+    }
+
     /// Returns whether the panels sent commands, so that what they drew is out of date.
-    fn run(&mut self, workspace: &mut Workspace) -> bool {
+    fn run(&mut self, app: &mut App) -> bool {
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, (self.pixels / self.scale).to_array().into()));
         let (time, events) = (Some(self.opened.elapsed().as_secs_f64()), std::mem::take(&mut self.events));
         let mut input = RawInput { screen_rect, time, events, ..RawInput::default() };
         input.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point = Some(self.scale);
-        let (mut output, commands) = self.panels.run(input, workspace);
+        let (mut output, commands) = self.panels.run(input, app);
         for command in output.platform_output.commands.drain(..) {
             if let OutputCommand::CopyText(text) = command {
                 clipboard_set(&text);
@@ -124,7 +149,7 @@ impl Interface {
             .find(|&delay| delay != Duration::MAX);
         self.output.append(output);
         let has_commands = !commands.is_empty();
-        commands.into_iter().for_each(|command| workspace.run(command));
+        commands.into_iter().for_each(|command| app.run(command));
         has_commands
     }
 }
@@ -156,8 +181,7 @@ fn from_corner(event: Event, corner: Pos2, scale: f32) -> Event {
     }
 }
 
-fn for_egui(event: Event, pos: Pos2) -> Option<egui::Event> {
-    let modifiers = egui::Modifiers::NONE;
+fn for_egui(event: Event, pos: Pos2, modifiers: egui::Modifiers) -> Option<egui::Event> {
     let primary = |pressed| egui::Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers };
     let key_event = |key: Key, pressed, modifiers| {
         Some(egui::Event::Key {

@@ -18,7 +18,7 @@ use std::rc::Rc;
 use macroquad::conf::{Conf, UpdateTrigger};
 use macroquad::miniquad::conf::{Conf as WindowConf, LinuxBackend, Platform};
 
-use crate::api::workspace::Workspace;
+use crate::app::App;
 use crate::error::{Error, Result};
 use crate::write::Output;
 #[cfg(feature = "internals")]
@@ -43,9 +43,9 @@ pub struct Opening {
 }
 
 /// Plays until the user quits, or until the screenshot has been saved.
-pub fn play(workspace: Workspace, opening: Opening, warn: fn(&str)) -> Result<()> {
+pub fn play(app: App, opening: Opening, warn: fn(&str)) -> Result<()> {
     let Opening { title, may_grow, screenshot } = opening;
-    let conf = configuration(title, workspace.viewer().options().size);
+    let conf = configuration(title, app.viewer().options().size);
     let outcome = Rc::new(RefCell::new(None));
     // The library reports a missing display or OpenGL library by panicking, so panics are quiet until it is open.
     let usual_hook = panic::take_hook();
@@ -54,7 +54,7 @@ pub fn play(workspace: Workspace, opening: Opening, warn: fn(&str)) -> Result<()
     let frames = async move {
         panic::set_hook(usual_hook);
         shared.replace(Some(Ok(())));
-        let player = Player::new(workspace, warn);
+        let player = Player::new(app, warn);
         let played = match screenshot {
             Some(output) => player.save_first_frame(output),
             None => player.play(may_grow).await,

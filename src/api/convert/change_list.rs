@@ -1,12 +1,12 @@
-//! The file of `--changes`: one row for each sample that a repair invented or moved.
+//! The file of `--changes`: one row for each sample that an edit or a repair invented, moved or erased.
 
 use std::io::{self, Write};
 use std::path::Path;
 
 use super::names::resolved;
+use crate::analysis::edit::Operation;
 use crate::api::dataset::CHANGES_SIGNATURE;
-use crate::api::recipe::KeptRepairs;
-use crate::api::repair::{Repair, Repaired};
+use crate::api::recipe::{KeptRepairs, Mended};
 use crate::error::{Error, Result};
 use crate::write::{Output, seconds, spreadsheet_text, table};
 
@@ -46,8 +46,8 @@ impl ChangeList {
 
 /// Lists the joints and frames that are kept, under the names and numbers that they get.
 pub fn write_rows(file: &str, repairs: &KeptRepairs, out: &mut dyn Write) -> Result<()> {
-    let KeptRepairs { recorded, repaired, joints: kept, frames } = repairs;
-    let (Repaired { take, changes, .. }, file) = (repaired, spreadsheet_text(file));
+    let KeptRepairs { recorded, mended, joints: kept, frames } = repairs;
+    let (Mended { take, changes, .. }, file) = (mended, spreadsheet_text(file));
     let mut rows = table(out);
     for kept in &kept.bodies {
         let (index, body) = (kept.body, &take.bodies[kept.body]);
@@ -56,13 +56,14 @@ pub fn write_rows(file: &str, repairs: &KeptRepairs, out: &mut dyn Write) -> Res
         for frame in body.frames().filter(|frame| frames.contains(frame)) {
             let (number, time) = ((frame - frames.start).to_string(), seconds(take.times()[frame]));
             for &(joint, ref name) in &joints {
-                let repairs: Vec<&str> = changes.repairs_at(index, frame, joint).map(Repair::name).collect();
+                let repairs: Vec<&str> = mended.causes_at(index, frame, joint).collect();
                 let was = changes.recorded_frame(frame).and_then(|frame| recorded.bodies[index].point(frame, joint));
                 let is = body.point(frame, joint);
-                if repairs.is_empty() || was.or(is).is_none() {
+                if repairs.is_empty() || was == is {
                     continue;
                 }
-                let change = if changes.is_invented(index, frame, joint) { "invented" } else { "moved" };
+                let is_invented = changes.is_invented(index, frame, joint) || repairs.contains(&Operation::Fill.name());
+                let change = is.map_or("erased", |_| if is_invented { "invented" } else { "moved" });
                 let origin_shift = (take.reading.origin - recorded.reading.origin).as_vec3();
                 let distance = was.zip(is).map(|(was, is)| format!("{:.6}", was.distance(is + origin_shift)));
                 let (repairs, distance) = (repairs.join(" "), distance.unwrap_or_default());

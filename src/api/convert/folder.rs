@@ -8,18 +8,20 @@ use std::path::{Path, PathBuf};
 use tempfile::SpooledTempFile;
 
 use super::ledger::Ledger;
-use super::names::{output_names, resolved};
+use super::names::{clip_names, key, output_names, resolved};
 use super::{ChangeList, ConvertOptions, Converted, save_take};
+use crate::analysis::edit::EditFlags;
 use crate::analysis::words::count;
 use crate::api::dataset::{self, Found};
 use crate::api::recipe::Recipe;
 use crate::api::relative::RelativeNames;
+use crate::api::reviewed;
 use crate::api::save::{Destination, Format};
 use crate::error::{Error, Result};
 use crate::flags::Flags;
 use crate::model::Verdict;
 use crate::read::Source;
-use crate::review::{self, Choice, Entry, Review};
+use crate::review::{self, Choice, Review};
 
 /// Bytes of one take's changes that wait in memory for their turn. More go to a temporary file.
 const CHANGES_IN_MEMORY: usize = 1 << 20;
@@ -103,15 +105,26 @@ impl<'a> FolderJob<'a> {
         let mut review = Review::open_existing(self.folder, file)?;
         self.reviewed = self.items.iter().map(|item| item.found.path.clone()).collect();
         let lost = review.follow_renames(self.reviewed.iter().map(PathBuf::as_path));
-        let (mut rejected, mut undecided) = (0, 0);
-        self.items.retain_mut(|item| {
-            let Entry { choice, from, to, .. } = review.entry(&item.found.path);
-            item.recipe = Recipe::of_frames(from, to);
-            rejected += usize::from(choice == Some(Choice::Reject));
-            undecided += usize::from(choice.is_none());
-            choice == Some(Choice::Keep)
-        });
-        let kept = count(self.items.len(), "take");
+        let mut taken = self.items.iter().map(|item| key(&item.output)).collect();
+        let [mut kept, mut rejected, mut undecided] = [0; 3];
+        for Item { found, output, .. } in std::mem::take(&mut self.items) {
+            let entry = review.entry(&found.path);
+            match entry.choice {
+                Some(Choice::Keep) => kept += 1,
+                Some(Choice::Reject) => rejected += 1,
+                None => undecided += 1,
+            }
+            if entry.choice == Some(Choice::Keep) {
+                let place = format!("{}, the options of {}", file.display(), review.name_of(&found.path));
+                let recipe = reviewed::recipe_of(&entry.options, self.folder).map_err(|error| error.in_file(place))?;
+                self.inputs.extend(recipe.reading.files().iter().map(|file| resolved(file)));
+                let clips = entry.exported_clips();
+                for (output, clip) in clip_names(&output, clips, &mut taken).into_iter().zip(clips) {
+                    self.items.push(Item { found: found.clone(), output, recipe: reviewed::for_clip(&recipe, clip) });
+                }
+            }
+        }
+        let kept = count(kept, "take");
         self.notes.extend(review.notice());
         self.notes.push(format!("The review keeps {kept}, rejects {rejected} and leaves {undecided} undecided."));
         for (name, _) in lost.into_iter().filter(|(_, entry)| entry.choice == Some(Choice::Keep)) {
@@ -183,7 +196,9 @@ impl<'a> FolderJob<'a> {
             files.push(file.to_owned());
             ledger.claim(file, self.options.save.force)
         })?;
-        let (source, recipe) = (Source::File(path.clone()), recipe.or(&self.options.recipe));
+        let (source, common) = (Source::File(path.clone()), &self.options.recipe);
+        let edits = EditFlags([&common.edits.0[..], &recipe.edits.0].concat());
+        let recipe = Recipe { edits, ..recipe.or(common) };
         let name = RelativeNames::within(self.folder).apply(&source.to_string());
         let converted =
             save_take(&source, &recipe, destination, changes.zip(Some(&*name)), |text| warnings.push(text))?;

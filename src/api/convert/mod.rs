@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use change_list::ChangeList;
 pub use folder::{FolderJob, TakeOutcome};
+pub use names::clip_names;
 use serde::{Deserialize, Serialize};
 
 use super::recipe::Recipe;

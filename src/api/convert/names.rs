@@ -4,10 +4,14 @@ use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use crate::review::Clip;
+
+/// Letters of a label that a file's name keeps, so that the name stays within any disk's limit.
+const MAX_LABEL_LETTERS: usize = 40;
+
 /// One name for each take, and no two alike even on a disk that ignores letter case. Takes that differ only in their
 /// extension keep it: `a.csv` and `a.c3d` become `a.csv.trc` and `a.c3d.trc`.
 pub fn output_names(takes: &[&Path], extension: &str) -> Vec<PathBuf> {
-    let key = |name: &Path| name.to_string_lossy().to_lowercase();
     let plain = |take: &Path| {
         let is_compressed = take.extension().is_some_and(|last| last.eq_ignore_ascii_case("gz"));
         if is_compressed { take.with_extension("") } else { take.to_owned() }.with_extension(extension)
@@ -29,6 +33,32 @@ pub fn output_names(takes: &[&Path], extension: &str) -> Vec<PathBuf> {
     takes.iter().map(name_of).collect()
 }
 
+/// `s01.csv` becomes `s01-LABEL.csv` for each clip, or `s01-NUMBER.csv`. A mere trim keeps the take's name, and no
+/// other clip gets one that is `taken`.
+pub fn clip_names(whole: &Path, clips: &[Clip], taken: &mut HashSet<String>) -> Vec<PathBuf> {
+    let name_of = |(index, clip): (usize, &Clip)| {
+        let words =
+            clip.label.split(|sign: char| !sign.is_alphanumeric() && sign != '_').filter(|word| !word.is_empty());
+        let label = String::from_iter(Vec::from_iter(words).join("-").chars().take(MAX_LABEL_LETTERS));
+        if label.is_empty() && clips.len() == 1 {
+            return whole.to_owned();
+        }
+        let label = if label.is_empty() { (index + 1).to_string() } else { label };
+        let numbered = |number: usize| {
+            let mut name = whole.file_stem().unwrap_or_default().to_owned();
+            name.push(if number == 1 { format!("-{label}") } else { format!("-{label}-{number}") });
+            whole.with_file_name(name).with_added_extension(whole.extension().unwrap_or_default())
+        };
+        (1..).map(numbered).find(|name| taken.insert(key(name))).expect("the numbers never run out")
+    };
+    clips.iter().enumerate().map(name_of).collect()
+}
+
+/// The same for names that a disk which ignores letter case takes for one.
+pub fn key(name: &Path) -> String {
+    name.to_string_lossy().to_lowercase()
+}
+
 /// One spelling for all paths to a file, which need not exist yet.
 pub fn resolved(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
@@ -45,5 +75,14 @@ mod tests {
         let takes = ["a.csv", "a.c3d", "a.csv.npy", "b.csv.gz", "C.csv", "c.csv", "day/a.csv"].map(Path::new);
         let names = ["a.csv-2.trc", "a.c3d.trc", "a.csv.trc", "b.trc", "C.csv.trc", "c.csv-2.trc", "day/a.trc"];
         assert_eq!(output_names(&takes, "trc"), names.map(PathBuf::from));
+    }
+
+    #[test]
+    fn a_clip_is_named_safely_and_like_no_other_file() {
+        let clips =
+            ["../two", "Two", "", "b", "squat 1.5"].map(|label| Clip { label: label.into(), ..Clip::default() });
+        let names = ["d/a-two.trc", "d/a-Two-2.trc", "d/a-3.trc", "d/a-b-2.trc", "d/a-squat-1-5.trc"];
+        let mut taken = HashSet::from(["d/a-b.trc".to_owned()]);
+        assert_eq!(clip_names(Path::new("d/a.trc"), &clips, &mut taken), names.map(PathBuf::from));
     }
 }

@@ -3,7 +3,7 @@
 mod numbers;
 
 use crate::analysis::words::count;
-use crate::model::{Severity, Space, Topic, Unit, Up, Verdict};
+use crate::model::{Severity, Space, Unit, Up, Verdict};
 use crate::viewer::takes::Arrival;
 use crate::viewer::{BodyId, PlacedTake, Viewer};
 pub use numbers::{clock_text, measure, short, with_units_attached};
@@ -15,7 +15,7 @@ impl Viewer {
     pub fn position_text(&self) -> String {
         let Some(take) = self.lead() else { return String::new() };
         let frames = format!("{} / {}", self.frame_text(take), take.forgotten + take.last_frame());
-        let times = format!("{} / {}", clock_text(self.shown_span().start, 2), clock_text(self.timeline().end, 2));
+        let times = format!("{} / {}", self.time_text(self.shown_span().start), self.time_text(self.timeline().end));
         let mut parts = vec![frames, times, format!("{} fps", short(take.recording.reading.fps))];
         parts.extend(self.video_frame().map(|frame| format!("video frame {frame}")));
         parts.join(SEPARATOR)
@@ -24,7 +24,16 @@ impl Viewer {
     /// Such as `frame 96 · 0:03.20`.
     pub fn brief_position_text(&self) -> String {
         let Some(take) = self.lead() else { return String::new() };
-        [self.frame_text(take), clock_text(self.shown_span().start, 2)].join(SEPARATOR)
+        [self.frame_text(take), self.time_text(self.shown_span().start)].join(SEPARATOR)
+    }
+
+    /// What the clock on show reads at the timeline's start. A lab's file has a clock of its own.
+    pub fn clock_start(&self) -> f64 {
+        self.takes.first().map_or(0.0, |take| take.recording.clock_start())
+    }
+
+    fn time_text(&self, time: f64) -> String {
+        clock_text(self.clock_start() + time, 2)
     }
 
     fn frame_text(&self, take: &PlacedTake) -> String {
@@ -115,9 +124,8 @@ impl Viewer {
             let of_take = if self.takes.len() > 1 { format!(" of {}", take.title()) } else { String::new() };
             for doubt in take.recording.reading.doubts() {
                 let (topic, flag, value) = (doubt.topic.description(), doubt.topic.name(), &doubt.value);
-                let has_buttons = !matches!(doubt.topic, Topic::Select | Topic::Layout);
-                let by_mouse = if has_buttons { ", or choose under Reading in the window" } else { "" };
-                sentences.push(format!("Unsure of the {topic}{of_take}; showing {value}. Give --{flag}{by_mouse}."));
+                let advice = format!("Give --{flag}, or choose under Reading in the window");
+                sentences.push(format!("Unsure of the {topic}{of_take}; showing {value}. {advice}."));
             }
         }
         sentences.extend(self.footage().iter().flat_map(|(footage, _)| footage.doubts.clone()));

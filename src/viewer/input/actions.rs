@@ -2,7 +2,7 @@
 
 use crate::viewer::camera::CameraMove;
 use crate::viewer::time::Direction;
-use crate::viewer::{JointId, Layer, Trim, View, Viewer};
+use crate::viewer::{JointId, Layer, View, Viewer};
 
 /// How long a motion lasts whose key has no release, about the time between a terminal's repeats.
 const TAP_S: f32 = 0.08;
@@ -21,7 +21,8 @@ pub enum Action {
     LoopIn,
     LoopOut,
     ClearRange,
-    SetTrim(Trim),
+    /// The first and the last frame of the loop range.
+    SetRange([usize; 2]),
     ToggleLoop,
     /// Pauses at a time on the timeline.
     PauseAt(f64),
@@ -45,6 +46,11 @@ pub enum Action {
     NextQuantity,
     Inspect(Option<JointId>),
     LookAt(JointId),
+    /// Adds a joint to the selection, or takes it out.
+    Select(JointId, bool),
+    ClearSelection,
+    /// Whether a click on a joint selects it.
+    SetSelecting(bool),
     ToggleHidden(usize),
     ToggleSideBySide,
     Review(ReviewAction),
@@ -53,13 +59,25 @@ pub enum Action {
     Escape,
 }
 
-/// A step in the review of a folder.
+/// A decision about a take, or a step through a folder's.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ReviewAction {
     Keep,
     Reject,
     Undo,
+    Redo,
     Go(Direction),
+    Clip(ClipAction),
+}
+
+/// A change to the parts of a take that are exported.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ClipAction {
+    StartHere,
+    EndHere,
+    SplitHere,
+    AddRange,
+    CutOutRange,
 }
 
 /// What only the viewer's host can do.
@@ -88,6 +106,9 @@ impl Action {
         match self {
             Self::Step(direction) => Self::StepSecond(direction),
             Self::NextFinding => Self::PreviousFinding,
+            Self::LoopIn => Self::Review(ReviewAction::Clip(ClipAction::StartHere)),
+            Self::LoopOut => Self::Review(ReviewAction::Clip(ClipAction::EndHere)),
+            Self::Review(ReviewAction::Undo) => Self::Review(ReviewAction::Redo),
             Self::Move(movement) => Self::MoveFast(movement),
             same => same,
         }
@@ -114,7 +135,7 @@ impl Viewer {
             Action::LoopIn => self.clock.set_loop_in(self.shown_span().start),
             Action::LoopOut => self.clock.set_loop_out(self.shown_span().end),
             Action::ClearRange => self.clock.clear_range(),
-            Action::SetTrim(trim) => self.set_trim(trim),
+            Action::SetRange(frames) => self.set_range(frames),
             Action::PauseAt(time) => self.pause_on_frame_at(time),
             Action::ZoomTimeline(notches, about) => self.zoom_timeline(notches, about.unwrap_or(self.clock.time)),
             Action::WholeTimeline => self.zoomed = None,
@@ -142,6 +163,9 @@ impl Viewer {
             },
             Action::Inspect(joint) => self.inspect(joint),
             Action::LookAt(joint) => self.look_at(joint),
+            Action::Select(joint, is_selected) => self.select(joint, is_selected),
+            Action::ClearSelection => self.selection.clear(),
+            Action::SetSelecting(is_selecting) => self.is_selecting = is_selecting,
             Action::ToggleHidden(take) => self.toggle_hidden(take),
             Action::ToggleSideBySide => self.toggle_side_by_side(),
             Action::Review(action) => return Some(Request::Review(action)),

@@ -64,7 +64,7 @@ const TIME: &[Binding] = &[
     ),
     bind(&[(Key::Up, Action::Faster), (Key::Down, Action::Slower)], "faster, slower"),
     bind(&[(Key::Home, Action::GoToStart), (Key::End, Action::GoToEnd)], "start, end or live edge"),
-    bind(&[on('[', Action::LoopIn), on(']', Action::LoopOut)], "loop from here, to here"),
+    bind(&[on('[', Action::LoopIn), on(']', Action::LoopOut)], "loop from, to here (Shift: trim)"),
     bind(&[(Key::Backspace, Action::ClearRange)], "clear the loop range"),
     bind(&[on('r', Action::ToggleLoop)], "loop on or off"),
     bind(&[on('n', Action::NextFinding)], "next fault (Shift: previous)"),
@@ -111,7 +111,7 @@ const SHOW: &[Binding] = &[
     bind(&[on('.', Action::NextQuantity)], "next quantity to plot"),
     bind(&[on('h', Action::ToggleHelp)], "help"),
     bind(&[(Key::F12, Action::SavePicture)], "save a PNG"),
-    bind(&[(Key::Escape, Action::Escape)], "close help, free the mouse, quit"),
+    bind(&[(Key::Escape, Action::Escape)], "close a panel, or quit"),
 ];
 
 const REVIEW: &[Binding] = &[
@@ -124,7 +124,10 @@ const REVIEW: &[Binding] = &[
         ],
         "previous, next take",
     ),
-    bind(&[(Key::Chord('z'), Action::Review(ReviewAction::Undo))], "undo a decision"),
+    bind(
+        &[(Key::Chord('z'), Action::Review(ReviewAction::Undo)), (Key::Chord('y'), Action::Review(ReviewAction::Redo))],
+        "undo, redo",
+    ),
 ];
 
 pub const KEYS: [Group; 4] = [
@@ -135,13 +138,14 @@ pub const KEYS: [Group; 4] = [
 ];
 
 /// What the gestures do.
-pub const MOUSE: [(&str, &str); 6] = [
+pub const MOUSE: [(&str, &str); 7] = [
     ("Click", "pause or play"),
     ("Drag", "orbit, or look around"),
     ("Right drag", "pan (or middle, or Shift)"),
     ("Wheel", "zoom"),
     ("Right click", "inspect a joint"),
     ("Timeline", "drag to scrub, wheel to zoom"),
+    ("Plot", "drag to select frames"),
 ];
 
 #[cfg(test)]

@@ -39,6 +39,8 @@ enum Grip {
     Scrub,
     /// An end of the loop range, which follows the playhead by this action.
     LoopEnd(Action),
+    /// On the plot, or with Shift on the timeline: a drag from this frame sets the loop range.
+    Range(usize),
 }
 
 impl Gestures {
@@ -75,7 +77,7 @@ impl Gestures {
     }
 
     pub fn is_scrubbing(&self) -> bool {
-        self.press.is_some_and(|press| matches!(press.grip, Grip::Scrub | Grip::LoopEnd(_)))
+        self.press.is_some_and(|press| matches!(press.grip, Grip::Scrub | Grip::LoopEnd(_) | Grip::Range(_)))
     }
 
     /// Whether moving the mouse changes the picture.
@@ -135,6 +137,9 @@ impl Gestures {
                 .map_or(Grip::Scrub, |(_, set)| Grip::LoopEnd(set));
             if grip == Grip::Scrub {
                 viewer.seek(bar.time_at(at.x));
+                if self.shift || at.y < bar.bar.min.y {
+                    grip = Grip::Range(viewer.recorded_frame(viewer.clock.time));
+                }
             }
         }
         self.press = Some(Press { button, start: at, grip });
@@ -173,7 +178,12 @@ impl Gestures {
                 scrub(at, viewer);
                 viewer.act(set);
             }
-            Grip::LoopEnd(_) => {}
+            Grip::Range(first) if at.distance(press.start) >= CLICK_TRAVEL => {
+                scrub(at, viewer);
+                let last = viewer.recorded_frame(viewer.clock.time);
+                viewer.set_range([first.min(last), first.max(last)]);
+            }
+            Grip::LoopEnd(_) | Grip::Range(_) => {}
         }
     }
 }
@@ -187,6 +197,9 @@ fn scrub(at: Vec2, viewer: &mut Viewer) {
 fn click(button: Button, at: Vec2, viewer: &mut Viewer) {
     match button {
         Button::Left if viewer.shows_help => viewer.shows_help = false,
+        Button::Left if let Some(joint) = viewer.joint_at(at).filter(|_| viewer.is_selecting) => {
+            viewer.select(joint, !viewer.selection.contains(&joint));
+        }
         Button::Left => _ = viewer.act(Action::TogglePause),
         Button::Right => {
             let aim = if viewer.mouse_captured { viewer.lens().centre } else { at };

@@ -48,6 +48,11 @@ impl Quantity {
         }
     }
 
+    /// What is plotted when this is: the three coordinates go together.
+    pub fn plotted_with(self) -> Vec<Self> {
+        if matches!(self, Self::X | Self::Y | Self::Z) { vec![Self::X, Self::Y, Self::Z] } else { vec![self] }
+    }
+
     pub fn format(self, value: f32, in_metres: bool) -> String {
         let number = measure(value);
         match self {

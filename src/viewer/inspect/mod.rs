@@ -8,7 +8,8 @@ use std::ops::Range;
 use glam::Vec2;
 
 use crate::error::{Error, Result};
-use crate::model::{Joint, Skeleton};
+use crate::model::{Joint, Recording, Skeleton};
+use crate::viewer::takes::elapsed_span;
 use crate::viewer::{Actor, BodyId, PlacedTake, Viewer};
 use meter::JointMeter;
 pub use meter::Quantity;
@@ -18,7 +19,7 @@ const PICK_RADIUS: f32 = 24.0;
 /// A plot keeps the extremes of at most this many runs of frames, so drawing it costs the same for any take.
 const MAX_BUCKETS: usize = 600;
 /// A zoomed plot of up to this many frames is measured afresh for each redraw, so that it gains detail.
-const MOST_ZOOMED_FRAMES: usize = 16_384;
+const MAX_ZOOMED_FRAMES: usize = 16_384;
 /// Joints that an error lists.
 const LISTED_JOINTS: usize = 40;
 
@@ -41,6 +42,14 @@ pub struct JointId {
 pub struct Curve {
     pub of: JointId,
     meter: JointMeter,
+    /// One for each plotted quantity. Those of the take as recorded come first, if it is shown mended.
+    pub traces: Vec<Trace>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Trace {
+    pub quantity: Quantity,
+    pub is_recorded: bool,
     /// `None` where the joint is missing throughout.
     pub buckets: Vec<Option<Bucket>>,
 }
@@ -103,12 +112,12 @@ impl Inspector {
 
     /// Plots the next quantity that the selected joint has.
     pub(in crate::viewer) fn plot_next_quantity(&mut self, takes: &[PlacedTake]) {
-        let all = self.quantities().to_vec();
+        let all = Vec::from_iter(self.quantities().iter().copied().filter(|own| *own == own.plotted_with()[0]));
         let now = all.iter().position(|&quantity| quantity == self.quantity).unwrap_or(0);
         for &quantity in all.iter().cycle().skip(now + 1).take(all.len()) {
             self.quantity = quantity;
             self.refresh(takes);
-            if self.values().is_some() {
+            if self.values(quantity).is_some() {
                 break;
             }
         }
@@ -133,8 +142,9 @@ impl Inspector {
     }
 
     /// The lowest and highest value plotted.
-    pub fn values(&self) -> Option<Range<f32>> {
-        let buckets = self.curves.iter().flat_map(|curve| &curve.buckets).flatten();
+    pub fn values(&self, quantity: Quantity) -> Option<Range<f32>> {
+        let traces = self.curves.iter().flat_map(|curve| &curve.traces).filter(|trace| trace.quantity == quantity);
+        let buckets = traces.flat_map(|trace| &trace.buckets).flatten();
         buckets.map(|bucket| bucket.low..bucket.high).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
     }
 }
@@ -149,37 +159,56 @@ impl Curve {
     fn new(of: JointId, quantity: Quantity, takes: &[PlacedTake]) -> Self {
         let take = &takes[of.body.take];
         let body = &take.recording.bodies[of.body.body];
-        let curve = Self { of, buckets: Vec::new(), meter: JointMeter::new(take, body, of.joint) };
-        Self { buckets: curve.measure(quantity, take, body.frames()), ..curve }
+        let mut curve = Self { of, traces: Vec::new(), meter: JointMeter::new(take, body, of.joint) };
+        for is_recorded in [true, false].into_iter().skip(usize::from(take.original.is_none())) {
+            for &quantity in &quantity.plotted_with() {
+                let trace = Trace { quantity, is_recorded, buckets: Vec::new() };
+                let frames = trace.recording(take).bodies[of.body.body].frames();
+                curve.traces.push(Trace { buckets: curve.measure(&trace, take, frames), ..trace });
+            }
+        }
+        curve
     }
 
-    /// The buckets that cover a stretch of the timeline, and perhaps more.
-    pub fn buckets_for(
+    /// The buckets of one of its traces that cover a stretch of the timeline, and perhaps more.
+    pub fn buckets_for<'a>(
         &self,
         span: &Range<f64>,
-        quantity: Quantity,
+        trace: &'a Trace,
         takes: &[PlacedTake],
-    ) -> Cow<'_, [Option<Bucket>]> {
+    ) -> Cow<'a, [Option<Bucket>]> {
         let take = &takes[self.of.body.take];
-        let all = take.recording.bodies[self.of.body.body].frames();
-        let frames = take.nearest_frame(span.start).max(all.start)..(take.nearest_frame(span.end) + 2).min(all.end);
-        if frames.len() <= MOST_ZOOMED_FRAMES && bucket_frames(&frames) < bucket_frames(&all) {
-            Cow::Owned(self.measure(quantity, take, frames))
+        let [first, last] = [span.start, span.end].map(|time| trace.recording(take).frame_at(time - take.offset_s));
+        let all = trace.recording(take).bodies[self.of.body.body].frames();
+        let frames = first.max(all.start)..(last + 2).min(all.end);
+        if frames.len() <= MAX_ZOOMED_FRAMES && bucket_frames(&frames) < bucket_frames(&all) {
+            Cow::Owned(self.measure(trace, take, frames))
         } else {
-            Cow::Borrowed(&self.buckets)
+            Cow::Borrowed(&trace.buckets)
         }
     }
 
-    fn measure(&self, quantity: Quantity, take: &PlacedTake, frames: Range<usize>) -> Vec<Option<Bucket>> {
-        let (id, recording, run) = (self.of.body, &*take.recording, bucket_frames(&frames));
-        let read = |frame| self.meter.read(quantity, &Actor { id, recording, body: &recording.bodies[id.body], frame });
+    fn measure(&self, trace: &Trace, take: &PlacedTake, frames: Range<usize>) -> Vec<Option<Bucket>> {
+        let (id, recording, run) = (self.of.body, trace.recording(take), bucket_frames(&frames));
+        let read =
+            |frame| self.meter.read(trace.quantity, &Actor { id, recording, body: &recording.bodies[id.body], frame });
         let bucket = |first: usize| {
             let mut values = (first..frames.end.min(first + run)).filter_map(read);
             let start = values.next()?;
             let (low, high) = values.fold((start, start), |(low, high), value| (low.min(value), high.max(value)));
-            Some(Bucket { time: take.frame_span(first + run / 2).start, low, high })
+            Some(Bucket {
+                time: take.on_timeline(&elapsed_span(recording, first + run / 2..first + run)).start,
+                low,
+                high,
+            })
         };
         frames.clone().step_by(run).map(bucket).collect()
+    }
+}
+
+impl Trace {
+    fn recording<'a>(&self, take: &'a PlacedTake) -> &'a Recording {
+        if self.is_recorded { take.unrepaired() } else { &take.recording }
     }
 }
 

@@ -33,6 +33,8 @@ pub struct PlacedTake {
     pub original: Option<Arc<Recording>>,
     /// The body, frame and joint of each point that a repair singled out.
     repaired_points: Arc<HashSet<[usize; 3]>>,
+    /// The elapsed time of each part that is exported. With none, the whole take is.
+    pub clips: Vec<Range<f64>>,
     pub hidden: bool,
     /// How far its points have been moved to stand beside the other takes.
     pub shift: Vec3,
@@ -72,6 +74,7 @@ impl PlacedTake {
             findings: None,
             original: None,
             repaired_points: Arc::default(),
+            clips: Vec::new(),
             hidden: false,
             shift: Vec3::ZERO,
         }

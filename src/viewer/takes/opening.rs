@@ -6,12 +6,19 @@ use super::Arrival;
 use crate::analysis::align::{AlignOptions, Alignment, align};
 use crate::error::{Error, Result};
 use crate::model::Recording;
-use crate::viewer::{Inspector, PlacedTake, ViewOptions, Viewer, camera};
+use crate::viewer::{Clock, Inspector, PlacedTake, ViewOptions, Viewer, camera};
+
+impl PlacedTake {
+    /// Whether enough has arrived to show a frame. The camera looks a little past it.
+    pub fn reaches(&self, frame: usize) -> bool {
+        self.arrival == Arrival::Complete || self.frame_span(frame).start + 2.0 * camera::SMOOTHING_S < self.span().end
+    }
+}
 
 impl Viewer {
     /// Shows takes that are fully read, aligned first if the options ask for it.
     pub fn new(recordings: Vec<Recording>, options: ViewOptions) -> Result<Self> {
-        let mut viewer = Self::waiting(options);
+        let mut viewer = Self::waiting(options, Clock::default());
         viewer.open(recordings.into_iter().map(|recording| PlacedTake::new(recording, Arrival::Complete)).collect())?;
         if viewer.options.align {
             viewer.apply_alignments(alignments(&viewer.takes, viewer.options.warp)?);
@@ -20,8 +27,9 @@ impl Viewer {
     }
 
     /// Starts afresh with these takes, at the frame and with the joint that the options name.
-    pub(in crate::viewer) fn open(&mut self, takes: Vec<PlacedTake>) -> Result<()> {
-        self.takes = takes;
+    pub fn open(&mut self, takes: Vec<PlacedTake>) -> Result<()> {
+        (self.takes, self.notice, self.selection) = (takes, None, Vec::new());
+        let starts_live = self.options.frame.is_none() && !self.clock.paused && self.has_take(Arrival::Live);
         self.clock.clear_range();
         let frame = self.options.frame.take().unwrap_or(0);
         if let Some(take) = self.takes.first().filter(|take| frame > take.last_frame()) {
@@ -34,26 +42,40 @@ impl Viewer {
             self.inspector = Inspector::named(&name, &self.takes).ok();
         }
         self.set_stage();
+        self.clock.at_live_edge = starts_live;
+        Ok(())
+    }
+
+    /// Replaces a take whose file was truncated.
+    pub fn restart(&mut self, index: usize, take: PlacedTake) -> Result<()> {
+        let mut takes = std::mem::take(&mut self.takes);
+        takes[index] = take;
+        self.open(takes)?;
+        self.clock.join_live_edge();
+        self.say("The file was truncated: starting afresh");
         Ok(())
     }
 
     /// Lays each take after the first on it.
-    pub(in crate::viewer) fn apply_alignments(&mut self, alignments: Vec<Alignment>) {
+    pub fn apply_alignments(&mut self, alignments: Vec<Alignment>) {
         self.notice = None;
         for (take, alignment) in self.takes.iter_mut().skip(1).zip(alignments) {
             alignment.apply(Arc::make_mut(&mut take.recording));
             take.offset_s = alignment.offset_s;
-            for doubt in &alignment.warnings {
-                self.warnings.push(format!("{}: {doubt}", take.recording.name));
-            }
             take.alignment_doubts = alignment.warnings;
         }
         self.set_stage();
         self.takes_changed();
     }
 
+    /// The doubts about the alignment, each with its file.
+    pub fn alignment_warnings(&self) -> Vec<String> {
+        let doubts = self.takes.iter().flat_map(|take| take.alignment_doubts.iter().map(move |doubt| (take, doubt)));
+        doubts.map(|(take, doubt)| format!("{}: {doubt}", take.recording.name)).collect()
+    }
+
     /// Brings what is derived from the takes up to date.
-    pub(in crate::viewer) fn takes_changed(&mut self) {
+    pub fn takes_changed(&mut self) {
         if self.floor.is_none() {
             self.set_stage();
         }

@@ -4,7 +4,6 @@ mod framing;
 mod inspecting;
 mod keys;
 mod mouse;
-mod sessions;
 
 use glam::Vec2;
 

@@ -1,6 +1,7 @@
 //! The timeline: the playback clock, going to a moment, and the bar that does both by mouse.
 
 mod clock;
+mod playing;
 mod range;
 mod seeking;
 mod transport;

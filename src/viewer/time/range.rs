@@ -33,15 +33,13 @@ impl Viewer {
         [from.filter(|&frame| frame > 0), to.filter(|&frame| frame < last)]
     }
 
-    /// Sets the loop range to frames of the first take, and goes to its start.
-    pub(in crate::viewer) fn set_trim(&mut self, [from, to]: Trim) {
-        let Some(take) = self.takes.first() else { return };
-        let span = |frame: usize| take.on_timeline(&elapsed_span(take.unrepaired(), frame..frame.saturating_add(1)));
-        (self.clock.loop_in, self.clock.loop_out) =
-            (from.map(|frame| span(frame).start), to.map(|frame| span(frame).end));
-        let range = self.clock.range(&self.timeline());
-        if !range.contains(&self.clock.time) {
-            self.seek(range.start);
+    /// Sets the loop range to frames of the lead take, and goes to its start unless the playhead is within it.
+    pub(in crate::viewer) fn set_range(&mut self, [first, last]: [usize; 2]) {
+        let Some(take) = self.lead() else { return };
+        let span = take.on_timeline(&elapsed_span(take.unrepaired(), first..last.saturating_add(1)));
+        (self.clock.loop_in, self.clock.loop_out) = (Some(span.start), Some(span.end));
+        if !span.contains(&self.clock.time) {
+            self.seek(span.start);
         }
     }
 
@@ -59,7 +57,7 @@ impl Viewer {
     }
 
     /// Turns the page of a zoomed bar when the playhead has left it.
-    pub(in crate::viewer) fn keep_playhead_on_bar(&mut self) {
+    pub fn keep_playhead_on_bar(&mut self) {
         let shown = self.visible_timeline();
         if !(shown.start..=shown.end).contains(&self.clock.time) {
             self.show_timeline_from(self.clock.time - SLIDE_PER_NOTCH * length(&shown));

@@ -9,14 +9,14 @@ use super::style::colour;
 use super::{Pass, scroll_area, widgets};
 use crate::api::dataset::is_data_set;
 use crate::api::save::Format;
-use crate::api::workspace::{Command, Workspace};
+use crate::app::{App, Command, recent};
 use crate::read::has_recording_name;
 
 /// Sizes are in points.
 const ROW_HEIGHT: f32 = 23.0;
 const WIDTH: f32 = 520.0;
 /// What the dialog needs besides its list.
-const CONTROLS_HEIGHT: f32 = 340.0;
+const CONTROLS_HEIGHT: f32 = 330.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -36,12 +36,16 @@ pub struct Browser {
     /// Of what is to be written, without the format's extension.
     name: String,
     format: Format,
+    /// What an export would do.
+    summary: Vec<String>,
+    /// Whether `entries` are the recent files, under their whole paths.
+    shows_recent: bool,
 }
 
 /// Beside what is open, and with no extension. A review's outputs stay out of its folder, where they would be listed.
-pub fn suggested_output(workspace: &Workspace, purpose: Purpose) -> PathBuf {
-    let take = workspace.sources().get(workspace.viewer().lead_index()).and_then(|source| source.path());
-    let folder = workspace.folder().map(|folder| folder.canonicalize().unwrap_or_else(|_| folder.to_owned()));
+pub fn suggested_output(app: &App, purpose: Purpose) -> PathBuf {
+    let take = app.lead_row().and_then(|row| row.source.path());
+    let folder = app.folder().map(|folder| folder.canonicalize().unwrap_or_else(|_| folder.to_owned()));
     let (name, suffix) = match (purpose, &folder) {
         (Purpose::Export, Some(folder)) => (folder.file_name(), "kept"),
         _ => (take.and_then(Path::file_stem), "clean"),
@@ -53,7 +57,7 @@ pub fn suggested_output(workspace: &Workspace, purpose: Purpose) -> PathBuf {
 impl Browser {
     fn enter(&mut self, folder: &Path) {
         self.folder = std::path::absolute(Path::new(".").join(folder)).unwrap_or_else(|_| folder.to_owned());
-        self.typed = self.folder.display().to_string();
+        (self.typed, self.shows_recent) = (self.folder.display().to_string(), false);
         self.entries = fs::read_dir(&self.folder).map(|entries| {
             let visible = entries.flatten().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
             let mut entries: Vec<_> = visible.map(|entry| (!entry.path().is_dir(), entry.path())).collect();
@@ -64,9 +68,19 @@ impl Browser {
         });
     }
 
+    fn show_recent(&mut self) {
+        let entries = Vec::from_iter(recent::paths().into_iter().map(|path| (!path.is_dir(), path)));
+        if !entries.is_empty() {
+            (self.entries, self.shows_recent) = (Ok(entries), true);
+        }
+    }
+
     /// Returns the command for a choice of an entry, unless the dialog goes on.
     fn choose(&mut self, path: &Path) -> Option<Command> {
         match self.purpose {
+            Purpose::Open if self.shows_recent && recent::paths().iter().any(|recent| recent == path) => {
+                return Some(Command::Open(path.to_owned()));
+            }
             _ if is_data_set(path) => self.enter(path),
             Purpose::Open => return Some(Command::Open(path.to_owned())),
             Purpose::Add => return Some(Command::Add(path.to_owned())),
@@ -88,11 +102,17 @@ impl Browser {
 
 impl Pass<'_> {
     pub(super) fn browse(&mut self, purpose: Purpose) {
-        let output = suggested_output(self.workspace, purpose);
+        let output = suggested_output(self.app, purpose);
         let name = output.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let (folder, typed) = Default::default();
-        let browser = Browser { purpose, folder, typed, entries: Ok(Vec::new()), name, format: Format::Csv };
-        self.state.browser.insert(browser).enter(output.parent().unwrap_or(&output));
+        let (folder, typed, shows_recent) = Default::default();
+        let summary = if purpose == Purpose::Export { self.app.export_summary() } else { Vec::new() };
+        let (entries, format) = (Ok(Vec::new()), Format::Csv);
+        let browser =
+            self.state.browser.insert(Browser { purpose, folder, typed, entries, name, format, summary, shows_recent });
+        browser.enter(output.parent().unwrap_or(&output));
+        if purpose == Purpose::Open && self.app.sources().all(|source| source.path().is_none()) {
+            browser.show_recent();
+        }
     }
 
     pub(super) fn browser(&mut self, ui: &Ui) {
@@ -102,7 +122,8 @@ impl Pass<'_> {
             ui.ctx(),
             |ui| {
                 ui.set_width(WIDTH.min(window.x - 48.0).max(100.0));
-                let picked = self.places(ui, &mut browser, (window.y - CONTROLS_HEIGHT).clamp(70.0, 300.0));
+                let height = window.y - CONTROLS_HEIGHT - ROW_HEIGHT * browser.summary.len() as f32;
+                let picked = self.places(ui, &mut browser, height.clamp(70.0, 300.0));
                 let confirmed = self.confirmation(ui, &mut browser);
                 ui.horizontal(|ui| {
                     let accepted = confirmed.filter(|(label, _)| ui.add(Button::new(*label).selected(true)).clicked());
@@ -122,13 +143,22 @@ impl Pass<'_> {
         ui.heading(match browser.purpose {
             Purpose::Open => "Open a take or a folder",
             Purpose::Add => "Add a take to compare",
-            Purpose::Save => "Save the take, repaired and trimmed",
+            Purpose::Save => "Save the take as it is shown",
             Purpose::Export => "Export the kept takes to a folder",
         });
+        browser.summary.iter().for_each(|sentence| _ = self.caption(ui, sentence));
         let mut chosen = None;
         ui.horizontal(|ui| {
             if ui.button("↑ Up").clicked() {
                 chosen = browser.folder.parent().map(Path::to_owned);
+            }
+            if ui.button("Home").clicked() {
+                std::env::home_dir().iter().for_each(|home| browser.enter(home));
+            }
+            if matches!(browser.purpose, Purpose::Open | Purpose::Add)
+                && ui.selectable_label(browser.shows_recent, "Recent").clicked()
+            {
+                browser.show_recent();
             }
             let field = ui.add(widgets::field(&mut browser.typed, "Type a path"));
             if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
@@ -152,7 +182,12 @@ impl Pass<'_> {
                         area,
                         (if *is_file { "" } else { "▸" }, colour(self.palette.accent)),
                         (&name, colour(self.palette.ink)),
-                        "",
+                        &path
+                            .parent()
+                            .filter(|_| browser.shows_recent)
+                            .and_then(Path::file_name)
+                            .unwrap_or_default()
+                            .to_string_lossy(),
                     );
                     // The second click of a double click would land in the folder that the first has opened.
                     if response.clicked() && !response.double_clicked() {
@@ -168,6 +203,7 @@ impl Pass<'_> {
     /// The label and the command of the button that ends the dialog, if there is one.
     fn confirmation(&self, ui: &mut Ui, browser: &mut Browser) -> Option<(&'static str, Command)> {
         match browser.purpose {
+            Purpose::Open if browser.shows_recent => return None,
             Purpose::Open => return Some(("Review this folder", Command::Open(browser.folder.clone()))),
             Purpose::Add => return None,
             Purpose::Save | Purpose::Export => {}
@@ -179,10 +215,15 @@ impl Pass<'_> {
             })
         });
         let (path, format) = (browser.output(), browser.format);
-        let (replace, is_export) = (path.exists(), browser.purpose == Purpose::Export);
-        let command =
-            if is_export { self.workspace.export_command(&path, format) } else { self.workspace.save_command(&path) };
-        self.command_line(ui, command.map(|command| command + if replace { " --force" } else { "" }));
+        let is_export = browser.purpose == Purpose::Export;
+        let replace =
+            if is_export { path.exists() } else { self.app.outputs(&path).iter().any(|(file, _)| file.exists()) };
+        let command = if is_export {
+            self.app.export_command(&path, format, replace)
+        } else {
+            self.app.save_command(&path, replace)
+        };
+        self.command_line(ui, command);
         (!browser.name.trim().is_empty()).then_some(match (is_export, replace) {
             (true, _) => (
                 if replace { "Export, and replace earlier files" } else { "Export" },

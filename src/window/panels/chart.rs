@@ -41,13 +41,23 @@ impl Pass<'_> {
 
     fn chart_row(&mut self, ui: &mut Ui, row: &ChartRow, bar: &Transport) {
         let (viewer, palette) = (self.viewer, self.palette);
-        let (area, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
+        let (area, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click_and_drag());
         let id = row.joint.map(|joint| JointId { body: row.body, joint });
         let mut name = id.map_or("Whole body", |id| &id.look_up(viewer.takes()).name).to_owned();
         if viewer.takes().len() > 1 || viewer.takes()[0].recording.bodies.len() > 1 {
             name = format!("{name} · {}", viewer.body_name(row.body));
         }
-        let ink = colour(if response.hovered() { palette.ink } else { palette.muted });
+        let is_selected = viewer.selected_joints().any(|joint| Some(joint) == id);
+        if is_selected && viewer.clock().has_range() {
+            let range = viewer.clock().range(&viewer.timeline());
+            let [left, right] = [range.start, range.end].map(|time| area.left() + bar.x_of(time));
+            ui.painter().rect_filled(
+                Rect::from_x_y_ranges(left..=right, area.y_range()),
+                0,
+                ui.visuals().selection.bg_fill,
+            );
+        }
+        let ink = colour(if response.hovered() || is_selected { palette.ink } else { palette.muted });
         widgets::write(ui, area.min + vec2(16.0, 2.0), (bar.track.min.x - 22.0, 1), SMALL, ink, &name);
 
         let (x_of, painter) = (|time| area.left() + bar.x_of(time), ui.painter());
@@ -89,7 +99,10 @@ impl Pass<'_> {
             painter.vline(x_of(viewer.clock().time), area.y_range(), Stroke::new(1.0, colour(palette.ink.faded(0.6))));
         }
         match response.interact_pointer_pos().filter(|_| response.clicked()).map(|at| at.x - area.left()) {
-            Some(x) if x < bar.track.min.x => self.act(Action::Inspect(id)),
+            Some(x) if x < bar.track.min.x => match id.filter(|_| viewer.is_selecting()) {
+                Some(id) => self.act(Action::Select(id, !is_selected)),
+                None => self.act(Action::Inspect(id)),
+            },
             Some(x) => {
                 let time = bar.time_at(x);
                 self.act(Action::PauseAt(
@@ -97,6 +110,14 @@ impl Pass<'_> {
                 ));
             }
             None => {}
+        }
+        let ends = ui.input(|input| input.pointer.press_origin()).zip(response.interact_pointer_pos());
+        if let Some((start, end)) = ends.filter(|_| response.dragged() && row.body.take == viewer.lead_index()) {
+            if !is_selected {
+                self.select(row.joint.map(|joint| (row.body.body, joint)).as_slice(), None);
+            }
+            let [a, b] = [start, end].map(|at| viewer.recorded_frame(bar.time_at(at.x - area.left())));
+            self.act(Action::SetRange([a.min(b), a.max(b)]));
         }
         match pointed_at {
             Some((Fault::Missing, _)) => _ = response.on_hover_text_at_pointer(format!("{name}: missing")),

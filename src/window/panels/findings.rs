@@ -1,14 +1,11 @@
-//! The list of findings. A row jumps to its frame and looks at its joint.
-
-use std::ops::Range;
+//! The list of findings. A row jumps to its frame, looks at its joint, and offers what would mend it.
 
 use egui::{Rect, RichText, Ui, vec2};
 
 use super::style::{SMALL, colour, sign, verdict_sign};
-use super::{Pass, Tab, capitalised, label_of, scroll_area, widgets};
+use super::{Pass, Tab, capitalised, footer, label_of, scroll_area, widgets};
 use crate::analysis::words::count;
-use crate::api::repair::{Repair, RepairFlags};
-use crate::api::workspace::Command;
+use crate::app::Command;
 use crate::model::{Finding, Severity, Verdict};
 use crate::viewer::{Action, BodyId, JointId, is_local, with_units_attached};
 
@@ -25,13 +22,20 @@ impl Pass<'_> {
         let mut findings = self.viewer.findings();
         self.verdict(ui, verdict);
         let is_fault = |finding: &Finding| finding.severity > Severity::Note;
-        let has_repair = |finding: &Finding| finding.fix.and_then(Repair::for_fix).is_some();
-        if !self.workspace.repairs().as_needed
-            && findings.iter().any(|(_, _, finding)| is_fault(finding) && has_repair(finding))
-            && self.main_button(ui, "Try to repair").on_hover_text("Show the take repaired (--repair)").clicked()
-        {
-            self.send(Command::Repair(RepairFlags { as_needed: true, ..self.workspace.repairs().clone() }));
-            self.state.tab = Some(Tab::Repair);
+        let (mut recipe, lead) = (self.app.recipe(), self.viewer.lead_index());
+        if !recipe.repairs.clean && findings.iter().any(|(_, _, finding)| is_fault(finding) && finding.fix.is_some()) {
+            let (label, flag, is_on) = match recipe.repairs.as_needed {
+                false => ("Try to repair", "--repair", &mut recipe.repairs.as_needed),
+                true => ("Try to clean", "--clean", &mut recipe.repairs.clean),
+            };
+            *is_on = self.main_button(ui, label).on_hover_text(format!("Show the take with {flag}")).clicked();
+            self.choose(recipe);
+        }
+        let chosen = findings
+            .iter()
+            .find(|(body, _, finding)| body.take == lead && self.state.finding.as_ref() == Some(*finding));
+        if let Some((_, _, finding)) = chosen {
+            footer("remedies").show(ui, |ui| self.remedies(ui, finding));
         }
         let notes = findings.iter().filter(|(_, _, finding)| !is_fault(finding)).count();
         if notes > 0 {
@@ -48,13 +52,33 @@ impl Pass<'_> {
         ui.spacing_mut().item_spacing.y = 0.0;
         scroll_area("findings").show_rows(ui, height, findings.len(), |ui, places| {
             for (body, span, finding) in &findings[places] {
-                if self.finding_row(ui, height, is_named.then_some(*body), span.as_ref(), finding) {
+                if self.finding_row(ui, height, is_named.then_some(*body), finding) {
+                    self.state.finding = Some((*finding).clone());
                     self.commands.extend(span.iter().map(|span| Command::View(Action::PauseAt(span.start))));
                     let joint = finding.joints.first().filter(|_| is_local(finding));
                     self.act(joint.map_or(Action::Frame, |&joint| Action::LookAt(JointId { body: *body, joint })));
                 }
             }
         });
+    }
+
+    fn remedies(&mut self, ui: &mut Ui, finding: &Finding) {
+        self.caption(ui, capitalised(&with_units_attached(&finding.message)) + ".");
+        // The findings on show may be about the take before the last edit.
+        if self.app.is_busy() {
+            ui.disable();
+        }
+        for (label, recipe) in self.app.remedies(finding) {
+            if self.main_button(ui, &label).clicked() {
+                self.send(Command::Recipe(recipe.into()));
+            }
+        }
+        if let Some((joints, frames)) = self.app.samples_of(finding)
+            && ui.add(egui::Button::new("Edit by hand").min_size(vec2(widgets::column_width(ui, 1), 0.0))).clicked()
+        {
+            self.select(&joints, Some(frames));
+            self.state.tab = Some(Tab::Edit);
+        }
     }
 
     fn verdict(&self, ui: &mut Ui, verdict: Verdict) {
@@ -64,22 +88,9 @@ impl Pass<'_> {
     }
 
     /// Returns whether it was clicked.
-    fn finding_row(
-        &self,
-        ui: &mut Ui,
-        height: f32,
-        owner: Option<BodyId>,
-        span: Option<&Range<f64>>,
-        finding: &Finding,
-    ) -> bool {
-        let (clock, ink) = (self.viewer.clock(), colour(self.palette.ink));
-        let is_now = clock.paused && span.is_some_and(|span| span.contains(&clock.time));
-        let (area, response) = widgets::row(ui, height, is_now);
-        let frames = match finding.span() {
-            Some(frames) if frames.len() == 1 => format!("frame {}", frames.start),
-            Some(frames) => format!("{}–{}", frames.start, frames.end - 1),
-            None => "whole take".to_owned(),
-        };
+    fn finding_row(&self, ui: &mut Ui, height: f32, owner: Option<BodyId>, finding: &Finding) -> bool {
+        let (ink, frames) = (colour(self.palette.ink), widgets::frames_text(finding.span()));
+        let (area, response) = widgets::row(ui, height, self.state.finding.as_ref() == Some(finding));
         let mark = (sign(finding.severity), colour(self.palette.severity(finding.severity)));
         let title = Rect::from_min_size(area.min, vec2(area.width(), TITLE_HEIGHT));
         widgets::line(ui, title, mark, (&label_of(finding.kind.name()), ink), &frames);

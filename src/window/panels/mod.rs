@@ -1,8 +1,10 @@
-//! The toolbar, the list of takes and the other panels. They read the workspace, and only send it commands.
+//! The toolbar, the list of takes and the other panels. They read the app, and only send it commands.
 
 mod browser;
 mod chart;
+mod clips;
 mod decision;
+mod edit;
 mod findings;
 mod joints;
 mod overlays;
@@ -15,10 +17,15 @@ mod tests;
 mod toolbar;
 mod widgets;
 
+use std::fmt::Display;
+use std::str::FromStr;
+
 use egui::{Button, Color32, Context, Frame, Id, Order, Panel, Popup, Pos2, Rect, Response, ScrollArea, Ui};
 
 use crate::analysis::words::capitalised;
-use crate::api::workspace::{Command, Workspace};
+use crate::app::{App, Command, Line};
+use crate::error::Error;
+use crate::model::Recording;
 use crate::scene::Palette;
 use crate::viewer::{Action, FaultChart, Key, Theme, Viewer, key_of};
 use browser::Browser;
@@ -47,8 +54,12 @@ struct State {
     tab: Option<Tab>,
     chart: Option<FaultChart>,
     browser: Option<Browser>,
-    /// The row that the list has last scrolled to.
-    revealed_row: Option<usize>,
+    /// The open take and its place in the list, when the list last scrolled to it.
+    revealed: Option<(usize, Option<usize>)>,
+    /// The line of the list from which a click with Shift selects.
+    anchor: Option<Line>,
+    /// The finding whose remedies are on offer.
+    finding: Option<crate::model::Finding>,
     shows_notes: bool,
 }
 
@@ -56,13 +67,15 @@ struct State {
 enum Tab {
     Findings,
     Joints,
+    Edit,
+    Clips,
     Repair,
     Reading,
 }
 
 /// What every panel works with during one pass.
 struct Pass<'a> {
-    workspace: &'a Workspace,
+    app: &'a App,
     viewer: &'a Viewer,
     palette: &'static Palette,
     state: &'a mut State,
@@ -98,16 +111,26 @@ impl Panels {
         if matches!(key, Key::PageUp | Key::PageDown) { self.has_dialog() } else { self.wants_text() }
     }
 
-    pub fn run(&mut self, input: egui::RawInput, workspace: &Workspace) -> (egui::FullOutput, Vec<Command>) {
-        let (viewer, mut commands) = (workspace.viewer(), Vec::new());
+    pub fn run(&mut self, input: egui::RawInput, app: &App) -> (egui::FullOutput, Vec<Command>) {
+        let (viewer, mut commands) = (app.viewer(), Vec::new());
         let output = self.context.run_ui(input, |ui| {
             let palette = Palette::of(viewer.options().theme);
-            let mut pass = Pass { workspace, viewer, palette, state: &mut self.state, commands: &mut commands };
+            let mut pass = Pass { app, viewer, palette, state: &mut self.state, commands: &mut commands };
             self.scene = pass.lay_out(ui);
             self.badge = pass.overlays(ui, self.scene);
             pass.browser(ui);
+            if viewer.is_selecting() != (pass.state.tab == Some(Tab::Edit)) {
+                pass.act(Action::SetSelecting(!viewer.is_selecting()));
+            }
         });
+        // A click that ends the typing in a field may also go to another take, which the text is not meant for.
+        commands.sort_by_key(|command| !matches!(command, Command::Recipe(_)));
         (output, commands)
+    }
+
+    /// Closes the panel that was opened last as a rule, and returns whether there was one.
+    pub fn close_one(&mut self) -> bool {
+        self.state.tab.take().is_some() || self.state.chart.take().is_some()
     }
 
     fn has_dialog(&self) -> bool {
@@ -115,7 +138,7 @@ impl Panels {
     }
 }
 
-impl Pass<'_> {
+impl<'a> Pass<'a> {
     /// Returns what is left for the scene.
     fn lay_out(&mut self, ui: &mut Ui) -> Rect {
         let (window, frame) = (ui.max_rect().size(), Frame::NONE.fill(colour(self.palette.panel)));
@@ -129,16 +152,18 @@ impl Pass<'_> {
         };
         let bar = Panel::top("toolbar").exact_size(TOOLBAR_HEIGHT).resizable(false);
         bar.frame(frame.inner_margin(egui::Margin::symmetric(8, 4))).show(ui, |ui| self.toolbar(ui));
-        if let Some(list) = self.workspace.list() {
+        if let Some(list) = Some(self.app.list()).filter(|list| list.is_folder()) {
             side(Panel::left(id("takes")), (0.23 * window.x).min(280.0)).show(ui, |ui| self.takes(ui, list));
         }
         if let Some(tab) = self.state.tab {
-            side(Panel::right(id("details")), (0.25 * window.x).min(300.0)).show(ui, |ui| {
+            side(Panel::right(id("details")), (0.26 * window.x).min(300.0)).show(ui, |ui| {
                 // A panel shrinks to what it holds, and would stay narrow after a short message.
                 ui.take_available_width();
                 match tab {
                     Tab::Findings => self.findings(ui),
                     Tab::Joints => self.joints(ui),
+                    Tab::Edit => self.edit(ui),
+                    Tab::Clips => self.clips(ui),
                     Tab::Repair => self.repair(ui),
                     Tab::Reading => self.reading(ui),
                 }
@@ -175,6 +200,52 @@ impl Pass<'_> {
         ui.scope(button).inner
     }
 
+    /// The lead take as it was recorded, for a panel that needs all of it.
+    fn whole_take(&self, ui: &mut Ui) -> Option<&'a Recording> {
+        let take = self.viewer.lead().filter(|_| self.viewer.is_read());
+        if take.is_none() {
+            self.caption(ui, "This needs a take that has been read to its end.");
+        }
+        Some(take?.unrepaired())
+    }
+
+    /// A field whose text counts once the user leaves it. What `accept` refuses is reported.
+    fn typed<E: Display>(
+        &mut self,
+        ui: &mut Ui,
+        hint: &'static str,
+        now: &str,
+        accept: impl FnOnce(&str) -> Result<(), E>,
+    ) {
+        let id = Id::unique((hint, self.app.lead_index()));
+        let mut text = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| now.to_owned());
+        let field = ui.add(widgets::field(&mut text, hint).id(id)).on_hover_text(hint);
+        if field.has_focus() {
+            ui.data_mut(|data| _ = data.insert_temp(id, text));
+        } else if field.lost_focus()
+            && text != now
+            && !ui.input(|input| input.key_pressed(egui::Key::Escape))
+            && let Err(error) = accept(text.trim())
+        {
+            self.send(Command::Tell(Some(Error::new(format!("{hint}: {error}")).into())));
+        }
+    }
+
+    /// A field for the value of a flag. Emptying it takes the flag back.
+    fn flag_field<T: Display + FromStr<Err: Display>>(
+        &mut self,
+        ui: &mut Ui,
+        hint: &'static str,
+        flag: &mut Option<T>,
+    ) {
+        let now = flag.as_ref().map(T::to_string).unwrap_or_default();
+        self.typed(ui, hint, &now, |text| {
+            // People type decimal commas.
+            let parse = || text.parse().or_else(|error| text.replace(',', ".").parse().map_err(|_| error));
+            (!text.is_empty()).then(parse).transpose().map(|value| *flag = value)
+        });
+    }
+
     fn muted(&self) -> Color32 {
         colour(self.palette.muted)
     }
@@ -183,18 +254,14 @@ impl Pass<'_> {
         ui.add(egui::Label::new(egui::RichText::new(text).small().color(self.muted())).wrap())
     }
 
-    /// A command to paste into a shell, and a button that copies it.
+    /// A command to paste into a shell, folded away, and a button that copies it.
     fn command_line(&self, ui: &mut Ui, command: Option<String>) {
         let Some(command) = command else { return };
-        ui.horizontal(|ui| {
-            self.caption(ui, "The same in a shell");
+        ui.collapsing(egui::RichText::new("The same in a shell").small(), |ui| {
             if ui.small_button("Copy").clicked() {
                 ui.ctx().copy_text(command.clone());
             }
-        });
-        Frame::NONE.fill(colour(self.palette.background)).corner_radius(5).inner_margin(8).show(ui, |ui| {
-            ui.set_width(ui.available_width());
-            ui.add(egui::Label::new(egui::RichText::new(command).small()).wrap());
+            self.caption(ui, command);
         });
     }
 }

@@ -1,10 +1,12 @@
-//! What lies over the scene: tooltips for its buttons, the name of the joint under the pointer, and messages.
+//! What lies over the scene in the window alone: tooltips, the selection, the clips, and messages.
 
-use egui::{Align2, Area, CursorIcon, Frame, Id, Pos2, Rect, RichText, Sense, Ui, vec2};
+use egui::{Align2, Area, CursorIcon, Frame, Id, Pos2, Rect, RichText, Sense, Stroke, Ui, vec2};
 
+use super::browser::Purpose;
 use super::style::{SMALL, colour};
-use super::{Pass, Tab, with_key};
-use crate::api::workspace::Command;
+use super::{Pass, Tab, widgets, with_key};
+use crate::app::Command;
+use crate::read::Source;
 use crate::scene;
 use crate::viewer::Action;
 
@@ -33,6 +35,11 @@ impl Pass<'_> {
             ui.interact(placed(area), Id::unique(("transport", index)), Sense::hover())
                 .on_hover_text(with_key(purpose, action));
         }
+        if !self.viewer.shows_help() {
+            self.selection(ui, scene);
+            self.clips_on_timeline(ui, scene);
+            self.invitation(ui, scene);
+        }
         self.messages(ui, scene);
         let badge = placed(scene::verdict_badge(self.viewer)?);
         let response = ui.interact(badge, Id::unique("badge"), Sense::CLICK).on_hover_cursor(CursorIcon::PointingHand);
@@ -40,6 +47,72 @@ impl Pass<'_> {
             self.state.tab = (self.state.tab != Some(Tab::Findings)).then_some(Tab::Findings);
         }
         Some(badge)
+    }
+
+    fn selection(&self, ui: &Ui, scene: Rect) {
+        let (viewer, lens) = (self.viewer, self.viewer.lens());
+        let painter = ui.painter_at(scene.with_max_y(scene.top() + viewer.stage().y));
+        for id in viewer.selected_joints().filter(|_| viewer.is_selecting()) {
+            let point = viewer.actors().find(|actor| actor.id == id.body).and_then(|actor| actor.point(id.joint));
+            if let Some(spot) = point.and_then(|point| lens.point(point)) {
+                let area = Rect::from_center_size(scene.min + vec2(spot.at.x, spot.at.y), vec2(18.0, 18.0));
+                painter.rect_stroke(area, 3, Stroke::new(1.5, colour(self.palette.ink)), egui::StrokeKind::Outside);
+            }
+        }
+    }
+
+    /// Each clip is a labelled box around its part of the track.
+    fn clips_on_timeline(&self, ui: &Ui, scene: Rect) {
+        let (Some(bar), Some(take), Some(row)) = (self.viewer.transport(), self.viewer.lead(), self.app.lead_row())
+        else {
+            return;
+        };
+        let (spans, accent) = (take.clips.iter().map(|span| take.on_timeline(span)), self.palette.accent);
+        for (span, clip) in spans.clone().zip(row.entry.exported_clips()).filter(|(span, _)| bar.shows(span)) {
+            let ([left, right], top) =
+                ([span.start, span.end].map(|time| scene.left() + bar.x_of(time)), scene.top() + bar.bar.min.y);
+            let area = Rect::from_x_y_ranges(left..=right, top + 2.0..=top + 29.0);
+            ui.painter().rect(
+                area,
+                3,
+                colour(accent.faded(0.12)),
+                Stroke::new(1.0, colour(accent)),
+                egui::StrokeKind::Inside,
+            );
+            widgets::write(
+                ui,
+                area.min + vec2(4.0, 1.0),
+                (area.width() - 8.0, 1),
+                SMALL,
+                colour(self.palette.ink),
+                &clip.label,
+            );
+        }
+        if !take.clips.is_empty() && !spans.clone().any(|span| span.contains(&self.viewer.clock().time)) {
+            let at = scene.min + vec2(scene.width() - 16.0, bar.top() - 12.0);
+            widgets::text(
+                ui,
+                at,
+                Align2::RIGHT_CENTER,
+                SMALL,
+                colour(self.palette.warning),
+                "✂ This frame is not exported",
+            );
+        }
+    }
+
+    fn invitation(&mut self, ui: &mut Ui, scene: Rect) {
+        if self.app.sources().eq([&Source::Demo]) && scene.width() > WIDEST_MESSAGE {
+            let (corner, size) =
+                (scene.min + vec2(scene.width() - 16.0, self.viewer.stage().y - 16.0), vec2(190.0, 52.0));
+            Area::new(Id::unique("invitation")).fixed_pos(corner - size).default_size(size).show(ui.ctx(), |ui| {
+                ui.set_width(size.x);
+                self.caption(ui, "This is a synthetic demo.");
+                if self.main_button(ui, "Open your own take…").clicked() {
+                    self.browse(Purpose::Open);
+                }
+            });
+        }
     }
 
     fn hover_name(&self, ui: &Ui, at: Pos2, scene: Rect) {
@@ -66,19 +139,21 @@ impl Pass<'_> {
                 });
             });
         };
-        if let Some(error) = self.workspace.failure() {
+        if let Some(error) = self.app.failure() {
             card(&error.to_string(), Align2::CENTER_CENTER, scene.center(), &mut |ui| {
                 ui.label(RichText::new("✖ This cannot be opened").color(colour(palette.error)));
                 error.to_string().lines().for_each(|line| _ = ui.label(line.trim_start()));
             });
         }
-        if let Some(message) = self.workspace.message() {
+        if let Some(message) = self.app.message() {
             card(&message.text, Align2::CENTER_BOTTOM, scene.center_bottom() - vec2(0.0, 64.0), &mut |ui| {
                 let (outcome, details) = message.text.split_once('\n').unwrap_or((&message.text, ""));
                 ui.colored_label(colour(if message.is_error { palette.error } else { palette.ink }), outcome);
-                details.lines().for_each(|line| _ = self.caption(ui, line.trim_start()));
+                egui::ScrollArea::vertical().max_height(scene.height() / 2.0).show(ui, |ui| {
+                    details.lines().for_each(|line| _ = self.caption(ui, line.trim_start()));
+                });
                 if ui.button("Close").clicked() {
-                    self.send(Command::DismissMessage);
+                    self.send(Command::Tell(None));
                 }
             });
         }

@@ -2,11 +2,11 @@
 
 use std::fmt::Display;
 
-use egui::{Button, RichText, Ui};
+use egui::{Button, CollapsingHeader, RichText, Ui};
 
 use super::style::colour;
 use super::{Pass, footer, scroll_area, widgets};
-use crate::api::workspace::Command;
+use crate::app::Shared;
 use crate::detect::SkeletonChoice;
 use crate::model::{Basis, Topic, Unit, Up};
 
@@ -16,39 +16,59 @@ const RATES: [f64; 8] = [15.0, 24.0, 25.0, 30.0, 50.0, 60.0, 100.0, 120.0];
 
 impl Pass<'_> {
     pub(super) fn reading(&mut self, ui: &mut Ui) {
-        let (workspace, mut flags) = (self.workspace, self.workspace.flags().clone());
-        if workspace.list().is_some() && workspace.has_own_flags() {
-            footer("sharing").show(ui, |ui| {
-                self.caption(ui, "This choice lasts until you open another take. To export with it, use it for all.");
-                if self.main_button(ui, "Use for all takes").clicked() {
-                    self.send(Command::ShareReading);
-                }
-            });
+        let mut recipe = self.app.recipe();
+        if self.app.list().is_folder() {
+            footer("sharing").show(ui, |ui| self.share_button(ui, Shared::Reading));
         }
         scroll_area("reading").show(ui, |ui| {
-            if !workspace.can_reread() {
+            for warning in self.viewer.lead().iter().flat_map(|take| &take.recording.warnings) {
+                ui.label(RichText::new(format!("▲ {warning}")).small().color(colour(self.palette.warning)));
+            }
+            if !self.app.can_reread() {
                 self.caption(ui, "Only a file can be read again. For other input, give --up, --unit or --skeleton.");
                 ui.disable();
             }
+            let flags = &mut recipe.reading;
             self.choice(ui, "Up axis", Topic::Up, Up::all(), &mut flags.up);
             self.choice(ui, "Unit", Topic::Unit, UNITS, &mut flags.unit);
             self.choice(ui, "Frame rate", Topic::Fps, RATES, &mut flags.fps);
-            let skeletons = SkeletonChoice::names().into_iter().map(String::from);
-            self.choice(ui, "Skeleton", Topic::Skeleton, skeletons, &mut flags.skeleton);
+            self.flag_field(ui, "Another frame rate", &mut flags.fps);
+            ui.separator();
             for (label, purpose, flag) in [
                 (
                     "Left-handed data",
                     "Flip data from a left-handed world, such as Unity's  (--mirror)",
                     &mut flags.mirror,
                 ),
+                (
+                    "Swap the sides",
+                    "For a tracker that names them as a mirror does  (--swap-sides)",
+                    &mut flags.swap_sides,
+                ),
+                ("Keep the sides", "Even if the body looks like a mirror image  (--keep-sides)", &mut flags.keep_sides),
                 ("Level the floor", "Undo the tilt of the sensor  (--level)", &mut flags.level),
             ] {
                 *flag ^= widgets::switch(ui, self.palette, label, *flag).on_hover_text(purpose).clicked();
             }
+            let doubts = self.viewer.lead().into_iter().flat_map(|take| take.recording.reading.doubts());
+            let doubts = Vec::from_iter(doubts.map(|doubt| doubt.topic));
+            let fold = |title, is_needed: bool| CollapsingHeader::new(title).open(is_needed.then_some(true));
+            fold("Skeleton", doubts.contains(&Topic::Skeleton)).show_unindented(ui, |ui| {
+                let skeletons = SkeletonChoice::names().into_iter().map(String::from);
+                self.choice(ui, "Preset", Topic::Skeleton, skeletons, &mut flags.skeleton);
+                self.flag_field(ui, "Skeleton file", &mut flags.skeleton);
+            });
+            let is_needed = self.app.failure().is_some()
+                || doubts.iter().any(|topic| matches!(topic, Topic::Layout | Topic::Select));
+            fold("The file's columns", is_needed).show_unindented(ui, |ui| {
+                self.flag_field(ui, "Delimiter, such as ; or tab", &mut flags.delimiter);
+                self.flag_field(ui, "Layout, such as cells=xyzc", &mut flags.layout);
+                self.flag_field(ui, "Array, sheet or key", &mut flags.select);
+                self.flag_field(ui, "Encoding, such as gbk", &mut flags.encoding);
+                self.flag_field(ui, "Least confidence, 0 to 1", &mut flags.min_confidence);
+            });
         });
-        if flags.words() != workspace.flags().words() {
-            self.send(Command::Reread(flags.into()));
-        }
+        self.choose(recipe);
     }
 
     /// A click on a value gives it as the flag. A click on the value that was given takes the flag back.
@@ -90,6 +110,5 @@ impl Pass<'_> {
         if let Some(decision) = decision.filter(|decision| decision.basis != Basis::Flag) {
             self.caption(ui, &decision.evidence);
         }
-        ui.separator();
     }
 }

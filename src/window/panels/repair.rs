@@ -1,69 +1,138 @@
-//! A switch for each repair, what it did, and the command that does the same.
+//! A switch for each repair, what the repairs did, and the faults that they may leave alone.
 
 use egui::{RichText, Ui};
 
 use super::browser::{Purpose, suggested_output};
 use super::style::{colour, verdict_sign};
 use super::{Pass, footer, label_of, scroll_area, widgets};
+use crate::analysis::edit::Operation;
+use crate::analysis::words::count;
+use crate::api::recipe::Recipe;
 use crate::api::repair::Repair;
-use crate::api::workspace::{Command, RepairSummary};
+use crate::app::{Command, MendSummary, Shared, edits_for, joints_of};
+use crate::flags::Flags;
+use crate::model::{Finding, Fix, Report, Severity};
+
+/// The worst findings get a switch each. Any other samples can be left alone under Edit.
+const MAX_LISTED_FIXES: usize = 50;
 
 impl Pass<'_> {
     pub(super) fn repair(&mut self, ui: &mut Ui) {
+        let mut recipe = self.app.recipe();
+        self.saving_footer(ui);
+        scroll_area("repair").show(ui, |ui| {
+            ui.scope(|ui| self.repair_switches(ui, &mut recipe));
+            self.share_button(ui, Shared::Repairs);
+            ui.separator();
+            self.repair_outcome(ui, &mut recipe);
+            ui.collapsing(RichText::new("As flags").small(), |ui| {
+                self.typed(ui, "Options", &recipe.to_string(), |text| text.parse().map(|typed| recipe = typed));
+                let output = suggested_output(self.app, Purpose::Save).with_added_extension("csv");
+                self.command_line(ui, self.app.save_command(&output, false));
+            });
+        });
+        self.choose(recipe);
+    }
+
+    /// Sends a recipe if it is not the take's already.
+    pub(super) fn choose(&mut self, recipe: Recipe) {
+        if recipe.words() != self.app.recipe().words() {
+            self.send(Command::Recipe(recipe.into()));
+        }
+    }
+
+    pub(super) fn saving_footer(&mut self, ui: &mut Ui) {
         footer("saving").show(ui, |ui| {
-            let output = suggested_output(self.workspace, Purpose::Save).with_added_extension("csv");
-            self.command_line(ui, self.workspace.save_command(&output));
-            if ui.add_enabled_ui(self.viewer.is_read(), |ui| self.main_button(ui, "Save as…")).inner.clicked() {
+            let review = self.app.lead_index().and_then(|row| self.app.list().review_of(row));
+            let warning = review
+                .map_or(Some("Your changes last only until you close the window.".into()), |review| review.notice());
+            warning.map(|warning| self.caption(ui, warning));
+            let button = ui.add_enabled_ui(self.viewer.is_read(), |ui| self.main_button(ui, "Save as…")).inner;
+            let stored =
+                review.map(|review| format!(" Your choices are stored at once in {}", review.file().display()));
+            if button.on_hover_text(format!("Write the take as it is shown.{}", stored.unwrap_or_default())).clicked() {
                 self.browse(Purpose::Save);
             }
         });
-        scroll_area("repair").show(ui, |ui| {
-            ui.scope(|ui| self.repair_switches(ui));
-            ui.separator();
-            self.repair_outcome(ui);
-        });
     }
 
-    fn repair_switches(&mut self, ui: &mut Ui) {
-        let mut flags = self.workspace.repairs().clone();
+    pub(super) fn share_button(&mut self, ui: &mut Ui, part: Shared) {
+        let label = match self.app.list().selected().len() {
+            _ if !self.app.list().is_folder() => return,
+            0 => "Use for all takes".to_owned(),
+            takes => format!("Use for {}", count(takes, "selected take")),
+        };
+        let button = egui::Button::new(label).min_size(egui::vec2(widgets::column_width(ui, 1), 0.0));
+        if ui.add(button).on_hover_text("Give other takes these choices in place of their own").clicked() {
+            self.send(Command::Share(part));
+        }
+    }
+
+    fn repair_switches(&mut self, ui: &mut Ui, recipe: &mut Recipe) {
+        let flags = &mut recipe.repairs;
         ui.spacing_mut().item_spacing.y = 0.0;
-        flags.as_needed ^= widgets::switch(ui, self.palette, "Repair the faults", flags.as_needed)
-            .on_hover_text("Repair what the checks found, and leave the rest of the take alone  (--repair)")
-            .clicked();
+        for (label, purpose, flag) in [
+            ("Clean", "Bring the take nearest to the true movement  (--clean)", &mut flags.clean),
+            ("Repair the faults", "Replace only points that are lost or impossible  (--repair)", &mut flags.as_needed),
+        ] {
+            *flag ^= widgets::switch(ui, self.palette, label, *flag).on_hover_text(purpose).clicked();
+        }
         ui.separator();
         for repair in Repair::ALL {
             let switch = widgets::switch(ui, self.palette, &label_of(repair.name()), flags.has(repair));
             if switch.on_hover_text(format!("{}  (--{})", repair.purpose(), repair.name())).clicked() {
                 flags.set(repair, !flags.has(repair));
             }
-        }
-        if flags != *self.workspace.repairs() {
-            self.send(Command::Repair(flags));
+            match (repair, &mut flags.fill_gaps, &mut flags.smooth) {
+                (Repair::FillGaps, Some(seconds), _) => self.flag_field(ui, "Longest gap, in seconds", seconds),
+                (Repair::Smooth, _, Some(hertz)) => self.flag_field(ui, "Cutoff, in Hz", hertz),
+                _ => {}
+            }
         }
     }
 
-    fn repair_outcome(&self, ui: &mut Ui) {
-        let sentence = match self.workspace.repair_summary() {
-            Some(Ok(summary)) => return self.repair_summary(ui, summary),
+    fn repair_outcome(&mut self, ui: &mut Ui, recipe: &mut Recipe) {
+        let sentence = match self.app.lead().and_then(|lead| lead.outcome.as_ref()) {
+            Some(Ok(MendSummary { before: Some(before), notes, .. })) => {
+                let after = self.viewer.verdict_text().map_or(before.verdict, |(verdict, _)| verdict);
+                let [from, to] = [before.verdict, after].map(|verdict| {
+                    RichText::new(format!("{} {}", verdict_sign(verdict), verdict.name()))
+                        .color(colour(self.palette.verdict(verdict)))
+                });
+                ui.horizontal(|ui| [from, "→".into(), to].map(|part| ui.label(part)));
+                notes.iter().for_each(|note| _ = self.caption(ui, note));
+                return self.fixes(ui, before, recipe);
+            }
             Some(Err(error)) => return drop(ui.colored_label(colour(self.palette.error), error.to_string())),
-            None if self.workspace.repairs().is_empty() => {
+            _ if recipe.repairs.is_empty() => {
                 "Switch a repair on to see it. The original stays on show as a ghost, and its file is never changed."
             }
-            None if self.viewer.is_read() => "Repairing…",
-            None => "A take is repaired once it has been read to its end.",
+            _ if self.viewer.is_read() => "Repairing…",
+            _ => "A take is repaired once it has been read to its end.",
         };
         self.caption(ui, sentence);
     }
 
-    fn repair_summary(&self, ui: &mut Ui, summary: &RepairSummary) {
-        let [before, after] = summary.verdicts.map(|verdict| {
-            RichText::new(format!("{} {}", verdict_sign(verdict), verdict.name()))
-                .color(colour(self.palette.verdict(verdict)))
-        });
-        ui.horizontal(|ui| [before, "→".into(), after].map(|part| ui.label(part)));
-        if summary.notes.is_empty() {
-            self.caption(ui, "No finding calls for a repair, so nothing was changed.");
+    /// Switching a finding off refuses its fix, with `--leave`.
+    fn fixes(&self, ui: &mut Ui, before: &Report, recipe: &mut Recipe) {
+        let Some(take) = self.viewer.lead().map(|take| take.unrepaired()) else { return };
+        let can_be_left = |finding: &&Finding| {
+            finding.severity > Severity::Note
+                && matches!(finding.fix, Some(Fix::Unswap | Fix::Despike | Fix::FillGaps { .. } | Fix::FixBones))
+        };
+        let mut findings = before.findings.iter().filter(can_be_left).take(MAX_LISTED_FIXES).peekable();
+        if findings.peek().is_some() {
+            self.caption(ui, "Switch a fault off to leave it as recorded:");
         }
-        summary.notes.iter().for_each(|note| _ = self.caption(ui, &note.text));
+        for finding in findings {
+            let frames = finding.span().unwrap_or(0..take.frame_count());
+            let leave = edits_for(Operation::Leave, take, &joints_of(take, finding), frames);
+            let is_left = leave.iter().all(|edit| recipe.edits.0.contains(edit));
+            let label = format!("{}  {}", label_of(finding.kind.name()), widgets::frames_text(finding.span()));
+            if widgets::switch(ui, self.palette, &label, !is_left).on_hover_text(&finding.message).clicked() {
+                recipe.edits.0.retain(|edit| !leave.contains(edit));
+                recipe.edits.0.extend(leave.into_iter().filter(|_| !is_left));
+            }
+        }
     }
 }

@@ -6,14 +6,14 @@ use super::style::{SMALL, TEXT, colour, verdict_sign};
 use super::widgets::{self, elide_middle};
 use super::{Pass, footer, scroll_area};
 use crate::analysis::words::count;
-use crate::api::workspace::Command;
+use crate::app::{Command, Line, Order, Row, TakeList};
 use crate::model::Verdict;
 use crate::review::Choice;
 use crate::scene::Colour;
-use crate::viewer::{Order, Row, TakeList, clock_text};
+use crate::viewer::clock_text;
 
 /// Sizes are in points.
-const ROW_HEIGHT: f32 = 40.0;
+const ROW_HEIGHT: f32 = 38.0;
 const INDENT: f32 = 18.0;
 const UNREADABLE: &str = "?";
 
@@ -25,37 +25,63 @@ impl Pass<'_> {
             self.caption(ui, "No take matches the filter.");
         }
         ui.spacing_mut().item_spacing.y = 0.0;
-        scroll_area("rows").show_rows(ui, ROW_HEIGHT, list.listed().len(), |ui, places| {
-            if self.state.revealed_row.replace(list.current()) != Some(list.current())
-                && let Some(place) = list.listed().iter().position(|&row| row == list.current())
+        scroll_area("rows").show_rows(ui, ROW_HEIGHT, list.lines().len(), |ui, places| {
+            // Sorting and filtering move the open take, and the list follows it.
+            let place = list.lines().iter().position(|&line| line == Line::Take(list.current()));
+            if self.state.revealed.replace((list.current(), place)) != Some((list.current(), place))
+                && let Some(place) = place
             {
                 let corner = ui.cursor().min + vec2(0.0, (place as f32 - places.start as f32) * ROW_HEIGHT);
-                let with_neighbours = Rect::from_min_size(corner, vec2(1.0, ROW_HEIGHT)).expand(ROW_HEIGHT / 2.0);
-                ui.scroll_to_rect(with_neighbours, None);
+                ui.scroll_to_rect(Rect::from_min_size(corner, vec2(1.0, ROW_HEIGHT)).expand(ROW_HEIGHT / 2.0), None);
             }
-            let shared_ends = list.shared_ends();
-            for &index in &list.listed()[places] {
-                if self.take_row(ui, &list.rows()[index], shared_ends, index == list.current()) {
-                    self.state.revealed_row = Some(index);
-                    self.send(Command::Show(index));
+            for &line in &list.lines()[places] {
+                match line {
+                    Line::Heading(first) => self.heading(ui, list, list.rows()[first].place().0),
+                    Line::Take(index) => self.take_row(ui, list, index),
                 }
             }
         });
     }
 
+    fn heading(&mut self, ui: &mut Ui, list: &TakeList, folder: &str) {
+        let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), egui::Sense::hover());
+        let area = area.shrink2(vec2(7.0, 0.0)).with_min_y(area.center().y - 4.0);
+        ui.painter().hline(area.x_range(), area.top() - 4.0, ui.visuals().widgets.noninteractive.bg_stroke);
+        widgets::line(ui, area.with_max_x(area.right() - INDENT), ("▾", self.muted()), (folder, self.muted()), "");
+        let rows = list.listed().iter().copied().filter(|&row| list.rows()[row].place().0 == folder);
+        self.tick_box(ui, area, list, rows.collect(), "Select this folder's takes");
+    }
+
+    /// Selects some rows or, if they all are selected, deselects them.
+    fn tick_box(&mut self, ui: &mut Ui, area: Rect, list: &TakeList, rows: Vec<usize>, purpose: &str) {
+        let is_on = !rows.is_empty() && rows.iter().all(|&row| list.rows()[row].is_selected);
+        if widgets::corner_button(ui, area, if is_on { "☑" } else { "☐" }).on_hover_text(purpose).clicked() {
+            self.state.anchor = rows.first().map(|&row| Line::Take(row));
+            self.send(Command::Select(rows, !is_on));
+        }
+    }
+
     fn arrangement(&mut self, ui: &mut Ui, list: &TakeList) {
         let (mut filter, mut order) = (list.filter().to_owned(), list.order());
         ui.horizontal(|ui| {
-            let (all, unchecked) = (list.take_count(), list.count_of("unchecked"));
+            let (all, unchecked) = (list.takes().count(), list.count_of("unchecked"));
             match list.listed().len() {
-                _ if unchecked > 0 => self.caption(ui, format!("{}% checked", 100 * (all - unchecked) / all)),
-                listed if listed < all => ui.label(format!("{listed} of {all}")),
-                _ => ui.label(count(all, "take")),
+                _ if unchecked > 0 => self.caption(ui, format!("{}% read", 100 * (all - unchecked) / all)),
+                listed if listed < all => self.caption(ui, format!("{listed} of {all}")),
+                _ => self.caption(ui, count(all, "take")),
             };
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let (area, _) = ui.allocate_exact_size(vec2(INDENT, INDENT), egui::Sense::hover());
+                self.tick_box(
+                    ui,
+                    area.translate(vec2(-4.0, 0.0)),
+                    list,
+                    list.listed().to_vec(),
+                    "Select every take in the list",
+                );
                 let (label, purpose, other) = match order {
-                    Order::Name => ("By name ⇅", "Sort worst first", Order::WorstFirst),
-                    Order::WorstFirst => ("Worst first ⇅", "Sort by name", Order::Name),
+                    Order::Name => ("Name ⇅", "Sort worst first", Order::WorstFirst),
+                    Order::WorstFirst => ("Worst ⇅", "Sort by name", Order::Name),
                 };
                 if ui.add(Button::new(RichText::new(label).small())).on_hover_text(purpose).clicked() {
                     order = other;
@@ -64,7 +90,7 @@ impl Pass<'_> {
         });
         ui.add(widgets::field(&mut filter, "Filter")).on_hover_text(
             "Type part of a name or a note, a fault such as spike, \
-             or one of: ok, warn, fail, unreadable, unsure, kept, rejected, undecided",
+             or one of: ok, warn, fail, unreadable, unsure, warnings, losses, kept, rejected, undecided",
         );
         self.filter_buttons(ui, list, &mut filter);
         if (order, filter.as_str()) != (list.order(), list.filter()) {
@@ -76,7 +102,12 @@ impl Pass<'_> {
     fn filter_buttons(&self, ui: &mut Ui, list: &TakeList, filter: &mut String) {
         let verdicts = [Verdict::Fail, Verdict::Warn, Verdict::Ok]
             .map(|verdict| (verdict.name(), verdict_sign(verdict), self.palette.verdict(verdict)));
-        let others = [("unreadable", UNREADABLE, self.palette.error), ("undecided", "☐", self.palette.muted)];
+        let others = [
+            ("unreadable", UNREADABLE, self.palette.error),
+            ("warnings", "!", self.palette.warning),
+            ("losses", "↧", self.palette.warning),
+            ("undecided", "○", self.palette.muted),
+        ];
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
             (ui.spacing_mut().button_padding.x, ui.spacing_mut().icon_spacing) = (6.0, 3.0);
@@ -95,45 +126,73 @@ impl Pass<'_> {
         });
     }
 
-    /// Returns whether it was clicked.
-    fn take_row(&self, ui: &mut Ui, row: &Row, shared_ends: [&str; 2], is_current: bool) -> bool {
-        let (palette, (area, response)) = (self.palette, widgets::row(ui, ROW_HEIGHT, is_current));
+    /// A click opens the take. With Control it selects the take, and with Shift all up to it.
+    fn take_row(&mut self, ui: &mut Ui, list: &TakeList, index: usize) {
+        let (row, palette) = (&list.rows()[index], self.palette);
+        let (area, response) = widgets::row(ui, ROW_HEIGHT, index == list.current());
         let (sign, tint, detail) = self.rating(row);
         let (decision, decision_tint, ink) = match row.entry.choice {
             Some(Choice::Keep) => ("✔ kept", palette.accent, palette.ink),
             Some(Choice::Reject) => ("⊘ rejected", palette.muted, palette.muted.mix(palette.panel, 0.2)),
             None => ("", palette.muted, palette.ink),
         };
-        let [first, second] = [13.0, 28.0].map(|y| area.left_top() + vec2(INDENT, y));
-        let (name, width) = (shortened(ui, &row.name, shared_ends, area.width() - INDENT), area.width() - INDENT);
+        let [first, second] = [12.0, 27.0].map(|y| area.left_top() + vec2(INDENT, y));
+        let (width, (folder, name)) = (area.width() - INDENT, row.place());
+        let name = shortened(ui, name, list.shared_ends(index), width - INDENT);
         widgets::text(ui, first - vec2(13.0, 0.0), Align2::CENTER_CENTER, SMALL, colour(tint), sign);
         widgets::text(ui, first, Align2::LEFT_CENTER, TEXT, colour(ink), &name);
         let right = second + vec2(width, 0.0);
         let decision = widgets::text(ui, right, Align2::RIGHT_CENTER, SMALL, colour(decision_tint), decision);
-        let is_trimmed = row.entry.from.is_some() || row.entry.to.is_some();
-        let line = if row.entry.note.is_empty() { detail.clone() } else { format!("✎ {}", row.entry.note) };
-        let line = if is_trimmed { format!("✂ {line}") } else { line };
+        let signs = [
+            (!row.entry.clips.is_empty(), "✂ "),
+            (!row.entry.options.is_empty(), "⚙ "),
+            (!row.entry.note.is_empty(), "✎ "),
+        ];
+        let mut line = String::from_iter(signs.into_iter().filter_map(|(has, sign)| has.then_some(sign)));
+        // Only a list in name order has headings.
+        if list.order() != Order::Name && !folder.is_empty() {
+            line += &format!("{folder}  ");
+        }
+        line += if row.entry.note.is_empty() { &detail } else { &row.entry.note };
         let room = (width - decision.width() - 6.0, 1);
         widgets::write(ui, second - vec2(0.0, decision.height() / 2.0), room, SMALL, self.muted(), &line);
+        if row.is_selected || response.contains_pointer() {
+            self.tick_box(ui, area.with_max_y(area.center().y + 4.0), list, vec![index], "Select this take");
+        }
         let tooltip = |ui: &mut Ui| {
             ui.label(&row.name);
-            self.caption(ui, format!("{}: {detail}\n{}", row.verdict_word(), row.entry.note).trim_end());
+            self.caption(ui, format!("{}: {detail}", row.verdict_word()));
+            let warnings = row.rated().into_iter().flat_map(|rating| &rating.warnings);
+            let texts = [&row.entry.note, &row.entry.options].into_iter().chain(warnings).chain(&row.losses);
+            texts.filter(|text| !text.is_empty()).for_each(|text| _ = self.caption(ui, text));
         };
-        response.on_hover_ui(tooltip).clicked()
+        if response.on_hover_ui(tooltip).clicked() {
+            let keys = ui.input(|input| input.modifiers);
+            let ends = [self.state.anchor.unwrap_or(Line::Take(list.current())), Line::Take(index)];
+            let [a, b] = ends.map(|end| list.listed().iter().position(|&row| Line::Take(row) == end).unwrap_or(0));
+            self.state.anchor = Some(ends[1]);
+            self.send(match (keys.shift, keys.command) {
+                (true, _) => Command::Select(list.listed()[a.min(b)..=a.max(b)].to_vec(), true),
+                (_, true) => Command::Select(vec![index], !row.is_selected),
+                _ => Command::Show(index),
+            });
+        }
     }
 
     /// A sign with its colour, and the take's length and faults or else its error.
     fn rating(&self, row: &Row) -> (&'static str, Colour, String) {
         match &row.rating {
             Some(Ok(rating)) => {
-                let unsure = (!rating.is_sure).then_some("unsure reading");
-                let faults = Vec::from_iter(unsure.into_iter().chain(rating.faults.iter().map(|kind| kind.name())));
+                let doubts =
+                    [("unsure", "unsure reading"), ("warnings", "reading warnings"), ("losses", "export losses")];
+                let doubts = doubts.into_iter().filter(|(word, _)| row.is(word)).map(|(_, text)| text);
+                let faults = Vec::from_iter(doubts.chain(rating.faults.iter().map(|kind| kind.name())));
                 let detail = format!("{}  {}", clock_text(rating.duration_s, 0), faults.join(", ").replace('_', " "));
                 (verdict_sign(rating.verdict), self.palette.verdict(rating.verdict), detail)
             }
             Some(Err(error)) => {
                 let text = error.to_string();
-                let after_name = text.strip_prefix(&*row.path.to_string_lossy()).unwrap_or(&text);
+                let after_name = text.strip_prefix(&row.source.to_string()).unwrap_or(&text);
                 (UNREADABLE, self.palette.error, after_name.trim_start_matches([':', ',', ' ']).to_owned())
             }
             None => ("·", self.palette.muted, "checking…".to_owned()),

@@ -5,15 +5,18 @@ use egui::{Align, Button, Layout, PopupCloseBehavior, RichText, Ui};
 
 use super::browser::Purpose;
 use super::style::colour;
-use super::{Pass, Tab};
-use crate::viewer::{Action, Direction, FaultChart, Layer, View, key_of};
+use super::{Pass, Tab, widgets};
+use crate::flags::Flags;
+use crate::viewer::{Action, Direction, FaultChart, Layer, ReviewAction, View, key_of};
 
 /// In a narrower window, in points, the panels' switches go into a menu.
-const ROOMY_WIDTH: f32 = 620.0;
-const TABS: [(Tab, &str, &str); 4] = [
+const ROOMY_WIDTH: f32 = 780.0;
+const TABS: [(Tab, &str, &str); 6] = [
     (Tab::Findings, "Findings", "What the checks found"),
     (Tab::Joints, "Joints", "Pick a joint to measure and plot"),
+    (Tab::Edit, "Edit", "Swap, erase or fill joints by hand"),
     (Tab::Repair, "Repair", "Try repairs, and save the result"),
+    (Tab::Clips, "Clips", "Trim the take, or cut it into clips"),
     (Tab::Reading, "Reading", "Correct the up axis, unit or skeleton"),
 ];
 
@@ -21,25 +24,35 @@ impl Pass<'_> {
     pub(super) fn toolbar(&mut self, ui: &mut Ui) {
         let is_roomy = ui.available_width() >= ROOMY_WIDTH;
         ui.horizontal_centered(|ui| {
-            ui.spacing_mut().item_spacing.x = 2.0;
-            self.menu(ui, "File", Self::file_menu);
-            self.menu(ui, "View", Self::view_menu);
-            self.menu(ui, "Layers", Self::layers_menu);
-            self.menu(ui, "Time", Self::time_menu);
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 7.0);
+            let title = |title| Button::new(title).frame_when_inactive(false);
+            self.menu(ui, title("File"), Self::file_menu);
+            self.menu(ui, title("View"), Self::view_menu);
+            self.menu(ui, title("Layers"), Self::layers_menu);
+            self.menu(ui, title("Time"), Self::time_menu);
             if self.viewer.takes().len() > 1 {
-                self.menu(ui, "Takes", Self::takes_menu);
+                self.menu(ui, title("Takes"), Self::takes_menu);
+            }
+            for (sign, purpose, action, direction) in [
+                ("↶", "Undo", ReviewAction::Undo, Direction::Earlier),
+                ("↷", "Redo", ReviewAction::Redo, Direction::Later),
+            ] {
+                let button = Button::new(RichText::new(sign).heading()).frame_when_inactive(false);
+                ui.add_enabled_ui(self.app.list().can_go(direction), |ui| {
+                    self.button(ui, button, purpose, Action::Review(action))
+                });
             }
             if is_roomy {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.panel_switches(ui));
             } else {
-                self.menu(ui, "Panels", Self::panel_switches);
+                self.menu(ui, title("Panels"), Self::panel_switches);
             }
         });
     }
 
-    fn menu(&mut self, ui: &mut Ui, title: &str, contents: fn(&mut Self, &mut Ui)) {
+    pub(super) fn menu(&mut self, ui: &mut Ui, title: Button, contents: impl FnOnce(&mut Self, &mut Ui)) {
         let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-        MenuButton::from_button(Button::new(title).frame_when_inactive(false)).config(config).ui(ui, |ui| {
+        MenuButton::from_button(title).config(config).ui(ui, |ui| {
             ui.set_min_width(210.0);
             ui.spacing_mut().item_spacing.y = 0.0;
             ui.spacing_mut().button_padding.x = 8.0;
@@ -49,8 +62,7 @@ impl Pass<'_> {
 
     /// A switch leaves its menu open, so that several can be tried.
     fn item(&mut self, ui: &mut Ui, label: &str, action: Action, is_on: Option<bool>) {
-        let label =
-            is_on.map_or_else(|| label.to_owned(), |is_on| format!("{}  {label}", if is_on { "☑" } else { "☐" }));
+        let label = is_on.map_or_else(|| label.to_owned(), |is_on| widgets::ticked(label, is_on));
         if ui.add(Button::new(label).shortcut_text(key_of(action).unwrap_or_default())).clicked() {
             self.act(action);
             if is_on.is_none() {
@@ -62,9 +74,9 @@ impl Pass<'_> {
     fn file_menu(&mut self, ui: &mut Ui) {
         let entries = [
             ("Open a take or a folder…", Purpose::Open, true),
-            ("Add a take to compare…", Purpose::Add, self.workspace.can_reread()),
+            ("Add a take to compare…", Purpose::Add, self.app.can_reread()),
             ("Save as…", Purpose::Save, self.viewer.is_read()),
-            ("Export the kept takes…", Purpose::Export, self.workspace.list().is_some()),
+            ("Export the kept takes…", Purpose::Export, self.app.list().is_folder()),
         ];
         for (label, purpose, is_possible) in entries {
             if ui.add_enabled(is_possible, Button::new(label)).clicked() {
@@ -137,13 +149,19 @@ impl Pass<'_> {
     }
 
     fn panel_switches(&mut self, ui: &mut Ui) {
+        let (recipe, mut recordings) = (self.app.recipe(), self.viewer.takes().iter().map(|take| &take.recording));
+        let is_doubtful = recordings.any(|take| take.reading.doubts().next().is_some() || !take.warnings.is_empty());
         for (tab, label, purpose) in TABS.into_iter().rev() {
-            let is_unsure = || self.viewer.takes().iter().any(|take| take.recording.reading.doubts().next().is_some());
+            let is_used = match tab {
+                Tab::Edit => !recipe.edits.0.is_empty(),
+                Tab::Repair => !recipe.repairs.is_empty(),
+                Tab::Clips => self.app.lead_row().is_some_and(|row| !row.entry.clips.is_empty()),
+                Tab::Reading => !recipe.reading.words().is_empty(),
+                Tab::Findings | Tab::Joints => false,
+            };
             let label = match tab {
-                Tab::Repair if !self.workspace.repairs().is_empty() => {
-                    RichText::new(format!("● {label}")).color(colour(self.palette.accent))
-                }
-                Tab::Reading if is_unsure() => RichText::new(format!("▲ {label}")).color(colour(self.palette.warning)),
+                Tab::Reading if is_doubtful => RichText::new(format!("▲ {label}")).color(colour(self.palette.warning)),
+                _ if is_used => RichText::new(format!("● {label}")).color(colour(self.palette.accent)),
                 _ => label.into(),
             };
             let is_open = self.state.tab == Some(tab);

@@ -1,7 +1,9 @@
 //! The parts that several panels are made of: rows of lists, text, fields and switches.
 
+use std::ops::Range;
+
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{Align2, Color32, FontId, Pos2, Rect, Response, Sense, TextEdit, Ui, vec2};
+use egui::{Align2, Button, Color32, FontId, Pos2, Rect, Response, Sense, TextEdit, Ui, vec2};
 
 use super::style::{SMALL, TEXT, colour};
 use crate::scene::{Colour, Palette};
@@ -53,6 +55,29 @@ pub fn elide_middle(ui: &Ui, name: &str, width: f32) -> String {
         kept = ((kept as f32 * width / needed) as usize).min(kept - 1);
         let (start, end) = (&letters[..kept.div_ceil(2)], &letters[letters.len() - kept / 2..]);
         shown = start.iter().chain(&['…']).chain(end).collect();
+    }
+}
+
+/// The width of each of some buttons in a row. Rounding must not make them too wide, or the panel would grow.
+pub fn column_width(ui: &Ui, columns: usize) -> f32 {
+    ((ui.available_width() + ui.spacing().item_spacing.x) / columns as f32 - ui.spacing().item_spacing.x).floor()
+}
+
+/// A small button at the right end of a row.
+pub fn corner_button(ui: &mut Ui, row: Rect, sign: &str) -> Response {
+    let area = Align2::RIGHT_CENTER.align_size_within_rect(vec2(20.0, 20.0), row);
+    ui.place(area, Button::new(sign).small().frame(false))
+}
+
+pub fn ticked(label: &str, is_on: bool) -> String {
+    format!("{}  {label}", if is_on { "☑" } else { "☐" })
+}
+
+pub fn frames_text(frames: Option<Range<usize>>) -> String {
+    match frames {
+        Some(frames) if frames.len() == 1 => format!("frame {}", frames.start),
+        Some(frames) => format!("{}–{}", frames.start, frames.end - 1),
+        None => "whole take".to_owned(),
     }
 }
 

@@ -5,11 +5,9 @@ use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
 use crate::limits::MAX_SAMPLES;
-use crate::model::{Body, Recording};
+use crate::model::Body;
 use crate::read::{Source, Update};
-use crate::viewer::Viewer;
-use crate::viewer::camera::SMOOTHING_S;
-use crate::viewer::takes::{Arrival, PlacedTake};
+use crate::viewer::{Arrival, PlacedTake, Viewer};
 
 /// The time that one poll may spend on a reader that is far ahead, so that redraws go on.
 const POLL_BUDGET: Duration = Duration::from_millis(5);
@@ -19,6 +17,7 @@ const HISTORY_SLACK: f64 = 0.1;
 /// Gives the next update of one input, if one is ready.
 pub type Updates = Box<dyn FnMut() -> Option<Update>>;
 
+#[derive(Default)]
 pub struct Intake {
     inputs: Vec<Input>,
     /// The takes, until every one has begun and the first has reached the frame to start at.
@@ -27,6 +26,8 @@ pub struct Intake {
 }
 
 struct Input {
+    /// Its place among all inputs, of which some may have been dropped since.
+    number: usize,
     source: Source,
     /// `None` once it has ended.
     feed: Option<Updates>,
@@ -41,10 +42,18 @@ pub struct Arrivals {
 }
 
 impl Intake {
-    pub fn new(feeds: Vec<(Source, Updates)>, history_s: f64) -> Self {
+    pub fn new(feeds: Vec<(Source, Updates)>, history_s: f64, viewer: &mut Viewer) -> Self {
         let waiting = vec![None; feeds.len()];
-        let inputs = feeds.into_iter().map(|(source, feed)| Input { source, feed: Some(feed) }).collect();
-        Self { inputs, waiting, history_s }
+        let inputs = feeds.into_iter().enumerate();
+        let inputs = inputs.map(|(number, (source, feed))| Input { number, source, feed: Some(feed) }).collect();
+        let intake = Self { inputs, waiting, history_s };
+        intake.say_what_is_awaited(viewer);
+        intake
+    }
+
+    /// Which of the inputs a take of the viewer comes from.
+    pub fn input_of(&self, take: usize) -> usize {
+        self.inputs.get(take).map_or(0, |input| input.number)
     }
 
     pub fn is_open(&self) -> bool {
@@ -55,18 +64,15 @@ impl Intake {
         self.inputs.iter().any(|input| input.feed.is_some() && !input.source.is_live())
     }
 
-    /// What keeps the first picture from being shown.
-    pub fn waiting_text(&self) -> Option<String> {
-        if self.waiting.is_empty() {
-            return None;
-        }
+    fn say_what_is_awaited(&self, viewer: &mut Viewer) {
         let late = self.waiting.iter().position(Option::is_none).unwrap_or(0);
-        let source = &self.inputs[late].source;
-        let doing = if source.is_live() { "Waiting for rows from" } else { "Reading" };
-        Some(format!("{doing} {source}…"))
+        if let Some(Input { source, .. }) = self.inputs.get(late) {
+            viewer.say(&format!("{} {source}…", if source.is_live() { "Waiting for rows from" } else { "Reading" }));
+        }
     }
 
-    pub fn poll(&mut self, viewer: &mut Viewer) -> Result<Arrivals> {
+    /// Adds to `warnings` what is wrong with the rows, each with its file.
+    pub fn poll(&mut self, viewer: &mut Viewer, warnings: &mut Vec<String>) -> Result<Arrivals> {
         let mut arrivals = Arrivals::default();
         for index in 0..self.inputs.len() {
             let start = Instant::now();
@@ -77,17 +83,17 @@ impl Intake {
                 if matches!(update, Update::Start(_)) && self.waiting.is_empty() {
                     arrivals.restarted.push(index);
                 }
+                if let Update::Start(rows) | Update::More(rows) = &update {
+                    warnings.extend(rows.warnings.iter().map(|warning| format!("{}: {warning}", rows.name)));
+                }
                 self.accept(index, update, viewer)?;
             }
         }
         self.drop_inputs_that_never_began(viewer)?;
-        if self.can_open(viewer.options.frame) {
-            let asked_for_a_frame = viewer.options.frame.is_some();
-            viewer.notice = None;
+        if self.can_open(viewer.options().frame) {
             viewer.open(self.waiting.drain(..).flatten().collect())?;
-            viewer.clock.at_live_edge = !asked_for_a_frame && !viewer.clock.paused;
         } else if !self.waiting.is_empty() {
-            viewer.notice = self.waiting_text();
+            self.say_what_is_awaited(viewer);
         } else if arrivals.any {
             viewer.takes_changed();
         }
@@ -98,11 +104,10 @@ impl Intake {
         let input = &mut self.inputs[index];
         let take = match self.waiting.get_mut(index) {
             Some(slot) => slot.as_mut(),
-            None => viewer.takes.get_mut(index),
+            None => viewer.takes_mut().get_mut(index),
         };
         match (update, take) {
-            (Update::Start(mut recording), _) => {
-                viewer.warnings.extend(take_warnings(&mut recording));
+            (Update::Start(recording), _) => {
                 let take =
                     PlacedTake::new(recording, if input.source.is_live() { Arrival::Live } else { Arrival::Loading });
                 match self.waiting.get_mut(index) {
@@ -110,8 +115,7 @@ impl Intake {
                     None => viewer.restart(index, take)?,
                 }
             }
-            (Update::More(mut batch), Some(take)) => {
-                viewer.warnings.extend(take_warnings(&mut batch));
+            (Update::More(batch), Some(take)) => {
                 Arc::make_mut(&mut take.recording).append(&batch);
                 if take.arrival == Arrival::Live {
                     trim(take, self.history_s);
@@ -119,57 +123,32 @@ impl Intake {
             }
             (last, take) => {
                 input.feed = None;
+                let has_begun = take.map(|take| take.arrival = Arrival::Complete).is_some();
                 match last {
-                    Update::Failed(error) => viewer.failures.push(error),
-                    _ if take.is_none() => {
-                        viewer.failures.push(Error::new("there are no frames").in_file(&input.source))
-                    }
+                    Update::Failed(error) => viewer.add_failure(error),
+                    _ if !has_begun => viewer.add_failure(Error::new("there are no frames").in_file(&input.source)),
                     _ => {}
-                }
-                if let Some(take) = take {
-                    take.arrival = Arrival::Complete;
                 }
             }
         }
         Ok(())
     }
 
-    /// The others play without them. With no other, the failure is the session's.
-    fn drop_inputs_that_never_began(&mut self, viewer: &mut Viewer) -> Result<()> {
+    /// The others play without them. With no other, the failure is the caller's.
+    fn drop_inputs_that_never_began(&mut self, viewer: &Viewer) -> Result<()> {
         for index in (0..self.waiting.len()).rev() {
             if self.waiting[index].is_none() && self.inputs[index].feed.is_none() {
                 self.waiting.remove(index);
                 self.inputs.remove(index);
             }
         }
-        if self.inputs.is_empty() { viewer.failures.pop().map_or(Ok(()), Err) } else { Ok(()) }
+        viewer.failures().last().filter(|_| self.inputs.is_empty()).cloned().map_or(Ok(()), Err)
     }
 
-    /// The camera looks a little past the frame to start at, so that much must be there too.
     fn can_open(&self, frame: Option<usize>) -> bool {
-        let reaches = |take: &PlacedTake, frame: usize| {
-            take.arrival == Arrival::Complete || take.frame_span(frame).start + 2.0 * SMOOTHING_S < take.span().end
-        };
         let Some(Some(first)) = self.waiting.first() else { return false };
-        self.waiting.iter().all(Option::is_some) && frame.is_none_or(|frame| reaches(first, frame))
+        self.waiting.iter().all(Option::is_some) && frame.is_none_or(|frame| first.reaches(frame))
     }
-}
-
-impl Viewer {
-    /// Replaces a take whose file was truncated.
-    fn restart(&mut self, index: usize, take: PlacedTake) -> Result<()> {
-        let mut takes = std::mem::take(&mut self.takes);
-        takes[index] = take;
-        self.open(takes)?;
-        self.clock.join_live_edge();
-        self.say("The file was truncated: starting afresh");
-        Ok(())
-    }
-}
-
-fn take_warnings(recording: &mut Recording) -> impl Iterator<Item = String> {
-    let name = &recording.name;
-    recording.warnings.drain(..).map(move |warning| format!("{name}: {warning}"))
 }
 
 /// Drops what is older than the history, or more than any take may hold.

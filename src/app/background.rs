@@ -3,20 +3,18 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Job;
+use super::job::Job;
 use crate::analysis::align::Alignment;
-use crate::analysis::check::check;
+use crate::api::reviewed::check_clips;
 use crate::error::Result;
-use crate::viewer::takes::Arrival;
-use crate::viewer::takes::Findings;
-use crate::viewer::takes::alignments;
-use crate::viewer::{PlacedTake, Viewer};
+use crate::viewer::{Arrival, Findings, PlacedTake, Viewer, alignments};
 
 /// The least time between checks of a live take.
 const RECHECK_INTERVAL: Duration = Duration::from_secs(3);
 /// A long live take is checked less often: at most one part of the time in this many goes to it.
 const RECHECK_RESTRAINT: u32 = 10;
 
+#[derive(Default)]
 pub struct Background {
     /// One for each take, or none if checks are off.
     checkers: Vec<Checker>,
@@ -32,9 +30,11 @@ struct Checker {
     last_took: Duration,
 }
 
+#[derive(Default)]
 enum Aligning {
     Owed,
     Running(Job<Result<Vec<Alignment>>>),
+    #[default]
     Done,
 }
 
@@ -62,29 +62,30 @@ impl Background {
     /// Starts the check at once, so that a paused player knows that it has something to wait for.
     pub fn check_again(&mut self, index: usize, viewer: &mut Viewer) {
         self.forget(index);
-        if let Some((checker, take)) = self.checkers.get_mut(index).zip(viewer.takes.get_mut(index)) {
+        if let Some((checker, take)) = self.checkers.get_mut(index).zip(viewer.takes_mut().get_mut(index)) {
             checker.poll(take, Duration::ZERO);
         }
     }
 
     /// Hands over what has finished and starts what is due. Returns whether anything finished.
-    pub fn poll(&mut self, viewer: &mut Viewer, elapsed: Duration) -> Result<bool> {
+    pub fn poll(&mut self, viewer: &mut Viewer, elapsed: Duration, warnings: &mut Vec<String>) -> Result<bool> {
         let mut finished = false;
         match std::mem::replace(&mut self.aligning, Aligning::Done) {
             Aligning::Owed if viewer.is_read() => {
-                let (takes, warp) = (viewer.takes.clone(), viewer.options.warp);
+                let (takes, warp) = (viewer.takes().to_vec(), viewer.options().warp);
                 self.aligning = Aligning::Running(Job::start(move || alignments(&takes, warp)));
                 viewer.say("Aligning…");
             }
             Aligning::Running(job) if job.is_done() => {
                 viewer.apply_alignments(job.wait()?);
+                warnings.extend(viewer.alignment_warnings());
                 // Aligning can change a take's times, and with them those of its findings.
                 self.checkers.iter_mut().skip(1).for_each(|checker| *checker = Checker::default());
                 finished = true;
             }
             unchanged => self.aligning = unchanged,
         }
-        for (checker, take) in self.checkers.iter_mut().zip(&mut viewer.takes) {
+        for (checker, take) in self.checkers.iter_mut().zip(viewer.takes_mut()) {
             finished |= checker.poll(take, elapsed);
         }
         Ok(finished)
@@ -103,8 +104,8 @@ impl Checker {
         }
         let frames = take.forgotten + take.recording.frame_count();
         if self.running.is_none() && frames != self.frames_seen && self.is_due(take.arrival) {
-            let recording = Arc::clone(&take.recording);
-            self.running = Some(Job::start(move || Findings::new(check(&recording), &recording)));
+            let (recording, clips) = (Arc::clone(&take.recording), take.clips.clone());
+            self.running = Some(Job::start(move || Findings::new(check_clips(&recording, &clips), &recording)));
             self.frames_seen = frames;
             self.since_start = Duration::ZERO;
         }

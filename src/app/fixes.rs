@@ -1,0 +1,127 @@
+//! From a selection or a finding to the edits that mend it.
+
+use std::ops::Range;
+
+use super::App;
+use crate::analysis::edit::{Edit, JointIndex, Operation, Samples};
+use crate::api::recipe::Recipe;
+use crate::body::Anatomy;
+use crate::flags::Flags;
+use crate::model::{Finding, Fix, Kind, Recording};
+use crate::viewer::is_local;
+
+/// One edit of these joints, or none if it cannot apply to them.
+///
+/// A swap is of two people if the joints are on two, of the two joints if there are two, and else of each joint
+/// with its twin on the other side.
+pub fn edits_for(operation: Operation, take: &Recording, joints: &[JointIndex], frames: Range<usize>) -> Vec<Edit> {
+    let mut bodies = Vec::from_iter(joints.iter().map(|&(body, _)| body));
+    bodies.sort_unstable();
+    bodies.dedup();
+    let is_whole = joints.len() == bodies.iter().map(|&body| take.bodies[body].joint_count()).sum::<usize>();
+    let samples = match (operation, &bodies[..]) {
+        (Operation::Swap, [_, _]) => Samples::of_bodies(take, &bodies, frames),
+        (Operation::Swap, [_]) if joints.len() == 2 => Samples::of(take, joints, frames),
+        (Operation::Swap, &[body]) => {
+            let (anatomy, mut pairs) = (Anatomy::of(&take.bodies[body].skeleton), Vec::new());
+            for &(_, joint) in joints {
+                let twin = anatomy.twin(joint).filter(|_| !pairs.contains(&(body, joint)));
+                pairs.extend(twin.into_iter().flat_map(|twin| [(body, joint), (body, twin)]));
+            }
+            Samples::of(take, &pairs, frames)
+        }
+        (Operation::Swap, _) => return Vec::new(),
+        _ if is_whole => Samples::of_bodies(take, &bodies, frames),
+        _ => Samples::of(take, joints, frames),
+    };
+    Vec::from_iter((!samples.names.is_empty()).then_some(Edit { operation, samples }))
+}
+
+/// Erases points and fills the gap.
+pub fn replacement(take: &Recording, joints: &[JointIndex], frames: Range<usize>) -> Vec<Edit> {
+    [Operation::Erase, Operation::Fill].map(|operation| edits_for(operation, take, joints, frames.clone())).concat()
+}
+
+impl App {
+    /// The recipe of the take on show, with further edits.
+    pub fn recipe_with(&self, edits: Vec<Edit>) -> Recipe {
+        let mut recipe = self.recipe();
+        recipe.edits.0.extend(edits);
+        recipe
+    }
+
+    /// The joints that a finding of the lead take is about, and its frames as the file counts them.
+    pub fn samples_of(&self, finding: &Finding) -> Option<(Vec<JointIndex>, Range<usize>)> {
+        let (take, frames) = (self.viewer.lead()?, finding.span()?);
+        let [first, last] =
+            [frames.start, frames.end - 1].map(|frame| self.viewer.recorded_frame(take.frame_span(frame).start));
+        Some((joints_of(&take.recording, finding), first..last + 1))
+    }
+
+    /// The ways to mend a finding of the lead take, each with its name and the recipe that it leads to.
+    pub fn remedies(&self, finding: &Finding) -> Vec<(String, Recipe)> {
+        let by_flag = finding.fix.filter(|fix| !matches!(fix, Fix::Trim { .. })).and_then(|fix| {
+            let with_flag = fix.flag().parse::<Recipe>().ok()?.or(&self.recipe());
+            (with_flag.words() != self.recipe().words()).then(|| (format!("Apply {}", fix.flag()), with_flag))
+        });
+        let by_hand =
+            self.local_remedies(finding).unwrap_or_default().into_iter().filter(|(_, edits)| !edits.is_empty());
+        let by_hand = Vec::from_iter(by_hand.map(|(name, edits)| (name.to_owned(), self.recipe_with(edits))));
+        if by_hand.is_empty() { Vec::from_iter(by_flag) } else { by_hand }
+    }
+
+    fn local_remedies(&self, finding: &Finding) -> Option<Vec<(&'static str, Vec<Edit>)>> {
+        let (placed, (mut joints, frames)) = (self.viewer.lead()?, self.samples_of(finding)?);
+        let take = &**placed.unrepaired();
+        let swaps = placed.marks().iter().map(|mark| &mark.finding).filter(|other| other.kind == Kind::Swap);
+        Some(match finding.kind {
+            Kind::Swap if finding.fix.is_none() => {
+                // The wrong side lasts until the same joints trade places again.
+                let trades = swaps.filter(|other| {
+                    other.body == finding.body && other.joints.iter().any(|joint| finding.joints.contains(joint))
+                });
+                let (trades, here) = (trades.filter_map(|other| Some(self.samples_of(other)?.1)), frames.start);
+                let before = trades
+                    .clone()
+                    .filter(|other| other.start < here)
+                    .map(|other| if other.len() > 1 { other.end } else { other.start });
+                let after = trades.map(|other| other.start).filter(|&start| start > here);
+                let sides = [
+                    ("Wrong before", before.max().unwrap_or(0)..here),
+                    ("Wrong after", here..after.min().unwrap_or(take.frame_count())),
+                ];
+                let sides = sides.into_iter().filter(|(_, frames)| !frames.is_empty());
+                sides.map(|(name, frames)| (name, edits_for(Operation::Swap, take, &joints, frames))).collect()
+            }
+            Kind::Swap => {
+                let is_partner = |other: &&Finding| {
+                    other.joints.is_empty() && other.body != finding.body && other.frames == finding.frames
+                };
+                joints.extend(
+                    swaps.filter(is_partner).filter(|_| finding.joints.is_empty()).take(1).map(|other| (other.body, 0)),
+                );
+                vec![("Swap back", edits_for(Operation::Swap, take, &joints, frames))]
+            }
+            Kind::Gap => vec![("Fill", edits_for(Operation::Fill, take, &joints, frames))],
+            _ if frames.start == 0 || frames.end == take.frame_count() => return None,
+            Kind::Spike | Kind::Frozen | Kind::Guessed => vec![("Replace", replacement(take, &joints, frames))],
+            Kind::BoneLength | Kind::Implausible if is_local(finding) => {
+                // Where a bone is wrong, its outer end has strayed as a rule.
+                let skeleton = &take.bodies[finding.body].skeleton;
+                let anatomy = Anatomy::of(skeleton);
+                let is_outer = |joint| anatomy.parent(joint).is_some_and(|parent| finding.joints.contains(&parent));
+                if joints.iter().any(|&(_, joint)| is_outer(joint)) {
+                    joints.retain(|&(_, joint)| is_outer(joint));
+                }
+                vec![("Replace", replacement(take, &joints, frames))]
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// A finding that names no joint is about them all.
+pub fn joints_of(take: &Recording, finding: &Finding) -> Vec<JointIndex> {
+    let all = (0..take.bodies[finding.body].joint_count()).filter(|_| finding.joints.is_empty());
+    finding.joints.iter().copied().chain(all).map(|joint| (finding.body, joint)).collect()
+}
