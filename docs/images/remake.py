@@ -39,7 +39,6 @@ Change = Callable[[int, Pose], None]
 WINDOWS: dict[str, tuple[str, *tuple[str | tuple[int, int], ...]]] = {
     "review": ("takes --size 1200x760 --show solid --hide axes", (970, 17), (908, 17), "key n"),
     "viewer/window": ("--frame 20",),
-    "viewer/transport": ("--frame 90", "key bracketleft" + " shift+Right" * 4 + " bracketright shift+Left Down"),
     "viewer/findings": ("flawed-synthetic.csv --size 900x600", (670, 17), (608, 17), "key n"),
     "viewer/repair": ("flawed-synthetic.csv --size 900x600 --frame 130 --yaw 70 --track", (785, 17), (780, 58)),
     "viewer/reading": ("flawed-synthetic.csv --size 900x600", (856, 17)),
