@@ -16,6 +16,8 @@ struct Details {
     cause: String,
     hint: Option<String>,
     kind: Kind,
+    /// For `Kind::LateJoints`.
+    joints: Vec<String>,
 }
 
 /// The errors on which a caller acts, instead of only showing them.
@@ -33,6 +35,8 @@ pub(crate) enum Kind {
     Truncated,
     /// The rows have to be read again, and sorted by time.
     Unsorted,
+    /// The rows have to be read again, with joints that the first of them lacked.
+    LateJoints,
 }
 
 impl Error {
@@ -42,6 +46,15 @@ impl Error {
 
     pub(crate) fn of_kind(kind: Kind, cause: impl Into<String>) -> Self {
         Self(Box::new(Details { kind, cause: cause.into(), ..Details::default() }))
+    }
+
+    pub(crate) fn late_joints(joints: Vec<String>) -> Self {
+        let cause = "new joints appear late in the file".into();
+        Self(Box::new(Details { kind: Kind::LateJoints, cause, joints, ..Details::default() }))
+    }
+
+    pub(crate) fn joints(&self) -> &[String] {
+        &self.0.joints
     }
 
     /// Names the file, unless code nearer to the fault already has.

@@ -83,7 +83,7 @@ def openpose_with_hands(path: Path) -> Take:
     parts = {"pose": slice(25), "hand_left": slice(25, 46), "hand_right": slice(46, 67)}
     people = ({f"{part}_keypoints_2d": flat(pose[own]) for part, own in parts.items()} for pose in points)
     dump_frames(path, (openpose_frame([person]) for person in people))
-    return Take(points, bodies=3)
+    return Take(points, name="left_hand_thumb_tip")
 
 
 @case("")
@@ -228,7 +228,7 @@ def mediapipe_with_world_landmarks(path: Path) -> Take | Refusal:
     frames = [
         {"landmarks": landmarks(pose * [0.2, -0.2, 0.1] + 0.5), "worldLandmarks": landmarks(pose)} for pose in WALK
     ]
-    return dump(path, frames, Take(WALK, flags=("--select", "worldLandmarks")))
+    return dump(path, frames, Take(WALK))
 
 
 @case(".json")

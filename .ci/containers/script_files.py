@@ -112,7 +112,7 @@ each_frame(
         "left_hand_landmarks": None,
         "right_hand_landmarks": landmarks(pose[25:]) if 35 < n < 38 else [],
     },
-    Take(np.concatenate([WALK, HAND], axis=1), bodies=2),
+    Take(np.concatenate([WALK, HAND], axis=1)),
 )
 each_frame(
     "hands_by_handedness",
@@ -138,7 +138,7 @@ each_frame(
         "time": n / FPS,
         "landmarks": {f"{name}_{axis}": value for name, at in named(pose).items() for axis, value in at.items()},
     },
-    Take(WALK, fps=FPS, bones=24),
+    Take(WALK, fps=FPS, bones=26),
 )
 each_frame(
     "joints_beside_angles",
@@ -216,4 +216,4 @@ def yolo_labels(path: Path) -> Take:
     for frame, pose in enumerate(points):
         box = [*pose.mean(axis=0), *np.ptp(pose, axis=0)]
         (path / f"clip_{frame + 1}.txt").write_text(" ".join(f"{value:g}" for value in [0, *box, *flat(pose)]) + "\n")
-    return Take(points, flags=("--layout", "skip=6,cells=xyc,frame=1"))
+    return Take(points)

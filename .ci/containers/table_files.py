@@ -127,7 +127,7 @@ def sign_language_landmarks(path: Path) -> Take:
         for index, point in enumerate(points[frame])
     ]
     pd.DataFrame(rows, columns=["frame", "row_id", "type", "landmark_index", *"xyz"]).to_parquet(path)
-    return Take(np.concatenate(list(parts.values()), axis=1), bodies=4)
+    return Take(np.concatenate(list(parts.values()), axis=1))
 
 
 @case(".parquet")
@@ -141,7 +141,7 @@ def fingerspelling_landmarks(path: Path) -> Take:
     }
     index = pd.Index([1816796431] * FRAMES, name="sequence_id")
     pd.DataFrame({"frame": range(FRAMES)} | columns, index=index).to_parquet(path)
-    return Take(np.concatenate(list(parts.values()), axis=1), bodies=2)
+    return Take(np.concatenate(list(parts.values()), axis=1))
 
 
 @case(".parquet")

@@ -53,8 +53,6 @@ pub struct Metadata {
     pub events: Vec<Event>,
     /// The text with which skelplay marks the files that it writes.
     pub signature: Option<String>,
-    /// Whether a frame may hold several people, with no ids to tell them apart.
-    pub has_untracked_people: bool,
     pub left_out: Vec<LeftOut>,
     pub warnings: Vec<String>,
 }

@@ -37,5 +37,5 @@ pub use folder::{Sequence, last_number};
 pub use guard::check_unpacked;
 pub use input::{Head, Input, Probe, read_beside};
 pub use registry::open;
-pub use stored::{StoredRow, StoredRows, Value};
+pub use stored::{Column, StoredRow, StoredRows, Value};
 pub use tree::{Array, Entry, Tree, stride};

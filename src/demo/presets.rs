@@ -62,9 +62,17 @@ fn hand_joint(preset: &Skeleton, index: usize, kinect: Pose) -> Vec3 {
         ("pinky", vec3(-0.034, 0.078, 0.0), vec3(-0.004, 0.022, 0.0)),
     ];
     let at = |role| kinect.part(role, Side::Left).expect("a Kinect has this joint");
-    let digit = |joint: &Joint| DIGITS.into_iter().find(|(name, ..)| words::split(&joint.name)[0].text == *name);
-    let Some(own @ (_, base, step)) = digit(&preset.joints[index]) else { return at(Role::Wrist) };
+    let digit = |joint: &Joint| {
+        DIGITS.into_iter().find(|(name, ..)| words::split(&joint.name)[0].text.replace("little", "pinky") == *name)
+    };
+    let Some(own @ (name, base, step)) = digit(&preset.joints[index]) else {
+        return at(Role::Wrist)
+            .lerp(at(Role::Hand), if preset.joints[index].role == Some(Role::Hand) { 0.6 } else { 0.0 });
+    };
     let knuckles = preset.joints[..index].iter().filter(|joint| digit(joint) == Some(own)).count();
+    // OpenXR starts each finger inside the palm.
+    let in_palm = usize::from(preset.joints.iter().any(|joint| joint.name.ends_with("Metacarpal")) && name != "thumb");
+    let (base, knuckles) = knuckles.checked_sub(in_palm).map_or((0.4 * base, 0), |knuckles| (base, knuckles));
     let curl = 0.3 + 0.3 * (4.0 * at(Role::Wrist).x).sin();
     let bent: Vec3 = (1..=knuckles).map(|knuckle| Mat3::from_rotation_x(curl * knuckle as f32) * step).sum();
     at(Role::Wrist) + axes(at(Role::Thumb) - at(Role::Hand), at(Role::Hand) - at(Role::Wrist)) * (base + bent)

@@ -5,9 +5,14 @@
 
 pub mod body;
 pub mod continuity;
+mod facts;
 pub mod table;
 pub mod tree;
+pub mod vocabulary;
 pub mod words;
 
 pub use body::*;
 pub use table::*;
+
+/// Fewer points may as well be the corners of a box or the rows of a matrix.
+pub const MIN_BODY_JOINTS: usize = 5;

@@ -1,13 +1,13 @@
 //! Notices rows that hold several people with no ids, and has those people followed by position.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use glam::Vec3;
 
 use super::follow_people::Follower;
 use super::ranks::RankCheck;
 use crate::container::{Batch, Record};
-use crate::detect::continuity::{is_far_shorter, pose_distance as distance};
+use crate::detect::continuity::{is_far_shorter, pose_distance as distance, shared_joints};
 
 /// Two poses of one moment are two people if their joints are this many body sizes apart. A sprinter's move 0.2 in a
 /// video frame.
@@ -46,10 +46,6 @@ pub struct Crowd {
 }
 
 impl Crowd {
-    pub fn new(is_untracked: bool) -> Self {
-        Self { follower: is_untracked.then(Follower::default), ..Self::default() }
-    }
-
     pub fn is_followed(&self) -> bool {
         self.follower.is_some()
     }
@@ -65,15 +61,16 @@ impl Crowd {
             self.has_ids |= *self.first_id.get_or_insert_with(|| record.id.clone()) != record.id;
             lacks_an_id |= record.id.is_none();
         }
-        if self.has_ids && lacks_an_id && self.follower.is_none() {
+        let has_twins = self.follower.is_none() && has_twins(batch, self.has_ids);
+        if self.has_ids && lacks_an_id && self.follower.is_none() && !has_twins {
             (self.follower, self.known_ids) = (Some(Follower::default()), Some(HashMap::new()));
         }
         let share_frames = (!self.has_ids || self.known_ids.is_some()) && self.join_by_stamp(batch);
         if self.follower.is_none() {
-            let (needs_following, warning) = if self.has_ids {
-                (self.ranks.finds_exchange(batch), Some(ONLY_RANKS))
-            } else if share_frames {
+            let (needs_following, warning) = if share_frames || has_twins {
                 (true, (!self.last_frame.is_empty()).then_some(LATE_ENTRY))
+            } else if self.has_ids {
+                (self.ranks.finds_exchange(batch), Some(ONLY_RANKS))
             } else {
                 self.turns = people_take_turns(batch, is_first_batch).then(Vec::new);
                 (self.turns.is_some(), Some(TAKING_TURNS))
@@ -144,6 +141,18 @@ impl Crowd {
     }
 }
 
+/// Whether two people in one frame have the same id. To have none counts as the same, unless others have ids.
+fn has_twins(batch: &Batch, has_ids: bool) -> bool {
+    let mut ids = HashSet::new();
+    batch.poses().any(|(record, ..)| !record.starts_frame)
+        && batch.poses().any(|(record, pose, _)| {
+            if record.starts_frame {
+                ids.clear();
+            }
+            (record.id.is_some() || !has_ids) && shared_joints(pose, pose).next().is_some() && !ids.insert(&record.id)
+        })
+}
+
 /// Gives a pose with no id the one that the same person has in nearby frames. A tracker leaves it out while in doubt.
 fn fill_in_ids(batch: &mut Batch, follower: &mut Follower, known_ids: &mut HashMap<Box<str>, Box<str>>) {
     let given: Vec<Option<Box<str>>> = batch.poses_mut().map(|(record, _)| record.id.take()).collect();
@@ -153,10 +162,15 @@ fn fill_in_ids(batch: &mut Batch, follower: &mut Follower, known_ids: &mut HashM
             known_ids.entry(person.clone()).or_insert_with(|| id.clone());
         }
     }
-    for ((record, _), id) in batch.poses_mut().zip(given) {
-        let Some(person) = std::mem::replace(&mut record.id, id) else { continue };
-        let known = known_ids.entry(person).or_insert_with_key(|person| format!("untracked {person}").into());
-        known.clone_from(record.id.get_or_insert_with(|| known.clone()));
+    let mut records: Vec<_> = batch.poses_mut().map(|(record, _)| record).zip(given).collect();
+    for frame in records.chunk_by_mut(|_, (next, _)| !next.starts_frame) {
+        let taken: HashSet<Box<str>> = frame.iter().filter_map(|(_, id)| id.clone()).collect();
+        for (record, id) in frame {
+            let Some(person) = std::mem::replace(&mut record.id, id.take()) else { continue };
+            let known = known_ids.get(&person).filter(|known| !taken.contains(*known)).cloned();
+            let id = record.id.get_or_insert_with(|| known.unwrap_or_else(|| format!("untracked {person}").into()));
+            known_ids.insert(person, id.clone());
+        }
     }
 }
 

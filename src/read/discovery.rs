@@ -4,9 +4,10 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use crate::container::{self, Cells, Content, Input, Sequence, StoredRow};
+use crate::detect::continuity::is_continuous;
 use crate::detect::tree::{Holding, holding};
 use crate::error::{Error, Result};
-use crate::model::stats::{median, spread};
+use crate::model::stats::spread;
 
 /// The extensions by which the recordings in a folder are known. Any of them may be followed by `.gz`.
 pub const EXTENSIONS: &[&str] = &[
@@ -27,11 +28,9 @@ const ROWS_JUDGED: usize = 1_000;
 const MIN_TABLE_FRAMES: usize = 10;
 /// A row with more numbers holds a whole pose, and any other one joint.
 const MAX_JOINT_ROW_NUMBERS: usize = 12;
-const MAX_PEOPLE_ROWS: usize = 6;
+const MAX_PEOPLE_ROWS: usize = 20;
 /// A body with both hands and a face's outline has 137 joints.
 const MAX_JOINT_ROWS: usize = 140;
-/// A joint is at least this many times nearer to itself in the next frame than to the next joint.
-const MIN_CONTRAST: f64 = 3.0;
 
 /// Reads a folder that has a file for each frame.
 pub fn open_folder(folder: &Path) -> Result<Content> {
@@ -79,16 +78,16 @@ fn tables_are_frames(sequence: &Sequence) -> bool {
 
 /// Whether two tables are frames in a row. In two takes, it is the rows within each that are alike.
 fn are_poses(rows: &[Vec<f64>], next: &[Vec<f64>]) -> bool {
-    let distance = |others: &[Vec<f64>]| {
-        let pairs = rows.iter().zip(others).flat_map(|(row, other)| row.iter().zip(other));
-        median(pairs.map(|(a, b)| (a - b).abs()).filter(|step| step.is_normal())).unwrap_or(f64::NAN)
+    let steps = |others: &[Vec<f64>]| {
+        Vec::from_iter(rows.iter().zip(others).flat_map(|(row, other)| row.iter().zip(other)).map(|(a, b)| a - b))
     };
     let Some((first, later)) = rows.split_first() else { return false };
     let fits = match first.len() > MAX_JOINT_ROW_NUMBERS {
         true => rows.len() <= MAX_PEOPLE_ROWS,
         false => rows.len() == next.len() && (2..=MAX_JOINT_ROWS).contains(&rows.len()),
     };
-    fits && (later.is_empty() || MIN_CONTRAST * distance(next) < distance(later))
+    fits && (later.is_empty()
+        || (0..next.len()).any(|turn| is_continuous(steps(&[&next[turn..], &next[..turn]].concat()), steps(later))))
 }
 
 pub fn has_recording_name(path: &Path) -> bool {

@@ -2,7 +2,7 @@
 
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
-use super::stream::{Stream, sorting_if_need_be};
+use super::stream::{Stream, starting_over_if_need_be};
 use super::{ReadOptions, Source};
 use crate::error::{Error, Kind, Result};
 use crate::model::Recording;
@@ -13,7 +13,7 @@ const BACKLOG: usize = 16;
 #[derive(Debug)]
 pub enum Update {
     /// The first frames. It comes again, and replaces the take, when a growing file is truncated or the rows
-    /// turn out to need sorting.
+    /// turn out to need a second reading.
     Start(Recording),
     /// The next frames, for `Recording::append`.
     More(Recording),
@@ -30,7 +30,7 @@ impl Feed {
         let (sender, receiver) = sync_channel(BACKLOG);
         std::thread::spawn(move || {
             let last = loop {
-                match sorting_if_need_be(&source, &options, |options| relay(&source, options, &sender)) {
+                match starting_over_if_need_be(&source, &options, |options| relay(&source, options, &sender)) {
                     Ok(()) => break Update::End,
                     Err(error) if error.kind() == Kind::Truncated => {}
                     Err(error) => break Update::Failed(error),

@@ -26,6 +26,10 @@ pub struct ReadOptions {
     pub untransformed: bool,
     /// Reads all the rows before the first frame, to sort them by time.
     pub sorts_rows: bool,
+    /// Whether the input can be read a second time, if its later rows call for that.
+    pub can_start_over: bool,
+    /// The joints that the first reading met only after it had fixed the skeleton.
+    pub late_joints: Vec<String>,
 }
 
 /// A place in a take.

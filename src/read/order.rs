@@ -12,7 +12,7 @@ const RECENT_FRAMES: usize = 3;
 /// Frame numbers that step back more often than this are shuffled. A corrupt number steps back once.
 const MAX_STEPS_BACK: usize = 3;
 /// Poses within this share of a usual step belong to one frame.
-const FRAME_TOLERANCE: f64 = 0.5;
+pub const FRAME_TOLERANCE: f64 = 0.5;
 
 /// Notices a table that gives all the frames of one body before the next.
 #[derive(Default)]

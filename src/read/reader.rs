@@ -1,13 +1,16 @@
 //! Brings every kind of content to one form: what the file declares, and batches of poses.
 
 use super::crowd::Crowd;
-use super::{ReadOptions, select, table, tensor};
+use super::select::{self, Choice};
+use super::{ReadOptions, table, tensor};
 use crate::container::table::Table;
 use crate::container::text::Text;
-use crate::container::{self, Batch, Content, Decoder, Input, Metadata, Stamps, Tracks, check_joints};
-use crate::detect::{Declared, tree};
-use crate::error::Result;
-use crate::model::{Basis, Decision, Topic};
+use crate::container::{self, Batch, Candidate, Content, Decoder, Input, Metadata, Stamps, Tracks, Tree, check_joints};
+use crate::detect::Declared;
+use crate::detect::tree::{self, Flattened};
+use crate::detect::vocabulary::Prior;
+use crate::error::{Error, Result};
+use crate::model::{Basis, Decision, LeftOut, Topic};
 
 /// How far a format that is read batch by batch is searched for its first pose.
 const MAX_SAMPLE_POINTS: usize = 10_000_000;
@@ -21,6 +24,13 @@ pub struct Points {
     /// A dialect with a name of its own, in place of the container's.
     pub format: Option<&'static str>,
     pub decoder: Box<dyn Decoder>,
+}
+
+impl From<Tracks> for Points {
+    fn from(Tracks { metadata, evidence, decoder }: Tracks) -> Self {
+        let layout = Decision::new(Topic::Layout, "fixed", Basis::Declared, evidence);
+        Self { metadata, layout, bodies: None, format: None, decoder }
+    }
 }
 
 pub struct Reader {
@@ -46,20 +56,46 @@ impl Reader {
     }
 
     pub fn of(content: Content, format: &'static str, options: &ReadOptions) -> Result<Self> {
+        let inner = &ReadOptions { select: None, ..options.clone() };
         let points = match content {
-            Content::Tree { tree, warnings } => {
-                return select::choose(tree::search(tree, &warnings, options.select.is_some())?, format, options);
+            Content::Tree { tree, warnings } => return Self::of_tree(&tree, &warnings, format, options),
+            Content::Candidates(candidates) => {
+                // A sheet's name may be anything, so it only breaks ties.
+                let choice = |Candidate { name, numbers, open }| {
+                    let prior = Prior::of(&name, true).max(Prior::Secondary);
+                    Choice { name, prior, numbers, open: Box::new(move || Self::of(open()?, format, inner)) }
+                };
+                let refusal = || Error::new("the file holds no joint positions");
+                return select::choose(candidates.into_iter().map(choice).collect(), refusal, options);
             }
-            Content::Candidates(candidates) => return select::choose(candidates, format, options),
             Content::Text(input) => table::open(Table::Text(Text::new(input)), &Metadata::default(), None, options)?,
             Content::Cells(cells) => table::open(Table::stored(cells.rows), &cells.metadata, None, options)?,
-            Content::Tensor(tensor) => tensor::open(tensor, options)?,
-            Content::Tracks(Tracks { metadata, evidence, decoder }) => {
-                let layout = Decision::new(Topic::Layout, "fixed", Basis::Declared, evidence);
-                Points { metadata, layout, bodies: None, format: None, decoder }
-            }
+            Content::Tensor(tensor) => tensor::open(tensor, "", options)?,
+            Content::Tracks(tracks) => tracks.into(),
         };
         Self::new(points, format)
+    }
+
+    fn of_tree(tree: &Tree, warnings: &[String], format: &'static str, options: &ReadOptions) -> Result<Self> {
+        let survey = tree::search(tree, options.select.is_some())?;
+        let choices = survey.findings.iter().map(|finding| {
+            let open = move || {
+                let points = match tree::flatten(tree, finding)? {
+                    Flattened::Tensor(tensor) => tensor::open(tensor, &finding.name, options)?,
+                    Flattened::Table(cells, shape) => {
+                        table::open(Table::stored(cells.rows), &cells.metadata, shape.as_ref(), options)?
+                    }
+                    Flattened::Tracks(tracks) => tracks.into(),
+                };
+                Self::new(points, format)
+            };
+            Choice { name: finding.name.clone(), prior: finding.prior, numbers: finding.numbers, open: Box::new(open) }
+        });
+        let mut reader = select::choose(choices.collect(), || tree::explain(tree, &survey.findings), options)?;
+        let left_out = |name: &String| LeftOut { name: name.clone(), reason: "it holds no positions".into() };
+        reader.declared.metadata.left_out.extend(survey.measurements.iter().map(left_out));
+        reader.declared.metadata.warnings.extend_from_slice(warnings);
+        Ok(reader)
     }
 
     fn new(points: Points, format: &'static str) -> Result<Self> {
@@ -68,7 +104,7 @@ impl Reader {
         let stamps = std::mem::take(&mut metadata.stamps).into_iter();
         let mut declared = Declared::new(own_format.unwrap_or(format), layout, bodies, metadata)?;
         let Declared { metadata, signature, layout, .. } = &mut declared;
-        let crowd = signature.is_none().then(|| Crowd::new(metadata.has_untracked_people));
+        let crowd = signature.is_none().then(Crowd::default);
         let mut rest = Batches { decoder, stamps, crowd };
         let mut sample = rest.next()?;
         // A take may start long before anyone walks in.

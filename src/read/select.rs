@@ -1,41 +1,55 @@
-//! Chooses among a file's arrays, sheets or keys.
+//! Chooses among a file's arrays, sheets or keys, by the body that each gives and then by its name.
 
 use super::ReadOptions;
 use super::assembler::Assembler;
 use super::reader::Reader;
-use crate::container::Candidate;
-use crate::detect::tree::is_secondary;
-use crate::detect::words;
-use crate::error::{Error, Result};
-use crate::model::{Basis, Decision, LeftOut, Topic};
+use crate::detect::vocabulary::Prior;
+use crate::detect::{MIN_BODY_JOINTS, whole_body, words};
+use crate::error::{Error, Kind, Result};
+use crate::model::{Basis, Decision, LeftOut, Skeleton, Space, Topic};
 
 /// More than this are a data set in one file, of which the user has to pick one.
 const MAX_TRIED: usize = 32;
-/// What the candidates that are tried may unpack to together, unless there is only one: eight hours of a Kinect.
+/// What the choices that are tried may unpack to together, unless there is only one: eight hours of a Kinect.
 const MAX_TRIED_NUMBERS: usize = 64 << 20;
+/// Fewer frames may be a list of settings.
+const MIN_TAKE_FRAMES: usize = 10;
 const NAMES_LISTED: usize = 12;
 
-/// How well a candidate reads as a take. Each sign outweighs all that follow it.
+pub struct Choice<'a> {
+    /// What `--select` calls it.
+    pub name: String,
+    pub prior: Prior,
+    /// How many numbers it unpacks to, where that is known beforehand; otherwise 0.
+    pub numbers: usize,
+    pub open: Box<dyn FnOnce() -> Result<Reader> + 'a>,
+}
+
+/// How well a choice reads as a take. Each sign outweighs all that follow it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Fit {
+    moves: bool,
     has_sure_layout: bool,
-    is_a_body: bool,
-    is_primary: bool,
+    has_skeleton: bool,
+    has_sure_skeleton: bool,
+    is_long: bool,
+    prior: Prior,
     /// A tracker that gives 3D keeps the 2D points from which it worked.
+    is_3d: bool,
+    /// Where the hands were tracked too, the body in metres stands by itself.
+    has_hands: bool,
     is_solid: bool,
 }
 
-pub fn choose(mut candidates: Vec<Candidate>, format: &'static str, options: &ReadOptions) -> Result<Reader> {
-    let names: Vec<String> = candidates.iter().map(|candidate| candidate.name.clone()).collect();
-    let inner = ReadOptions { select: None, ..options.clone() };
-    let open = |candidate: Candidate| Reader::of((candidate.open)()?, format, &inner);
-    let (mut reader, decision) = match &options.select {
+/// `refusal` explains a file in which nothing looks like a take.
+pub fn choose(mut choices: Vec<Choice>, refusal: impl Fn() -> Error, options: &ReadOptions) -> Result<Reader> {
+    let names: Vec<String> = choices.iter().map(|choice| choice.name.clone()).collect();
+    let (mut reader, decision) = match options.select.as_ref().filter(|_| !names.is_empty()) {
         Some(wanted) => {
-            let candidate = candidates.swap_remove(place_of(wanted, &names)?);
-            let decision = Decision::new(Topic::Select, &candidate.name, Basis::Flag, "given with --select");
-            (open(candidate)?, decision)
+            let Choice { name, open, .. } = choices.swap_remove(place_of(wanted, &names)?);
+            (open()?, Decision::new(Topic::Select, name, Basis::Flag, "given with --select"))
         }
-        None => best(candidates, open, options)?,
+        None => best(choices, options)?.ok_or_else(refusal)?,
     };
     let others = names.into_iter().filter(|name| *name != decision.value);
     let left_out = others.map(|name| LeftOut { name, reason: format!("{} is read instead", decision.value) });
@@ -63,49 +77,72 @@ fn place_of(wanted: &str, names: &[String]) -> Result<usize> {
 }
 
 /// The first of those that fit best. Only that one is kept in memory.
-fn best(
-    candidates: Vec<Candidate>,
-    open: impl Fn(Candidate) -> Result<Reader>,
-    options: &ReadOptions,
-) -> Result<(Reader, Decision)> {
+fn best(mut choices: Vec<Choice>, options: &ReadOptions) -> Result<Option<(Reader, Decision)>> {
     let (mut best, mut rivals, mut first_error) = (None::<(Fit, Reader)>, Vec::new(), None);
-    let sums = candidates.iter().scan(0, |sum: &mut usize, own| {
-        *sum = sum.saturating_add(own.numbers);
-        Some(*sum)
-    });
-    let tried = sums.take(MAX_TRIED).take_while(|sum| *sum <= MAX_TRIED_NUMBERS).count().max(1);
-    let untried = candidates.len().saturating_sub(tried);
-    for candidate in candidates.into_iter().take(tried) {
-        let name = candidate.name.clone();
-        match open(candidate).and_then(|reader| Ok((fit(&name, &reader, options)?, reader))) {
-            Ok((fit, reader)) if best.as_ref().is_none_or(|(best, _)| fit > *best) => {
+    let (mut numbers, mut untried) = (0_usize, 0);
+    choices.sort_by_key(|choice| std::cmp::Reverse(choice.prior));
+    for (index, Choice { name, prior, numbers: own, open }) in choices.into_iter().enumerate() {
+        if best.as_ref().is_some_and(|(best, _)| best.rules_out(prior)) {
+            break;
+        }
+        numbers = numbers.saturating_add(own);
+        if index >= MAX_TRIED || index > 0 && numbers > MAX_TRIED_NUMBERS {
+            untried += usize::from(best.as_ref().is_some_and(|(best, _)| prior >= best.prior));
+            continue;
+        }
+        match open().and_then(|reader| Ok(Fit::of(&reader, prior, options)?.map(|fit| (fit, reader)))) {
+            Ok(Some((fit, reader))) if best.as_ref().is_none_or(|(best, _)| fit > *best) => {
                 (best, rivals) = (Some((fit, reader)), vec![name]);
             }
-            Ok((fit, _)) => rivals.extend(best.as_ref().filter(|(best, _)| fit == *best).map(|_| name)),
-            Err(error) => _ = first_error.get_or_insert(error),
+            Ok(Some((fit, _))) if best.as_ref().is_some_and(|(best, _)| fit == *best) => rivals.push(name),
+            Err(error) if error.kind() == Kind::LateJoints => return Err(error),
+            Err(error) if prior > Prior::Decoy => _ = first_error.get_or_insert(error),
+            _ => {}
         }
     }
-    let Some((_, reader)) = best else {
-        return Err(first_error.unwrap_or_else(|| Error::new("the file holds no joint positions")));
-    };
+    let Some((_, reader)) = best else { return first_error.map_or(Ok(None), Err) };
     let (basis, evidence) = match (&rivals[..], untried) {
         ([_], 0) => (Basis::Inferred, "this part of the file looks most like joint positions".into()),
         ([_], _) => (Basis::Unsure, format!("the file has {untried} more arrays or sheets, which were not tried")),
         _ => (Basis::Unsure, format!("each of these could be the take: {}", listed(&rivals))),
     };
-    Ok((reader, Decision::new(Topic::Select, &rivals[0], basis, evidence)))
+    Ok(Some((reader, Decision::new(Topic::Select, &rivals[0], basis, evidence))))
 }
 
-fn fit(name: &str, reader: &Reader, options: &ReadOptions) -> Result<Fit> {
-    let mut assembler = Assembler::new("", &reader.declared, &reader.sample, options, false)?;
-    assembler.add(&reader.sample)?;
-    let take = assembler.recording();
-    Ok(Fit {
-        has_sure_layout: take.reading.doubts().all(|doubt| doubt.topic != Topic::Layout),
-        is_a_body: take.bodies.iter().any(|body| body.skeleton.is_anatomical()),
-        is_primary: !is_secondary(name),
-        is_solid: take.reading.space.dimensions() == 3,
-    })
+impl Fit {
+    /// `None` where its name speaks against it, and it does not form a person all the same.
+    fn of(reader: &Reader, prior: Prior, options: &ReadOptions) -> Result<Option<Self>> {
+        let mut assembler = Assembler::new("", &reader.declared, &reader.sample, options, false)?;
+        assembler.add(&reader.sample)?;
+        let take = assembler.recording();
+        let is_sure = |topic| take.reading.doubts().all(|doubt| doubt.topic != topic);
+        let skeletons = || take.bodies.iter().map(|body| &body.skeleton);
+        let frames = reader.sample.poses().filter(|(record, ..)| record.starts_frame).count();
+        let fit = Self {
+            moves: frames > 1,
+            has_sure_layout: is_sure(Topic::Layout),
+            has_skeleton: skeletons().any(|skeleton| skeleton.name != Skeleton::LINKS),
+            has_sure_skeleton: is_sure(Topic::Skeleton),
+            is_long: frames >= MIN_TAKE_FRAMES,
+            prior,
+            is_3d: take.reading.space.dimensions() == 3,
+            has_hands: skeletons().any(|skeleton| whole_body::names().any(|name| name == skeleton.name)),
+            is_solid: take.reading.space == Space::Solid,
+        };
+        let has_roles =
+            skeletons().any(|own| own.joints.iter().filter(|joint| joint.role.is_some()).count() >= MIN_BODY_JOINTS);
+        Ok(Some(fit).filter(|_| prior > Prior::Decoy || has_roles && fit.is_a_body()))
+    }
+
+    fn is_a_body(self) -> bool {
+        self.moves && self.has_sure_layout && self.has_skeleton && self.has_sure_skeleton
+    }
+
+    /// Whether a choice with this prior is not worth trying beside this one.
+    fn rules_out(self, prior: Prior) -> bool {
+        prior < self.prior && self.is_a_body() && self.is_long
+            || prior == Prior::Decoy && self.moves && self.has_sure_layout
+    }
 }
 
 fn listed(names: &[String]) -> String {

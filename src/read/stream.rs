@@ -18,22 +18,29 @@ pub fn load(source: &Source, options: &ReadOptions) -> Result<Recording> {
     if let Source::Loaded(take) = source {
         return Ok(Recording::clone(take));
     }
-    sorting_if_need_be(source, options, |options| Stream::open(source, options, false)?.drain())
+    starting_over_if_need_be(source, options, |options| Stream::open(source, options, false)?.drain())
 }
 
-/// Runs `read`, and again with the rows sorted if they turn out late in the file to need that.
-pub fn sorting_if_need_be<T>(
+/// Runs `read`, and again if the rows turn out late in the file to need sorting, or to bring new joints.
+pub fn starting_over_if_need_be<T>(
     source: &Source,
     options: &ReadOptions,
     read: impl Fn(&ReadOptions) -> Result<T>,
 ) -> Result<T> {
-    match read(options) {
-        Err(error) if error.kind() == Kind::Unsorted && source.path().is_some_and(Path::is_file) => {
-            read(&ReadOptions { sorts_rows: true, ..options.clone() })
+    let is_a_file = source.path().is_some_and(Path::is_file);
+    let mut options =
+        ReadOptions { can_start_over: source.path().is_some_and(|path| is_a_file || path.is_dir()), ..options.clone() };
+    loop {
+        match read(&options) {
+            Err(error) if error.kind() == Kind::Unsorted && is_a_file && !options.sorts_rows => {
+                options.sorts_rows = true
+            }
+            Err(error) if error.kind() == Kind::LateJoints => {
+                (options.late_joints, options.can_start_over) = (error.joints().into(), false);
+            }
+            outcome => return outcome.map_err(|error| error.in_file(source)),
         }
-        outcome => outcome,
     }
-    .map_err(|error| error.in_file(source))
 }
 
 /// As `load`, from an array in memory.

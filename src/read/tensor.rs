@@ -4,16 +4,16 @@ use super::reader::Points;
 use super::{ReadOptions, table};
 use crate::container::table::Table;
 use crate::container::{StoredRow, Tensor, Value};
-use crate::detect::ArrayAxes;
+use crate::detect::{ArrayAxes, Shape};
 use crate::error::{Error, Result};
 
-pub fn open(mut tensor: Tensor, options: &ReadOptions) -> Result<Points> {
+pub fn open(mut tensor: Tensor, name: &str, options: &ReadOptions) -> Result<Points> {
     let axes = ArrayAxes::of(&tensor)?;
     if holds_quaternions(&tensor, &axes) {
         return Err(Error::new("this array holds rotations as quaternions, but no joint positions")
             .hint("export the positions too, or export BVH or GLB, which carry the bone lengths that rotations need"));
     }
-    let shape = axes.layout(&tensor);
+    let shape = axes.points(&tensor, name).map(|points| Shape { points: Some(points), ..Shape::default() });
     let mut metadata = std::mem::take(&mut tensor.metadata);
     // A flat array may have a column for each frame, so its rows are counted only where it is cut short.
     let is_cut = tensor.values.get(tensor.shape.iter().product::<usize>() - 1).is_none();

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::roles;
+use super::whole_body::{Part, Parts};
+use crate::body::names;
 use crate::model::{Joint, Role, Side, words};
 
 const BODY_WORDS: [&str; 10] =
@@ -10,18 +11,20 @@ const BODY_WORDS: [&str; 10] =
 /// The fewest points of a repeated or numbered group that is taken for a body.
 const MIN_GROUP: usize = 10;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Default)]
 pub struct Group {
     pub name: String,
     /// Where its joints are among the row's points.
     pub points: Vec<usize>,
     /// Empty strings where the file has no names.
     pub joints: Vec<String>,
+    /// Where the file keeps the hands or the face apart from the body; otherwise empty.
+    pub parts: Parts,
 }
 
 impl Group {
     pub fn whole(names: &[String]) -> Self {
-        Self { name: String::new(), points: (0..names.len()).collect(), joints: names.to_vec() }
+        Self { points: (0..names.len()).collect(), joints: names.to_vec(), ..Self::default() }
     }
 
     /// Moves the `Anna` of `Anna:Head` from the joints' names to the body's, if they all have it.
@@ -40,6 +43,7 @@ pub fn by_name(names: &[String]) -> Vec<Group> {
     let all_large = |groups: &Vec<Group>| groups.iter().all(|group| group.points.len() >= MIN_GROUP);
     by_prefix(names, |name| name.split_once(':'))
         .or_else(|| by_prefix(names, numbered_body))
+        .or_else(|| by_prefix(names, named_part).filter(all_large).filter(|groups| as_one_person(groups).is_some()))
         .or_else(|| by_prefix(names, numbered_joint).filter(all_large))
         .or_else(|| by_prefix(names, |name| name.split_once('_')).filter(all_large).filter(|groups| are_twins(groups)))
         .or_else(|| {
@@ -48,7 +52,22 @@ pub fn by_name(names: &[String]) -> Vec<Group> {
             repeats.then(|| in_equal_parts(names, names.len() / period))
         })
         .or_else(|| two_hands(names).filter(all_large))
-        .unwrap_or_else(|| vec![Group::whole(names)])
+        .map_or_else(
+            || vec![Group::whole(names)],
+            |groups| as_one_person(&groups).map_or(groups, |person| vec![person]),
+        )
+}
+
+/// Joins a body with its hands and face.
+fn as_one_person(groups: &[Group]) -> Option<Group> {
+    let mut person = Group::default();
+    for group in groups {
+        let part = Part::named(&group.name).filter(|part| person.parts.iter().all(|(other, _)| other != part))?;
+        person.parts.push((part, person.points.len()..person.points.len() + group.points.len()));
+        person.points.extend(&group.points);
+        person.joints.extend_from_slice(&group.joints);
+    }
+    person.parts.iter().any(|(part, _)| *part == Part::Body).then_some(person)
 }
 
 /// Whether the groups have the same joints, and are not the two sides of one body. A side has no sides of its own.
@@ -65,20 +84,30 @@ pub fn in_equal_parts(names: &[String], count: usize) -> Vec<Group> {
     let each = names.len() / count;
     let part = |index: usize| {
         let points = index * each..(index + 1) * each;
-        Group { name: (index + 1).to_string(), joints: names[points.clone()].to_vec(), points: points.collect() }
+        Group {
+            name: (index + 1).to_string(),
+            joints: names[points.clone()].to_vec(),
+            points: points.collect(),
+            parts: Vec::new(),
+        }
     };
     (0..count).map(part).collect()
 }
 
 /// Hands with no body between them come and go on their own.
 fn two_hands(names: &[String]) -> Option<Vec<Group>> {
-    let joints = roles::joints_named(names);
+    let joints = names::joints_named(names);
     let is_of_a_hand = |joint: &Joint| {
         joint.side != Side::Centre && matches!(joint.role, Some(Role::Wrist | Role::Hand | Role::Thumb | Role::Finger))
     };
     let hand = |(name, side): (&str, Side)| {
         let points: Vec<usize> = (0..names.len()).filter(|&point| joints[point].side == side).collect();
-        Group { name: name.into(), joints: points.iter().map(|&point| names[point].clone()).collect(), points }
+        Group {
+            name: name.into(),
+            joints: points.iter().map(|&point| names[point].clone()).collect(),
+            points,
+            parts: Vec::new(),
+        }
     };
     let mut hands =
         joints.iter().all(is_of_a_hand).then(|| [("left", Side::Left), ("right", Side::Right)].map(hand))?;
@@ -93,20 +122,30 @@ fn by_prefix(names: &[String], split: impl Fn(&str) -> Option<(&str, &str)>) -> 
         let (body, joint) = split(name).unwrap_or(("", name));
         let place = *places.entry(body).or_insert(groups.len());
         if place == groups.len() {
-            groups.push(Group { name: body.to_owned(), points: Vec::new(), joints: Vec::new() });
+            groups.push(Group { name: body.to_owned(), ..Group::default() });
         }
         groups[place].points.push(point);
         groups[place].joints.push(joint.to_owned());
     }
     // One stray prefix among plain names is part of that name.
     let is_body = |group: &&Group| !group.name.is_empty() && (group.points.len() > 1 || !places.contains_key(""));
-    (groups.len() > 1 && groups.iter().any(|group| is_body(&group))).then_some(groups)
+    // Many bodies of one joint each are one body, unless it is the same joint.
+    let are_joints = groups.iter().all(|group| group.points.len() == 1)
+        && groups.iter().any(|group| group.joints != groups[0].joints);
+    (groups.len() > 1 && !are_joints && groups.iter().any(|group| is_body(&group))).then_some(groups)
 }
 
 fn numbered_body(name: &str) -> Option<(&str, &str)> {
     let [word, number, first, ..] = &words::split(name)[..] else { return None };
     (word.is_in(&BODY_WORDS) && number.number().is_some())
         .then(|| (&name[..number.span.end], &name[first.span.start..]))
+}
+
+/// The longest start of a name that names a part: the `right_hand` of `right_hand_thumb_tip`.
+fn named_part(name: &str) -> Option<(&str, &str)> {
+    let words = words::split(name);
+    let mut cuts = words.windows(2).take(3).map(|pair| (&name[..pair[0].span.end], &name[pair[1].span.start..]));
+    cuts.rfind(|(start, _)| Part::named(start).is_some())
 }
 
 fn numbered_joint(name: &str) -> Option<(&str, &str)> {

@@ -7,11 +7,13 @@ use glam::Vec3;
 
 use super::bodies::{self, Group};
 use super::declared::{Declared, Overrides};
-use super::poses::{self, Poses};
+use super::lost;
 use super::skeleton::{self, PointSet, SkeletonChoice};
 use super::stored::StoredBody;
-use super::{fit, lost, roles};
-use crate::body::Anatomy;
+use crate::body::fit;
+use crate::body::names;
+use crate::body::poses::{self, Poses};
+use crate::body::{Anatomy, confirm_roles};
 use crate::error::Result;
 use crate::model::{Basis, Body, Bone, Decision, RestJoint, Role};
 
@@ -144,9 +146,17 @@ fn detect(
     let joint_of: HashMap<usize, usize> = group.points.iter().copied().zip(0..).collect();
     let bone = |[a, b]: &[usize; 2]| Some(Bone { ends: [*joint_of.get(a)?, *joint_of.get(b)?], rigid: true });
     let declared_bones = declared.metadata.bones.iter().filter(|[a, b]| a != b).filter_map(bone).collect();
+    let modelled: Vec<usize> =
+        declared.metadata.modelled.iter().filter_map(|point| joint_of.get(point).copied()).collect();
     let mut chosen = match stored.filter(|_| choice.is_none()) {
-        Some(stored) => skeleton::chosen(stored.skeleton.clone(), Basis::Declared, "skelplay wrote the file"),
-        None => PointSet { names: &group.joints, declared_bones, poses: &poses }.choose(choice)?,
+        Some(stored) => {
+            let mut skeleton = stored.skeleton.clone();
+            confirm_roles(&mut skeleton, &poses);
+            skeleton::chosen(skeleton, Basis::Declared, "skelplay wrote the file")
+        }
+        None => {
+            PointSet { names: &group.joints, declared_bones, poses: &poses }.choose(choice, &modelled, &group.parts)?
+        }
     };
     let rest_joint = |&point: &usize| {
         let RestJoint { parent, offset } = *declared.metadata.rest_pose.get(point)?;
@@ -157,7 +167,6 @@ fn detect(
     };
     chosen.skeleton.rest_pose = group.points.iter().map(rest_joint).collect::<Option<_>>().unwrap_or_default();
     warnings.extend(chosen.warning);
-    crate::body::confirm_roles(&mut chosen.skeleton, &poses);
     let stature = fit::stature(&chosen.skeleton, &poses);
     source.body.skeleton = Arc::new(chosen.skeleton);
     Ok(DetectedBody { source, poses, stature, decision: chosen.decision, is_root_relative: root.is_some() })
@@ -166,7 +175,7 @@ fn detect(
 fn pinned_root(group: &Group, sample: &[&[Vec3]]) -> Option<usize> {
     let poses: Vec<Vec<Vec3>> =
         sample.iter().map(|pose| group.points.iter().map(|&point| pose[point]).collect()).collect();
-    let joints = roles::joints_named(&group.joints);
+    let joints = names::joints_named(&group.joints);
     let is_central = |joint: &usize| {
         joints[*joint]
             .role

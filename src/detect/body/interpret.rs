@@ -6,13 +6,15 @@ use glam::{DVec3, Mat3, Vec3};
 
 use super::declared::{Declared, Overrides};
 use super::detected::{BodySource, DetectedBody, detect_bodies};
+use super::presets;
 use super::timing::Timing;
 use super::unit::{self, Measures};
 use super::up::{self, UpChoice};
-use super::{fit, presets};
+use crate::body::fit;
+use crate::detect::MIN_BODY_JOINTS;
 use crate::error::{Error, Kind, Result};
 use crate::model::stats::spread;
-use crate::model::{Axis, Basis, Decision, Reading, Space, Topic, Unit, Up};
+use crate::model::{Axis, Basis, Decision, Reading, Role, Space, Topic, Unit, Up};
 
 pub const UNCONFIRMED: &str = "the columns have no names and fit no known skeleton";
 const STRAY_DEPTH: &str = "x and y look like image coordinates, but z keeps no bone at a steady length; if z is a score, \
@@ -75,7 +77,14 @@ pub fn interpret(declared: &Declared, sample: &[&[Vec3]], stamps: &[f64], flags:
             (unit, Decision::new(Topic::Unit, unit, basis, evidence))
         }
         None => {
-            let measures = Measures { stature: main.stature, extent: main.poses.extent(), space };
+            let measures = Measures {
+                stature: main.stature,
+                extent: main.poses.extent(),
+                space,
+                is_a_hand: 2 * skeleton.with_role(Role::Finger).count() > skeleton.joints.len(),
+                is_a_rig: declared.is_rig(),
+                stands_on_floor: up::stands_on_floor(skeleton, &main.poses, up),
+            };
             let (unit, decision, warning) = unit::decide(&measures, metadata.unit, metadata.usual_unit);
             warnings.extend(warning);
             (unit, decision)
@@ -88,14 +97,7 @@ pub fn interpret(declared: &Declared, sample: &[&[Vec3]], stamps: &[f64], flags:
     let doubted = detected.iter().find(|found| found.decision.basis == Basis::Unsure);
     let up_decision = Decision::new(Topic::Up, up, basis, evidence);
     let skeleton_decision = doubted.unwrap_or(main).decision.clone();
-    let mut layout = declared.layout.clone();
-    if layout.basis == Basis::Inferred
-        && !skeleton.is_anatomical()
-        && metadata.bones.is_empty()
-        && flags.skeleton.is_none()
-    {
-        layout = Decision { basis: Basis::Unsure, evidence: UNCONFIRMED.into(), ..layout };
-    }
+    let layout = tested_against_body(declared, main, flags);
     let reading = Reading {
         format: declared.format,
         up,
@@ -129,6 +131,26 @@ pub fn interpret(declared: &Declared, sample: &[&[Vec3]], stamps: &[f64], flags:
         rest_pose.iter_mut().for_each(|joint| joint.offset = world_from_source * joint.offset);
     }
     Ok(Interpretation { reading, timing, bodies: detected.into_iter().map(|found| found.source).collect(), warnings })
+}
+
+/// Columns with no names are only as sure as the body that they give.
+fn tested_against_body(declared: &Declared, main: &DetectedBody, flags: &Overrides) -> Decision {
+    let (layout, skeleton) = (declared.layout.clone(), &main.source.body.skeleton);
+    let is_told = flags.skeleton.is_some() || declared.signature.is_some() || !declared.metadata.bones.is_empty();
+    // A shape gives the points of an array, but any array has a shape.
+    let is_only_a_shape = layout.value.contains("cells=") && declared.metadata.names.iter().all(String::is_empty);
+    let hangs_together = skeleton.joints.len() >= MIN_BODY_JOINTS && 2 * skeleton.bones.len() >= skeleton.joints.len();
+    let (basis, evidence) = match (layout.basis, is_told || skeleton.is_anatomical()) {
+        (Basis::Inferred, false) => (Basis::Unsure, UNCONFIRMED.into()),
+        (Basis::Declared, false) if is_only_a_shape && !hangs_together => {
+            (Basis::Unsure, "the points have no names, and do not keep together as a body's do".into())
+        }
+        (Basis::Unsure, true) if layout.evidence == UNCONFIRMED && main.decision.basis == Basis::Inferred => {
+            (Basis::Inferred, format!("with this layout, the columns form a {} skeleton", skeleton.name))
+        }
+        _ => return layout,
+    };
+    Decision { basis, evidence, ..layout }
 }
 
 fn orient(main: &DetectedBody, up: Up, space: Space, flags: &Overrides, warnings: &mut Vec<String>) -> Mat3 {

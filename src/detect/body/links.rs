@@ -1,6 +1,6 @@
 //! Links between points that keep their distance, for markers and animals that fit no skeleton.
 
-use super::poses::Poses;
+use crate::body::poses::Poses;
 use crate::model::Bone;
 use crate::model::stats::quantile;
 

@@ -5,15 +5,16 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::poses::Poses;
-use super::{links, roles, skeleton_file};
+use super::{links, skeleton_file};
+use crate::body::names;
+use crate::body::poses::Poses;
 use crate::error::{Error, Result};
 use crate::model::{Bone, JointKey, Skeleton, SkeletonKind, without_prefix};
 
 /// A file must have this many of a set's `signs` to be taken for it.
 const MIN_SIGNS: usize = 2;
-/// The set's lines must reach this share of a file's points.
-const MIN_DRAWN_SHARE: f32 = 0.4;
+/// The set's lines must reach this many of a file's points, as those for the legs and the pelvis do, or else two in five.
+const MIN_DRAWN: usize = 14;
 
 /// Only the left side is listed, and the right mirrors it. Labs add and leave out markers, so all are optional.
 #[derive(Debug, Deserialize)]
@@ -32,7 +33,7 @@ pub struct MarkerSet {
     roles: BTreeMap<String, String>,
 }
 
-static SETS: LazyLock<[MarkerSet; 6]> = LazyLock::new(|| {
+static SETS: LazyLock<[MarkerSet; 8]> = LazyLock::new(|| {
     let texts = [
         include_str!("../../../data/markers/plug-in-gait.toml"),
         include_str!("../../../data/markers/plug-in-gait-segments.toml"),
@@ -40,6 +41,8 @@ static SETS: LazyLock<[MarkerSet; 6]> = LazyLock::new(|| {
         include_str!("../../../data/markers/qualisys-sports.toml"),
         include_str!("../../../data/markers/optitrack-baseline.toml"),
         include_str!("../../../data/markers/cast.toml"),
+        include_str!("../../../data/markers/opencap.toml"),
+        include_str!("../../../data/markers/xsens.toml"),
     ];
     texts.map(|text| toml::from_str(text).expect("the embedded marker sets are valid"))
 });
@@ -61,7 +64,7 @@ pub fn recognise(names: &[String], poses: &Poses) -> Option<Skeleton> {
         signs.collect::<HashSet<_>>().len() >= MIN_SIGNS
     };
     let set = all().iter().filter(has_signs).max_by_key(|set| drawn(set))?;
-    (drawn(set) as f32 >= MIN_DRAWN_SHARE * names.len() as f32).then(|| set.apply(names, poses).ok())?
+    (drawn(set) >= MIN_DRAWN || 5 * drawn(set) >= 2 * names.len()).then(|| set.apply(names, poses).ok())?
 }
 
 /// Whether a label is mirrored: first as it is listed, then on the other side.
@@ -109,7 +112,7 @@ impl MarkerSet {
         }
         // A chain that passes over a marker may cross a joint.
         bones.iter_mut().for_each(|bone| bone.rigid &= links::is_steady(bone.ends, poses));
-        let mut joints = roles::joints_named(names);
+        let mut joints = names::joints_named(names);
         for ((label, role), is_mirrored) in self.roles.iter().flat_map(|role| SIDES.map(|side| (role, side))) {
             if let Some(joint) = labels.point(label, is_mirrored).map(|point| &mut joints[point]) {
                 skeleton_file::set_role(joint, role).expect("the embedded marker sets are valid");

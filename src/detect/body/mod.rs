@@ -16,10 +16,9 @@ mod timing;
 mod unit;
 mod up;
 mod virtual_points;
+pub mod whole_body;
 mod wiring;
 
-use crate::body::names as roles;
-pub(super) use crate::body::{fit, poses};
 pub use declared::{Declared, Overrides};
 pub use detected::BodySource;
 pub use interpret::{Interpretation, UNCONFIRMED, interpret};

@@ -26,7 +26,10 @@ static PRESETS: LazyLock<Vec<Skeleton>> = LazyLock::new(|| {
         "h36m17",
         "h36m32",
         "smpl22",
-        "smpl24"
+        "smpl24",
+        "coco23",
+        "xsens23",
+        "openxr26"
     );
     texts.iter().map(|text| skeleton_file::parse(text).expect("the embedded skeletons are valid")).collect()
 });
@@ -35,9 +38,9 @@ pub fn all() -> &'static [Skeleton] {
     &PRESETS
 }
 
-/// Whether some preset has this many joints.
+/// Whether some preset or whole body has this many joints.
 pub fn any_has(joints: usize) -> bool {
-    all().iter().any(|preset| preset.joints.len() == joints)
+    all().iter().any(|preset| preset.joints.len() == joints) || super::whole_body::any_has(joints)
 }
 
 /// The frame rate of the sensor that tracks this skeleton, where it has one. MSR Action3D was saved at another.
@@ -63,7 +66,7 @@ mod tests {
 
     #[test]
     fn every_body_has_whole_limbs_on_both_sides() {
-        for preset in all().iter().filter(|preset| preset.name != "hand21") {
+        for preset in all().iter().filter(|preset| preset.with_role(Role::Elbow).next().is_some()) {
             for side in Side::BOTH {
                 for limb in [[Role::Shoulder, Role::Elbow, Role::Wrist], [Role::Hip, Role::Knee, Role::Ankle]] {
                     let [root, middle, end] = limb.map(|role| preset.find(role, side).expect(&preset.name));

@@ -45,7 +45,8 @@ impl Signature {
         let line = line.to_lowercase();
         let words: Vec<&str> = line.split([' ', '\t', ',', ';', '|', '"', '#']).collect();
         let value = |key: &str| words.iter().find_map(|word| word.strip_prefix(key));
-        let version = words.windows(2).find(|pair| pair[0] == "skelplay").and_then(|pair| pair[1].parse::<u32>().ok());
+        let version =
+            words.windows(2).filter(|pair| pair[0] == "skelplay").find_map(|pair| pair[1].parse::<u32>().ok());
         let (Some(version), Some(up), Some(unit)) = (version, value("up="), value("unit=")) else { return Ok(None) };
         if version > Self::VERSION {
             return Err(Error::new(format!("this is version {version} of skelplay's format")).hint("update skelplay"));

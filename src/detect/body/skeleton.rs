@@ -2,13 +2,16 @@
 
 use std::collections::HashMap;
 
-use super::fit::{self, GOOD_MISFIT, WINNING_SHARE};
 use super::marker_sets::{self, MarkerSet};
-use super::poses::Poses;
-use super::{links, presets, roles, virtual_points, wiring};
-use crate::detect::words;
+use super::whole_body::{self, Parts};
+use super::{links, presets, up, virtual_points, wiring};
+use crate::body::confirm_roles;
+use crate::body::fit::{self, GOOD_MISFIT, WINNING_SHARE};
+use crate::body::names;
+use crate::body::poses::Poses;
+use crate::detect::{MIN_BODY_JOINTS, words};
 use crate::error::{Error, Result};
-use crate::model::{Basis, Bone, Decision, Joint, JointKey, Skeleton, SkeletonKind, Topic};
+use crate::model::{Basis, Bone, Decision, Joint, JointKey, Side, Skeleton, SkeletonKind, Topic};
 
 const LINKS: &str = "links";
 const NAMED: &str = "named";
@@ -23,6 +26,8 @@ const UNHUMAN_MISFIT: f32 = 1.0;
 pub enum SkeletonChoice {
     Given(Skeleton),
     Markers(&'static MarkerSet),
+    /// A body with hands and a face, in whichever order they fit.
+    WholeBody,
     /// Bones from the joints' names.
     Named,
     /// The bones that the file declares.
@@ -36,6 +41,7 @@ impl SkeletonChoice {
             NAMED => Some(Self::Named),
             HIERARCHY => Some(Self::Hierarchy),
             LINKS => Some(Self::Links),
+            name if whole_body::names().any(|own| own == name) => Some(Self::WholeBody),
             name => presets::find(name).map(Self::Given).or_else(|| marker_sets::find(name).map(Self::Markers)),
         }
     }
@@ -45,6 +51,7 @@ impl SkeletonChoice {
         presets::all()
             .iter()
             .map(|preset| preset.name.as_str())
+            .chain(["wholebody133", "holistic543"])
             .chain(marker_sets)
             .chain([NAMED, HIERARCHY, LINKS])
             .collect()
@@ -66,17 +73,39 @@ pub struct PointSet<'a> {
 }
 
 impl PointSet<'_> {
-    pub fn choose(&self, choice: Option<&SkeletonChoice>) -> Result<Chosen> {
+    /// `modelled` are the points that the file lists as computed, and `parts` those that it names as hands or a face.
+    pub fn choose(&self, choice: Option<&SkeletonChoice>, modelled: &[usize], parts: &Parts) -> Result<Chosen> {
+        if matches!(choice, None | Some(SkeletonChoice::WholeBody)) && self.declared_bones.is_empty() {
+            let by_shape = || whole_body::by_shape(self).filter(|_| !self.has_names());
+            if let Some(mut whole) = whole_body::by_names(parts, self).or_else(by_shape) {
+                whole.decision.basis = if choice.is_some() { Basis::Flag } else { whole.decision.basis };
+                return Ok(whole);
+            }
+        }
+        let mut is_virtual = virtual_points::among(self.names);
+        modelled.iter().for_each(|point| is_virtual[*point] = true);
+        let real: Vec<usize> = (0..self.names.len()).filter(|&point| !is_virtual[point]).collect();
         let has_own_joints = matches!(choice, Some(SkeletonChoice::Given(_))) || !self.declared_bones.is_empty();
-        let is_virtual = virtual_points::among(self.names);
-        if has_own_joints || !is_virtual.contains(&true) {
+        if has_own_joints || [0, self.names.len()].contains(&real.len()) {
             return self.choose_for_all(choice);
         }
-        let real: Vec<usize> = (0..self.names.len()).filter(|&point| !is_virtual[point]).collect();
-        let names: Vec<String> = real.iter().map(|&point| self.names[point].clone()).collect();
-        let poses = &self.poses.of_joints(&real);
-        let chosen = PointSet { names: &names, declared_bones: Vec::new(), poses }.choose_for_all(choice)?;
-        Ok(Chosen { skeleton: virtual_points::add_to(chosen.skeleton, &real, self.names), ..chosen })
+        let mut chosen = self.widened(self.with_points(&real, |real| real.choose_for_all(choice))?, &real);
+        chosen.skeleton.virtual_points = (0..self.names.len()).filter(|&point| is_virtual[point]).collect();
+        Ok(chosen)
+    }
+
+    pub fn with_points<T>(&self, points: &[usize], judge: impl FnOnce(&PointSet) -> T) -> T {
+        let names: Vec<String> = points.iter().map(|&point| self.names[point].clone()).collect();
+        judge(&PointSet { names: &names, declared_bones: Vec::new(), poses: &self.poses.of_joints(points) })
+    }
+
+    /// Extends a skeleton of some of the points to all. The others get no role or bone.
+    fn widened(&self, mut chosen: Chosen, points: &[usize]) -> Chosen {
+        let plain = |name| Joint { name, side: Side::Centre, role: None };
+        let own = std::mem::replace(&mut chosen.skeleton.joints, self.spelled_names().into_iter().map(plain).collect());
+        points.iter().zip(own).for_each(|(&point, joint)| chosen.skeleton.joints[point] = joint);
+        chosen.skeleton.bones.iter_mut().for_each(|bone| bone.ends = bone.ends.map(|joint| points[joint]));
+        chosen
     }
 
     fn choose_for_all(&self, choice: Option<&SkeletonChoice>) -> Result<Chosen> {
@@ -84,6 +113,13 @@ impl PointSet<'_> {
             None => return Ok(self.detect()),
             Some(SkeletonChoice::Given(skeleton)) => self.apply(skeleton)?,
             Some(SkeletonChoice::Markers(set)) => set.apply(self.names, self.poses)?,
+            Some(SkeletonChoice::WholeBody) => {
+                return Err(Error::new(format!(
+                    "the {} points do not form a body with a hand at each wrist",
+                    self.names.len()
+                ))
+                .hint("choose another --skeleton, or describe the columns with --layout"));
+            }
             Some(SkeletonChoice::Named) => self.by_role(),
             Some(SkeletonChoice::Links) => self.linked(),
             Some(SkeletonChoice::Hierarchy) if self.declared_bones.is_empty() => {
@@ -94,7 +130,31 @@ impl PointSet<'_> {
         Ok(chosen(skeleton, Basis::Flag, "given with --skeleton"))
     }
 
-    fn detect(&self) -> Chosen {
+    /// Names propose the roles, and the points confirm them. Where too few are confirmed, this is no body.
+    pub fn detect(&self) -> Chosen {
+        let mut found = self.propose();
+        // A preset that its proportions chose has been tested.
+        if found.decision.basis == Basis::Inferred && found.skeleton.is_anatomical() {
+            return found;
+        }
+        let flattened = up::has_stray_depth(&found.skeleton, self.poses).then(|| self.poses.flattened());
+        let poses = flattened.as_ref().unwrap_or(self.poses);
+        let is_unhuman = self.declared_bones.is_empty()
+            && found.skeleton.is_anatomical()
+            && fit::best_misfit(&found.skeleton, poses).is_some_and(|misfit| misfit > UNHUMAN_MISFIT);
+        confirm_roles(&mut found.skeleton, poses);
+        let (lost, kept) = (
+            found.skeleton.lost_roles.len(),
+            found.skeleton.joints.iter().filter(|joint| joint.role.is_some()).count(),
+        );
+        if is_unhuman || lost >= MIN_BODY_JOINTS && lost > kept {
+            let evidence = "the names are those of a body's parts, but the points do not form a body";
+            found.decision = Decision::new(Topic::Skeleton, &found.skeleton.name, Basis::Unsure, evidence);
+        }
+        found
+    }
+
+    fn propose(&self) -> Chosen {
         if !self.declared_bones.is_empty() {
             let skeleton = self.with_bones(HIERARCHY, self.declared_bones.clone());
             return chosen(skeleton, Basis::Declared, "the file lists the bones");
@@ -103,8 +163,8 @@ impl PointSet<'_> {
             return chosen(skeleton, Basis::Declared, "the points have the labels of this marker set");
         }
         let unwired = self.with_bones(NAMED, Vec::new());
-        if self.has_names() && wiring::names_joint_centres(&unwired) {
-            return self.by_names_unless_ruled_out();
+        if let Some(named) = self.has_names().then(|| self.by_names(&unwired)).flatten() {
+            return self.unless_ruled_out(named);
         }
         let has_roles = unwired.joints.iter().filter(|joint| joint.role.is_some()).count() >= 3;
         let ranked = if has_roles && self.has_names() { Vec::new() } else { self.presets_in_order() };
@@ -124,20 +184,49 @@ impl PointSet<'_> {
                 let evidence = format!("{} has as many joints, but these points are not shaped like it", preset.name);
                 chosen(self.linked(), Basis::Unsure, evidence)
             }
-            _ => chosen(
-                self.linked(),
-                Basis::Inferred,
-                "no known skeleton fits, so points that keep their distance are linked",
-            ),
+            _ => (!has_roles).then(|| self.leading_preset()).flatten().unwrap_or_else(|| {
+                chosen(
+                    self.linked(),
+                    Basis::Inferred,
+                    "no known skeleton fits, so points that keep their distance are linked",
+                )
+            }),
         }
     }
 
-    fn by_names_unless_ruled_out(&self) -> Chosen {
-        let same_size = presets::all().iter().filter(|preset| preset.joints.len() == self.names.len());
+    /// The largest preset whose joints come first, with further points after them.
+    fn leading_preset(&self) -> Option<Chosen> {
+        let leading = |preset: &Skeleton| Vec::from_iter(0..preset.joints.len());
+        let smaller = presets::all().iter().filter(|preset| preset.joints.len() < self.names.len());
+        let scored = smaller
+            .filter_map(|preset| Some((fit::best_misfit(preset, &self.poses.of_joints(&leading(preset)))?, preset)));
+        // With so many to try, one has to fit far better than is asked of a preset that has the right size.
+        let good = scored.filter(|(misfit, _)| *misfit < OVERRULING_SHARE * UNHUMAN_MISFIT && !self.has_names());
+        let (_, preset) =
+            good.max_by_key(|(misfit, preset)| (preset.joints.len(), std::cmp::Reverse(misfit.to_bits())))?;
+        let evidence = format!("with these bones, the first {} points have human proportions", preset.joints.len());
+        Some(self.widened(chosen(preset.clone(), Basis::Inferred, evidence), &leading(preset)))
+    }
+
+    /// The largest preset that has all its names here, or else bones by role if that joins more of the points.
+    fn by_names(&self, unwired: &Skeleton) -> Option<Skeleton> {
+        let points = self.points_by_key();
+        let named =
+            presets::all().iter().filter(|preset| preset.joints.iter().all(|joint| points.contains_key(&joint.key())));
+        let applied = named.filter_map(|preset| Some((preset, self.by_name(preset, preset.joints.len())?)));
         // Two presets may have the same names in different orders.
-        let named = (same_size.filter_map(|preset| Some((preset, self.by_name(preset, self.names.len())?))))
-            .min_by_key(|(preset, named)| named.bones != preset.bones)
-            .map_or_else(|| self.by_role(), |(_, named)| named);
+        let largest =
+            applied.min_by_key(|(preset, named)| (std::cmp::Reverse(preset.joints.len()), named.bones != preset.bones));
+        // A ball with no side is no part of a foot.
+        let is_a_part =
+            |joint: &&Joint| joint.role.is_some_and(|role| role.limb().is_none() || joint.side != Side::Centre);
+        let roles = |skeleton: &Skeleton| skeleton.joints.iter().filter(is_a_part).count();
+        let are_centres = wiring::names_joint_centres(unwired);
+        let preset = largest.filter(|(preset, named)| !are_centres || roles(named) == roles(preset));
+        preset.map(|(_, named)| named).or_else(|| are_centres.then(|| self.by_role()))
+    }
+
+    fn unless_ruled_out(&self, named: Skeleton) -> Chosen {
         let misfit = fit::best_misfit(&named, self.poses).unwrap_or(0.0);
         if misfit > GOOD_MISFIT
             && let Some(&(best, preset)) = self.presets_in_order().first()
@@ -184,8 +273,7 @@ impl PointSet<'_> {
 
     /// The skeleton's roles and bones on the points that share its names, if at least `least` do.
     fn by_name(&self, skeleton: &Skeleton, least: usize) -> Option<Skeleton> {
-        let points: HashMap<_, _> =
-            self.names.iter().enumerate().rev().map(|(point, name)| (JointKey::of(name), point)).collect();
+        let points = self.points_by_key();
         let point_of: Vec<Option<usize>> =
             skeleton.joints.iter().map(|joint| points.get(&JointKey::of(&joint.name)).copied()).collect();
         if point_of.iter().flatten().count() < least {
@@ -204,6 +292,16 @@ impl PointSet<'_> {
         Some(applied)
     }
 
+    fn points_by_key(&self) -> HashMap<JointKey, usize> {
+        self.names.iter().enumerate().rev().map(|(point, name)| (JointKey::of(name), point)).collect()
+    }
+
+    fn spelled_names(&self) -> Vec<String> {
+        let or_number =
+            |(index, name): (usize, &String)| if name.is_empty() { format!("P{index}") } else { name.clone() };
+        self.names.iter().enumerate().map(or_number).collect()
+    }
+
     fn in_order(&self, skeleton: &Skeleton) -> Skeleton {
         if self.has_names() { skeleton.clone().renamed(self.names) } else { skeleton.clone() }
     }
@@ -219,10 +317,7 @@ impl PointSet<'_> {
     }
 
     fn with_bones(&self, name: &str, bones: Vec<Bone>) -> Skeleton {
-        let or_number =
-            |(index, name): (usize, &String)| if name.is_empty() { format!("P{index}") } else { name.clone() };
-        let names: Vec<String> = self.names.iter().enumerate().map(or_number).collect();
-        let mut joints = roles::joints_named(&names);
+        let mut joints = names::joints_named(&self.spelled_names());
         if !self.has_names() || self.is_shaped_like_an_animal(&joints) {
             joints.iter_mut().for_each(|joint| joint.role = None);
         }
@@ -231,7 +326,7 @@ impl PointSet<'_> {
 
     /// A tail is only a hint, so the limbs' proportions decide.
     fn is_shaped_like_an_animal(&self, joints: &[Joint]) -> bool {
-        roles::mention_an_animal(self.names) && {
+        names::mention_an_animal(self.names) && {
             let unwired = Skeleton { joints: joints.to_vec(), ..Skeleton::default() };
             let person = Skeleton { bones: wiring::bones_by_role(&unwired, self.poses), ..unwired };
             fit::best_misfit(&person, self.poses).is_some_and(|misfit| misfit > UNHUMAN_MISFIT)
@@ -239,7 +334,7 @@ impl PointSet<'_> {
     }
 
     /// `P0`, `P1`, ... only count the joints.
-    fn has_names(&self) -> bool {
+    pub fn has_names(&self) -> bool {
         self.names.iter().any(|name| !name.is_empty()) && words::numbering(self.names).is_none()
     }
 }

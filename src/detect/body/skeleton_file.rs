@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::value::{Error as WordError, StrDeserializer};
 use toml::Spanned;
 
-use super::roles;
+use crate::body::names;
 use crate::error::{Error, Result};
 use crate::limits::{MAX_JOINTS, MAX_SKELETON_BYTES};
 use crate::model::{Bone, Joint, Role, Side, Skeleton};
@@ -56,7 +56,7 @@ pub fn parse(text: &str) -> Result<Skeleton> {
         indices.get(name.get_ref()).copied().ok_or_else(unknown)
     };
 
-    let mut joints = roles::joints_named(&names.iter().map(|name| name.get_ref().clone()).collect::<Vec<_>>());
+    let mut joints = names::joints_named(&names.iter().map(|name| name.get_ref().clone()).collect::<Vec<_>>());
     for (name, role) in &file.roles {
         set_role(&mut joints[index_of(name)?], role).map_err(|error| fault(name.span().start, error.to_string()))?;
     }

@@ -6,7 +6,8 @@
 use std::fmt;
 
 use super::bodies::Group;
-use super::{presets, roles, skeleton_file};
+use super::{presets, skeleton_file};
+use crate::body::names;
 use crate::model::{Body, Bone, Joint, Recording, Skeleton, SkeletonKind, without_prefix};
 
 /// A joint that the tracker guessed in this share of its frames reopens as a guessed one, like legs under a desk.
@@ -78,7 +79,7 @@ fn checksum<'a>(names: impl Iterator<Item = &'a String>) -> String {
 fn base(name: &str, joint_names: &[String]) -> Skeleton {
     match presets::find(name).filter(|preset| preset.joints.len() == joint_names.len()) {
         Some(preset) => preset.renamed(joint_names),
-        None => Skeleton { name: name.into(), joints: roles::joints_named(joint_names), ..Skeleton::default() },
+        None => Skeleton { name: name.into(), joints: names::joints_named(joint_names), ..Skeleton::default() },
     }
 }
 

@@ -171,9 +171,10 @@ impl Step {
 
 /// The mean of the ordinary steps, which sees through jitter and dropped frames.
 fn usual_step(stamps: &[f64]) -> Option<Step> {
+    /// With more repeats than this, the clock is coarser than the frames.
+    const MAX_REPEAT_SHARE: f64 = 0.3;
     let steps: Vec<f64> = stamps.windows(2).map(|pair| pair[1] - pair[0]).collect();
-    // With more repeats than three in ten, the clock is coarser than the frames.
-    if 10 * steps.iter().filter(|step| **step == 0.0).count() > 3 * stamps.len() {
+    if steps.iter().filter(|step| **step == 0.0).count() as f64 > MAX_REPEAT_SHARE * stamps.len() as f64 {
         return None;
     }
     let middle = median(steps.iter().copied()).filter(|step| *step > 0.0)?;

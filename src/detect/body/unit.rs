@@ -4,10 +4,14 @@ use std::ops::Range;
 
 use crate::model::{Basis, Decision, Space, Topic, Unit};
 
-/// From a toddler, or a tracker's shrunken adult, to a giant.
+/// From a child, or a tracker's shrunken adult, to a giant.
 const HUMAN_HEIGHT_M: Range<f32> = 0.8..2.7;
-/// Inches are rare and close to a rig's own units, so they are inferred only for an adult.
+/// A baby is as tall in centimetres as an adult is in inches, and in metres as a normalised figure.
+const BABY_HEIGHT_M: Range<f32> = 0.45..0.8;
+/// Inches are close to a rig's own units, so they are inferred only for an adult.
 const ADULT_HEIGHT_M: Range<f32> = 1.4..2.0;
+/// About how many times a person is as tall as a hand's points span.
+const HANDS_IN_A_BODY: u8 = 8;
 /// Outside this a declared unit is ruled out.
 const POSSIBLE_HEIGHT_M: Range<f32> = 0.3..6.0;
 
@@ -16,6 +20,10 @@ pub struct Measures {
     pub stature: Option<f32>,
     pub extent: f32,
     pub space: Space,
+    pub is_a_hand: bool,
+    /// Animation tools are all that still work in inches.
+    pub is_a_rig: bool,
+    pub stands_on_floor: bool,
 }
 
 /// The unit, why, and a warning where a declaration is overruled.
@@ -36,20 +44,25 @@ fn infer(measures: &Measures, usual: Option<Unit>) -> (Unit, Basis, String) {
     if measures.space != Space::Solid {
         return (Unit::None, Basis::Inferred, "these are image coordinates, such as pixels".into());
     }
-    let metric = |size: f32| {
+    let metric = |size: f32, heights: Range<f32>| {
         [Unit::Metres, Unit::Centimetres, Unit::Millimetres]
             .into_iter()
-            .find(|unit| HUMAN_HEIGHT_M.contains(&(size * unit.scale())))
+            .find(|unit| heights.contains(&(size * unit.scale())))
     };
     let Some(height) = measures.stature else {
+        let size = measures.extent * if measures.is_a_hand { HANDS_IN_A_BODY.into() } else { 1.0 };
         let evidence = format!("there are no limbs to measure, and the points span {}", rounded(measures.extent));
-        return (usual.or(metric(measures.extent)).unwrap_or(Unit::None), Basis::Assumed, evidence);
+        return (usual.or(metric(size, HUMAN_HEIGHT_M)).unwrap_or(Unit::None), Basis::Assumed, evidence);
     };
-    let inches = ADULT_HEIGHT_M.contains(&(height * Unit::Inches.scale())).then_some(Unit::Inches);
+    let inches =
+        (measures.is_a_rig && ADULT_HEIGHT_M.contains(&(height * Unit::Inches.scale()))).then_some(Unit::Inches);
+    let baby = metric(height, BABY_HEIGHT_M)
+        .filter(|unit| !measures.is_a_rig && (*unit != Unit::Metres || measures.stands_on_floor));
     let evidence = format!("the bone lengths give a body height of about {}", rounded(height));
-    match metric(height).or(inches) {
-        Some(unit) => (unit, Basis::Inferred, evidence),
-        None => (Unit::None, Basis::Inferred, evidence + ", which fits no usual unit"),
+    match (metric(height, HUMAN_HEIGHT_M).or(inches), baby) {
+        (Some(unit), _) => (unit, Basis::Inferred, evidence),
+        (_, Some(unit)) => (unit, Basis::Assumed, evidence + ", which is that of a very small child"),
+        _ => (Unit::None, Basis::Inferred, evidence + ", which fits no usual unit"),
     }
 }
 
@@ -62,13 +75,25 @@ mod tests {
     use super::*;
 
     fn of_height(height: f32) -> Measures {
-        Measures { stature: Some(height), extent: 1.0, space: Space::Solid }
+        Measures {
+            stature: Some(height),
+            extent: 1.0,
+            space: Space::Solid,
+            is_a_hand: false,
+            is_a_rig: true,
+            stands_on_floor: false,
+        }
     }
 
     #[test]
     fn the_height_tells_the_unit() {
         let units = [1.7, 170.0, 1700.0, 67.0, 25.0].map(|height| decide(&of_height(height), None, None).0);
         assert_eq!(units, [Unit::Metres, Unit::Centimetres, Unit::Millimetres, Unit::Inches, Unit::None]);
+    }
+
+    #[test]
+    fn a_toddler_in_centimetres_is_no_adult_in_inches() {
+        assert_eq!(decide(&Measures { is_a_rig: false, ..of_height(71.0) }, None, None).0, Unit::Centimetres);
     }
 
     #[test]

@@ -2,8 +2,8 @@
 
 use glam::{Mat3, Quat, Vec3};
 
-use super::fit;
-use super::poses::{self, Poses};
+use crate::body::poses::{self, Poses};
+use crate::body::{Anatomy, fit};
 use crate::model::Role::{self, *};
 use crate::model::stats::median;
 use crate::model::{Axis, Basis, Skeleton, Space, Up};
@@ -25,6 +25,8 @@ const FLOOR_TOLERANCE: f32 = 0.08;
 const LYING_THICKNESS: f32 = 0.3;
 /// A lying body's hips move less than this many body heights.
 const LYING_TRAVEL: f32 = 0.15;
+/// A bed or a bench is no higher than this many body heights, and no sensor sees a whole body from so near.
+const MAX_BED_HEIGHT: f32 = 0.45;
 
 pub struct UpChoice {
     pub up: Up,
@@ -60,19 +62,15 @@ pub fn infer(skeleton: &Skeleton, poses: &Poses, space: Space, usual: Up, is_on_
         .find(|up| share(up) >= MIN_STANDING_SHARE && up.axis != nearest.axis);
     let up = *standing.filter(|_| !stands_on_floor(skeleton, poses, nearest)).unwrap_or(&nearest);
     let evidence = format!("the body points along {up} in {:.0}% of the sampled poses", 100.0 * share(&up));
-    if space != Space::Solid && !(customary.contains(&up) && share(&up) >= MIN_STANDING_SHARE) {
-        upright(usual, Basis::Assumed, "the body is not upright, and in image coordinates y usually points down")
-    } else if share(&up) < MIN_SURE_SHARE && space != Space::Solid {
-        upright(usual, Basis::Assumed, "the body is seldom upright, and this axis is usual for image coordinates")
+    if space != Space::Solid && !(customary.contains(&up) && share(&up) >= MIN_SURE_SHARE) {
+        upright(usual, Basis::Assumed, "the body is seldom upright, and in image coordinates y usually points down")
+    } else if space == Space::Solid
+        && let Some(floor) = lies_on(skeleton, poses, up, &customary, is_on_a_map)
+    {
+        upright(floor, Basis::Unsure, &format!("the body points along {up} but may be lying down"))
     } else if share(&up) < MIN_SURE_SHARE && !(share(&up) >= MIN_STANDING_SHARE && stands_on_floor(skeleton, poses, up))
     {
-        upright(
-            up,
-            Basis::Unsure,
-            &format!("the body points along {up} in only {:.0}% of the sampled poses", 100.0 * share(&up)),
-        )
-    } else if let Some(floor) = lies_on(skeleton, poses, up).filter(|_| space == Space::Solid && !is_on_a_map) {
-        upright(floor, Basis::Unsure, &format!("the body points along {up} but may be lying down"))
+        upright(up, Basis::Unsure, &evidence.replace(" in ", " in only "))
     } else {
         upright(up, Basis::Inferred, &evidence)
     }
@@ -107,7 +105,7 @@ pub fn has_stray_depth(skeleton: &Skeleton, poses: &Poses) -> bool {
 pub fn levelling(skeleton: &Skeleton, poses: &Poses, world_from_source: Mat3) -> Option<Mat3> {
     let mut spans: Vec<Vec3> = (poses.iter())
         .filter_map(|pose| {
-            let place = |roles: &[Role]| poses::place(skeleton, pose, roles, None);
+            let place = |roles: &[Role]| Anatomy::of(skeleton).place(pose, roles, None);
             Some(world_from_source * (place(&[Neck, Chest, Shoulder])? - place(&[Ankle]).or(place(&HIPS))?))
         })
         .collect();
@@ -118,7 +116,7 @@ pub fn levelling(skeleton: &Skeleton, poses: &Poses, world_from_source: Mat3) ->
 
 /// From the feet towards the head.
 fn direction(skeleton: &Skeleton, pose: &[Vec3]) -> Option<Vec3> {
-    let place = |roles: &[Role]| poses::place(skeleton, pose, roles, None);
+    let place = |roles: &[Role]| Anatomy::of(skeleton).place(pose, roles, None);
     let (upper, hips, knees, feet) = (place(&UPPER_BODY), place(&HIPS), place(&[Knee]), place(&FEET));
     let along = |from: Option<Vec3>, to: Option<Vec3>| (to? - from?).try_normalize();
     let trunk = along(hips.or(place(&[Spine])), upper)
@@ -128,28 +126,34 @@ fn direction(skeleton: &Skeleton, pose: &[Vec3]) -> Option<Vec3> {
     (trunk.unwrap_or_default() + LEG_WEIGHT * legs.unwrap_or_default()).try_normalize()
 }
 
-fn stands_on_floor(skeleton: &Skeleton, poses: &Poses, up: Up) -> bool {
-    let feet = poses.iter().filter_map(|pose| Some(poses::place(skeleton, pose, &FEET, None)?.dot(up.vector())));
+pub fn stands_on_floor(skeleton: &Skeleton, poses: &Poses, up: Up) -> bool {
+    let feet = poses.iter().filter_map(|pose| Some(Anatomy::of(skeleton).place(pose, &FEET, None)?.dot(up.vector())));
     median(feet).zip(fit::stature(skeleton, poses)).is_some_and(|(feet, height)| feet.abs() < FLOOR_TOLERANCE * height)
 }
 
 /// The true up of a body that points along `along`, if the scene suggests that it is lying. A pose alone cannot tell.
-fn lies_on(skeleton: &Skeleton, poses: &Poses, along: Up) -> Option<Up> {
-    let height = fit::stature(skeleton, poses)?;
-    let hips: Vec<Vec3> = poses.iter().filter_map(|pose| poses::place(skeleton, pose, &HIPS, None)).collect();
+fn lies_on(skeleton: &Skeleton, poses: &Poses, along: Up, customary: &[Up], is_on_a_map: bool) -> Option<Up> {
+    let (anatomy, height) = (Anatomy::of(skeleton), fit::stature(skeleton, poses)?);
+    let hips: Vec<Vec3> = poses.iter().filter_map(|pose| anatomy.place(pose, &HIPS, None)).collect();
     let [low, high] = poses::bounds(&hips)?;
     if low.distance(high) > LYING_TRAVEL * height || stands_on_floor(skeleton, poses, along) {
         return None;
     }
-    let rests_on_zero = |floor: &Up| {
-        let [lowest, highest] = [0.05, 0.8].map(|share| poses.level(floor.vector(), share) / height);
-        floor.axis != along.axis && (0.0..FLOOR_TOLERANCE).contains(&lowest) && highest < LYING_THICKNESS
+    let across = || customary.iter().copied().filter(|floor| floor.axis != along.axis);
+    let levels = |floor: &Up| [0.05, 0.8].map(|share| poses.level(floor.vector(), share) / height);
+    let has_feet = poses.iter().all(|pose| anatomy.place(pose, &FEET, None).is_some());
+    let rests_above_zero = |floor: &Up| {
+        let ([lowest, highest], ceiling) = (levels(floor), if has_feet { MAX_BED_HEIGHT } else { FLOOR_TOLERANCE });
+        !floor.negative && (0.0..ceiling).contains(&lowest) && highest - lowest < LYING_THICKNESS
     };
     // A depth sensor looks along z with y vertical, so a body ahead of it stands along y or not at all.
     let centre = low.midpoint(high);
     let is_ahead_of_sensor = along.axis != Axis::Y
         && skeleton.is_anatomical()
-        && poses.level(Vec3::Z, 0.05) > 0.4 * height
+        && poses.level(Vec3::Z, 0.05) > MAX_BED_HEIGHT * height
         && centre.z > centre.x.hypot(centre.y);
-    [Up::Y, Up::Z].into_iter().find(rests_on_zero).or(is_ahead_of_sensor.then_some(Up::Y))
+    let by_scene = across().find(rests_above_zero).or(is_ahead_of_sensor.then_some(Up::Y)).filter(|_| !is_on_a_map);
+    // A rare axis needs a floor or a walk to bear it out. Otherwise the body lies on its flattest side.
+    let thickness = |floor: &Up| (levels(floor)[1] - levels(floor)[0]).to_bits();
+    by_scene.or_else(|| across().filter(|floor| !floor.negative && !customary.contains(&along)).min_by_key(thickness))
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::detect::words;
-use crate::model::{Joint, Side, Skeleton, without_prefix};
+use crate::model::without_prefix;
 
 /// The last letters of the points that show one segment's axes: Vicon's origin, anterior, lateral and proximal
 /// (`PELO`, `PELA`, ...), and the ends of a Y and a Z axis beside a point of the bare name (`PELV`, `PELVY`, `PELVZ`).
@@ -15,7 +15,7 @@ const JOINT_CENTRE: &str = "jc";
 /// Cortex starts a virtual marker's name with this. The sacrum marker, `V.Sacral`, is real however it is spelt.
 const CORTEX_PREFIX: &str = "V_";
 
-/// For each name, whether its point is virtual. Where all would be, none is.
+/// For each name, whether it is that of a virtual point.
 pub fn among(names: &[String]) -> Vec<bool> {
     let known: HashSet<&str> = names.iter().map(String::as_str).collect();
     let shows_an_axis = |name: &str, endings: &[&str]| {
@@ -30,18 +30,7 @@ pub fn among(names: &[String]) -> Vec<bool> {
             || letters.ends_with(JOINT_CENTRE)
             || (without_prefix(name).starts_with(CORTEX_PREFIX) && !letters.contains("sacr"))
     };
-    let found: Vec<bool> = names.iter().map(is_virtual).collect();
-    if found.contains(&false) { found } else { vec![false; names.len()] }
-}
-
-/// Widens a skeleton of the `real` points to all of `names`. The others become virtual points, with no role or bone.
-pub fn add_to(mut skeleton: Skeleton, real: &[usize], names: &[String]) -> Skeleton {
-    let plain = |name: &String| Joint { name: name.clone(), side: Side::Centre, role: None };
-    let mut joints: Vec<Joint> = names.iter().map(plain).collect();
-    real.iter().zip(skeleton.joints).for_each(|(&point, joint)| joints[point] = joint);
-    skeleton.bones.iter_mut().for_each(|bone| bone.ends = bone.ends.map(|joint| real[joint]));
-    let virtual_points = (0..names.len()).filter(|point| real.binary_search(point).is_err()).collect();
-    Skeleton { joints, virtual_points, ..skeleton }
+    names.iter().map(is_virtual).collect()
 }
 
 #[cfg(test)]

@@ -1,15 +1,11 @@
 //! Bones for named joints, from their roles: in any order, and with any of them absent.
 
 use super::links;
-use super::poses::Poses;
-use crate::detect::words::{self, Word};
+use crate::body::poses::Poses;
+use crate::body::{Anatomy, Digit};
 use crate::model::{Bone, Role, Side, Skeleton};
 
 const LIMB_JOINTS: [Role; 6] = [Role::Shoulder, Role::Elbow, Role::Wrist, Role::Hip, Role::Knee, Role::Ankle];
-const FINGERS: [&str; 5] = ["index", "middle", "ring", "pinky", "little"];
-/// The joints of a finger, from the palm outwards.
-const KNUCKLES: [&str; 11] =
-    ["in", "cmc", "metacarpal", "mcp", "proximal", "pip", "ip", "medial", "dip", "distal", "tip"];
 /// Below this share of known names, the points are markers.
 const MIN_KNOWN_SHARE: f32 = 0.7;
 
@@ -70,22 +66,10 @@ impl Wiring<'_> {
     }
 
     fn digits(&mut self, side: Side, wrist: Option<usize>, hand: Option<usize>) {
-        let mut joints: Vec<_> = (self.all(&[Role::Thumb, Role::Finger], side).into_iter())
-            .map(|joint| {
-                let words = words::split(&self.skeleton.joints[joint].name);
-                let rank =
-                    |list: &[&str]| words.iter().find_map(|word| list.iter().position(|name| *name == word.text));
-                let is_thumb = self.skeleton.joints[joint].role == Some(Role::Thumb);
-                let is_end = words.last().is_some_and(|word| word.is_in(&["end", "nub"]));
-                let number: Vec<usize> = words.iter().filter_map(Word::number).collect();
-                ((is_thumb, rank(&FINGERS)), (is_end, number, rank(&KNUCKLES)), joint)
-            })
-            .collect();
-        joints.sort();
-        for digit in joints.chunk_by(|a, b| a.0 == b.0) {
-            let (is_thumb, _) = digit[0].0;
-            let root = if is_thumb { wrist.or(hand) } else { hand.or(wrist) };
-            self.chain(root.into_iter().chain(digit.iter().map(|(.., joint)| *joint)));
+        for digit in Digit::ALL.map(Some).into_iter().chain([None]) {
+            let joints = Anatomy::of(self.skeleton).digit(digit, side);
+            let root = if digit == Some(Digit::Thumb) { wrist.or(hand) } else { hand.or(wrist) };
+            self.chain(root.into_iter().chain(joints));
         }
     }
 
@@ -129,7 +113,7 @@ impl Wiring<'_> {
     }
 
     fn one(&self, role: Role, side: Side) -> Option<usize> {
-        self.skeleton.find(role, side)
+        Anatomy::of(self.skeleton).joint(role, side)
     }
 
     fn all(&self, roles: &[Role], side: Side) -> Vec<usize> {

@@ -1,22 +1,15 @@
 //! Which of an array's axes count frames, bodies, joints and coordinates.
 
-use super::guess::Guess;
-use super::layout::Layout;
+use super::{BarePoints, COORDINATE_COUNTS, MAX_JOINT_CELLS};
 use crate::container::{Dimension, Tensor, check_joints, stride};
+use crate::detect::continuity::is_continuous;
 use crate::detect::presets;
 use crate::error::{Error, Result};
 use crate::limits::MAX_COLUMNS;
-use crate::model::Basis;
-use crate::model::stats::{median, spread};
+use crate::model::stats::spread;
 
-/// The values from which a confidence is told from any other fourth value.
-const VALUES_JUDGED: usize = 200_000;
-/// x and y, perhaps z, perhaps a confidence.
-const COORDINATE_COUNTS: std::ops::RangeInclusive<usize> = 2..=4;
 /// The places along each axis at which frames are told from joints.
 const PLACES_JUDGED: usize = 40;
-/// A joint is at least this many times nearer to itself in the next frame than to the next joint.
-const MIN_CONTRAST: f64 = 2.0;
 /// A body with both hands and a face mesh has 553 joints.
 const MAX_USUAL_JOINTS: usize = 600;
 /// Training sets stack their takes along an axis too, and seldom fewer than this.
@@ -90,6 +83,13 @@ impl ArrayAxes {
                 return Ok(Self { frames, bodies: ArrayAxis::SINGLE, joints: None, values });
             }
             [frames, values] => return Ok(Self { frames, bodies: ArrayAxis::SINGLE, joints: None, values }),
+            // Where a joint has more numbers than a point, the layout is searched for as in a table.
+            [frames, joints, values]
+                if !axes.iter().any(is_coordinates) && values.stride == 1 && values.length <= MAX_JOINT_CELLS =>
+            {
+                let values = ArrayAxis { length: joints.length.saturating_mul(values.length), stride: 1 };
+                return Ok(Self { frames, bodies: ArrayAxis::SINGLE, joints: None, values });
+            }
             _ => {}
         }
         // Action recognition sets are (coordinates, frames, joints, bodies).
@@ -113,20 +113,21 @@ impl ArrayAxes {
         let Some(joints) = self.joints.filter(|joints| joints.length != tensor.metadata.names.len()) else {
             return self;
         };
-        let step = |along: ArrayAxis, across: ArrayAxis| {
+        let steps = |along: ArrayAxis, across: ArrayAxis| {
             let places =
                 |axis: ArrayAxis, end| spread(0..end, PLACES_JUDGED).map(move |at| at.saturating_mul(axis.stride));
             let starts = places(along, along.length.saturating_sub(1))
                 .flat_map(|start| places(across, across.length).map(move |offset| start.saturating_add(offset)));
             let change = |at: usize| Some(tensor.values.get(at)? - tensor.values.get(at.checked_add(along.stride)?)?);
-            let steps = starts.filter_map(|at| Some(change(at)?.hypot(change(at.checked_add(self.values.stride)?)?)));
-            median(steps.filter(|step| step.is_normal())).unwrap_or(f64::NAN)
+            Vec::from_iter(
+                starts.filter_map(|at| Some(change(at)?.hypot(change(at.checked_add(self.values.stride)?)?))),
+            )
         };
         let is_a_skeleton = |axis: ArrayAxis| presets::any_has(axis.length);
         // Unrelated poses in a row are far apart too, so their number of joints has to speak for them.
         let may_be_joints = (2..=MAX_USUAL_JOINTS).contains(&self.frames.length)
             && (is_a_skeleton(self.frames) || !is_a_skeleton(joints));
-        if may_be_joints && MIN_CONTRAST * step(joints, self.frames) < step(self.frames, joints) {
+        if may_be_joints && is_continuous(steps(joints, self.frames), steps(self.frames, joints)) {
             return Self { frames: joints, joints: Some(self.frames), ..self };
         }
         self
@@ -144,35 +145,20 @@ impl ArrayAxes {
         offset / (length * stride) * stride + offset % stride
     }
 
-    /// The layout of rows that hold each point's values and then its confidence, if the tensor has those. `None` where
+    /// The points of rows that hold each one's values and then its confidence, if the tensor has those. `None` where
     /// the shape does not tell.
-    pub fn layout(&self, tensor: &Tensor) -> Option<Guess> {
-        let (joints, offsets) = (self.joints?.length, self.point_offsets());
-        let frames = spread(0..self.frames.length, VALUES_JUDGED / (offsets.len() * self.values.length));
-        let starts = frames.flat_map(|frame| offsets.iter().map(move |offset| frame * self.frames.stride + offset));
-        let value =
-            |start: usize, index: usize| tensor.values.get(start + index * self.values.stride).unwrap_or(f64::NAN);
-        let has_own = !tensor.confidences.is_empty();
-        let are_numbered = joints > 4 && (0..joints).all(|joint| value(offsets[joint], 0) == joint as f64);
-        let cells = match self.values.length {
-            2 => "xy",
-            3 if are_numbered => "_xy",
-            4 if are_numbered => "_xyz",
-            3 => "xyz",
-            _ if has_own || starts.map(|start| value(start, 3)).any(|fourth| (fourth - 0.5).abs() > 0.5) => "xyz_",
-            _ => "xyzc",
-        };
-        let cells = format!("{cells}{}", if has_own { "c" } else { "" });
-        let layout = Layout { bodies: self.bodies.length, ..Layout::new(0, cells, joints) };
-        let bodies = self.bodies.length;
-        if bodies > MAX_USUAL_BODIES && tensor.dimensions.is_empty() && tensor.metadata.body_names.is_empty() {
-            let evidence = format!("the array is read as {bodies} people, but may hold many separate takes");
-            return Some(Guess { layout, basis: Basis::Unsure, evidence });
-        }
-        Some(Guess {
-            layout,
-            basis: Basis::Declared,
-            evidence: "the array's shape gives the frames, joints and coordinates".into(),
+    pub fn points(&self, tensor: &Tensor, name: &str) -> Option<BarePoints> {
+        let (bodies, width) = (self.bodies.length, self.values.length);
+        let may_be_takes =
+            bodies > MAX_USUAL_BODIES && tensor.dimensions.is_empty() && tensor.metadata.body_names.is_empty();
+        Some(BarePoints {
+            name: name.into(),
+            width: Some(width),
+            parts: vec![(String::new(), self.joints?.length * width)],
+            further_bodies: bodies - 1,
+            has_confidences: !tensor.confidences.is_empty(),
+            doubt: may_be_takes
+                .then(|| format!("the array is read as {bodies} people, but may hold many separate takes")),
         })
     }
 }

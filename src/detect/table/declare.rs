@@ -20,21 +20,27 @@ const FAR_BESIDE_SPREAD: f64 = 1_000.0;
 /// A joint with a single row stands out where others have this many.
 const USUAL_ROWS: usize = 10;
 const RARE_JOINTS_SHOWN: usize = 5;
+const FRAME_KEYS: [&str; 5] = ["totalexportedframes", "numframes", "noofframes", "framecount", "frames"];
 
 /// Adds what the rows above the header say to what the container knows. `unit` is what the labels say.
 pub fn facts(section: &Section, unit: Option<Unit>, known: Metadata) -> Metadata {
-    let facts = section.facts();
+    let (header, facts) = (&section.header, section.header.facts());
+    let stated = facts.declare(Metadata { fps: header.lone_rate().or(known.fps), ..known });
     Metadata {
-        fps: facts.rate().or_else(|| facts.lone_rate().filter(|_| section.header.is_stacked)).or(known.fps),
-        frames: facts.frames().or(known.frames),
-        unit: unit.or(facts.unit()).or(known.unit),
-        usual_unit: facts.is_trc().then_some(Unit::Millimetres).or(known.usual_unit),
-        ..known
+        frames: facts.ending(&FRAME_KEYS, |frames| frames.parse().ok()).or(stated.frames),
+        unit: unit.or(stated.unit),
+        usual_unit: header.is_trc().then_some(Unit::Millimetres).or(stated.usual_unit),
+        ..stated
     }
 }
 
-/// For one joint in a row: the names in the `keys` columns, each once.
-pub fn joint_names(sample: &Sample, keys: &[usize], warnings: &mut Vec<String>) -> Result<Vec<String>> {
+/// For one joint in a row: the names in the `keys` columns, each once, with those that come `late` in the file.
+pub fn joint_names(
+    sample: &Sample,
+    keys: &[usize],
+    late: &[String],
+    warnings: &mut Vec<String>,
+) -> Result<Vec<String>> {
     let (mut names, mut rows) = (Vec::new(), HashMap::<String, usize>::new());
     for name in sample.keys(keys).map(|parts| parts.join("_")).filter(|name| !name.is_empty()) {
         let rows = rows.entry(name.to_lowercase()).or_insert_with(|| {
@@ -54,6 +60,7 @@ pub fn joint_names(sample: &Sample, keys: &[usize], warnings: &mut Vec<String>) 
             excerpt(name)
         )
     }));
+    names.extend(late.iter().filter(|name| !rows.contains_key(&name.to_lowercase())).cloned());
     if names.iter().all(|name| name.parse::<f32>().is_ok()) {
         names.sort_by_cached_key(|name| name.parse::<f32>().map_or(0, |number| number as i64));
     }

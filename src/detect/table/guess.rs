@@ -1,19 +1,20 @@
 //! Finds the layout of columns that have no names, by scoring every layout with every skeleton that fits the width.
 
+use glam::{Vec2, Vec3};
+
+use super::MAX_JOINT_CELLS;
 use super::columns::PointColumns;
 use super::layout::{Layout, Order};
 use super::numbers::{Numbers, seen_point};
+use crate::body::fit::{self, GOOD_MISFIT, WINNING_SHARE};
+use crate::body::poses::{self, Poses};
 use crate::detect::body::UNCONFIRMED;
-use crate::detect::body::fit::{self, GOOD_MISFIT, WINNING_SHARE};
-use crate::detect::body::poses::Poses;
 use crate::detect::body::presets;
 use crate::error::{Error, Kind, Result};
 use crate::model::stats::spread;
 use crate::model::{Basis, Skeleton};
 
 const POSES_SCORED: usize = 12;
-/// A position with a quaternion, two pixel pairs, a state and an index.
-const MAX_STRIDE: usize = 14;
 /// Columns before and after the joints, together.
 const MAX_OTHER_COLUMNS: usize = 14;
 /// A Kinect tracks six.
@@ -74,23 +75,12 @@ pub fn guess_layout(numbers: &Numbers, given: Option<&Skeleton>) -> Result<Guess
     Ok(Guess { layout: best.layout.clone(), basis, evidence })
 }
 
-/// An array's shape leaves open whether the last of three values is z or a score, so the numbers decide as in a table.
-pub fn with_third_value_judged(shape: &Guess, numbers: &Numbers, given: Option<&Skeleton>) -> Guess {
-    let scored = Layout { cells: "xyc".into(), ..shape.layout.clone() };
-    let rows = filled_rows(numbers);
-    let misfit = |layout: &Layout| {
-        let skeletons = given.map_or(presets::all(), std::slice::from_ref).iter();
-        let fitting = skeletons.filter(|skeleton| Some(skeleton.joints.len()) == layout.joints);
-        let scores = fitting.filter_map(|skeleton| score(numbers, layout.clone(), skeleton, &rows));
-        scores.map(|scored| scored.misfit).fold(f32::INFINITY, f32::min)
-    };
-    let fits_better = || misfit(&scored) < GOOD_MISFIT.min(WINNING_SHARE * misfit(&shape.layout));
-    if numbers.third_is_confidence(&shape.layout) || numbers.readings(&shape.layout).contains(&scored) && fits_better()
-    {
-        let evidence = "the array's shape gives the joints, and each one's third value is a score, not z".into();
-        return Guess { layout: scored, basis: shape.basis, evidence };
-    }
-    shape.clone()
+/// Of the skeletons with the layout's number of joints. It is infinite where there is none.
+pub fn least_misfit(numbers: &Numbers, layout: &Layout, given: Option<&Skeleton>) -> f32 {
+    let (rows, skeletons) = (filled_rows(numbers), given.map_or(presets::all(), std::slice::from_ref));
+    let fitting = skeletons.iter().filter(|skeleton| Some(skeleton.joints.len()) == layout.joints);
+    let scores = fitting.filter_map(|skeleton| score(numbers, layout.clone(), skeleton, &rows, false));
+    scores.map(|scored| scored.misfit).fold(f32::INFINITY, f32::min)
 }
 
 /// Some of the rows that have more in them than a clock and an id.
@@ -105,9 +95,9 @@ fn rank<'a>(numbers: &Numbers, given: Option<&'a Skeleton>, rows: &[&[f32]]) -> 
     let mut ranked: Vec<Scored> = Vec::new();
     for skeleton in given.map_or(presets::all(), std::slice::from_ref) {
         let layouts = candidates(numbers.width(), skeleton.joints.len()).flat_map(|layout| numbers.readings(&layout));
-        ranked.extend(layouts.filter_map(|layout| score(numbers, layout, skeleton, rows)));
+        ranked.extend(layouts.filter_map(|layout| score(numbers, layout, skeleton, rows, true)));
     }
-    for scored in &mut ranked {
+    for scored in ranked.iter_mut().filter(|scored| scored.misfit < GOOD_MISFIT) {
         scored.is_partial = given.is_none() && scored.strays(numbers) > MAX_STRAY_MEASUREMENTS;
     }
     // A part of a body fits as well as the whole does.
@@ -123,15 +113,40 @@ impl Scored<'_> {
         self.points.iter().flat_map(PointColumns::coordinates)
     }
 
-    /// The measurements before the first joint's columns and after the last one's.
+    /// The measurements before the first joint's columns and after the last one's, but for a detector's box.
     fn strays(&self, numbers: &Numbers) -> usize {
-        let joints = self.layout.skip..self.layout.skip + self.points.len() * self.layout.cells.len();
-        (0..numbers.width()).filter(|column| !joints.contains(column) && numbers.has_fractions(*column)).count()
+        let strays = |columns: std::ops::Range<usize>| columns.filter(|column| numbers.has_fractions(*column)).count();
+        let end = self.layout.skip + self.points.len() * self.layout.cells.len();
+        // A detector's score may stand between its box and its points.
+        let with_box = [4, 5].into_iter().filter_map(|size| self.layout.skip.checked_sub(size));
+        let first_box = with_box.into_iter().find(|start| self.has_box_at(*start, numbers));
+        strays(0..first_box.unwrap_or(self.layout.skip)) + strays(end..numbers.width())
+    }
+
+    /// Whether four columns are mostly a box round the points: a centre or a corner, and then a size or a corner.
+    fn has_box_at(&self, start: usize, numbers: &Numbers) -> bool {
+        let is_box = |row: &&[f32]| {
+            let pose: Vec<Vec3> = self.points.iter().map(|point| seen_point(row, point)).collect();
+            let [first, second] = [start, start + 2].map(|at| Vec2::new(row[at], row[at + 1]));
+            poses::bounds(&pose).map(|corners| corners.map(Vec3::truncate)).is_some_and(|[low, high]| {
+                let is_near = |a: Vec2, b: Vec2| 2.0 * a.distance(b) < low.distance(high);
+                (is_near(first, low) || is_near(first, low.midpoint(high)))
+                    && (is_near(second, high) || is_near(second, high - low))
+            })
+        };
+        let rows = filled_rows(numbers);
+        2 * rows.iter().copied().filter(is_box).count() > rows.len()
     }
 }
 
-/// Takes the worst misfit among the layout's bodies.
-fn score<'a>(numbers: &Numbers, layout: Layout, skeleton: &'a Skeleton, rows: &[&[f32]]) -> Option<Scored<'a>> {
+/// Takes the worst misfit among the layout's bodies. With `is_whole`, the layout has to account for the whole row.
+fn score<'a>(
+    numbers: &Numbers,
+    layout: Layout,
+    skeleton: &'a Skeleton,
+    rows: &[&[f32]],
+    is_whole: bool,
+) -> Option<Scored<'a>> {
     let points = layout.columns(numbers.width()).ok()?.points;
     let misfits = points.chunks(skeleton.joints.len()).filter_map(|body| {
         let poses = rows.iter().map(|row| body.iter().map(|point| seen_point(row, point)).collect());
@@ -140,13 +155,14 @@ fn score<'a>(numbers: &Numbers, layout: Layout, skeleton: &'a Skeleton, rows: &[
     });
     let measured = (0..numbers.width()).filter(|&column| numbers.is_measured(column)).count().max(1);
     let explained = points.iter().flat_map(PointColumns::all).filter(|&column| numbers.is_measured(column)).count();
-    let misfit = misfits.reduce(f32::max)? + UNEXPLAINED_COST * (1.0 - explained as f32 / measured as f32);
+    let unexplained = if is_whole { 1.0 - explained as f32 / measured as f32 } else { 0.0 };
+    let misfit = misfits.reduce(f32::max)? + UNEXPLAINED_COST * unexplained;
     Some(Scored { misfit, layout, points, skeleton, is_partial: false })
 }
 
 /// Every layout of about this width, with cells still to be named.
 fn candidates(width: usize, joints: usize) -> impl Iterator<Item = Layout> {
-    let shapes = (1..=MAX_BODIES_IN_A_ROW).flat_map(|bodies| (2..=MAX_STRIDE).map(move |stride| (bodies, stride)));
+    let shapes = (1..=MAX_BODIES_IN_A_ROW).flat_map(|bodies| (2..=MAX_JOINT_CELLS).map(move |stride| (bodies, stride)));
     shapes.flat_map(move |(bodies, stride)| {
         // Cells that come before each x count as the previous joint's, so the last joint may be short of them.
         let spare = width.checked_sub(joints * bodies * stride).filter(|spare| *spare <= MAX_OTHER_COLUMNS);

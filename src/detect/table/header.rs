@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::facts::Facts;
 use super::labels::all_points;
 use super::stack;
 use super::triples::Label;
 use crate::container::table::{Cell, Decimal, Dialect, Row, Separator, pick};
+use crate::detect::facts::{self, Facts};
+use crate::detect::words;
 use crate::error::{Error, Kind, Result};
 use crate::limits::{MAX_COLUMNS, MAX_HEADER_BYTES};
 use crate::model::stats::median;
@@ -21,6 +22,7 @@ const MAX_SECTIONS: usize = 8;
 /// Motive's header has seven.
 const MAX_STACKED_ROWS: usize = 8;
 const ROWS_JUDGED: usize = 40;
+const NAME_KEYS: [&str; 4] = ["markernames", "jointnames", "markers", "joints"];
 
 /// A row above the numbers. It has at least one cell that is not empty.
 #[derive(Debug, Clone)]
@@ -42,6 +44,45 @@ pub struct Header {
     pub end: usize,
 }
 
+impl Header {
+    /// A value stands after its key in one cell, in the next cell, or in the cell below.
+    pub fn facts(&self) -> Facts<'_> {
+        let mut pairs = Vec::new();
+        for (index, row) in self.preamble.iter().enumerate() {
+            let values_below = self.preamble.get(index + 1).filter(|_| row.is_all_text());
+            for (column, cell) in row.cells.iter().enumerate().filter(|(_, cell)| cell.contains(char::is_alphabetic)) {
+                let settings = cell.split_whitespace().filter_map(|word| word.split_once('='));
+                let below = values_below.and_then(|below| below.cells.get(column));
+                let beside = row.cells.get(column + 1).into_iter().chain(below).map(|value| (&**cell, &**value));
+                let all = cell.split_once([':', '=']).into_iter().chain(settings).chain(beside);
+                pairs.extend(all.map(|(key, value)| (key, value.trim().into())));
+            }
+        }
+        Facts(pairs)
+    }
+
+    /// A rate on a line of its own, as Vicon puts it above its header.
+    pub fn lone_rate(&self) -> Option<f64> {
+        let last = self.preamble.last().filter(|_| self.is_stacked)?;
+        facts::rate(&last.cells.concat())
+            .filter(|_| last.cells.iter().skip(1).all(|cell| !cell.contains(char::is_numeric)))
+    }
+
+    /// The joints' names, where a line lists them after a key.
+    pub fn listed_names(&self) -> Option<Vec<String>> {
+        let is_list = |row: &&TextRow| row.is_all_text() && NAME_KEYS.contains(&words::compact(&row.cells[0]).as_str());
+        Some(self.preamble.iter().find(is_list)?.cells[1..].iter().filter(|name| !name.is_empty()).cloned().collect())
+    }
+
+    pub fn is_trc(&self) -> bool {
+        is_trc(&self.preamble)
+    }
+}
+
+fn is_trc(rows: &[TextRow]) -> bool {
+    rows.iter().any(|row| words::compact(row.cell(0)).starts_with("pathfiletype"))
+}
+
 impl TextRow {
     fn new(cells: &[Cell], separator: Separator) -> Self {
         let mut cells: Vec<String> = cells.iter().map(|cell| cell.spelling().into()).collect();
@@ -60,7 +101,7 @@ impl TextRow {
     }
 
     pub fn labels(&self) -> Vec<Label> {
-        self.cells.iter().map(|text| Label { text: text.clone(), ..Label::default() }).collect()
+        self.cells.iter().map(|text| Label::plain(text)).collect()
     }
 
     pub fn cell(&self, column: usize) -> &str {
@@ -103,7 +144,7 @@ pub fn with_axes<'a>(rows: &'a [Row], dialect: &'a Dialect) -> impl Iterator<Ite
 fn of_trc(rows: &[Row], dialect: &Dialect) -> Option<Header> {
     let is_names = |row: &Row| row.text().to_lowercase().trim_start_matches('"').starts_with("frame#");
     let names_row = rows.iter().take(MAX_PREAMBLE_ROWS).position(is_names)?;
-    let above = Some(text_rows(&rows[..=names_row], dialect)).filter(|above| Facts::new(above).is_trc())?;
+    let above = Some(text_rows(&rows[..=names_row], dialect)).filter(|above| is_trc(above))?;
     let names = above.last()?.cells.get(2..)?;
     let spanned = names.iter().rposition(|name| !name.is_empty())? / 3 + 1;
     let markers = spanned.max(names.iter().filter(|name| !name.is_empty()).count());

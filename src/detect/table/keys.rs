@@ -1,12 +1,13 @@
 //! Finds the columns that say which frame, body and joint a row belongs to: by their labels, or else their contents.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use super::columns::{Columns, JointRows, PointColumns};
-use super::purpose::Purpose;
 use super::section::Section;
 use super::time_columns::TimeColumns;
-use crate::detect::words;
+use crate::detect::vocabulary::{Purpose, Term, says};
+use crate::detect::{MIN_BODY_JOINTS, words};
 
 /// How many columns beside the points are judged by their contents.
 const MAX_JUDGED: usize = 8;
@@ -59,34 +60,40 @@ impl<'a> OtherColumns<'a> {
         self.columns.iter().copied().take(MAX_JUDGED)
     }
 
-    /// For a table with one point in a row: how its joints are told apart, if there are several. Names beat numbers.
+    /// For a table with one point in a row: how its joints are told apart, if there are several. Of the columns with the
+    /// best evidence, names beat numbers.
     fn joint_rows(&self, point: &PointColumns) -> Option<JointRows> {
         let Section { sample, .. } = self.section;
-        let mut keys: Vec<usize> = self.labelled(|purpose| purpose == Purpose::Joint).collect();
-        if keys.is_empty() {
-            let is_called_id = |column: usize| words::compact(self.section.label(column)) == "id";
-            let may_be_key = |column: &usize| self.section.purpose(*column).is_none() || is_called_id(*column);
-            let goes_round = |column: usize| sample.cycles(column) && sample.alternates(column);
-            let is_sorted_by = |column: usize| {
-                let is_clock = |other: usize| !sample.is_names(other) && self.section.purpose(other).is_some();
+        let has_stamps = self.labelled(Purpose::is_stamp).next().is_some();
+        let evidence = |column: usize| {
+            let (purpose, varies) = (self.section.purpose(column), sample.changes(column).next().is_some());
+            // Many bodies of one joint each are one body.
+            let is_id = purpose == Some(Purpose::Body);
+            let is_plain_id = is_id && !says(self.section.label(column), &[Term::Person]);
+            let is_free = purpose.is_none() || is_plain_id;
+            let is_clock = |other: usize| !sample.is_names(other) && self.section.purpose(other).is_some();
+            let is_sorted_by = || {
                 let mut counters = self.first().filter(|&other| sample.restarts_with(other, column));
                 counters
                     .any(|other| sample.is_names(column) && is_clock(other) || sample.follows_a_point(column, point))
             };
-            keys.extend(self.first().filter(may_be_key).filter(|&column| is_sorted_by(column)));
-            if keys.is_empty() {
-                keys.extend(self.first().filter(may_be_key).filter(|&column| goes_round(column)));
-            }
-            // The first joint of a long, sorted table may fill the whole sample.
-            let is_one_name = |column: &usize| {
-                (sample.is_names(*column) || is_called_id(*column)) && sample.changes(*column).next().is_none()
-            };
-            let has_stamps = self.labelled(|purpose| purpose == Purpose::Frame || purpose.is_time()).next().is_some();
-            if keys.is_empty() && sample.is_full() && has_stamps {
-                keys.extend(self.first().filter(may_be_key).filter(is_one_name).last());
-            }
-        }
-        let key = keys.iter().copied().find(|&column| sample.is_text(column)).or(keys.last().copied());
+            let goes_round = || sample.cycles(column) && sample.alternates(column);
+            // Each sign outweighs all that follow it. The first joint of a long, sorted table may fill the whole sample.
+            let signs = [
+                purpose == Some(Purpose::Joint) && varies,
+                is_free && is_sorted_by(),
+                is_free && goes_round(),
+                is_id && goes_round() && sample.texts(column).collect::<HashSet<_>>().len() >= MIN_BODY_JOINTS,
+                purpose == Some(Purpose::Joint),
+                is_free && !varies && (sample.is_names(column) || is_plain_id) && sample.is_full() && has_stamps,
+            ];
+            signs
+                .iter()
+                .position(|sign| *sign)
+                .map(|rank| (Reverse(rank), sample.is_text(column).then_some(Reverse(column)), column))
+        };
+        let columns = self.first().chain(self.labelled(|purpose| purpose == Purpose::Joint));
+        let key = columns.filter_map(evidence).max().map(|(.., column)| column);
         let counted = || sample.numbers(1 + point.all().max()?).rows_per_frame(point);
         key.map(JointRows::Keyed).or_else(|| counted().map(JointRows::Counted))
     }
@@ -103,8 +110,9 @@ impl<'a> OtherColumns<'a> {
             let sizes = sizes.values().map(HashSet::len);
             sizes.clone().min() < sizes.max()
         };
-        let mut names =
-            self.first().filter(|&column| sample.is_names(column) && self.section.purpose(column).is_none());
+        let mut names = self.first().filter(|&column| {
+            sample.is_names(column) && !self.section.purpose(column).is_some_and(Purpose::is_stamp) && column != joint
+        });
         names.find(|&column| !sample.is_text(joint) && sample.restarts_with(joint, column) && differ_in_size(column))
     }
 
@@ -114,13 +122,18 @@ impl<'a> OtherColumns<'a> {
         // An id that never comes again, though the frames go on, numbers the rows.
         let is_one_moment = shared_stamp.is_some_and(|stamp| sample.changes(stamp).nth(1).is_none());
         let recurs = |column: usize| is_one_moment || sample.repeats_in(&[column]) > 0;
-        let mut labelled = self.labelled(|purpose| purpose == Purpose::Body);
-        labelled.find(|&column| !joint_keys.contains(&column) && recurs(column)).or_else(|| {
-            // Under any other label, an id is what tells apart the rows of one moment.
-            let keys = [&[shared_stamp?], joint_keys].concat();
-            let clashes = sample.repeats_in(&keys);
-            let settles = |column: usize| 10 * sample.repeats_in(&[&keys[..], &[column]].concat()) < clashes;
-            self.first().find(|&column| column < self.first_point && sample.cycles(column) && settles(column))
-        })
+        let clashes =
+            |id: &[usize]| shared_stamp.map_or(0, |stamp| sample.repeats_in(&[&[stamp], joint_keys, id].concat()));
+        let labelled =
+            self.labelled(|purpose| purpose == Purpose::Body).filter(|&column| !joint_keys.contains(&column));
+        // A sensor gives the place of someone who has left to the next person, but not their tracking id.
+        let is_track = |column: usize| words::compact(self.section.label(column)).starts_with("track");
+        let labelled =
+            labelled.filter(|&column| recurs(column)).min_by_key(|&column| (clashes(&[column]), !is_track(column)));
+        // Under any other label, an id is what tells apart the rows of one moment.
+        let is_outside = |column: usize| column < self.first_point || column + 1 == sample.width;
+        let settles = |column: usize| sample.cycles(column) && 10 * clashes(&[column]) < clashes(&[]);
+        let mut others = self.first().chain(self.columns.last().copied());
+        labelled.or_else(|| others.find(|&column| is_outside(column) && settles(column)))
     }
 }

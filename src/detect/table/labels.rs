@@ -4,19 +4,9 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::columns::PointColumns;
 use super::triples::{self, Label, Triple};
+use crate::detect::vocabulary::{Term, means};
 use crate::detect::words::{self, Word};
 use crate::model::Unit;
-
-#[rustfmt::skip]
-const POSITION: &[&str] = &[
-    "pos", "position", "positions", "crd", "coord", "coords", "coordinate", "coordinates", "location", "loc",
-    "translation", "world", "global",
-];
-#[rustfmt::skip]
-const CONFIDENCE: &[&str] = &[
-    "conf", "confidence", "visibility", "vis", "visible", "likelihood", "score", "prob", "probability", "state",
-    "status", "trackingstate", "tracking", "tracked", "inferred", "quality", "level", "c", "v", "p", "s",
-];
 
 /// Every triple as a point, under its name as it stands.
 pub fn all_points(labels: &[Label]) -> Vec<PointColumns> {
@@ -30,18 +20,18 @@ pub fn all_points(labels: &[Label]) -> Vec<PointColumns> {
 /// The label without its axis, its words for a position, its unit, or the punctuation that they leave.
 pub fn name_of(triple: &Triple, label: &Label) -> String {
     let text = label.name.as_deref().unwrap_or(&triple.rest);
-    let mut words = words::split(text);
-    if label.name.is_some() && !words.iter().any(|word| word.is_in(POSITION)) {
+    let (mut words, is_position) = (words::split(text), |word: &Word| means(&word.text, &[Term::Position]));
+    if label.name.is_some() && !words.iter().any(is_position) {
         return text.into();
     }
     let is_unit = |word: &Word| {
         word.text != "in" && length_unit(&word.text).is_some() && text[..word.span.start].ends_with(is_punctuation)
     };
     let mut end = text.len();
-    while let Some(last) = words.pop_if(|last| last.is_in(POSITION) || is_unit(last)) {
+    while let Some(last) = words.pop_if(|last| is_position(last) || is_unit(last)) {
         end = last.span.start;
     }
-    let start = match words.iter().position(|word| !word.is_in(POSITION)) {
+    let start = match words.iter().position(|word| !is_position(word)) {
         Some(0) => 0,
         Some(first) => words[first].span.start,
         None => end,
@@ -50,7 +40,7 @@ pub fn name_of(triple: &Triple, label: &Label) -> String {
 }
 
 fn is_punctuation(letter: char) -> bool {
-    letter.is_whitespace() || "_.-/([])".contains(letter)
+    letter.is_whitespace() || "_.:-/([])".contains(letter)
 }
 
 pub fn unit_of(triple: &Triple, label: &Label) -> Option<Unit> {
@@ -63,7 +53,7 @@ pub fn attach_confidences(points: &mut [PointColumns], labels: &[Label]) {
     let mut by_name: HashMap<String, VecDeque<usize>> = HashMap::new();
     for (column, label) in labels.iter().enumerate().filter(|(column, _)| !taken.contains(column)) {
         let words = words::split(&label.text);
-        let is_confidence = |word: &&Word| word.is_in(CONFIDENCE);
+        let is_confidence = |word: &&Word| means(&word.text, &[Term::Confidence, Term::State]);
         let trailing = words.iter().rev().take_while(is_confidence).count();
         let leading = words.iter().take_while(is_confidence).count().min(1);
         let rest = if trailing > 0 { &words[..words.len() - trailing] } else { &words[leading..] };
@@ -73,7 +63,8 @@ pub fn attach_confidences(points: &mut [PointColumns], labels: &[Label]) {
         }
     }
     for point in points {
-        point.confidence = by_name.get_mut(&words::compact(&point.name)).and_then(VecDeque::pop_front);
+        point.confidence =
+            by_name.get_mut(&words::compact(&point.name)).and_then(VecDeque::pop_front).or(point.confidence);
     }
 }
 

@@ -85,6 +85,16 @@ impl Layout {
         Ok(Columns { points, time: self.time, frame: self.frame, body: self.id, joint_rows, joint_group: None })
     }
 
+    /// The layout that, given as a flag, reads the same columns.
+    pub fn with_keys(self, columns: &Columns) -> Self {
+        let layout = Self { time: columns.time, frame: columns.frame, id: columns.body, ..self };
+        match columns.joint_rows {
+            Some(JointRows::Keyed(column)) => Self { joint: Some(column), joints: None, order: Order::Rows, ..layout },
+            Some(JointRows::Counted(joints)) => Self { joints: Some(joints), order: Order::Rows, ..layout },
+            None => layout,
+        }
+    }
+
     fn set(&mut self, word: &str, value: Option<&str>) -> Result<(), String> {
         let count = |least: usize, most: usize| {
             let number = value.and_then(|value| value.parse().ok()).filter(|number| (least..=most).contains(number));

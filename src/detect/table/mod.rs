@@ -1,15 +1,16 @@
-//! Which cells of a table are points. The stages are fixed:
+//! Which cells of a table are points. Every tensor and every tree comes here as a table too.
 //!
-//! 1. `header` finds where the numbers start, and gives each column a label.
-//! 2. `named` finds the points from the labels, or `unnamed` from the numbers, by scoring layouts with skeletons.
+//! 1. `header` finds where the numbers start and labels each column, unless the container gives a `shape`.
+//! 2. `candidates` ranks the readings: `named` from the labels, `unnamed` from the numbers, `reshape` for a table
+//!    that has to be rearranged first.
 //! 3. `time_columns` and `keys` find the time, the frame, the body and the joint among the other columns.
-//! 4. `plan` runs the stages, and says what is left out. `reshape` tells a table that has to be rearranged first.
+//! 4. `plan` runs the stages, and says what is left out.
 
 mod axes;
+mod candidates;
 mod columns;
 mod confidence;
 mod declare;
-mod facts;
 mod guess;
 mod header;
 mod keys;
@@ -19,11 +20,11 @@ mod named;
 mod numbers;
 mod plan;
 mod positions;
-mod purpose;
 mod reshape;
 mod rigidity;
 mod sample;
 mod section;
+mod shape;
 mod stack;
 mod third_value;
 mod time_columns;
@@ -33,10 +34,15 @@ mod unnamed;
 pub use axes::ArrayAxes;
 pub use columns::{JointRows, PointColumns};
 pub use confidence::state as tracking_state;
-pub use guess::Guess;
 pub use header::names_axes;
+pub use labels::all_points;
 pub use layout::{Layout, LayoutChoice};
 pub use plan::{Hints, NextStep, Plan, plan};
-pub use purpose::{Purpose, purpose};
 pub use reshape::{Pivot, Reshape};
-pub use third_value::third_is_confidence;
+pub use shape::{BarePoints, Shape};
+pub use triples::Label;
+
+/// A position with a quaternion, two pixel pairs, a state and an index.
+pub const MAX_JOINT_CELLS: usize = 14;
+/// x and y, perhaps z, perhaps a confidence.
+pub const COORDINATE_COUNTS: std::ops::RangeInclusive<usize> = 2..=4;

@@ -11,6 +11,9 @@ use super::{keys, labels, rigidity};
 use crate::detect::words;
 use crate::model::{Basis, Decision, Topic};
 
+/// A header that names fewer points than this, beside more measurements than that, is not about those points.
+const FEW_POINTS: usize = 3;
+const MAX_UNREAD_COLUMNS: usize = 12;
 const SCORE_AS_Z: &str = "the z columns hold scores beside pixel coordinates, so the take is read as 2D; if they are \
                           depths, add --layout named";
 
@@ -41,12 +44,20 @@ pub fn find(section: &Section, is_trusted: bool) -> Option<ColumnRoles> {
         points.iter_mut().for_each(|point| point.confidence = point.z.take());
     }
     let columns = keys::find(points, section);
+    let unread = section.unread_measurements(&columns, &left_out);
+    let is_stray =
+        !is_trusted && columns.joint_rows.is_none() && columns.points.len() < FEW_POINTS && unread > MAX_UNREAD_COLUMNS;
     let decision = match is_trusted {
+        _ if is_stray => {
+            let evidence =
+                format!("the header names only {} points, and {unread} other measurements", columns.points.len());
+            Decision::new(Topic::Layout, "named", Basis::Unsure, evidence)
+        }
         true => Decision::new(Topic::Layout, "named", Basis::Flag, "given with --layout"),
         false => decision(&columns, section),
     };
     let (bones, warning) = (bones(&columns.points, &header.parents), has_scores_as_z.then_some(SCORE_AS_Z));
-    Some(ColumnRoles { unit, bones, left_out, warning, ..ColumnRoles::new(decision, columns) })
+    Some(ColumnRoles { unit, bones, left_out, warning, is_stray, ..ColumnRoles::new(decision, columns) })
 }
 
 /// Numbered columns are often sorted as text: 1, 10, 11, 2.
@@ -64,13 +75,15 @@ fn bones(points: &[PointColumns], parents: &[String]) -> Vec<[usize; 2]> {
 }
 
 fn decision(columns: &Columns, section: &Section) -> Decision {
-    let (facts, named, width) = (section.facts(), section.labels.len(), section.sample.width);
+    let (header, named, width) = (&section.header, section.labels.len(), section.sample.width);
     // TRC files keep unnamed markers after the named ones. Elsewhere, columns without labels could stand anywhere.
     let may_be_shifted = width > named
-        && !facts.is_trc()
+        && !header.is_trc()
         && !(columns.time.or(columns.frame).is_some()
             && rigidity::are_in_place(&columns.points, width - named, &section.sample));
-    let (basis, evidence) = if facts.has_local_positions() {
+    let is_local =
+        header.facts().ending(&["coordinatespace"], |space| space.eq_ignore_ascii_case("local").then_some(()));
+    let (basis, evidence) = if is_local.is_some() {
         (
             Basis::Unsure,
             "each position is relative to its parent bone; export the take again with global coordinates".into(),
@@ -97,7 +110,7 @@ mod tests {
 
     /// Each point as `name:x,y,z,confidence`.
     fn points(header: &str) -> String {
-        let labels = header.split(',').map(|text| Label { text: text.into(), ..Label::default() }).collect();
+        let labels = header.split(',').map(Label::plain).collect();
         let section = Section::new(Header { labels, ..Header::default() }, &[Row::line(1, "")], &Dialect::COMMAS);
         let describe = |point: &PointColumns| {
             format!("{}:{}", point.name, point.all().map(|column| column.to_string()).collect::<Vec<_>>().join(","))
@@ -110,6 +123,7 @@ mod tests {
     fn the_axis_may_stand_anywhere() {
         assert_eq!(points("t,Thorax_x,Thorax_y,Thorax_z"), "Thorax:1,2,3");
         assert_eq!(points("X_NOSE,Y_NOSE,Z_NOSE,visibility_NOSE"), "NOSE:0,1,2,3");
+        assert_eq!(points("Hip:X,Hip:Y,Hip:Z"), "Hip:0,1,2");
         assert_eq!(points("HEADX,HEADY,HEADZ"), "HEAD:0,1,2");
         assert_eq!(points("x10,x2,y10,y2,v10,v2"), "2:1,3,5 10:0,2,4");
         assert_eq!(points("Head_posX (mm),Head_posY (mm),Head_posZ (mm),Head_TrackingState"), "Head:0,1,2,3");

@@ -6,12 +6,13 @@ use super::columns::PointColumns;
 use super::layout::{Layout, Order};
 use super::third_value::third_is_confidence;
 use crate::detect::body::lost::is_sentinel;
+use crate::detect::continuity::is_far_shorter;
 use crate::model::stats::median;
 
 /// The share of the joints that must agree on what a cell is.
 const AGREEMENT: f32 = 0.9;
 /// The highest tracking state of any Kinect.
-const MAX_STATE: f32 = 3.0;
+pub const MAX_STATE: f32 = 3.0;
 /// A whole number that never changes and is below this is a joint's index.
 const MAX_INDEX: f32 = 100.0;
 /// Columns past this that lie within a tenth of it of each other are one axis of a map.
@@ -118,6 +119,15 @@ impl Numbers {
         third_is_confidence(points)
     }
 
+    /// The numbers in one cell of every joint, row after row.
+    pub(super) fn values(&self, layout: &Layout, cell: usize) -> impl Iterator<Item = f32> {
+        let columns = self.columns(layout, cell);
+        self.rows
+            .iter()
+            .flat_map(move |row| columns.clone().map(|column| row[column]))
+            .filter(|value| value.is_finite())
+    }
+
     /// For a table with one joint in a row: what its columns from `skip` on are.
     pub fn cells_of_one_joint(&self, skip: usize) -> Option<String> {
         let layout = Layout::new(skip, "_".repeat((self.width() - skip).min(4)), 1);
@@ -129,8 +139,6 @@ impl Numbers {
         /// A body with both hands and a face's outline has 137.
         const MOST: usize = 140;
         const ROWS_COMPARED: usize = 400;
-        /// A joint is at least this much nearer to itself a frame later than to the next joint.
-        const MIN_CONTRAST: f32 = 3.0;
         let points: Vec<Vec3> = self.rows.iter().map(|row| seen_point(row, point)).collect();
         let distance = |lag: usize| {
             let distances = points.iter().zip(&points[lag..]).take(ROWS_COMPARED).map(|(a, b)| a.distance(*b));
@@ -140,7 +148,7 @@ impl Numbers {
         let least = distances.iter().copied().reduce(f32::min)?;
         // Two frames later is nearly as near as one.
         let period = 1 + distances.iter().position(|distance| *distance <= 1.5 * least)?;
-        (period > 1 && distances[0] > MIN_CONTRAST * least).then_some(period)
+        (period > 1 && is_far_shorter(least, distances[0])).then_some(period)
     }
 
     /// The columns that hold each joint's cell number `cell`.

@@ -4,25 +4,22 @@ use std::collections::{HashMap, HashSet};
 
 use glam::DVec3;
 
+use super::candidates::{Candidates, Reading};
 use super::columns::{Columns, JointRows};
 use super::confidence::Confidence;
-use super::guess::{self, Guess};
-use super::header::{self, Header};
 use super::layout::LayoutChoice;
-use super::reshape::{self, Pivot, Reshape};
+use super::reshape::{Pivot, Reshape};
 use super::section::Section;
+use super::shape::Shape;
 use super::third_value::third_is_out_of_scale;
 use super::triples::Triple;
-use super::{declare, named, time_columns, unnamed};
+use super::{declare, header, time_columns};
 use crate::container::table::{Dialect, Page, Row, Separator, dialect};
 use crate::container::{Metadata, Stamps, check_joints};
-use crate::detect::Signature;
+use crate::detect::{Signature, words};
 use crate::error::{Error, Kind, Result};
 use crate::model::{Basis, Decision, Skeleton, Unit};
 
-/// A header that names fewer points than this, in a table wide enough for a body, may have named the wrong ones.
-const FEW_POINTS: usize = 3;
-const BODY_COLUMNS: usize = 40;
 /// A signature may have been pushed down by a title.
 const SIGNATURE_ROWS: usize = 5;
 /// Enough to outvote a few wild ones.
@@ -34,8 +31,9 @@ const FLAT_FIGURE: &str = "x and y look like pixels, and z is far smaller, so th
 #[derive(Clone, Copy)]
 pub struct Hints<'a> {
     pub metadata: &'a Metadata,
-    /// The layout of a tensor's rows.
-    pub shape: Option<&'a Guess>,
+    pub shape: Option<&'a Shape>,
+    /// Those that an earlier reading met only after the first rows.
+    pub late_joints: &'a [String],
     pub layout: Option<&'a LayoutChoice>,
     pub separator: Option<Separator>,
     pub skeleton: Option<&'a Skeleton>,
@@ -73,6 +71,7 @@ pub struct Plan {
     pub joints: HashMap<String, usize>,
     /// The usual step of the time column, in its own unit.
     pub period: Option<f64>,
+    pub has_whole_frames: bool,
 }
 
 /// What the labels or the numbers make of the columns.
@@ -84,12 +83,14 @@ pub struct ColumnRoles {
     pub bones: Vec<[usize; 2]>,
     pub left_out: Vec<(Triple, String)>,
     pub warning: Option<&'static str>,
+    /// Whether it is a point or two among many measurements of another kind.
+    pub is_stray: bool,
 }
 
 impl ColumnRoles {
     pub fn new(decision: Decision, columns: Columns) -> Self {
-        let (bodies, unit, bones, left_out, warning) = Default::default();
-        Self { columns, decision, bodies, unit, bones, left_out, warning }
+        let (bodies, unit, bones, left_out, warning, is_stray) = Default::default();
+        Self { columns, decision, bodies, unit, bones, left_out, warning, is_stray }
     }
 }
 
@@ -107,25 +108,13 @@ pub fn plan(page: &Page, hints: Hints) -> Result<NextStep> {
     let hints = Hints { metadata: &metadata, ..hints };
 
     let reshaped = |reshape, metadata| Ok(NextStep::Reshape(reshape, dialect.clone(), Box::new(metadata)));
-    let found = find_roles(rows, &dialect, hints);
-    let is_doubtful =
-        !found.as_ref().is_ok_and(|(_, roles)| matches!(roles.decision.basis, Basis::Flag | Basis::Declared));
-    let is_flagged = matches!(hints.layout, Some(LayoutChoice::Given(layout)) if layout.is_transposed);
-    if hints.may_reshape && (is_flagged || is_doubtful && reshape::rows_are_named(rows, &dialect)) {
-        return reshaped(Reshape::Transpose, metadata.clone());
-    }
-    let is_unsure = !found.as_ref().is_ok_and(|(_, roles)| roles.decision.basis != Basis::Unsure);
-    if hints.may_reshape
-        && is_unsure
-        && let Ok(section) = bare_section(rows, &dialect)
-    {
-        if let Some(pivot) = Pivot::of_melted(&section, rows[section.header.end].number) {
-            return reshaped(Reshape::Pivot(pivot), declare::facts(&section, None, metadata.clone()));
-        } else if section.labels.len() < section.sample.width / 2 && reshape::time_runs_along_rows(&section.sample) {
-            return reshaped(Reshape::Transpose, metadata.clone());
+    let (section, roles) = match Candidates::new(rows, &dialect, hints).best()? {
+        Reading::Columns(section, roles) => (section, roles),
+        Reading::Reshaped(reshape, None) => return reshaped(reshape, metadata),
+        Reading::Reshaped(reshape, Some(section)) => {
+            return reshaped(reshape, declare::facts(&section, None, metadata));
         }
-    }
-    let (section, roles) = found?;
+    };
     let first_row =
         rows.get(section.header.end).filter(|_| section.sample.row_count() > 0).ok_or_else(header::no_rows)?.number;
     let metadata = declare::facts(&section, roles.unit, metadata.clone());
@@ -135,7 +124,7 @@ pub fn plan(page: &Page, hints: Hints) -> Result<NextStep> {
             if !page.is_last {
                 require_a_whole_pose(&section, &roles.columns)?;
             }
-            Ok(NextStep::Read(Box::new(Plan::new(section, roles, dialect, metadata, first_row)?)))
+            Ok(NextStep::Read(Box::new(Plan::new(&section, roles, dialect.clone(), metadata, first_row, hints)?)))
         }
     }
 }
@@ -150,63 +139,6 @@ fn signature(rows: &[Row]) -> Result<Option<usize>> {
     Ok(None)
 }
 
-/// For a table whose header names no axes.
-fn bare_section(rows: &[Row], dialect: &Dialect) -> Result<Section> {
-    header::before_numbers(rows, dialect).map(|header| Section::new(header, rows, dialect))
-}
-
-/// A flag beats a tensor's shape, which beats labels, which beat the numbers alone.
-fn find_roles(rows: &[Row], dialect: &Dialect, hints: Hints) -> Result<(Section, ColumnRoles)> {
-    let Hints { metadata: Metadata { names, signature, .. }, layout, skeleton, .. } = hints;
-    let mut sections = header::with_axes(rows, dialect).map(|header| Section::new(header, rows, dialect)).peekable();
-    let laid_out = |section: Section, guess| unnamed::laid_out(&section, guess, names).map(|roles| (section, roles));
-    let by_numbers = || {
-        let section = bare_section(rows, dialect)?;
-        unnamed::find(&section, names, skeleton).map(|roles| (section, roles))
-    };
-    match (layout, hints.shape) {
-        (Some(LayoutChoice::Given(layout)), _) => {
-            return laid_out(sections.next().map_or_else(|| bare_section(rows, dialect), Ok)?, &Guess::given(layout));
-        }
-        (_, Some(shape)) => {
-            let section = Section::new(Header::default(), rows, dialect);
-            if shape.layout.cells != "xyz" || signature.is_some() {
-                return laid_out(section, shape);
-            }
-            let judged = guess::with_third_value_judged(shape, &section.sample.numbers(section.width()), skeleton);
-            return laid_out(section, &judged);
-        }
-        _ => {}
-    }
-
-    let has_axes = sections.peek().is_some();
-    // Without axes in the header, the cells may still be named tuples.
-    let tuples = (!has_axes && !dialect.spans.is_empty()).then(|| bare_section(rows, dialect)).transpose()?;
-    let by_labels = sections.chain(tuples).find_map(|section| {
-        let roles =
-            if signature.is_some() { named::verbatim(&section) } else { named::find(&section, layout.is_some()) };
-        Some((section, roles?))
-    });
-    match by_labels {
-        Some((section, roles)) if layout.is_some() || signature.is_some() => Ok((section, roles)),
-        Some((section, roles)) if roles.columns.points.len() < FEW_POINTS && section.sample.width > BODY_COLUMNS => {
-            Ok(by_numbers()
-                .ok()
-                .filter(|(_, guessed)| guessed.decision.basis == Basis::Inferred)
-                .unwrap_or((section, roles)))
-        }
-        Some(found) => Ok(found),
-        // A later section may have them.
-        None if has_axes => {
-            Err(Error::of_kind(Kind::NoData, "the x, y and z columns hold angles or forces, not positions")
-                .hint("if they are positions, describe the columns with --layout"))
-        }
-        None if layout.is_some() => Err(Error::new("no header names the joints' coordinates")
-            .hint("describe the columns, as in --layout skip=1,cells=xyz")),
-        None => by_numbers(),
-    }
-}
-
 /// Asks for more rows while nobody has been seen, or while they could still bring more joints.
 fn require_a_whole_pose(Section { sample, .. }: &Section, columns: &Columns) -> Result<()> {
     let joint_keys = columns.joint_keys();
@@ -219,34 +151,54 @@ fn require_a_whole_pose(Section { sample, .. }: &Section, columns: &Columns) -> 
     }
 }
 
+/// A list of names that stood beside the table names points that are only numbered. Its bones count for every body.
+fn apply_list(listed: Vec<String>, bodies: usize, metadata: &mut Metadata) {
+    let joints = metadata.names.len() / bodies;
+    if listed.len() == metadata.names.len() && words::numbering(&metadata.names).is_some() {
+        metadata.names = listed;
+    } else if ![0, joints, bodies * joints].contains(&listed.len()) {
+        metadata.bones.clear();
+    }
+    if metadata.bones.iter().flatten().all(|end| *end < joints) {
+        let of_body = |body: usize| metadata.bones.iter().map(move |bone| bone.map(|end| body * joints + end));
+        metadata.bones = (0..bodies).flat_map(of_body).collect();
+    }
+}
+
 impl Plan {
     fn new(
-        section: Section,
+        section: &Section,
         roles: ColumnRoles,
         dialect: Dialect,
         mut metadata: Metadata,
         first_row: u64,
+        hints: Hints,
     ) -> Result<Self> {
         let ColumnRoles { columns, decision, bodies, bones, left_out, warning, .. } = roles;
-        let (sample, is_trc) = (&section.sample, section.facts().is_trc());
+        let (sample, is_trc) = (&section.sample, section.header.is_trc());
+        let listed = std::mem::take(&mut metadata.names);
         metadata.names = match columns.joint_rows {
             None => columns.points.iter().map(|point| point.name.clone()).collect(),
             Some(JointRows::Counted(joints)) => vec![String::new(); joints],
-            Some(JointRows::Keyed(_)) => declare::joint_names(sample, &columns.joint_keys(), &mut metadata.warnings)?,
+            Some(JointRows::Keyed(_)) => {
+                declare::joint_names(sample, &columns.joint_keys(), hints.late_joints, &mut metadata.warnings)?
+            }
         };
         check_joints(metadata.names.len())?;
-        match time_columns::stamps(&columns, &section) {
+        apply_list(listed, bodies.unwrap_or(1), &mut metadata);
+        match time_columns::stamps(&columns, section) {
             Stamps::Absent => {}
+            _ if !metadata.stamps.is_empty() && columns.time.is_none() => {}
             _ if columns.time.is_some() && (is_trc || metadata.signature.is_some()) => {
                 metadata.stamps_are = Stamps::Times(Some(1.0));
             }
             stamps => metadata.stamps_are = stamps,
         }
         let confidence = Confidence::detect(&columns.points, &section.labels, sample);
-        metadata.left_out.extend(declare::left_out(&section, &columns, confidence.is_some(), left_out));
+        metadata.left_out.extend(declare::left_out(section, &columns, confidence.is_some(), left_out));
         metadata.bones.extend(bones);
         metadata.warnings.extend(warning.map(String::from));
-        metadata.warnings.extend(time_columns::disorder(&columns, &section));
+        metadata.warnings.extend(time_columns::disorder(&columns, section));
         let first_points: Vec<DVec3> = sample.points(&columns.points).take(POINTS_JUDGED).collect();
         metadata.origin = declare::origin(&first_points);
         let is_settled = decision.basis == Basis::Flag || metadata.signature.is_some() || metadata.unit.is_some();
@@ -263,7 +215,8 @@ impl Plan {
                 && dialect.spans.is_empty()
                 && !(0..section.width()).any(|column| sample.is_text(column)),
             width: section.width(),
-            header_texts: section.header.texts,
+            header_texts: section.header.texts.clone(),
+            has_whole_frames: hints.shape.is_some_and(|shape| shape.has_whole_frames) && columns.joint_rows.is_none(),
             dialect,
             columns,
             confidence,

@@ -1,28 +1,17 @@
 //! Which of a header's triples are positions. Each one that is not is kept with the reason.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::columns::PointColumns;
 use super::labels;
 use super::rigidity::are_on_a_body;
 use super::sample::Sample;
 use super::triples::{self, Label, Triple};
+use crate::detect::vocabulary::{Term, means, says};
 use crate::detect::words;
 
-/// These come in threes too. A triple with such a word is a position only if the numbers link it to other positions.
-#[rustfmt::skip]
-const OTHER_QUANTITIES: &[&str] = &[
-    "angle", "angles", "rot", "rotation", "rotations", "orientation", "ori", "orient", "quat", "quaternion", "euler",
-    "vel", "velocity", "accel", "acceleration", "gyro", "gyr", "force", "moment", "torque", "grf", "direction", "bbox",
-    "deg", "degrees",
-];
-/// These also name people and markers, so triples with such a word may instead be linked to each other.
-const QUANTITIES_OR_NAMES: &[&str] =
-    &["speed", "acc", "mag", "power", "cop", "scale", "normal", "error", "std", "rad", "min", "max"];
 /// Newtons, watts and volts.
 const OTHER_UNITS: &[&str] = &["n", "w", "nm", "nmm", "v"];
-/// Where a joint has two positions, these mark the one in space and not in the picture.
-const IN_SPACE: &[&str] = &["world", "global"];
 /// A letter before the axis that still means a place: translation, position.
 const PLACE_LETTERS: [char; 2] = ['t', 'p'];
 
@@ -38,14 +27,12 @@ impl<'a> Positions<'a> {
         for triple in &mut found.kept {
             triple.columns.name = labels::name_of(triple, &labels[triple.columns.x]);
         }
-        found.leave_out("it has four components, so it is a quaternion or a bounding box", |triple, _| {
-            triple.fourth.is_some() || triple.glued == Some('q')
-        });
+        found.judge_fourths(sample);
         found.leave_out("its unit is not a length", |_, label| label.notes.iter().any(|note| is_other_unit(note)));
         found.weigh_words(sample);
         found.keep_one_dimension();
         found.keep_places();
-        found.keep_those_in_space();
+        found.keep_one_for_each_joint();
         // Unlabelled markers are mostly ghosts.
         found.prefer("the file also has a solved skeleton, which is read instead", |label| {
             label.notes.iter().any(|note| note.eq_ignore_ascii_case("bone"))
@@ -66,16 +53,30 @@ impl<'a> Positions<'a> {
         }
     }
 
+    /// A fourth value marks a quaternion or a box. Where every point has one and is no unit vector, it is a confidence.
+    fn judge_fourths(&mut self, sample: &Sample) {
+        let is_scored = |Triple { columns, fourth, .. }: &Triple| {
+            let length = |row: usize| Some(sample.point(row, columns)?.extend(sample.value(row, (*fourth)?)).length());
+            columns.z.is_some()
+                && (0..sample.row_count()).find_map(length).is_none_or(|length| (length - 1.0).abs() > 0.01)
+        };
+        let are_scored = self.kept.iter().all(|triple| triple.fourth.is_some());
+        self.leave_out("it has four components, so it is a quaternion or a bounding box", |triple, _| {
+            triple.fourth.is_some() && !(are_scored && is_scored(triple)) || triple.glued == Some('q')
+        });
+        self.kept.iter_mut().for_each(|triple| triple.columns.confidence = triple.fourth);
+    }
+
     /// A word for another quantity counts against the triples that have it, unless they move as points on a body do.
     fn weigh_words(&mut self, sample: &Sample) {
-        let mut by_word: BTreeMap<Option<&str>, Vec<PointColumns>> = BTreeMap::new();
+        let mut by_word: BTreeMap<Option<String>, Vec<PointColumns>> = BTreeMap::new();
         for triple in &self.kept {
             let word = quantity_named(triple, &self.labels[triple.columns.x]);
             by_word.entry(word).or_default().push(triple.columns.clone());
         }
         let trusted = by_word.remove(&None).unwrap_or_default();
-        for (word, doubted) in by_word.iter().filter_map(|(word, doubted)| Some(((*word)?, doubted))) {
-            let may_be_a_name = QUANTITIES_OR_NAMES.contains(&word);
+        for (word, doubted) in by_word.iter().filter_map(|(word, doubted)| Some((word.as_ref()?, doubted))) {
+            let may_be_a_name = means(word, &[Term::QuantityOrName]);
             if !(are_on_a_body(doubted, &trusted, sample) || may_be_a_name && are_on_a_body(doubted, doubted, sample)) {
                 let columns: HashSet<usize> = doubted.iter().map(|point| point.x).collect();
                 let reason = format!("its label says \"{word}\", and it does not keep its distance to any joint");
@@ -112,12 +113,21 @@ impl<'a> Positions<'a> {
         }
     }
 
-    fn keep_those_in_space(&mut self) {
-        let is_in_space = |triple: &Triple| words::split(&triple.rest).iter().any(|word| word.is_in(IN_SPACE));
-        let in_space: HashSet<String> =
-            self.kept.iter().filter(|triple| is_in_space(triple)).map(|triple| triple.columns.name.clone()).collect();
-        self.leave_out("this joint's world position is read instead", |triple, _| {
-            !is_in_space(triple) && in_space.contains(&triple.columns.name)
+    /// A joint may have a place in the world and in a picture, or a raw and a smoothed one. Equal labels are two bodies.
+    fn keep_one_for_each_joint(&mut self) {
+        let rank = |rest: &str| {
+            let is_plain = words::split(rest).iter().all(|word| means(&word.text, &[Term::Position]));
+            (!says(rest, &[Term::InSpace]), says(rest, &[Term::Secondary]), !is_plain)
+        };
+        let mut best: HashMap<String, String> = HashMap::new();
+        for Triple { columns, rest, .. } in &self.kept {
+            let own = best.entry(columns.name.clone()).or_insert_with(|| rest.clone());
+            if own != rest && rank(rest) < rank(own) {
+                own.clone_from(rest);
+            }
+        }
+        self.leave_out("other columns hold this joint's position", |Triple { columns, rest, .. }, _| {
+            best[&columns.name] != *rest
         });
     }
 }
@@ -127,7 +137,7 @@ fn is_other_unit(note: &str) -> bool {
 }
 
 /// What stands before a colon is the name of a body, and says nothing about the quantity.
-fn quantity_named(triple: &Triple, label: &Label) -> Option<&'static str> {
+fn quantity_named(triple: &Triple, label: &Label) -> Option<String> {
     let mut found: Vec<String> = Vec::new();
     for text in label.notes.iter().chain(&label.name).chain([&triple.rest]) {
         let own = text.split_once(':').map(|(_, own)| own).filter(|own| own.contains(char::is_alphanumeric));
@@ -136,5 +146,6 @@ fn quantity_named(triple: &Triple, label: &Label) -> Option<&'static str> {
         // Splitting by case cuts an abbreviation such as `CoP` in two.
         found.extend(text.split(|letter: char| !letter.is_alphanumeric()).map(str::to_lowercase));
     }
-    OTHER_QUANTITIES.iter().chain(QUANTITIES_OR_NAMES).copied().find(|word| found.iter().any(|own| own == word))
+    let naming = |terms: &[Term]| found.iter().find(|word| means(word, terms)).cloned();
+    naming(&[Term::Rotation, Term::Quantity]).or_else(|| naming(&[Term::QuantityOrName]))
 }

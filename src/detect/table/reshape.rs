@@ -3,13 +3,13 @@
 use super::columns::Columns;
 use super::keys::OtherColumns;
 use super::labels::all_points;
-use super::purpose::Purpose;
 use super::sample::Sample;
 use super::section::Section;
 use super::triples::Label;
 use crate::container::table::{Dialect, Row};
+use crate::detect::continuity::is_continuous;
+use crate::detect::vocabulary::Purpose;
 use crate::detect::words;
-use crate::model::stats::median;
 
 /// The label of the only column of numbers in a melted table.
 const VALUE_LABELS: [&str; 6] = ["value", "values", "val", "position", "coordinate", "coord"];
@@ -19,8 +19,6 @@ const MAX_MELTED_COLUMNS: usize = 8;
 /// The columns that may name a row of a transposed table: a body, a joint and an axis.
 const MAX_NAME_COLUMNS: usize = 3;
 const ROWS_JUDGED: usize = 30;
-/// In a transposed table, neighbours in a row are at least this many times nearer than neighbours in a column.
-const MIN_CONTRAST: f64 = 10.0;
 /// A joint that keeps this many rows running is followed through time, and not through the bodies of one frame.
 const MIN_SORTED_RUN: usize = 12;
 
@@ -52,7 +50,7 @@ pub fn rows_are_named(rows: &[Row], dialect: &Dialect) -> bool {
         let cells = splitter.cells(*row);
         let names: Vec<&str> = cells.iter().take_while(|cell| cell.is_text()).map(|cell| cell.text).collect();
         let is_series = names.len() <= MAX_NAME_COLUMNS && cells.len() > MAX_MELTED_COLUMNS;
-        Label { text: if is_series { names.join("_") } else { String::new() }, ..Label::default() }
+        if is_series { Label::plain(&names.join("_")) } else { Label::default() }
     };
     let labels: Vec<Label> = rows.iter().take(ROWS_JUDGED).map(&mut label).collect();
     let points = all_points(&labels);
@@ -61,14 +59,12 @@ pub fn rows_are_named(rows: &[Row], dialect: &Dialect) -> bool {
 
 /// Whether the numbers change smoothly along the rows, as they do through time, and jump from row to row.
 pub fn time_runs_along_rows(sample: &Sample) -> bool {
-    let step = |down: usize, across: usize| {
+    let steps = |down: usize, across: usize| {
         let cells = (0..sample.row_count().saturating_sub(1))
             .flat_map(|row| (0..sample.width.saturating_sub(1)).map(move |column| (row, column)));
-        let steps =
-            cells.map(|(row, column)| (sample.value(row + down, column + across) - sample.value(row, column)).abs());
-        median(steps.filter(|step| step.is_normal())).unwrap_or(f64::NAN)
+        cells.map(move |(row, column)| sample.value(row + down, column + across) - sample.value(row, column))
     };
-    sample.width > MAX_MELTED_COLUMNS && step(1, 0) > MIN_CONTRAST * step(0, 1)
+    sample.width > MAX_MELTED_COLUMNS && is_continuous(steps(0, 1), steps(1, 0))
 }
 
 impl Pivot {
@@ -88,9 +84,8 @@ impl Pivot {
         let numbers = columns.filter(|column| !sample.is_text(*column));
         let ends_with = |column: usize, axis: [char; 2]| sample.texts(column).any(|text| text.ends_with(axis));
         let names_axes = names.iter().any(|&column| ends_with(column, ['x', 'X']));
-        let mut measured = numbers.clone().filter(|&column| {
-            section.purpose(column).is_none() && sample.values(column).any(|value| value.fract().abs() > 0.0)
-        });
+        let mut measured =
+            numbers.clone().filter(|&column| section.purpose(column).is_none() && sample.has_fractions(column));
         let only_measured = measured.next().filter(|_| names_axes && measured.next().is_none());
         let values = match (numbers.clone().rfind(is_value).or(only_measured), &names[..]) {
             (Some(value), [_, ..]) if sample.width <= MAX_MELTED_COLUMNS => vec![(value, String::new())],

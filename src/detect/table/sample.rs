@@ -9,6 +9,7 @@ use super::columns::PointColumns;
 use super::header::Header;
 use super::numbers::Numbers;
 use crate::container::table::{Cell, Dialect, Row, picture_number};
+use crate::detect::continuity::is_continuous;
 use crate::model::stats::median;
 
 /// Enough for a steady rate and for several frames of one joint in a row.
@@ -16,8 +17,6 @@ const MAX_ROWS: usize = 3_000;
 const MAX_CELLS: usize = 40_000;
 /// The share of steps in which a clock may go back or stand still for other reasons.
 const MAX_DISORDER: f64 = 0.1;
-/// A joint is at least this many times nearer to itself a frame later than to another joint.
-const MIN_CONTRAST: f64 = 3.0;
 
 pub struct Sample {
     /// Each as long as it is in the file.
@@ -43,7 +42,11 @@ impl Sample {
         let mut spellings = String::new();
         let mut entry = |cell: &Cell| {
             let start = spellings.len();
-            spellings += &cell.spelling();
+            // Most cells are stored fractions, for which this is several times as fast.
+            match cell.text.is_empty() && cell.value.fract().abs() > 0.0 {
+                true => spellings += zmij::Buffer::new().format(cell.value),
+                false => spellings += &cell.spelling(),
+            }
             let (text, time) = (start..spellings.len(), cell.time().unwrap_or(f64::NAN));
             Entry { text, value: cell.value, time, is_text: cell.is_text() }
         };
@@ -111,6 +114,11 @@ impl Sample {
         row.get(column).map_or("", |entry| &self.spellings[entry.text.clone()])
     }
 
+    /// False for a counter, an id or a class.
+    pub fn has_fractions(&self, column: usize) -> bool {
+        self.values(column).any(|value| value.fract().abs() > 0.0)
+    }
+
     pub fn is_text(&self, column: usize) -> bool {
         2 * self.rows.iter().filter(|row| row.get(column).is_some_and(|entry| entry.is_text)).count() > self.rows.len()
     }
@@ -142,7 +150,7 @@ impl Sample {
     /// Whether a column holds names or whole numbers that come again and again, as those of joints and bodies do.
     pub fn cycles(&self, column: usize) -> bool {
         let distinct = self.texts(column).collect::<HashSet<_>>().len();
-        !self.values(column).any(|value| value.fract().abs() > 0.0)
+        !self.has_fractions(column)
             && (2..=self.rows.len() / 2).contains(&distinct)
             && self.changes(column).count() > 2 * distinct - 2
     }
@@ -162,12 +170,11 @@ impl Sample {
 
     /// Whether each run of `group` follows one point through time: a row is nearer to the next than to the next run's.
     pub fn follows_a_point(&self, group: usize, point: &PointColumns) -> bool {
-        let usual_step = |rows: usize| {
-            let step = |row: usize| Some(self.point(row, point)?.distance(self.point(row - rows, point)?));
-            median((rows..self.rows.len()).filter_map(step))
+        let steps = |rows: usize| {
+            (rows..self.rows.len())
+                .filter_map(move |row| Some(self.point(row, point)?.distance(self.point(row - rows, point)?)))
         };
-        let across = self.changes(group).next().and_then(usual_step);
-        usual_step(1).zip(across).is_some_and(|(along, across)| MIN_CONTRAST * along < across)
+        self.changes(group).next().is_some_and(|run| is_continuous(steps(1), steps(run)))
     }
 
     /// Whether a column names the pictures of one video, so that the names differ only in their frame numbers.

@@ -1,14 +1,16 @@
 //! A header with the first rows under it. A lab export may have several.
 
+use std::collections::HashSet;
+
 use glam::DVec3;
 
-use super::facts::Facts;
+use super::columns::{Columns, PointColumns};
 use super::header::Header;
-use super::purpose::{Purpose, purpose};
 use super::sample::Sample;
 use super::third_value::third_is_confidence;
-use super::triples::Label;
+use super::triples::{Label, Triple};
 use crate::container::table::{Dialect, Row};
+use crate::detect::vocabulary::{Purpose, purpose};
 
 pub struct Section {
     pub header: Header,
@@ -29,13 +31,16 @@ impl Section {
         Self { header, sample, labels }
     }
 
-    pub fn facts(&self) -> Facts<'_> {
-        Facts::new(&self.header.preamble)
-    }
-
     /// The columns of the header or of a usual row, whichever has more.
     pub fn width(&self) -> usize {
         self.sample.cells.max(self.labels.len())
+    }
+
+    /// How many columns have fractions, and belong to no triple and no key.
+    pub fn unread_measurements(&self, columns: &Columns, left_out: &[(Triple, String)]) -> usize {
+        let points = columns.points.iter().chain(left_out.iter().map(|(triple, _)| &triple.columns));
+        let read: HashSet<usize> = points.flat_map(PointColumns::all).chain(columns.time).collect();
+        (0..self.sample.width).filter(|column| !read.contains(column) && self.sample.has_fractions(*column)).count()
     }
 
     pub fn label(&self, column: usize) -> &str {
@@ -76,7 +81,7 @@ fn spread_over_tuples(labels: &[Label], spans: &[usize], sample: &Sample) -> Vec
         match span {
             1 => columns.push(label.clone()),
             3 => columns.extend(["x", "y", third].iter().map(named)),
-            2 | 4 => columns.extend(["x", "y", "z", "c"][..span].iter().map(named)),
+            2 | 4 => columns.extend(["x", "y", "z", "w"][..span].iter().map(named)),
             _ => columns.extend(vec![Label::default(); span]),
         }
     }

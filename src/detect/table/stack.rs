@@ -12,8 +12,8 @@ use std::collections::HashSet;
 use super::columns::PointColumns;
 use super::header::{Header, TextRow};
 use super::labels::all_points;
-use super::purpose::{Purpose, purpose};
 use super::triples::Label;
+use crate::detect::vocabulary::{Purpose, purpose};
 use crate::detect::words;
 
 /// Rows are known by the caption in their first columns, where they have one.
@@ -99,7 +99,7 @@ fn is_bare(label: &str) -> bool {
 }
 
 fn is_clock(label: &str) -> bool {
-    matches!(purpose(label), Some(Purpose::Time(_) | Purpose::Frame))
+    purpose(label).is_some_and(Purpose::is_stamp)
 }
 
 /// A long hexadecimal id.

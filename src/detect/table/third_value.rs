@@ -8,7 +8,7 @@ use crate::model::stats::{median, quantile};
 /// Metres and normalised values stay below this.
 const MIN_PIXELS: f32 = 20.0;
 /// A probability, with room for a network's overshoot.
-const MAX_PROBABILITY: f32 = 1.1;
+pub const MAX_PROBABILITY: f32 = 1.1;
 /// Certainty as a percentage, and as a byte.
 pub const SCORE_CEILINGS: [f32; 2] = [100.0, 255.0];
 /// The best of many scores comes this close to its ceiling.

@@ -2,10 +2,10 @@
 
 use super::columns::Columns;
 use super::keys::OtherColumns;
-use super::purpose::{Purpose, purpose};
 use super::sample::Sample;
 use super::section::Section;
 use crate::container::{Stamps, excerpt};
+use crate::detect::vocabulary::{Purpose, purpose};
 use crate::model::stats::median;
 
 /// Whole numbers that rise by no more than this count frames, and not milliseconds.
@@ -36,7 +36,13 @@ impl TimeColumns {
         let is_counter =
             |column: &usize| !sample.is_text(*column) && (sample.rises(*column).is_some() || is_shuffled(*column));
         let pictures = || others.first().find(|&column| sample.is_pictures(column));
-        let labelled_frame = others.labelled(|purpose| purpose == Purpose::Frame).find(is_counter).or_else(pictures);
+        let labelled_frame = {
+            let counters = || others.labelled(|purpose| purpose == Purpose::Frame).filter(is_counter);
+            counters()
+                .find(|&column| sample.changes(column).next().is_some())
+                .or_else(pictures)
+                .or_else(|| counters().next())
+        };
         let backwards = || labelled_times().find(|&column| labelled_frame.is_none() && sample.falls(column));
         let time = finest(labelled_times(), sample).or_else(|| finest(clocks.into_iter(), sample)).or_else(backwards);
         Self { time, labelled_frame, counters }

@@ -25,6 +25,12 @@ pub struct Label {
     pub notes: Vec<String>,
 }
 
+impl Label {
+    pub fn plain(text: &str) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+}
+
 pub struct Triple {
     pub columns: PointColumns,
     /// The label with a space for its axis.

@@ -2,16 +2,16 @@
 
 use std::collections::HashMap;
 
-use super::columns::{Columns, JointRows};
 use super::guess::{Guess, guess_layout};
 use super::layout::{Layout, Order};
 use super::plan::ColumnRoles;
 use super::positions::Positions;
-use super::purpose::purpose;
 use super::sample::Sample;
 use super::section::Section;
 use super::triples::Label;
 use super::{header, keys};
+use crate::detect::MIN_BODY_JOINTS;
+use crate::detect::vocabulary::{Term, purpose, says};
 use crate::error::{Error, Kind, Result};
 use crate::model::{Basis, Decision, Skeleton, Topic};
 
@@ -19,8 +19,6 @@ use crate::model::{Basis, Decision, Skeleton, Topic};
 const MAX_JOINT_ROW_COLUMNS: usize = 16;
 /// The frame, time and id that may come before joints that a list names.
 const MAX_LEADING_COLUMNS: usize = 3;
-/// A table with no names that is too narrow for this many joints is about something else.
-const MIN_JOINTS: usize = 5;
 /// A live table with one joint in a row shows what it is within this many rows.
 const ROWS_OF_A_FEW_FRAMES: usize = 100;
 
@@ -28,13 +26,13 @@ const ROWS_OF_A_FEW_FRAMES: usize = 100;
 pub fn find(section: &Section, names: &[String], given: Option<&Skeleton>) -> Result<ColumnRoles> {
     let sample = &section.sample;
     let list = match names {
-        [] => section.facts().names().unwrap_or_else(|| list_in(&section.labels)),
+        [] => section.header.listed_names().unwrap_or_else(|| list_in(&section.labels)),
         names => names.to_vec(),
     };
-    let mut guess = one_joint_in_a_row(sample)
+    let guess = one_joint_in_a_row(sample)
         .or_else(|| by_list(sample, list.len()))
         .map_or_else(|| by_score(sample, given), Ok)?;
-    if guess.basis == Basis::Unsure && guess.layout.joints.is_some_and(|joints| joints < MIN_JOINTS) {
+    if guess.basis == Basis::Unsure && guess.layout.joints.is_some_and(|joints| joints < MIN_BODY_JOINTS) {
         let cause = format!("the {} columns do not look like the coordinates of joints", sample.width);
         let kind = if sample.row_count() < ROWS_OF_A_FEW_FRAMES { Kind::NoData } else { Kind::Other };
         let hint = format!("if they are, describe them, as in --layout {}", guess.layout);
@@ -43,8 +41,7 @@ pub fn find(section: &Section, names: &[String], given: Option<&Skeleton>) -> Re
     let fits = guess.layout.joints == Some(list.len()) && guess.layout.bodies == 1;
     let mut roles = laid_out(section, &guess, if fits { &list } else { &[] })?;
     roles.columns = keys::find(roles.columns.points, section);
-    guess.layout = with_keys(guess.layout, &roles.columns);
-    roles.decision.value = guess.layout.to_string();
+    roles.decision.value = guess.layout.with_keys(&roles.columns).to_string();
     Ok(roles)
 }
 
@@ -66,21 +63,14 @@ pub fn laid_out(section: &Section, Guess { layout, basis, evidence }: &Guess, na
     Ok(ColumnRoles { bodies: Some(layout.bodies).filter(|bodies| *bodies > 1), ..ColumnRoles::new(decision, columns) })
 }
 
-/// The layout that, given as a flag, reads the same columns.
-fn with_keys(layout: Layout, columns: &Columns) -> Layout {
-    let layout = Layout { time: columns.time, frame: columns.frame, id: columns.body, ..layout };
-    match columns.joint_rows {
-        Some(JointRows::Keyed(column)) => Layout { joint: Some(column), joints: None, order: Order::Rows, ..layout },
-        Some(JointRows::Counted(joints)) => Layout { joints: Some(joints), order: Order::Rows, ..layout },
-        None => layout,
-    }
-}
-
 /// The names in a header that has one for each joint, or repeats it over the joint's columns.
 fn list_in(labels: &[Label]) -> Vec<String> {
     // pandas makes repeated names unique with `.1` and `.2`, and calls empty ones `Unnamed`.
-    let is_name =
-        |text: &&str| text.contains(char::is_alphabetic) && purpose(text).is_none() && !text.starts_with("Unnamed");
+    let is_name = |text: &&str| {
+        text.contains(char::is_alphabetic)
+            && (purpose(text).is_none() || says(text, &[Term::Part]) && !says(text, &[Term::Numbering]))
+            && !text.starts_with("Unnamed")
+    };
     let stem =
         |text: &str| [".1", ".2", ".3"].iter().find_map(|copy| text.strip_suffix(copy)).unwrap_or(text).to_owned();
     let mut names: Vec<String> = labels.iter().map(|label| label.text.as_str()).filter(is_name).map(stem).collect();

@@ -1,29 +1,39 @@
-//! Finds the motion among the keys and arrays of a JSON, NPZ, MAT or HDF5 file.
+//! Flattens the keys and arrays of a JSON, NPZ, MAT or HDF5 file into tensors and tables, each with its names. What
+//! their numbers mean is left to `table`, as for a CSV.
 //!
-//! 1. `survey` lists each route through the tree that ends in something shaped like positions.
-//! 2. The words on a route rank it. Those of the best rank become candidates, and `--select` reaches the others.
-//! 3. A candidate is read when it is tried: `arrays` makes a tensor, `records` tracks and `tables` cells.
-//! 4. `beside` adds the names, times and other facts that stand near it.
+//! 1. `survey` lists each route through the tree that ends in something with the shape of points (`shapes`).
+//! 2. A finding is flattened when it is tried: by `arrays` if it is one array, by `rows` if the frames lie round the
+//!    joints, and by `series` if the joints lie round the frames.
+//! 3. `siblings` adds the names, times and other facts that stand near it.
 
 mod arrays;
-mod beside;
-mod frames;
-mod point;
-mod pose;
-mod records;
+mod nesting;
 mod refusal;
 mod route;
+mod rows;
+mod series;
+mod shapes;
 mod short_tracks;
+mod siblings;
+mod slots;
 mod survey;
-mod tables;
-mod vocabulary;
 
-use std::rc::Rc;
+pub use refusal::explain;
 
-use crate::container::{Array, Candidate, Content, Entry, Tree};
+use super::Shape;
+use super::vocabulary::{Prior, names_people};
+use crate::container::{Cells, Entry, Tensor, Tracks, Tree};
 use crate::error::Result;
-use survey::{Extent, Finding, Form, Rank};
-pub use vocabulary::is_secondary;
+use siblings::Siblings;
+use survey::{Extent, Finding, Form, Survey};
+
+pub enum Flattened {
+    Tensor(Tensor),
+    /// With no shape, the first rows are the header.
+    Table(Cells, Option<Shape>),
+    /// An array that is too empty to be held whole.
+    Tracks(Tracks),
+}
 
 /// What a file holds, as far as its shape tells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,38 +43,33 @@ pub enum Holding {
     Frames,
 }
 
-/// With `offer_all`, even what is named as a box or a rotation is a candidate, since the user is choosing.
-pub fn search(tree: Tree, warnings: &[String], offer_all: bool) -> Result<Vec<Candidate>> {
-    refusal::check_format(&tree)?;
-    let mut findings = survey::findings(&tree);
-    if !offer_all {
-        let best = findings.first().map(|finding| finding.rank).filter(|rank| *rank != Rank::Decoy);
-        if best.is_none() {
-            return Err(refusal::explain(&tree, &findings));
+/// With `keep_parts`, a hand or a face is also offered without its body, since the user is choosing.
+pub fn search(tree: &Tree, keep_parts: bool) -> Result<Survey> {
+    refusal::check_format(tree)?;
+    Ok(Survey::of(tree).with_parts_joined(keep_parts))
+}
+
+pub fn flatten(tree: &Tree, Finding { route, form, name, .. }: &Finding) -> Result<Flattened> {
+    match (form, route::follow(tree, route)) {
+        (Form::Whole, Tree::Table(read)) => {
+            Ok(Flattened::Table(Cells { metadata: Siblings::of(tree, route).facts(), ..read()? }, None))
         }
-        findings.retain(|finding| Some(finding.rank) == best);
-    } else if findings.is_empty() {
-        return Err(refusal::explain(&tree, &findings));
+        (Form::Whole, _) => arrays::flatten(tree, route),
+        (Form::Series(series), _) => series.flatten(tree, route),
+        (Form::Poses(poses), _) => rows::flatten(tree, route, poses, name),
     }
-    let tree = Rc::new(tree);
-    let candidate = |finding: Finding| {
-        let (name, tree, warnings) = (finding.name(), tree.clone(), warnings.to_vec());
-        let numbers = route::follow(&tree, &finding.route).array().map_or(0, Array::count);
-        Candidate { name, numbers, open: Box::new(move || read(&tree, &finding, warnings)) }
-    };
-    Ok(survey::join_parts(findings, offer_all).into_iter().map(candidate).collect())
 }
 
 /// Tells a take from one of its frames, and both from a settings file.
 pub fn holding(tree: &Tree) -> Holding {
-    let findings = survey::findings(tree);
+    let findings = Survey::of(tree).findings;
     let is_slight = |finding: &Finding| matches!(&finding.form, Form::Poses(poses) if poses.is_slight);
-    let fitting = || findings.iter().filter(|finding| finding.rank != Rank::Decoy && !is_slight(finding));
-    let lists_nobody = |(key, value): &Entry| vocabulary::names_people(key) && value.is_empty();
+    let fitting = || findings.iter().filter(|finding| finding.prior != Prior::Decoy && !is_slight(finding));
+    let lists_nobody = |(key, value): &Entry| names_people(key) && value.is_empty();
     if fitting().any(|finding| finding.extent == Extent::Take) || refusal::hides_motion(tree, &findings) {
         Holding::Frames
-    } else if fitting().any(|finding| finding.rank == Rank::Likely)
-        || pose::size(tree).is_some()
+    } else if fitting().any(|finding| finding.prior == Prior::Likely)
+        || shapes::pose(tree).is_some()
         || tree.is_empty()
         || tree.entries().iter().any(lists_nobody)
     {
@@ -72,21 +77,4 @@ pub fn holding(tree: &Tree) -> Holding {
     } else {
         Holding::Nothing
     }
-}
-
-fn read(tree: &Tree, finding: &Finding, warnings: Vec<String>) -> Result<Content> {
-    let mut content = match &finding.form {
-        Form::Array => arrays::whole(tree, &finding.route)?,
-        Form::ArrayForEachAxis(family) => Content::Tensor(arrays::by_axis(tree, &finding.route, family)?),
-        Form::SeriesForEachJoint => Content::Tensor(arrays::by_joint(tree, &finding.route)?),
-        Form::Table => Content::Cells(tables::cells(tree, &finding.route)?),
-        Form::Poses(poses) => Content::Tracks(records::tracks(tree, &finding.route, poses)?),
-    };
-    match &mut content {
-        Content::Tensor(tensor) => tensor.metadata.warnings.extend(warnings),
-        Content::Cells(cells) => cells.metadata.warnings.extend(warnings),
-        Content::Tracks(tracks) => tracks.metadata.warnings.extend(warnings),
-        _ => {}
-    }
-    Ok(content)
 }

@@ -1,9 +1,9 @@
 //! Says what a file holds in place of joint positions, and the nearest way forward.
 
 use super::route::{Step, members};
-use super::survey::{Finding, Rank};
-use super::vocabulary::{ROTATIONS, says};
+use super::survey::Finding;
 use crate::container::{Tree, excerpt};
+use crate::detect::vocabulary::{Prior, Term, says};
 use crate::detect::{Signature, words};
 use crate::error::{Error, Result};
 
@@ -41,7 +41,7 @@ pub fn explain(tree: &Tree, decoys: &[Finding]) -> Error {
     if let Some(error) = unreadable(tree) {
         return error.clone();
     }
-    if find(tree, &|key, value| (says(key, ROTATIONS) && !value.is_scalar()).then_some(())).is_some() {
+    if find(tree, &|key, value| (says(key, &[Term::Rotation]) && !value.is_scalar()).then_some(())).is_some() {
         return Error::new("this file holds rotations, but no joint positions")
             .hint("export the positions too, or export BVH or GLB, which carry the bone lengths that rotations need");
     }
@@ -49,7 +49,7 @@ pub fn explain(tree: &Tree, decoys: &[Finding]) -> Error {
     let keys: Vec<String> = top.entries().iter().take(KEYS_LISTED).map(|(key, _)| excerpt(key)).collect();
     let among = if keys.is_empty() { String::new() } else { format!(" among the keys {}", keys.join(", ")) };
     let hint = match decoys.first() {
-        Some(decoy) => format!("if {0} holds the positions, add --select {0}", decoy.name()),
+        Some(decoy) => format!("if {0} holds the positions, add --select {0}", decoy.name),
         None => {
             "skelplay looks for an array such as (frames, joints, 3), or a list of frames with x and y for each joint"
                 .into()
@@ -60,7 +60,7 @@ pub fn explain(tree: &Tree, decoys: &[Finding]) -> Error {
 
 /// Whether a file in which no positions were found may still be a take, in a form that cannot be read.
 pub fn hides_motion(tree: &Tree, findings: &[Finding]) -> bool {
-    let has_positions = findings.iter().any(|finding| finding.rank != Rank::Decoy);
+    let has_positions = findings.iter().any(|finding| finding.prior != Prior::Decoy);
     check_format(tree).is_err() || !has_positions && (unreadable(tree).is_some() || has_body_model(tree))
 }
 
@@ -70,7 +70,9 @@ pub fn has_body_model(tree: &Tree) -> bool {
         |names: &[&str]| find(tree, &|key, _| names.contains(&words::compact(key).as_str()).then_some(())).is_some();
     let is_pose = |key: &str, value: &Tree| {
         let width = value.array().and_then(|array| array.shape.last());
-        (says(key, &["pose", "theta"]) && width.is_some_and(|width| BODY_MODEL_WIDTHS.contains(width))).then_some(())
+        (["pose", "theta"].iter().any(|word| key.to_lowercase().contains(word))
+            && width.is_some_and(|width| BODY_MODEL_WIDTHS.contains(width)))
+        .then_some(())
     };
     has(&["betas", "globalorient", "rootorient", "smplposes"])
         || has(&["trans", "transl", "th", "shapes"]) && find(tree, &is_pose).is_some()

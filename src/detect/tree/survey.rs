@@ -2,24 +2,22 @@
 //!
 //! The members of a list are searched together, so a thousand frames with the same keys give one finding.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use super::frames::{self, Level};
-use super::point::{Family, families};
-use super::pose::{self, COORDINATE_COUNTS, Size};
+use super::nesting::{self, Level};
+use super::refusal;
 use super::route::{Route, Step, last_key, members, numbered_stem};
-use super::vocabulary::{FRAME, PERSON, POSITIONS, is_decoy, names_people, says, split_part};
-use super::{arrays, refusal, tables};
+use super::series::{Kind, Series};
+use super::shapes::{self, MIN_COLUMNS, Pose, Spelling};
 use crate::container::{Array, Tree};
-use crate::detect::words;
+use crate::detect::vocabulary::{
+    POINTS, Prior, Purpose, Term, names_people, purpose, says, says_dimensions, split_part,
+};
+use crate::detect::{COORDINATE_COUNTS, MAX_JOINT_CELLS, MIN_BODY_JOINTS};
 use crate::limits::MAX_JOINTS;
 use crate::model::stats::spread;
 
-/// Fewer points may as well be the corners of a box or the rows of a matrix.
-const MIN_JOINTS: usize = 5;
-/// Two points in space, or three in a picture.
-const MIN_COLUMNS: usize = 6;
 /// The nodes on a route by which it is judged.
 const NODES_JUDGED: usize = 24;
 /// A file with more is a whole data set, and listing them all would help nobody.
@@ -27,11 +25,15 @@ const MAX_FINDINGS: usize = 10_000;
 
 #[derive(Debug, Clone)]
 pub struct Finding {
+    /// What `--select` calls it.
+    pub name: String,
+    pub prior: Prior,
+    /// How many numbers it unpacks to, if it is an array; otherwise 0.
+    pub numbers: usize,
     /// For poses, it ends at the innermost list, and `Poses::parts` go on from there.
-    pub route: Route,
-    pub form: Form,
-    pub rank: Rank,
-    pub extent: Extent,
+    pub(super) route: Route,
+    pub(super) form: Form,
+    pub(super) extent: Extent,
 }
 
 /// How much time a finding seems to span.
@@ -45,10 +47,9 @@ pub enum Extent {
 
 #[derive(Debug, Clone)]
 pub enum Form {
-    Array,
-    ArrayForEachAxis(Family),
-    SeriesForEachJoint,
-    Table,
+    /// An array or a stored table.
+    Whole,
+    Series(Series),
     Poses(Poses),
 }
 
@@ -56,85 +57,83 @@ pub enum Form {
 pub struct Poses {
     /// The way to each part of a person: the body, a hand, the face.
     pub parts: Vec<Route>,
+    pub spelling: Spelling,
     /// One for each `Step::Each`, and one more where a node is an array of several poses.
     pub levels: Vec<Level>,
     /// Whether a pose is only a few points with no names, as many lists in files of other kinds are.
     pub is_slight: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Rank {
-    /// Its shape or its name says that it holds positions.
-    Likely,
-    Possible,
-    /// Its name says that it holds something else.
-    Decoy,
-}
-
 #[derive(Default)]
-struct Survey {
+pub struct Survey {
+    /// The likeliest come first.
+    pub findings: Vec<Finding>,
+    /// The names of rotations and other measurements that cannot be taken for positions.
+    pub measurements: Vec<String>,
     route: Route,
     levels: Vec<Level>,
-    findings: Vec<Finding>,
     /// Whether `pose` means the rotations of a body model here.
     has_body_model: bool,
 }
 
-/// The likeliest come first.
-pub fn findings(tree: &Tree) -> Vec<Finding> {
-    // skelplay's own files may have any number of frames and joints.
-    if refusal::is_own(tree) && tree.get("points").and_then(Tree::array).is_some() {
-        let route = vec![Step::Key("points".into())];
-        return vec![Finding { route, form: Form::Array, rank: Rank::Likely, extent: Extent::Take }];
-    }
-    let mut survey = Survey { has_body_model: refusal::has_body_model(tree), ..Survey::default() };
-    survey.search(&[tree]);
-    survey.findings.sort_by_cached_key(|finding| {
-        let name = finding.name();
-        (
-            finding.rank,
-            finding.extent == Extent::OneFrame,
-            !says(&name, POSITIONS),
-            !words::compact(&name).contains("3d"),
-        )
-    });
-    // A single pose beside a whole take is its rest pose or its calibration.
-    if survey.findings.first().is_some_and(|first| first.extent != Extent::OneFrame) {
-        let best = survey.findings[0].rank;
-        survey
-            .findings
-            .iter_mut()
-            .filter(|own| own.extent == Extent::OneFrame && own.rank == best)
-            .for_each(|own| own.rank = Rank::Decoy);
-    }
-    survey.findings
-}
-
 impl Survey {
+    pub(super) fn of(tree: &Tree) -> Self {
+        let mut survey = Self { has_body_model: refusal::has_body_model(tree), ..Self::default() };
+        // skelplay's own files may have any number of frames and joints.
+        if let Some(points) = tree.get("points").filter(|points| refusal::is_own(tree) && points.array().is_some()) {
+            survey.route.push(Step::Key("points".into()));
+            survey.add(Form::Whole, points, true, Extent::Take);
+        } else {
+            survey.search(&[tree]);
+        }
+        survey.findings.sort_by_cached_key(|Finding { name, prior, extent, .. }| {
+            (std::cmp::Reverse(*prior), *extent == Extent::OneFrame, !says(name, POINTS), !says_dimensions(name, 3))
+        });
+        survey
+    }
+
     /// `nodes` are all those that the current route leads to.
     fn search(&mut self, nodes: &[&Tree]) {
         let nodes: Vec<&Tree> = nodes.iter().copied().filter(|node| !node.is_empty() && !node.is_scalar()).collect();
-        if nodes.is_empty() || self.findings.len() >= MAX_FINDINGS {
-            return;
-        }
-        if self.levels.is_empty() && self.find_whole(nodes[0]) {
+        if nodes.is_empty()
+            || self.findings.len() >= MAX_FINDINGS
+            || self.levels.is_empty() && self.find_whole(nodes[0])
+        {
             return;
         }
         let judged: Vec<&Tree> = spread(0..nodes.len(), NODES_JUDGED).map(|index| nodes[index]).collect();
-        let size = judged.iter().filter_map(|node| pose::size(node)).max_by_key(|size| (!size.is_flat, size.points));
-        // With no list above it, a pose has to look like one beyond doubt.
-        let is_pose = |size: &Size| match self.levels.is_empty() {
-            true => size.points >= MIN_JOINTS && (!size.is_flat || says(last_key(&self.route), POSITIONS)),
-            false => size.points > 1 && !(size.is_flat && judged.iter().any(|node| !node.items().is_empty())),
+        let poses: Vec<Pose> = judged.iter().filter_map(|node| shapes::pose(node)).collect();
+        let is_steady = |pose: &Pose| {
+            poses.iter().all(|own| own.points == pose.points)
+                && self.levels.iter().all(|level| level.is_filled_by(nodes.len()))
         };
-        if let Some(size) = size.filter(is_pose).filter(|size| size.points <= 4 * MAX_JOINTS) {
+        // With no list above it, a pose has to look like one beyond doubt.
+        let is_pose = |pose: &&Pose| match (self.levels.is_empty(), pose.spelling) {
+            (true, Spelling::Flat) => says(last_key(&self.route), POINTS),
+            (true, _) => pose.points >= MIN_BODY_JOINTS && !are_records(nodes[0]),
+            (false, Spelling::Flat) => judged.iter().all(|node| node.items().is_empty()),
+            // A few points that come and go are a list of something else.
+            (false, _) => pose.points >= MIN_BODY_JOINTS || pose.points > 1 && is_steady(pose),
+        };
+        let fullest = poses.iter().max_by_key(|pose| (pose.spelling != Spelling::Flat, pose.points));
+        if let Some(pose) = fullest.filter(is_pose).filter(|pose| pose.points <= 4 * MAX_JOINTS) {
             let stacks = nodes.iter().filter(|node| node.array().is_some_and(|array| array.shape.len() > 2));
-            let runs = stacks.filter_map(|node| pose::size(node)).map(|size| size.runs).max().unwrap_or(1);
-            self.add_poses(Size { runs, ..size }, !judged[0].entries().is_empty());
-        } else if judged.iter().any(|node| self.is_collection(node)) {
+            let runs = stacks.filter_map(|node| shapes::pose(node)).map(|pose| pose.runs).max().unwrap_or(1);
+            self.add_poses(Pose { runs, ..*pose }, judged[0]);
+        } else if judged.iter().any(|node| self.is_collection(node)) && !is_row_of_numbers(judged[0]) {
             self.search_members(&nodes);
         } else {
-            self.search_keys(&nodes);
+            let found = self.findings.len();
+            self.search_keys(&nodes, |_| true);
+            let is_row =
+                self.levels.len() == 1 && self.route.last() == Some(&Step::Each) && self.findings.len() == found;
+            let points =
+                judged.iter().map(|node| shapes::axis_keys(node, Tree::is_scalar).len()).take(3).max().unwrap_or(0);
+            if points >= MIN_BODY_JOINTS
+                || is_row && (points > 0 || shapes::is_point(judged[0]) || is_row_of_numbers(judged[0]))
+            {
+                self.add_poses(Pose { spelling: Spelling::Labelled, points, runs: 1 }, judged[0]);
+            }
         }
     }
 
@@ -145,27 +144,25 @@ impl Survey {
                 [poses, _, 2..=4] => Level::of_array(poses).extent(),
                 _ => Extent::Take,
             };
-            return array_is_telling(array).map(|is_telling| self.add(Form::Array, is_telling, extent)).is_some();
-        }
-        let is_matrix = |key: &Arc<str>| node.get(key).and_then(Tree::array).is_some_and(|own| own.lengths().len() > 1);
-        if let Some(family) = families(node).into_iter().find(|family| family.keys.iter().all(is_matrix)) {
-            self.add(Form::ArrayForEachAxis(family), true, Extent::Take);
-        } else if tables::is_table(node) {
-            self.add(Form::Table, tables::has_axes(node), Extent::Take);
-            return tables::has_axes(node) || node.entries().is_empty();
-        } else if !self.has_body_model && arrays::joint_series(node).is_some() {
-            self.add(Form::SeriesForEachJoint, true, Extent::Take);
+            return array_is_telling(array).map(|is_telling| self.add(Form::Whole, node, is_telling, extent)).is_some();
+        } else if let Tree::Table(_) = node {
+            self.add(Form::Whole, node, true, Extent::Take);
             return true;
         }
-        false
+        let Some(series) = Series::of(node).filter(|_| !self.has_body_model) else { return false };
+        self.add(Form::Series(series), node, series.kind != Kind::Columns, Extent::Take);
+        if series.kind != Kind::Columns {
+            self.search_keys(&[node], |member| !series.takes(member));
+        }
+        series.kind != Kind::Columns
     }
 
     /// Whether a node's members are alike: a list, or a map with numbers or people's names for keys.
     fn is_collection(&self, node: &Tree) -> bool {
         let is_numbered =
-            |stem: &str| members(node).nth(1).is_some() || stem.is_empty() || says(stem, PERSON) || says(stem, FRAME);
+            |stem: &str| members(node).nth(1).is_some() || stem.is_empty() || says(stem, &[Term::Person, Term::Frame]);
         let is_by_name = matches!(self.route.last(), Some(Step::Key(key)) if names_people(key))
-            && node.entries().iter().all(|(key, value)| !value.is_scalar() && !says(key, POSITIONS));
+            && node.entries().iter().all(|(key, value)| !value.is_scalar() && !says(key, POINTS));
         !node.items().is_empty() || numbered_stem(node).is_some_and(is_numbered) || is_by_name && node.array().is_none()
     }
 
@@ -176,14 +173,12 @@ impl Survey {
         self.levels.push(Level::of(key, nodes));
         self.search_step(Step::Each, &all);
         self.levels.pop();
-        if !self.levels.is_empty() {
-            return;
-        }
         // An outermost list that counts neither frames nor people holds separate takes, or unrelated things.
         let holds_takes =
-            |finding: &Finding| matches!(&finding.form, Form::Poses(own) if frames::holds_takes(&own.levels));
+            |finding: &Finding| matches!(&finding.form, Form::Poses(own) if nesting::holds_takes(&own.levels));
         let new = &self.findings[first_new..];
-        if new.iter().filter(|own| own.rank == Rank::Likely).all(holds_takes)
+        if self.levels.is_empty()
+            && new.iter().filter(|own| own.prior == Prior::Likely).all(holds_takes)
             && (new.iter().any(holds_takes) || all.iter().any(|member| holds_an_array(member)))
         {
             self.findings.truncate(first_new);
@@ -194,16 +189,22 @@ impl Survey {
         }
     }
 
-    fn search_keys(&mut self, nodes: &[&Tree]) {
+    fn search_keys(&mut self, nodes: &[&Tree], is_wanted: impl Fn(&Tree) -> bool) {
         let (mut places, mut keys) = (HashMap::new(), Vec::<(Arc<str>, Vec<&Tree>)>::new());
         for (key, value) in nodes.iter().flat_map(|node| node.entries()) {
-            if !value.is_scalar() && !value.is_empty() {
+            if !value.is_scalar() && !value.is_empty() && is_wanted(value) {
                 let place = *places.entry(key).or_insert(keys.len());
                 keys.extend((place == keys.len()).then(|| (key.clone(), Vec::new())));
                 keys[place].1.push(value);
             }
         }
-        keys.into_iter().for_each(|(key, values)| self.search_step(Step::Key(key), &values));
+        for (key, values) in keys {
+            let found = self.findings.len();
+            self.search_step(Step::Key(key.clone()), &values);
+            if self.findings.len() == found && found < MAX_FINDINGS && says(&key, &[Term::Rotation, Term::Quantity]) {
+                self.measurements.push(name(&[&self.route[..], &[Step::Key(key)]].concat()));
+            }
+        }
     }
 
     fn search_step(&mut self, step: Step, nodes: &[&Tree]) {
@@ -212,32 +213,70 @@ impl Survey {
         self.route.pop();
     }
 
-    fn add_poses(&mut self, size: Size, has_names: bool) {
+    fn add_poses(&mut self, Pose { spelling, points, runs }: Pose, node: &Tree) {
         let mut levels = self.levels.clone();
-        levels.extend((size.runs > 1).then(|| Level::of_array(size.runs)));
+        levels.extend((runs > 1).then(|| Level::of_array(runs)));
         let trunk = self.route.iter().rposition(|step| *step == Step::Each).map_or(0, |each| each + 1);
-        let (route, part) = self.route.split_at(trunk);
-        let is_telling = size.points >= MIN_JOINTS && !size.is_flat || last_key(&self.route).is_empty();
-        let extent = frames::frame_level(&levels).map_or(Extent::OneFrame, |depth| levels[depth].extent());
-        let is_slight = size.points < MIN_JOINTS && !has_names;
-        let form = Form::Poses(Poses { parts: vec![part.to_vec()], levels, is_slight });
-        self.findings.push(Finding { route: route.to_vec(), form, rank: self.rank(is_telling), extent });
+        let is_telling = match spelling {
+            Spelling::Labelled => points > 0 || shapes::is_point(node),
+            _ => points >= MIN_BODY_JOINTS && spelling != Spelling::Flat || last_key(&self.route).is_empty(),
+        };
+        let extent = nesting::frame_level(&levels).map_or(Extent::OneFrame, |depth| levels[depth].extent());
+        let is_slight = points < MIN_BODY_JOINTS && node.entries().is_empty();
+        let poses = Poses { parts: vec![self.route[trunk..].to_vec()], spelling, levels, is_slight };
+        self.add(Form::Poses(poses), &Tree::Null, is_telling, extent);
+        self.findings.last_mut().into_iter().for_each(|finding| finding.route.truncate(trunk));
     }
 
-    fn add(&mut self, form: Form, is_telling: bool, extent: Extent) {
-        self.findings.push(Finding { route: self.route.clone(), form, rank: self.rank(is_telling), extent });
+    fn add(&mut self, form: Form, node: &Tree, is_telling: bool, extent: Extent) {
+        let (name, key) = (name(&self.route), last_key(&self.route));
+        let is_parameter =
+            self.has_body_model && !says(key, &[Term::Joint]) && !["j", "positions"].contains(&&*key.to_lowercase());
+        let prior = if is_parameter { Prior::Decoy } else { Prior::of(&name, is_telling) };
+        let name = if name.is_empty() { "frames".into() } else { name };
+        let numbers = node.array().map_or(0, Array::count);
+        self.findings.push(Finding { name, prior, numbers, route: self.route.clone(), form, extent });
     }
 
-    fn rank(&self, shape_is_telling: bool) -> Rank {
-        let key = last_key(&self.route);
-        if is_decoy(key) || self.has_body_model && !says(key, &["joint", "j", "keypoint", "kp", "marker", "position"]) {
-            Rank::Decoy
-        } else if shape_is_telling || says(key, POSITIONS) {
-            Rank::Likely
-        } else {
-            Rank::Possible
+    /// Makes one finding of the body, hands and face that stand side by side. With `keep_parts`, each also stays.
+    pub(super) fn with_parts_joined(mut self, keep_parts: bool) -> Self {
+        let (mut joined, mut places) = (Vec::<Finding>::new(), BTreeMap::new());
+        for finding in &self.findings {
+            let Form::Poses(own) = &finding.form else {
+                joined.push(finding.clone());
+                continue;
+            };
+            let (part, rest) = split_part(&name(&own.parts[0]));
+            let kind = (name(&finding.route), finding.route.len(), finding.prior, own.spelling, rest);
+            let place = if part.is_empty() { joined.len() } else { *places.entry(kind).or_insert(joined.len()) };
+            if let Some(Finding { name: whole, form: Form::Poses(first), .. }) = joined.get_mut(place) {
+                *whole += &format!("+{}", name(&own.parts[0]));
+                first.parts.extend_from_slice(&own.parts);
+            } else {
+                joined.push(finding.clone());
+            }
         }
+        if keep_parts {
+            joined.retain(|finding| matches!(&finding.form, Form::Poses(poses) if poses.parts.len() > 1));
+            joined.append(&mut self.findings);
+        }
+        Self { findings: joined, ..self }
     }
+}
+
+/// A list of points with nothing else to them is one pose. A time, or a name that comes again, makes it a table.
+fn are_records(node: &Tree) -> bool {
+    let mut records = members(node).map(|(_, record)| record);
+    let Some(first) = records.next() else { return false };
+    let label = |record: &'_ Tree, key| record.get(key).map(|own| (own.text().map(str::to_owned), own.number()));
+    let recurs = |key| records.any(|record| label(record, key) == label(first, key));
+    first.entries().iter().any(|(key, _)| purpose(key).is_some_and(Purpose::is_stamp))
+        || shapes::label_key(node).is_some_and(recurs)
+}
+
+fn is_row_of_numbers(node: &Tree) -> bool {
+    members(node).all(|(_, value)| value.is_empty())
+        && node.entries().iter().filter(|(_, value)| value.text().is_none()).count() >= MIN_COLUMNS
 }
 
 /// Whether an array's shape speaks for frames of joints. `None` where it rules them out.
@@ -250,8 +289,10 @@ fn array_is_telling(array: &Array) -> Option<bool> {
         // One point of one animal.
         [2 | 3, _] if array.shape.len() == 4 => Some(false),
         [_, joints, _] | [_, _, joints, _] if has_coordinates => {
-            (array.count() / lengths[lengths.len() - 1] <= 4 * MAX_JOINTS).then_some(joints >= MIN_JOINTS)
+            (array.count() / lengths[lengths.len() - 1] <= 4 * MAX_JOINTS).then_some(joints >= MIN_BODY_JOINTS)
         }
+        // A position and more, such as a quaternion, for each joint.
+        [values, _, _] if array.shape.last() == Some(&values) && values <= MAX_JOINT_CELLS => Some(false),
         _ => None,
     }
 }
@@ -259,41 +300,6 @@ fn array_is_telling(array: &Array) -> Option<bool> {
 fn holds_an_array(node: &Tree) -> bool {
     let is_take = |node: &Tree| matches!(node, Tree::Table(_)) || node.array().and_then(array_is_telling).is_some();
     is_take(node) || node.entries().iter().any(|(_, value)| is_take(value))
-}
-
-/// Makes one finding of the body, hands and face that stand side by side. With `keep_parts`, each also stays by itself.
-pub fn join_parts(findings: Vec<Finding>, keep_parts: bool) -> Vec<Finding> {
-    let kind = |finding: &Finding| {
-        let Form::Poses(Poses { parts, .. }) = &finding.form else { return None };
-        let (part, rest) = split_part(&name(&parts[0]));
-        (!part.is_empty()).then(|| (name(&finding.route), finding.route.len(), finding.rank, rest))
-    };
-    let (mut joined, mut places) = (Vec::<Finding>::new(), std::collections::BTreeMap::new());
-    for finding in &findings {
-        let place = kind(finding).map_or(joined.len(), |kind| *places.entry(kind).or_insert(joined.len()));
-        match (joined.get_mut(place).map(|first| &mut first.form), &finding.form) {
-            (Some(Form::Poses(first)), Form::Poses(own)) => first.parts.extend(own.parts.iter().cloned()),
-            _ => joined.push(finding.clone()),
-        }
-    }
-    if keep_parts {
-        joined.retain(|finding| matches!(&finding.form, Form::Poses(poses) if poses.parts.len() > 1));
-        joined.extend(findings);
-    }
-    joined
-}
-
-impl Finding {
-    /// What `--select` calls it.
-    pub fn name(&self) -> String {
-        let last = match &self.form {
-            Form::Poses(poses) => poses.parts.iter().map(|part| name(part)).collect::<Vec<_>>().join("+"),
-            Form::ArrayForEachAxis(family) => family.keys.join("+"),
-            _ => String::new(),
-        };
-        let whole = format!("{}/{last}", name(&self.route));
-        Some(whole.trim_matches('/')).filter(|name| !name.is_empty()).unwrap_or("frames").to_owned()
-    }
 }
 
 fn name(route: &[Step]) -> String {

@@ -65,8 +65,8 @@ fn every_preset_is_detected_in_every_up_axis_and_unit_with_or_without_names() {
     for preset in presets::all() {
         let (poses, names) = (poses_of(preset), preset.joints.iter().map(|joint| joint.name.clone()));
         let files = [declared(names.collect()), declared(vec![String::new(); preset.joints.len()])];
-        for (up, unit) in Up::all()
-            .flat_map(|up| [Unit::Metres, Unit::Centimetres, Unit::Millimetres, Unit::Inches].map(|unit| (up, unit)))
+        for (up, unit) in
+            Up::all().flat_map(|up| [Unit::Metres, Unit::Centimetres, Unit::Millimetres].map(|unit| (up, unit)))
         {
             let source_from_world = up.world_from_source().transpose() * unit.scale().recip();
             let poses = mapped(&poses, |point| source_from_world * point);

@@ -13,6 +13,8 @@ pub struct Grouper {
     rows_in_pose: usize,
     /// Rows whose times differ by more than this may belong to different frames.
     tolerance: f64,
+    /// Whether the frame numbers alone say which rows make a frame.
+    has_whole_frames: bool,
     stamp: f64,
     frame: f64,
     line: u64,
@@ -32,9 +34,19 @@ struct OpenPose {
 }
 
 impl Grouper {
-    pub fn new(rows_in_pose: usize, tolerance: f64) -> Self {
+    pub fn new(rows_in_pose: usize, tolerance: f64, has_whole_frames: bool) -> Self {
         let (stamp, frame) = (f64::NAN, f64::NAN);
-        Self { rows_in_pose, tolerance, stamp, frame, line: 0, is_new: true, poses: Vec::new(), places: HashMap::new() }
+        Self {
+            rows_in_pose,
+            tolerance,
+            has_whole_frames,
+            stamp,
+            frame,
+            line: 0,
+            is_new: true,
+            poses: Vec::new(),
+            places: HashMap::new(),
+        }
     }
 
     /// A pose is handed on as soon as it is whole, so that live input is not held back.
@@ -46,10 +58,11 @@ impl Grouper {
         confidences: &[f32],
         batch: &mut Batch,
     ) -> Result<()> {
-        if self.rows_in_pose == 1 && row.id.is_none() && self.poses.is_empty() {
-            self.is_new = true;
+        if self.has_whole_frames || self.rows_in_pose == 1 && row.id.is_none() && self.poses.is_empty() {
+            // Rows with no frame number at all are the people of a single frame.
+            self.is_new |= !self.has_whole_frames || row.frame.to_bits() != self.frame.to_bits();
             (self.stamp, self.frame, self.line) = (row.stamp, row.frame, row.line);
-            return batch.push(self.record(None), points, confidences);
+            return batch.push(self.record(row.id), points, confidences);
         }
         if self.poses.is_empty() || self.starts_frame(&row, joint) {
             self.end_frame(batch)?;

@@ -6,14 +6,13 @@ use rayon::prelude::*;
 use super::frames::Grouper;
 use super::rows::{Data, Parsed, RowReader};
 use crate::container::table::{Page, Table};
-use crate::container::{Batch, Decoder, check_room, excerpt};
+use crate::container::{Batch, Decoder, check_joints, check_room, excerpt};
 use crate::detect::{JointRows, Plan};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::read::order::FRAME_TOLERANCE;
 
 /// Fewer points than this are not worth handing to another thread.
 const POINTS_IN_A_JOB: usize = 2_000;
-/// Rows within this share of a period belong to one frame.
-const FRAME_TOLERANCE: f64 = 0.5;
 /// A spreadsheet may end in a few rows such as the mean, the least and the greatest.
 const MAX_SUMMARY_ROWS: usize = 8;
 /// The share by which a spreadsheet may have rounded a sum or a mean.
@@ -35,6 +34,8 @@ struct RowMerger {
     short_row: Option<(f64, usize)>,
     held: Held,
     totals: Totals,
+    /// The joints that the first rows lacked, if the table can be read again with them.
+    late_joints: Option<Vec<String>>,
 }
 
 /// Sums over the frames so far, by which a summary row is known that has no caption.
@@ -59,11 +60,12 @@ struct Held {
 }
 
 impl Parser {
-    pub fn new(table: Table, plan: Plan) -> Self {
+    pub fn new(table: Table, plan: Plan, can_start_over: bool) -> Self {
         let rows_in_pose = plan.columns.joint_rows.map_or(1, |_| plan.metadata.names.len());
-        let grouper = Grouper::new(rows_in_pose, FRAME_TOLERANCE * plan.period.unwrap_or(0.0));
+        let grouper = Grouper::new(rows_in_pose, FRAME_TOLERANCE * plan.period.unwrap_or(0.0), plan.has_whole_frames);
+        let late_joints = can_start_over.then(Vec::new);
         let (reader, held, totals) = (RowReader::new(plan), Held::default(), Totals::default());
-        Self { table, merger: RowMerger { reader, grouper, rows_read: 0, short_row: None, held, totals } }
+        Self { table, merger: RowMerger { reader, grouper, rows_read: 0, short_row: None, held, totals, late_joints } }
     }
 }
 
@@ -183,12 +185,22 @@ impl RowMerger {
         self.totals.add(&data, points[0]);
         let joint = match self.reader.plan.columns.joint_rows {
             Some(JointRows::Counted(joints)) => Some((self.rows_read - 1) % joints),
-            _ => data.joint,
+            _ => data.joint.as_ref().ok().copied(),
         };
+        if let (Err(name), Some(late)) = (&data.joint, &mut self.late_joints)
+            && !name.is_empty()
+            && !late.iter().any(|own| own.eq_ignore_ascii_case(name))
+        {
+            late.push(name.clone());
+            check_joints(late.len())?;
+        }
         joint.map_or(Ok(()), |joint| self.grouper.add(data, joint, points, confidences, batch))
     }
 
     fn finish(&mut self, batch: &mut Batch) -> Result<()> {
+        if let Some(late) = self.late_joints.take().filter(|late| !late.is_empty()) {
+            return Err(Error::late_joints(late));
+        }
         self.report_unreadable(batch);
         self.held.summaries.drain(..).for_each(|(data, ..)| leave_out(&data, batch));
         self.grouper.end_frame(batch)

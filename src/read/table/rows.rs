@@ -30,8 +30,8 @@ pub struct Data {
     pub stamp: f64,
     pub frame: f64,
     pub id: Option<Box<str>>,
-    /// `None` for a joint that the first frames did not have.
-    pub joint: Option<usize>,
+    /// Its place in the pose, or its name if the first frames did not have it.
+    pub joint: Result<usize, String>,
     pub cells: usize,
     /// What stands where the other rows start with a number or a time, as `Total` does. It may be empty.
     pub caption: Option<Box<str>>,
@@ -78,6 +78,8 @@ impl RowReader {
             return if is_unterminated && cells.is_empty() { Parsed::Unreadable } else { parsed };
         }
         let joint = self.joint(&cells);
+        let unknown =
+            |name: &String| format!("the joint {} is not in the first frames, and is left out", excerpt(name));
         let stamp = if columns.time.is_some() { time } else { frame };
         let is_caption = |first: &&Cell| match columns.time.or(columns.frame) {
             Some(_) if stamp.is_none() => !first.is_number(),
@@ -90,10 +92,13 @@ impl RowReader {
             stamp: stamp.unwrap_or(f64::NAN),
             frame: frame.unwrap_or(f64::NAN),
             id: columns.body.map(cell).filter(is_an_id).map(|id| id.spelling().into()),
-            joint: joint.as_ref().ok().copied(),
             cells: cells.len(),
             caption: cells.first().filter(is_caption).map(|first| if first.is_text() { first.text } else { "" }.into()),
-            fault: self.length_fault(&cells).or_else(|| self.cell_fault(&cells, points, time)).or(joint.err()),
+            fault: self
+                .length_fault(&cells)
+                .or_else(|| self.cell_fault(&cells, points, time))
+                .or_else(|| joint.as_ref().err().map(unknown)),
+            joint,
         })
     }
 
@@ -117,7 +122,7 @@ impl RowReader {
             stamp: time.or(frame).unwrap_or(f64::NAN),
             frame: frame.unwrap_or(f64::NAN),
             id: None,
-            joint: Some(0),
+            joint: Ok(0),
             cells: *width,
             caption: None,
             fault: None,
@@ -160,8 +165,7 @@ impl RowReader {
         if let Some(group) = self.plan.columns.joint_group {
             name = format!("{}_{name}", cell_at(cells, group).text).into();
         }
-        let unknown = || format!("the joint {} is not in the first frames, and is left out", excerpt(&name));
-        self.plan.joints.get(&name.to_lowercase()).copied().ok_or_else(unknown)
+        self.plan.joints.get(&name.to_lowercase()).copied().ok_or_else(|| name.into())
     }
 
     fn cell_fault(&self, cells: &[Cell], points: &[Vec3], time: Option<f64>) -> Option<String> {

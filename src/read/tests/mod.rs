@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod binary;
+mod bodies;
 mod disorder;
 mod gltf;
 mod guesses;

@@ -56,7 +56,7 @@ proptest! {
         (separator, decimal) in select(&[(",", "."), (";", "."), (";", ","), ("\t", ","), ("\t", "."), ("  ", "."), (" ", ",")][..]),
         line_break in select(&["\n", "\r\n", "\r"][..]),
         up in select(Up::all().collect::<Vec<_>>()),
-        unit in select(&[Unit::Metres, Unit::Centimetres, Unit::Millimetres, Unit::Inches][..]),
+        unit in select(&[Unit::Metres, Unit::Centimetres, Unit::Millimetres][..]),
     ) {
         let text = encode(shape, has_header, has_time, up.world_from_source().transpose() / unit.scale());
         let take = read(text.replace(',', separator).replace('.', decimal).replace('\n', line_break));

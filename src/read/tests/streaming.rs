@@ -115,7 +115,8 @@ fn live_rows_of_joints_are_waited_for_until_a_joint_comes_again() {
         let rows = texts.zip(1..).map(|(text, number)| Row::line(number, text)).collect();
         let metadata = &Metadata::default();
         let (shape, layout, separator, skeleton) = Default::default();
-        let hints = Hints { metadata, shape, layout, separator, skeleton, may_reshape: true, is_live: true };
+        let hints =
+            Hints { metadata, shape, layout, separator, skeleton, may_reshape: true, is_live: true, late_joints: &[] };
         match plan(&Page { rows, is_last: false, unterminated: None, warning: None }, hints) {
             Ok(NextStep::Read(plan)) => Ok(plan.metadata.names.len()),
             Ok(NextStep::Reshape(..)) => panic!("the rows are in order"),

@@ -1,31 +1,28 @@
 //! The names, times and other facts that stand near the motion. Each has to fit it in length as well as in name.
 
 use super::route::{Step, key_number};
-use super::vocabulary::{BONES, CONFIDENCES, JOINT, NAME, NUMBERING, PERSON, is_in, says, says_only};
 use crate::container::{Array, Dimension, Metadata, Stamps, Tree};
-use crate::detect::{Purpose, purpose, words};
+use crate::detect::facts::Facts;
+use crate::detect::vocabulary::{Purpose, Term, means, purpose, says, says_only};
+use crate::detect::{MIN_BODY_JOINTS, words};
+use crate::limits::MAX_SAMPLES;
 use crate::model::Event;
 
-/// Cameras and motion capture systems run within this range, in frames a second.
-const RATES: std::ops::RangeInclusive<f64> = 0.1..=20_000.0;
-const RATE: &[&str] = &["fps", "framerate", "rate", "frequency", "freq", "fs", "hz", "samplerate"];
-/// What may have a rate of its own.
-const OTHER_SIGNALS: &[&str] = &["analog", "audio", "force", "emg", "learning", "bit", "cutoff", "error"];
 /// How deep the groups beside the motion are searched: `meta/camera/fps`.
 const GROUP_DEPTH: usize = 2;
 /// A map with more entries holds frames, and no facts.
 const MAX_ENTRIES: usize = 512;
 
-pub struct Beside<'a> {
+pub struct Siblings<'a> {
     /// The nearest first.
     entries: Vec<(&'a str, &'a Tree)>,
 }
 
-impl<'a> Beside<'a> {
+impl<'a> Siblings<'a> {
     pub fn of(tree: &'a Tree, route: &[Step]) -> Self {
         let mut path = vec![tree];
         path.extend(route.iter().scan(tree, |node, step| step.take(node).inspect(|next| *node = next)));
-        let mut beside = Self { entries: Vec::new() };
+        let mut siblings = Self { entries: Vec::new() };
         for (depth, node) in path.iter().enumerate().rev() {
             // A group with the same keys as the one on the route is another take.
             let is_take = |group: &Tree| match route.get(depth + 1) {
@@ -33,9 +30,9 @@ impl<'a> Beside<'a> {
                 _ => path.get(depth + 1).is_some_and(|next| std::ptr::eq(*next, group)),
             };
             let is_collection = !matches!(route.get(depth), Some(Step::Key(_)) | None);
-            beside.add(node, if is_collection { 0 } else { GROUP_DEPTH }, &is_take);
+            siblings.add(node, if is_collection { 0 } else { GROUP_DEPTH }, &is_take);
         }
-        beside
+        siblings
     }
 
     fn add(&mut self, node: &'a Tree, depth: usize, is_take: &dyn Fn(&Tree) -> bool) {
@@ -61,21 +58,14 @@ impl<'a> Beside<'a> {
 
     /// What does not depend on the motion's shape.
     pub fn facts(&self) -> Metadata {
-        let is_rate = |key: &str| says(key, RATE) && !says(key, OTHER_SIGNALS);
-        let period = || self.named(&["dt", "frametime", "timestep", "frameperiod"], Tree::number).map(f64::recip);
-        let side =
-            |names: &[&str]| self.named(names, Tree::number).filter(|side| *side >= 16.0).map(|side| side as u32);
-        let width = side(&["width", "imagewidth", "videowidth", "framewidth"]);
-        let height = side(&["height", "imageheight", "videoheight", "frameheight"]);
-        Metadata {
-            fps: self.find(is_rate, Tree::number).or_else(period).filter(|rate| RATES.contains(rate)),
-            unit: self.named(&["unit", "units", "lengthunit"], |unit| unit.text()?.parse().ok()),
-            usual_up: self.named(&["up", "upaxis"], |up| up.text()?.parse().ok()),
-            picture_size: width.zip(height).map(Into::into),
+        let spelled =
+            |value: &'a Tree| value.text().map(Into::into).or_else(|| Some(value.number()?.to_string().into()));
+        let scalars = self.entries.iter().filter_map(|(key, value)| Some((*key, spelled(value)?)));
+        Facts(scalars.collect()).declare(Metadata {
             signature: self.named(&["signature"], Tree::text).filter(|own| own.starts_with("skelplay")).map(Into::into),
             events: self.events().unwrap_or_default(),
             ..Metadata::default()
-        }
+        })
     }
 
     fn events(&self) -> Option<Vec<Event>> {
@@ -98,18 +88,25 @@ impl<'a> Beside<'a> {
 
     /// A list of names with one of these lengths.
     pub fn joint_names(&self, lengths: &[usize]) -> Option<Vec<String>> {
+        let has = |key: &str, list: &[&str]| {
+            words::split(key).iter().any(|word| list.contains(&word.text.trim_end_matches('s')))
+        };
         let is_other = |key: &str| {
-            says(key, PERSON)
-                || says(key, &["file", "image", "frame", "event", "class", "edge", "action", "dim", "axis"])
+            says(key, &[Term::Person, Term::Frame, Term::Bones])
+                || has(key, &["event", "cla", "action", "dim", "axi", "path"])
         };
         let fitting = |node| texts(node).filter(|names| lengths.contains(&names.len()));
-        self.find(|key| says(key, JOINT) && !says(key, &["color", "type"]), fitting).or_else(|| {
-            self.find(|key| says(key, NAME) && !is_other(key), |node| fitting(node).filter(|own| are_distinct(own)))
+        self.find(|key| says(key, &[Term::Joint]) && !has(key, &["color", "type"]), fitting).or_else(|| {
+            self.find(
+                |key| says(key, &[Term::Name]) && !is_other(key),
+                |node| fitting(node).filter(|own| are_distinct(own)),
+            )
         })
     }
 
     pub fn body_names(&self, lengths: &[usize]) -> Option<Vec<String>> {
-        let is_key = |key: &str| says(key, PERSON) && says_only(key, &[PERSON, NAME, NUMBERING]);
+        let is_key =
+            |key: &str| says(key, &[Term::Person]) && says_only(key, &[Term::Person, Term::Name, Term::Numbering]);
         self.find(is_key, |node| texts(node).filter(|names| lengths.contains(&names.len())))
     }
 
@@ -119,10 +116,10 @@ impl<'a> Beside<'a> {
             let array = node.array().filter(|own| own.lengths().len() <= 1 && lengths.contains(&own.count()))?;
             Some(array.numbers().ok()?.into_owned())
         };
-        let kind = |key: &str| match purpose(key).filter(|_| !says(key, &["event"])) {
+        let kind = |key: &str| match purpose(key) {
             Some(Purpose::Time(unit)) => Some(Stamps::Times(unit.or(metadata.signature.as_ref().map(|_| 1.0)))),
             Some(Purpose::Frame) => Some(Stamps::FrameNumbers),
-            _ => (says(key, &["frame"]) && says_only(key, &[&["frame"], NUMBERING])).then_some(Stamps::FrameNumbers),
+            _ => None,
         };
         let lists = self.entries.iter().filter_map(|(key, value)| Some((kind(key)?, fitting(value)?)));
         if let Some((kind, stamps)) = lists.min_by_key(|(kind, _)| *kind == Stamps::FrameNumbers) {
@@ -130,20 +127,38 @@ impl<'a> Beside<'a> {
         }
     }
 
+    /// A take that was cut from a longer one starts at the time of its first frame. MATLAB counts those from 1.
+    pub fn add_start(&self, frames: usize, counts_from_one: bool, metadata: &mut Metadata) {
+        let first = self.named(&["startframe", "firstframe"], Tree::number).filter(|_| metadata.stamps.is_empty());
+        if let Some((first, fps)) = first.map(|first| first - f64::from(counts_from_one)).zip(metadata.fps) {
+            metadata.stamps =
+                (0..frames.min(MAX_SAMPLES / MIN_BODY_JOINTS)).map(|frame| (first + frame as f64) / fps).collect();
+            metadata.stamps_are = Stamps::Times(Some(1.0));
+        }
+    }
+
+    /// Adds a list of names with one of these lengths, unless the joints have their own, and then the bones.
+    pub fn add_names(&self, lengths: &[usize], metadata: &mut Metadata) {
+        if metadata.names.is_empty() {
+            metadata.names = self.joint_names(lengths).unwrap_or_default();
+        }
+        let (names, named) = (&metadata.names, [metadata.names.len()]);
+        let mut counts = if names.is_empty() { lengths } else { &named }.iter();
+        metadata.bones = counts.find_map(|joints| self.bones(names, *joints)).unwrap_or_default();
+    }
+
     /// Pairs of joints, given by number or by name, or a parent for each joint.
-    pub fn bones(&self, names: &[String]) -> Vec<[usize; 2]> {
+    fn bones(&self, names: &[String], joints: usize) -> Option<Vec<[usize; 2]>> {
+        let joint =
+            |number: f64| (number.fract() == 0.0 && (0.0..joints as f64).contains(&number)).then_some(number as usize);
         let by_number = |node: &Tree| -> Option<Vec<[usize; 2]>> {
             let array =
-                node.array().filter(|array| matches!(array.shape[..], [_, 2]) && array.count() <= 8 * names.len())?;
+                node.array().filter(|array| matches!(array.shape[..], [_, 2]) && array.count() <= 8 * joints)?;
             let numbers = array.numbers().ok()?;
             // COCO and MATLAB count from 1.
-            let first = f64::from(
-                !numbers.contains(&0.0) && (array.is_column_major || numbers.contains(&(names.len() as f64))),
-            );
-            numbers
-                .chunks_exact(2)
-                .map(|pair| Some([joint(pair[0] - first, names)?, joint(pair[1] - first, names)?]))
-                .collect()
+            let first =
+                f64::from(!numbers.contains(&0.0) && (array.is_column_major || numbers.contains(&(joints as f64))));
+            numbers.chunks_exact(2).map(|pair| Some([joint(pair[0] - first)?, joint(pair[1] - first)?])).collect()
         };
         let by_name = |node: &Tree| {
             let joint = |name: &Tree| names.iter().position(|own| Some(&**own) == name.text());
@@ -151,23 +166,26 @@ impl<'a> Beside<'a> {
             node.items().iter().map(pair).collect::<Option<Vec<_>>>().filter(|bones| !bones.is_empty())
         };
         let by_parent = |node: &Tree| {
-            let parents = node.array().filter(|array| array.count() == names.len())?.numbers().ok()?;
-            let bone =
-                |(child, parent): (usize, &f64)| Some([joint(*parent, names).filter(|own| *own != child)?, child]);
+            let parents = node.array().filter(|array| array.count() == joints)?.numbers().ok()?;
+            let bone = |(child, parent): (usize, &f64)| Some([joint(*parent).filter(|own| *own != child)?, child]);
             parents.iter().any(|parent| *parent < 0.0).then(|| parents.iter().enumerate().filter_map(bone).collect())
         };
-        self.find(|key| says(key, BONES) && !says(key, &["color"]), |node| by_number(node).or_else(|| by_name(node)))
-            .or_else(|| self.find(|key| says(key, &["parent"]), by_parent))
-            .unwrap_or_default()
+        self.find(
+            |key| says(key, &[Term::Bones]) && !key.contains("color"),
+            |node| by_number(node).or_else(|| by_name(node)),
+        )
+        .or_else(|| self.find(|key| key.to_lowercase().contains("parent"), by_parent))
     }
 
     /// What an attribute such as `dims = ["track", "xy", "node", "frame"]` says of each axis.
     pub fn dimensions(&self, axes: usize) -> Option<Vec<Dimension>> {
         let dimension = |word: &str| match word {
-            _ if is_in(word, &["frame", "time"]) => Some(Dimension::Frames),
-            _ if is_in(word, &["xy", "xyz", "coord", "coordinate", "space"]) => Some(Dimension::Coordinates),
-            _ if is_in(word, JOINT) => Some(Dimension::Joints),
-            _ => is_in(word, PERSON).then_some(Dimension::Bodies),
+            _ if means(word, &[Term::Frame, Term::Time]) => Some(Dimension::Frames),
+            _ if ["xy", "xyz", "space"].contains(&word) || means(word, &[Term::Position]) => {
+                Some(Dimension::Coordinates)
+            }
+            _ if means(word, &[Term::Joint]) => Some(Dimension::Joints),
+            _ => means(word, &[Term::Person]).then_some(Dimension::Bodies),
         };
         self.named(&["dims", "dimensions", "axes", "dimensionlabels"], |node| {
             let words = words::split(&texts(node)?.join(" "));
@@ -190,12 +208,8 @@ impl<'a> Beside<'a> {
             };
             (0..shape.len()).any(|axis| shape.len() > 2 && matches!(shape[axis], 2..=4) && without(axis))
         };
-        self.find(|key| says(key, CONFIDENCES), |node| node.array().filter(fits))
+        self.find(|key| says(key, &[Term::Confidence]), |node| node.array().filter(fits))
     }
-}
-
-fn joint(number: f64, names: &[String]) -> Option<usize> {
-    (number.fract() == 0.0 && (0.0..names.len() as f64).contains(&number)).then_some(number as usize)
 }
 
 fn are_distinct(names: &[String]) -> bool {
