@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::open::open;
 use crate::error::{Error, Result};
-use crate::model::{Body, Decision, LeftOut, LostRole, Recording};
+use crate::model::{Body, Decision, LeftOut, LostRole, Recording, Role};
 use crate::read::{ReadOptions, Source};
 
 /// What `info --json` prints. Scripts rely on these keys: add to them, and rename none.
@@ -39,6 +39,8 @@ pub struct BodyInfo {
     pub skeleton: String,
     pub joints: Vec<String>,
     pub bones: Vec<[usize; 2]>,
+    /// For each joint, the part of the body that it is taken for.
+    pub roles: Vec<Option<Role>>,
     pub lost_roles: Vec<LostRole>,
 }
 
@@ -99,6 +101,7 @@ impl BodyInfo {
             skeleton: body.skeleton.name.clone(),
             joints: body.skeleton.joints.iter().map(|joint| joint.name.clone()).collect(),
             bones: body.skeleton.bones.iter().map(|bone| bone.ends).collect(),
+            roles: body.skeleton.joints.iter().map(|joint| joint.role).collect(),
             lost_roles: body.skeleton.lost_roles.clone(),
         }
     }

@@ -106,6 +106,11 @@ impl<'a> Anatomy<'a> {
         self.midpoint(Role::Shoulder, &[Role::Chest, Role::Neck])
     }
 
+    /// Its lower end, and then its upper one.
+    pub fn trunk(&self) -> Option<[Landmark; 2]> {
+        Some([self.hips()?, self.shoulders()?])
+    }
+
     /// The ankle, heel and toes.
     pub fn foot(&self, side: Side) -> Option<Landmark> {
         self.select(|role, on| on == side && role.is_on_foot())

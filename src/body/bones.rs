@@ -1,74 +1,103 @@
 //! Which bones should keep their length, and what that length is.
 
-use super::landmarks::sampled_frames;
+use super::landmarks::path_length;
 use super::noise::Bounds;
+use super::{Landmark, Measurements, sampled_frames};
 use crate::model::stats::{median, quantile};
-use crate::model::{Body, Role, Skeleton};
+use crate::model::{Body, Role};
 
 /// Shares of a limb bone's length, between which the likeness to its twin follows that twin's own deviation.
 const LIKE_TWIN: Bounds = Bounds { least: 0.02, most: 0.12 };
-/// Each limb bone's upper end, and the roles that its lower end can have.
-const LIMB_BONES: [(Role, &[Role]); 4] = [
-    (Role::Shoulder, &[Role::Elbow]),
-    (Role::Elbow, &[Role::Wrist, Role::Hand]),
-    (Role::Hip, &[Role::Knee]),
-    (Role::Knee, &[Role::Ankle, Role::Foot]),
-];
 
-/// The ends of the rigid bones. The line from a rig's root to its hips is none: it grows as the body walks off.
-pub fn rigid_bones(body: &Body) -> Vec<[usize; 2]> {
-    let skeleton = &body.skeleton;
-    let is_root = |joint: usize, next: usize| {
-        let role = |joint: usize| skeleton.joints[joint].role;
-        let leads_to_hips = matches!(role(joint), None | Some(Role::Pelvis)) && role(next) == Some(Role::Pelvis);
-        let is_fixed = || role(joint).is_none_or(|role| role == Role::Pelvis) && never_moves(body, joint);
-        skeleton.is_anatomical() && skeleton.neighbours(joint).count() == 1 && (leads_to_hips || is_fixed())
-    };
-    let rigid = skeleton.bones.iter().filter(|bone| bone.rigid).map(|bone| bone.ends);
-    rigid.filter(|&[a, b]| !is_root(a, b) && !is_root(b, a)).collect()
+/// A distance that should be constant.
+#[derive(Debug, Clone, Copy)]
+pub struct Length {
+    pub usual: f32,
+    /// How far from that it stays in half of the frames, and in nine of ten.
+    pub median_change: f32,
+    pub high_change: f32,
 }
 
-fn never_moves(body: &Body, joint: usize) -> bool {
-    let mut points = sampled_frames(body).filter_map(|frame| body.point(frame, joint));
-    points.next().is_some_and(|first| points.all(|point| point == first))
-}
-
-/// Whether a bone is a long one of an arm or a leg.
-pub fn is_limb(skeleton: &Skeleton, ends: [usize; 2]) -> bool {
-    let [Some(a), Some(b)] = ends.map(|joint| skeleton.joints[joint].role) else { return false };
-    LIMB_BONES.iter().any(|(upper, lower)| a.min(b) == *upper && lower.contains(&a.max(b)))
-}
-
-/// The median length; or that of the twin on the other side, if a limb bone has it at times but mostly another.
-pub fn usual_length(body: &Body, ends: [usize; 2]) -> Option<f32> {
-    let (skeleton, mut own) = (&body.skeleton, lengths(body, ends));
-    let usual = quantile(&mut own, 0.5).filter(|length| length.is_normal())?;
-    let [a, b] = ends.map(|end| skeleton.find(skeleton.joints[end].role?, skeleton.joints[end].side.opposite()));
-    let like_twin = a.zip(b).filter(|_| is_limb(skeleton, ends)).and_then(|ends| {
-        let mut theirs = lengths(body, ends.into());
-        let twin = quantile(&mut theirs, 0.5)?;
-        let tolerance = LIKE_TWIN.hold(4.0 * median(theirs.iter().map(|length| (length - twin).abs()))?, twin);
-        let alike: Vec<f32> = own.iter().copied().filter(|length| (length - twin).abs() < tolerance).collect();
-        let has_it_at_times = (usual - twin).abs() > 2.0 * tolerance && 10 * alike.len() > own.len();
-        median(alike).filter(|_| has_it_at_times)
-    });
-    like_twin.or(Some(usual))
-}
-
-/// The change of length that a usual limb bone stays under in nine frames of ten. Smoothing hardly lessens it.
-pub fn limb_wobble(body: &Body) -> Option<f32> {
-    let limbs = body.skeleton.bones.iter().filter(|bone| bone.rigid && is_limb(&body.skeleton, bone.ends));
-    median(limbs.filter_map(|bone| {
-        let mut values = lengths(body, bone.ends);
-        let usual = quantile(&mut values, 0.5)?;
+impl Length {
+    fn about(usual: f32, mut values: Vec<f32>) -> Option<Self> {
         values.iter_mut().for_each(|value| *value = (*value - usual).abs());
-        quantile(&mut values, 0.9)
-    }))
+        let [median_change, high_change] = [0.5, 0.9].map(|share| quantile(&mut values, share));
+        Some(Self { usual, median_change: median_change?, high_change: high_change? }).filter(|_| usual.is_normal())
+    }
 }
 
-/// The lengths in evenly spread frames.
-pub fn lengths(body: &Body, ends: [usize; 2]) -> Vec<f32> {
-    sampled_frames(body).filter_map(|frame| length(body, ends, frame)).collect()
+impl Measurements<'_> {
+    /// The bones that should keep their length. The line from a rig's root to its hips grows as the body walks off.
+    pub fn rigid_bones(&self) -> Vec<[usize; 2]> {
+        let skeleton = &self.body.skeleton;
+        let never_moves = |joint| {
+            let mut points = sampled_frames(self.body).filter_map(|frame| self.body.point(frame, joint));
+            points.next().is_some_and(|first| points.all(|point| point == first))
+        };
+        let is_root = |joint: usize, next: usize| {
+            let role = |joint: usize| skeleton.joints[joint].role;
+            let may_be = skeleton.is_anatomical() && matches!(role(joint), None | Some(Role::Pelvis));
+            may_be
+                && skeleton.neighbours(joint).count() == 1
+                && (role(next) == Some(Role::Pelvis) || never_moves(joint))
+        };
+        let rigid = skeleton.bones.iter().filter(|bone| bone.rigid).map(|bone| bone.ends);
+        rigid.filter(|&[a, b]| !is_root(a, b) && !is_root(b, a)).collect()
+    }
+
+    /// The true distance between two points.
+    pub fn bone_length(&self, ends: [usize; 2]) -> Option<f32> {
+        Some(self.length_of(ends)?.usual)
+    }
+
+    /// The median length; or that of the twin on the other side, if a limb bone has it at times but mostly another.
+    /// Markers lie differently on the two sides, so they have no twin to go by.
+    pub(super) fn measure_bone(&self, ends: [usize; 2]) -> Option<Length> {
+        let path = |ends: [usize; 2]| ends.map(|end| Landmark(vec![end]));
+        let mut own = self.lengths(&path(ends));
+        let usual = quantile(&mut own, 0.5)?;
+        let like_twin = || {
+            let [a, b] = ends.map(|end| self.anatomy.twin(end));
+            let twin = self.length_between(&path([a?, b?]))?;
+            let tolerance = LIKE_TWIN.hold(4.0 * twin.median_change, twin.usual);
+            let alike: Vec<f32> =
+                own.iter().copied().filter(|length| (length - twin.usual).abs() < tolerance).collect();
+            let has_it_at_times = (usual - twin.usual).abs() > 2.0 * tolerance && 10 * alike.len() > own.len();
+            median(alike).filter(|_| has_it_at_times)
+        };
+        let has_twin = self.body.skeleton.is_anatomical() && self.anatomy.is_limb_bone(ends);
+        Length::about(has_twin.then(like_twin).flatten().unwrap_or(usual), own)
+    }
+
+    /// The median length of a path through some parts, such as the trunk or a whole leg.
+    pub fn length_between(&self, path: &[Landmark]) -> Option<Length> {
+        let mut values = self.lengths(path);
+        Length::about(quantile(&mut values, 0.5)?, values)
+    }
+
+    /// The lengths of a path in evenly spread frames, but for those in which it is masked.
+    pub fn lengths(&self, path: &[Landmark]) -> Vec<f32> {
+        let joints = super::landmarks::joints_of(path);
+        let frames = sampled_frames(self.body).filter(|&frame| !self.is_masked(&joints, frame..frame + 1));
+        frames.filter_map(|frame| path_length(path, self.body, frame)).collect()
+    }
+
+    /// The change of length that the median limb bone stays under in nine frames of ten. Smoothing hardly lessens it.
+    pub fn limb_wobble(&self) -> Option<f32> {
+        median(self.limb_bones().into_iter().filter_map(|ends| Some(self.length_of(ends)?.high_change)))
+    }
+
+    /// The same as a share of the bone's length, and of all bones where there are no limbs.
+    pub fn bone_wobble(&self) -> Option<f32> {
+        let share = |ends| self.length_of(ends).map(|length| length.high_change / length.usual);
+        let of = |bones: Vec<[usize; 2]>| median(bones.into_iter().filter_map(share));
+        of(self.limb_bones()).or_else(|| of(self.rigid_bones()))
+    }
+
+    fn limb_bones(&self) -> Vec<[usize; 2]> {
+        let bones = self.body.skeleton.bones.iter().filter(|bone| bone.rigid && self.body.skeleton.is_anatomical());
+        bones.map(|bone| bone.ends).filter(|&ends| self.anatomy.is_limb_bone(ends)).collect()
+    }
 }
 
 #[inline]

@@ -11,6 +11,8 @@ use crate::model::{LostRole, Role, Side, Skeleton};
 const PROPORTIONS: RangeInclusive<f32> = 0.45..=1.3;
 /// Body heights. The middle half of a bone's lengths spans less than this, even in a crumpled take.
 const MAX_UNSTEADINESS: f32 = 0.12;
+/// In a picture, the body may be this many times as tall as its median bone suggests.
+const MAX_FORESHORTENING: f32 = 1.5;
 /// A point is compared with at most this many of each other part, which bounds the work.
 const WITNESSES: usize = 3;
 
@@ -23,7 +25,8 @@ pub fn confirm_roles(skeleton: &mut Skeleton, poses: &Poses) {
     let is_picture = poses.could_be_image_with_depth() || poses.points().all(|point| point.z == 0.0);
     let flattened = is_picture.then(|| poses.flattened());
     let poses = flattened.as_ref().unwrap_or(poses);
-    while let Some(height) = fit::stature(skeleton, poses)
+    let foreshortening = if is_picture { MAX_FORESHORTENING } else { 1.0 };
+    while let Some(height) = fit::stature(skeleton, poses).map(|height| height * foreshortening)
         && let Some((joint, lost)) = (Evidence { skeleton, poses, height, is_picture }).least_credible()
     {
         skeleton.joints[joint].role = None;
@@ -63,7 +66,9 @@ impl Evidence<'_> {
         let mut distances: Vec<f32> = self.poses.distances([a.0, b.0]).map(|distance| distance / self.height).collect();
         let (low, high) = (quantile(&mut distances, 0.25)?, quantile(&mut distances, 0.75)?);
         let (pieces, radii) = (chain(a, b), a.1.part().radius + b.1.part().radius);
-        if low > PROPORTIONS.end() * pieces.iter().sum::<f32>() + radii {
+        // A long bone and two outlying points hardly come together.
+        let (reach, wider) = (pieces.iter().sum::<f32>(), a.1.part().radius.max(b.1.part().radius));
+        if low > (PROPORTIONS.end() * reach + wider).max(reach + radii) {
             return Some("too far from");
         }
         // Rigs put a "spine" or a "chest" anywhere along the back.

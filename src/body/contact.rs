@@ -1,5 +1,7 @@
 //! How firmly a foot rests on the floor: the one meaning of "planted".
 
+/// With a greater weight, a foot rests beyond doubt: it moves at under a quarter of the speed of release.
+pub const FIRM_CONTACT: f32 = 0.9;
 /// Body sizes a second, or half a metre for an adult. A point that moves this fast is not planted at all.
 const RELEASE_SPEED: f32 = 0.29;
 /// Body sizes over a point's low level between which its contact fades out, or 8 to 16 cm for an adult.

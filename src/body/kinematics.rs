@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::bones;
+use super::Measurements;
 use super::extremes::{Extremes, ExtremesTable};
 use super::noise::{Bounds, Noise, SHAKE_FRAMES, shake};
 use super::runs::{Spans, runs};
@@ -12,8 +12,6 @@ use super::sampling::Sampling;
 use crate::model::stats::{median, spread};
 use crate::model::{Body, Recording, Space};
 
-/// Metres. Sensors are no finer for a hand or a prop than for a child, so limits shrink no further.
-const SMALLEST_SIZE: f32 = 0.8;
 /// Loggers that outrun their tracker repeat a row for less than this many seconds.
 pub const LONGEST_REPEAT_S: f64 = 0.12;
 /// Places in a take at which each joint's noise is measured.
@@ -58,7 +56,8 @@ pub struct Stretch<'a> {
 }
 
 impl<'a> Kinematics<'a> {
-    pub fn of(take: &'a Recording, sampling: &Sampling, body: &'a Body) -> Self {
+    pub(super) fn of(measured: &Measurements<'a>) -> Self {
+        let (take, body, sampling) = (measured.take, measured.body, Sampling::of(measured.take));
         let frames = body.frames();
         let repeated = runs(frames.start + 1..frames.end, 0, |frame| repeats_pose(body, frame));
         let longest_repeat = longest_repeat(&repeated, frames.len(), take.reading.fps);
@@ -76,7 +75,7 @@ impl<'a> Kinematics<'a> {
         let mut kinematics = Self {
             take,
             body,
-            size: size_for_limits(take, body),
+            size: measured.size,
             rate: take.reading.fps * new_poses.len().max(1) as f64 / frames.len().max(1) as f64,
             noise: Noise::default(),
             extremes: ExtremesTable::default(),
@@ -87,7 +86,7 @@ impl<'a> Kinematics<'a> {
             frames,
         };
         (kinematics.noise, kinematics.extremes) =
-            rayon::join(|| kinematics.measure_noise(), || kinematics.measure_extremes());
+            rayon::join(|| kinematics.measure_noise(measured), || kinematics.measure_extremes());
         if kinematics.starts_with_calibration() {
             kinematics.new_poses.remove(0);
             kinematics.frames.start = kinematics.new_poses[0].frame as usize;
@@ -152,7 +151,7 @@ impl<'a> Kinematics<'a> {
         })
     }
 
-    fn measure_noise(&self) -> Noise {
+    fn measure_noise(&self, measured: &Measurements) -> Noise {
         let starts = spread(0..(self.new_poses.len() + 1).saturating_sub(SHAKE_FRAMES), NOISE_SAMPLES);
         let windows = starts.map(|start| &self.new_poses[start..start + SHAKE_FRAMES]);
         let windows: Vec<_> = windows.filter(|poses| !poses[1..].iter().any(|pose| pose.follows_break)).collect();
@@ -160,8 +159,7 @@ impl<'a> Kinematics<'a> {
             let shakes = windows.iter().map(|poses| shake(&self.points_in(poses, joint)));
             shakes.filter(|shake| shake.is_finite()).collect()
         });
-        let has_true_lengths = self.take.reading.space == Space::Solid && self.body.skeleton.is_anatomical();
-        Noise::of(shakes, has_true_lengths.then(|| bones::limb_wobble(self.body)).flatten())
+        Noise::of(shakes, measured.limb_wobble().filter(|_| self.take.reading.space == Space::Solid))
     }
 
     /// NaN where missing.
@@ -195,11 +193,6 @@ impl Stretch<'_> {
         let end = self.poses.get(points.end).map_or(self.frame(points.end - 1) + 1, |pose| pose.frame as usize);
         self.frame(points.start)..end
     }
-}
-
-/// The length of which limits are shares.
-pub fn size_for_limits(take: &Recording, body: &Body) -> f32 {
-    if take.reading.in_metres() { body.size.max(SMALLEST_SIZE) } else { body.size }
 }
 
 fn repeats_pose(body: &Body, frame: usize) -> bool {

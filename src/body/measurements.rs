@@ -1,23 +1,29 @@
 //! What a take shows of one body. Each measurement is made when it is first asked for, and then kept.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::ops::Range;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::floor::is_pinned;
-use super::kinematics::{Kinematics, size_for_limits};
+use super::bones::Length;
+use super::kinematics::Kinematics;
 use super::noise::Noise;
 use super::presence::Presence;
-use super::sampling::{Sampling, frames_in};
-use super::{Anatomy, Floor, bones, contact_weight, poses, sampled_frames};
-use crate::model::stats::{median, quantile};
+use super::runs::Spans;
+use super::sampling::frames_in;
+use super::{Anatomy, Floor, Landmark, contact_weight, poses, sampled_frames};
+use crate::model::stats::{median, quantile, spread};
 use crate::model::{Body, Recording, Side};
 
 /// Seconds on either side of a frame over which a foot's speed is measured. A sprinter's stays down for twice this.
-const CONTACT_REACH_S: f64 = 0.05;
+pub(super) const CONTACT_REACH_S: f64 = 0.05;
 /// A foot is down in at least this share of the frames, even in a run.
 const LOW_QUANTILE: f32 = 0.1;
+/// Metres. Sensors are no finer for a hand or a prop than for a child, so limits shrink no further.
+const MIN_SIZE: f32 = 0.8;
+/// A share of the body's size. Hips that stay this near to the origin were put there.
+const PINNED: f32 = 0.01;
 /// Body sizes a second: the slowest treadmill.
 const MIN_BELT_SPEED: f32 = 0.1;
 
@@ -29,7 +35,8 @@ pub struct Measurements<'a> {
     pub size: f32,
     /// For each point, whether it is part of the body. Virtual points and stray reflections are not.
     pub counts: Vec<bool>,
-    bone_lengths: Mutex<HashMap<[usize; 2], Option<f32>>>,
+    bone_lengths: Mutex<HashMap<[usize; 2], Option<Length>>>,
+    masks: Vec<Spans>,
     kinematics: OnceLock<Kinematics<'a>>,
     presence: OnceLock<Presence>,
     floor: OnceLock<Result<Floor, &'static str>>,
@@ -42,9 +49,10 @@ impl<'a> Measurements<'a> {
             take,
             body,
             anatomy: Anatomy::of(&body.skeleton),
-            size: size_for_limits(take, body),
+            size: if take.reading.in_metres() { body.size.max(MIN_SIZE) } else { body.size },
             counts: (0..body.joint_count()).map(|joint| !body.skeleton.is_virtual(joint)).collect(),
             bone_lengths: Mutex::default(),
+            masks: vec![Spans::default(); body.joint_count()],
             kinematics: OnceLock::new(),
             presence: OnceLock::new(),
             floor: OnceLock::new(),
@@ -52,23 +60,44 @@ impl<'a> Measurements<'a> {
         }
     }
 
-    /// The bones that should keep their length.
-    pub fn rigid_bones(&self) -> Vec<[usize; 2]> {
-        bones::rigid_bones(self.body)
+    /// Leaves some frames of a joint out of every length that is measured from now on.
+    pub fn mask(&mut self, joint: usize, frames: Vec<Range<usize>>) {
+        if !frames.is_empty() {
+            self.masks[joint] = std::mem::take(&mut self.masks[joint]).into_iter().chain(frames).collect();
+            self.bone_lengths().retain(|ends, _| !ends.contains(&joint));
+        }
     }
 
-    /// The true distance between two points: the median, or that of the twin on the other side if a limb bone has it
-    /// at times but mostly another.
-    pub fn bone_length(&self, [a, b]: [usize; 2]) -> Option<f32> {
-        let mut known = self.bone_lengths.lock().unwrap_or_else(PoisonError::into_inner);
-        *known.entry([a.min(b), a.max(b)]).or_insert_with(|| bones::usual_length(self.body, [a, b]))
+    /// Whether any of these joints is masked in all of these frames. No joints means the whole body.
+    #[inline]
+    pub fn is_masked(&self, joints: &[usize], frames: Range<usize>) -> bool {
+        let covers = |mask: &Spans| mask.covers(frames.clone());
+        if joints.is_empty() {
+            self.masks.iter().all(covers)
+        } else {
+            joints.iter().any(|&joint| covers(&self.masks[joint]))
+        }
+    }
+
+    /// A bone's true length, and how steady it is.
+    pub fn length_of(&self, ends: [usize; 2]) -> Option<Length> {
+        let known = self.bone_lengths().get(&ends).copied();
+        known.unwrap_or_else(|| {
+            let length = self.measure_bone(ends);
+            self.bone_lengths().insert(ends, length);
+            length
+        })
+    }
+
+    fn bone_lengths(&self) -> MutexGuard<'_, HashMap<[usize; 2], Option<Length>>> {
+        self.bone_lengths.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The points as series in time, with their noise and repeated rows. This takes one pass over all frames.
     pub fn kinematics(&self) -> &Kinematics<'a> {
         // Not `get_or_init`: the work is parallel, and a thread that waits for it may be handed a job that asks again.
         if self.kinematics.get().is_none() {
-            _ = self.kinematics.set(Kinematics::of(self.take, &Sampling::of(self.take), self.body));
+            _ = self.kinematics.set(Kinematics::of(self));
         }
         self.kinematics.get().expect("it has just been set")
     }
@@ -85,13 +114,14 @@ impl<'a> Measurements<'a> {
 
     /// The floor that the feet show, or why they show none.
     pub fn floor(&self) -> Result<&Floor, &'static str> {
-        self.floor.get_or_init(|| Floor::under(self.take, self.body)).as_ref().map_err(|why| *why)
+        self.floor.get_or_init(|| Floor::of(self)).as_ref().map_err(|why| *why)
     }
 
     /// Whether each pose is placed by its own hips, so that the take shows no travel.
     pub fn is_root_relative(&self) -> bool {
-        self.take.reading.root_relative
-            || self.anatomy.hips().is_some_and(|hips| is_pinned(self.body, &hips, self.size))
+        let distances = |hips: Landmark| sampled_frames(self.body).filter_map(move |frame| hips.at(self.body, frame));
+        let mut distances: Vec<f32> = self.anatomy.hips().into_iter().flat_map(distances).map(Vec3::length).collect();
+        self.take.reading.root_relative || quantile(&mut distances, 0.9).is_some_and(|far| far < PINNED * self.size)
     }
 
     /// How far a joint at this place is over the level that it has while its foot is down. Without a floor, up is +Y.
@@ -127,7 +157,7 @@ impl<'a> Measurements<'a> {
         let velocities = sampled_frames(body).filter_map(|frame| {
             let [left, right] = floor.feet.each_ref().map(|foot| foot.lowest(body, frame));
             let lower = &floor.feet[usize::from(floor.plane_height(right?) < floor.plane_height(left?))];
-            let velocity = |part: &super::Landmark| self.velocity(frame, CONTACT_REACH_S, |frame| part.at(body, frame));
+            let velocity = |part: &Landmark| self.velocity(frame, CONTACT_REACH_S, |frame| part.at(body, frame));
             Some([velocity(lower)?, velocity(&floor.hips)?])
         });
         let velocities: Vec<[Vec3; 2]> = velocities.collect();
@@ -140,7 +170,7 @@ impl<'a> Measurements<'a> {
     /// The level direction in which the body faces, averaged over `reach_s` on either side of a frame.
     pub fn heading(&self, frame: usize, reach_s: f64) -> Option<Vec3> {
         let reach = (reach_s * self.take.reading.fps) as usize;
-        let frames = crate::model::stats::spread(frame.saturating_sub(reach)..frame + reach + 1, 32);
+        let frames = spread(frame.saturating_sub(reach)..frame + reach + 1, 32);
         let leftward = poses::mean(frames.filter_map(|frame| self.anatomy.leftward(self.body.pose(frame).points())))?;
         leftward.cross(Vec3::Y).try_normalize()
     }

@@ -28,7 +28,7 @@ mod tests;
 
 pub use anatomy::{Anatomy, Digit};
 pub use confirm::confirm_roles;
-pub use contact::{contact_weight, noisy_contact_weight};
+pub use contact::{FIRM_CONTACT, contact_weight, noisy_contact_weight};
 pub use floor::Floor;
 pub use landmarks::{Landmark, sampled_frames};
 pub use measurements::Measurements;

@@ -10,8 +10,8 @@ pub const SHAKE_FRAMES: usize = 5;
 const CALM_SHARE: f32 = 0.15;
 const MEDIAN_TO_CALM: f32 = 1.72;
 /// The quantiles of the peak noise: over a joint's frames, and then over the joints.
-const NOW_AND_THEN: f32 = 0.9;
-const NOISY_JOINT: f32 = 0.7;
+const PEAK_FRAME_QUANTILE: f32 = 0.9;
+const PEAK_JOINT_QUANTILE: f32 = 0.7;
 /// The limb bones of an unfiltered Kinect change their length by about this many times its peak noise.
 const WOBBLE_TO_PEAK: f32 = 2.5;
 /// The fourth difference of white noise is the root of this many times as large as the noise.
@@ -37,9 +37,9 @@ impl Noise {
         for mut shakes in shakes_by_joint {
             of_joint.push(quantile(&mut shakes, 0.5));
             steady.push(MEDIAN_TO_CALM * quantile(&mut shakes, CALM_SHARE).unwrap_or(0.0));
-            peaks.extend(quantile(&mut shakes, NOW_AND_THEN));
+            peaks.extend(quantile(&mut shakes, PEAK_FRAME_QUANTILE));
         }
-        let peak = quantile(&mut peaks, NOISY_JOINT).unwrap_or(0.0);
+        let peak = quantile(&mut peaks, PEAK_JOINT_QUANTILE).unwrap_or(0.0);
         Self { of_joint, steady, peak, uncertainty: peak.max(limb_wobble.unwrap_or(0.0) / WOBBLE_TO_PEAK) }
     }
 

@@ -8,8 +8,8 @@ use super::signal::{self, Peak};
 use super::time_map::TimeMap;
 use super::timed_body::{TimedBody, shared_frames};
 use super::trial::{Search, Trial, minimum};
-use crate::analysis::kinematics::Kinematics;
 use crate::analysis::words;
+use crate::body::Measurements;
 use crate::model::stats::{median, quantile, spread};
 
 /// A take has no motion unless a joint moves by this share of the body's size, and this many times its noise.
@@ -104,13 +104,13 @@ fn refine(search: Search, peak: Peak) -> Option<Refined> {
 }
 
 fn is_still(one: &TimedBody) -> bool {
-    let kinematics = Kinematics::of(one.take, &one.sampling, one.body);
+    let measured = Measurements::of(one.take, one.body);
     let moves = |joint: usize| {
         let points: Vec<Vec3> =
             spread(one.body.frames(), WATCHED_FRAMES).filter_map(|frame| one.body.point(frame, joint)).collect();
         let middle = Vec3::from([0, 1, 2].map(|axis| median(points.iter().map(|point| point[axis])).unwrap_or(0.0)));
         let mut distances: Vec<f32> = points.iter().map(|point| point.distance(middle)).collect();
-        let noise = kinematics.noise.of_joint[joint].unwrap_or(0.0);
+        let noise = measured.noise().of_joint[joint].unwrap_or(0.0);
         quantile(&mut distances, 0.98).is_some_and(|far| far > (LEAST_MOTION * one.body.size).max(NOISE_FACTOR * noise))
     };
     !(0..one.body.joint_count()).any(moves)

@@ -105,7 +105,7 @@ impl<'a> Conventional<'a> {
         }
         let between_asis = length("InterAsisDistance").or_else(|| {
             let [left, right] = leg_markers.map(|markers| markers[0]);
-            crate::body::bones::usual_length(body, [left, right])
+            crate::body::Measurements::of(take, body).bone_length([left, right])
         });
         let mean_leg = ["LLegLength", "RLegLength"].into_iter().filter_map(length).sum::<f32>() / 2.0;
         let legs = [0, 1].map(|index| {

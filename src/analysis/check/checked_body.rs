@@ -1,66 +1,130 @@
-//! One body under examination: what every rule needs to know, and how it words a finding.
+//! One body under examination: its measurements, what is masked so far, and how a rule makes a finding.
 
-use std::ops::Range;
+use std::ops::{Deref, Range, RangeInclusive};
 
-use glam::Vec3;
 use rayon::prelude::*;
 
-use super::presence::Presence;
+use super::rule::Rule;
+use super::rules::{MASK_REACH_S, MIN_LASTING_FRAMES};
 use super::source;
-use crate::analysis::kinematics::Kinematics;
-use crate::analysis::landmarks::Landmark;
-use crate::analysis::noise::SHAKE_FRAMES;
-use crate::analysis::runs::{lasting_runs, probes};
-use crate::analysis::sampling::{Sampling, frames_in, seconds_of};
+use crate::analysis::swaps::PeopleSwap;
 use crate::analysis::words::{self, Ruler};
+use crate::body::runs::{lasting_runs, probes};
+use crate::body::sampling::{frames_in, seconds_of};
+use crate::body::{Anatomy, Measurements};
 use crate::model::stats::median;
-use crate::model::{Body, Finding, Fix, Kind, Recording, Role, Severity, Skeleton};
+use crate::model::{Finding, Fix, Kind, Recording, Role, Severity};
 
 /// With fewer joints of a trunk and limbs than this, a body is a hand, a face or a thing.
-const PERSON: usize = 5;
-/// However low the rate, a fault has to show in this many frames to count as lasting.
-const LEAST_RUN: usize = 3;
+const MIN_PERSON_JOINTS: usize = 5;
 /// Fewer frames than this are not worth handing to another thread.
 const PROBES_IN_A_JOB: usize = 1000;
-/// Noise reaches a limit now and then, but seldom this many times the limit. Short of that, it gives only notes.
-pub const CLEARLY: f32 = 1.5;
-
-/// Frames in which a rule's limit is passed, with the median of what it measures in them.
-pub type Run = (Range<usize>, f32);
 
 pub struct CheckedBody<'a> {
-    pub take: &'a Recording,
-    pub body: &'a Body,
+    measured: Measurements<'a>,
     pub index: usize,
-    pub kinematics: Kinematics<'a>,
-    pub presence: Presence,
-    /// The length of which limits are shares.
-    pub size: f32,
-    /// The stray reflections among its points.
+    pub people_swaps: &'a [PeopleSwap],
+    /// Reflections that the file lists among the body's points.
     pub strays: Vec<usize>,
     /// The joints of limbs that the sensor did not see.
     pub unseen_limbs: Vec<usize>,
-    /// For each joint, whether it is checked at all: stray and virtual points are not.
-    pub counts: Vec<bool>,
     /// For each joint, whether its faults decide a verdict.
     pub main: Vec<bool>,
 }
 
+/// One quantity that a rule follows from frame to frame.
+pub struct Signal<Part> {
+    pub part: Part,
+    /// Where any of these is masked, the signal is not looked at.
+    pub joints: Vec<usize>,
+    pub allowed: RangeInclusive<f32>,
+}
+
+/// Frames in which a signal is out of its range, with its median there and the limit that it passes.
+pub type Excursion = (Range<usize>, (f32, f32));
+
+impl<'a> Deref for CheckedBody<'a> {
+    type Target = Measurements<'a>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.measured
+    }
+}
+
 impl<'a> CheckedBody<'a> {
-    pub fn new(take: &'a Recording, sampling: &Sampling, index: usize, strays: Vec<usize>) -> Self {
-        let body = &take.bodies[index];
-        let mut counts: Vec<bool> = (0..body.joint_count()).map(|joint| !body.skeleton.is_virtual(joint)).collect();
-        strays.iter().for_each(|&joint| counts[joint] = false);
-        let kinematics = Kinematics::of(take, sampling, body);
-        let presence = Presence::of(&kinematics, &counts);
-        let unseen_limbs = source::unseen_limbs(body);
-        let mut main = main_joints(&body.skeleton);
-        main.iter_mut().enumerate().for_each(|(joint, main)| *main &= counts[joint] && !unseen_limbs.contains(&joint));
-        Self { take, body, index, size: kinematics.size, kinematics, presence, strays, unseen_limbs, counts, main }
+    pub fn new(take: &'a Recording, index: usize, strays: Vec<usize>, people_swaps: &'a [PeopleSwap]) -> Self {
+        let mut measured = Measurements::of(take, &take.bodies[index]);
+        strays.iter().for_each(|&joint| measured.counts[joint] = false);
+        let unseen_limbs = source::unseen_limbs(&measured);
+        let is_main = main_joints(&measured.anatomy).into_iter().zip(&measured.counts).enumerate();
+        let main = is_main.map(|(joint, (main, &counts))| main && counts && !unseen_limbs.contains(&joint)).collect();
+        Self { measured, index, people_swaps, strays, unseen_limbs, main }
     }
 
-    pub fn skeleton(&self) -> &'a Skeleton {
-        &self.body.skeleton
+    /// Hides the samples under these findings. A note hides no main joint, since that could hide a warning.
+    pub fn mask(&mut self, findings: &[Finding]) {
+        let reach = self.frames_in(MASK_REACH_S).max(2);
+        let mut spans = vec![Vec::new(); self.main.len()];
+        for finding in findings {
+            let whole_take = (finding.severity == Severity::Error).then(|| self.body.frames());
+            let Some(frames) = finding.span().or(whole_take) else { continue };
+            let joints = if finding.joints.is_empty() { (0..spans.len()).collect() } else { finding.joints.clone() };
+            for joint in joints.into_iter().filter(|&joint| finding.severity > Severity::Note || !self.main[joint]) {
+                spans[joint].push(frames.start.saturating_sub(reach)..frames.end + reach);
+            }
+        }
+        spans.into_iter().enumerate().for_each(|(joint, spans)| self.measured.mask(joint, spans));
+    }
+
+    /// Whether one of a finding's joints is masked in all of its frames.
+    pub fn is_explained(&self, finding: &Finding) -> bool {
+        finding.span().is_some_and(|frames| self.is_masked(&finding.joints, frames))
+    }
+
+    /// Where signals stay out of their ranges for as long as the rule asks. They share one pass over the poses.
+    pub fn excursions<'s, Part: Sync>(
+        &self,
+        rule: &Rule,
+        signals: &'s [Signal<Part>],
+        value: impl Fn(&Part, usize) -> Option<f32> + Sync,
+    ) -> impl Iterator<Item = (&'s Part, Excursion)> {
+        let (frames, least) = (&self.kinematics().frames, self.frames_in(rule.min_s).max(MIN_LASTING_FRAMES));
+        let beyond = |Signal { part, joints, allowed }: &Signal<Part>, frame: usize| {
+            let is_beyond = |value: &f32| value < allowed.start() || value > allowed.end();
+            value(part, frame).filter(|value| is_beyond(value) && !self.is_masked(joints, frame..frame + 1))
+        };
+        let probes: Vec<usize> = probes(frames.clone(), least).collect();
+        let hits = probes.par_iter().with_min_len(PROBES_IN_A_JOB).flat_map_iter(|&frame| {
+            let beyond = &beyond;
+            (0..signals.len()).filter_map(move |index| beyond(&signals[index], frame).map(|_| (index, frame)))
+        });
+        let mut hits_of_signals = vec![Vec::new(); signals.len()];
+        hits.collect::<Vec<_>>().into_iter().for_each(|(index, frame)| hits_of_signals[index].push(frame));
+        let mut found = Vec::new();
+        for (signal, hits) in signals.iter().zip(hits_of_signals) {
+            for run in lasting_runs(frames.clone(), least, hits, |frame| beyond(signal, frame).is_some()) {
+                let value = median(run.clone().filter_map(|frame| beyond(signal, frame))).unwrap_or(0.0);
+                let limit = value.max(*signal.allowed.start()).min(*signal.allowed.end());
+                found.push((&signal.part, (run, (value, limit))));
+            }
+        }
+        found.into_iter()
+    }
+
+    /// The same for one signal of the whole body, which is masked where the hips are.
+    pub fn excursions_of_body(
+        &self,
+        rule: &Rule,
+        allowed: RangeInclusive<f32>,
+        value: impl Fn(usize) -> Option<f32> + Sync,
+    ) -> Vec<Excursion> {
+        let signal = Signal { part: (), joints: self.anatomy.hips().map_or(Vec::new(), |hips| hips.0), allowed };
+        self.excursions(rule, &[signal], |(), frame| value(frame)).map(|(_, excursion)| excursion).collect()
+    }
+
+    /// The findings of a rule that follows one joint at a time, for every joint that is checked.
+    pub fn of_each_joint(&self, rule: impl Fn(usize) -> Vec<Finding> + Sync) -> Vec<Finding> {
+        (0..self.counts.len()).into_par_iter().filter(|&joint| self.counts[joint]).flat_map_iter(&rule).collect()
     }
 
     /// How many frames come in this time; at least one.
@@ -70,50 +134,6 @@ impl<'a> CheckedBody<'a> {
 
     pub fn seconds(&self, frames: &Range<usize>) -> f64 {
         seconds_of(self.take, frames)
-    }
-
-    /// The runs of frames in which `excess` has a value for at least this long.
-    pub fn lasting_runs(&self, seconds: f64, excess: impl Fn(usize) -> Option<f32> + Sync) -> Vec<Run> {
-        self.lasting_runs_of_each(&[()], seconds, |(), frame| excess(frame)).into_iter().map(|(_, run)| run).collect()
-    }
-
-    /// The same for several parts or rules, which share one pass over the poses.
-    pub fn lasting_runs_of_each<'p, Item: Sync>(
-        &self,
-        parts: &'p [Item],
-        seconds: f64,
-        excess: impl Fn(&Item, usize) -> Option<f32> + Sync,
-    ) -> Vec<(&'p Item, Run)> {
-        let (frames, least, excess) = (&self.kinematics.frames, self.frames_in(seconds).max(LEAST_RUN), &excess);
-        let probes: Vec<usize> = probes(frames.clone(), least).collect();
-        let hits = probes.par_iter().with_min_len(PROBES_IN_A_JOB).flat_map_iter(|&frame| {
-            (0..parts.len())
-                .filter(move |&index| excess(&parts[index], frame).is_some())
-                .map(move |index| (index, frame))
-        });
-        let mut hits_of_parts = vec![Vec::new(); parts.len()];
-        hits.collect::<Vec<_>>().into_iter().for_each(|(index, frame)| hits_of_parts[index].push(frame));
-        let runs = parts.par_iter().zip(hits_of_parts).flat_map_iter(|(part, hits)| {
-            let runs = lasting_runs(frames.clone(), least, hits, |frame| excess(part, frame).is_some()).into_iter();
-            runs.filter_map(move |run| {
-                Some((part, (run.clone(), median(run.filter_map(|frame| excess(part, frame)))?)))
-            })
-        });
-        runs.collect()
-    }
-
-    /// The findings of a rule that follows one joint at a time, for every joint that is checked.
-    pub fn of_each_joint(&self, rule: impl Fn(usize) -> Vec<Finding> + Sync) -> Vec<Finding> {
-        (0..self.counts.len()).into_par_iter().filter(|&joint| self.counts[joint]).flat_map_iter(&rule).collect()
-    }
-
-    pub fn needs_motion(&self) -> Result<(), &'static str> {
-        if self.body.frames().len() < SHAKE_FRAMES { Err(TOO_SHORT) } else { Ok(()) }
-    }
-
-    #[inline]
-    pub fn at(&self, frame: usize, landmark: &Landmark) -> Option<Vec3> {
-        landmark.at(self.body, frame)
     }
 
     pub fn name(&self, joint: usize) -> &str {
@@ -135,22 +155,18 @@ impl<'a> CheckedBody<'a> {
     /// A warning, or a note if none of its joints is a main one. No joints means the whole body.
     pub fn finding(
         &self,
-        kind: Kind,
+        rule: &Rule,
         joints: Vec<usize>,
         frames: impl Into<Option<Range<usize>>>,
-        (value, limit): (f32, f32),
+        measure: (f32, f32),
         message: String,
     ) -> Finding {
-        let is_main = |joint: usize| self.main[joint];
-        let matters = if joints.is_empty() { self.counts.contains(&true) } else { joints.iter().copied().any(is_main) };
-        let severity = if matters { Severity::Warning } else { Severity::Note };
-        let frames = frames.into().map(|frames| frames.start..=frames.end - 1);
-        Finding { kind, severity, body: self.index, joints, frames, value, limit, message, fix: None }
+        let matters =
+            if joints.is_empty() { self.counts.contains(&true) } else { joints.iter().any(|&joint| self.main[joint]) };
+        let finding = Finding::warning(rule.kind, frames.into(), measure, message);
+        Finding { body: self.index, joints, fix: rule.fix, ..finding }.only_a_note_if(!matters)
     }
 }
-
-/// The reason for skipping a check that needs more frames.
-pub const TOO_SHORT: &str = "the take is too short";
 
 /// The name by which a sentence calls one of several bodies.
 pub fn body_name(take: &Recording, index: usize) -> String {
@@ -162,21 +178,32 @@ pub fn body_name(take: &Recording, index: usize) -> String {
 }
 
 /// Trackers place hands, feet and faces far worse than the rest, so those count only where they are all there is.
-fn main_joints(skeleton: &Skeleton) -> Vec<bool> {
-    let ends_limb = |parent, side| skeleton.find(parent, side).is_none();
-    let is_main = |role, side| match role {
-        Role::Hand => ends_limb(Role::Wrist, side),
-        Role::Foot | Role::Heel => ends_limb(Role::Ankle, side),
-        Role::Thumb | Role::Finger | Role::Nose | Role::Eye | Role::Ear | Role::Mouth => false,
-        _ => true,
+fn main_joints(anatomy: &Anatomy) -> Vec<bool> {
+    let is_main = |role: Role, side| match role {
+        Role::Hand | Role::Foot | Role::Heel => {
+            role.part().parent.is_some_and(|end| anatomy.joint(end, side).is_none())
+        }
+        Role::Thumb | Role::Finger => false,
+        _ => !role.is_on_face(),
     };
-    let by_role = skeleton.joints.iter().map(|joint| joint.role.map(|role| is_main(role, joint.side)));
-    let is_person = skeleton.is_anatomical() && by_role.clone().filter(|&main| main == Some(true)).count() >= PERSON;
+    let by_role = anatomy.skeleton.joints.iter().map(|joint| joint.role.map(|role| is_main(role, joint.side)));
+    let count = by_role.clone().filter(|&main| main == Some(true)).count();
+    let is_person = anatomy.skeleton.is_anatomical() && count >= MIN_PERSON_JOINTS;
     by_role.map(|main| !is_person || main.unwrap_or(true)).collect()
 }
 
-/// Ways to adjust a finding as it is made.
+/// Ways to make a finding and adjust it.
 impl Finding {
+    pub(super) fn warning(
+        kind: Kind,
+        frames: Option<Range<usize>>,
+        (value, limit): (f32, f32),
+        message: String,
+    ) -> Self {
+        let frames = frames.map(|frames| frames.start..=frames.end - 1);
+        Self { kind, severity: Severity::Warning, body: 0, joints: vec![], frames, value, limit, message, fix: None }
+    }
+
     pub(super) fn only_a_note_if(self, slight: bool) -> Self {
         if slight { Self { severity: Severity::Note, ..self } } else { self }
     }
@@ -187,5 +214,9 @@ impl Finding {
 
     pub(super) fn fixed_by(self, fix: impl Into<Option<Fix>>) -> Self {
         Self { fix: fix.into(), ..self }
+    }
+
+    pub(super) fn fixable_if(self, fixable: bool) -> Self {
+        Self { fix: self.fix.filter(|_| fixable), ..self }
     }
 }

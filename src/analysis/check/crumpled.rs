@@ -1,77 +1,69 @@
 //! Bodies that do not keep their shape: the sign of a tracker that fitted its skeleton to something else.
 
 use super::checked_body::CheckedBody;
-use super::shape::{Segment, joints, length, lengths, usual_length};
-use crate::analysis::landmarks::sampled_frames;
-use crate::analysis::mean::share;
+use super::rule::{Findings, Rule};
+use super::rules::{CRUMPLED_CHANGE, CRUMPLED_ERROR_S, FLUTTER_SPEED, UNSTEADY_LIMB_SHARE};
+use super::shape::{girdle, limbs};
 use crate::analysis::words;
+use crate::body::bones::Length;
+use crate::body::landmarks::{joints_of, path_length};
+use crate::body::mean::share;
+use crate::body::{Landmark, sampled_frames};
+use crate::model::Role;
 use crate::model::stats::{median, quantile};
-use crate::model::{Finding, Kind};
 
-/// The spread of the trunk's length between its quartiles, as a share. Good takes stay under a tenth.
-const MOST_TRUNK_SPREAD: f32 = 0.18;
-/// The same for a trunk that also flutters, which no bending explains. A few seconds are enough to show that.
-const MOST_FLUTTERING_SPREAD: f32 = 0.1;
-/// Its own lengths a second. A trunk flutters if its length usually changes faster; good Kinect takes reach 0.18.
-const FLUTTER_SPEED: f32 = 0.3;
-/// A spine that bends also shortens the trunk, but leaves the limbs steadier than this median change.
-const UNSTEADY_LIMBS: f32 = 0.03;
 /// Fewer frames than this have no quartiles to speak of.
-const LEAST_FRAMES: usize = 12;
-/// A frame is crumpled if this share of the body's segments is off its usual length by this share.
-const CRUMPLED_SEGMENTS: f32 = 0.45;
-const CRUMPLED_CHANGE: f32 = 0.2;
-/// With fewer segments, one stray joint would make a frame crumpled.
-const LEAST_SEGMENTS: usize = 7;
-/// Seconds. A tracker that finds the body again sooner has made a spike.
-const LEAST_S: f64 = 0.2;
-/// A take fails if it is crumpled for this many seconds, and for this share of its frames.
-const GRAVE_S: f64 = 2.0;
-const GRAVE_SHARE: f32 = 0.1;
+const MIN_FRAMES: usize = 12;
+/// With fewer long bones, one stray joint would make a frame crumpled.
+const MIN_BONES: usize = 7;
 
-pub fn check(checked: &CheckedBody, trunk: &Segment, limb_bones: &[&Segment], girdles: &[Segment]) -> Vec<Finding> {
-    let segments = limb_bones.iter().copied().chain(girdles).chain([trunk]);
-    match throughout(checked, trunk, limb_bones) {
-        Some(finding) => vec![finding],
-        None => {
-            at_times(checked, segments.filter_map(|segment| Some((segment, usual_length(checked, segment)?))).collect())
-        }
-    }
-}
+pub fn throughout(checked: &CheckedBody, rule: &Rule) -> Findings {
+    let finding = || {
+        let trunk = checked.anatomy.trunk()?;
+        let mut lengths = Some(checked.lengths(&trunk)).filter(|lengths| lengths.len() >= MIN_FRAMES)?;
+        let [low, usual, high] = [0.25, 0.5, 0.75].map(|share| quantile(&mut lengths, share));
+        let spread = Some((high? - low?) / usual?).filter(|&spread| spread > rule.min)?;
 
-fn throughout(checked: &CheckedBody, trunk: &Segment, limb_bones: &[&Segment]) -> Option<Finding> {
-    let mut trunk_lengths = Some(lengths(checked, trunk)).filter(|lengths| lengths.len() >= LEAST_FRAMES)?;
-    let [low, usual, high] = [0.25, 0.5, 0.75].map(|share| quantile(&mut trunk_lengths, share));
-    let spread = Some((high? - low?) / usual?).filter(|&spread| spread > MOST_FLUTTERING_SPREAD)?;
-
-    let step = |frame| Some((length(checked, trunk, frame + 1)? - length(checked, trunk, frame)?).abs());
-    let speed = median(sampled_frames(checked.body).filter_map(step))? / usual? * checked.take.reading.fps as f32;
-    let limit = if speed > FLUTTER_SPEED { MOST_FLUTTERING_SPREAD } else { MOST_TRUNK_SPREAD };
-    let usual_change = |&bone: &&Segment| {
-        let usual = usual_length(checked, bone)?;
-        median(lengths(checked, bone).into_iter().map(|length| (length / usual - 1.0).abs()))
-    };
-    (spread > limit && median(limb_bones.iter().filter_map(usual_change))? > UNSTEADY_LIMBS).then(|| {
+        let length = |frame| path_length(&trunk, checked.body, frame);
+        let steps = sampled_frames(checked.body).filter_map(|frame| Some((length(frame + 1)? - length(frame)?).abs()));
+        let flutters = median(steps)? / usual? * checked.take.reading.fps as f32 > FLUTTER_SPEED;
+        let limit = if flutters { rule.min } else { rule.max };
+        let of_limbs = median(measured(checked, limb_bones(checked)).map(|(_, bone)| bone.median_change / bone.usual))?;
         let message =
             format!("the body does not keep its shape: its trunk's length varies by {}", words::percent(spread));
-        checked.finding(Kind::Implausible, joints(trunk), None, (spread, limit), message).an_error_if(true)
-    })
+        let finding = checked.finding(rule, joints_of(&trunk), None, (spread, limit), message).an_error_if(true);
+        (spread > limit && of_limbs > UNSTEADY_LIMB_SHARE).then_some(finding)
+    };
+    Ok(finding().into_iter().collect())
 }
 
-fn at_times(checked: &CheckedBody, segments: Vec<(&Segment, f32)>) -> Vec<Finding> {
-    let wrong_share = |frame| {
-        let change = |&(segment, usual): &(&Segment, f32)| Some((length(checked, segment, frame)? / usual - 1.0).abs());
-        let wrong = segments.iter().filter_map(change).filter(|&change| change > CRUMPLED_CHANGE).count();
-        Some(share(wrong, segments.len().max(LEAST_SEGMENTS))).filter(|&share| share >= CRUMPLED_SEGMENTS)
-    };
-    let runs = checked.lasting_runs(LEAST_S, wrong_share);
-    let total: usize = runs.iter().map(|(frames, _)| frames.len()).sum();
-    let grave = total >= checked.frames_in(GRAVE_S) && share(total, checked.presence.seen()) >= GRAVE_SHARE;
-    let findings = runs.into_iter().map(|(frames, wrong)| {
-        let (lasting, how_many) = (checked.lasting(&frames), words::percent(wrong));
+pub fn at_times(checked: &CheckedBody, rule: &Rule) -> Findings {
+    let Some(trunk) = checked.anatomy.trunk() else { return Ok(Vec::new()) };
+    let girdles = [Role::Hip, Role::Shoulder].into_iter().filter_map(|role| girdle(checked, role));
+    let bones: Vec<_> = measured(checked, limb_bones(checked).chain(girdles).chain([trunk])).collect();
+    let excursions = checked.excursions_of_body(rule, 0.0..=rule.max, |frame| {
+        let changes =
+            bones.iter().filter_map(|(ends, bone)| Some(path_length(ends, checked.body, frame)? / bone.usual));
+        Some(share(changes.filter(|ratio| (ratio - 1.0).abs() > CRUMPLED_CHANGE).count(), bones.len().max(MIN_BONES)))
+    });
+    let total: usize = excursions.iter().map(|(frames, _)| frames.len()).sum();
+    let is_grave = total >= checked.frames_in(CRUMPLED_ERROR_S) && 10 * total >= checked.presence().seen();
+    let findings = excursions.into_iter().map(|(frames, measure)| {
+        let (lasting, how_many) = (checked.lasting(&frames), words::percent(measure.0));
         let message =
             format!("the body loses its shape for {lasting}: {how_many} of its long bones have a wrong length");
-        checked.finding(Kind::Implausible, vec![], frames, (wrong, CRUMPLED_SEGMENTS), message).an_error_if(grave)
+        checked.finding(rule, vec![], frames, measure, message).an_error_if(is_grave)
     });
-    findings.collect()
+    Ok(findings.collect())
+}
+
+fn limb_bones(checked: &CheckedBody) -> impl Iterator<Item = [Landmark; 2]> {
+    limbs(checked).flat_map(|[root, hinge, end]| [[root, hinge.clone()], [hinge, end]])
+}
+
+fn measured(
+    checked: &CheckedBody,
+    bones: impl Iterator<Item = [Landmark; 2]>,
+) -> impl Iterator<Item = ([Landmark; 2], Length)> {
+    bones.filter_map(|ends| checked.length_between(&ends).map(|length| (ends, length)))
 }

@@ -1,4 +1,4 @@
-//! Whether a take is valid, and where it is not. `docs/checks.md` gives each rule, its limit and its blind spots.
+//! Whether a take is valid, and where it is not. `rules.rs` is the table of checks; a new one is a row and a function.
 
 mod bones;
 mod checked_body;
@@ -7,7 +7,10 @@ mod frozen;
 mod gap;
 mod ground;
 mod jitter;
+mod merge;
 mod mirrored;
+mod rule;
+mod rules;
 mod shape;
 mod skate;
 mod source;
@@ -15,92 +18,71 @@ mod spike;
 mod swap;
 #[cfg(test)]
 mod tests;
-mod tidy;
 mod timing;
 mod verdict;
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 
-use super::floor::Floor;
-use super::sampling::Sampling;
-use super::swaps::{self, PeopleSwap};
-use crate::body::presence;
+use super::swaps;
+use crate::body::Measurements;
+use crate::body::floor::needs_depth;
 use crate::model::{Finding, Kind, Recording, Report, Skipped};
-use checked_body::CheckedBody;
+use checked_body::{CheckedBody, body_name};
+use rules::RULES;
 
-/// What one rule found, or why it cannot apply.
-type Outcome = Result<Vec<Finding>, &'static str>;
+/// For each kind that was tried, why it could not apply, if it could not.
+type Obstacles = BTreeMap<Kind, Option<&'static str>>;
 
 /// Runs every check, in time that is linear in the take's length.
 pub fn check(take: &Recording) -> Report {
     check_ignoring(take, &[])
 }
 
-/// As `check`, as though there were no findings of these kinds. Their echoes stay hidden.
+/// As `check`, as though there were no findings of these kinds. What they mask stays masked.
 pub fn check_ignoring(take: &Recording, ignored: &[Kind]) -> Report {
-    let (sampling, people_swaps) = (Sampling::of(take), swaps::between_people(take));
+    let people_swaps = swaps::between_people(take);
     let strays = source::strays(take).into_par_iter().enumerate();
-    let bodies: Vec<_> = strays.map(|(index, strays)| CheckedBody::new(take, &sampling, index, strays)).collect();
-    let of_bodies: Vec<Results> = bodies.par_iter().map(|body| check_body(body, &people_swaps)).collect();
+    let mut bodies: Vec<_> =
+        strays.map(|(index, strays)| CheckedBody::new(take, index, strays, &people_swaps)).collect();
+    let (of_bodies, obstacles): (Vec<_>, Vec<_>) = bodies.par_iter_mut().map(check_body).unzip();
 
-    let mut results = Results::of(timing::check(take, &sampling));
-    results.findings.extend(gap::of_take(&bodies));
     // A check counts as skipped only if it applied to no body.
-    let skipped_for_all =
-        |first: &&Skipped| of_bodies.iter().all(|results| results.skipped.iter().any(|other| other.kind == first.kind));
-    results.skipped.extend(of_bodies.iter().take(1).flat_map(|first| &first.skipped).filter(skipped_for_all).cloned());
-    results.skipped.sort_by_key(|skipped| skipped.kind);
-    results.findings.extend(of_bodies.into_iter().flat_map(|results| results.findings));
-    results.findings.retain(|finding| !ignored.contains(&finding.kind));
-    verdict::judge(take, &bodies, results.findings, results.skipped)
-}
-
-/// Whether `check` would call some body a mirror image. No other rule is run.
-pub fn is_mirrored(take: &Recording) -> bool {
-    let sampling = Sampling::of(take);
-    source::strays(take).into_par_iter().enumerate().any(|(index, strays)| {
-        mirrored::check(&CheckedBody::new(take, &sampling, index, strays)).is_ok_and(|found| !found.is_empty())
-    })
-}
-
-/// The outcomes of several rules.
-#[derive(Default)]
-struct Results {
-    findings: Vec<Finding>,
-    skipped: Vec<Skipped>,
-}
-
-impl Results {
-    fn of(outcomes: impl IntoIterator<Item = (Kind, Outcome)>) -> Self {
-        let mut results = Self::default();
-        for (kind, outcome) in outcomes {
-            match outcome {
-                Ok(findings) => results.findings.extend(findings),
-                Err(reason) => results.skipped.push(Skipped { kind, reason: reason.into() }),
-            }
-        }
-        results
+    let stops_all = |(kind, _): &(&Kind, _)| obstacles.iter().all(|of_body| of_body[kind].is_some());
+    let mut skipped: Obstacles =
+        obstacles.iter().take(1).flatten().filter(stops_all).map(|(k, why)| (*k, *why)).collect();
+    let mut findings = Vec::new();
+    for (kind, found) in timing::check(take) {
+        skipped.insert(kind, found.map(|found| findings.extend(found)).err());
     }
+    findings.extend(gap::of_take(&bodies).into_iter().chain(of_bodies.into_iter().flatten()));
+    findings.retain(|finding| !ignored.contains(&finding.kind));
+    let skipped = skipped.into_iter().filter_map(|(kind, reason)| Some(Skipped { kind, reason: reason?.into() }));
+    verdict::judge(take, &bodies, findings, skipped.collect())
 }
 
-fn check_body(checked: &CheckedBody, people_swaps: &[PeopleSwap]) -> Results {
-    let floor = Floor::under(checked.take, checked.body);
-    let on_floor =
-        |rule: fn(&CheckedBody, &Floor) -> Vec<Finding>| Ok(rule(checked, floor.as_ref().map_err(|why| *why)?));
-    let rules: [(Kind, &(dyn Fn() -> Outcome + Sync)); _] = [
-        (Kind::Swap, &|| swap::check(checked, people_swaps)),
-        (Kind::Gap, &|| Ok(gap::of_body(checked))),
-        (Kind::Frozen, &|| frozen::check(checked)),
-        (Kind::BoneLength, &|| bones::check(checked)),
-        (Kind::Ground, &|| on_floor(ground::check)),
-        (Kind::FootSkate, &|| on_floor(skate::check)),
-        (Kind::Implausible, &|| shape::check(checked)),
-        (Kind::Mirrored, &|| mirrored::check(checked)),
-        (Kind::Spike, &|| spike::check(checked)),
-        (Kind::Jitter, &|| jitter::check(checked)),
-    ];
-    let mut results = Results::of(rules.par_iter().map(|(kind, rule)| (*kind, rule())).collect::<Vec<_>>());
-    results.findings.extend(source::check(checked));
-    results.findings = tidy::tidy(checked, results.findings);
-    results
+/// Whether `check` would call some body a mirror image. It looks only at a sample of the frames.
+pub fn is_mirrored(take: &Recording) -> bool {
+    let is_mirrored = |body| matches!(mirrored::backward_share(&Measurements::of(take, body)), Ok(Some(_)));
+    needs_depth(take).is_ok() && take.bodies.iter().any(is_mirrored)
+}
+
+fn check_body(checked: &mut CheckedBody) -> (Vec<Finding>, Obstacles) {
+    let (mut findings, mut obstacles) = (Vec::new(), Obstacles::new());
+    for rule in &RULES {
+        let found = rule.apply(checked);
+        obstacles.entry(rule.kind).or_insert(found.as_ref().err().copied());
+        let mut found = found.unwrap_or_default();
+        if rule.masks {
+            found.retain(|finding| !checked.is_explained(finding));
+            checked.mask(&found);
+        }
+        findings.extend(found);
+    }
+    let mut findings = merge::merged(checked, findings);
+    for finding in findings.iter_mut().filter(|_| checked.take.bodies.len() > 1) {
+        finding.message = format!("{}: {}", body_name(checked.take, finding.body), finding.message);
+    }
+    (findings, obstacles)
 }

@@ -2,22 +2,16 @@
 
 use std::ops::Range;
 
-use super::Outcome;
-use super::checked_body::TOO_SHORT;
 use super::gap::filling;
-use crate::analysis::runs::runs;
-use crate::analysis::sampling::Sampling;
+use super::rule::{Findings, TOO_SHORT};
+use super::rules::{COARSE_CLOCK_SHARE, MANY_FRAMES, WARNING_FACTOR};
 use crate::analysis::words;
-use crate::model::{Finding, Fix, Kind, Recording, Severity, TimestampFault};
+use crate::body::runs::runs;
+use crate::body::sampling::Sampling;
+use crate::model::{Finding, Fix, Kind, Recording, TimestampFault};
 
-/// Losing fewer frames than this is only a note: interpolation makes up for them.
-const MANY_FRAMES: usize = 3;
-/// A clock that stands still in more than this share of the frames ticks more slowly than they come.
-const COARSE_SHARE: f32 = 0.2;
-/// A clock is uneven if one step in ten is this many times the usual one.
-const UNEVEN_CLOCK: f64 = 1.6;
-
-pub fn check(take: &Recording, sampling: &Sampling) -> [(Kind, Outcome); 2] {
+pub fn check(take: &Recording) -> [(Kind, Findings); 2] {
+    let sampling = &Sampling::of(take);
     let (gaps, order) = match take.frame_count() {
         _ if !take.reading.has_timestamps => {
             let discarded = take.reading.discarded_timestamps.map(|fault| vec![discarded(take, fault)]);
@@ -48,11 +42,12 @@ fn gaps(take: &Recording, sampling: &Sampling) -> Vec<Finding> {
         let (frames, measure) = (Some(frame - 1..frame + 1), (step, sampling.longest_step()));
         finding(Kind::TimeGap, lost >= MANY_FRAMES, frames, measure, message).fixed_by(filling(step - sampling.step))
     });
-    let uneven = (sampling.long_step > UNEVEN_CLOCK * sampling.step).then(|| {
+    let limit = f64::from(WARNING_FACTOR) * sampling.step;
+    let uneven = (sampling.long_step > limit).then(|| {
         let [usual, long] = [sampling.step, sampling.long_step].map(words::seconds);
         let message =
             format!("the frame rate is uneven: most frames last {usual}, but one in ten lasts {long} or more");
-        finding(Kind::TimeGap, false, None, (sampling.long_step, UNEVEN_CLOCK * sampling.step), message)
+        finding(Kind::TimeGap, false, None, (sampling.long_step, limit), message)
     });
     gaps.chain(uneven).collect()
 }
@@ -66,10 +61,10 @@ fn order(take: &Recording, sampling: &Sampling) -> Vec<Finding> {
     });
     let still = runs(frames.clone(), 0, |frame| times[frame] == times[frame - 1]);
     let share = still.iter().map(Range::len).sum::<usize>() as f32 / frames.len() as f32;
-    if share > COARSE_SHARE && still.len() > 1 {
+    if share > COARSE_CLOCK_SHARE && still.len() > 1 {
         let (tick, share_text) = (words::seconds(sampling.step), words::percent(share));
         let message = format!("the clock ticks only every {tick}, so {share_text} of the timestamps repeat");
-        let coarse = finding(Kind::TimeOrder, false, None, (share.into(), COARSE_SHARE.into()), message);
+        let coarse = finding(Kind::TimeOrder, false, None, (share.into(), COARSE_CLOCK_SHARE.into()), message);
         return backward.chain([coarse]).collect();
     }
     let repeated = still.into_iter().map(|frames| {
@@ -81,8 +76,5 @@ fn order(take: &Recording, sampling: &Sampling) -> Vec<Finding> {
 }
 
 fn finding(kind: Kind, matters: bool, frames: Option<Range<usize>>, measure: (f64, f64), message: String) -> Finding {
-    let severity = if matters { Severity::Warning } else { Severity::Note };
-    let frames = frames.map(|frames| frames.start..=frames.end - 1);
-    let (value, limit) = (measure.0 as f32, measure.1 as f32);
-    Finding { kind, severity, body: 0, joints: vec![], frames, value, limit, message, fix: None }
+    Finding::warning(kind, frames, (measure.0 as f32, measure.1 as f32), message).only_a_note_if(!matters)
 }

@@ -3,8 +3,7 @@
 use glam::Vec3;
 
 use super::{Refusal, require_skeleton};
-use crate::body::Measurements;
-use crate::body::bones::lengths;
+use crate::body::{Landmark, Measurements};
 use crate::model::stats::quantile;
 
 /// A share of the body's size, a third of a millimetre for an adult, within which a length is right.
@@ -32,7 +31,7 @@ pub fn bones_of(measured: &Measurements) -> Result<Vec<Bone>, Refusal> {
     let bones = measured.rigid_bones().into_iter().filter_map(|mut ends| {
         ends.sort_by_key(|&joint| rank[joint]);
         let length = measured.bone_length(ends)?;
-        let mut deviations = lengths(measured.body, ends);
+        let mut deviations = measured.lengths(&ends.map(|end| Landmark(vec![end])));
         deviations.iter_mut().for_each(|recorded| *recorded = (*recorded - length).abs());
         let (deviation, high_deviation) = (quantile(&mut deviations, 0.5)?, quantile(&mut deviations, 0.95)?);
         let ([inner, outer], is_limb) = (ends, measured.anatomy.is_limb_bone(ends));

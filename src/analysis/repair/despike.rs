@@ -7,8 +7,8 @@ use rayon::prelude::*;
 
 use super::Editor;
 use crate::analysis::jumps::for_each_jump;
+use crate::body::Measurements;
 use crate::body::kinematics::{Kinematics, Stretch};
-use crate::body::sampling::Sampling;
 use crate::model::{Body, Recording};
 
 /// Moves the points of each spike onto the line between the points on either side of it. Returns how many spikes.
@@ -16,9 +16,10 @@ pub fn despike(editor: &mut Editor) -> usize {
     let mut count = 0;
     for body in 0..editor.take().bodies.len() {
         let take = editor.take();
-        let kinematics = Kinematics::of(take, &Sampling::of(take), &take.bodies[body]);
+        let measured = Measurements::of(take, &take.bodies[body]);
+        let kinematics = measured.kinematics();
         let joints = (0..kinematics.body.joint_count()).into_par_iter();
-        let spikes: Vec<_> = joints.map(|joint| spikes_of(&kinematics, joint)).collect();
+        let spikes: Vec<_> = joints.map(|joint| spikes_of(kinematics, joint)).collect();
         for (joint, mut spikes) in spikes.into_iter().enumerate() {
             spikes.retain(|(frames, _)| !editor.leaves(body, frames.start, joint));
             count += spikes.len();

@@ -34,9 +34,8 @@ pub fn ground(editor: &mut Editor, demand: Demand) -> Result<Option<Grounded>, R
     if demand == Demand::Implied && bodies.first().is_none_or(|body| is_calibrated(take, body)) {
         return Ok(None);
     }
-    let first_floor =
-        |found: Result<_, Refusal>, body| found.or_else(|_| Floor::under(take, body)?.centre_and_normal(body));
-    let (centre, normal) = bodies.into_iter().fold(Err("there is no body"), first_floor)?;
+    let (floor, _) = Floor::of_take(take)?;
+    let (centre, normal) = (floor.centre(), floor.normal());
     let (tilt, rise) = (normal.xz().length().asin(), -(centre.y + take.reading.origin.y as f32));
     if tilt < NEGLIGIBLE && rise.abs() < NEGLIGIBLE * take.bodies[0].size {
         return Ok(None);
@@ -48,20 +47,21 @@ pub fn ground(editor: &mut Editor, demand: Demand) -> Result<Option<Grounded>, R
 
 /// Whether the feet stand at y = 0 already. Markers are always in a lab's own axes, which its force plates share.
 fn is_calibrated(take: &Recording, body: &Body) -> bool {
-    let at_zero = |floor: Floor| {
+    let at_zero = |floor: &Floor| {
         let soles = sampled_frames(body).filter_map(|frame| floor.soles(body, frame));
         let mut heights: Vec<f32> = soles.map(|[lower, _]| lower.y + take.reading.origin.y as f32).collect();
         let is_at_zero = |height: f32| (-TIPTOES / 3.0..TIPTOES).contains(&(height / body.size));
         [0.1, 0.5].into_iter().all(|share| quantile(&mut heights, share).is_some_and(is_at_zero))
     };
-    !body.skeleton.is_anatomical() || Floor::under(take, body).is_ok_and(at_zero)
+    !body.skeleton.is_anatomical() || Measurements::of(take, body).floor().is_ok_and(at_zero)
 }
 
 /// Lifts a body that sank on the spot back onto the floor. A single foot under the floor may be on a lower step, so it
 /// is lifted only on demand.
 pub fn raise_sunken(editor: &mut Editor, index: usize, demand: Demand) -> Result<(), Refusal> {
     let (take, body) = (editor.take(), &editor.take().bodies[index]);
-    let (floor, bones) = (Floor::under(take, body)?, bones_of(&Measurements::of(take, body))?);
+    let measured = Measurements::of(take, body);
+    let (floor, bones) = (measured.floor()?.clone(), bones_of(&measured)?);
     let depth = |frame| floor.soles(body, frame).map_or(0.0, |[lower, _]| -floor.height(lower));
     let under = runs(body.frames(), 0, |frame| depth(frame) > SCATTER_FACTOR * floor.scatter);
     // A pose that has fallen apart reaches under the floor too, but the body has not sunk.

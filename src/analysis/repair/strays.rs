@@ -9,7 +9,6 @@ use super::bones::{Bone, MAX_SWEEPS, bones_of, restore_lengths};
 use super::fill::carried_across;
 use super::{Editor, Refusal};
 use crate::body::Measurements;
-use crate::body::bones::limb_wobble;
 use crate::body::noise::{Bounds, shake};
 use crate::body::runs::Spans;
 use crate::model::{Body, Role};
@@ -50,7 +49,7 @@ struct Suspect {
 pub fn restore_strays(editor: &mut Editor, index: usize) -> Result<usize, Refusal> {
     let (take, body) = (editor.take(), &editor.take().bodies[index]);
     let measured = Measurements::of(take, body);
-    let (bones, size, wobble) = (bones_of(&measured)?, measured.size, limb_wobble(body).unwrap_or(0.0));
+    let (bones, size, wobble) = (bones_of(&measured)?, measured.size, measured.limb_wobble().unwrap_or(0.0));
     let limits: Vec<f32> = bones.iter().map(|bone| limit(bone, wobble, size)).collect();
     let is_impossible = |&frame: &usize| {
         let pose = body.pose(frame).points();

@@ -4,8 +4,7 @@ use std::cmp::Reverse;
 
 use super::Editor;
 use crate::analysis::swaps;
-use crate::body::kinematics::Kinematics;
-use crate::body::sampling::Sampling;
+use crate::body::Measurements;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Unswapped {
@@ -29,7 +28,7 @@ pub fn unswap(editor: &mut Editor) -> Unswapped {
     }
     for body in 0..editor.take().bodies.len() {
         let take = editor.take();
-        let mut swaps = swaps::within(&Kinematics::of(take, &Sampling::of(take), &take.bodies[body]));
+        let mut swaps = swaps::within(&Measurements::of(take, &take.bodies[body]));
         swaps.sort_by_key(|swap| Reverse(swap.frames.start));
         for swap in swaps {
             done.unclear += usize::from(swap.frames.is_empty());

@@ -1,16 +1,16 @@
 //! Which side of a trade is the wrong one.
 
-use std::cell::OnceCell;
 use std::ops::Range;
 
 use glam::Vec3;
 
+use super::Pair;
 use super::trades::Trade;
-use super::{Pair, are_twins};
-use crate::analysis::bones::{length, rigid_bones, usual_length};
-use crate::analysis::kinematics::Kinematics;
-use crate::analysis::mean::share;
-use crate::analysis::sampling::frames_in;
+use crate::body::Measurements;
+use crate::body::bones::length;
+use crate::body::kinematics::Kinematics;
+use crate::body::mean::share;
+use crate::body::sampling::frames_in;
 use crate::model::stats::spread;
 use crate::model::{Role, Side, Space};
 
@@ -19,56 +19,41 @@ const MEASURED_FRAMES: usize = 50;
 /// An exchange is wrong if it puts the bones this many times as far off their usual lengths.
 const WORSE_FIT: f32 = 1.2;
 /// A share of the body's size on top of that, since left and right bones differ a little in any tracker.
-const LEAST_MISFIT: f32 = 0.02;
+const MIN_MISFIT: f32 = 0.02;
 /// Seconds. Limbs seldom stay crossed for longer, so a longer swap is wrong if it would cross them this much of the time.
 const LONGEST_CROSSING_S: f64 = 2.0;
 const MOSTLY_UNCROSSED: f32 = 0.8;
 /// A share of the take. Labels that change sooner were wrong at first, as the body came into view.
 const FALSE_START: f32 = 0.15;
 
-/// A body's bones with their usual lengths, which are measured only once there is a swap to test.
-pub struct Bones<'a> {
-    kinematics: &'a Kinematics<'a>,
-    usual: OnceCell<Vec<(Pair, f32)>>,
-}
-
-impl<'a> Bones<'a> {
-    pub fn of(kinematics: &'a Kinematics<'a>) -> Self {
-        Self { kinematics, usual: OnceCell::new() }
+/// A swap that fills a good part of the take shapes the usual lengths itself, so they cannot speak against it.
+pub fn bones_fit_worse(measured: &Measurements, pairs: &[Pair], frames: &Range<usize>) -> bool {
+    let Measurements { take, body, .. } = *measured;
+    if take.reading.space != Space::Solid || !body.skeleton.is_anatomical() || 3 * frames.len() > body.frames().len() {
+        return false;
     }
-
-    /// A swap that fills a good part of the take shapes the usual lengths itself, so they cannot speak against it.
-    pub fn fit_worse_exchanged(&self, pairs: &[Pair], frames: &Range<usize>) -> bool {
-        let Kinematics { take, body, .. } = *self.kinematics;
-        if take.reading.space != Space::Solid
-            || !body.skeleton.is_anatomical()
-            || 3 * frames.len() > body.frames().len()
+    let partner = |joint| pairs.iter().find(|pair| pair.contains(&joint)).map_or(joint, |[a, b]| a + b - joint);
+    // Joints with no role are paired on their own, so it is not known here whether they went along with the limb.
+    let changes =
+        |ends: &Pair| ends.map(partner) != *ends && ends.iter().all(|&end| body.skeleton.joints[end].role.is_some());
+    let (frames, mut recorded, mut exchanged) = (spread(frames.clone(), MEASURED_FRAMES), 0.0, 0.0);
+    for ends in measured.rigid_bones().into_iter().filter(changes) {
+        let Some(usual) = measured.bone_length(ends) else { continue };
+        for (now, then) in
+            frames.clone().filter_map(|frame| length(body, ends, frame).zip(length(body, ends.map(partner), frame)))
         {
-            return false;
+            recorded += (now - usual).abs();
+            exchanged += (then - usual).abs();
         }
-        let with_length = |ends| Some((ends, usual_length(body, ends)?));
-        let usual = self.usual.get_or_init(|| rigid_bones(body).into_iter().filter_map(with_length).collect());
-        let partner = |joint| pairs.iter().find(|pair| pair.contains(&joint)).map_or(joint, |[a, b]| a + b - joint);
-        let (mut recorded, mut exchanged) = (0.0, 0.0);
-        // Joints with no role are paired on their own, so it is not known here whether they went along with the limb.
-        let is_known = |&end: &usize| body.skeleton.joints[end].role.is_some();
-        for &(ends, usual) in usual.iter().filter(|(ends, _)| ends.map(partner) != *ends && ends.iter().all(is_known)) {
-            for frame in spread(frames.clone(), MEASURED_FRAMES) {
-                if let Some((now, then)) = length(body, ends, frame).zip(length(body, ends.map(partner), frame)) {
-                    recorded += (now - usual).abs();
-                    exchanged += (then - usual).abs();
-                }
-            }
-        }
-        exchanged
-            > WORSE_FIT * recorded + LEAST_MISFIT * body.size * spread(frames.clone(), MEASURED_FRAMES).count() as f32
     }
+    exchanged > WORSE_FIT * recorded + MIN_MISFIT * body.size * frames.count() as f32
 }
 
 /// For a trade that no second one undoes: the wrong frames within `bounds`, which start or end at it.
 /// They are empty if nothing shows which they are.
-pub fn of_lone_trade(kinematics: &Kinematics, trade: &Trade, bounds: Range<usize>, limit: f32) -> Range<usize> {
-    let extent = match girdle_beside(kinematics, &trade.pairs) {
+pub fn of_lone_trade(measured: &Measurements, trade: &Trade, bounds: Range<usize>, limit: f32) -> Range<usize> {
+    let kinematics = measured.kinematics();
+    let extent = match girdle_beside(measured, &trade.pairs) {
         Some(reference) => against_the_trunk(kinematics, trade, reference, bounds),
         None => whole_side(kinematics, trade, bounds, limit),
     };
@@ -76,9 +61,10 @@ pub fn of_lone_trade(kinematics: &Kinematics, trade: &Trade, bounds: Range<usize
 }
 
 /// Whether limbs keep to their own side of the trunk for long, so that two trades around these frames are unrelated.
-pub fn keep_their_sides(kinematics: &Kinematics, pairs: &[Pair], frames: &Range<usize>) -> bool {
+pub fn keep_their_sides(measured: &Measurements, pairs: &[Pair], frames: &Range<usize>) -> bool {
+    let kinematics = measured.kinematics();
     let is_long = frames.len() > frames_in(kinematics.take, LONGEST_CROSSING_S);
-    girdle_beside(kinematics, pairs).filter(|_| is_long).is_some_and(|trunk| {
+    girdle_beside(measured, pairs).filter(|_| is_long).is_some_and(|trunk| {
         let frames = spread(frames.clone(), MEASURED_FRAMES);
         let uncrossed = frames.clone().filter(|&frame| is_crossed(kinematics, pairs, trunk, frame) == Some(false));
         share(uncrossed.count(), frames.count()) > MOSTLY_UNCROSSED
@@ -86,11 +72,10 @@ pub fn keep_their_sides(kinematics: &Kinematics, pairs: &[Pair], frames: &Range<
 }
 
 /// The hips or the shoulders, whichever are not among these left and right joints.
-fn girdle_beside(kinematics: &Kinematics, pairs: &[Pair]) -> Option<Pair> {
-    let skeleton = &kinematics.body.skeleton;
-    let girdle = |role| Some([skeleton.find(role, Side::Left)?, skeleton.find(role, Side::Right)?]);
+fn girdle_beside(Measurements { anatomy, .. }: &Measurements, pairs: &[Pair]) -> Option<Pair> {
+    let girdle = |role| Some([anatomy.joint(role, Side::Left)?, anatomy.joint(role, Side::Right)?]);
     let girdle = [Role::Hip, Role::Shoulder].into_iter().filter_map(girdle).find(|pair| !pairs.contains(pair));
-    girdle.filter(|_| are_twins(skeleton, pairs[0]))
+    girdle.filter(|_| anatomy.twin(pairs[0][0]) == Some(pairs[0][1]))
 }
 
 /// Whether the left ones of these joints are on the trunk's right.

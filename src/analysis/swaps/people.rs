@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::analysis::mean::Mean;
+use crate::body::mean::Mean;
 use crate::model::{Body, Recording};
 
 /// A share of the body's size. Nobody's joints all move this far from one frame to the next.
-const LEAST_LEAP: f32 = 0.1;
+const MIN_LEAP: f32 = 0.1;
 /// Two people traded identities if they match the frame before this much better with their names exchanged.
 const CROSS_COST: f32 = 0.35;
 /// With more bodies than this leaping at once, the scene was cut, and pairs among them are not sought.
-const MOST_LEAPING: usize = 12;
+const MAX_LEAPING: usize = 12;
 
 /// Two bodies with the same joints that carry each other's names.
 #[derive(Debug, Clone, PartialEq)]
@@ -31,7 +31,7 @@ pub fn between_people(take: &Recording) -> Vec<PeopleSwap> {
     let mut leaps: BTreeMap<usize, Vec<(usize, f32)>> = BTreeMap::new();
     for (index, body) in take.bodies.iter().enumerate() {
         for frame in body.frames().skip(1) {
-            if let Some(step) = mean_step(body, body, frame).filter(|&step| step > LEAST_LEAP * body.size) {
+            if let Some(step) = mean_step(body, body, frame).filter(|&step| step > MIN_LEAP * body.size) {
                 leaps.entry(frame).or_default().push((index, step));
             }
         }
@@ -39,7 +39,7 @@ pub fn between_people(take: &Recording) -> Vec<PeopleSwap> {
     let mut swaps: Vec<PeopleSwap> = Vec::new();
     // The swaps that no trade has undone yet, by their bodies.
     let mut open: BTreeMap<[usize; 2], usize> = BTreeMap::new();
-    for (frame, mut leaping) in leaps.into_iter().filter(|(_, leaping)| leaping.len() <= MOST_LEAPING) {
+    for (frame, mut leaping) in leaps.into_iter().filter(|(_, leaping)| leaping.len() <= MAX_LEAPING) {
         while let Some((second, step)) = leaping.pop() {
             let trades = |&(first, other): &(usize, f32)| trade(take, [first, second], frame, step + other);
             let Some(partner) = leaping.iter().position(trades) else { continue };
@@ -48,7 +48,7 @@ pub fn between_people(take: &Recording) -> Vec<PeopleSwap> {
                 swaps[swap].frames.end = frame;
             } else {
                 let [a, b] = bodies.map(|body| &take.bodies[body]);
-                let (frames, limit) = (frame..a.frames().end.max(b.frames().end), LEAST_LEAP * b.size);
+                let (frames, limit) = (frame..a.frames().end.max(b.frames().end), MIN_LEAP * b.size);
                 open.insert(bodies, swaps.len());
                 swaps.push(PeopleSwap { bodies, frames, distance: step, limit });
             }

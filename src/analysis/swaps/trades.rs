@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::{Group, Pair, are_twins};
+use super::{Group, Pair};
 use crate::analysis::jumps::is_abrupt;
-use crate::analysis::kinematics::Kinematics;
-use crate::analysis::sampling::frames_in;
+use crate::body::Measurements;
+use crate::body::kinematics::Kinematics;
+use crate::body::sampling::frames_in;
 
 /// A limb has traded sides if it matches the frame before this much better with left and right exchanged.
 const CROSS_COST: f32 = 0.5;
@@ -18,9 +19,9 @@ const UNLIKE_CROSS_COST: f32 = 0.12;
 /// Seconds. A pair is followed across a gap this long, since trackers often come back with the sides confused.
 const BRIDGE_S: f64 = 0.1;
 /// With more joints than this jumping at once, the body jumped, and single pairs among them are not sought.
-const MOST_JUMPING: usize = 12;
+const MAX_JUMPING: usize = 12;
 /// A share of the body's size. Trackers tumble the joints of a hand or foot, which lie nearer together than this.
-const LEAST_JOINT_DISTANCE: f32 = 0.08;
+const MIN_JOINT_DISTANCE: f32 = 0.08;
 
 pub struct Trade {
     pub frame: usize,
@@ -36,7 +37,8 @@ struct Costs {
 }
 
 /// Each group's trades, in order.
-pub fn find(kinematics: &Kinematics, limbs: &BTreeMap<Group, Vec<Pair>>, limit: f32) -> BTreeMap<Group, Vec<Trade>> {
+pub fn find(measured: &Measurements, limbs: &BTreeMap<Group, Vec<Pair>>, limit: f32) -> BTreeMap<Group, Vec<Trade>> {
+    let kinematics = measured.kinematics();
     let mut trades: BTreeMap<Group, Vec<Trade>> = BTreeMap::new();
     for (frames, of_joints) in kinematics.extremes.blocks() {
         let suspects: Vec<usize> = (0..of_joints.len()).filter(|&joint| of_joints[joint].bend > limit).collect();
@@ -51,7 +53,7 @@ pub fn find(kinematics: &Kinematics, limbs: &BTreeMap<Group, Vec<Pair>>, limit: 
                     trades.entry(group).or_default().push(trade);
                 }
             }
-            for trade in other_trades(kinematics, jumping, frame, limit) {
+            for trade in other_trades(measured, jumping, frame, limit) {
                 trades.entry(Group::Alone(trade.pairs[0])).or_default().push(trade);
             }
         }
@@ -72,15 +74,17 @@ fn jumping(kinematics: &Kinematics, suspects: &[usize], frame: usize, limit: f32
 }
 
 /// Trades between any two of the jumping joints, such as a knee marker and the thigh marker above it.
-fn other_trades(kinematics: &Kinematics, mut jumping: Vec<usize>, frame: usize, limit: f32) -> Vec<Trade> {
-    let skeleton = &kinematics.body.skeleton;
-    let limit = if skeleton.is_anatomical() { limit.max(LEAST_JOINT_DISTANCE * kinematics.size) } else { limit };
+fn other_trades(measured: &Measurements, mut jumping: Vec<usize>, frame: usize, limit: f32) -> Vec<Trade> {
+    let (kinematics, skeleton) = (measured.kinematics(), &measured.body.skeleton);
+    let limit = if skeleton.is_anatomical() { limit.max(MIN_JOINT_DISTANCE * kinematics.size) } else { limit };
     let lone_cost = if skeleton.is_anatomical() { UNLIKE_CROSS_COST } else { LONE_CROSS_COST };
-    let trade_of =
-        |pair: Pair| trade_of(kinematics, &[pair], frame, limit, lone_cost).filter(|_| !are_twins(skeleton, pair));
+    let trade_of = |pair: Pair| {
+        trade_of(kinematics, &[pair], frame, limit, lone_cost)
+            .filter(|_| measured.anatomy.twin(pair[0]) != Some(pair[1]))
+    };
     let mut trades = Vec::new();
     jumping.retain(|&joint| !skeleton.is_virtual(joint));
-    while let Some(last) = jumping.pop().filter(|_| jumping.len() < MOST_JUMPING) {
+    while let Some(last) = jumping.pop().filter(|_| jumping.len() < MAX_JUMPING) {
         if let Some(trade) = jumping.iter().find_map(|&other| trade_of([other, last])) {
             jumping.retain(|&joint| joint != trade.pairs[0][0]);
             trades.push(trade);

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{Floor, Foothold, ON_PLANE, RESTING_S, STRAIGHT_LEGS, TIPTOES};
-use crate::body::landmarks::Landmark;
+use super::{AT_ZERO, CONTACT_REACH_S, Floor, Foothold, MAX_SCATTER, STRAIGHT_LEGS, TIPTOES};
 use crate::body::sampling::frames_in;
+use crate::body::{Anatomy, Landmark};
 use crate::model::stats::median;
 use crate::model::{Body, Recording, Role};
 
@@ -14,19 +14,10 @@ use crate::model::{Body, Recording, Role};
 const SAME_SPOT: f32 = 0.06;
 /// Seconds within which a shift is over.
 const SLOWEST_S: f64 = 1.5;
-/// On each side of a shift, the feet keep their height for this many seconds, to within this share of the body's
-/// size. At the top of a jump they do not.
+/// On each side of a shift, the feet keep their height for this many seconds. At the top of a jump they do not.
 const STEADY_S: f64 = 0.25;
-const STEADY: f32 = 0.03;
 /// The share of a shift in which both feet move at once. On stairs, the rolling heel makes it about a fifth.
 const TOGETHER: f32 = 0.33;
-
-/// Shares of the body's size. A foot at this height stands on a floor at the height of 0, as a lab's is, and one below
-/// the other is well under it.
-const AT_ZERO: Range<f32> = -2.0 * ON_PLANE..TIPTOES;
-const UNDER_ZERO: f32 = -0.05;
-/// A share of the body's size. Hands that are this far over the shoulders reach over the head.
-const OVERHEAD: f32 = 0.1;
 
 /// Footholds between two shifts.
 pub struct Level {
@@ -68,7 +59,7 @@ fn shift(floor: &Floor, take: &Recording, body: &Body, [from, to]: [&Foothold; 2
         return None;
     }
     let [lower, upper] = if by > 0.0 { [from, to] } else { [to, from] };
-    if AT_ZERO.contains(&(upper.foot.y / floor.size)) && lower.foot.y < UNDER_ZERO * floor.size {
+    if AT_ZERO.contains(&(upper.foot.y / floor.size)) && lower.foot.y < -TIPTOES / 2.0 * floor.size {
         return Some(by);
     }
     let stays = floor
@@ -78,7 +69,7 @@ fn shift(floor: &Floor, take: &Recording, body: &Body, [from, to]: [&Foothold; 2
         .any(|step| step.xz().length() < SAME_SPOT * floor.size && step.y / by > 0.5);
     let reach = frames_in(take, STEADY_S);
     let keeps_height = |foothold: &Foothold, other: usize| {
-        floor.soles(body, other).is_some_and(|[sole, _]| (sole.y - foothold.foot.y).abs() < STEADY * floor.size)
+        floor.soles(body, other).is_some_and(|[sole, _]| (sole.y - foothold.foot.y).abs() < MAX_SCATTER * floor.size)
     };
     let is_steady = [reach / 2, reach]
         .into_iter()
@@ -91,7 +82,7 @@ fn shift(floor: &Floor, take: &Recording, body: &Body, [from, to]: [&Foothold; 2
 
 /// Whether both feet make a good part of this rise at the same time. On stairs or a ladder, one foot is always planted.
 fn feet_move_together(floor: &Floor, take: &Recording, body: &Body, frames: Range<usize>, rise: f32) -> bool {
-    let moments = frames.clone().step_by(frames_in(take, RESTING_S)).chain([frames.end]);
+    let moments = frames.clone().step_by(frames_in(take, CONTACT_REACH_S)).chain([frames.end]);
     let height = |foot: &Landmark, frame| foot.lowest(body, frame).map(|sole| sole.y);
     let heights = moments.filter_map(|frame| Some([height(&floor.feet[0], frame)?, height(&floor.feet[1], frame)?]));
     let heights: Vec<[f32; 2]> = heights.collect();
@@ -102,10 +93,11 @@ fn feet_move_together(floor: &Floor, take: &Recording, body: &Body, frames: Rang
 /// Whether the body may hang from a bar in the upper frame: the hands are over the head, or they are over the
 /// shoulders and stayed behind as the body rose.
 fn may_hang(body: &Body, [lower, upper]: [usize; 2], rise: f32) -> bool {
-    let hands = |frame| Some(body.pose(frame).middle(&[Role::Wrist, Role::Hand])?.y);
+    let height = |frame, roles| Some(Anatomy::of(&body.skeleton).place(body.pose(frame).points(), roles, None)?.y);
+    let hands = |frame| height(frame, &[Role::Wrist, Role::Hand][..]);
     let hangs = || {
-        let reach = hands(upper)? - body.pose(upper).middle(&[Role::Shoulder])?.y;
-        Some(reach > OVERHEAD * body.size || (reach > 0.0 && hands(upper)? - hands(lower)? < rise / 2.0))
+        let reach = hands(upper)? - height(upper, &[Role::Shoulder])?;
+        Some(reach > TIPTOES * body.size || (reach > 0.0 && hands(upper)? - hands(lower)? < rise / 2.0))
     };
     hangs().unwrap_or(false)
 }

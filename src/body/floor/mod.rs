@@ -3,41 +3,38 @@
 mod levels;
 mod tilt;
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use glam::{Mat2, Vec2, Vec3, Vec3Swizzles};
 use levels::Level;
 
-use super::kinematics::size_for_limits;
-use super::landmarks::{Landmark, sampled_frames};
-use super::sampling::{frames_in, seconds_of};
-use crate::model::stats::{median, quantile};
-use crate::model::{Body, Recording, Role, Side, Space};
+use super::measurements::CONTACT_REACH_S;
+use super::{Anatomy, Landmark, Measurements, contact_weight, sampled_frames};
+use crate::model::stats::median;
+use crate::model::{Body, Recording, Side, Space};
 
 /// A share of the body's size. With the hips lower than this over the feet, the body sits on the floor or lies.
 const UPRIGHT: f32 = 0.15;
-/// Body sizes a second. A foot that rises or falls faster is not on the floor.
-const RESTING_SPEED: f32 = 0.2;
-/// Seconds over which that speed is measured.
-const RESTING_S: f64 = 0.07;
 /// A share of the body's size. With the hips this high over the feet, the legs are straight.
 pub const STRAIGHT_LEGS: f32 = 0.4;
 /// A share of the body's size. Tiptoes raise an ankle by less.
 pub const TIPTOES: f32 = 0.09;
 /// A share of the body's size. Feet that scatter more than this about their floor have none.
-const MOST_SCATTER: f32 = 0.03;
-/// A share of the body's size. Hips that stay this near to the origin were put there.
-const PINNED: f32 = 0.01;
-/// Sensors are tilted by up to about 30 degrees.
-const STEEPEST: f32 = 0.6;
+const MAX_SCATTER: f32 = 0.03;
+/// Sensors are tilted by up to about 35 degrees.
+const MAX_SLOPE: f32 = 0.7;
 /// Beyond where the feet were seen to rest, the floor may slope this much more or less than it seems to.
 const UNKNOWN_SLOPE: f32 = 0.35;
 /// A share of the body's size over which the feet must wander to show a slope.
 const SLOPE_EVIDENCE: f32 = 0.02;
 /// A share of the body's size. A resting foot this near to the floor, beyond the usual scatter, is on it.
 const ON_PLANE: f32 = 0.01;
-const LEAST_FOOTHOLDS: usize = 10;
+/// Shares of the body's size. A foot at this height stands on a floor at the height of 0, as a lab's is.
+const AT_ZERO: Range<f32> = -2.0 * ON_PLANE..0.07;
+const MIN_FOOTHOLDS: usize = 10;
 
+#[derive(Clone)]
 pub struct Floor {
     pub hips: Landmark,
     /// Each foot's joints, left then right.
@@ -66,15 +63,23 @@ struct Plane {
 }
 
 impl Floor {
+    /// The floor under the body that is seen longest among those that show one, with that body.
+    pub fn of_take(take: &Recording) -> Result<(Self, &Body), &'static str> {
+        let mut bodies: Vec<&Body> = take.bodies.iter().collect();
+        bodies.sort_by_key(|body| Reverse(body.frames().len()));
+        let floor_under = |body| Ok((Self::of(&Measurements::of(take, body))?, body));
+        bodies.into_iter().fold(Err("there is no body"), |found, body| found.or_else(|_| floor_under(body)))
+    }
+
     /// The plane through the lowest joint of the resting foot, or why there is none.
-    pub fn under(take: &Recording, body: &Body) -> Result<Self, &'static str> {
+    pub(super) fn of(measured: &Measurements) -> Result<Self, &'static str> {
+        let Measurements { take, body, size, ref anatomy, .. } = *measured;
         needs_depth(take)?;
-        let is_foot = |role| matches!(role, Role::Ankle | Role::Heel | Role::Foot);
-        let foot = |side| Landmark::of_joints(&body.skeleton, |role, on| on == side && is_foot(role));
-        let [Some(left), Some(right)] = Side::BOTH.map(foot) else { return Err("the skeleton has no feet") };
-        let (hips, size) =
-            (Landmark::hips(&body.skeleton).ok_or("the skeleton has no hips")?, size_for_limits(take, body));
-        if take.reading.root_relative || is_pinned(body, &hips, size) {
+        let [Some(left), Some(right)] = Side::BOTH.map(|side| anatomy.foot(side)) else {
+            return Err("the skeleton has no feet");
+        };
+        let hips = anatomy.hips().ok_or("the skeleton has no hips")?;
+        if measured.is_root_relative() {
             return Err("the data is root-relative");
         }
         if left.is_mostly_guessed(body) && right.is_mostly_guessed(body) {
@@ -83,12 +88,30 @@ impl Floor {
         let (plane, trodden, shifted) = Default::default();
         let mut floor = Self { hips, feet: [left, right], scatter: 0.0, size, plane, trodden, shifted };
         let footholds: Vec<Foothold> =
-            sampled_frames(body).filter_map(|frame| floor.foothold(take, body, frame)).collect();
-        if footholds.len() < LEAST_FOOTHOLDS {
+            sampled_frames(body).filter_map(|frame| floor.foothold(measured, frame)).collect();
+        if footholds.len() < MIN_FOOTHOLDS {
             return Err("the body does not stand long enough to show the floor");
         }
-        floor.fit(&footholds, levels::split(&floor, take, body, &footholds));
-        if floor.scatter <= MOST_SCATTER * size { Ok(floor) } else { Err("the feet do not rest on one floor") }
+        let feet = floor.fit(&footholds, levels::split(&floor, take, body, &footholds));
+        let scatter = floor.plane.scatter(&feet);
+        if scatter > MAX_SCATTER * size {
+            return Err("the feet do not rest on one floor");
+        }
+        let soles = sampled_frames(body).filter_map(|frame| floor.soles(body, frame)).flatten().collect();
+        let plane = floor.plane.levelled(measured, soles, scatter).unwrap_or(floor.plane);
+        let is_on_plane = |foot: &Vec3| plane.height(*foot).abs() <= 3.0 * scatter + ON_PLANE * size;
+        let widen = |[low, high]: [Vec2; 2], foot: Vec3| [low.min(foot.xz()), high.max(foot.xz())];
+        let trodden = feet.into_iter().filter(is_on_plane).fold([Vec2::MAX, Vec2::MIN], widen);
+        Ok(Self { plane, scatter, trodden, ..floor })
+    }
+
+    /// A point of the plane amid the footholds.
+    pub fn centre(&self) -> Vec3 {
+        self.plane.through
+    }
+
+    pub fn centre_and_normal(&self, _: &Body) -> Result<(Vec3, Vec3), &'static str> {
+        Ok((self.centre(), self.normal()))
     }
 
     /// The direction out of the floor.
@@ -132,7 +155,8 @@ impl Floor {
     }
 
     /// Fits the plane with the shifts undone, unless it fits better without, as when the shift back went unseen.
-    fn fit(&mut self, footholds: &[Foothold], levels: Vec<Level>) {
+    /// Returns the points that it is fitted to.
+    fn fit(&mut self, footholds: &[Foothold], levels: Vec<Level>) -> Vec<Vec3> {
         let mut feet: Vec<Vec3> = footholds.iter().map(|foothold| foothold.foot).collect();
         self.plane = Plane::fit(&feet, self.size);
         if levels.len() > 1 {
@@ -145,19 +169,25 @@ impl Floor {
                 (self.plane, feet) = (plane, undone);
             }
         }
-        self.scatter = median(feet.iter().map(|&foot| self.plane.height(foot).abs())).unwrap_or(0.0);
-        let is_on_plane = |foot: &Vec3| self.plane.height(*foot).abs() <= 3.0 * self.scatter + ON_PLANE * self.size;
-        let widen = |[low, high]: [Vec2; 2], foot: Vec3| [low.min(foot.xz()), high.max(foot.xz())];
-        self.trodden = feet.into_iter().filter(is_on_plane).fold([Vec2::MAX, Vec2::MIN], widen);
+        feet
     }
 
-    fn foothold(&self, take: &Recording, body: &Body, frame: usize) -> Option<Foothold> {
-        let later = frame + frames_in(take, RESTING_S);
-        let ([foot, _], [foot_later, _]) = (self.soles(body, frame)?, self.soles(body, later)?);
-        let rests =
-            (foot.y - foot_later.y).abs() < RESTING_SPEED * self.size * seconds_of(take, &(frame..later)) as f32;
-        (rests && self.is_upright(body, frame)).then_some(Foothold { frame, foot })
+    /// Only its rise counts against a foot, since a treadmill's belt carries it along.
+    fn foothold(&self, measured: &Measurements, frame: usize) -> Option<Foothold> {
+        let lower = |frame| Some(self.soles(measured.body, frame)?[0]);
+        let rests = contact_weight(measured.velocity(frame, CONTACT_REACH_S, lower)?.y, 0.0, self.size) > 0.5;
+        (rests && self.is_upright(measured.body, frame)).then_some(Foothold { frame, foot: lower(frame)? })
     }
+}
+
+/// The height of the ground on which a body stands whose lowest joints rest at `feet`. Joints lie over the soles, and
+/// feet that are near a height of 0 stand on a calibrated floor.
+pub fn ground_below(body: &Body, feet: f32) -> f32 {
+    let anatomy = Anatomy::of(&body.skeleton);
+    let heights =
+        anatomy.parts().filter(|(_, role, _)| role.is_on_foot()).map(|(_, role, side)| role.rest_position(side).y);
+    let over_soles = heights.reduce(f32::min).unwrap_or(ON_PLANE);
+    if AT_ZERO.contains(&(feet / body.size)) { 0.0 } else { feet - over_soles * body.size }
 }
 
 /// Why lengths in this take mean nothing, if they do not.
@@ -169,17 +199,15 @@ pub fn needs_depth(take: &Recording) -> Result<(), &'static str> {
     }
 }
 
-pub(super) fn is_pinned(body: &Body, hips: &Landmark, size: f32) -> bool {
-    let mut distances: Vec<f32> =
-        sampled_frames(body).filter_map(|frame| Some(hips.at(body, frame)?.length())).collect();
-    quantile(&mut distances, 0.9).is_some_and(|distance| distance < PINNED * size)
-}
-
 impl Plane {
     #[inline]
     fn height(self, point: Vec3) -> f32 {
         let offset = point - self.through;
         offset.y - self.slope.dot(offset.xz())
+    }
+
+    fn scatter(self, points: &[Vec3]) -> f32 {
+        median(points.iter().map(|&point| self.height(point).abs())).unwrap_or(0.0)
     }
 
     fn misfit(self, points: &[Vec3]) -> f32 {
@@ -201,7 +229,7 @@ impl Plane {
                 spread += Mat2::from_cols(along * offset.x, along * offset.z);
                 rise += along * offset.y;
             }
-            plane = Self { through, slope: (spread.inverse() * rise).clamp_length_max(STEEPEST) };
+            plane = Self { through, slope: (spread.inverse() * rise).clamp_length_max(MAX_SLOPE) };
         }
         plane
     }

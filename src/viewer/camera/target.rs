@@ -1,14 +1,13 @@
 //! Where the bodies are, which way they face and what they stand on. All of it follows from recording time alone,
 //! so that every back end agrees and scrubbing back gives the same picture.
 
-use std::ops::Range;
-
 use glam::{Vec2, Vec3};
 
 use super::smoothing::{Neighbourhood, STEP_S, nearest_time};
 use crate::body::Anatomy;
+use crate::body::floor::{Floor, ground_below};
 use crate::model::stats::{median, quantile, spread};
-use crate::model::{Body, Recording, Role, Space};
+use crate::model::{Body, Recording, Space};
 use crate::viewer::geometry::mean;
 use crate::viewer::takes::actors;
 use crate::viewer::{Actor, BodyId, Lens, PlacedTake};
@@ -29,11 +28,6 @@ const USABLE_PICTURE: f32 = 0.94;
 const WHOLE_PICTURE: f32 = 0.97;
 /// The share of poses whose lowest joint may be under the floor.
 const SUNKEN_SHARE: f32 = 0.4;
-/// Heights above the floor, in body sizes.
-const ANKLE_HEIGHT: f32 = 0.04;
-const FOOT_HEIGHT: f32 = 0.012;
-/// Feet this near y = 0, in body sizes, stand on a calibrated floor.
-const CALIBRATED_FLOOR: Range<f32> = -0.01..0.06;
 
 /// The bodies that the camera attends to: one, or all of them.
 #[derive(Clone, Copy)]
@@ -178,21 +172,18 @@ fn opening_frames(recording: &Recording) -> impl Iterator<Item = usize> {
     spread(frames, OPENING_POSES)
 }
 
-/// The height of the floor, once somebody has been seen. A sensor is often the origin, so the lowest joints tell it.
+/// The height of the floor that the checks use, once somebody has been seen. Where feet show none, the picture still
+/// needs a ground, and it lies under the lowest joints.
 pub fn floor(recording: &Recording) -> Option<f32> {
+    if let Ok((floor, body)) = Floor::of_take(recording) {
+        return Some(ground_below(body, floor.centre().y));
+    }
     let lowest = |frame| {
         let points = recording.bodies.iter().flat_map(|body| credible_points(body, frame));
         points.map(|point| point.y).reduce(f32::min)
     };
     let mut lows: Vec<f32> = opening_frames(recording).filter_map(lowest).collect();
-    let feet = quantile(&mut lows, SUNKEN_SHARE)?;
-    let body = recording.bodies.first()?;
-    if CALIBRATED_FLOOR.contains(&(feet / body.size)) {
-        return Some(0.0);
-    }
-    let has = |role| body.skeleton.with_role(role).next().is_some();
-    let ends_at_ankles = has(Role::Ankle) && !has(Role::Foot) && !has(Role::Heel);
-    Some(feet - body.size * if ends_at_ankles { ANKLE_HEIGHT } else { FOOT_HEIGHT })
+    Some(ground_below(recording.bodies.first()?, quantile(&mut lows, SUNKEN_SHARE)?))
 }
 
 /// A pose's points, without the strays and those that are not drawn.

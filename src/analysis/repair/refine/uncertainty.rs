@@ -5,7 +5,6 @@ use rayon::prelude::*;
 
 use crate::analysis::repair::bones::Bone;
 use crate::body::Measurements;
-use crate::body::bones::limb_wobble;
 use crate::body::noise::{SHAKE_FRAMES, shake};
 use crate::model::stats::median;
 
@@ -24,7 +23,7 @@ const MAX_REACH: usize = 12;
 
 /// How far off a usual point of the body is, as a share of its size.
 pub fn noise_of(measured: &Measurements, has_bones: bool) -> f32 {
-    let wobble = limb_wobble(measured.body).filter(|_| has_bones).unwrap_or(0.0);
+    let wobble = measured.limb_wobble().filter(|_| has_bones).unwrap_or(0.0);
     let jitter = median(measured.noise().steady.iter().copied().filter(|&steady| steady > 0.0)).unwrap_or(0.0);
     (jitter.max(WOBBLE_SHARE * wobble) / measured.size).max(f32::EPSILON)
 }
