@@ -54,7 +54,7 @@ pub fn open(input: Input) -> Result<Content> {
     let (first, fps) = (header.frames_before(&parameters), metadata.fps.unwrap_or(f64::NAN));
     let analog_shape = header.analog_shape(&parameters);
     let Header { scale, points, .. } = header;
-    let mut file = LabFile { parameters, scale, points, markers: Vec::new(), analog_shape, values };
+    let mut file = LabFile { parameters, scale, points, analog_shape, values, ..LabFile::default() };
     file.markers = markers(&file, &mut metadata);
     if file.markers.is_empty() {
         return Err(Error::new("the C3D file has no marker positions, only analog data or model outputs"));

@@ -5,7 +5,7 @@
 mod parameters;
 mod plates;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
@@ -29,7 +29,7 @@ pub struct Lab {
     pub fps: f64,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct LabFile {
     pub parameters: Parameters,
     /// The header's scale, which is negative where the file stores floats.
@@ -42,6 +42,9 @@ pub struct LabFile {
     pub analog_shape: [usize; 2],
     /// Frame by frame: x, y, z and the residual word of each point, and then the analog samples before their scaling.
     pub values: Vec<f32>,
+    /// The force and moment of each plate at its greatest load, once they have been looked for.
+    #[serde(skip)]
+    pub hardest_pushes: OnceLock<Vec<Option<(Vec3, Vec3)>>>,
 }
 
 /// An analog channel, such as a plate's force or a muscle's activity.

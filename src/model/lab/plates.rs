@@ -79,15 +79,26 @@ impl LabFile {
 }
 
 impl Lab {
-    /// This reads all their samples once, so keep the answer.
     pub fn plates(&self) -> Vec<Plate> {
-        let channels = self.file.channels();
+        let (file, channels) = (&*self.file, self.file.channels());
         let plate = |(index, corners): (usize, [Vec3; 4])| Plate {
             number: index + 1,
             corners: corners.map(|corner| self.world_from_lab.transform_point3(corner)),
             sensor: Sensor::of(self, index, corners, &channels),
         };
-        self.file.plate_corners().into_iter().enumerate().map(plate).collect()
+        let mut plates: Vec<Plate> = file.plate_corners().into_iter().enumerate().map(plate).collect();
+        let hardest_push = |plate: &Plate| {
+            let sensor = plate.sensor.as_ref().ok()?;
+            let samples = (0..file.frame_count()).map(|frame| frame * file.analog_shape[0]);
+            samples.map(|sample| sensor.wrench(file, sample)).max_by(|a, b| a.0.z.abs().total_cmp(&b.0.z.abs()))
+        };
+        let pushes = file.hardest_pushes.get_or_init(|| plates.iter().map(hardest_push).collect());
+        for (plate, push) in plates.iter_mut().zip(pushes) {
+            if let (Ok(sensor), Some(push)) = (&mut plate.sensor, push) {
+                sensor.learn_conventions(*push, plate.corners[0].distance(plate.corners[2]));
+            }
+        }
+        plates
     }
 }
 
@@ -126,7 +137,7 @@ impl Plate {
 
 impl Sensor {
     fn of(lab: &Lab, plate: usize, corners: [Vec3; 4], channels: &[Channel]) -> Result<Self, String> {
-        let (file, parameters) = (&*lab.file, &lab.file.parameters);
+        let parameters = &lab.file.parameters;
         let own = |name, length: usize| {
             let (numbers, dimensions) = (parameters.floats(GROUP, name), &parameters.get(GROUP, name)?.dimensions);
             let rows = dimensions.first().map_or(0, |rows| usize::from(*rows));
@@ -152,23 +163,18 @@ impl Sensor {
         let lab_from_plate = Affine3A::from_mat3_translation(Mat3::from_cols(x, z.cross(x), z), middle);
         let origin = own("ORIGIN", 3).map_or(Vec3::ZERO, |origin| Vec3::from_slice(&origin));
         let world_from_plate = lab.world_from_lab * lab_from_plate;
-        let mut sensor = Self { kind, channels, origin, world_from_plate, sign: 1.0, moment_scale: 1.0 };
+        Ok(Self { kind, channels, origin, world_from_plate, sign: 1.0, moment_scale: 1.0 })
+    }
 
-        // A plate can only push, and the hardest push shows which way the lab counts it.
-        let pushes =
-            (0..file.frame_count()).map(|frame| frame * file.analog_shape[0]).map(|at| sensor.wrench(file, at));
-        let Some((force, moment)) = pushes.max_by(|a, b| a.0.z.abs().total_cmp(&b.0.z.abs())) else {
-            return Ok(sensor);
-        };
-        sensor.sign = (force.z * world_from_plate.z_axis.y).signum();
+    /// A plate can only push, and only within its edges, so its hardest push shows the lab's signs and units.
+    fn learn_conventions(&mut self, (force, moment): (Vec3, Vec3), diagonal: f32) {
+        self.sign = (force.z * self.world_from_plate.z_axis.y).signum();
         // Some labs give moments in Nm beside points in mm, and others only label them so.
-        let per_metre = world_from_plate.x_axis.length().recip();
-        let says_metres = sensor.channels[3].unit.replace(['.', '*', '-', ' '], "").eq_ignore_ascii_case("Nm");
-        let arm = (moment - force.cross(sensor.surface())).truncate().length() / force.z.abs();
-        if says_metres && arm * per_metre < corners[0].distance(corners[2]) {
-            sensor.moment_scale = per_metre;
+        let says_metres = self.channels[3].unit.replace(['.', '*', '-', ' '], "").eq_ignore_ascii_case("Nm");
+        let arm = (moment - force.cross(self.surface())).truncate().length() / force.z.abs();
+        if says_metres && arm < diagonal {
+            self.moment_scale = self.world_from_plate.x_axis.length().recip();
         }
-        Ok(sensor)
     }
 
     /// The middle of the surface, seen from the transducer. Labs store this vector or its opposite.
