@@ -58,7 +58,7 @@ fn the_plot_has_a_chart_for_each_movement_and_the_files_name_as_text() {
     stdout_of(&mut folder.skelplay(&["angles", "a&b.csv", "-o", "angles.svg"]));
     let plot = fs::read_to_string(folder.path("angles.svg")).unwrap();
     assert!(plot.starts_with("<svg") && plot.contains(">a&amp;b.csv<") && plot.contains(">knee flexion<"));
-    assert_eq!(plot.matches("positive: ").count(), 9);
+    assert_eq!(plot.matches("↑ ").count(), 9);
 }
 
 #[test]

@@ -10,8 +10,8 @@ use common::{Folder, stdout_of};
 use walkdir::WalkDir;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-const COMMANDS: [&str; 9] =
-    ["info", "check", "summary", "angles", "render", "convert", "compare", "fuse", "completions"];
+const COMMANDS: [&str; 10] =
+    ["info", "check", "summary", "angles", "gait", "render", "convert", "compare", "fuse", "completions"];
 /// Of GNU parallel, Slurm and the benchmark script.
 const OTHER_PROGRAMS_FLAGS: [&str; 6] = ["--sshloginfile", "--array", "--error", "--wait", "--wrap", "--only"];
 

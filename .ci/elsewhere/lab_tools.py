@@ -1,4 +1,4 @@
-"""Open the TRC and C3D files that `convert` writes with OpenSim and ezc3d."""
+"""Open the TRC, force and C3D files that `convert` writes with OpenSim and ezc3d."""
 
 import subprocess
 import sys
@@ -11,6 +11,7 @@ import opensim
 from numpy.typing import NDArray
 
 FPS = 100
+WALK = Path(__file__).resolve().parents[2] / "data/walk-synthetic.c3d"
 Floats = NDArray[np.float64]
 
 
@@ -80,11 +81,46 @@ def events_and_the_start_survive(skelplay: str, folder: Path) -> None:
     assert loaded["header"]["points"]["first_frame"] == 6000
 
 
+def opensim_applies_each_plates_force_to_its_foot(skelplay: str, folder: Path) -> None:
+    subprocess.run([skelplay, "convert", WALK, "-o", folder / "walk.trc", "--face", "+x"], check=True)
+    markers = opensim.TimeSeriesTableVec3(str(folder / "walk.trc"))
+    times, points = np.array(markers.getIndependentColumn()), points_of(markers)
+    model = opensim.Model()
+    for name in ("calcn_r", "calcn_l"):
+        foot = opensim.Body(name, 1.0, opensim.Vec3(0), opensim.Inertia(1.0))
+        model.addBody(foot)
+        model.addJoint(opensim.FreeJoint(f"{name}_joint", model.getGround(), foot))
+    loads = opensim.ExternalLoads(str(folder / "walk_grf.xml"), True)
+    model.addModelComponent(loads)
+    model.initSystem()
+
+    plates = ezc3d.c3d(str(WALK), extract_forceplat_data=True)["data"]["platform"]
+    for plate, side in zip(plates, ["right", "left", "right"], strict=True):
+        sample = int(np.argmax(plate["force"][2]))
+        time, load = times[0] + sample / 500, loads.get(side)
+        force, centre = load.getForceAtTime(time).to_numpy(), load.getPointAtTime(time).to_numpy()
+        # The person walks along the lab's y, and z is up.
+        np.testing.assert_allclose(force, plate["force"][[1, 2, 0], sample], atol=0.1)
+        np.testing.assert_allclose(1000 * centre, plate["center_of_pressure"][[1, 2, 0], sample], atol=0.1)
+        ankle = points[np.searchsorted(times, time), list(markers.getColumnLabels()).index(f"{side[0].upper()}ANK")]
+        assert load.getAppliedToBodyName() == f"calcn_{side[0]}" and np.linalg.norm(ankle - centre) < 0.2
+
+
+def ezc3d_finds_the_labs_data_in_a_cut_trial(skelplay: str, folder: Path) -> None:
+    subprocess.run([skelplay, "convert", WALK, "-o", folder / "part.c3d", "--from", "2s", "--to", "3s"], check=True)
+    whole, part = (ezc3d.c3d(str(path)) for path in (WALK, folder / "part.c3d"))
+    np.testing.assert_array_equal(part["data"]["points"], whole["data"]["points"][..., 100:200])
+    np.testing.assert_array_equal(part["data"]["analogs"], whole["data"]["analogs"][..., 500:1000])
+    assert part["parameters"]["PROCESSING"]["Bodymass"]["value"][0] == 70
+
+
 if __name__ == "__main__":
     for test in (
         opensim_reads_gaps_and_repeated_times,
         ezc3d_reads_many_markers_and_many_frames,
         events_and_the_start_survive,
+        opensim_applies_each_plates_force_to_its_foot,
+        ezc3d_finds_the_labs_data_in_a_cut_trial,
     ):
         with tempfile.TemporaryDirectory() as scratch:
             test(sys.argv[1], Path(scratch))

@@ -2,6 +2,7 @@
 
 from ._animation import Animation
 from ._body import Body
+from ._gait import Gait
 from ._opening import find, from_array, open
 from ._reports import Comparison, Decision, Event, Finding, Report
 from ._take import Take, compare
@@ -13,6 +14,7 @@ __all__ = [
     "Decision",
     "Event",
     "Finding",
+    "Gait",
     "Report",
     "Take",
     "compare",

@@ -50,11 +50,7 @@ class EditFlags(TypedDict, total=False):
     leave: Names | None
     edits: Iterable[Mapping[str, str]] | None
 
-class SaveFlags(EditFlags, RepairFlags, total=False):
-    changes: StrPath | None
-    format: str | None
-    rig: Literal["native", "humanoid"] | None
-    force: bool
+class RecipeFlags(EditFlags, RepairFlags, total=False):
     resample: float | None
     body: int | str | None
     joints: Names | None
@@ -62,6 +58,20 @@ class SaveFlags(EditFlags, RepairFlags, total=False):
     drop_virtual: bool
     rename: Mapping[str, str] | None
     strip_prefix: bool
+
+class SaveFlags(RecipeFlags, total=False):
+    changes: StrPath | None
+    format: str | None
+    rig: Literal["native", "humanoid"] | None
+    face: str | None
+    force: bool
+
+class GaitFlags(RecipeFlags, total=False):
+    output: StrPath | None
+    report: StrPath | None
+    reference: StrPath | None
+    model: Literal["conventional", "geometric"] | None
+    force: bool
 
 class ViewFlags(TypedDict, total=False):
     speed: float | None

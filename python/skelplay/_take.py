@@ -18,6 +18,7 @@ from . import _native
 from ._animation import Animation
 from ._body import Body
 from ._errors import Error, warn
+from ._gait import Gait
 from ._keywords import encode
 from ._reports import Comparison, Decision, Event, Finding, Report, from_json
 
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
     from typing_extensions import Unpack
 
-    from ._flags import CompareFlags, RenderFlags, RepairFlags, SaveFlags, ShowFlags, StrPath, ViewFlags
+    from ._flags import CompareFlags, GaitFlags, RenderFlags, RepairFlags, SaveFlags, ShowFlags, StrPath, ViewFlags
 
 PICKLE_VERSION = 1
 ANIMATION_SIZE = (480, 320)
@@ -155,6 +156,16 @@ class Take:
         columns, warnings = _native.angles(self._recording, None if body is None else str(body), model)
         warn(warnings)
         return {"time": self.times.copy(), **{name: np.array(degrees) for name, degrees in columns}}
+
+    def gait(self, **flags: Unpack[GaitFlags]) -> Gait:
+        """Find the events, strides and cycles of a walk, as `skelplay gait` does.
+
+        The keywords are the command's flags, such as `model`, `body`, `report="gait.html"` and the repairs.
+        """
+        text, columns, warnings = _native.gait(self._recording, self._inputs, encode(flags))
+        warn(warnings)
+        cycles = {name: np.array(values).reshape(-1, 101) for name, values in columns}
+        return from_json(Gait, {**json.loads(text), "cycles": cycles})
 
     def save(self, path: StrPath, **flags: Unpack[SaveFlags]) -> list[str]:
         """Write the take, as `skelplay convert` does, and return notes such as what the format cannot hold.

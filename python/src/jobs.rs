@@ -7,6 +7,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use skelplay::internals::api::compare::AlignFlags;
 use skelplay::internals::api::convert::{ConvertOptions, convert};
+use skelplay::internals::api::gait::GaitOptions;
 use skelplay::internals::api::open::ReadFlags;
 use skelplay::internals::api::recipe::{Recipe, Selection};
 use skelplay::internals::api::render::RenderFlags;
@@ -66,6 +67,22 @@ pub fn angles(py: Python, take: &Recording, body: Option<String>, model: &str) -
         let angles =
             api::angles::angles(&source, &recipe, model, None, false, |text| warnings.push(text)).map_err(raised)?;
         Ok((angles.columns().map(|(name, degrees)| (name, Array::of(degrees.to_vec()))).collect(), warnings))
+    })
+}
+
+/// The take's JSON, and each cycle's values with one stride after another.
+#[pyfunction]
+pub fn gait(py: Python, take: &Recording, inputs: Vec<PathBuf>, keywords: &str) -> PyResult<(String, Columns, Notes)> {
+    let (source, options) = (take.source(), options::<GaitOptions>("gait", keywords, is_of::<ReadFlags>)?);
+    worker::run(py, move || {
+        let mut warnings = Vec::new();
+        let trials = api::gait::gait(&[source], &options, &inputs, collect(&mut warnings)).map_err(raised)?;
+        let columns = api::gait::cycle_columns(&Vec::from_iter(&trials.takes[0].strides));
+        let columns = columns.into_iter().map(|(name, cycles)| {
+            let values = cycles.into_iter().flat_map(|cycle| cycle.copied().unwrap_or([f32::NAN; 101]));
+            (name, Array::of(values.collect::<Vec<f32>>()))
+        });
+        Ok((serde_json::to_string(&trials.takes[0]).map_err(failure)?, columns.collect(), warnings))
     })
 }
 

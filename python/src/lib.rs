@@ -14,7 +14,7 @@ mod _native {
     #[pymodule_export]
     use crate::array::Array;
     #[pymodule_export]
-    use crate::jobs::{angles, animate, check, compare, render, repair, save, trim};
+    use crate::jobs::{angles, animate, check, compare, gait, render, repair, save, trim};
     #[pymodule_export]
     use crate::opening::{find, open, open_array};
     #[pymodule_export]

@@ -25,6 +25,7 @@ CALLS = {
     "RepairFlags": lambda take, **keywords: take.repair(**keywords),
     "CompareFlags": lambda take, **keywords: skelplay.compare(take, take, **keywords),
     "SaveFlags": lambda take, **keywords: take.save("out.csv", **keywords),
+    "GaitFlags": lambda take, **keywords: take.gait(**keywords),
     "RenderFlags": lambda take, **keywords: take.render("out.png", **keywords),
     "ViewFlags": lambda take, **keywords: take.animate(**keywords),
     "ShowFlags": lambda take, **keywords: take.show(**keywords),

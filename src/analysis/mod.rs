@@ -10,6 +10,7 @@ pub mod edit;
 mod fixtures;
 pub mod forces;
 pub mod fuse;
+pub mod gait;
 mod jumps;
 pub mod repair;
 mod resample;

@@ -140,7 +140,7 @@ impl Destination {
     fn save(self, take: &Recording, angles: &Angles) -> Result<()> {
         match self {
             Self::Csv(file) => file.write(|out| angles.write_csv(out)),
-            Self::Svg(file) => file.write(|out| write_angle_plot(take, &angles.bodies, out)),
+            Self::Svg(file) => file.write(|out| write_angle_plot(take, &angles.bodies, angles.model, out)),
             Self::StandardOutput => {
                 let mut out = BufWriter::new(io::stdout().lock());
                 angles.write_csv(&mut out)?;

@@ -38,12 +38,14 @@ impl Found {
     }
 }
 
-/// Whether it is a review file or a list of changes. They lie among the takes, and are CSV files too.
+/// Whether it is a review file, a list of changes or a table of gait cycles. They lie among the takes, and are CSV files too.
 fn is_own_table(path: &Path) -> bool {
     let mut head = Vec::new();
     _ = File::open(path).and_then(|file| file.take(32).read_to_end(&mut head));
     // A spreadsheet may have put a byte-order mark and a quote before the first words.
-    [review::SIGNATURE, CHANGES_SIGNATURE].iter().any(|start| String::from_utf8_lossy(&head).contains(start))
+    [review::SIGNATURE, CHANGES_SIGNATURE, super::gait::SIGNATURE]
+        .iter()
+        .any(|start| String::from_utf8_lossy(&head).contains(start))
 }
 
 /// Whether a path is a folder of takes. A folder with a file for each frame is one take instead.

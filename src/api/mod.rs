@@ -8,6 +8,7 @@ pub mod convert;
 pub mod dataset;
 pub mod footage;
 pub mod fuse;
+pub mod gait;
 pub mod info;
 mod mend;
 pub mod open;

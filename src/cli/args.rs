@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::{angles, check, compare, completions, convert, fuse, info, play, render, summary};
+use super::{angles, check, compare, completions, convert, fuse, gait, info, play, render, summary};
 use crate::flags;
 
 const EXAMPLES: &str = "Examples:
@@ -45,6 +45,8 @@ pub enum Command {
     Convert(convert::Args),
     /// Write the angles of hips, knees, ankles, shoulders, elbows and trunk
     Angles(angles::Args),
+    /// Measure the strides, cycles and clinical angles of walking trials
+    Gait(gait::Args),
     /// Align takes to a reference and measure the error that remains
     Compare(compare::Args),
     /// Align takes and average them into one

@@ -7,6 +7,7 @@ mod compare;
 mod completions;
 mod convert;
 mod fuse;
+mod gait;
 mod info;
 pub mod play;
 mod print;
@@ -42,6 +43,7 @@ pub fn run_with(words: impl Iterator<Item = OsString>) -> ExitCode {
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Summary(args)) => summary::run(&args),
         Some(Command::Angles(args)) => angles::run(&args).map(succeed),
+        Some(Command::Gait(args)) => gait::run(&args),
         Some(Command::Render(args)) => render::run(&args).map(succeed),
         Some(Command::Convert(args)) => convert::run(&args),
         Some(Command::Compare(args)) => compare::run(&args),

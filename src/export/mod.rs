@@ -1,5 +1,6 @@
 //! Pictures, films and pages, made with no display.
 
+mod chart;
 mod difference;
 mod fill;
 mod film;
@@ -20,6 +21,6 @@ pub use mp4::{MP4_RATES, write_mp4};
 pub use plot::write_angle_plot;
 pub use png::write_png;
 pub use raster::Raster;
-pub use report::ReportPage;
+pub use report::{ReportPage, write_gait_page};
 pub use sheet::write_sheet;
 pub use sprite::Sprite;

@@ -14,7 +14,7 @@ use super::text::undecodable_warning;
 use super::{Batch, Content, Decoder, Head, Input, Metadata, Probe, Record, Stamps, Tracks, check_joints};
 use crate::error::{Error, Result};
 use crate::limits::MAX_SAMPLES;
-use crate::model::{Lab, LabFile, LeftOut, Parameters, Unit, Up};
+use crate::model::{Lab, LabFile, LeftOut, MODEL_OUTPUTS, Parameters, Unit, Up};
 use header::Header;
 use numbers::Processor;
 
@@ -23,8 +23,6 @@ const KEY: u8 = 0x50;
 const BLOCK_BYTES: usize = 512;
 /// The points that are read at a time: 4,000 frames of a Kinect.
 const BATCH_POINTS: usize = 100_000;
-/// The parameters that list model outputs, which are stored as if they were points.
-const MODEL_OUTPUTS: [&str; 6] = ["ANGLES", "FORCES", "MOMENTS", "POWERS", "SCALARS", "REACTIONS"];
 /// The parameters that list positions which a model computed.
 const MODELLED_MARKERS: [&str; 2] = ["MODELED_MARKERS", "VIRTUAL_MARKERS"];
 /// The longest take, at four numbers a point, and a quarter as much again of analog data.

@@ -2,12 +2,15 @@
 
 mod card;
 mod chart;
+mod gait;
 
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+pub use gait::write_gait_page;
 
 use crate::analysis::summary::{FileReport, Overview, Standing};
 use crate::analysis::words::{count, plain};
@@ -45,29 +48,34 @@ impl ReportPage {
     pub fn write(self, overview: &Overview, writer: &mut dyn Write) -> Result<()> {
         let (cards, pictures) = (self.cards.lock(), self.pictures.lock());
         let flawed = overview.rows.iter().filter(|row| row.standing.verdict() != Some(Verdict::Ok)).count();
-        let page = html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta http-equiv="Content-Security-Policy" content=(POLICY);
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    title { "skelplay check: " (overview.totals()) }
-                    style { (PreEscaped(include_str!("style.css"))) }
-                }
-                body {
-                    (top(overview))
-                    @if !cards.is_empty() {
-                        h2 { @if flawed > MOST_CARDS { "The worst " (MOST_CARDS) " files" } @else { "Files to look at" } }
-                    }
-                    @for (rank, card) in cards.iter() {
-                        section { div { (card) } @if let Some(picture) = pictures.get(rank) { (picture) } }
-                    }
-                    (table(overview))
-                }
+        let content = html! {
+            (top(overview))
+            @if !cards.is_empty() {
+                h2 { @if flawed > MOST_CARDS { "The worst " (MOST_CARDS) " files" } @else { "Files to look at" } }
             }
+            @for (rank, card) in cards.iter() {
+                section { div { (card) } @if let Some(picture) = pictures.get(rank) { (picture) } }
+            }
+            (table(overview))
         };
-        Ok(writeln!(writer, "{}", page.into_string())?)
+        Ok(writeln!(writer, "{}", page(&format!("skelplay check: {}", overview.totals()), "", content).into_string())?)
+    }
+}
+
+/// `style` follows the rules that all reports share.
+fn page(title: &str, style: &str, content: Markup) -> Markup {
+    html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (title) }
+                style { (PreEscaped(include_str!("style.css"))) (PreEscaped(style)) }
+            }
+            body { (content) }
+        }
     }
 }
 

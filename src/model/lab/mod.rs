@@ -15,6 +15,8 @@ pub use plates::{Load, Plate};
 
 use super::without_prefix;
 
+/// The parameters that list model outputs, which are stored as if they were points.
+pub const MODEL_OUTPUTS: [&str; 6] = ["ANGLES", "FORCES", "MOMENTS", "POWERS", "SCALARS", "REACTIONS"];
 /// A time this near a sample, as a share of the step between two, is that sample's.
 const ON_SAMPLE: f64 = 1e-3;
 

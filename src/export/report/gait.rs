@@ -1,0 +1,175 @@
+//! One person's walking trials as a page to print and hand on.
+
+use std::collections::BTreeSet;
+use std::io::Write;
+
+use maud::{Markup, html};
+
+use crate::analysis::angles::{Model, Movement};
+use crate::analysis::gait::{Cycle, EventSource, FOOT_OFF, FORCE_NAMES, Gait, MEASURES, Sides, Spread, Stride};
+use crate::analysis::words::{capitalised, count, joined, plain};
+use crate::error::Result;
+use crate::export::chart::{Chart, Series, legend};
+use crate::model::Side;
+
+/// Pixels. Three fill the width of a sheet of A4.
+const CELL: [f64; 2] = [260.0, 176.0];
+/// Metres a second squared.
+const GRAVITY: f64 = 9.81;
+
+/// `reference` are other people's trials, which give a band to compare with. `notes` are about files that were not used.
+pub fn write_gait_page(trials: &[Gait], reference: &[Gait], notes: &[String], out: &mut dyn Write) -> Result<()> {
+    let of_trial = |trial: &Gait| {
+        let own = trial.warnings.iter().cloned().chain(trial.left_out.iter().map(ToString::to_string));
+        own.map(|note| format!("{}: {note}", trial.file)).collect::<Vec<_>>()
+    };
+    let notes: Vec<String> = notes.iter().cloned().chain(trials.iter().flat_map(of_trial)).collect();
+    let content = html! {
+        h1 { "Gait report" }
+        p.totals { (plain(introduction(trials))) }
+        section { h2 { "Time and distance" } (summary(trials, reference)) }
+        (forces(trials, reference))
+        @if !notes.is_empty() {
+            h2 { "Warnings" }
+            ul { @for note in &notes { li { (plain(note)) "." } } }
+        }
+        @for model in [Model::Conventional, Model::Geometric] { (angles(trials, reference, model)) }
+        h2 { "Each stride" }
+        (strides(trials))
+        p.aside { (method(trials)) }
+    };
+    Ok(writeln!(out, "{}", super::page("Gait report", include_str!("gait.css"), content).into_string())?)
+}
+
+fn all_strides(trials: &[Gait]) -> impl Iterator<Item = &Stride> + Clone {
+    trials.iter().flat_map(|trial| &trial.strides)
+}
+
+fn introduction(trials: &[Gait]) -> String {
+    let [left, right] = Side::BOTH.map(|side| all_strides(trials).filter(|stride| stride.side == side).count());
+    let what = if let [trial] = trials { trial.file.clone() } else { count(trials.len(), "trial") };
+    let belt =
+        if all_strides(trials).any(|stride| stride.on_treadmill) { ", on a treadmill or on the spot" } else { "" };
+    let masses: BTreeSet<String> = trials.iter().filter_map(|trial| Some(format!("{} kg", trial.mass_kg?))).collect();
+    let mass = match Vec::from_iter(masses)[..] {
+        [] => String::new(),
+        [ref mass] => format!(" Body mass {mass}."),
+        _ => " The trials state different body masses, so they may be of different people.".into(),
+    };
+    format!("{what}: {left} left and {right} right strides{belt}.{mass}")
+}
+
+fn summary(trials: &[Gait], reference: &[Gait]) -> Markup {
+    html! { table {
+        tr {
+            th { "Mean ± SD" } th {} th { "Left" } th { "Right" } th { "Asymmetry" }
+            @if !reference.is_empty() { th { "Reference (" (count(reference.len(), "trial")) ")" } }
+        }
+        @for (index, (measure, sides)) in MEASURES.iter().zip(Sides::of(all_strides(trials))).enumerate() { tr {
+            td { (capitalised(measure.name)) } td.aside { (measure.unit) }
+            td { (sides.left.text(measure.decimals)) } td { (sides.right.text(measure.decimals)) }
+            td { (sides.asymmetry_text()) }
+            @if !reference.is_empty() {
+                td { (Spread::of(all_strides(reference).map(|stride| stride.values[index])).text(measure.decimals)) }
+            }
+        } }
+    } }
+}
+
+fn angles(trials: &[Gait], reference: &[Gait], model: Model) -> Markup {
+    let of_model = trials.iter().filter(|trial| trial.model == model).flat_map(|trial| &trial.strides);
+    let movements: BTreeSet<Movement> = of_model.flat_map(|stride| &stride.cycles.angles).map(|own| own.0).collect();
+    let charts = movements.into_iter().map(|movement| {
+        let cycle =
+            |trial: &Gait, stride: &Stride| stride.cycles.angle(movement).filter(|_| trial.model == model).copied();
+        chart([&capitalised(movement.name()), movement.positive(), "°"], trials, reference, cycle)
+    });
+    let has_reference = reference.iter().any(|trial| trial.model == model);
+    charts_section(&format!("Joint angles: {}", model.title()), charts.collect(), has_reference)
+}
+
+fn forces(trials: &[Gait], reference: &[Gait]) -> Markup {
+    let has_forces = |trial: &&Gait| trial.strides.iter().any(|stride| stride.cycles.forces.is_some());
+    let by_weight = trials.iter().filter(has_forces).all(|trial| trial.mass_kg.is_some());
+    // Newtons cannot be compared between people.
+    let reference = if by_weight { reference } else { &[] };
+    let charts = ["upwards", "propulsion", "inwards"].into_iter().enumerate().map(|(axis, positive)| {
+        let cycle = |trial: &Gait, stride: &Stride| {
+            let scale = if by_weight { 100.0 / (trial.mass_kg? * GRAVITY) } else { 1.0 };
+            Some(stride.cycles.forces.as_ref()?[axis].map(|newtons| newtons * scale as f32))
+        };
+        chart([&capitalised(FORCE_NAMES[axis]), positive, ""], trials, reference, cycle)
+    });
+    let with_forces = |side| all_strides(trials).filter(|own| own.side == side && own.cycles.forces.is_some()).count();
+    let [left, right] = Side::BOTH.map(with_forces);
+    let unit = if by_weight { "% of body weight" } else { "newtons" };
+    let heading = format!("Ground reaction force in {unit} ({left} left and {right} right)");
+    charts_section(
+        &heading,
+        charts.filter(|_| left + right > 0).collect(),
+        reference.iter().any(|own| has_forces(&own)),
+    )
+}
+
+fn charts_section(heading: &str, charts: Vec<Markup>, has_reference: bool) -> Markup {
+    html! { @if !charts.is_empty() { section {
+        h2 { (heading) svg width="160" height="16" { (legend()) } }
+        p.aside {
+            "Mean and one SD over the gait cycle, from foot strike to foot strike. An upright line marks foot off."
+            @if has_reference { " The grey band is the reference trials' mean ± one SD." }
+        }
+        div.charts { @for chart in charts { svg viewBox={ "0 0 " (CELL[0]) " " (CELL[1]) } { (chart) } } }
+    } } }
+}
+
+fn chart(
+    [title, positive, unit]: [&str; 3],
+    trials: &[Gait],
+    reference: &[Gait],
+    cycle: impl Fn(&Gait, &Stride) -> Option<Cycle>,
+) -> Markup {
+    // Each cycle with its foot off.
+    let cycles = |trials: &[Gait], side: Option<Side>| -> Vec<(Cycle, f64)> {
+        let strides = trials.iter().flat_map(|trial| trial.strides.iter().map(move |stride| (trial, stride)));
+        let own = strides.filter(|(_, stride)| side.is_none_or(|side| stride.side == side));
+        own.filter_map(|(trial, stride)| Some((cycle(trial, stride)?, stride.values[FOOT_OFF]))).collect()
+    };
+    let (mut series, mut marks) = (Vec::new(), Vec::new());
+    for (trials, side) in [(reference, None), (trials, Some(Side::Left)), (trials, Some(Side::Right))] {
+        let cycles = cycles(trials, side);
+        let at = |percent: usize| Spread::of(cycles.iter().map(|(cycle, _)| cycle[percent].into()));
+        let (values, spread) = (0..=100).map(at).map(|own| (own.mean as f32, own.sd as f32)).unzip();
+        series.push(Series { side, values, spread });
+        marks.extend(side.zip(Some(Spread::of(cycles.iter().map(|own| own.1)).mean).filter(|off| off.is_finite())));
+    }
+    let x: Vec<f64> = (0..=100).map(f64::from).collect();
+    Chart { title, positive, x: &x, units: ["%", unit], series, marks }.draw(CELL)
+}
+
+fn strides(trials: &[Gait]) -> Markup {
+    html! { table.strides {
+        thead { tr {
+            th { "Side" } th { "Start" br; "s" }
+            @for measure in &MEASURES { th { (capitalised(measure.name)) br; (measure.unit) } }
+        } }
+        @for trial in trials { tbody {
+            tr { th colspan=(MEASURES.len() + 2) { (plain(&trial.file)) } }
+            @for stride in &trial.strides {
+                tr { td { (stride.side.name()) } td { (format!("{:.2}", stride.start_s)) } @for text in stride.texts() { td { (text) } } }
+            }
+        } }
+    } }
+}
+
+fn method(trials: &[Gait]) -> String {
+    let sources: BTreeSet<EventSource> = trials.iter().flat_map(|trial| &trial.events).map(|own| own.source).collect();
+    let sources: Vec<String> = sources.into_iter().map(|source| source.description().to_owned()).collect();
+    let points: BTreeSet<String> = trials.iter().map(|trial| trial.measured_at.to_owned()).collect();
+    format!(
+        "Events come from {}. Lengths are measured at the {} at foot strike. Asymmetry is left minus right, in percent \
+         of their mean. Made by skelplay {}.",
+        joined(&sources, "and"),
+        joined(&Vec::from_iter(points), "or"),
+        env!("CARGO_PKG_VERSION")
+    )
+}
