@@ -82,7 +82,7 @@ pub struct ViewFlags {
     /// With --align: also speed the other takes up and slow them down, to match two performances of one movement
     #[arg(long)]
     pub warp: bool,
-    /// Show the numbers and a plot of this joint
+    /// Show the numbers and a plot of this joint, or plot this analog channel or model output of a C3D file
     #[arg(long, value_name = "JOINT")]
     #[serde(with = "flags::text")]
     pub inspect: Option<String>,

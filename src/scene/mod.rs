@@ -14,6 +14,7 @@ mod gauges;
 mod help;
 mod hud;
 mod inspector;
+mod lab;
 mod mesh;
 mod minimap;
 mod motion;
@@ -70,7 +71,8 @@ const BACKDROP: [(Option<Layer>, Painter); 5] = [
     (Some(Layer::Axes), axes::at_origin),
     (Some(Layer::Room), room::walls_and_props),
 ];
-const FOREGROUND: [(Option<Layer>, Painter); 19] = [
+const FOREGROUND: [(Option<Layer>, Painter); 21] = [
+    (Some(Layer::Plates), lab::plates),
     (Some(Layer::Floor), floor::shadows),
     (Some(Layer::Pads), pads::draw),
     (Some(Layer::Ghosts), motion::ghosts),
@@ -78,6 +80,7 @@ const FOREGROUND: [(Option<Layer>, Painter); 19] = [
     (None, character::draw),
     (None, repairs::as_recorded),
     (None, bodies::draw),
+    (Some(Layer::Plates), lab::forces),
     (None, repairs::marks),
     (Some(Layer::Names), names::draw),
     (None, inspector::rings),

@@ -1,12 +1,12 @@
-//! The selected joint's plot over the whole of every take, on the timeline's own axis.
+//! The plot of the selected joint in every take, or of a lab's signal, on the timeline's own axis.
 
 use std::ops::Range;
 
 use glam::Vec2;
 
-use super::{Canvas, Scene, clip, round_above};
+use super::{Canvas, Colour, Scene, clip, round_above};
 use crate::model::Side;
-use crate::viewer::{Curve, Inspector, Quantity, Rect, Trace, Transport};
+use crate::viewer::{Bucket, Inspector, Quantity, Rect, Transport, measure};
 
 /// The least range of the plot, as a share of its values, so that rounding noise on a steady one does not fill it.
 const LEAST_RANGE: f32 = 0.01;
@@ -22,25 +22,31 @@ struct Axes<'a> {
     values: Range<f32>,
 }
 
+/// One strip of the plot.
+struct Lane {
+    title: String,
+    /// `None` for a lab's signal, whose unit is in the title.
+    quantity: Option<Quantity>,
+    values: Option<Range<f32>>,
+    /// Each with its colour and width.
+    lines: Vec<(Vec<Option<Bucket>>, Colour, f32)>,
+}
+
 pub fn draw(scene: &Scene, canvas: &mut Canvas) {
     let viewer = scene.viewer;
-    let (Some(inspector), Some(bar)) = (viewer.inspector(), viewer.transport()) else { return };
-    let Some(area) = bar.plot else { return };
-    let quantities = inspector.quantity.plotted_with();
-    let (lane_size, pen) = (area.size() / Vec2::new(1.0, quantities.len() as f32), scene.ink(12.0));
-    for (lane, &quantity) in quantities.iter().enumerate() {
-        let area = Rect::new(area.min + Vec2::Y * lane_size.y * lane as f32, lane_size);
-        let title = quantity.name().replace('_', " ") + if lane == 0 { " ▸" } else { "" };
+    let Some((bar, area)) = viewer.transport().and_then(|bar| bar.plot.map(|area| (bar, area))) else { return };
+    let lanes = viewer.inspector().map_or_else(|| of_signal(scene, &bar), |inspector| of_joint(scene, inspector, &bar));
+    let (lane_size, pen) = (area.size() / Vec2::new(1.0, lanes.len() as f32), scene.ink(12.0));
+    for (place, Lane { title, quantity, values, lines }) in lanes.into_iter().enumerate() {
+        let area = Rect::new(area.min + Vec2::Y * lane_size.y * place as f32, lane_size);
+        let title = title + if place == 0 { " ▸" } else { "" };
         for (row, line) in pen.wrap(&title, area.min.x - LABEL_WIDTH - scene.free.min.x, 3).iter().enumerate() {
             canvas.text(Vec2::new(scene.free.min.x, area.min.y + PADDING + 10.0 + 16.0 * row as f32), pen, line);
         }
-        let Some(values) = plotted_values(inspector, quantity) else { continue };
-        let axes = Axes { bar: &bar, area, values };
+        let Some(values) = values else { continue };
+        let axes = Axes { bar: &bar, area, values: widened(values, quantity) };
         scale(scene, quantity, &axes, canvas);
-        for curve in &inspector.curves {
-            let traces = curve.traces.iter().filter(|trace| trace.quantity == quantity);
-            traces.for_each(|trace| draw_trace(scene, curve, trace, &axes, canvas));
-        }
+        lines.iter().for_each(|(buckets, colour, width)| draw_line(buckets, *colour, *width, &axes, canvas));
     }
     if viewer.clock().has_range() {
         let range = viewer.clock().range(&viewer.timeline());
@@ -54,8 +60,40 @@ pub fn draw(scene: &Scene, canvas: &mut Canvas) {
     }
 }
 
+fn of_joint(scene: &Scene, inspector: &Inspector, bar: &Transport) -> Vec<Lane> {
+    let (viewer, palette) = (scene.viewer, scene.palette);
+    let lane = |quantity: Quantity| {
+        let mut lines = Vec::new();
+        for curve in &inspector.curves {
+            let side = if viewer.takes().len() > 1 { Side::Centre } else { curve.of.look_up(viewer.takes()).side };
+            for trace in curve.traces.iter().filter(|trace| trace.quantity == quantity) {
+                let buckets = curve.buckets_for(&bar.timeline, trace, viewer.takes()).into_owned();
+                lines.push(match trace.is_recorded {
+                    true => (buckets, palette.muted, STROKE / 2.0),
+                    false => (buckets, palette.body(viewer, curve.of.body, side), STROKE),
+                });
+            }
+        }
+        Lane { title: quantity.name().into(), quantity: Some(quantity), values: inspector.values(quantity), lines }
+    };
+    inspector.quantity.plotted_with().into_iter().map(lane).collect()
+}
+
+fn of_signal(scene: &Scene, bar: &Transport) -> Vec<Lane> {
+    let Some(signal) = scene.viewer.signal() else { return Vec::new() };
+    let lanes = scene.viewer.signal_lanes(&signal, &bar.timeline);
+    let first = format!("{} {}{}", signal.name, if lanes.len() > 1 { "x, " } else { "" }, signal.unit);
+    let lane = |(buckets, title): (Vec<_>, &str)| Lane {
+        title: title.trim_end_matches([' ', ',']).into(),
+        quantity: None,
+        values: Bucket::range(&buckets),
+        lines: vec![(buckets, scene.palette.accent, STROKE)],
+    };
+    lanes.into_iter().zip([&first, "y", "z"]).map(lane).collect()
+}
+
 /// Level lines at round values. Their labels have the right part of the margin, and the title the left.
-fn scale(scene: &Scene, quantity: Quantity, axes: &Axes, canvas: &mut Canvas) {
+fn scale(scene: &Scene, quantity: Option<Quantity>, axes: &Axes, canvas: &mut Canvas) {
     let [low, high] = [axes.values.start, axes.values.end].map(f64::from);
     let most_steps = f64::from((axes.area.size().y - 2.0 * PADDING) / LABEL_SPACING);
     let step = round_above((high - low) / most_steps);
@@ -63,30 +101,24 @@ fn scale(scene: &Scene, quantity: Quantity, axes: &Axes, canvas: &mut Canvas) {
         let value = (((low / step).ceil() + f64::from(line)) * step) as f32;
         if value <= axes.values.end {
             let (left, pen) = (Vec2::new(axes.area.min.x, axes.y_of(value)), scene.muted(10.0));
-            let label = pen.fit(&quantity.format(value, scene.viewer.in_metres()), LABEL_WIDTH - 8.0);
+            let label = quantity.map_or_else(|| measure(value), |own| own.format(value, scene.viewer.in_metres()));
+            let label = pen.fit(&label, LABEL_WIDTH - 8.0);
             canvas.text_before(left - Vec2::X * 8.0, pen, &label);
             canvas.rect(Rect::new(left, Vec2::new(axes.area.size().x, 1.0)), scene.palette.ink.faded(0.08));
         }
     }
 }
 
-fn plotted_values(inspector: &Inspector, quantity: Quantity) -> Option<Range<f32>> {
-    let values = inspector.values(quantity)?;
-    let low = if quantity == Quantity::Speed { 0.0 } else { values.start };
+fn widened(values: Range<f32>, quantity: Option<Quantity>) -> Range<f32> {
+    let low = if quantity == Some(Quantity::Speed) { 0.0 } else { values.start };
     let range = (values.end - low).max(LEAST_RANGE * values.end.abs());
-    Some(low..low + if range > 0.0 { range } else { 1.0 })
+    low..low + if range > 0.0 { range } else { 1.0 }
 }
 
 /// The line visits both extremes of every bucket, the nearer one first, and breaks where the joint is missing.
-fn draw_trace(scene: &Scene, curve: &Curve, trace: &Trace, axes: &Axes, canvas: &mut Canvas) {
-    let viewer = scene.viewer;
-    let side = if viewer.takes().len() > 1 { Side::Centre } else { curve.of.look_up(viewer.takes()).side };
-    let (colour, width) = match trace.is_recorded {
-        true => (scene.palette.muted, STROKE / 2.0),
-        false => (scene.palette.body(viewer, curve.of.body, side), STROKE),
-    };
+fn draw_line(buckets: &[Option<Bucket>], colour: Colour, width: f32, axes: &Axes, canvas: &mut Canvas) {
     let mut last: Option<Vec2> = None;
-    for bucket in curve.buckets_for(&axes.bar.timeline, trace, viewer.takes()).iter() {
+    for bucket in buckets {
         let Some(bucket) = bucket else {
             last = None;
             continue;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::{Canvas, Colour, Scene, findings, round_above};
+use super::{Canvas, Colour, Scene, findings, lab, round_above};
 use crate::viewer::{Action, Rect, Transport, clock_text, short};
 
 /// The least distance between time labels, in points.
@@ -29,6 +29,7 @@ pub fn draw(scene: &Scene, canvas: &mut Canvas) {
     ticks(scene, canvas, &bar, y);
     let strip = Rect::new(Vec2::new(bar.track.min.x, y - 16.0), Vec2::new(bar.track.size().x, 7.0));
     findings::on_timeline(scene, canvas, &bar, strip);
+    lab::events(scene, canvas, &bar, y);
     track(scene, canvas, &bar, y);
     scroll_bar(scene, canvas, &bar);
 }
@@ -85,10 +86,11 @@ fn ticks(scene: &Scene, canvas: &mut Canvas, bar: &Transport, y: f32) {
     let most = (bar.track.size().x / TICK_SPACING).max(1.0);
     let step = tick_step((bar.timeline.end - bar.timeline.start) / f64::from(most));
     let decimals = (-step.log10()).ceil().clamp(0.0, 6.0) as usize;
-    let times = (0..=most as usize + 1).map(|tick| ((bar.timeline.start / step).ceil() + tick as f64) * step);
+    let start = scene.viewer.clock_start();
+    let times = (0..=most as usize + 1).map(|tick| (((start + bar.timeline.start) / step).ceil() + tick as f64) * step);
     let mut free_from = f32::NEG_INFINITY;
-    for time in times.take_while(|&time| time <= bar.timeline.end) {
-        let (x, pen, label) = (bar.x_of(time), scene.muted(10.0), clock_text(time, decimals));
+    for time in times.take_while(|&time| time <= start + bar.timeline.end) {
+        let (x, pen, label) = (bar.x_of(time - start), scene.muted(10.0), clock_text(time, decimals));
         canvas.rect(Rect::new(Vec2::new(x, y + 4.0), Vec2::new(1.0, 4.0)), scene.palette.ink.faded(0.3));
         let width = pen.width(&label);
         let left = (x - width / 2.0).min(bar.track.max.x + 6.0 - width).max(bar.track.min.x - 6.0);

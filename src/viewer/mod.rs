@@ -21,12 +21,12 @@ mod time;
 
 pub use camera::{FOV_RANGE, Framing, Lens, Spot};
 pub use geometry::{Rect, at_height, circle, mean, sides};
-pub use hud::{clock_text, short, with_units_attached};
+pub use hud::{clock_text, measure, short, with_units_attached};
 pub use input::{
     Action, Button, ClipAction, Event, Gestures, KEYS, Key, MOUSE, Modifiers, Request, ReviewAction, key_of,
 };
 pub(crate) use input::{common_button, common_key};
-pub use inspect::{Curve, Inspector, JointId, Quantity, Trace};
+pub use inspect::{Bucket, Inspector, JointId, Quantity};
 pub use options::{Layer, Layers, Theme, View, ViewOptions};
 pub use room::Room;
 pub use state::{Viewer, pixels_per_point};

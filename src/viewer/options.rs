@@ -83,6 +83,7 @@ pub enum Theme {
 #[serde(rename_all = "lowercase")]
 pub enum Layer {
     Pads,
+    Plates,
     Floor,
     Axes,
     Hud,
@@ -105,6 +106,7 @@ impl Layer {
         (Self::Skeleton, "Skeleton over it"),
         (Self::Floor, "Floor"),
         (Self::Pads, "Foot pads"),
+        (Self::Plates, "Force plates"),
         (Self::Trails, "Trails"),
         (Self::Ghosts, "Ghosts"),
         (Self::Names, "Joint names"),
@@ -146,6 +148,7 @@ impl Default for Layers {
     fn default() -> Self {
         Self::NONE.with(&[
             Layer::Pads,
+            Layer::Plates,
             Layer::Floor,
             Layer::Axes,
             Layer::Hud,

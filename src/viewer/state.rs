@@ -29,6 +29,8 @@ pub struct Viewer {
     /// The body that the camera attends to, if not all of them.
     pub(super) focus: Option<BodyId>,
     pub(super) inspector: Option<Inspector>,
+    /// The name of the lab's signal to plot, in any take that has it.
+    pub(super) signal: Option<String>,
     /// The name of the joint that was inspected in the last take, until this one has opened.
     pub(super) carried_joint: Option<String>,
     pub(super) shows_help: bool,
@@ -66,6 +68,7 @@ impl Viewer {
             layers: options.layers,
             focus: None,
             inspector: None,
+            signal: None,
             carried_joint: None,
             shows_help: false,
             mouse_captured: false,
@@ -221,7 +224,7 @@ impl Viewer {
         if !self.layers.has(Layer::Timeline) || self.takes.is_empty() {
             return None;
         }
-        Transport::new(self.size(), self.visible_timeline(), self.inspector.is_some())
+        Transport::new(self.size(), self.visible_timeline(), self.inspector.is_some() || self.signal().is_some())
     }
 
     /// Whether there are takes, and every one has been read to its end.

@@ -45,6 +45,8 @@ pub enum Action {
     ToggleMirror,
     NextQuantity,
     Inspect(Option<JointId>),
+    /// Plots one of the lab's signals, by its place among them.
+    PlotSignal(Option<usize>),
     LookAt(JointId),
     /// Adds a joint to the selection, or takes it out.
     Select(JointId, bool),
@@ -157,11 +159,18 @@ impl Viewer {
             }
             Action::Toggle(layer) => self.layers.toggle(layer),
             Action::ToggleMirror => toggle(&mut self.camera.mirrored),
+            Action::NextQuantity if let Some(plotted) = self.signal() => {
+                let all = self.signals();
+                self.plot_signal(
+                    all.iter().position(|own| own.name == plotted.name).map(|place| (place + 1) % all.len()),
+                );
+            }
             Action::NextQuantity => match &mut self.inspector {
                 Some(inspector) => inspector.plot_next_quantity(&self.takes),
                 None => self.say("Right-click a joint to plot it"),
             },
             Action::Inspect(joint) => self.inspect(joint),
+            Action::PlotSignal(place) => self.plot_signal(place),
             Action::LookAt(joint) => self.look_at(joint),
             Action::Select(joint, is_selected) => self.select(joint, is_selected),
             Action::ClearSelection => self.selection.clear(),

@@ -1,6 +1,7 @@
 //! The selected joint: its numbers now, and one of them over the whole of every take.
 
 mod meter;
+mod signal;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -84,6 +85,7 @@ impl Viewer {
     /// Selects a joint, and goes on plotting the same quantity if it has that one.
     pub(in crate::viewer) fn inspect(&mut self, joint: Option<JointId>) {
         let before = self.inspector.as_ref().map(|inspector| inspector.quantity);
+        self.signal = None;
         self.inspector = joint.map(|joint| {
             let same = before.map(|quantity| Inspector::new(joint, quantity, &self.takes));
             let same = same.filter(|inspector| inspector.quantities().contains(&inspector.quantity));
@@ -144,8 +146,7 @@ impl Inspector {
     /// The lowest and highest value plotted.
     pub fn values(&self, quantity: Quantity) -> Option<Range<f32>> {
         let traces = self.curves.iter().flat_map(|curve| &curve.traces).filter(|trace| trace.quantity == quantity);
-        let buckets = traces.flat_map(|trace| &trace.buckets).flatten();
-        buckets.map(|bucket| bucket.low..bucket.high).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
+        Bucket::range(traces.flat_map(|trace| &trace.buckets))
     }
 }
 
@@ -193,16 +194,22 @@ impl Curve {
         let read =
             |frame| self.meter.read(trace.quantity, &Actor { id, recording, body: &recording.bodies[id.body], frame });
         let bucket = |first: usize| {
-            let mut values = (first..frames.end.min(first + run)).filter_map(read);
-            let start = values.next()?;
-            let (low, high) = values.fold((start, start), |(low, high), value| (low.min(value), high.max(value)));
-            Some(Bucket {
-                time: take.on_timeline(&elapsed_span(recording, first + run / 2..first + run)).start,
-                low,
-                high,
-            })
+            let time = take.on_timeline(&elapsed_span(recording, first + run / 2..first + run)).start;
+            Bucket::of(time, (first..frames.end.min(first + run)).filter_map(read))
         };
         frames.clone().step_by(run).map(bucket).collect()
+    }
+}
+
+impl Bucket {
+    fn of(time: f64, values: impl Iterator<Item = f32>) -> Option<Self> {
+        let known = values.filter(|value| value.is_finite()).map(|value| Self { time, low: value, high: value });
+        known.reduce(|a, b| Self { time, low: a.low.min(b.low), high: a.high.max(b.high) })
+    }
+
+    /// The lowest and the highest of their values.
+    pub fn range<'a>(buckets: impl IntoIterator<Item = &'a Option<Self>>) -> Option<Range<f32>> {
+        buckets.into_iter().flatten().map(|own| own.low..own.high).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
     }
 }
 

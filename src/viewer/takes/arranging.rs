@@ -102,6 +102,6 @@ impl Viewer {
 
 fn translate(recording: &mut Arc<Recording>, by: Vec3) {
     if by != Vec3::ZERO {
-        Arc::make_mut(recording).bodies.iter_mut().for_each(|body| body.map_points(|point| point + by));
+        Arc::make_mut(recording).move_world(glam::Affine3A::from_translation(by));
     }
 }

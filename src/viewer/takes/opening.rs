@@ -37,7 +37,9 @@ impl Viewer {
             return Err(error.hint(format!("--frame takes 0 to {}", take.last_frame())));
         }
         self.seek_frame(frame);
-        self.inspector = self.options.inspect.as_ref().map(|name| Inspector::named(name, &self.takes)).transpose()?;
+        self.signal = self.signal.take().or_else(|| self.options.inspect.clone());
+        let joint = self.options.inspect.as_ref().filter(|_| self.signal().is_none());
+        self.inspector = joint.map(|name| Inspector::named(name, &self.takes)).transpose()?;
         if let Some(name) = self.carried_joint.take() {
             self.inspector = Inspector::named(&name, &self.takes).ok();
         }

@@ -1,4 +1,4 @@
-//! The list of joints. A row selects its joint for the inspector and the plot.
+//! The list of joints, and of a lab's signals. A row selects its own for the inspector and the plot.
 
 use egui::Ui;
 
@@ -19,8 +19,19 @@ impl Pass<'_> {
             if joints.is_empty() { "There is no body in this frame." } else { "Click a joint to measure and plot it." },
         );
         ui.spacing_mut().item_spacing.y = 0.0;
-        scroll_area("joints").show_rows(ui, ROW_HEIGHT, joints.len(), |ui, places| {
-            for &(actor, joint) in &joints[places] {
+        let (signals, plotted) = (viewer.signals(), viewer.signal().map(|signal| signal.name));
+        scroll_area("joints").show_rows(ui, ROW_HEIGHT, joints.len() + signals.len(), |ui, places| {
+            for place in places {
+                let Some(&(actor, joint)) = joints.get(place) else {
+                    let signal = &signals[place - joints.len()];
+                    let (is_plotted, ink) = (plotted.as_ref() == Some(&signal.name), colour(self.palette.ink));
+                    let (area, response) = widgets::row(ui, ROW_HEIGHT, is_plotted);
+                    widgets::line(ui, area, ("∿", ink), (&signal.name, ink), &signal.unit);
+                    if response.clicked() {
+                        self.act(Action::PlotSignal((!is_plotted).then_some(place - joints.len())));
+                    }
+                    continue;
+                };
                 let id = JointId { body: actor.id, joint };
                 let (area, response) = widgets::row(ui, ROW_HEIGHT, selected == Some(id));
                 let (mark, remark) = match actor.point(joint) {
