@@ -25,7 +25,10 @@ fn the_json_has_the_keys_that_scripts_rely_on() {
     let expected = json!({
         "file": "take.csv", "format": "table", "frames": 2, "start_s": 2.0, "duration_s": 1.0, "fps": 2.0,
         "dimensions": 3, "up": "+z", "unit": "cm", "decisions": null,
-        "bodies": [{"name": "", "skeleton": "links", "joints": ["a", "b"], "bones": [[0, 1]]}],
+        "bodies": [{
+            "name": "", "skeleton": "links", "joints": ["a", "b"], "bones": [[0, 1]],
+            "roles": [null, null], "lost_roles": [],
+        }],
         "events": [], "left_out": [],
         "warnings": ["line 2: \"oops\" in column 7 is not a number"],
         "pose": {"frame": 0, "source": [[[100.0, 200.0, 300.0], null]], "world": [[[1.0, 3.0, -2.0], null]]},
@@ -91,5 +94,35 @@ fn an_error_says_what_to_do() {
     for (arguments, expected) in cases {
         let message = error_of(folder.skelplay(&["info"]).args(arguments));
         assert!(message.contains(expected), "{message}");
+    }
+}
+
+/// The demo's joints as markers under other names, in millimetres.
+fn markers(placed: &[(&str, usize)]) -> String {
+    let header = placed.iter().map(|(name, _)| format!(",{name}_x,{name}_y,{name}_z"));
+    let mut text = format!("time{}\n", header.collect::<String>());
+    for row in demo_rows().1 {
+        let cells: Vec<f32> = row.trim().split(',').map(|cell| cell.parse().unwrap()).collect();
+        let values = placed.iter().flat_map(|(_, joint)| &cells[1 + 3 * joint..][..3]);
+        text += &format!("{}{}\n", cells[0], values.map(|metres| format!(",{}", 1000.0 * metres)).collect::<String>());
+    }
+    text
+}
+
+#[test]
+fn a_marker_that_is_not_what_its_name_suggests_decides_nothing_and_is_listed() {
+    let body = [("LASI", 12), ("RASI", 16), ("C7", 2), ("STRN", 20), ("LTOE", 15), ("RTOE", 19)];
+    let legs = [("LKNE", 13), ("RKNE", 17), ("LANK", 14), ("RANK", 18)];
+    let folder = Folder::default();
+    let hindfeet = [("LHDF0", 14), ("LHDF1", 15), ("RHDF0", 18), ("RHDF1", 19)];
+    folder.write("hindfeet.csv", markers(&[&body[..], &legs, &hindfeet].concat()));
+    folder.write("elbow.csv", markers(&[&body[..], &[("LLEL", 5)]].concat()));
+    for (file, role, count) in [("hindfeet.csv", "head", 4), ("elbow.csv", "knee", 1)] {
+        let info = info(&folder, &[file]);
+        assert_eq!((&info["up"], &info["unit"]), (&json!("+y"), &json!("mm")), "{file}");
+        let Value::Object(body) = &info["bodies"][0] else { panic!("no body") };
+        assert_eq!(body["lost_roles"].as_array().unwrap().len(), count, "{file}");
+        assert!(!body["roles"].as_array().unwrap().contains(&json!(role)), "{file}");
+        assert!(stdout_of(&mut folder.skelplay(&["info", file])).contains(&format!("no {role}  too ")), "{file}");
     }
 }

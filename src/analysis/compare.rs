@@ -6,8 +6,8 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::align::{Freedom, Match, Pair, TimeMap, TimedBody, Transform, fit, matches};
-use super::mean::Mean;
-use super::sampling::FramePosition;
+use crate::body::mean::Mean;
+use crate::body::sampling::FramePosition;
 use crate::model::{Body, Recording, Role, Skeleton, Space};
 
 /// Frames that one thread sums at a time. A fixed number keeps the sums the same on every machine.
@@ -113,8 +113,7 @@ impl Comparison {
             },
         );
         let chunks: Vec<Chunk> = chunks.collect();
-        let name =
-            |side: usize, index: usize| joint_names(timed[side].take, timed[side].body, &matches[index].joints[side]);
+        let name = |side: usize, index: usize| joint_names(timed[side].take, timed[side].body, &matches[index][side].0);
         if self.joints.is_empty() {
             self.root = roots.iter().map(|&index| name(0, index)).collect();
         }
@@ -136,8 +135,7 @@ fn joint_names(take: &Recording, body: &Body, joints: &[usize]) -> String {
 
 /// The matches whose mean is the root: the pelvis, else the hips, else a hand's wrist. With none, it is the centroid.
 fn roots(skeleton: &Skeleton, matches: &[Match], is_seen: impl Fn(&Match) -> bool) -> Vec<usize> {
-    let has_role =
-        &|matched: &Match, role| skeleton.joints[matched.joints[0][0]].role == Some(role) && is_seen(matched);
+    let has_role = &|matched: &Match, role| skeleton.joints[matched[0].0[0]].role == Some(role) && is_seen(matched);
     let with_role = |role| (0..matches.len()).filter(move |&index| has_role(&matches[index], role));
     let is_hand = with_role(Role::Elbow).next().is_none();
     let roles = [Role::Pelvis, Role::Hip].into_iter().chain(is_hand.then_some(Role::Wrist));

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{Quat, Vec3};
 
-use super::sampling::Sampling;
+use crate::body::sampling::Sampling;
 use crate::demo;
 use crate::model::{Body, Recording};
 

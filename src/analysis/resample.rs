@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::sampling::{FramePosition, Sampling};
+use crate::body::sampling::{FramePosition, Sampling};
 use crate::error::{Error, Result};
 use crate::limits::MAX_SAMPLES;
 use crate::model::{Body, Recording};

@@ -52,3 +52,31 @@ fn the_extremes_bound_what_the_rules_measure_and_little_more() {
         }
     }
 }
+
+#[test]
+fn a_bone_that_is_mostly_too_short_has_the_length_of_its_twin() {
+    let mut take = noisy(demo_at(30.0, 0.0), 0.002, 1);
+    let body = take.bodies[0].clone();
+    let shin = Measurements::of(&take, &body).bone_length([KNEE, KNEE + 1]).unwrap();
+    edit(&mut take, 0..280, [KNEE + 1], |frame, ankle| ankle.lerp(body.point(frame, KNEE).unwrap(), 0.3));
+    assert!((Measurements::of(&take, &take.bodies[0]).bone_length([KNEE, KNEE + 1]).unwrap() - shin).abs() < 0.005);
+}
+
+#[test]
+fn masked_frames_do_not_count_for_a_length() {
+    let mut take = demo_at(30.0, 0.0);
+    edit(&mut take, 0..280, [3], |_, head| head + Vec3::Y);
+    let mut measured = Measurements::of(&take, &take.bodies[0]);
+    assert!(measured.bone_length([2, 3]) > Some(1.0));
+    measured.mask(3, vec![0..100, 100..280]);
+    assert!(measured.bone_length([2, 3]).is_some_and(|neck| neck < 0.3));
+}
+
+#[test]
+fn the_floor_of_a_tilted_sensor_is_tilted() {
+    for take in [demo_at(30.0, 0.0), standing(30.0, 5.0, |_, point| point)] {
+        let take = seen_from_elsewhere(noisy(take, 0.002, 1));
+        let (floor, _) = crate::body::Floor::of_take(&take).unwrap();
+        assert!(floor.normal().angle_between(elsewhere() * Vec3::Y) < 3_f32.to_radians(), "{}", floor.normal());
+    }
+}

@@ -19,11 +19,16 @@ impl Landmark {
     #[inline]
     pub fn at(&self, body: &Body, frame: usize) -> Option<Vec3> {
         let pose = body.pose(frame);
-        if let [joint] = self.0[..] {
-            return pose.point(joint);
+        self.mean(|joint| pose.point(joint))
+    }
+
+    /// The same, wherever the points come from.
+    #[inline]
+    pub fn mean(&self, point: impl Fn(usize) -> Option<Vec3>) -> Option<Vec3> {
+        match self.0[..] {
+            [joint] => point(joint),
+            ref joints => Some(joints.iter().map(|&joint| point(joint)).sum::<Option<Vec3>>()? / joints.len() as f32),
         }
-        let sum = self.0.iter().try_fold(Vec3::ZERO, |sum, &joint| Some(sum + pose.point(joint)?))?;
-        Some(sum / self.0.len() as f32)
     }
 
     /// The lowest of its joints that are present.

@@ -1,70 +1,38 @@
 //! Which joints of two skeletons are the same part of a body.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
-use glam::Vec3;
-
+use crate::body::{Anatomy, Landmark};
 use crate::model::{Role, Side, Skeleton};
 
-/// Joints of the reference and of the other take whose means are one place. Most hold one joint each.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Match {
-    pub joints: [Vec<usize>; 2],
-}
-
-impl Match {
-    /// The mean of the joints on one side of the match, unless one is missing.
-    #[inline]
-    pub fn place(&self, side: usize, point: impl Fn(usize) -> Option<Vec3>) -> Option<Vec3> {
-        match self.joints[side][..] {
-            [joint] => point(joint),
-            ref joints => Some(joints.iter().map(|&joint| point(joint)).sum::<Option<Vec3>>()? / joints.len() as f32),
-        }
-    }
-}
+/// One place of a body, in the reference and in the other take.
+pub type Match = [Landmark; 2];
 
 /// By name, and by role and side for the parts where no name agrees. In the reference's order.
 pub fn matches(skeletons: [&Skeleton; 2]) -> Vec<Match> {
-    let named = skeletons[0].same_named_joints(skeletons[1]).into_iter();
-    let mut matches: Vec<Match> = named.map(|joints| Match { joints: joints.map(|joint| vec![joint]) }).collect();
-    let mut parts: BTreeMap<(Role, Side), [Vec<usize>; 2]> = BTreeMap::new();
-    for (side, skeleton) in skeletons.into_iter().enumerate() {
-        for (index, joint) in skeleton.joints.iter().enumerate() {
-            if let Some(role) = joint.role.filter(|_| !skeleton.is_virtual(index)) {
-                parts.entry((role, joint.side)).or_default()[side].push(index);
-            }
-        }
-    }
+    let (anatomies, named) = (skeletons.map(Anatomy::of), skeletons[0].same_named_joints(skeletons[1]));
+    let single = |joints: [usize; 2]| joints.map(|joint| Landmark(vec![joint]));
     // A part of which a joint has been matched by name is settled.
-    for named in &matches {
-        for (side, skeleton) in skeletons.into_iter().enumerate() {
-            let joint = &skeleton.joints[named.joints[side][0]];
-            if let Some(role) = joint.role {
-                parts.remove(&(role, joint.side));
-            }
-        }
-    }
-    for ((role, _), [ours, theirs]) in parts.into_iter().filter(|(_, sides)| !sides.iter().any(Vec::is_empty)) {
+    let settled = named.iter().flat_map(|pair| [0, 1].map(|take| &skeletons[take].joints[pair[take]]));
+    let settled: BTreeSet<(Role, Side)> = settled.filter_map(|joint| Some((joint.role?, joint.side))).collect();
+    let parts: BTreeSet<(Role, Side)> = anatomies[0].parts().map(|(_, role, side)| (role, side)).collect();
+    let mut matches: Vec<Match> = named.into_iter().map(single).collect();
+    for &(role, side) in parts.difference(&settled) {
+        let all = anatomies.each_ref().map(|anatomy| anatomy.select(|is, on| (is, on) == (role, side)));
+        let [Some(ours), Some(theirs)] = all else { continue };
         match role {
             // Chains run from the root outwards in every skeleton; markers around a joint have no such order.
-            Role::Spine | Role::Thumb | Role::Finger if ours.len() == theirs.len() => {
-                matches.extend(ours.into_iter().zip(theirs).map(|(a, b)| Match { joints: [vec![a], vec![b]] }));
+            Role::Spine | Role::Thumb | Role::Finger if ours.0.len() == theirs.0.len() => {
+                matches.extend(ours.0.into_iter().zip(theirs.0).map(|pair| single(pair.into())));
             }
             Role::Thumb | Role::Finger => {}
-            Role::Spine => matches.push(Match { joints: [ours, theirs] }),
-            _ => matches.push(Match { joints: [place_of(skeletons[0], ours), place_of(skeletons[1], theirs)] }),
+            Role::Spine => matches.push([ours, theirs]),
+            _ => matches
+                .extend(anatomies[0].landmark(role, side).zip(anatomies[1].landmark(role, side)).map(Match::from)),
         }
     }
-    matches.sort_by_key(|matched| matched.joints[0][0]);
+    matches.sort_by_key(|[ours, _]| ours.0[0]);
     matches
-}
-
-/// Markers surround their joint. A rig's further joints of one part lie beyond it, as the tip of a toe does.
-fn place_of(skeleton: &Skeleton, mut joints: Vec<usize>) -> Vec<usize> {
-    if skeleton.is_anatomical() {
-        joints.truncate(1);
-    }
-    joints
 }
 
 #[cfg(test)]
@@ -78,7 +46,7 @@ mod tests {
             kind: SkeletonKind::Markers,
             ..Skeleton::default()
         });
-        matches([&ours, &theirs]).into_iter().map(|matched| matched.joints).collect()
+        matches([&ours, &theirs]).into_iter().map(|matched| matched.map(|landmark| landmark.0)).collect()
     }
 
     #[test]

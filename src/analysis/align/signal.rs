@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::correlation::correlate;
 use super::matching::Match;
 use super::timed_body::TimedBody;
-use crate::analysis::sampling::FramePosition;
+use crate::body::sampling::FramePosition;
 use crate::model::stats::{quantile, spread};
 
 /// Samples a second. Human movement has little above a third of this.

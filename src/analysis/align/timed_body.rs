@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::matching::Match;
 use super::rigid::Pair;
 use super::time_map::TimeMap;
-use crate::analysis::sampling::{FramePosition, Sampling};
+use crate::body::sampling::{FramePosition, Sampling};
 use crate::model::stats::spread;
 use crate::model::{Body, Recording};
 
@@ -46,7 +46,7 @@ impl<'a> TimedBody<'a> {
 
     #[inline]
     pub fn place(&self, moment: FramePosition, matched: &Match) -> Option<Vec3> {
-        matched.place(self.side, |joint| moment.point(self.body, joint))
+        matched[self.side].mean(|joint| moment.point(self.body, joint))
     }
 
     /// The matched places around a time, under a Gaussian of `width` seconds.
@@ -61,7 +61,7 @@ impl<'a> TimedBody<'a> {
         let total: f32 = taps.iter().map(|(_, weight)| weight).sum();
         let blur = |joint| taps.iter().map(|(pose, weight)| Some(pose.point(joint)? * *weight)).sum::<Option<Vec3>>();
         // Far from every frame, the weights come to almost nothing.
-        let place = |matched: &Match| Some(matched.place(self.side, blur).filter(|_| total > 0.5)? / total);
+        let place = |matched: &Match| Some(matched[self.side].mean(blur).filter(|_| total > 0.5)? / total);
         places.extend(matches.iter().map(place));
     }
 }

@@ -9,9 +9,9 @@ mod vote;
 use glam::Vec3;
 
 use super::align::Alignment;
-use super::bones::length;
 use super::check::check;
-use super::mean::{Mean, share};
+use crate::body::bones::length;
+use crate::body::mean::{Mean, share};
 use crate::model::stats::{median, spread};
 use crate::model::{Body, Recording};
 use placement::{Contribution, corrections};

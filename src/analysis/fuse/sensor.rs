@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::vote::{Observation, Suspicion};
 use crate::analysis::align::{Alignment, TimeMap, Transform, matches, partner};
-use crate::analysis::runs::Spans;
-use crate::analysis::sampling::{FramePosition, Sampling};
+use crate::body::runs::Spans;
+use crate::body::sampling::{FramePosition, Sampling};
 use crate::model::{Body, Finding, Kind, Recording};
 
 /// A joint that its tracker has no confidence in is still better than none.
@@ -54,8 +54,8 @@ impl<'a> Sensor<'a> {
         let mut joints = vec![Vec::new(); reference.joint_count()];
         for matched in matches([&reference.skeleton, &body.skeleton]) {
             // A joint's centre says nothing of where each marker around it is.
-            if let [joint] = matched.joints[0][..] {
-                joints[joint].clone_from(&matched.joints[1]);
+            if let [joint] = matched[0].0[..] {
+                joints[joint].clone_from(&matched[1].0);
             }
         }
         let (time_map, transform) = (alignment.time_map.clone(), alignment.transform);

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::{Arc, Weak};
 
 use super::{BodyId, Findings, PlacedTake, elapsed_span, is_local};
-use crate::analysis::runs::extend_runs;
+use crate::body::runs::extend_runs;
 use crate::model::{Body, Kind, Recording, Severity};
 use crate::viewer::Viewer;
 

@@ -143,3 +143,30 @@ fn the_report_does_not_depend_on_the_number_of_threads() {
     let on = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| check(&take));
     assert_eq!(on(1), on(5));
 }
+
+#[test]
+fn a_knee_that_lost_its_role_is_a_warning() {
+    let mut take = kinect();
+    edit(&mut take, 0..360, [KNEE], |_, point| point + Vec3::Y * 1.5);
+    let body = &mut take.bodies[0];
+    let poses = crate::body::Poses::choose(body.frames().map(|frame| body.pose(frame).points().to_vec()), 40);
+    crate::body::confirm_roles(Arc::make_mut(&mut body.skeleton), &poses);
+    assert!(loud(&take).iter().any(|message| message.starts_with("KneeLeft cannot be the knee: it is too far from")));
+}
+
+#[test]
+fn a_note_hides_no_warning() {
+    let (mut take, mut random) = (optical(), Random(4));
+    edit(&mut take, 1000..1200, [ELBOW], |_, point| point + random.vector(0.002));
+    assert_eq!((kinds(&check(&take)), warnings(&take)), (vec![Kind::Jitter], vec![]));
+    edit(&mut take, 1100..1101, [ELBOW], |_, point| point + Vec3::X * 0.3);
+    assert_eq!(warnings(&take), [(Kind::Spike, Some(1100..1101))]);
+}
+
+#[test]
+fn the_mirror_test_can_run_alone() {
+    let mut take = kinect();
+    assert!(!crate::analysis::check::is_mirrored(&take));
+    take.bodies[0].map_points(|point| point.with_x(-point.x));
+    assert!(crate::analysis::check::is_mirrored(&take));
+}
