@@ -109,6 +109,17 @@ def decimals_with_nulls(path: Path) -> Take:
 
 
 @case(".parquet")
+def pages_of_many_rows(path: Path) -> Take:
+    """The first page of a large column is unpacked in a way of its own, and the rows are read in several steps."""
+    points = np.resize(np.concatenate([WALK, WALK[::-1]])[:, :4], (45_000, 4, 3))
+    points += np.random.default_rng(1).normal(0, 1e-4, points.shape)
+    points[30:40, 2] = np.nan
+    table = pl.DataFrame(points.reshape(len(points), -1), COLUMNS[:12], nan_to_null=True)
+    pq.write_table(table.to_arrow(), path, use_dictionary=False, max_rows_per_page=30_000, data_page_version="2.0")
+    return Take(points, csv=table.write_csv())
+
+
+@case(".parquet")
 def freemocap(path: Path) -> Take:
     body, rigid = (LONG.assign(model="mediapipe.body", trajectory=own) for own in ("3d_xyz", "rigid_3d_xyz"))
     centre = body[body.keypoint == NAMES[0]].assign(keypoint="total_body_center_of_mass", trajectory="total_body_com")

@@ -1,9 +1,13 @@
-//! Unpacks a column's pages. The parquet crate would need a C library for Zstandard, and bounds no page's size.
+//! Unpacks a column's pages. The parquet crate bounds no page's size.
+//!
+//! Zstandard is left to zrip, which is four to six times as fast as ruzstd on columns of floats.
 
 use std::io::Read;
 use std::sync::Arc;
 
+use bytes::Bytes;
 use flate2::read::MultiGzDecoder;
+use memmap2::MmapMut;
 use parquet::basic::Compression;
 use parquet::column::page::{Page, PageMetadata, PageReader};
 use parquet::errors::{ParquetError, Result as ParquetResult};
@@ -17,6 +21,11 @@ use crate::container::guard::{damaged, too_large};
 use crate::error::{Error, Result};
 use crate::limits::MAX_UNPACKED_BYTES;
 
+/// Writers end a page once it holds about a mebibyte.
+const USUAL_PAGE_BYTES: usize = 1_100 << 10;
+/// A column with less is not worth memory of its own.
+const MIN_MAPPED_BYTES: usize = 256 << 10;
+
 /// Unpacks some bytes, unless they would grow past the given number.
 type Codec = fn(&[u8], usize) -> Unpacked;
 type Unpacked = Result<Option<Vec<u8>>, Box<dyn std::error::Error>>;
@@ -26,7 +35,12 @@ struct Pages {
     codec: Codec,
     /// How many columns hold a page at once.
     readers: usize,
+    /// Memory for the first page.
+    room: Option<Room>,
 }
+
+/// With the codec's way to fill it, which gives the length unless it fails.
+type Room = (MmapMut, fn(&[u8], &mut [u8]) -> Option<usize>);
 
 pub fn open(file: &SharedFile, chunk: &ColumnChunkMetaData, readers: usize) -> Result<Box<dyn PageReader>> {
     let pages = |chunk: &_| SerializedPageReader::new(Arc::new(file.clone()), chunk, 0, None).map_err(unreadable);
@@ -42,7 +56,23 @@ pub fn open(file: &SharedFile, chunk: &ColumnChunkMetaData, readers: usize) -> R
     };
     // Told that the column is not compressed, the crate hands its pages over as they are.
     let plain = chunk.clone().into_builder().set_compression(Compression::UNCOMPRESSED).build().map_err(unreadable)?;
-    Ok(Box::new(Pages { packed: pages(&plain)?, codec, readers }))
+    Ok(Box::new(Pages { packed: pages(&plain)?, codec, readers, room: room(chunk, readers) }))
+}
+
+/// The first pages of all columns are in memory together, and faulting that in takes longer than unpacking them. So it is
+/// mapped for every column before any is read, which lets Linux join it into huge pages.
+fn room(chunk: &ColumnChunkMetaData, readers: usize) -> Option<Room> {
+    let fill: fn(&[u8], &mut [u8]) -> _ = match chunk.compression() {
+        Compression::SNAPPY => |packed, room| snap::raw::Decoder::new().decompress(packed, room).ok(),
+        Compression::ZSTD(_) => |packed, room| zrip_decode::decompress_to_slice(packed, room).ok(),
+        _ => return None,
+    };
+    let bytes = usize::try_from(chunk.uncompressed_size()).ok()?.min(USUAL_PAGE_BYTES);
+    let is_worth_it = (MIN_MAPPED_BYTES..MAX_UNPACKED_BYTES / readers).contains(&bytes);
+    let room = MmapMut::map_anon(is_worth_it.then_some(bytes)?).ok()?;
+    #[cfg(target_os = "linux")]
+    room.advise(memmap2::Advice::HugePage).ok()?;
+    Some((room, fill))
 }
 
 fn snappy(packed: &[u8], most: usize) -> Unpacked {
@@ -64,7 +94,7 @@ fn zstandard(packed: &[u8], most: usize) -> Unpacked {
 }
 
 impl Pages {
-    fn unpack(&self, page: &mut Page) -> Result<()> {
+    fn unpack(&mut self, page: &mut Page) -> Result<()> {
         // The second kind of data page keeps its levels in front, unpacked.
         let (buffer, plain) = match page {
             Page::DataPage { buf, .. } | Page::DictionaryPage { buf, .. } => (buf, 0),
@@ -76,7 +106,12 @@ impl Pages {
         let (levels, packed) = buffer.split_at_checked(plain).ok_or_else(|| damaged(FORMAT, "a page is too short"))?;
         let past_the_limit = || too_large(MAX_UNPACKED_BYTES);
         let most = (MAX_UNPACKED_BYTES / self.readers).checked_sub(levels.len());
-        if !packed.is_empty() {
+        if let Some((mut room, fill)) = self.room.take()
+            && let Some(length) = room.get_mut(plain..).and_then(|values| fill(packed, values))
+        {
+            room[..plain].copy_from_slice(levels);
+            *buffer = Bytes::from_owner(room).slice(..plain + length);
+        } else if !packed.is_empty() {
             let unpacked = (self.codec)(packed, most.ok_or_else(past_the_limit)?);
             let values = unpacked.map_err(|error| damaged(FORMAT, error))?.ok_or_else(past_the_limit)?;
             *buffer = if levels.is_empty() { values } else { [levels, &values].concat() }.into();

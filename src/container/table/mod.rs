@@ -7,11 +7,13 @@ mod split;
 mod time;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 pub use cell::{Cell, Decimal};
 pub use split::{Dialect, Separator, Splitter};
 pub use time::picture_number;
 
+use super::stored::Column;
 use super::text::{Block, MAX_SAMPLE_GROWTH, Text};
 use super::{StoredRow, StoredRows};
 use crate::error::{Kind, Result};
@@ -150,6 +152,17 @@ impl<'a> Row<'a> {
             RowSource::Stored(row) => BYTES_IN_A_CELL * row.width(),
         }
     }
+}
+
+/// The rows as a slice of each column, where they are stored so and hold only numbers.
+pub fn number_columns<'a>(rows: &[Row<'a>]) -> Option<Vec<&'a [f64]>> {
+    let place = |row: &Row<'a>| match row.source {
+        RowSource::Stored(StoredRow::InColumns(columns, place)) => Some((columns, *place)),
+        _ => None,
+    };
+    let ((columns, first), (others, last)) = (place(rows.first()?)?, place(rows.last()?)?);
+    let slice = |column: &'a Column| if let Column::Numbers(own) = column { own.get(first..=last) } else { None };
+    (Arc::ptr_eq(columns, others) && first + rows.len() == last + 1).then(|| columns.iter().map(slice).collect())?
 }
 
 /// Up to `most` rows from all over, and fewer where they are so long that judging them would be slow.

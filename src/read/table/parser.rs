@@ -83,23 +83,19 @@ impl RowMerger {
         check_room(rows.len(), in_row)?;
         let mut points = vec![Vec3::ZERO; rows.len() * in_row];
         let mut confidences = vec![0.0; points.len()];
-        let parsed: Vec<Parsed> = (rows, points.par_chunks_mut(in_row), confidences.par_chunks_mut(in_row))
-            .into_par_iter()
-            .with_min_len(POINTS_IN_A_JOB / in_row)
-            .map_init(
-                || plan.dialect.splitter(),
-                |splitter, (row, points, confidences)| {
-                    reader.read(splitter, *row, page.unterminated == Some(row.number), points, confidences)
-                },
-            )
-            .collect();
+        let job = POINTS_IN_A_JOB.div_ceil(in_row);
+        let parsed: Vec<Vec<Parsed>> =
+            (rows.par_chunks(job), points.par_chunks_mut(job * in_row), confidences.par_chunks_mut(job * in_row))
+                .into_par_iter()
+                .map(|(rows, points, confidences)| reader.read_all(rows, page.unterminated, points, confidences))
+                .collect();
 
         let mut batch = Batch::new(plan.metadata.names.len());
         batch.reserve(rows.len(), points.len());
         batch.warnings.extend(page.warning.map(String::from));
         batch.is_last = page.is_last;
         let confidences_in_row = if plan.confidence.is_some() { in_row } else { 0 };
-        for ((row, parsed), at) in rows.iter().zip(parsed).zip((0..).step_by(in_row)) {
+        for ((row, parsed), at) in rows.iter().zip(parsed.into_iter().flatten()).zip((0..).step_by(in_row)) {
             match parsed {
                 Parsed::Ignored => {}
                 Parsed::Empty => self.hold_empty(row.number),

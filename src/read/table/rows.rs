@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use crate::container::excerpt;
-use crate::container::table::{Cell, Row, Splitter};
+use crate::container::table::{Cell, Row, Splitter, number_columns};
 use crate::detect::{JointRows, Plan, PointColumns, names_axes};
 
 pub struct RowReader {
@@ -44,8 +44,33 @@ impl RowReader {
         Self { least_cells: 1 + last.unwrap_or(0), plan }
     }
 
-    /// Fills `points` and `confidences`. `is_unterminated` says that the recorder may have stopped inside the row.
-    pub fn read(
+    /// Fills `points` and `confidences`. `unterminated` is the row inside which the recorder may have stopped.
+    pub fn read_all(
+        &self,
+        rows: &[Row],
+        unterminated: Option<u64>,
+        points: &mut [Vec3],
+        confidences: &mut [f32],
+    ) -> Vec<Parsed> {
+        let (plan, mut splitter) = (&self.plan, self.plan.dialect.splitter());
+        // Stored columns of numbers go straight to the points.
+        let stored = number_columns(rows).filter(|columns| plan.is_plain && columns.len() == plan.width);
+        if let Some(columns) = &stored {
+            self.fill(rows.len(), |row, column| Cell::number(columns[column][row]), points, confidences);
+        }
+        let in_row = plan.columns.points.len();
+        let slots = points.chunks_mut(in_row).zip(confidences.chunks_mut(in_row));
+        let read = |((index, row), (points, confidences)): ((usize, &Row), (&mut [Vec3], &mut [f32]))| match stored
+            .as_ref()
+            .and_then(|columns| self.plain_data(*row, |column| columns[column][index], points))
+        {
+            Some(data) => Parsed::Data(data),
+            None => self.read(&mut splitter, *row, unterminated == Some(row.number), points, confidences),
+        };
+        rows.iter().enumerate().zip(slots).map(read).collect()
+    }
+
+    fn read(
         &self,
         splitter: &mut Splitter,
         row: Row,
@@ -62,7 +87,7 @@ impl RowReader {
         if is_unterminated && cells.len() < self.least_cells {
             cells.pop();
         }
-        self.fill(|column| *cell_at(&cells, column), points, confidences);
+        self.fill(1, |_, column| *cell_at(&cells, column), points, confidences);
         let (columns, cell) = (&self.plan.columns, |column: usize| cell_at(&cells, column));
         let has_points = points.iter().any(|point| point.is_finite());
         // Hashing every row would be slow, and a header has either text or whole numbers.
@@ -110,13 +135,18 @@ impl RowReader {
         points: &mut [Vec3],
         confidences: &mut [f32],
     ) -> Option<Data> {
-        let Plan { columns, width, is_plain, .. } = &self.plan;
+        let Plan { width, is_plain, .. } = &self.plan;
         let values = is_plain.then(|| splitter.numbers(row))?.filter(|values| values.len() == *width)?;
-        self.fill(|column| Cell::number(values[column]), points, confidences);
-        let [time, frame] = [columns.time, columns.frame].map(|column| column.map(|column| values[column]));
+        self.fill(1, |_, column| Cell::number(values[column]), points, confidences);
+        self.plain_data(row, |column| values[column], points)
+    }
+
+    fn plain_data(&self, row: Row, value: impl Fn(usize) -> f64, points: &[Vec3]) -> Option<Data> {
+        let Plan { columns, width, .. } = &self.plan;
+        let [time, frame] = [columns.time, columns.frame].map(|column| column.map(&value));
         let is_sound = [time, frame].into_iter().flatten().all(f64::is_finite)
             && points.iter().any(|point| point.is_finite())
-            && !(values[self.least_cells - 1].fract() == 0.0 && self.plan.header_texts.contains(&*row.text()));
+            && !(value(self.least_cells - 1).fract() == 0.0 && self.plan.header_texts.contains(&*row.text()));
         is_sound.then(|| Data {
             line: row.number,
             stamp: time.or(frame).unwrap_or(f64::NAN),
@@ -129,18 +159,30 @@ impl RowReader {
         })
     }
 
-    fn fill<'a>(&self, cell: impl Fn(usize) -> Cell<'a>, points: &mut [Vec3], confidences: &mut [f32]) {
-        let (columns, origin) = (&self.plan.columns.points, self.plan.metadata.origin);
+    /// `cell` is given a row and a column.
+    #[inline(always)]
+    fn fill<'a>(
+        &self,
+        rows: usize,
+        cell: impl Fn(usize, usize) -> Cell<'a>,
+        points: &mut [Vec3],
+        confidences: &mut [f32],
+    ) {
+        let (all, origin) = (&self.plan.columns.points, self.plan.metadata.origin);
         let is_on_a_map = origin != DVec3::ZERO;
-        for (point, columns) in points.iter_mut().zip(columns) {
-            let place = columns.read(|column| cell(column).value);
-            // On a map, 0,0,0 can only be a tracker's mark for a lost joint.
-            let is_lost = is_on_a_map && place == DVec3::ZERO;
-            *point = if is_lost { Vec3::NAN } else { (place - origin).as_vec3() };
+        for (point, columns) in all.iter().enumerate() {
+            for row in 0..rows {
+                let place = columns.read(|column| cell(row, column).value);
+                // On a map, 0,0,0 can only be a tracker's mark for a lost joint.
+                let is_lost = is_on_a_map && place == DVec3::ZERO;
+                points[row * all.len() + point] = if is_lost { Vec3::NAN } else { (place - origin).as_vec3() };
+            }
         }
-        if let Some(confidence) = self.plan.confidence {
-            for (level, columns) in confidences.iter_mut().zip(columns) {
-                *level = columns.confidence.map_or(f32::NAN, |column| confidence.read(&cell(column)));
+        let Some(confidence) = self.plan.confidence else { return };
+        for (point, columns) in all.iter().enumerate() {
+            for row in 0..rows {
+                let level = columns.confidence.map_or(f32::NAN, |column| confidence.read(&cell(row, column)));
+                confidences[row * all.len() + point] = level;
             }
         }
     }
