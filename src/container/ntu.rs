@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::text::{Block, LineParser, Text};
 use super::{Batch, Content, Head, Input, Metadata, Probe, Record, check_joints};
 use crate::error::{Error, Kind, Result};
-use crate::model::Unit;
+use crate::model::{LeftOut, Unit};
 
 const BODY_FIELDS: usize = 10;
 const JOINT_FIELDS: usize = 12;
@@ -27,7 +27,11 @@ pub fn open(input: Input) -> Result<Content> {
             .map_err(|_| Error::of_kind(Kind::NoData, "no data: the file ends before its first body"))
     })?;
     check_joints(joints)?;
+    let left_out = |(name, reason): (&str, &str)| LeftOut { name: name.into(), reason: reason.into() };
+    let others =
+        [("orientations", "they are rotations"), ("depth and colour pixels", "the 3D points are read instead")];
     let metadata = Metadata {
+        left_out: others.map(left_out).into(),
         names: vec![String::new(); joints],
         frames: Some(frames),
         usual_unit: Some(Unit::Metres),
