@@ -174,7 +174,7 @@ fn xml_rows(rows: &[Vec<Value>], tag: &str, cell: impl Fn(&Value) -> String) -> 
     rows.iter().map(|row| format!("<{tag}>{}</{tag}>", row.iter().map(&cell).collect::<String>())).collect()
 }
 
-fn xlsx(rows: &[Vec<Value>]) -> Vec<u8> {
+pub fn xlsx(rows: &[Vec<Value>]) -> Vec<u8> {
     const KINDS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let rows = xml_rows(rows, "row", |cell| match cell {
         Value::String(text) => format!(r#"<c t="inlineStr"><is><t>{text}</t></is></c>"#),

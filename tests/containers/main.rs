@@ -1,13 +1,15 @@
-//! JSON, NPZ, MAT, HDF5, Parquet, workbooks, gzip and folders of frames. `.ci/containers` adds files that the trackers'
-//! own libraries write.
+//! JSON, NPZ, MAT, HDF5, Parquet, FBX, glTF, workbooks, gzip and folders of frames. `.ci/containers` adds files that the
+//! formats' own libraries write.
 
 #[path = "../common/mod.rs"]
 pub mod common;
 mod damage;
 mod files;
 mod folders;
+mod gaps;
 mod motion;
 mod same_take;
+mod scenes;
 mod trackers;
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
