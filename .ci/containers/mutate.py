@@ -57,23 +57,28 @@ def main() -> int:
     parser.add_argument("binary", type=Path)
     parser.add_argument("seeds", type=Path, help="a folder of sound files; each input that fails is left beside it")
     parser.add_argument("--runs", type=int, default=20, help="for each file")
+    parser.add_argument("--seconds", type=float, default=0, help="go on until skelplay has used this much CPU time")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--only", default="", help="only the files whose name contains this")
+    parser.add_argument("--only", default="", help="only the files whose name matches this pattern")
     args = parser.parse_args()
     outcomes: Counter[str] = Counter()
+    files = sorted(own for own in args.seeds.iterdir() if own.is_file() and re.search(args.only, own.name))
+    number, seconds = 0, 0.0
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "take")
-        for sound in sorted(own for own in args.seeds.iterdir() if own.is_file() and args.only in own.name):
-            for number in range(args.runs):
+        while files and (number < args.runs or seconds < args.seconds):
+            for sound in files:
                 name = f"{args.seed}-{number}-{sound.name}"
                 path.write_bytes(mutated(sound.read_bytes(), random.Random(name)))
                 done = run(args.binary, "info", path)
+                seconds += done.seconds
                 is_sound = done.status in (0, 2) and done.is_within_bounds() and "panicked" not in done.message
                 outcomes["failed" if not is_sound else "refused" if done.status else "opened"] += 1
                 if not is_sound:
                     args.seeds.with_name(name).write_bytes(path.read_bytes())
                     print(f"{name}: {done}", flush=True)
-    print(f"{outcomes.total()} corrupt files: {dict(outcomes)}")
+            number += 1
+    print(f"{outcomes.total()} corrupt files in {seconds:.0f} s: {dict(outcomes)}")
     return int(outcomes["failed"] > 0 or not outcomes)
 
 
