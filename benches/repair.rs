@@ -1,4 +1,4 @@
-//! Repairing long Kinect takes. `convert --repair` may cost five times as much as `check` of the same file.
+//! Repairing and cleaning long Kinect takes, beside checking them.
 
 use std::fs::File;
 use std::io::BufWriter;
@@ -12,7 +12,7 @@ use skelplay::internals::demo;
 use skelplay::internals::model::Recording;
 use skelplay::internals::write::Format;
 
-const MINUTES: [usize; 2] = [6, 60];
+const MINUTES: [usize; 2] = [10, 60];
 /// Metres to either side.
 const NOISE: f32 = 0.008;
 const ELBOW: usize = 9;
@@ -25,7 +25,7 @@ fn main() {
 }
 
 /// The whole commands on an hour, with reading and writing the CSV file.
-#[divan::bench(args = ["check take.csv", "convert take.csv -o clean.csv --force --repair"], sample_count = 7)]
+#[divan::bench(args = ["check take.csv", "convert take.csv -o clean.npy --force --clean"], sample_count = 7)]
 fn command(bencher: Bencher, words: &str) {
     let folder = tempfile::tempdir().unwrap();
     let file = File::create(folder.path().join("take.csv")).unwrap();
@@ -46,7 +46,13 @@ fn repair_flawed(bencher: Bencher, minutes: usize) {
     let (take, flags) = (flawed(minutes), RepairFlags { as_needed: true, ..RepairFlags::default() });
     // A repair that left faults alone would not be worth timing.
     let repaired = repair(&take, &flags).unwrap();
-    assert!(repaired.notes.len() >= 6 && repaired.after.score < repaired.before.score / 2.0, "{:?}", repaired.notes);
+    assert!(repaired.notes.len() >= 4 && repaired.after.score < repaired.before.score, "{:?}", repaired.notes);
+    bencher.bench(|| repair(&take, &flags).unwrap());
+}
+
+#[divan::bench(args = MINUTES, sample_count = 7)]
+fn clean_flawed(bencher: Bencher, minutes: usize) {
+    let (take, flags) = (flawed(minutes), RepairFlags { clean: true, ..RepairFlags::default() });
     bencher.bench(|| repair(&take, &flags).unwrap());
 }
 

@@ -12,6 +12,7 @@ const HAND: [usize; 4] = [10, 11, 23, 24];
 const ELBOW: usize = 9;
 const SPINE_MID: usize = 1;
 const NECK: usize = 2;
+const HEAD: usize = 3;
 const CHEST: usize = 20;
 /// The left knee, ankle and foot.
 const LOWER_LEG: [usize; 3] = [13, 14, 15];
@@ -215,6 +216,37 @@ fn a_body_that_sinks_on_the_spot_is_raised_by_cleaning_but_not_by_repairing() {
     assert!(repaired(&spoilt, &["--repair"]).0.distance(&spoilt) < 1e-5);
     let (take, said) = repaired(&spoilt, &["--clean"]);
     assert!(take.distance(&Take::demo()) < 0.03 && said.contains("is ok after it"), "{said}");
+}
+
+#[test]
+fn a_leg_that_reaches_under_the_floor_does_not_raise_the_body() {
+    let mut spoilt = noisy(Take::demo(), 0.01);
+    LOWER_LEG.into_iter().for_each(|joint| spoilt = spoilt.clone().shifted(240..270, joint, Vec3::NEG_Y * 0.2));
+    let (take, said) = repaired(&spoilt, &["--clean"]);
+    let head_off = |frame: usize| take.rows[frame].1[HEAD].distance(spoilt.rows[frame].1[HEAD]);
+    assert!((0..360).all(|frame| head_off(frame) < 0.04), "{said}");
+}
+
+#[test]
+fn limbs_that_slide_by_a_fifth_are_a_trackers_usual_error_and_no_strays() {
+    let mut sliding = Take::demo();
+    for (frame, (_, points)) in sliding.rows.iter_mut().enumerate() {
+        for (knee, share) in [(Take::KNEE, 0.22), (Take::KNEE + 4, 0.08)] {
+            let up_the_thigh = points[knee - 1] - points[knee];
+            points[knee] += up_the_thigh * share * (frame as f32 / 20.0).sin().max(0.0);
+        }
+    }
+    assert!(repaired(&sliding, &["--repair"]).0.distance(&sliding) < 1e-5);
+}
+
+#[test]
+fn a_fault_that_the_user_leaves_stays_after_lost_frames_are_put_back() {
+    let spikes = Take::demo().shifted(9..10, Take::KNEE, Vec3::X * 0.31).shifted(30..31, Take::KNEE, Vec3::X * 0.31);
+    let mut spoilt = spikes.shifted(204..207, ELBOW, Vec3::NAN);
+    spoilt.rows.drain(100..104);
+    let (take, said) = repaired(&spoilt, &["--repair", "--leave", "KneeLeft@9-9", "--leave", "ElbowRight@200-202"]);
+    assert!(said.contains("Removed 1 spike,") && take.rows[204].1[ELBOW].is_nan(), "{said}");
+    assert!(take.rows[9].1[Take::KNEE].distance(spoilt.rows[9].1[Take::KNEE]) < 1e-5);
 }
 
 #[test]

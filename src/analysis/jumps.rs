@@ -55,6 +55,8 @@ pub fn for_each_jump(kinematics: &Kinematics, joint: usize, mut visit: impl FnMu
 /// Finds jumps by limits that suit one body's size, rate and noise.
 struct JumpFinder {
     limit: f32,
+    /// No impact explains a higher jump.
+    highest_impact: f32,
     longest: usize,
     reach: usize,
 }
@@ -64,6 +66,7 @@ impl JumpFinder {
         let within_reach = BRISK_ACCELERATION * kinematics.size / kinematics.rate.powi(2) as f32;
         Self {
             limit: limit(kinematics.noise.peak, kinematics.size).max(within_reach),
+            highest_impact: HEIGHT_LIMITS.most * kinematics.size,
             longest: kinematics.poses_in(LONGEST_SPIKE_S).min(MOST_POSES),
             reach: kinematics.poses_in(LOCAL_S).clamp(5, MOST_POSES),
         }
@@ -102,7 +105,7 @@ impl JumpFinder {
             if out.dot(leaving) < 0.0 || back.dot(returning) < 0.0 {
                 return None;
             }
-            let limit = self.local_limit(points, start..end).max(impact_at(points, start..end));
+            let limit = self.local_limit(points, start..end).max(self.impact_at(points, start..end));
             let height = out.length().max(back.length());
             (least > limit).then_some(Jump { points: start..end, lasts: false, height, limit })
         })
@@ -115,7 +118,7 @@ impl JumpFinder {
         if height <= ONE_WAY_FACTOR * self.limit {
             return None;
         }
-        let limit = (ONE_WAY_FACTOR * self.local_limit(points, index..index)).max(impact_at(points, index..index));
+        let limit = (ONE_WAY_FACTOR * self.local_limit(points, index..index)).max(self.impact_at(points, index..index));
         let few = self.longest.min(points.len() / 4);
         let (stray, lasts) = match index {
             _ if index <= few => (0..index, false),
@@ -131,14 +134,16 @@ impl JumpFinder {
         let mut changes: Vec<f32> = around.filter_map(|index| change_of_step(points, index, index + 1)).collect();
         self.limit.max(LOCAL_FACTOR * quantile(&mut changes, 0.5).unwrap_or(0.0))
     }
-}
 
-/// How much the joint's step differs between just before some points and just after them. A fist that lands or a
-/// foot that kicks loses or turns its speed there, so a jump that is smaller than this is part of an impact.
-fn impact_at(points: &[Vec3], stray: Range<usize>) -> f32 {
-    let pace = |last: usize| Some((*points.get(last)? - points[last.checked_sub(2)?]) / 2.0);
-    let paces = pace(stray.start.saturating_sub(1)).zip(pace(stray.end + 2));
-    paces.map_or(0.0, |(before, after)| before.distance(after).min(before.length().max(after.length())))
+    /// How much the joint's step differs between just before some points and just after them. A fist that lands or a
+    /// foot that kicks loses or turns its speed there, so a jump that is smaller than this is part of an impact.
+    fn impact_at(&self, points: &[Vec3], stray: Range<usize>) -> f32 {
+        let pace = |last: usize| Some((*points.get(last)? - points[last.checked_sub(2)?]) / 2.0);
+        let paces = pace(stray.start.saturating_sub(1)).zip(pace(stray.end + 2));
+        paces
+            .map_or(0.0, |(before, after)| before.distance(after).min(before.length().max(after.length())))
+            .min(self.highest_impact)
+    }
 }
 
 impl Jump {
@@ -179,7 +184,7 @@ mod tests {
 
     fn found(heights: impl Fn(usize) -> f32) -> Vec<(Range<usize>, bool)> {
         let points: Vec<Vec3> = (0..40).map(|index| Vec3::new(0.05 * index as f32, heights(index), 0.0)).collect();
-        let jumps = JumpFinder { limit: 0.02, longest: 3, reach: 7 }.find(&points);
+        let jumps = JumpFinder { limit: 0.02, highest_impact: 0.2, longest: 3, reach: 7 }.find(&points);
         jumps.into_iter().map(|jump| (jump.points, jump.lasts)).collect()
     }
 
@@ -209,7 +214,10 @@ mod tests {
             *place += step;
             Some(*place)
         });
-        assert_eq!(JumpFinder { limit: 0.02, longest: 3, reach: 7 }.find(&points.collect::<Vec<_>>()), []);
+        assert_eq!(
+            JumpFinder { limit: 0.02, highest_impact: 0.2, longest: 3, reach: 7 }.find(&points.collect::<Vec<_>>()),
+            []
+        );
     }
 
     #[test]

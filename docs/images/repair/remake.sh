@@ -11,7 +11,7 @@ trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
 python3 "$pictures/../../flawed_take.py"
-"$skelplay" convert flawed.csv -o clean.csv --repair --smooth --fix-bones --ground --lock-feet
+"$skelplay" convert flawed.csv -o clean.csv --clean
 
 tiles=()
 for take in flawed clean; do
@@ -19,7 +19,7 @@ for take in flawed clean; do
         frame=${moment%% *}
         "$skelplay" render "$take.csv" -o "$take-$frame.png" --frame "$frame" --size 270x330 --track \
             --yaw -50 --pitch 10 --hide hud,timeline,axes,pads
-        [[ $take == flawed ]] && label="Frame $frame: ${moment#* }" || label="Frame $frame, repaired"
+        [[ $take == flawed ]] && label="Frame $frame: ${moment#* }" || label="Frame $frame, cleaned"
         tiles+=(-label "$label" "$take-$frame.png")
     done
 done

@@ -1,6 +1,5 @@
 //! Levels the floor and puts it at y = 0.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
 use glam::{Quat, Vec3, Vec3Swizzles};
@@ -29,12 +28,14 @@ pub struct Grounded {
 /// floor is in place already.
 pub fn ground(editor: &mut Editor, demand: Demand) -> Result<Option<Grounded>, Refusal> {
     let take = editor.take();
-    let mut bodies: Vec<&Body> = take.bodies.iter().collect();
-    bodies.sort_by_key(|body| Reverse(body.frames().len()));
-    if demand == Demand::Implied && bodies.first().is_none_or(|body| is_calibrated(take, body)) {
+    // Markers are in a lab's own axes, which its force plates share.
+    if demand == Demand::Implied && !take.bodies.iter().any(|body| body.skeleton.is_anatomical()) {
         return Ok(None);
     }
-    let (floor, _) = Floor::of_take(take)?;
+    let (floor, body) = Floor::of_take(take)?;
+    if demand == Demand::Implied && stands_at_zero(take, body, &floor) {
+        return Ok(None);
+    }
     let (centre, normal) = (floor.centre(), floor.normal());
     let (tilt, rise) = (normal.xz().length().asin(), -(centre.y + take.reading.origin.y as f32));
     if tilt < NEGLIGIBLE && rise.abs() < NEGLIGIBLE * take.bodies[0].size {
@@ -45,15 +46,12 @@ pub fn ground(editor: &mut Editor, demand: Demand) -> Result<Option<Grounded>, R
     Ok(Some(Grounded { degrees: tilt.to_degrees(), rise }))
 }
 
-/// Whether the feet stand at y = 0 already. Markers are always in a lab's own axes, which its force plates share.
-fn is_calibrated(take: &Recording, body: &Body) -> bool {
-    let at_zero = |floor: &Floor| {
-        let soles = sampled_frames(body).filter_map(|frame| floor.soles(body, frame));
-        let mut heights: Vec<f32> = soles.map(|[lower, _]| lower.y + take.reading.origin.y as f32).collect();
-        let is_at_zero = |height: f32| (-TIPTOES / 3.0..TIPTOES).contains(&(height / body.size));
-        [0.1, 0.5].into_iter().all(|share| quantile(&mut heights, share).is_some_and(is_at_zero))
-    };
-    !body.skeleton.is_anatomical() || Measurements::of(take, body).floor().is_ok_and(at_zero)
+/// Whether the take was calibrated to its floor. A body that leans or hops there is no sign of a tilted sensor.
+fn stands_at_zero(take: &Recording, body: &Body, floor: &Floor) -> bool {
+    let soles = sampled_frames(body).filter_map(|frame| floor.soles(body, frame));
+    let mut heights: Vec<f32> = soles.map(|[lower, _]| lower.y + take.reading.origin.y as f32).collect();
+    let is_at_zero = |height: f32| (-TIPTOES / 3.0..TIPTOES).contains(&(height / body.size));
+    [0.1, 0.5].into_iter().all(|share| quantile(&mut heights, share).is_some_and(is_at_zero))
 }
 
 /// Lifts a body that sank on the spot back onto the floor. A single foot under the floor may be on a lower step, so it
@@ -64,9 +62,11 @@ pub fn raise_sunken(editor: &mut Editor, index: usize, demand: Demand) -> Result
     let (floor, bones) = (measured.floor()?.clone(), bones_of(&measured)?);
     let depth = |frame| floor.soles(body, frame).map_or(0.0, |[lower, _]| -floor.height(lower));
     let under = runs(body.frames(), 0, |frame| depth(frame) > SCATTER_FACTOR * floor.scatter);
-    // A pose that has fallen apart reaches under the floor too, but the body has not sunk.
-    let is_whole = |frame| bones.iter().all(|bone| bone.misfit(body.pose(frame).points()) < depth(frame) / 2.0);
-    let is_deep = |frame| depth(frame) > TIPTOES * body.size && is_whole(frame);
+    // One bad leg, or a pose that has fallen apart, reaches under the floor too, but the body has not sunk.
+    let is_deep = |frame| {
+        let depth = floor.soles(body, frame).map_or(0.0, |[_, upper]| -floor.height(upper));
+        depth > TIPTOES * body.size && bones.iter().all(|bone| bone.misfit(body.pose(frame).points()) < depth / 2.0)
+    };
     let is_sunken = |run: &Range<usize>| floor.is_shifted(run) && run.clone().any(is_deep);
     let (sunken, dipping): (Vec<_>, Vec<_>) = under.into_iter().partition(is_sunken);
     let [sunken, dipping] = [sunken, dipping].map(|runs| runs.into_iter().flatten().collect::<Vec<usize>>());

@@ -49,7 +49,11 @@ struct Suspect {
 pub fn restore_strays(editor: &mut Editor, index: usize) -> Result<usize, Refusal> {
     let (take, body) = (editor.take(), &editor.take().bodies[index]);
     let measured = Measurements::of(take, body);
-    let (bones, size, wobble) = (bones_of(&measured)?, measured.size, measured.limb_wobble().unwrap_or(0.0));
+    let (bones, size) = (bones_of(&measured)?, measured.size);
+    // Trackers keep some limbs steady and let others slide, so the worst one but one shows what is usual for this one.
+    let mut of_limbs: Vec<f32> = bones.iter().filter(|bone| bone.is_limb).map(|bone| bone.high_deviation).collect();
+    of_limbs.sort_by(f32::total_cmp);
+    let wobble = of_limbs.into_iter().nth_back(1).unwrap_or(0.0);
     let limits: Vec<f32> = bones.iter().map(|bone| limit(bone, wobble, size)).collect();
     let is_impossible = |&frame: &usize| {
         let pose = body.pose(frame).points();
