@@ -45,15 +45,15 @@ fn check_flawed(bencher: Bencher, minutes: usize) {
 fn repair_flawed(bencher: Bencher, minutes: usize) {
     let (take, flags) = (flawed(minutes), RepairFlags { as_needed: true, ..RepairFlags::default() });
     // A repair that left faults alone would not be worth timing.
-    let repaired = repair(&take, &flags).unwrap();
+    let repaired = repair(&take, &flags, &[]).unwrap();
     assert!(repaired.notes.len() >= 4 && repaired.after.score < repaired.before.score, "{:?}", repaired.notes);
-    bencher.bench(|| repair(&take, &flags).unwrap());
+    bencher.bench(|| repair(&take, &flags, &[]).unwrap());
 }
 
 #[divan::bench(args = MINUTES, sample_count = 7)]
 fn clean_flawed(bencher: Bencher, minutes: usize) {
     let (take, flags) = (flawed(minutes), RepairFlags { clean: true, ..RepairFlags::default() });
-    bencher.bench(|| repair(&take, &flags).unwrap());
+    bencher.bench(|| repair(&take, &flags, &[]).unwrap());
 }
 
 /// One repair of a whole hour, with the check before it and after it.
@@ -61,7 +61,7 @@ fn clean_flawed(bencher: Bencher, minutes: usize) {
 fn one_repair(bencher: Bencher, chosen: Repair) {
     let (take, mut flags) = (flawed(60), RepairFlags::default());
     flags.set(chosen, true);
-    bencher.bench(|| repair(&take, &flags).unwrap());
+    bencher.bench(|| repair(&take, &flags, &[]).unwrap());
 }
 
 /// The demo over and over with a sensor's noise, and in each minute one fault of every kind that can be repaired.

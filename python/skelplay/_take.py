@@ -128,10 +128,10 @@ class Take:
     def repair(self, **flags: Unpack[RepairFlags]) -> Take:
         """Return a repaired copy, whose `notes` say what was done.
 
-        With no keyword it mends what `check` finds and leaves the rest, as `--repair` does. Otherwise it applies
-        the repairs that are named to the whole take: `unswap`, `despike`, `fill_gaps` (True, or the longest gap in
-        seconds), `smooth` (True, or a cutoff in hertz), `fix_bones`, `ground` and `lock_feet`. Add `repair=True`
-        for both.
+        `clean=True` gives the best estimate of the true movement, as `--clean` does. With no keyword it replaces only
+        the points that are lost or impossible, as `--repair` does. The single steps are `unswap`, `despike`,
+        `fill_gaps` (True, or the longest gap in seconds), `smooth` (True, or a cutoff in hertz), `fix_bones`, `ground`
+        and `lock_feet`. Add `repair=True` to have them after the repair.
         """
         given = {name: value for name, value in flags.items() if value is not None}
         recording, notes = _native.repair(self._recording, encode(given or {"repair": True}))

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::recipe::Recipe;
-use super::repair::{Changes, Repair, Repaired, repair_except};
+use super::repair::{Changes, Repair, Repaired, repair};
 use crate::analysis::edit::{self, Applied, Operation};
 use crate::error::Result;
 use crate::flags::Flags;
@@ -37,7 +37,7 @@ impl Recipe {
         }
         let left = edits.iter().filter(|edit| edit.operation == Operation::Leave);
         let left = left.flat_map(|edit| edit.joints.iter().map(|&(body, joint)| (body, joint, edit.frames.clone())));
-        let repaired = repair_except(&edited, &self.repairs, &Vec::from_iter(left))?;
+        let repaired = repair(&edited, &self.repairs, &Vec::from_iter(left))?;
         let notes = repaired.notes.iter().map(|note| note.text.clone()).chain([repaired.verdicts()]).collect();
         let Repaired { take, before, after, changes, .. } = repaired;
         Ok(Mended { take, edits, notes, reports: Some([before, after]), changes })

@@ -167,6 +167,22 @@ fn a_burst_of_jitter_in_a_precise_take_is_smoothed_and_the_rest_stays() {
 }
 
 #[test]
+fn takes_of_a_few_frames_with_holes_and_absurd_points_are_refined_without_a_new_hole() {
+    for (frames, wild) in
+        (1..14).flat_map(|frames| [Vec3::NAN, Vec3::splat(3e38), Vec3::ZERO].map(|wild| (frames, wild)))
+    {
+        let mut take = noisy(demo_at(30.0, 0.0), 0.01, frames as u64);
+        take.keep(0..frames);
+        edit(&mut take, frames / 2..frames / 2 + 1, [0, KNEE, ANKLE], |_, _| wild);
+        let present = |take: &Recording| take.bodies[0].points().iter().filter(|point| point.is_finite()).count();
+        let before = present(&take);
+        _ = restore_strays(&mut Editor::new(&mut take), 0);
+        refine(&mut Editor::new(&mut take), 0, CLEAN);
+        assert_eq!(present(&take), before, "{frames} frames, {wild}");
+    }
+}
+
+#[test]
 fn a_point_that_the_tracker_only_guessed_gives_way_to_its_neighbours() {
     let truth = demo_at(30.0, 0.0);
     let knee_error = |confidence: f32| {

@@ -23,23 +23,27 @@ pub fn fix(path: &Path, flags: &ReadFlags, report: &Report) -> Option<String> {
         return None;
     }
     let matters = |finding: &&Finding| finding.severity > Severity::Note || finding.kind == Kind::Calibration;
-    let (mut reading, mut level) = (flags.clone(), None);
-    for fix in report.findings.iter().filter(matters).filter_map(|finding| finding.fix) {
+    let (mut reading, mut repairs): (_, &[&str]) = (flags.clone(), &[]);
+    for (fix, value) in report.findings.iter().filter(matters).filter_map(|finding| Some((finding.fix?, finding.value)))
+    {
         match (fix, flags.from) {
             (Fix::Mirror, _) => reading.mirror = !flags.mirror,
             (Fix::Rate { fps }, _) => reading.fps = Some((fps * 1000.0).round() / 1000.0),
             (Fix::Trim { from }, None) => reading.from = Some(Moment::Frame(from)),
             (Fix::Trim { from }, Some(Moment::Frame(skipped))) => reading.from = Some(Moment::Frame(skipped + from)),
             (Fix::Trim { .. }, Some(Moment::Seconds(_))) => {}
-            (Fix::Smooth | Fix::LockFeet, _) => level = Some("--clean"),
-            _ => level = level.or(Some("--repair")),
+            (Fix::LockFeet, _) => repairs = &["--clean", "--lock-feet"],
+            _ if repairs.contains(&"--clean") => {}
+            (Fix::Smooth, _) => repairs = &["--clean"],
+            // A bone that is off by less than half may be within a tracker's usual error, which `--repair` leaves.
+            (Fix::FixBones, _) if value < 0.5 => repairs = &["--clean"],
+            _ => repairs = &["--repair"],
         }
     }
-    // The findings' own flags would also change the clean rest of the take.
-    let repairs = Vec::from_iter(level.map(String::from));
+    let repairs: Vec<String> = repairs.iter().map(|&flag| flag.into()).collect();
     let extension = Format::of(path).unwrap_or(Format::Csv).extension();
     let output = path.with_file_name(format!("{}-repaired.{extension}", path.file_stem()?.to_string_lossy()));
-    let changes_something = level.is_some() || reading.words() != flags.words();
+    let changes_something = !repairs.is_empty() || reading.words() != flags.words();
     let words =
         [vec!["convert".into(), path_word(path)], reading.words(), repairs, vec!["-o".into(), path_word(&output)]];
     changes_something.then(|| command(words.concat()))

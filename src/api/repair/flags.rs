@@ -6,7 +6,6 @@ use crate::analysis::repair::Demand;
 use crate::api::open::RATE_RANGE;
 use crate::error::Result;
 use crate::flags::{self, Flags};
-use crate::model::Fix;
 
 /// One repair. Those that replace single samples come first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,19 +22,6 @@ pub enum Repair {
 impl Repair {
     pub const ALL: [Self; 7] =
         [Self::Unswap, Self::Despike, Self::FillGaps, Self::Smooth, Self::FixBones, Self::Ground, Self::LockFeet];
-
-    /// The repair that a finding's fix names; none for a fix that changes how the file is read.
-    pub fn for_fix(fix: Fix) -> Option<Self> {
-        match fix {
-            Fix::Unswap => Some(Self::Unswap),
-            Fix::Despike => Some(Self::Despike),
-            Fix::FillGaps { .. } => Some(Self::FillGaps),
-            Fix::Smooth => Some(Self::Smooth),
-            Fix::FixBones => Some(Self::FixBones),
-            Fix::LockFeet => Some(Self::LockFeet),
-            Fix::Mirror | Fix::Trim { .. } | Fix::Rate { .. } => None,
-        }
-    }
 
     /// Its flag, without the dashes in front.
     pub fn name(self) -> &'static str {

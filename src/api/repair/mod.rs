@@ -50,12 +50,8 @@ struct Draft<'a> {
 }
 
 /// Repairs a copy of a take. A repair that cannot apply changes nothing, and says so in a note.
-pub fn repair(recorded: &Recording, flags: &RepairFlags) -> Result<Repaired> {
-    repair_except(recorded, flags, &[])
-}
-
-/// As `repair`, but none of the samples `left` is taken for a swap, a spike, a stray point or a gap to fill.
-pub fn repair_except(recorded: &Recording, flags: &RepairFlags, left: &[Samples]) -> Result<Repaired> {
+/// None of the samples `left` is taken for a swap, a spike, a stray point or a gap to fill.
+pub fn repair(recorded: &Recording, flags: &RepairFlags, left: &[Samples]) -> Result<Repaired> {
     flags.smooth.flatten().map_or(Ok(()), |cutoff_hz| require_cutoff(recorded, cutoff_hz))?;
     let before = check(recorded, &[]);
     let (notes, refusals, changes) = Default::default();

@@ -75,7 +75,7 @@ pub fn refine(editor: &mut Editor, index: usize, wanted: Parts<Option<Demand>>) 
     };
     let noise = uncertainty::noise_of(&measured, bones.is_ok());
     let mut done = Refined { parts, noise: noise * measured.size, moves: Mean::default() };
-    if ![parts.jitter, parts.bones, parts.feet].contains(&Some(Ok(()))) {
+    if body.frames().is_empty() || ![parts.jitter, parts.bones, parts.feet].contains(&Some(Ok(()))) {
         return done;
     }
     let feet = feet.ok().filter(|_| wanted.feet.is_some()).unwrap_or_default();
