@@ -43,7 +43,7 @@ impl Digit {
     fn named(word: &Word) -> Option<Self> {
         match word.text.as_str() {
             "thumb" => Some(Self::Thumb),
-            "index" => Some(Self::Index),
+            "index" | "forefinger" => Some(Self::Index),
             "middle" => Some(Self::Middle),
             "ring" => Some(Self::Ring),
             "little" | "pinky" => Some(Self::Little),

@@ -3,7 +3,7 @@
 use super::ReadOptions;
 use super::assembler::Assembler;
 use super::reader::Reader;
-use crate::detect::vocabulary::Prior;
+use crate::detect::vocabulary::{Prior, Term, says};
 use crate::detect::{MIN_BODY_JOINTS, whole_body, words};
 use crate::error::{Error, Kind, Result};
 use crate::model::{Basis, Decision, LeftOut, Skeleton, Space, Topic};
@@ -39,6 +39,7 @@ struct Fit {
     /// Where the hands were tracked too, the body in metres stands by itself.
     has_hands: bool,
     is_solid: bool,
+    says_world: bool,
 }
 
 /// `refusal` explains a file in which nothing looks like a take.
@@ -90,7 +91,7 @@ fn best(mut choices: Vec<Choice>, options: &ReadOptions) -> Result<Option<(Reade
             untried += usize::from(best.as_ref().is_some_and(|(best, _)| prior >= best.prior));
             continue;
         }
-        match open().and_then(|reader| Ok(Fit::of(&reader, prior, options)?.map(|fit| (fit, reader)))) {
+        match open().and_then(|reader| Ok(Fit::of(&reader, &name, prior, options)?.map(|fit| (fit, reader)))) {
             Ok(Some((fit, reader))) if best.as_ref().is_none_or(|(best, _)| fit > *best) => {
                 (best, rivals) = (Some((fit, reader)), vec![name]);
             }
@@ -111,7 +112,7 @@ fn best(mut choices: Vec<Choice>, options: &ReadOptions) -> Result<Option<(Reade
 
 impl Fit {
     /// `None` where its name speaks against it, and it does not form a person all the same.
-    fn of(reader: &Reader, prior: Prior, options: &ReadOptions) -> Result<Option<Self>> {
+    fn of(reader: &Reader, name: &str, prior: Prior, options: &ReadOptions) -> Result<Option<Self>> {
         let mut assembler = Assembler::new("", &reader.declared, &reader.sample, options, false)?;
         assembler.add(&reader.sample)?;
         let take = assembler.recording();
@@ -128,6 +129,7 @@ impl Fit {
             is_3d: take.reading.space.dimensions() == 3,
             has_hands: skeletons().any(|skeleton| whole_body::names().any(|name| name == skeleton.name)),
             is_solid: take.reading.space == Space::Solid,
+            says_world: says(name, &[Term::InSpace]),
         };
         let has_roles =
             skeletons().any(|own| own.joints.iter().filter(|joint| joint.role.is_some()).count() >= MIN_BODY_JOINTS);

@@ -9,10 +9,6 @@ use crate::error::{Error, Result};
 
 pub fn open(mut tensor: Tensor, name: &str, options: &ReadOptions) -> Result<Points> {
     let axes = ArrayAxes::of(&tensor)?;
-    if holds_quaternions(&tensor, &axes) {
-        return Err(Error::new("this array holds rotations as quaternions, but no joint positions")
-            .hint("export the positions too, or export BVH or GLB, which carry the bone lengths that rotations need"));
-    }
     let shape = axes.points(&tensor, name).map(|points| Shape { points: Some(points), ..Shape::default() });
     let mut metadata = std::mem::take(&mut tensor.metadata);
     // A flat array may have a column for each frame, so its rows are counted only where it is cut short.
@@ -42,17 +38,4 @@ pub fn open(mut tensor: Tensor, name: &str, options: &ReadOptions) -> Result<Poi
     }
     let rows = header.into_iter().chain(frames.map_while(row)).map(Ok);
     table::open(Table::stored(Box::new(rows)), &metadata, shape.as_ref(), options)
-}
-
-/// Whether each joint's four numbers make a vector of length one.
-fn holds_quaternions(tensor: &Tensor, axes: &ArrayAxes) -> bool {
-    let is_unit = |start: usize| {
-        let squares = axes.values.offsets().map(|offset| Some(tensor.values.get(start + offset)?.powi(2)));
-        squares.sum::<Option<f64>>().is_some_and(|length| (length - 1.0).abs() < 1e-3)
-    };
-    // A tracker that has not found anybody yet may give 0, 0, 0 and a state of 1.
-    let is_blank = |frame: usize| tensor.values.get(frame * axes.frames.stride) == Some(0.0);
-    let frame = (0..axes.frames.length).find(|frame| !is_blank(*frame));
-    let starts = |frame: usize| axes.point_offsets().into_iter().map(move |offset| frame * axes.frames.stride + offset);
-    axes.joints.is_some() && axes.values.length == 4 && frame.is_some_and(|frame| starts(frame).all(is_unit))
 }

@@ -80,8 +80,13 @@ pub fn open(input: Input) -> Result<Content> {
         order: nodes::parents_first(&root)?,
         skins: skins.into_iter().map(skin).collect(),
         // skelplay writes a key for each frame, however slow or uneven the take is.
-        fps: Some(FPS).filter(|_| !asset.generator.is_some_and(|name| name.starts_with("skelplay"))),
-        metadata: Metadata { usual_unit: Some(Unit::Metres), up: Some(Up::Y), ..Metadata::default() },
+        fps: Some(FPS).filter(|_| !asset.generator.as_ref().is_some_and(|name| name.starts_with("skelplay"))),
+        metadata: Metadata {
+            usual_unit: Some(Unit::Metres),
+            up: Some(Up::Y),
+            signature: asset.generator,
+            ..Metadata::default()
+        },
     };
     if scene.skins.is_empty() {
         let is_a_thing = |node: &usize| root.nodes[*node].camera.is_none();

@@ -52,6 +52,8 @@ pub fn by_name(names: &[String]) -> Vec<Group> {
             repeats.then(|| in_equal_parts(names, names.len() / period))
         })
         .or_else(|| two_hands(names).filter(all_large))
+        // A face is somebody's, though the body's joints have no prefix.
+        .filter(|groups| !matches!(&groups[..], [body, face] if body.name.is_empty() && Part::named(&face.name) == Some(Part::Face)))
         .map_or_else(
             || vec![Group::whole(names)],
             |groups| as_one_person(&groups).map_or(groups, |person| vec![person]),

@@ -182,6 +182,10 @@ fn pinned_root(group: &Group, sample: &[&[Vec3]]) -> Option<usize> {
             .is_none_or(|role| matches!(role, Role::Pelvis | Role::Spine | Role::Chest | Role::Neck | Role::Wrist))
     };
     let is_at_origin = |joint: &usize| poses.iter().any(|pose| pose[*joint] == Vec3::ZERO);
-    let first = (0..joints.len()).filter(is_central).filter(is_at_origin).take(POSES_JUDGED);
+    // A run of points at the origin is a part that was never seen, such as a hand.
+    let is_always_there = |joint: usize| poses.iter().all(|pose| pose.get(joint) == Some(&Vec3::ZERO));
+    let is_alone = |joint: &usize| !is_always_there(joint + 1) && !joint.checked_sub(1).is_some_and(is_always_there);
+    let is_alone = |joint: &usize| *joint == 0 || joints[*joint].role == Some(Role::Pelvis) || is_alone(joint);
+    let first = (0..joints.len()).filter(is_central).filter(is_at_origin).filter(is_alone).take(POSES_JUDGED);
     first.into_iter().find(|&joint| poses::is_pinned_root(joint, poses.iter().map(Vec::as_slice)))
 }

@@ -160,7 +160,8 @@ mod tests {
             names.dedup();
             let mut skeleton = recognised(&names.join(" ")).expect(&set.name);
             skeleton.bones.iter_mut().for_each(|bone| bone.rigid = true);
-            let pieces = skeleton.tree().iter().filter(|joint| joint.parent.is_none()).count();
+            let anatomy = crate::body::Anatomy::of(&skeleton);
+            let pieces = (0..names.len()).filter(|joint| anatomy.parent(*joint).is_none()).count();
             assert_eq!((&skeleton.name, pieces), (&set.name, 1));
         }
     }

@@ -40,7 +40,7 @@ pub fn all() -> &'static [Skeleton] {
 
 /// Whether some preset or whole body has this many joints.
 pub fn any_has(joints: usize) -> bool {
-    all().iter().any(|preset| preset.joints.len() == joints) || super::whole_body::any_has(joints)
+    all().iter().any(|preset| preset.joints.len() == joints) || super::whole_body::sizes().any(|(_, all)| all == joints)
 }
 
 /// The frame rate of the sensor that tracks this skeleton, where it has one. MSR Action3D was saved at another.
@@ -55,6 +55,7 @@ pub fn find(name: &str) -> Option<Skeleton> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::body::Anatomy;
     use crate::model::{Role, Side};
 
     #[test]
@@ -69,7 +70,8 @@ mod tests {
         for preset in all().iter().filter(|preset| preset.with_role(Role::Elbow).next().is_some()) {
             for side in Side::BOTH {
                 for limb in [[Role::Shoulder, Role::Elbow, Role::Wrist], [Role::Hip, Role::Knee, Role::Ankle]] {
-                    let [root, middle, end] = limb.map(|role| preset.find(role, side).expect(&preset.name));
+                    let [root, middle, end] =
+                        limb.map(|role| Anatomy::of(preset).joint(role, side).expect(&preset.name));
                     let neighbours: Vec<_> = preset.neighbours(middle).collect();
                     assert_eq!(neighbours, [root, end], "{}", preset.name);
                 }
@@ -81,7 +83,7 @@ mod tests {
     fn kinect2_has_26_bones_and_its_feet_at_15_and_19() {
         let kinect = find("kinect2").unwrap();
         assert_eq!((kinect.joints.len(), kinect.bones.len()), (25, 26));
-        assert_eq!(Side::BOTH.map(|side| kinect.foot(side)), [Some(15), Some(19)]);
+        assert_eq!(Side::BOTH.map(|side| Anatomy::of(&kinect).joint(Role::Foot, side)), [Some(15), Some(19)]);
         assert_eq!(kinect.bones.iter().filter(|bone| !bone.rigid).count(), 2);
     }
 }

@@ -19,7 +19,7 @@ const HIERARCHY: &str = "hierarchy";
 /// Names are overruled only by an order that fits at least this much better.
 const OVERRULING_SHARE: f32 = 0.5;
 /// Between the worst real take of a person and the best shuffled one.
-const UNHUMAN_MISFIT: f32 = 1.0;
+pub const UNHUMAN_MISFIT: f32 = 1.0;
 
 /// What `--skeleton` asks for.
 #[derive(Debug, Clone)]
@@ -76,14 +76,15 @@ impl PointSet<'_> {
     /// `modelled` are the points that the file lists as computed, and `parts` those that it names as hands or a face.
     pub fn choose(&self, choice: Option<&SkeletonChoice>, modelled: &[usize], parts: &Parts) -> Result<Chosen> {
         if matches!(choice, None | Some(SkeletonChoice::WholeBody)) && self.declared_bones.is_empty() {
-            let by_shape = || whole_body::by_shape(self).filter(|_| !self.has_names());
-            if let Some(mut whole) = whole_body::by_names(parts, self).or_else(by_shape) {
+            if let Some(mut whole) = whole_body::by_names(parts, self).or_else(|| whole_body::by_shape(self)) {
                 whole.decision.basis = if choice.is_some() { Basis::Flag } else { whole.decision.basis };
                 return Ok(whole);
             }
         }
         let mut is_virtual = virtual_points::among(self.names);
-        modelled.iter().for_each(|point| is_virtual[*point] = true);
+        // A model may stand in for a marker that is not worn, as it does for the knee in a static trial.
+        let is_no_marker = |point: &&usize| names::joints_named(&self.names[**point..][..1])[0].role.is_none();
+        modelled.iter().filter(is_no_marker).for_each(|point| is_virtual[*point] = true);
         let real: Vec<usize> = (0..self.names.len()).filter(|&point| !is_virtual[point]).collect();
         let has_own_joints = matches!(choice, Some(SkeletonChoice::Given(_))) || !self.declared_bones.is_empty();
         if has_own_joints || [0, self.names.len()].contains(&real.len()) {
@@ -147,7 +148,7 @@ impl PointSet<'_> {
             found.skeleton.lost_roles.len(),
             found.skeleton.joints.iter().filter(|joint| joint.role.is_some()).count(),
         );
-        if is_unhuman || lost >= MIN_BODY_JOINTS && lost > kept {
+        if lost >= MIN_BODY_JOINTS && (is_unhuman || lost > kept) {
             let evidence = "the names are those of a body's parts, but the points do not form a body";
             found.decision = Decision::new(Topic::Skeleton, &found.skeleton.name, Basis::Unsure, evidence);
         }
@@ -302,7 +303,7 @@ impl PointSet<'_> {
         self.names.iter().enumerate().map(or_number).collect()
     }
 
-    fn in_order(&self, skeleton: &Skeleton) -> Skeleton {
+    pub fn in_order(&self, skeleton: &Skeleton) -> Skeleton {
         if self.has_names() { skeleton.clone().renamed(self.names) } else { skeleton.clone() }
     }
 

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::presets;
-use super::skeleton::{Chosen, PointSet, chosen};
+use super::skeleton::{Chosen, PointSet, UNHUMAN_MISFIT, chosen};
 use crate::body::fit::{self, GOOD_MISFIT};
 use crate::body::{Anatomy, Poses};
 use crate::detect::vocabulary::split_part;
-use crate::model::{Basis, Bone, Joint, Role, Side, Skeleton};
+use crate::model::{Basis, Bone, Joint, JointKey, Role, Side, Skeleton};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Part {
@@ -76,13 +76,20 @@ pub fn names() -> impl Iterator<Item = String> {
     sets().map(|(name, ..)| name)
 }
 
-pub fn any_has(joints: usize) -> bool {
-    sets().any(|(_, body, face)| body.joints.len() + 2 * HAND_JOINTS + face == joints)
+/// For each set, the joints of its body, and those of the whole person.
+pub fn sizes() -> impl Iterator<Item = (usize, usize)> {
+    sets().map(|(_, body, face)| (body.joints.len(), body.joints.len() + 2 * HAND_JOINTS + face))
 }
 
-/// For points that have no names: the set and the order that put a hand at each wrist of a human body.
+/// The set and the order that put a hand at each wrist of a human body. Where the points have names, most of the
+/// body's have to be the set's.
 pub fn by_shape(points: &PointSet) -> Option<Chosen> {
     let sets = sets().filter(|(_, body, face)| body.joints.len() + 2 * HAND_JOINTS + face == points.names.len());
+    let has_its_names = |body: &Skeleton, parts: &Parts| {
+        let names = range_of(parts, Part::Body).map_or(&[][..], |range| &points.names[range]);
+        2 * names.iter().zip(&body.joints).filter(|(name, joint)| JointKey::of(name) == joint.key()).count()
+            > names.len()
+    };
     let arrangements = sets.flat_map(|(_, body, face)| {
         let orders = ORDERS.into_iter().flat_map(|order| [order, order.map(mirrored)]);
         orders.map(move |order| {
@@ -99,10 +106,14 @@ pub fn by_shape(points: &PointSet) -> Option<Chosen> {
             (body, order.into_iter().scan(0, range).collect::<Parts>())
         })
     });
+    let arrangements = arrangements.filter(|(body, parts)| !points.has_names() || has_its_names(body, parts));
     let scored = arrangements.filter_map(|(body, parts)| Some((misfit(body, &parts, points.poses)?, body, parts)));
     let (_, body, parts) = scored.min_by(|a, b| a.0.total_cmp(&b.0))?;
     let body = chosen(body.clone(), Basis::Inferred, "the points form a body with a hand at each wrist");
-    Some(join(body, &parts, points))
+    let unnamed =
+        PointSet { names: &vec![String::new(); points.names.len()], declared_bones: Vec::new(), poses: points.poses };
+    let whole = join(body, &parts, &unnamed);
+    Some(Chosen { skeleton: points.in_order(&whole.skeleton), ..whole })
 }
 
 fn mirrored(part: Part) -> Part {
@@ -113,7 +124,7 @@ fn range_of(parts: &Parts, wanted: Part) -> Option<Range<usize>> {
     parts.iter().find(|(part, _)| *part == wanted).map(|(_, range)| range.clone())
 }
 
-/// `None` unless the hands that are seen are at the wrists. Both hands vouch for a body that is half out of view.
+/// `None` unless the hands that are seen are at the wrists. Two of them vouch for a body that is half out of view.
 fn misfit(body: &Skeleton, parts: &Parts, poses: &Poses) -> Option<f32> {
     // A tracker counts the depth of a hand from its own wrist.
     let (range, poses) = (
@@ -127,7 +138,11 @@ fn misfit(body: &Skeleton, parts: &Parts, poses: &Poses) -> Option<f32> {
     };
     let gaps = Side::BOTH.map(gap);
     let misfit = fit::misfit(body, &own).filter(|misfit| *misfit < GOOD_MISFIT);
-    let misfit = misfit.or(gaps.iter().all(Option::is_some).then_some(GOOD_MISFIT))?;
+    let is_a_hand = |side| {
+        let (hand, points) = (presets::find(HAND)?, range_of(parts, Part::Hand(side))?);
+        fit::misfit(&hand, &poses.of_joints(&points.collect::<Vec<_>>())).filter(|misfit| *misfit < UNHUMAN_MISFIT)
+    };
+    let misfit = misfit.or_else(|| is_a_hand(Side::Left).and(is_a_hand(Side::Right)).and(Some(GOOD_MISFIT)))?;
     let gaps = gaps.map(|gap| gap.unwrap_or(MAX_WRIST_GAP));
     gaps.iter().all(|gap| *gap <= MAX_WRIST_GAP).then_some(misfit + gaps[0] + gaps[1])
 }

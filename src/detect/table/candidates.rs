@@ -92,7 +92,14 @@ impl<'a> Candidates<'a> {
             }
             (Some(LayoutChoice::Given(layout)), _) => {
                 let section = self.labelled_sections().next().map_or_else(|| self.bare(), Ok)?;
-                columns(section.clone(), unnamed::laid_out(&section, &Guess::given(layout), &metadata.names)?)
+                columns(
+                    section.clone(),
+                    unnamed::laid_out(
+                        &section,
+                        &Guess::new(layout.clone(), Basis::Flag, "given with --layout"),
+                        &metadata.names,
+                    )?,
+                )
             }
             (_, Some(points)) => columns(self.bare()?, points.read(&*self.bare()?, self.hints)?),
             (Some(LayoutChoice::Named), _) => match self.by_labels()? {

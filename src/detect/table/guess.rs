@@ -9,7 +9,7 @@ use super::numbers::{Numbers, seen_point};
 use crate::body::fit::{self, GOOD_MISFIT, WINNING_SHARE};
 use crate::body::poses::{self, Poses};
 use crate::detect::body::UNCONFIRMED;
-use crate::detect::body::presets;
+use crate::detect::{presets, whole_body};
 use crate::error::{Error, Kind, Result};
 use crate::model::stats::spread;
 use crate::model::{Basis, Skeleton};
@@ -29,12 +29,13 @@ pub struct Guess {
     pub layout: Layout,
     pub basis: Basis,
     pub evidence: String,
+    /// The first of the four columns of a detector's box.
+    pub box_start: Option<usize>,
 }
 
 impl Guess {
-    /// What `--layout` spells.
-    pub fn given(layout: &Layout) -> Self {
-        Self { layout: layout.clone(), basis: Basis::Flag, evidence: "given with --layout".into() }
+    pub fn new(layout: Layout, basis: Basis, evidence: impl Into<String>) -> Self {
+        Self { layout, basis, evidence: evidence.into(), box_start: None }
     }
 }
 
@@ -72,14 +73,17 @@ pub fn guess_layout(numbers: &Numbers, given: Option<&Skeleton>) -> Result<Guess
             format!("with this layout, the {width} columns form a {name} skeleton with human proportions"),
         ),
     };
-    Ok(Guess { layout: best.layout.clone(), basis, evidence })
+    Ok(Guess { layout: best.layout.clone(), basis, evidence, box_start: best.box_start(numbers) })
 }
 
-/// Of the skeletons with the layout's number of joints. It is infinite where there is none.
+/// Of the skeletons with the layout's number of joints, or else of those that its first joints may form.
 pub fn least_misfit(numbers: &Numbers, layout: &Layout, given: Option<&Skeleton>) -> f32 {
     let (rows, skeletons) = (filled_rows(numbers), given.map_or(presets::all(), std::slice::from_ref));
-    let fitting = skeletons.iter().filter(|skeleton| Some(skeleton.joints.len()) == layout.joints);
-    let scores = fitting.filter_map(|skeleton| score(numbers, layout.clone(), skeleton, &rows, false));
+    let size = |skeleton: &Skeleton| Some(skeleton.joints.len());
+    let has_own = skeletons.iter().any(|skeleton| size(skeleton) == layout.joints);
+    let fitting = skeletons.iter().filter(|own| size(own) == layout.joints || !has_own && size(own) < layout.joints);
+    let first_joints = |skeleton| Layout { joints: size(skeleton), ..layout.clone() };
+    let scores = fitting.filter_map(|skeleton| score(numbers, first_joints(skeleton), skeleton, &rows, false));
     scores.map(|scored| scored.misfit).fold(f32::INFINITY, f32::min)
 }
 
@@ -117,10 +121,13 @@ impl Scored<'_> {
     fn strays(&self, numbers: &Numbers) -> usize {
         let strays = |columns: std::ops::Range<usize>| columns.filter(|column| numbers.has_fractions(*column)).count();
         let end = self.layout.skip + self.points.len() * self.layout.cells.len();
-        // A detector's score may stand between its box and its points.
-        let with_box = [4, 5].into_iter().filter_map(|size| self.layout.skip.checked_sub(size));
-        let first_box = with_box.into_iter().find(|start| self.has_box_at(*start, numbers));
-        strays(0..first_box.unwrap_or(self.layout.skip)) + strays(end..numbers.width())
+        strays(0..self.box_start(numbers).unwrap_or(self.layout.skip)) + strays(end..numbers.width())
+    }
+
+    /// A detector's score may stand between its box and its points.
+    fn box_start(&self, numbers: &Numbers) -> Option<usize> {
+        let mut starts = [4, 5].into_iter().filter_map(|size| self.layout.skip.checked_sub(size));
+        starts.find(|start| self.has_box_at(*start, numbers))
     }
 
     /// Whether four columns are mostly a box round the points: a centre or a corner, and then a size or a corner.
@@ -186,18 +193,35 @@ fn plainest(numbers: &Numbers, given: Option<&Skeleton>) -> Result<Guess> {
         None => layout.cells != "xy" || !is_one_off_a_preset(width),
     };
     let shapes = [4, 3, 2].into_iter().flat_map(|stride| (0..=leading).rev().map(move |skip| (stride, skip)));
-    let layout = shapes
-        .filter(|(stride, skip)| width > *skip && (width - skip).is_multiple_of(*stride))
-        .flat_map(|(stride, skip)| numbers.readings(&Layout::new(skip, "_".repeat(stride), (width - skip) / stride)))
-        .find(|layout| !layout.cells.contains('_') && is_wanted(layout))
+    let by_shape = || {
+        shapes
+            .filter(|(stride, skip)| width > *skip && (width - skip).is_multiple_of(*stride))
+            .flat_map(|(stride, skip)| {
+                numbers.readings(&Layout::new(skip, "_".repeat(stride), (width - skip) / stride))
+            })
+            .find(|layout| !layout.cells.contains('_') && is_wanted(layout))
+    };
+    let layout = (0..=leading)
+        .find_map(|skip| partly_scored(numbers, skip))
+        .filter(is_wanted)
+        .or_else(by_shape)
         .ok_or_else(|| indivisible(width, given))?;
     Ok(match given {
-        Some(_) => Guess {
-            layout,
-            basis: Basis::Inferred,
-            evidence: "the number of columns matches the joints of the given skeleton".into(),
-        },
-        None => Guess { layout, basis: Basis::Unsure, evidence: UNCONFIRMED.into() },
+        Some(_) => {
+            Guess::new(layout, Basis::Inferred, "the number of columns matches the joints of the given skeleton")
+        }
+        None => Guess::new(layout, Basis::Unsure, UNCONFIRMED),
+    })
+}
+
+/// MediaPipe Holistic gives a visibility for the body's joints alone, and scripts save all its parts in one row.
+pub fn partly_scored(numbers: &Numbers, skip: usize) -> Option<Layout> {
+    let sizes = whole_body::sizes().filter(|(body, all)| skip + 3 * all + body == numbers.width());
+    let mut layouts = sizes.map(|(body, all)| Layout { scored: Some(body), ..Layout::new(skip, "xyzc", all) });
+    layouts.find(|layout| {
+        let body = Layout { joints: layout.scored, ..layout.clone() };
+        numbers.values(&body, 3).all(|score| (0.0..=1.0).contains(&score))
+            && least_misfit(numbers, &body, None) < GOOD_MISFIT
     })
 }
 

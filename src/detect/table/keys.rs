@@ -61,7 +61,7 @@ impl<'a> OtherColumns<'a> {
     }
 
     /// For a table with one point in a row: how its joints are told apart, if there are several. Of the columns with the
-    /// best evidence, names beat numbers.
+    /// best evidence, one that changes in every row wins, and then names beat numbers.
     fn joint_rows(&self, point: &PointColumns) -> Option<JointRows> {
         let Section { sample, .. } = self.section;
         let has_stamps = self.labelled(Purpose::is_stamp).next().is_some();
@@ -87,10 +87,9 @@ impl<'a> OtherColumns<'a> {
                 purpose == Some(Purpose::Joint),
                 is_free && !varies && (sample.is_names(column) || is_plain_id) && sample.is_full() && has_stamps,
             ];
-            signs
-                .iter()
-                .position(|sign| *sign)
-                .map(|rank| (Reverse(rank), sample.is_text(column).then_some(Reverse(column)), column))
+            signs.iter().position(|sign| *sign).map(|rank| {
+                (Reverse(rank), sample.alternates(column), sample.is_text(column).then_some(Reverse(column)), column)
+            })
         };
         let columns = self.first().chain(self.labelled(|purpose| purpose == Purpose::Joint));
         let key = columns.filter_map(evidence).max().map(|(.., column)| column);

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::limits::{MAX_COLUMNS, MAX_JOINTS};
 
 const USAGE: &str = "write it like skip=1,cells=xyzc,joints=25,time=1; the words are skip, cells, joints, bodies, \
-                     planar, rows, transposed, time, frame, id and joint, or named alone";
+                     scored, planar, rows, transposed, time, frame, id and joint, or named alone";
 
 /// What `--layout` asks for.
 #[derive(Debug, Clone, PartialEq)]
@@ -29,6 +29,8 @@ pub struct Layout {
     /// For one body. Without it, as many as fit.
     pub joints: Option<usize>,
     pub bodies: usize,
+    /// Only so many of the first joints have the last of the cells.
+    pub scored: Option<usize>,
     pub order: Order,
     /// Whether the file has a column for each frame. The other words then count its rows.
     pub is_transposed: bool,
@@ -66,8 +68,13 @@ impl Layout {
         let point = |index: usize| {
             let (body, joint) = (index / joints, index % joints);
             let column = |letter| {
-                let cell = self.cells.find(letter)?;
-                let within = if self.order == Order::Planar { cell * joints + joint } else { joint * stride + cell };
+                let unscored = self.scored.and_then(|scored| joint.checked_sub(scored));
+                let cell = self.cells.find(letter).filter(|cell| unscored.is_none() || cell + 1 < stride)?;
+                let within = if self.order == Order::Planar {
+                    cell * joints + joint
+                } else {
+                    joint * stride + cell - unscored.unwrap_or(0)
+                };
                 Some(self.skip + body * joints * stride + within)
             };
             let [x, y] = ['x', 'y'].map(|letter| column(letter).unwrap_or_default());
@@ -110,6 +117,7 @@ impl Layout {
             ("skip", _) => self.skip = count(0, MAX_COLUMNS)?,
             ("joints", _) => self.joints = Some(count(1, MAX_JOINTS)?),
             ("bodies", _) => self.bodies = count(1, MAX_JOINTS)?,
+            ("scored", _) => self.scored = Some(count(1, MAX_JOINTS)?),
             ("time", _) => self.time = column()?,
             ("frame", _) => self.frame = column()?,
             ("id", _) => self.id = column()?,
@@ -152,6 +160,10 @@ impl FromStr for LayoutChoice {
         if layout.joint.is_some() && layout.order != Order::Rows {
             return Err("joint=COLUMN means one row for each joint, which is neither planar nor interleaved".into());
         }
+        let is_one_plain_body = layout.order == Order::Interleaved && layout.bodies == 1 && layout.joints.is_some();
+        if layout.scored.is_some() && !(is_one_plain_body && layout.cells.ends_with('c')) {
+            return Err("scored=N needs joints=N, cells that end in c, and one body's joints side by side".into());
+        }
         Ok(Self::Given(layout))
     }
 }
@@ -174,6 +186,7 @@ impl fmt::Display for Layout {
             Some(format!("cells={}", self.cells)),
             number("joints", self.joints),
             number("bodies", Some(self.bodies).filter(|bodies| *bodies > 1)),
+            number("scored", self.scored),
             (self.order == Order::Planar).then(|| "planar".into()),
             (self.order == Order::Rows).then(|| "rows".into()),
             self.is_transposed.then(|| "transposed".into()),

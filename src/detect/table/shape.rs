@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use glam::{Vec3, Vec4, Vec4Swizzles};
+
 use super::columns::Columns;
 use super::guess::{self, Guess};
 use super::layout::Layout;
@@ -57,6 +59,11 @@ impl BarePoints {
     pub(super) fn read(&self, section: &Section, hints: Hints) -> Result<ColumnRoles> {
         let (skip, names) = (section.labels.len(), &hints.metadata.names);
         let numbers = section.sample.numbers(section.width());
+        if self.width == Some(4) && self.are_quaternions(&numbers, skip) {
+            return Err(Error::new("this array holds rotations as quaternions, but no joint positions").hint(
+                "export the positions too, or export BVH or GLB, which carry the bone lengths that rotations need",
+            ));
+        }
         let misfit = |layout: &Layout| guess::least_misfit(&numbers, layout, hints.skeleton);
         let first_part = |width: usize| {
             let stride = width + usize::from(self.has_confidences);
@@ -80,7 +87,15 @@ impl BarePoints {
             )
         };
         let mut readings: Vec<(usize, Layout)> = self.widths().map(first_part).collect();
-        if readings.len() > 1 {
+        if let Some(layout) =
+            (self.width.is_none() && self.parts.len() == 1).then(|| guess::partly_scored(&numbers, skip)).flatten()
+        {
+            return Self::with_keys(
+                section,
+                Guess::new(layout, Basis::Inferred, "the numbers form a body with its hands"),
+                names,
+            );
+        } else if readings.len() > 1 {
             readings.sort_by_cached_key(signs);
         }
         let (width, layout) = readings.pop().ok_or_else(|| {
@@ -98,14 +113,35 @@ impl BarePoints {
             true => "the file's shape gives the frames, joints and coordinates",
             false => "the file's shape gives the joints, and each one's third value is a score, not z",
         };
-        let (basis, evidence) =
-            self.doubt.clone().map_or((Basis::Declared, evidence.into()), |doubt| (Basis::Unsure, doubt));
-        let names = if self.parts.len() > 1 && names.len() != numbered.len() { &numbered } else { names };
-        let mut roles = unnamed::laid_out(section, &Guess { layout: layout.clone(), basis, evidence }, names)?;
-        if skip > 0 {
+        let is_shown = self.width.is_some() || layout.cells.ends_with('c') || names.len() == numbered.len();
+        let guess = match &self.doubt {
+            Some(doubt) => Guess::new(layout, Basis::Unsure, doubt),
+            None if is_shown => Guess::new(layout, Basis::Declared, evidence),
+            None => Guess::new(layout, Basis::Inferred, "divided in this way, each list of numbers forms a body"),
+        };
+        Self::with_keys(
+            section,
+            guess,
+            if self.parts.len() > 1 && names.len() != numbered.len() { &numbered } else { names },
+        )
+    }
+
+    /// Whether each point's four numbers make a vector of length one. Until a tracker finds somebody, it may give
+    /// 0, 0, 0 and a state of 1.
+    fn are_quaternions(&self, numbers: &Numbers, skip: usize) -> bool {
+        let points =
+            numbers.rows.iter().flat_map(|row| row[skip..].chunks_exact(4 + usize::from(self.has_confidences)));
+        let mut seen =
+            points.map(Vec4::from_slice).filter(|point| point.is_finite() && point.xyz() != Vec3::ZERO).peekable();
+        seen.peek().is_some() && seen.all(|point| (point.length() - 1.0).abs() < 0.01)
+    }
+
+    fn with_keys(section: &Section, guess: Guess, names: &[String]) -> Result<ColumnRoles> {
+        let mut roles = unnamed::laid_out(section, &guess, names)?;
+        if guess.layout.skip > 0 {
             roles.columns =
                 Columns { joint_rows: None, joint_group: None, ..keys::find(roles.columns.points, section) };
-            roles.decision.value = layout.with_keys(&roles.columns).to_string();
+            roles.decision.value = guess.layout.with_keys(&roles.columns).to_string();
         }
         Ok(roles)
     }
@@ -119,7 +155,7 @@ impl BarePoints {
             |cell, most| !self.has_confidences && numbers.values(layout, cell).all(|own| (0.0..=most).contains(&own));
         let fits_better_flat = || {
             let [flat, solid] = ["xyc", "xyz"].map(|cells| misfit(&Layout { cells: cells.into(), ..layout.clone() }));
-            says_dimensions(&self.name, 2) || flat < GOOD_MISFIT.min(WINNING_SHARE * solid)
+            says_dimensions(&self.name, 2) || flat < GOOD_MISFIT.min(WINNING_SHARE * solid) || 2.0 * flat < solid
         };
         match width {
             2 => "xy",

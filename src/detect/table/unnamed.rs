@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::columns::{Columns, PointColumns};
 use super::guess::{Guess, guess_layout};
 use super::layout::{Layout, Order};
 use super::plan::ColumnRoles;
@@ -40,13 +41,22 @@ pub fn find(section: &Section, names: &[String], given: Option<&Skeleton>) -> Re
     }
     let fits = guess.layout.joints == Some(list.len()) && guess.layout.bodies == 1;
     let mut roles = laid_out(section, &guess, if fits { &list } else { &[] })?;
-    roles.columns = keys::find(roles.columns.points, section);
+    // The box of someone who walks across the picture rises as a clock does.
+    let corners = guess.box_start.into_iter().flat_map(|start| [start, start + 2]);
+    let corners = corners.map(|x| PointColumns { x, y: x + 1, ..PointColumns::default() });
+    let points = std::mem::take(&mut roles.columns.points);
+    roles.columns =
+        Columns { points: points.clone(), ..keys::find(points.into_iter().chain(corners).collect(), section) };
     roles.decision.value = guess.layout.with_keys(&roles.columns).to_string();
     Ok(roles)
 }
 
 /// The columns that a layout spells. `names` are one body's or all; without them, the header's are taken.
-pub fn laid_out(section: &Section, Guess { layout, basis, evidence }: &Guess, names: &[String]) -> Result<ColumnRoles> {
+pub fn laid_out(
+    section: &Section,
+    Guess { layout, basis, evidence, .. }: &Guess,
+    names: &[String],
+) -> Result<ColumnRoles> {
     if section.sample.row_count() == 0 {
         return Err(header::no_rows());
     }
@@ -85,7 +95,7 @@ fn by_list(sample: &Sample, joints: usize) -> Option<Guess> {
     if sample.numbers(skip + 3 * joints).third_is_confidence(&layout) {
         layout.cells = "xyc".into();
     }
-    let guess = Guess { layout, basis: Basis::Declared, evidence: format!("the file names {joints} joints") };
+    let guess = Guess::new(layout, Basis::Declared, format!("the file names {joints} joints"));
     (0..skip).all(|column| sample.is_text(column) || sample.rises(column).is_some()).then_some(guess)
 }
 
@@ -109,6 +119,6 @@ fn one_joint_in_a_row(sample: &Sample) -> Option<Guess> {
     let layout = Layout { order: Order::Rows, ..Layout::new(skip, numbers.cells_of_one_joint(skip)?, 1) };
     let point = layout.columns(sample.width).ok()?.points.pop()?;
     let is_keyed = (0..skip).any(|column| sample.cycles(column) && sample.alternates(column));
-    let evidence = "each row is one joint, and the same joints recur in every frame".into();
-    (is_keyed || numbers.rows_per_frame(&point).is_some()).then_some(Guess { layout, basis: Basis::Inferred, evidence })
+    let evidence = "each row is one joint, and the same joints recur in every frame";
+    (is_keyed || numbers.rows_per_frame(&point).is_some()).then_some(Guess::new(layout, Basis::Inferred, evidence))
 }

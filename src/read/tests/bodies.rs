@@ -56,6 +56,20 @@ fn a_whole_body_is_one_person_in_any_usual_order() {
 }
 
 #[test]
+fn a_flat_row_may_score_the_body_alone_and_have_zeros_for_a_hand() {
+    let row = |[body, _, right, _]: &[Vec<Vec3>; 4]| {
+        let body = body.iter().flat_map(|at| at.extend(0.9).to_array());
+        body.chain([0.0; 63]).chain(right.iter().flat_map(|at| at.to_array())).collect::<Value>()
+    };
+    let rows = || parts("mediapipe33", 0).iter().map(row).collect::<Vec<_>>();
+    for frames in [Value::from(rows()), rows().into_iter().map(|row| json!({ "keypoints": row })).collect()] {
+        let take = read(frames.to_string());
+        assert_eq!((take.bodies[0].skeleton.name.as_str(), take.reading.doubts().next()), ("holistic75", None));
+        assert_eq!([33, 54].map(|joint| take.bodies[0].point(0, joint).is_some()), [false, true]);
+    }
+}
+
+#[test]
 fn parts_under_keys_of_their_own_are_one_person() {
     let points = |pose: &[Vec3]| pose.iter().map(|at| json!({ "x": at.x, "y": at.y, "z": at.z })).collect::<Value>();
     let frame = |[body, left, right, face]: &[Vec<Vec3>; 4]| json!({ "pose_landmarks": points(body), "left_hand_landmarks": points(left), "right_hand_landmarks": points(right), "face_landmarks": points(face) });
@@ -149,7 +163,8 @@ fn a_hand_has_a_unit() {
 fn a_detectors_box_before_the_points_leaves_no_doubt() {
     let mut text = String::new();
     for (frame, pose) in poses_as("coco17").into_iter().enumerate() {
-        let points: Vec<Vec3> = pose.iter().map(|at| Vec3::new(0.5 + 0.2 * at.x, 0.8 - 0.3 * at.y, 0.0)).collect();
+        let points: Vec<Vec3> =
+            pose.iter().map(|at| Vec3::new(0.5 + 0.2 * at.x + 0.01 * frame as f32, 0.8 - 0.3 * at.y, 0.0)).collect();
         let [low, high] = crate::body::poses::bounds(&points).unwrap();
         let (centre, size) = (low.midpoint(high), high - low);
         let cells = points.iter().zip(frame..).map(|(at, seed)| format!(" {} {} 0.{}", at.x, at.y, 70 + seed * 7 % 29));
@@ -158,6 +173,7 @@ fn a_detectors_box_before_the_points_leaves_no_doubt() {
     }
     let take = read(text);
     assert_eq!((take.bodies[0].skeleton.name.as_str(), take.reading.doubts().next()), ("coco17", None));
+    assert_eq!(take.reading.frame_numbers, Some([0.0, 1.0]));
 }
 
 #[test]
