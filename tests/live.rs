@@ -84,3 +84,33 @@ fn a_screenshot_and_an_export_of_the_same_frame_are_alike() {
     // They smooth edges in different ways, but even the next frame must differ by far more.
     assert!(same < screenshot.coloured().count() / 10 && same < next / 4, "{same} and {next} pixels differ");
 }
+
+#[test]
+#[ignore = "needs a display"]
+fn a_character_follows_a_growing_file_and_looks_as_it_does_in_an_export() {
+    let (folder, (header, rows)) = (Folder::default(), demo_rows());
+    let dressed = ["--character", "mannequin", "--as-recorded", "--view", "front", "--track"];
+    let mut file = File::create(folder.path("take.csv")).unwrap();
+    let window = Window::open(folder.skelplay(&["--follow", "take.csv"]).args(BARE).args(dressed));
+    send(&mut file, &header);
+    for arrived in [0..40, 40..80] {
+        send(&mut file, &rows[arrived.clone()].concat());
+        let (size, last) = (window.picture().size, (arrived.end - 1).to_string());
+        let render = [
+            "render",
+            "take.csv",
+            "--force",
+            "-o",
+            "out.png",
+            "--frame",
+            &last,
+            "--size",
+            &format!("{}x{}", size[0], size[1]),
+        ];
+        stdout_of(folder.skelplay(&render).args(BARE).args(dressed));
+        let export = Picture::open(folder.path("out.png"));
+        wait_for("the newest pose", || {
+            (window.picture().pixels_unlike(&export) < export.coloured().count()).then_some(())
+        });
+    }
+}

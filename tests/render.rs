@@ -44,7 +44,7 @@ fn the_frame_flag_chooses_the_pose() {
 fn every_viewing_flag_changes_the_picture() {
     let room = format!("--room={}/data/studio.room", env!("CARGO_MANIFEST_DIR"));
     let flags = "--view=side --yaw=-40 --pitch=50 --fov=100 --parallel --track --mirror-view --theme=light \
-        --inspect=Head --show=trails --show=ghosts --show=names --show=minimap --show=fov \
+        --character=mannequin --show=solid --inspect=Head --show=trails --show=ghosts --show=names --show=minimap --show=fov \
         --hide=pads --hide=floor --hide=axes --hide=hud --hide=timeline";
     let start = ["--size", "720x480", "--frame", "200"];
     let plain = png(&start);
@@ -61,6 +61,38 @@ fn a_picture_of_the_figure_alone_is_the_same_from_a_long_file() {
         png(&[&BARE[..], &["--frame", "100", "--fps", "30", folder.path("take.csv").to_str().unwrap()]].concat())
     };
     assert!(picture(4) == picture(40));
+}
+
+#[test]
+fn a_character_shows_the_cleaned_take_unless_it_is_asked_not_to() {
+    let (folder, (header, mut rows)) = (Folder::default(), demo_rows());
+    // The left wrist jumps half a metre up for one frame.
+    let mut cells: Vec<String> = rows[40].split(',').map(String::from).collect();
+    let column = header.lines().last().unwrap().split(',').position(|name| name == "WristLeft_y").unwrap();
+    cells[column] = (cells[column].parse::<f32>().unwrap() + 0.5).to_string();
+    rows[40] = cells.join(",");
+    folder.write("spike.csv", header + &rows.concat());
+    let dressed = |more: &[&str]| png(&[&BARE[..], &["--character", "mannequin", "--frame", "40"], more].concat());
+    let (truth, spike) = (dressed(&[DEMO]), folder.path("spike.csv").display().to_string());
+    let [cleaned, recorded] =
+        [dressed(&[&spike]), dressed(&[&spike, "--as-recorded"])].map(|own| own.pixels_unlike(&truth));
+    assert!(recorded > 100 && cleaned < recorded / 3, "{cleaned} and {recorded} pixels differ");
+}
+
+#[test]
+fn a_character_refuses_a_take_in_2d_where_the_solid_layer_thickens_its_bones() {
+    let (folder, (header, rows)) = (Folder::default(), demo_rows());
+    let flat = |row: &str| {
+        Vec::from_iter(row.trim().split(',').enumerate().filter(|(at, _)| at % 3 > 0).map(|(_, cell)| cell)).join(",")
+    };
+    let lines = header.lines().last().into_iter().chain(rows.iter().map(String::as_str));
+    folder.write("flat.csv", Vec::from_iter(lines.map(flat)).join("\n"));
+    let error = error_of(&mut folder.skelplay(&["render", "flat.csv", "--character", "mannequin", "-o", "out.png"]));
+    assert!(error.contains("flat.csv") && error.contains("2D"), "{error}");
+    let inked = |more: &[&str]| {
+        png(&[&BARE[..], &[folder.path("flat.csv").to_str().unwrap()], more].concat()).coloured().count()
+    };
+    assert!(2 * inked(&["--show", "solid"]) > 3 * inked(&[]));
 }
 
 #[test]
@@ -114,6 +146,8 @@ fn a_job_that_cannot_be_done_says_why_and_leaves_nothing() {
         (&["-o", "out.png", "--frame", "360"], "no frame 360"),
         (&["-o", "out.gif", "--speed", "nan"], "--speed"),
         (&["-o", "out.gif", "missing.csv"], "missing.csv"),
+        (&["-o", "out.gif", "--character", "missing.glb"], "missing.glb"),
+        (&["-o", "out.gif", "--character", DEMO], "not a character"),
         (&["-o", "nowhere/out.png"], "does not exist"),
         (&["-o", "out.mp4"], "install ffmpeg, or render to a .gif"),
     ] {

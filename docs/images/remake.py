@@ -55,9 +55,9 @@ WINDOWS: dict[str, tuple[str, *tuple[str | tuple[int, int], ...]]] = {
     "video": ("keypoints-synthetic.csv --video clip-synthetic.mp4 --frame 15",),
 }
 RENDERS = {
-    "solid.png": "--show solid --frame 40 --size 810x540 --hide hud,timeline,axes",
-    "sheet.png": "--sheet",
-    "demo.gif": "--size 540x360 --to 4s --hide hud,timeline,axes",
+    "solid.png": "--show solid,skeleton --frame 40 --size 810x540 --hide hud,timeline,axes",
+    "sheet.png": "--sheet --character mannequin",
+    "demo.gif": "--character mannequin --size 720x420 --hide hud,timeline,axes,pads",
 }
 REVIEW = """file,decision,from,to,note
 s01_walk.csv,keep,,,

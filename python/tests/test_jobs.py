@@ -132,6 +132,13 @@ def test_several_takes_are_drawn_together(demo, flawed):
     assert animation.gif == Path("both.gif").read_bytes()
 
 
+def test_a_notebook_shows_a_character(demo):
+    animation = demo.animate(character="mannequin", show=["skeleton"], speed=40, size="160x120")
+    flags = "--character mannequin --show skeleton --speed 40 --size 160x120"
+    command("render", DEMO, "-o", "theirs.gif", *flags.split())
+    assert animation.gif == Path("theirs.gif").read_bytes() != demo.animate(speed=40, size="160x120").gif
+
+
 def test_takes_of_one_name_are_numbered_in_the_legend(demo):
     first, twin, second = (skelplay.from_array(demo.points[:9], name=name) for name in ("a", "a", "a (2)"))
     first.render("ours.png", twin, size=(320, 240))

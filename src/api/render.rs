@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Notice;
 use super::open::{self, ReadFlags};
+use super::repair::{RepairFlags, repair};
 use super::view::ViewFlags;
 use crate::analysis::check::check;
 use crate::error::{Error, Result};
@@ -134,17 +135,27 @@ fn viewer(
         [file @ Source::File(_)] if product == Product::Picture && !shows_whole_take(&view) => {
             start_of_take(file, read, view, &mut warn)?
         }
-        _ => whole_takes(sources, &read, view, &mut warn)?,
+        _ => whole_takes(sources, &read, &flags.viewing.repairs(), view, &mut warn)?,
     };
+    viewer.character_misfit().map_or(Ok(()), Err)?;
     viewer.act(Action::SetSpeed(flags.speed.unwrap_or(1.0)));
     [viewer.alignment_warnings(), viewer.doubt_texts()].concat().into_iter().for_each(warn);
     Ok(viewer)
 }
 
 /// Checks the takes, if the picture will show what is found.
-fn whole_takes(sources: &[Source], read: &ReadOptions, view: ViewOptions, warn: impl FnMut(String)) -> Result<Viewer> {
-    let takes = sources.iter().map(|source| read::load(source, read)).collect::<Result<Vec<_>>>()?;
+fn whole_takes(
+    sources: &[Source],
+    read: &ReadOptions,
+    repairs: &RepairFlags,
+    view: ViewOptions,
+    warn: impl FnMut(String),
+) -> Result<Viewer> {
+    let mut takes = sources.iter().map(|source| read::load(source, read)).collect::<Result<Vec<_>>>()?;
     takes.iter().flat_map(open::warnings).for_each(warn);
+    for take in takes.iter_mut().filter(|_| !repairs.is_empty()) {
+        *take = repair(take, repairs)?.take;
+    }
     let reports = if shows_findings(view.layers) { takes.iter().map(check).collect() } else { Vec::new() };
     let mut viewer = Viewer::new(takes, view)?;
     for (take, report) in reports.into_iter().enumerate() {
@@ -179,7 +190,10 @@ fn shows_findings(layers: Layers) -> bool {
 }
 
 fn shows_whole_take(view: &ViewOptions) -> bool {
-    shows_findings(view.layers) || view.layers.has(Layer::Minimap) || view.inspect.is_some()
+    shows_findings(view.layers)
+        || view.layers.has(Layer::Minimap)
+        || view.inspect.is_some()
+        || view.layers.has(Layer::Solid)
 }
 
 #[cfg(test)]

@@ -17,14 +17,12 @@ const STRETCH_FRAMES: usize = 4096;
 const GROWING_STRETCH_FRAMES: usize = 32;
 /// Frames that are solved on either side of a stretch, so that a planted foot stays put from one to the next.
 const MARGIN_FRAMES: usize = 256;
-/// Stretches that are kept: enough for a crowd, and for scrubbing to and fro.
-const KEPT_STRETCHES: usize = 32;
 
 pub struct Puppet {
     humanoid: Humanoid,
     /// Its height, for that of a person with legs of the same length.
     pub stature: f32,
-    /// The latest is last.
+    /// The last one for each person.
     solved: Mutex<Vec<Stretch>>,
 }
 
@@ -67,23 +65,19 @@ impl Puppet {
     pub fn pose(&self, take: &Arc<Recording>, body: usize, frame: usize, is_growing: bool) -> Result<Vec<Affine3A>> {
         let length = if is_growing { GROWING_STRETCH_FRAMES } else { STRETCH_FRAMES };
         let start = frame - frame % length;
-        let frames = start.saturating_sub(MARGIN_FRAMES)..(start + length + MARGIN_FRAMES).min(take.frame_count());
+        let seen = take.bodies[body].frames();
+        let frames =
+            start.saturating_sub(MARGIN_FRAMES).max(seen.start)..(start + length + MARGIN_FRAMES).min(seen.end);
 
         let mut solved = self.solved.lock().unwrap_or_else(PoisonError::into_inner);
-        solved.retain(|stretch| stretch.take.strong_count() > 0);
-        let known = solved
-            .iter()
-            .position(|old| (old.take.as_ptr(), old.body, &old.frames) == (Arc::as_ptr(take), body, &frames));
-        let stretch = known.map(|known| solved.remove(known)).unwrap_or_else(|| {
+        let is_theirs = |stretch: &Stretch| stretch.take.as_ptr() == Arc::as_ptr(take) && stretch.body == body;
+        solved.retain(|stretch| stretch.take.strong_count() > 0 && (!is_theirs(stretch) || stretch.frames == frames));
+        let index = solved.iter().position(is_theirs).unwrap_or_else(|| {
             let motion = self.humanoid.perform(take, &take.bodies[body], frames.clone());
-            Stretch { take: Arc::downgrade(take), body, frames, motion }
+            solved.push(Stretch { take: Arc::downgrade(take), body, frames, motion });
+            solved.len() - 1
         });
-        let pose = stretch.motion.as_ref().map(|motion| self.humanoid.in_take(motion, frame)).map_err(Error::clone);
-        if solved.len() >= KEPT_STRETCHES {
-            solved.remove(0);
-        }
-        solved.push(stretch);
-        pose
+        solved[index].motion.as_ref().map(|motion| self.humanoid.in_take(motion, frame)).map_err(Error::clone)
     }
 }
 

@@ -84,7 +84,7 @@ mod tests {
     use glam::Vec2;
 
     use super::*;
-    use crate::character::Puppet;
+    use crate::character::{Humanoid, Puppet};
     use crate::demo;
     use crate::model::{Recording, Space};
     use crate::scene::{Shape, draw};
@@ -123,6 +123,21 @@ mod tests {
             let (shell, stage) = (seen(&viewer, "Shell"), Rect::new(Vec2::ZERO, viewer.stage()));
             assert!(shell.iter().all(|point| stage.contains(point.at)), "{frame}");
             assert!(shell.iter().map(|point| point.normal.z).sum::<f32>() > 0.3 * shell.len() as f32, "{frame}");
+        }
+    }
+
+    #[test]
+    fn the_camera_makes_room_for_a_character_with_a_large_head() {
+        let mut document = Character::mannequin().document;
+        let head = document.json["nodes"].as_array_mut().unwrap().iter_mut().find(|node| node["name"] == "Head");
+        head.unwrap()["scale"] = vec![5, 5, 5].into();
+        let puppet = Puppet::new(Humanoid::new(Character::new("giant", document).unwrap()).unwrap()).unwrap();
+        let mut viewer = viewer_of(vec![demo::recording()]);
+        viewer.set_character(Some(Arc::new(puppet)));
+        for frame in [0, 150, 280] {
+            viewer.seek_frame(frame);
+            let shell = Rect::around(seen(&viewer, "Shell").iter().map(|point| point.at)).unwrap();
+            assert!(shell.min.y > 0.0 && shell.max.y < viewer.stage().y && shell.size().y > 0.6 * viewer.stage().y);
         }
     }
 

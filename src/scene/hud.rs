@@ -201,8 +201,6 @@ fn banners(scene: &Scene, canvas: &mut Canvas, column: &mut Column) {
     let (viewer, palette) = (scene.viewer, scene.palette);
     let mut banners: Vec<(String, Colour)> = Vec::new();
     banners.extend(viewer.doubt_texts().into_iter().map(|doubt| (doubt, palette.warning)));
-    let misfit = viewer.character_misfit().map(|error| format!("No character: {error}").replace("\n ", ";"));
-    banners.extend(misfit.map(|text| (text, palette.warning)));
     for take in viewer.takes() {
         let doubts = take.alignment_doubts.iter();
         banners.extend(doubts.map(|doubt| (format!("Aligning {}: {doubt}", take.title()), palette.warning)));

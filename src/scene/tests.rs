@@ -5,8 +5,9 @@ use glam::{Vec2, Vec3};
 use proptest::prelude::*;
 
 use super::{Colour, DrawList, Palette, Shape, draw};
+use crate::body::Anatomy;
 use crate::demo;
-use crate::model::{Basis, Decision, Recording, Severity, Topic, Unit, Up};
+use crate::model::{Basis, Body, Bone, Decision, Joint, Recording, RestJoint, Severity, Side, Topic, Unit, Up};
 use crate::viewer::testing::*;
 use crate::viewer::{Action, Layer, Layers, Rect, RepairPreview, Theme, ViewOptions, Viewer};
 
@@ -14,8 +15,9 @@ fn showing(layers: &[Layer], recording: Recording) -> Viewer {
     Viewer::new(vec![recording], ViewOptions { layers: Layers::NONE.with(layers), ..ViewOptions::default() }).unwrap()
 }
 
+/// But for the character, which is slow to pose in a build for tests.
 fn with_everything(recordings: Vec<Recording>) -> Viewer {
-    let layers = Layers::NONE.with(Layer::value_variants());
+    let layers = Layers::NONE.with(Layer::value_variants()).without(&[Layer::Solid]);
     let options = ViewOptions { layers, room: Some(closed_room()), inspect: Some("Head".into()), ..Default::default() };
     let mut viewer = Viewer::new(recordings, options).unwrap();
     viewer.set_report(0, spikes(5, [0, 100]));
@@ -49,6 +51,10 @@ fn brightness(Colour([red, green, blue, _]): Colour) -> u32 {
 
 fn overlap(a: Rect, b: Rect) -> bool {
     a.min.cmplt(b.max).all() && b.min.cmplt(a.max).all()
+}
+
+fn figure_area(viewer: &Viewer) -> Rect {
+    Rect::around(viewer.lens().joints(viewer.actors().next().unwrap().pose()).map(|(_, spot)| spot.at)).unwrap()
 }
 
 fn says(viewer: &Viewer, words: &str) -> bool {
@@ -115,16 +121,50 @@ fn a_shadow_is_darker_than_the_floor_in_both_themes() {
 }
 
 #[test]
-fn a_solid_body_shows_its_visor_and_chest_plate_only_from_the_front() {
-    let mut viewer = showing(&[Layer::Solid], demo::recording());
-    let front = viewer.camera().yaw - 28.0;
-    let seen = [0.0, 180.0].map(|turn| {
-        viewer.camera_mut().aim(front + turn, 0.0);
-        let fill = |shape: &Shape| if let Shape::Polygon { colour, .. } = shape { Some(*colour) } else { None };
-        let fills: Vec<Colour> = draw(&viewer).shapes.iter().filter_map(fill).collect();
-        [fills.iter().any(|&fill| brightness(fill) < 80), fills.iter().any(|fill| fill.0[..3] == [255; 3])]
-    });
-    assert_eq!(seen, [[true; 2], [false; 2]]);
+fn a_rigs_root_on_the_floor_is_neither_drawn_nor_framed() {
+    let mut rigged = demo::recording();
+    let body = &mut rigged.bodies[0];
+    let (anatomy, root) = (Anatomy::of(&body.skeleton), body.joint_count());
+    let parents: Vec<_> = (0..root).map(|joint| anatomy.parent(joint).or(Some(root))).chain([None]).collect();
+    let mut skeleton = (*body.skeleton).clone();
+    skeleton.joints.push(Joint { name: "Root".into(), side: Side::Centre, role: None });
+    skeleton.bones.push(Bone { ends: [root, 0], rigid: true });
+    skeleton.rest_pose = parents.into_iter().map(|parent| RestJoint { parent, offset: Vec3::Y }).collect();
+    let mut rooted = Body::new(&body.name, skeleton.into(), body.size);
+    for frame in body.frames() {
+        rooted.set_pose(frame, &[body.pose(frame).points(), &[Vec3::X * 2.0]].concat(), &[]);
+    }
+    *body = rooted;
+    let [plain, rigged] = [demo::recording(), rigged]
+        .map(|take| draw(&showing(&[], take)).shapes.iter().map(points_of).collect::<Vec<_>>());
+    assert!(plain == rigged);
+}
+
+#[test]
+fn a_sentence_points_at_the_joint_that_it_names_and_keeps_off_the_figure() {
+    for (named, other, width) in
+        [("KneeRight", "HandLeft", 1080), ("HandLeft", "KneeRight", 1080), ("Head", "FootLeft", 560)]
+    {
+        let (mut viewer, mut report) = (demo_viewer(), spikes(0, [0]));
+        report.findings[0].joints = [other, named].map(|name| joint_named(&viewer, name)).into();
+        report.findings[0].message = format!("{named} jumps 30 cm for one frame (also {other})");
+        viewer.set_report(0, report);
+        viewer.resize(width, 600);
+        let (list, leader) = (draw(&viewer), Palette::of(Theme::Dark).warning.faded(0.7));
+        let start = list.shapes.iter().find(|shape| matches!(shape, Shape::Line { colour, .. } if *colour == leader));
+        assert!(points_of(start.unwrap())[0].distance(place_of(&viewer, named)) < 15.0, "{named}");
+        assert!(texts(&list).iter().all(|(_, area)| !overlap(*area, figure_area(&viewer))), "{named}");
+    }
+}
+
+#[test]
+fn the_inspectors_card_keeps_off_the_figure_in_a_narrow_picture() {
+    let options = ViewOptions { inspect: Some("KneeLeft".into()), size: [560, 560], ..Default::default() };
+    let mut viewer = Viewer::new(vec![demo::recording()], options).unwrap();
+    for frame in (0..360).step_by(9) {
+        viewer.seek_frame(frame);
+        assert!(figure_area(&viewer).min.x > viewer.side_column(), "{frame}");
+    }
 }
 
 #[test]
@@ -134,7 +174,7 @@ fn a_repair_on_preview_shows_the_recorded_pose_and_marks_the_joint() {
     let recorded = place_of(&viewer, "KneeLeft");
     viewer.preview_repair(0, Some(RepairPreview { recording: demo::recording(), points: [[0, 0, knee]].into() }));
     let (list, repaired) = (draw(&viewer), place_of(&viewer, "KneeLeft"));
-    let is_beside_knee = |at: &Vec2| at.y == repaired.y && (5.0..20.0).contains(&(at.x - repaired.x));
+    let is_beside_knee = |at: &Vec2| at.y == repaired.y && (25.0..120.0).contains(&(at.x - repaired.x));
     assert!(list.shapes.iter().flat_map(points_of).any(|at| is_beside_knee(&at)));
     let ghost = viewer.lens().point(viewer.takes()[0].unrepaired().bodies[0].point(0, knee).unwrap()).unwrap().at;
     assert!(ghost.distance(recorded) < 5.0 && last_at(&list, ghost).is_some() && says(&viewer, "as recorded"));
@@ -327,6 +367,7 @@ fn takes_with_next_to_nothing_in_them_are_drawn() {
     let huge = demo_with(|body| body.map_points(|point| point * 1e30));
     assert!(says(&viewer_of(vec![all_missing.clone()]), "No joints"));
     for recording in [one_frame, all_missing, all_at_one_point, huge] {
+        assert_paintable(&draw(&showing(&[Layer::Solid], recording.clone())));
         assert_paintable(&draw(&with_everything(vec![recording])));
     }
 }

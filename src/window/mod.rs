@@ -21,9 +21,9 @@ use macroquad::miniquad::conf::{Conf as WindowConf, LinuxBackend, Platform};
 use crate::app::App;
 use crate::error::{Error, Result};
 use crate::write::Output;
-#[cfg(feature = "internals")]
-pub use panels::Panels;
 use player::Player;
+#[cfg(feature = "internals")]
+pub use {mesh::Painter, panels::Panels};
 
 /// What desktops know the window by.
 const WINDOW_CLASS: &str = "skelplay";
@@ -72,7 +72,7 @@ pub fn play(app: App, opening: Opening, warn: fn(&str)) -> Result<()> {
     }
 }
 
-fn configuration(title: String, [width, height]: [u32; 2]) -> Conf {
+pub fn configuration(title: String, [width, height]: [u32; 2]) -> Conf {
     let platform = Platform {
         // The library's own fallback from X11 panics where there is no X server.
         linux_backend: if is_set("DISPLAY") { LinuxBackend::X11Only } else { LinuxBackend::WaylandOnly },

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::Affine3A;
 
 use crate::character::Puppet;
-use crate::error::Result;
-use crate::viewer::takes::Arrival;
+use crate::error::{Error, Result};
+use crate::viewer::takes::{Arrival, actors};
 use crate::viewer::{Actor, Layer, Viewer};
 
 impl Viewer {
@@ -21,11 +21,14 @@ impl Viewer {
         Some(self.puppet()?.pose(&take.recording, actor.id.body, actor.frame, take.arrival != Arrival::Complete))
     }
 
-    /// Why a character that the user chose fits nobody on show. The mannequin alone gives way to thick bones unasked.
-    pub fn character_misfit(&self) -> Option<crate::Error> {
-        self.options.character.as_ref()?;
-        let errors: Option<Vec<_>> = self.actors().map(|actor| self.character_pose(&actor)?.err()).collect();
-        errors?.into_iter().next()
+    /// Why a character that the user chose fits none of the people on show, or else not the first of the take.
+    pub fn character_misfit(&self) -> Option<Error> {
+        let (take, _) = self.lead().zip(self.options.character.as_ref())?;
+        let first_seen = || take.recording.bodies.iter().flat_map(|body| body.frames().next()).min();
+        let time =
+            self.actors().next().map(|_| self.clock.time).or_else(|| Some(take.frame_span(first_seen()?).start))?;
+        let error = |actor: Actor| Some(self.character_pose(&actor)?.err()?.in_file(&actor.recording.name));
+        actors(&self.takes, time).map(error).collect::<Option<Vec<_>>>()?.into_iter().next()
     }
 
     /// Shows a character, or with `None` the skeleton again.

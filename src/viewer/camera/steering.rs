@@ -214,7 +214,8 @@ impl Viewer {
     }
 
     fn target(&self) -> Target<'_> {
-        Target { takes: &self.takes, only: self.focus }
+        let stature = self.options.character.as_ref().and(self.puppet()).map_or(1.0, |puppet| puppet.stature);
+        Target { takes: &self.takes, only: self.focus, stature }
     }
 }
 

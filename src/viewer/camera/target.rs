@@ -7,7 +7,7 @@ use super::smoothing::{Neighbourhood, STEP_S, nearest_time};
 use crate::body::Anatomy;
 use crate::body::floor::{Floor, ground_below};
 use crate::model::stats::{median, quantile, spread};
-use crate::model::{Body, Recording, Space};
+use crate::model::{Body, Recording, Role, Side, Space};
 use crate::viewer::geometry::mean;
 use crate::viewer::takes::actors;
 use crate::viewer::{Actor, BodyId, Lens, PlacedTake};
@@ -34,6 +34,8 @@ const SUNKEN_SHARE: f32 = 0.4;
 pub struct Target<'a> {
     pub takes: &'a [PlacedTake],
     pub only: Option<BodyId>,
+    /// The height of the character that they wear, as a share of their own.
+    pub stature: f32,
 }
 
 /// Where the target is, and how far it reaches from there.
@@ -118,7 +120,7 @@ impl<'a> Target<'a> {
     }
 
     fn shape_at(self, time: f64) -> Option<Outline> {
-        let bodies: Vec<Vec<Vec3>> = self.actors(time).map(|actor| credible_points(actor.body, actor.frame)).collect();
+        let bodies: Vec<Vec<Vec3>> = self.actors(time).map(|actor| self.dressed_points(actor)).collect();
         let centre = mean(bodies.iter().filter_map(|points| mean(points.iter().copied())))?;
         let points = bodies.concat();
         let counted_depth = if self.is_solid() { 1.0 } else { 0.0 };
@@ -130,6 +132,21 @@ impl<'a> Target<'a> {
         }
         extent.above += HEADROOM * extent.height();
         Some(Outline { extent, points })
+    }
+
+    /// A character has the person's legs, so all that it has more is above the hips.
+    fn dressed_points(self, actor: Actor) -> Vec<Vec3> {
+        let mut points = credible_points(actor.body, actor.frame);
+        let (anatomy, legs) = (Anatomy::of(&actor.body.skeleton), Role::Hip.rest_position(Side::Left).y);
+        if let Some(hips) =
+            (self.stature > 1.0).then(|| anatomy.place(actor.pose().points(), &[Role::Hip], None)).flatten()
+        {
+            let upper = Vec3::splat(self.stature).with_y((self.stature - legs) / (1.0 - legs));
+            points.iter_mut().for_each(|point| {
+                *point = (hips + (*point - hips) * upper).with_y(point.y.max(hips.y + (point.y - hips.y) * upper.y))
+            });
+        }
+        points
     }
 
     /// The camera yaw, in degrees, that looks the first of the bodies in the face.

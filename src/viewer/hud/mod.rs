@@ -128,6 +128,7 @@ impl Viewer {
                 sentences.push(format!("Unsure of the {topic}{of_take}; showing {value}. {advice}."));
             }
         }
+        sentences.extend(self.character_misfit().map(|error| format!("No character on {error}").replace("\n ", ";")));
         sentences.extend(self.footage().iter().flat_map(|(footage, _)| footage.doubts.clone()));
         if !self.options.align && self.takes.iter().any(|take| take.recording.reading.in_metres() != self.in_metres()) {
             sentences.push("The takes have no unit in common. Fit their sizes with --align".to_owned());

@@ -100,7 +100,7 @@ const CAMERA: &[Binding] = &[
 ];
 
 const SHOW: &[Binding] = &[
-    bind(&[layer('4', Layer::Solid), layer('g', Layer::Pads)], "solid body, foot pads"),
+    bind(&[layer('4', Layer::Solid), layer('g', Layer::Pads)], "character, foot pads"),
     bind(&[layer('t', Layer::Trails), layer('y', Layer::Ghosts)], "trails, ghosts"),
     bind(&[layer('j', Layer::Names)], "joint names"),
     bind(&[layer('b', Layer::Room), layer('m', Layer::Minimap)], "room, minimap"),
