@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Canvas, Scene, character};
-use crate::viewer::{Rect, at_height, circle};
+use crate::viewer::{Ground, Rect, at_height, circle};
 
 const CELL_M: f32 = 0.5;
 /// Cells from the middle of the grid to where it has faded away.
@@ -24,13 +24,13 @@ const SHADOW_SLANT: Vec2 = Vec2::new(0.3, -0.18);
 pub fn surface(scene: &Scene, canvas: &mut Canvas) {
     let (lens, size) = (&scene.lens, scene.viewer.size());
     let Some(floor) = scene.floor().filter(|_| scene.viewer.placed_room().is_none()) else { return };
-    if lens.towards_eye(lens.target().with_y(floor)).y < 0.0 {
+    if lens.towards_eye(floor.under(lens.target())).dot(floor.normal) < 0.0 {
         return;
     }
-    let far = scene.viewer.camera().heading().xz() * FADE_DISTANCES * lens.distance;
+    let far = scene.viewer.camera().heading() * FADE_DISTANCES * lens.distance;
     let mut bottom = size.y;
     for share in (0..FADE_BANDS).map(|band| f32::from(band) / f32::from(FADE_BANDS)) {
-        let Some(edge) = lens.point(at_height(lens.target().xz() + far * share.powf(1.5), floor)) else { continue };
+        let Some(edge) = lens.point(floor.under(lens.target() + far * share.powf(1.5))) else { continue };
         if edge.at.y < bottom - 1.0 {
             let band = Rect { min: Vec2::new(0.0, edge.at.y), max: Vec2::new(size.x, bottom) };
             canvas.rect(band, scene.palette.ground.mix(scene.palette.background, share));
@@ -41,14 +41,17 @@ pub fn surface(scene: &Scene, canvas: &mut Canvas) {
 
 /// A floor under solid data; behind data from a picture, a wall of squared paper.
 pub fn grid(scene: &Scene, canvas: &mut Canvas) {
-    let (lens, target) = (&scene.lens, scene.lens.target());
-    let (origin, axes, strength) = match scene.floor() {
-        Some(floor) => (Vec3::Y * floor, [Vec3::X, Vec3::Z], FLOOR_STRENGTH),
+    let (lens, target, floor) = (&scene.lens, scene.lens.target(), scene.floor());
+    let (origin, axes, strength) = match floor {
+        Some(_) => (Vec3::ZERO, [Vec3::X, Vec3::Z], FLOOR_STRENGTH),
         None => (Vec3::Z * scene.viewer.framing().middle.z, [Vec3::X, Vec3::Y], PAPER_STRENGTH),
     };
     let cell = cell_size(scene);
     let middle = Vec2::from(axes.map(|axis| axis.dot(target))) / cell;
-    let world = |cells: Vec2| origin + (axes[0] * cells.x + axes[1] * cells.y) * cell;
+    let world = |cells: Vec2| {
+        let point = origin + (axes[0] * cells.x + axes[1] * cells.y) * cell;
+        floor.map_or(point, |floor| floor.under(point))
+    };
     // Seen edge on, the lines pile up into one.
     let slant = lens.towards_eye(world(middle));
     let strength = strength * (0.35 + 4.0 * slant.dot(axes[0].cross(axes[1])).abs()).min(1.0);
@@ -77,8 +80,11 @@ fn cell_size(scene: &Scene) -> f32 {
 
 pub fn shadows(scene: &Scene, canvas: &mut Canvas) {
     // A parallel view is for measuring, and a shadow in it would pass for a second body.
-    let Some(floor) = scene.floor().filter(|&floor| scene.lens.eye.y > floor && !scene.lens.parallel) else { return };
-    let cast = |point: Vec3| at_height(point.xz() + SHADOW_SLANT * (point.y - floor).max(0.0), floor);
+    let is_seen = |floor: &Ground| scene.lens.eye.y > floor.under(scene.lens.eye).y && !scene.lens.parallel;
+    let Some(floor) = scene.floor().filter(is_seen) else { return };
+    let cast = |point: Vec3| {
+        floor.under(point + at_height(SHADOW_SLANT, 0.0) * (point - floor.through).dot(floor.normal).max(0.0))
+    };
     let colour = scene.palette.shadow;
     character::shadow(scene, cast, canvas);
     for figure in scene.figures().filter(|figure| !figure.is_dressed()) {
@@ -87,7 +93,8 @@ pub fn shadows(scene: &Scene, canvas: &mut Canvas) {
             canvas.disc(bone.spots[1].at, bone.radii[1], colour);
         }
         if let Some((centre, radius)) = figure.head() {
-            let rim: Vec<Vec3> = circle(cast(centre).xz(), radius, 16).map(|place| at_height(place, floor)).collect();
+            let rim: Vec<Vec3> =
+                circle(cast(centre).xz(), radius, 16).map(|place| floor.under(at_height(place, 0.0))).collect();
             canvas.polygon(scene.lens.polygon(&rim), colour);
         }
     }

@@ -31,7 +31,7 @@ mod room;
 mod tests;
 mod timeline;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 pub use canvas::Canvas;
 pub use draw_list::{Colour, DrawList, Shape};
@@ -41,7 +41,7 @@ pub use palette::Palette;
 pub use pen::Pen;
 
 use crate::model::Space;
-use crate::viewer::{Actor, BodyId, JointId, Layer, Lens, Rect, Viewer};
+use crate::viewer::{Actor, BodyId, Ground, JointId, Layer, Lens, Rect, Viewer};
 use character::Skin;
 use figure::Figure;
 
@@ -155,9 +155,10 @@ impl<'a> Scene<'a> {
         self.viewer.inspector().into_iter().flat_map(|inspector| &inspector.curves).map(|curve| curve.of)
     }
 
-    /// The floor's height, unless the data is a picture and has none.
-    fn floor(&self) -> Option<f32> {
-        self.viewer.floor().filter(|_| self.viewer.space() == Space::Solid)
+    /// The floor, unless the data is a picture and has none. That of a room is level.
+    fn floor(&self) -> Option<Ground> {
+        let floor = self.viewer.floor().filter(|_| self.viewer.space() == Space::Solid)?;
+        Some(if self.viewer.placed_room().is_some() { Ground { normal: Vec3::Y, ..floor } } else { floor })
     }
 
     fn is_over_video(&self) -> bool {

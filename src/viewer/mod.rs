@@ -4,6 +4,7 @@
 //! [`Action`], and `app` hands it takes and time.
 
 mod camera;
+mod character;
 mod geometry;
 mod hud;
 mod input;
@@ -19,7 +20,7 @@ pub mod testing;
 mod tests;
 mod time;
 
-pub use camera::{FOV_RANGE, Framing, Lens, Spot};
+pub use camera::{FOV_RANGE, Framing, Ground, Lens, Spot};
 pub use geometry::{Rect, at_height, circle, mean, sides};
 pub use hud::{clock_text, measure, short, with_units_attached};
 pub use input::{

@@ -7,7 +7,9 @@ use glam::Vec2;
 use super::camera::{Camera, DEFAULT_FOV};
 use super::takes::{self, Arrival};
 use super::time::Clock;
-use super::{Action, Actor, BodyId, Framing, Inspector, JointId, Layer, Layers, PlacedTake, Transport, ViewOptions};
+use super::{
+    Action, Actor, BodyId, Framing, Ground, Inspector, JointId, Layer, Layers, PlacedTake, Transport, ViewOptions,
+};
 use crate::error::Error;
 use crate::model::Space;
 
@@ -37,8 +39,8 @@ pub struct Viewer {
     pub(super) mouse_captured: bool,
     /// A passing message, such as where a picture was saved.
     pub(super) notice: Option<String>,
-    /// The height of the floor, once somebody has been seen.
-    pub(super) floor: Option<f32>,
+    /// The floor, once somebody has been seen.
+    pub(super) floor: Option<Ground>,
     pub(super) framing: Framing,
     /// The joints that an edit would apply to.
     pub(super) selection: Vec<JointId>,
@@ -139,7 +141,7 @@ impl Viewer {
         self.notice.as_deref()
     }
 
-    pub fn floor(&self) -> Option<f32> {
+    pub fn floor(&self) -> Option<Ground> {
         self.floor
     }
 

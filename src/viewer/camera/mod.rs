@@ -1,6 +1,5 @@
 //! The accumulated orbit and translation. Joint data never moves to change the view.
 
-mod character;
 mod footage;
 mod framing;
 mod lens;
@@ -16,7 +15,7 @@ pub use framing::Framing;
 pub use lens::{Lens, Spot};
 pub use smoothing::SMOOTHING_S;
 pub use steering::CameraMove;
-pub use target::floor;
+pub use target::Ground;
 
 /// Horizontal, in degrees.
 pub const FOV_RANGE: RangeInclusive<f32> = 1.0..=179.0;

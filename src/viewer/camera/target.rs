@@ -189,18 +189,34 @@ fn opening_frames(recording: &Recording) -> impl Iterator<Item = usize> {
     spread(frames, OPENING_POSES)
 }
 
-/// The height of the floor that the checks use, once somebody has been seen. Where feet show none, the picture still
-/// needs a ground, and it lies under the lowest joints.
-pub fn floor(recording: &Recording) -> Option<f32> {
-    if let Ok((floor, body)) = Floor::of_take(recording) {
-        return Some(ground_below(body, floor.centre().y));
+/// The plane that the picture shows as the floor. A tilted sensor sees it tilted.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Ground {
+    pub through: Vec3,
+    pub normal: Vec3,
+}
+
+impl Ground {
+    /// The floor that the checks use, once somebody has been seen. Where feet show none, the picture still needs a
+    /// ground, and it lies under the lowest joints.
+    pub fn of(recording: &Recording) -> Option<Self> {
+        if let Ok((floor, body)) = Floor::of_take(recording) {
+            let through = floor.centre().with_y(ground_below(body, floor.centre().y));
+            return Some(Self { through, normal: floor.normal() });
+        }
+        let lowest = |frame| {
+            let points = recording.bodies.iter().flat_map(|body| credible_points(body, frame));
+            points.map(|point| point.y).reduce(f32::min)
+        };
+        let mut lows: Vec<f32> = opening_frames(recording).filter_map(lowest).collect();
+        let height = ground_below(recording.bodies.first()?, quantile(&mut lows, SUNKEN_SHARE)?);
+        Some(Self { through: Vec3::Y * height, normal: Vec3::Y })
     }
-    let lowest = |frame| {
-        let points = recording.bodies.iter().flat_map(|body| credible_points(body, frame));
-        points.map(|point| point.y).reduce(f32::min)
-    };
-    let mut lows: Vec<f32> = opening_frames(recording).filter_map(lowest).collect();
-    Some(ground_below(recording.bodies.first()?, quantile(&mut lows, SUNKEN_SHARE)?))
+
+    /// The point of the floor straight below or above.
+    pub fn under(self, point: Vec3) -> Vec3 {
+        point - Vec3::Y * (point - self.through).dot(self.normal) / self.normal.y
+    }
 }
 
 /// A pose's points, without the strays and those that are not drawn.

@@ -15,7 +15,7 @@ impl Viewer {
 
     pub(in crate::viewer) fn place_room(&mut self) {
         let (middle, metre) = (self.framing.middle, self.metre());
-        if let Some((room, floor)) = self.options.room.as_mut().zip(self.floor) {
+        if let Some((room, floor)) = self.options.room.as_mut().zip(self.floor.map(|floor| floor.through.y)) {
             room.place(middle.with_y(floor), metre);
         }
     }

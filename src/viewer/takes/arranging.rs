@@ -71,7 +71,10 @@ impl Viewer {
         for (index, take) in self.takes.iter_mut().enumerate().skip(1) {
             let shift = first + step * index as f32 - take.middle_at(time).unwrap_or(first);
             // Sensors stand at different heights, and so do the floors in their files.
-            let rise = self.floor.zip(camera::floor(&take.recording)).map_or(0.0, |(first, own)| first - own);
+            let rise = self
+                .floor
+                .zip(camera::Ground::of(&take.recording))
+                .map_or(0.0, |(first, own)| first.through.y - own.through.y);
             take.shift_to(if was_spread { Vec3::ZERO } else { shift.with_y(rise) });
         }
         self.takes_changed();

@@ -51,7 +51,16 @@ fn a_take_is_framed_alike_in_any_unit_and_at_any_place() {
 #[test]
 fn the_floor_is_under_the_feet_and_not_at_the_sensor() {
     let viewer = viewer_of(vec![demo_with(|body| body.map_points(|point| point - Vec3::Y * 0.9))]);
-    assert!((viewer.floor.unwrap() + 0.9).abs() < 0.04);
+    assert!((viewer.floor.unwrap().through.y + 0.9).abs() < 0.04);
+}
+
+#[test]
+fn the_floor_of_a_tilted_sensor_stays_under_the_feet_of_a_walker() {
+    let tilt = Quat::from_rotation_x(10_f32.to_radians());
+    let floor = viewer_of(vec![demo_with(|body| body.map_points(|point| tilt * point - Vec3::Y))]).floor.unwrap();
+    for true_floor in [Vec3::Z, Vec3::NEG_Z].map(|place| tilt * place - Vec3::Y) {
+        assert!(floor.under(true_floor).distance(true_floor) < 0.05, "{floor:?}");
+    }
 }
 
 #[test]

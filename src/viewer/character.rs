@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 
+use super::takes::{Arrival, actors};
+use super::{Actor, Layer, Viewer};
 use crate::character::Puppet;
 use crate::error::{Error, Result};
-use crate::viewer::takes::{Arrival, actors};
-use crate::viewer::{Actor, Layer, Viewer};
 
 impl Viewer {
     /// The chosen character, or else the mannequin, while its layer is on.
