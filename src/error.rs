@@ -31,6 +31,8 @@ pub(crate) enum Kind {
     System,
     /// There is no pose so far, and more input may bring one.
     NoData,
+    /// Nobody walks in the take, as in a standing trial.
+    NoSteps,
     /// A file that was being followed has been rewritten.
     Truncated,
     /// The rows have to be read again, and sorted by time.

@@ -14,6 +14,8 @@ pub const MAX_BODIES: usize = 10_000;
 pub const MAX_BVH_DEPTH: usize = 1_000;
 /// Frames times joints in one take, at 12 bytes each: 24 hours of a Kinect at 30 frames a second are 65 million.
 pub const MAX_SAMPLES: usize = 70_000_000;
+/// Numbers in a C3D file, which is held whole: the longest take at four a point, and a quarter as much of analog data.
+pub const MAX_C3D_VALUES: usize = 5 * MAX_SAMPLES;
 /// Bytes in a skeleton file: a hundred for each joint at the limit.
 pub const MAX_SKELETON_BYTES: usize = 1 << 20;
 /// Vertices of a character. One for a game or a VRM has under 200,000.

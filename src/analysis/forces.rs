@@ -56,10 +56,11 @@ impl<'a> GroundForces<'a> {
         let warnings = plates.iter().filter_map(Plate::fault).map(|fault| fault + ", so it is left out").collect();
         let feet = vec![vec![None; samples.len()]; plates.len()];
         let mut forces = Self { lab, samples, stances: Vec::new(), warnings, plates, feet };
-        let shared: Vec<_> = (0..forces.plates.len()).flat_map(|plate| forces.assign(plate, &soles)).collect();
+        let shared: Vec<_> = (0..forces.plates.len()).map(|plate| forces.assign(plate, &soles)).collect();
         for side in Side::BOTH {
             for samples in runs(forces.samples.clone(), 0, |sample| forces.under(side, sample).next().is_some()) {
-                let is_shared = shared.iter().any(|other| other.start < samples.end && samples.start < other.end);
+                let shares = |plate: &Plate, sample| shared[plate.number - 1].iter().any(|own| own.contains(&sample));
+                let is_shared = samples.clone().any(|at| forces.under(side, at).any(|plate| shares(plate, at)));
                 let is_valid = !is_shared && forces.bears_whole_foot(side, &samples, &soles);
                 forces.stances.push(Stance { side, samples, is_valid });
             }

@@ -111,9 +111,18 @@ pub fn gait(
 }
 
 fn takes_in(sources: &[Source]) -> Vec<Source> {
-    let within = |source: &Source| match source.path().filter(|path| dataset::is_data_set(path)) {
-        Some(folder) => dataset::find(&[folder.into()]).into_iter().map(|found| Source::File(found.path)).collect(),
-        None => vec![source.clone()],
+    let within = |source: &Source| {
+        let Some(folder) = source.path().filter(|path| dataset::is_data_set(path)) else { return vec![source.clone()] };
+        let files: Vec<PathBuf> = dataset::find(&[folder.into()]).into_iter().map(|found| found.path).collect();
+        // A lab exports `walk.c3d` as `walk.trc` or `walk.csv`, and its strides must not count twice.
+        let is_c3d = |file: &PathBuf| file.extension().is_some_and(|own| own.eq_ignore_ascii_case("c3d"));
+        let stems: BTreeSet<PathBuf> =
+            files.iter().filter(|file| is_c3d(file)).map(|file| file.with_extension("")).collect();
+        files
+            .into_iter()
+            .filter(|file| is_c3d(file) || !stems.contains(&file.with_extension("")))
+            .map(Source::File)
+            .collect()
     };
     sources.iter().flat_map(within).collect()
 }
@@ -137,7 +146,7 @@ fn analyse_all(
             Err(error) => {
                 let cause = error.to_string().lines().next().unwrap_or_default().to_owned();
                 // Every session has a standing trial among its walks.
-                let is_standing = error.kind() == Kind::NoData;
+                let is_standing = error.kind() == Kind::NoSteps;
                 tell(if is_standing { Notice::Warning(cause.clone()) } else { Notice::Failure(error) });
                 has_failures |= !is_standing;
                 not_used.push(cause);

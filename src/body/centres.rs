@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use glam::{Mat3, Vec3};
 use serde::Deserialize;
 
-use super::{Anatomy, Landmark};
+use super::{Anatomy, Landmark, contact_weight};
 use crate::model::stats::{median, spread};
 use crate::model::{Body, Pose, Role, Side, without_prefix};
 
@@ -24,10 +24,8 @@ const TROCHANTER_DEPTH: f32 = 0.045;
 const KNEE_DEPTH: f32 = 0.033;
 const ANKLE_DEPTH: f32 = 0.025;
 const SHOULDER_DEPTH: f32 = 0.025;
-/// A foot counts as flat on the floor while the cosine of its shank's tilt is above this (25 degrees) and its ankle
-/// is at most this share of the body's height above the other.
+/// A planted foot counts as flat on the floor while the cosine of its shank's tilt is above this (25 degrees).
 const UPRIGHT_SHANK: f32 = 0.9;
-const PLANTED_HEIGHT: f32 = 0.02;
 /// Radians by which the line from ankle to toes dips in a flat foot, where the take does not show it, and at most.
 const USUAL_FOOT_PITCH: f32 = 25_f32.to_radians();
 const STEEPEST_FOOT_PITCH: f32 = 55_f32.to_radians();
@@ -227,7 +225,8 @@ impl CentreFinder {
         let pitches = spread(body.frames(), SAMPLED_FRAMES).filter_map(|frame| {
             let centres = self.locate(body.pose(frame));
             let (leg, other) = (centres.side(side), centres.side(side.opposite()));
-            let is_lifted = leg.ankle.y - other.ankle.y > PLANTED_HEIGHT * self.size;
+            // Only by its height, since on a treadmill a planted foot moves.
+            let is_lifted = contact_weight(0.0, (leg.ankle.y - other.ankle.y).max(0.0), self.size) < 1.0;
             let is_flat = !is_lifted && (leg.knee - leg.ankle).normalize().y > UPRIGHT_SHANK;
             Some((leg.ankle - leg.toes).normalize().y.asin()).filter(|pitch| is_flat && pitch.is_finite())
         });

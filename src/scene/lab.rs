@@ -70,3 +70,38 @@ pub fn events(scene: &Scene, canvas: &mut Canvas, bar: &Transport, y: f32) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::read::{ReadOptions, read};
+    use crate::scene::{Shape, draw};
+    use crate::viewer::{Action, Bucket, Layer, Layers, ViewOptions, Viewer};
+
+    fn walk_at(frame: usize, inspect: Option<&str>) -> Viewer {
+        let take = read("walk", include_bytes!("../../data/walk-synthetic.c3d").into(), &ReadOptions::default());
+        let (layers, inspect) = (Layers::NONE.with(&[Layer::Plates]), inspect.map(String::from));
+        Viewer::new(vec![take.unwrap()], ViewOptions { layers, inspect, frame: Some(frame), ..Default::default() })
+            .unwrap()
+    }
+
+    #[test]
+    fn each_loaded_plate_has_an_arrow() {
+        let is_arrowhead = |shape: &&Shape| matches!(shape, Shape::Polygon { corners, .. } if corners.len() == 3);
+        let arrows = |frame| draw(&walk_at(frame, None)).shapes.iter().filter(is_arrowhead).count();
+        assert_eq!([50, 110, 145].map(arrows), [0, 1, 2]);
+    }
+
+    #[test]
+    fn a_signal_is_plotted_on_the_timelines_axis_in_place_of_a_joint() {
+        let mut viewer = walk_at(0, Some("plate1.3"));
+        let lanes = viewer.signal_lanes(&viewer.signal().unwrap(), &viewer.timeline());
+        let loaded: Vec<&Bucket> = lanes[0].iter().flatten().filter(|bucket| bucket.low < -20.0).collect();
+        // The foot is on the plate from 1.85 to 2.51 s, and the trial starts at 1 s.
+        assert!((loaded[0].time - 0.85).abs() < 0.01 && (loaded[loaded.len() - 1].time - 1.51).abs() < 0.01);
+        viewer.act(Action::PlotSignal(Some(0)));
+        let angles = viewer.signal().unwrap();
+        assert_eq!((&*angles.name, viewer.signal_lanes(&angles, &viewer.timeline()).len()), ("LKneeAngles", 3));
+        viewer.act(Action::Inspect(None));
+        assert!(viewer.signal().is_none());
+    }
+}

@@ -131,3 +131,28 @@ fn a_force_file_that_exists_stops_the_trc_too() {
     assert!(common::error_of(&mut folder.skelplay(&["convert", "walk.c3d", "-o", "walk.trc"])).contains("--force"));
     assert_eq!((folder.files().len(), &*read(&folder, "walk_grf.mot")), (2, "mine"));
 }
+
+#[test]
+fn plates_are_not_mirrored_into_a_c3d_file() {
+    let arguments = ["convert", "walk.c3d", "-o", "mirrored.c3d", "--mirror"];
+    assert!(common::error_of(&mut folder_with(Trial::default()).skelplay(&arguments)).contains("force plates"));
+}
+
+#[test]
+fn two_plates_under_one_foot_are_added_up() {
+    let folder = folder_with(Trial { shares_last_step: true, ..Trial::default() });
+    assert!(!run(&folder, "convert walk.c3d -o walk.trc").contains("partly"));
+    let time = strike_s(2) + 0.2;
+    let ([force, centre, _], truth) = (load(&folder, "walk_grf.mot", "l", time), ground_load(2, time));
+    assert!(force.distance(world(truth.0)) < 0.05 && (1000.0 * centre).distance(world(truth.1)) < 0.05, "{centre}");
+}
+
+#[test]
+fn two_feet_on_one_plate_are_named_and_give_no_events() {
+    let folder = folder_with(Trial { first_plate_bears_two: true, ..Trial::default() });
+    assert!(run(&folder, "convert walk.c3d -o walk.trc").contains("More than one foot is on force plate 1"));
+    // While only one foot is down, the force is still that foot's.
+    let time = strike_s(0) + 0.3;
+    assert!(load(&folder, "walk_grf.mot", "l", time)[0].distance(world(ground_load(0, time).0)) < 0.05);
+    assert_eq!(stdout_of(&mut folder.skelplay(&["gait", "walk.c3d", "--json"])).matches("\"plates\"").count(), 4);
+}

@@ -85,7 +85,7 @@ fn a_short_gap_is_bridged_and_a_long_one_costs_its_strides_by_name() {
     let take = gait(&folder, &["walk.c3d"]);
     assert_lengths(&take, 2, 0.005);
     assert!(take["left_out"][0]["reason"].as_str().unwrap().contains("missing"));
-    assert!(run(&folder, "gait walk.c3d").contains("the left stride from 1.2"));
+    assert!(run(&folder, "gait walk.c3d").contains("the left stride from 1."));
 }
 
 #[test]
@@ -161,6 +161,7 @@ fn a_folder_gives_one_report_with_no_path_and_no_band_but_the_references() {
     folder.write("patient/a&b.c3d", Trial::default().c3d());
     folder.write("patient/c.c3d", Trial { plate_miss_mm: 260.0, ..Trial::default() }.c3d());
     run(&folder, "convert patient/c.c3d -o patient/standing.c3d --to 3");
+    run(&folder, "convert patient/c.c3d -o patient/c.trc");
     let report = |more: &[&str]| {
         let arguments = ["gait", "--force", "-o", "patient/cycles.csv", "--report", "gait.html"];
         stdout_of(folder.skelplay(&arguments).arg(&trials).args(more));

@@ -32,6 +32,10 @@ pub struct Trial {
     pub plate_type: u16,
     /// How far the last plate lies beyond its foot.
     pub plate_miss_mm: f32,
+    /// The last two plates each bear half of footfall 2.
+    pub shares_last_step: bool,
+    /// The first plate bears footfall 0 too.
+    pub first_plate_bears_two: bool,
     /// How many of the strikes and foot offs the lab has marked.
     pub events: usize,
     pub has_measurements: bool,
@@ -45,6 +49,8 @@ impl Default for Trial {
         Self {
             plate_type: 2,
             plate_miss_mm: 0.0,
+            shares_last_step: false,
+            first_plate_bears_two: false,
             events: 0,
             has_measurements: true,
             is_on_treadmill: false,
@@ -150,13 +156,27 @@ impl Trial {
     }
 
     fn plate_middle(self, plate: usize) -> Vec3 {
+        if self.shares_last_step && plate > 0 {
+            return Vec3::Y * (heel_print(2).y + 120.0 + [-300.0, 300.0][plate - 1]);
+        }
         Vec3::Y * (heel_print(plate + 1).y + 120.0 + if plate == 2 { self.plate_miss_mm } else { 0.0 })
     }
 
-    /// A plate's z points down, and its y along the walk. Every channel is stored at half its value.
     fn signals(self, plate: usize, time: f32) -> Vec<f32> {
+        let own = self.signals_of(plate, plate + 1, time);
+        match plate {
+            0 if self.first_plate_bears_two => {
+                own.iter().zip(self.signals_of(0, 0, time)).map(|(a, b)| a + b).collect()
+            }
+            1.. if self.shares_last_step => self.signals_of(plate, 2, time).iter().map(|value| value / 2.0).collect(),
+            _ => own,
+        }
+    }
+
+    /// A plate's z points down, and its y along the walk. Every channel is stored at half its value.
+    fn signals_of(self, plate: usize, footfall: usize, time: f32) -> Vec<f32> {
         let own = |lab: Vec3| lab * vec3(-1.0, 1.0, -1.0);
-        let (force, centre, torque) = ground_load(plate + 1, time);
+        let (force, centre, torque) = ground_load(footfall, time);
         let (f, centre) = (own(force), own(centre - self.plate_middle(plate)));
         let m = (centre - Vec3::Z * PLATE_DEPTH_MM).cross(f) - Vec3::Z * torque;
         let signals = match self.plate_type {

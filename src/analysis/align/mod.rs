@@ -83,10 +83,13 @@ pub struct Alignment {
 impl Alignment {
     /// Moves the take into the reference's world, and gives it the reference's pace. It then starts at `offset_s`.
     pub fn apply(&self, take: &mut Recording) {
-        for body in &mut take.bodies {
-            body.map_points(|point| self.transform.apply(point));
-            body.size *= self.transform.scale;
-        }
+        let Transform { rotation, translation, scale } = self.transform;
+        take.move_world(glam::Affine3A::from_scale_rotation_translation(
+            glam::Vec3::splat(scale),
+            rotation,
+            translation,
+        ));
+        take.bodies.iter_mut().for_each(|body| body.size *= scale);
         if self.time_map != TimeMap::offset(self.offset_s) {
             retime(take, |time| self.time_map.reference_time(time) - self.offset_s);
         }

@@ -10,9 +10,8 @@ use std::fmt;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-pub use crate::body::centres;
+use crate::body::centres::{CentreFinder, Centres, outward};
 use crate::model::{Body, Joint, Pose, Role, Side};
-use centres::{CentreFinder, Centres, outward};
 pub use conventional::Conventional;
 
 /// Radians of bend between which a limb starts to show the plane that it bends in, and shows it clearly. Below the

@@ -1,11 +1,9 @@
 //! What a take must have before rotations can be told from it.
 
 use crate::analysis::check::is_mirrored;
+use crate::body::{Anatomy, Limb};
 use crate::error::{Error, Result};
 use crate::model::{Body, Recording, Role, Side, Space};
-
-/// The joints of an arm and of a leg, from the trunk outwards.
-pub const LIMBS: [[Role; 3]; 2] = [[Role::Shoulder, Role::Elbow, Role::Wrist], [Role::Hip, Role::Knee, Role::Ankle]];
 
 /// `job` is what needs the depth, such as `a rig`.
 pub fn require_depth(take: &Recording, job: &str) -> Result<()> {
@@ -26,7 +24,7 @@ pub fn too_few_joints(job: &str, is_found: impl Fn(Role, Side) -> bool) -> Error
 
 /// Lists the limb joints for which `is_found` is false, as in `left wrist, ankles`.
 pub fn missing_joints(is_found: impl Fn(Role, Side) -> bool) -> String {
-    let missing = LIMBS.as_flattened().iter().filter_map(|&role| {
+    let missing = Limb::BOTH.into_iter().flat_map(Limb::joints).filter_map(|role| {
         let name = format!("{role:?}").to_lowercase();
         match Side::BOTH.map(|side| is_found(role, side)) {
             [true, true] => None,
@@ -40,8 +38,8 @@ pub fn missing_joints(is_found: impl Fn(Role, Side) -> bool) -> String {
 
 /// Whether any frame has a point with this role.
 pub fn is_recorded(body: &Body, role: Role, side: Side) -> bool {
-    let mut joints = body.skeleton.with_role(role).filter(|&joint| body.skeleton.joints[joint].side == side);
-    joints.any(|joint| body.frames().any(|frame| body.point(frame, joint).is_some()))
+    let mut joints = Anatomy::of(&body.skeleton).parts().filter(|&(_, is, on)| (is, on) == (role, side));
+    joints.any(|(joint, ..)| body.frames().any(|frame| body.point(frame, joint).is_some()))
 }
 
 /// A reason to distrust the rotations that this take gives.

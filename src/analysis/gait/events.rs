@@ -14,6 +14,8 @@ use crate::model::{Event, Side, words};
 const MIN_SWING: f32 = 0.08;
 /// Seconds. A slower step is a walker's, whatever the hips do.
 const MAX_RUNNING_STEP_S: f64 = 0.47;
+/// Body sizes by which a runner's hips rise in flight.
+const MIN_RUNNING_RISE: f32 = 0.015;
 /// What labs call the two events, without the side.
 const STRIKE_NAMES: [&str; 10] =
     ["footstrike", "heelstrike", "strike", "initialcontact", "heelcontact", "footcontact", "hs", "fs", "ic", "on"];
@@ -69,7 +71,7 @@ impl GaitEvent {
         };
         Side::WORDS.iter().find_map(|&(word, side)| {
             let kind = meaning(letters.strip_prefix(word)).or_else(|| meaning(letters.strip_suffix(word)))?;
-            Some(Self { side, kind, time_s: event.time, source: EventSource::Stored })
+            Some(Self { side, kind, time_s: super::round(event.time), source: EventSource::Stored })
         })
     }
 
@@ -125,7 +127,7 @@ fn from_plates(forces: &GroundForces) -> impl Iterator<Item = GaitEvent> {
 }
 
 /// Each time that the feet are furthest apart, one is about to strike and the other to leave. A foot strikes when its
-/// heel, past its furthest reach, slows below half the speed of the hips, and leaves at its toe's furthest trail. Both
+/// heel, past its furthest reach, slows to 40% of the speed of the hips, and leaves at its toe's furthest trail. Both
 /// are measured from the hips (Zeni, 2008), which serves on a treadmill too. A runner's toe trails on through the air,
 /// so it leaves when it starts to rise.
 pub fn from_points(legs: &Legs) -> Vec<GaitEvent> {
@@ -140,7 +142,9 @@ pub fn from_points(legs: &Legs) -> Vec<GaitEvent> {
         let height = |frame: usize| legs.course.hips[frame].y;
         let rise = |pair: &[usize]| height(pair[0]).midpoint(height(pair[1])) - height(pair[0].midpoint(pair[1]));
         let is_quick = |pair: &&[usize]| time(pair[1]) - time(pair[0]) < MAX_RUNNING_STEP_S;
-        let is_run = 2 * turns.windows(2).filter(is_quick).filter(|pair| rise(pair) > 0.0).count() >= turns.len();
+        let is_run =
+            2 * turns.windows(2).filter(is_quick).filter(|pair| rise(pair) > MIN_RUNNING_RISE * legs.size).count()
+                >= turns.len();
         for (index, &turn) in turns.iter().enumerate() {
             let around = [index.checked_sub(1), Some(index + 1)].map(|other| turns.get(other?).copied());
             let Some(other) = around[0].or(around[1]) else { continue };
@@ -153,7 +157,7 @@ pub fn from_points(legs: &Legs) -> Vec<GaitEvent> {
             let [from, to] = around.map(|other| other.map(|other| other.midpoint(turn)));
             let frames = from.unwrap_or(run.start)..to.map_or(run.end, |to| to + 1);
             let leading = usize::from(apart[turn] < apart[other]);
-            let strike = time_of_return(frames.clone(), |frame| legs.heel_reach[leading][frame], speed / 2.0, time);
+            let strike = time_of_return(frames.clone(), |frame| legs.heel_reach[leading][frame], 0.6 * speed, time);
             let off = if is_run {
                 let since_strike = around[0].unwrap_or(run.start)..frames.end;
                 time_of_return(since_strike, |frame| -legs.toe_height[1 - leading][frame], speed / 5.0, time)

@@ -52,7 +52,7 @@ impl Gait {
         let events = events::find(&legs, forces.as_ref());
         let (mut strides, left_out) = strides::find(&legs, &events);
         if strides.is_empty() {
-            let kind = if events::from_points(&legs).is_empty() { Kind::NoData } else { Kind::Other };
+            let kind = if events::from_points(&legs).is_empty() { Kind::NoSteps } else { Kind::Other };
             let error = Error::of_kind(kind, "the take has no whole stride, from one strike of a foot to its next");
             return Err(match left_out.first() {
                 Some(stride) => error.hint(stride.to_string()),

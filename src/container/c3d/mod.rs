@@ -13,7 +13,7 @@ use glam::{Affine3A, Vec3};
 use super::text::undecodable_warning;
 use super::{Batch, Content, Decoder, Head, Input, Metadata, Probe, Record, Stamps, Tracks, check_joints};
 use crate::error::{Error, Result};
-use crate::limits::MAX_SAMPLES;
+use crate::limits::MAX_C3D_VALUES;
 use crate::model::{Lab, LabFile, LeftOut, MODEL_OUTPUTS, Parameters, Unit, Up};
 use header::Header;
 use numbers::Processor;
@@ -25,8 +25,6 @@ const BLOCK_BYTES: usize = 512;
 const BATCH_POINTS: usize = 100_000;
 /// The parameters that list positions which a model computed.
 const MODELLED_MARKERS: [&str; 2] = ["MODELED_MARKERS", "VIRTUAL_MARKERS"];
-/// The longest take, at four numbers a point, and a quarter as much again of analog data.
-const MAX_C3D_VALUES: usize = 5 * MAX_SAMPLES;
 
 pub fn probe(head: &Head) -> Probe {
     Probe::from(head.bytes.get(1) == Some(&KEY) && head.bytes.iter().take(64).any(|byte| *byte == 0))
@@ -77,8 +75,11 @@ fn values(bytes: &mut impl Read, header: &Header, processor: Processor, paramete
         false if is_unsigned => f32::from(word),
         _ => f32::from(word.cast_signed()),
     };
-    let (mut values, mut frame) = (Vec::new(), vec![0; length]);
-    for _ in 0..header.frame_count(parameters).unwrap_or(usize::MAX) {
+    let count = header.frame_count(parameters);
+    // Room that the file does not bear out is never touched, and so costs nothing.
+    let declared = count.unwrap_or(0).saturating_mul(point_values + header.analog_values);
+    let (mut values, mut frame) = (Vec::with_capacity(declared.min(MAX_C3D_VALUES / 16)), vec![0; length]);
+    for _ in 0..count.unwrap_or(usize::MAX) {
         match bytes.read_exact(&mut frame) {
             Err(error) if error.kind() != ErrorKind::UnexpectedEof => return Err(error.into()),
             Ok(()) if length > 0 => {}

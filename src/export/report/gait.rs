@@ -46,7 +46,6 @@ fn all_strides(trials: &[Gait]) -> impl Iterator<Item = &Stride> + Clone {
 }
 
 fn introduction(trials: &[Gait]) -> String {
-    let [left, right] = Side::BOTH.map(|side| all_strides(trials).filter(|stride| stride.side == side).count());
     let what = if let [trial] = trials { trial.file.clone() } else { count(trials.len(), "trial") };
     let belt =
         if all_strides(trials).any(|stride| stride.on_treadmill) { ", on a treadmill or on the spot" } else { "" };
@@ -56,7 +55,7 @@ fn introduction(trials: &[Gait]) -> String {
         [ref mass] => format!(" Body mass {mass}."),
         _ => " The trials state different body masses, so they may be of different people.".into(),
     };
-    format!("{what}: {left} left and {right} right strides{belt}.{mass}")
+    format!("{what}: {}{belt}.{mass}", by_side(all_strides(trials)))
 }
 
 fn summary(trials: &[Gait], reference: &[Gait]) -> Markup {
@@ -78,14 +77,15 @@ fn summary(trials: &[Gait], reference: &[Gait]) -> Markup {
 
 fn angles(trials: &[Gait], reference: &[Gait], model: Model) -> Markup {
     let of_model = trials.iter().filter(|trial| trial.model == model).flat_map(|trial| &trial.strides);
-    let movements: BTreeSet<Movement> = of_model.flat_map(|stride| &stride.cycles.angles).map(|own| own.0).collect();
+    let movements: BTreeSet<Movement> =
+        of_model.clone().flat_map(|stride| &stride.cycles.angles).map(|own| own.0).collect();
     let charts = movements.into_iter().map(|movement| {
         let cycle =
             |trial: &Gait, stride: &Stride| stride.cycles.angle(movement).filter(|_| trial.model == model).copied();
         chart([&capitalised(movement.name()), movement.positive(), "°"], trials, reference, cycle)
     });
     let has_reference = reference.iter().any(|trial| trial.model == model);
-    charts_section(&format!("Joint angles: {}", model.title()), charts.collect(), has_reference)
+    charts_section(&format!("Joint angles: {}", model.title()), charts, of_model, has_reference)
 }
 
 fn forces(trials: &[Gait], reference: &[Gait]) -> Markup {
@@ -100,22 +100,28 @@ fn forces(trials: &[Gait], reference: &[Gait]) -> Markup {
         };
         chart([&capitalised(FORCE_NAMES[axis]), positive, ""], trials, reference, cycle)
     });
-    let with_forces = |side| all_strides(trials).filter(|own| own.side == side && own.cycles.forces.is_some()).count();
-    let [left, right] = Side::BOTH.map(with_forces);
+    let with_forces = all_strides(trials).filter(|stride| stride.cycles.forces.is_some());
     let unit = if by_weight { "% of body weight" } else { "newtons" };
-    let heading = format!("Ground reaction force in {unit} ({left} left and {right} right)");
-    charts_section(
-        &heading,
-        charts.filter(|_| left + right > 0).collect(),
-        reference.iter().any(|own| has_forces(&own)),
-    )
+    let has_reference = reference.iter().any(|trial| has_forces(&trial));
+    charts_section(&format!("Ground reaction force, in {unit}"), charts, with_forces, has_reference)
 }
 
-fn charts_section(heading: &str, charts: Vec<Markup>, has_reference: bool) -> Markup {
-    html! { @if !charts.is_empty() { section {
+/// As in `2 left and 3 right strides`.
+fn by_side<'a>(strides: impl Iterator<Item = &'a Stride> + Clone) -> String {
+    let [left, right] = Side::BOTH.map(|side| strides.clone().filter(|stride| stride.side == side).count());
+    format!("{left} left and {}", count(right, "right stride"))
+}
+
+fn charts_section<'a>(
+    heading: &str,
+    charts: impl Iterator<Item = Markup>,
+    strides: impl Iterator<Item = &'a Stride> + Clone,
+    has_reference: bool,
+) -> Markup {
+    html! { @if strides.clone().next().is_some() { section {
         h2 { (heading) svg width="160" height="16" { (legend()) } }
         p.aside {
-            "Mean and one SD over the gait cycle, from foot strike to foot strike. An upright line marks foot off."
+            "Mean and one SD of " (by_side(strides)) ", from foot strike to foot strike. An upright line marks foot off."
             @if has_reference { " The grey band is the reference trials' mean ± one SD." }
         }
         div.charts { @for chart in charts { svg viewBox={ "0 0 " (CELL[0]) " " (CELL[1]) } { (chart) } } }

@@ -24,6 +24,11 @@ pub fn write(take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
     let layout = Layout::of(take, &mut notes);
     size::check(take, layout.count, Format::C3d)?;
     let stored = take.lab.as_ref().map(|lab| &*lab.file);
+    if layout.moved.is_some_and(|moved| moved.matrix3.determinant() < 0.0)
+        && stored.is_some_and(|file| !file.plate_corners().is_empty())
+    {
+        return Err(Error::new("a C3D file cannot hold a mirror image of force plates").hint("write a .trc file"));
+    }
     let mut storage = Storage {
         scale: stored.map_or(FLOAT_SCALE, |file| file.scale),
         point_values: 4 * layout.columns.len(),

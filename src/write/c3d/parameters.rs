@@ -49,6 +49,14 @@ pub fn describe(take: &Recording, layout: &Layout, scale: f32, notes: &mut Vec<S
         section.set_text("POINT", "X_SCREEN", "+X");
         section.set_text("POINT", "Y_SCREEN", "+Y");
     }
+    // Old files lack these, and other programs cannot do without them.
+    for (name, kind, neutral) in
+        [("OFFSET", ParameterKind::Word, vec![0; 2]), ("SCALE", ParameterKind::Float, float_bytes([1.0]))]
+    {
+        if channels > 0 && section.get("ANALOG", name).is_none() {
+            section.set_list("ANALOG", name, kind, &vec![neutral; channels]);
+        }
+    }
     set_labels(&mut section, layout, notes);
     set_events(&mut section, take, layout);
     set_plates(&mut section, take, layout);
