@@ -2,9 +2,10 @@
 
 use std::ops::{Add, Mul};
 
-use glam::{DVec3, Vec3};
+use glam::Vec3;
 
 use crate::body::centres::worn;
+use crate::body::mean::moving_mean;
 use crate::body::runs::runs;
 use crate::body::sampling::{Sampling, frames_in};
 use crate::body::{Landmark, Measurements};
@@ -37,8 +38,7 @@ impl<'a> Course<'a> {
         let (take, body) = (measured.take, measured.body);
         let hips = track(measured, &worn(body, measured.anatomy.hips()?.0)?);
         let (frames, reach) = (0..take.frame_count(), frames_in(take, HALF_STRIDE_S));
-        let leftward = frames.clone().map(|frame| measured.anatomy.leftward(body.pose(frame).points()));
-        let facing = moving_mean(leftward, reach).map(|left| left.cross(Vec3::Y).normalize()).collect();
+        let facing = measured.heading(HALF_STRIDE_S);
         let velocities = frames.clone().map(|frame| {
             let seconds = take.elapsed().get(frame + 1)? - take.elapsed()[frame];
             Some((hips[frame + 1] - hips[frame]).with_y(0.0) / seconds as f32)
@@ -102,17 +102,4 @@ pub fn track(measured: &Measurements, landmark: &Landmark) -> Vec<Vec3> {
     }
     (1..elapsed.len()).filter(|&frame| !is_short(frame - 1, frame)).for_each(|frame| track[frame] = Vec3::NAN);
     track
-}
-
-/// Of the known values within `reach` places.
-fn moving_mean(values: impl Iterator<Item = Option<Vec3>>, reach: usize) -> impl Iterator<Item = Vec3> {
-    let mut sums = vec![DVec3::ZERO.extend(0.0)];
-    for value in values {
-        let known = value.filter(|value| value.is_finite()).map(|value| value.as_dvec3().extend(1.0));
-        sums.push(sums[sums.len() - 1] + known.unwrap_or_default());
-    }
-    (1..sums.len()).map(move |end| {
-        let sum = sums[end.saturating_add(reach).min(sums.len() - 1)] - sums[(end - 1).saturating_sub(reach)];
-        (sum.truncate() / sum.w).as_vec3()
-    })
 }

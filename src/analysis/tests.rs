@@ -22,7 +22,7 @@ fn a_standing_foot_is_planted_and_a_gliding_or_lifted_one_is_not() {
 fn the_heading_turns_with_the_body() {
     let [before, after] = [0.0, 1.0].map(|angle| {
         let take = standing(30.0, 1.0, |_, point| glam::Quat::from_rotation_y(angle) * point);
-        Measurements::of(&take, &take.bodies[0]).heading(0, 0.5).unwrap()
+        Measurements::of(&take, &take.bodies[0]).heading(0.5)[0]
     });
     assert!((glam::Quat::from_rotation_y(1.0) * before).distance(after) < 1e-3);
     let take = standing(30.0, 1.0, |_, point| point);

@@ -78,7 +78,7 @@ impl Measurements<'_> {
     /// The lengths of a path in evenly spread frames, but for those in which it is masked.
     pub fn lengths(&self, path: &[Landmark]) -> Vec<f32> {
         let joints = super::landmarks::joints_of(path);
-        let frames = sampled_frames(self.body).filter(|&frame| !self.is_masked(&joints, frame..frame + 1));
+        let frames = sampled_frames(self.body).filter(|&frame| !self.is_masked(&joints, frame..frame + 1, 0));
         frames.filter_map(|frame| path_length(path, self.body, frame)).collect()
     }
 

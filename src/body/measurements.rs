@@ -8,12 +8,13 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::bones::Length;
 use super::kinematics::Kinematics;
+use super::mean::moving_mean;
 use super::noise::Noise;
 use super::presence::Presence;
 use super::runs::Spans;
 use super::sampling::frames_in;
-use super::{Anatomy, Floor, Landmark, contact_weight, poses, sampled_frames};
-use crate::model::stats::{median, quantile, spread};
+use super::{Anatomy, Floor, Landmark, contact_weight, sampled_frames};
+use crate::model::stats::{median, quantile};
 use crate::model::{Body, Recording, Side};
 
 /// Seconds on either side of a frame over which a foot's speed is measured. A sprinter's stays down for twice this.
@@ -68,10 +69,10 @@ impl<'a> Measurements<'a> {
         }
     }
 
-    /// Whether any of these joints is masked in all of these frames. No joints means the whole body.
+    /// Whether any of these joints is masked in these frames, but for `slack` at either end. No joints means all.
     #[inline]
-    pub fn is_masked(&self, joints: &[usize], frames: Range<usize>) -> bool {
-        let covers = |mask: &Spans| mask.covers(frames.clone());
+    pub fn is_masked(&self, joints: &[usize], frames: Range<usize>, slack: usize) -> bool {
+        let covers = |mask: &Spans| mask.nearly_covers(frames.clone(), slack);
         if joints.is_empty() {
             self.masks.iter().all(covers)
         } else {
@@ -167,12 +168,10 @@ impl<'a> Measurements<'a> {
         (foot.xz().length() > (MIN_BELT_SPEED * self.size).max(2.0 * hips.xz().length())).then_some(foot)
     }
 
-    /// The level direction in which the body faces, averaged over `reach_s` on either side of a frame.
-    pub fn heading(&self, frame: usize, reach_s: f64) -> Option<Vec3> {
-        let reach = (reach_s * self.take.reading.fps) as usize;
-        let frames = spread(frame.saturating_sub(reach)..frame + reach + 1, 32);
-        let leftward = poses::mean(frames.filter_map(|frame| self.anatomy.leftward(self.body.pose(frame).points())))?;
-        leftward.cross(Vec3::Y).try_normalize()
+    /// For each frame of the take, the level direction in which the body faces over `reach_s` on either side, or NaN.
+    pub fn heading(&self, reach_s: f64) -> Vec<Vec3> {
+        let leftward = (0..self.take.frame_count()).map(|frame| self.anatomy.leftward(self.body.pose(frame).points()));
+        moving_mean(leftward, frames_in(self.take, reach_s)).map(|left| left.cross(Vec3::Y).normalize()).collect()
     }
 
     /// How firmly a foot is planted in a frame: as firmly as its firmest point.

@@ -92,8 +92,14 @@ impl Spans {
 
     /// Whether every one of `frames` is in the set.
     pub fn covers(&self, frames: Range<usize>) -> bool {
-        let next = self.0.get(self.0.partition_point(|run| run.end <= frames.start));
-        next.is_some_and(|run| run.start <= frames.start && frames.end <= run.end)
+        self.nearly_covers(frames, 0)
+    }
+
+    /// Whether one run would hold all of `frames` if it were longer by `slack` at either end.
+    #[inline]
+    pub fn nearly_covers(&self, frames: Range<usize>, slack: usize) -> bool {
+        let first = self.0.get(self.0.partition_point(|run| run.end + slack < frames.end));
+        first.is_some_and(|run| run.start <= frames.start + slack)
     }
 }
 

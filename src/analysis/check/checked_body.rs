@@ -1,6 +1,7 @@
 //! One body under examination: its measurements, what is masked so far, and how a rule makes a finding.
 
 use std::ops::{Deref, Range, RangeInclusive};
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
@@ -30,6 +31,8 @@ pub struct CheckedBody<'a> {
     pub unseen_limbs: Vec<usize>,
     /// For each joint, whether its faults decide a verdict.
     pub main: Vec<bool>,
+    /// Two rules share these.
+    pub jumps: OnceLock<Vec<Finding>>,
 }
 
 /// One quantity that a rule follows from frame to frame.
@@ -58,27 +61,27 @@ impl<'a> CheckedBody<'a> {
         let unseen_limbs = source::unseen_limbs(&measured);
         let is_main = main_joints(&measured.anatomy).into_iter().zip(&measured.counts).enumerate();
         let main = is_main.map(|(joint, (main, &counts))| main && counts && !unseen_limbs.contains(&joint)).collect();
-        Self { measured, index, people_swaps, strays, unseen_limbs, main }
+        Self { measured, index, people_swaps, strays, unseen_limbs, main, jumps: OnceLock::new() }
     }
 
     /// Hides the samples under these findings. A note hides no main joint, since that could hide a warning.
     pub fn mask(&mut self, findings: &[Finding]) {
-        let reach = self.frames_in(MASK_REACH_S).max(2);
         let mut spans = vec![Vec::new(); self.main.len()];
         for finding in findings {
             let whole_take = (finding.severity == Severity::Error).then(|| self.body.frames());
             let Some(frames) = finding.span().or(whole_take) else { continue };
             let joints = if finding.joints.is_empty() { (0..spans.len()).collect() } else { finding.joints.clone() };
             for joint in joints.into_iter().filter(|&joint| finding.severity > Severity::Note || !self.main[joint]) {
-                spans[joint].push(frames.start.saturating_sub(reach)..frames.end + reach);
+                spans[joint].push(frames.clone());
             }
         }
         spans.into_iter().enumerate().for_each(|(joint, spans)| self.measured.mask(joint, spans));
     }
 
-    /// Whether one of a finding's joints is masked in all of its frames.
+    /// Whether one of a finding's joints is masked in all of its frames, give or take a moment.
     pub fn is_explained(&self, finding: &Finding) -> bool {
-        finding.span().is_some_and(|frames| self.is_masked(&finding.joints, frames))
+        let reach = self.frames_in(MASK_REACH_S).max(2);
+        finding.span().is_some_and(|frames| self.is_masked(&finding.joints, frames, reach))
     }
 
     /// Where signals stay out of their ranges for as long as the rule asks. They share one pass over the poses.
@@ -91,7 +94,7 @@ impl<'a> CheckedBody<'a> {
         let (frames, least) = (&self.kinematics().frames, self.frames_in(rule.min_s).max(MIN_LASTING_FRAMES));
         let beyond = |Signal { part, joints, allowed }: &Signal<Part>, frame: usize| {
             let is_beyond = |value: &f32| value < allowed.start() || value > allowed.end();
-            value(part, frame).filter(|value| is_beyond(value) && !self.is_masked(joints, frame..frame + 1))
+            value(part, frame).filter(|value| is_beyond(value) && !self.is_masked(joints, frame..frame + 1, 0))
         };
         let probes: Vec<usize> = probes(frames.clone(), least).collect();
         let hits = probes.par_iter().with_min_len(PROBES_IN_A_JOB).flat_map_iter(|&frame| {

@@ -10,7 +10,7 @@ use crate::model::Kind::*;
 
 /// Causes come before their effects: what a rule that `masks` has found is hidden from the rules below it. A kind counts
 /// as not checked if its first rule cannot apply.
-pub const RULES: [Rule; 26] = [
+pub const RULES: [Rule; 27] = [
     // A gap that is over sooner is filled with no loss.
     rule(Gap, Needs::Nothing, gap::of_body).lasting(HARMLESS_GAP_S),
     rule(Swap, Needs::Motion, swap::of_people).fix(Fix::Unswap).masks(),
@@ -22,13 +22,14 @@ pub const RULES: [Rule; 26] = [
     rule(Frozen, Needs::Motion, frozen::whole_pose).limit(0.05).masks(),
     rule(Frozen, Needs::Motion, frozen::one_joint).lasting(0.25).masks(),
     rule(Swap, Needs::Motion, swap::of_joints).fix(Fix::Unswap).masks(),
+    rule(Spike, Needs::Motion, spike::clear).fix(Fix::Despike).masks(),
     // Shake of 2 mm is a fault in the cleanest take, and 3 cm in the noisiest.
     rule(Jitter, Needs::Motion, jitter::find).noise(2.0, 0.0012, 0.018).lasting(0.4).fix(Fix::Smooth).masks(),
     // Shares of a bone's length. Skin moves markers by a few percent; Kinect limbs vary by a third in good takes.
     rule(BoneLength, Needs::Depth, bones::stiff).noise(3.0, 0.1, 0.45).lasting(0.15).fix(Fix::FixBones).masks(),
     rule(BoneLength, Needs::Depth, bones::loose).noise(3.0, 0.35, 0.7).lasting(0.15).fix(Fix::FixBones).masks(),
-    // Every fault above lasts longer than a spike, and starts and ends with a jump.
-    rule(Spike, Needs::Motion, spike::find).fix(Fix::Despike).masks(),
+    // Every fault above starts and ends with a jump.
+    rule(Spike, Needs::Motion, spike::others).fix(Fix::Despike).masks(),
     // Degrees. Flesh stops an elbow or a knee at about 25, and a golfer turns the shoulders by 60 against the hips.
     rule(Implausible, Needs::Limbs, shape::folded_limb).limit(12.0).lasting(0.15),
     rule(Implausible, Needs::Limbs, shape::twisted_trunk).limit(120.0).lasting(0.15),
@@ -55,7 +56,7 @@ pub const RULES: [Rule; 26] = [
 
 /// Noise reaches a limit now and then, but seldom this many times the limit. Short of that, it gives only notes.
 pub const WARNING_FACTOR: f32 = 1.5;
-/// Seconds by which a fault's effects reach beyond its frames.
+/// Seconds by which the jumps at the ends of a fault may lie outside its frames.
 pub const MASK_REACH_S: f64 = 0.1;
 /// However low the rate, a fault has to show in this many frames to count as lasting.
 pub const MIN_LASTING_FRAMES: usize = 3;

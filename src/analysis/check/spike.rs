@@ -7,14 +7,28 @@ use crate::analysis::jumps::{self, Jump, for_each_jump};
 use crate::body::kinematics::Stretch;
 use crate::model::Finding;
 
-pub fn find(checked: &CheckedBody, rule: &Rule) -> Findings {
-    Ok(checked.of_each_joint(|joint| {
+/// The jumps out and back that are far past their limit. That rises with the shake around them, so they are no jitter.
+pub fn clear(checked: &CheckedBody, rule: &Rule) -> Findings {
+    Ok(jumps(checked, rule).filter(is_clear).cloned().collect())
+}
+
+pub fn others(checked: &CheckedBody, rule: &Rule) -> Findings {
+    Ok(jumps(checked, rule).filter(|finding| !is_clear(finding)).cloned().collect())
+}
+
+fn is_clear(finding: &&Finding) -> bool {
+    finding.fix.is_some() && finding.value > WARNING_FACTOR * finding.limit
+}
+
+fn jumps<'a>(checked: &'a CheckedBody, rule: &Rule) -> impl Iterator<Item = &'a Finding> {
+    let of_joint = |joint| {
         let mut findings = Vec::new();
         for_each_jump(checked.kinematics(), joint, |stretch, jump| {
             findings.push(finding(checked, rule, joint, stretch, jump))
         });
         findings
-    }))
+    };
+    checked.jumps.get_or_init(|| checked.of_each_joint(of_joint)).iter()
 }
 
 fn finding(checked: &CheckedBody, rule: &Rule, joint: usize, stretch: &Stretch, jump: Jump) -> Finding {

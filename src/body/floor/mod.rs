@@ -97,11 +97,11 @@ impl Floor {
         if scatter > MAX_SCATTER * size {
             return Err("the feet do not rest on one floor");
         }
-        let soles = sampled_frames(body).filter_map(|frame| floor.soles(body, frame)).flatten().collect();
-        let plane = floor.plane.levelled(measured, soles, scatter).unwrap_or(floor.plane);
+        let soles: Vec<Vec3> = sampled_frames(body).filter_map(|frame| floor.soles(body, frame)).flatten().collect();
+        let plane = floor.plane.levelled(measured, soles.clone(), scatter).unwrap_or(floor.plane);
         let is_on_plane = |foot: &Vec3| plane.height(*foot).abs() <= 3.0 * scatter + ON_PLANE * size;
         let widen = |[low, high]: [Vec2; 2], foot: Vec3| [low.min(foot.xz()), high.max(foot.xz())];
-        let trodden = feet.into_iter().filter(is_on_plane).fold([Vec2::MAX, Vec2::MIN], widen);
+        let trodden = feet.into_iter().chain(soles).filter(is_on_plane).fold([Vec2::MAX, Vec2::MIN], widen);
         Ok(Self { plane, scatter, trodden, ..floor })
     }
 
@@ -137,7 +137,7 @@ impl Floor {
     #[inline]
     pub fn soles(&self, body: &Body, frame: usize) -> Option<[Vec3; 2]> {
         let (left, right) = (self.feet[0].lowest(body, frame)?, self.feet[1].lowest(body, frame)?);
-        Some(if left.y <= right.y { [left, right] } else { [right, left] })
+        Some(if self.plane.height(left) <= self.plane.height(right) { [left, right] } else { [right, left] })
     }
 
     /// How far the hips are over the lower foot, as a share of the body's size.

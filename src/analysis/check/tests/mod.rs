@@ -284,3 +284,12 @@ fn degenerate_takes_get_a_verdict() {
     assert_eq!(verdict(&|take| edit(take, 9..10, [KNEE], |_, _| Vec3::splat(1e30))), Verdict::Warn);
     assert_eq!(verdict(&|take| *take = noisy(take.clone(), 0.3, 9)), Verdict::Fail);
 }
+
+#[test]
+fn a_large_spike_inside_a_burst_of_jitter_is_still_reported() {
+    let (mut take, mut random) = (kinect(), Random(4));
+    edit(&mut take, 150..180, [ELBOW], |_, point| point + random.vector(0.03));
+    edit(&mut take, 165..166, [ELBOW], |_, point| point + Vec3::X * 0.8);
+    let found = kinds(&check(&take));
+    assert!(found.contains(&Kind::Jitter) && found.contains(&Kind::Spike), "{found:?}");
+}
