@@ -42,9 +42,9 @@ impl Dimensions {
 
 impl Encoding {
     pub fn of(attributes: &Attributes) -> Self {
-        // A date counts "milliseconds since 2024-05-01".
-        let units = text(attributes, "units");
-        let rate = units.split(' ').next().filter(|unit| unit.len() > 2).and_then(counts_per_second).unwrap_or(1.0);
+        // A date counts "milliseconds since 2024-05-01". Outside NetCDF, the array's name may state the unit again.
+        let (units, is_netcdf) = (text(attributes, "units"), attributes.contains_key("_Netcdf4Coordinates"));
+        let rate = units.split(' ').next().filter(|_| is_netcdf).and_then(counts_per_second).unwrap_or(1.0);
         Self {
             fill: number(attributes, "_FillValue").or(number(attributes, "missing_value")).unwrap_or(f64::NAN),
             scale: number(attributes, "scale_factor").unwrap_or(1.0) / rate,

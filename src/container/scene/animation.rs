@@ -11,6 +11,8 @@ use crate::model::stats::quantile;
 const SAME_FRAME_S: f64 = 1e-4;
 /// Keys that lie further apart are an animator's poses, and not the frames of a recording.
 const MAX_FRAME_INTERVAL_S: f64 = 0.11;
+/// An animator's keys may lie a hair apart, which must not fill the rest of the take as densely.
+const MIN_FILL_INTERVAL_S: f64 = 1.0 / 240.0;
 /// Exporters drop the keys that interpolation brings back, so the frame interval is among the shortest.
 const FRAME_INTERVAL_QUANTILE: f32 = 0.1;
 
@@ -53,7 +55,7 @@ impl KeyTimes {
         let Some((shortest, fps)) = quantile(&mut intervals, FRAME_INTERVAL_QUANTILE).zip(fps) else {
             return Ok(if self.times.is_empty() { vec![0.0] } else { self.times });
         };
-        let interval = if shortest <= MAX_FRAME_INTERVAL_S { shortest } else { fps.recip() };
+        let interval = if shortest <= MAX_FRAME_INTERVAL_S { shortest.max(MIN_FILL_INTERVAL_S) } else { fps.recip() };
         let steps = |pair: &[f64]| (((pair[1] - pair[0]) / interval).round() as usize).max(1);
         self.check(self.times.windows(2).map(steps).fold(1, usize::saturating_add))?;
         let between = |pair: &[f64]| {
