@@ -35,6 +35,7 @@ mod interrupt;
 mod limits;
 mod model;
 mod read;
+mod report;
 mod review;
 mod scene;
 mod take;
@@ -63,8 +64,8 @@ pub mod internals {
         ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
     expose!(
-        analysis, api, app, body, character, demo, detect, export, flags, interrupt, limits, model, read, review,
-        scene, viewer, write
+        analysis, api, app, body, character, demo, detect, export, flags, interrupt, limits, model, read, report,
+        review, scene, viewer, write
     );
     #[cfg(feature = "window")]
     expose!(window);

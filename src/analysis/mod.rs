@@ -16,12 +16,9 @@ pub mod repair;
 mod resample;
 pub mod rig;
 pub mod select;
-pub mod summary;
 mod swaps;
 #[cfg(test)]
 mod tests;
 pub mod words;
 
-pub use crate::body::runs;
-use crate::body::{bones, floor, kinematics, landmarks, mean, noise, sampling};
 pub use resample::resample;

@@ -13,10 +13,10 @@ use crate::analysis::angles::{Model, Movement, requirements};
 use crate::analysis::gait::{Cycle, FORCE_NAMES, Stride, by_measure};
 pub use crate::analysis::gait::{Gait, MEASURES, Sides};
 use crate::error::{Error, Kind, Result};
-use crate::export::write_gait_page;
 use crate::flags::Flags;
 use crate::model::Recording;
 use crate::read::Source;
+use crate::report::write_gait_page;
 use crate::write::{Output, seconds, spreadsheet_text, table};
 
 /// How a table of cycles begins. Its version follows.

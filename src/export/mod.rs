@@ -1,6 +1,6 @@
-//! Pictures, films and pages, made with no display.
+//! Pictures and films, made with no display.
 
-mod chart;
+pub mod chart;
 mod difference;
 mod fill;
 mod film;
@@ -10,7 +10,6 @@ mod palette;
 mod plot;
 mod png;
 mod raster;
-mod report;
 mod sheet;
 mod sprite;
 mod yuv;
@@ -21,6 +20,5 @@ pub use mp4::{MP4_RATES, write_mp4};
 pub use plot::write_angle_plot;
 pub use png::write_png;
 pub use raster::Raster;
-pub use report::{ReportPage, write_gait_page};
 pub use sheet::write_sheet;
 pub use sprite::Sprite;

@@ -8,10 +8,10 @@ use encoding_rs_io::DecodeReaderBytes;
 use serde::Deserialize;
 
 use super::{FileReport, TakeReport};
-use crate::analysis::summary::VERSION;
 use crate::analysis::words::count;
 use crate::error::{Error, Result};
 use crate::limits::MAX_HELD_BYTES;
+use crate::report::VERSION;
 
 const HINT: &str = "save the reports with: skelplay check FOLDER --json > reports.jsonl";
 

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::{FileReport, Overview, TakeReport, check, commands};
-use crate::analysis::summary::OverviewBuilder;
 use crate::api::dataset::{self, Found};
 use crate::api::open::{ReadFlags, open};
 use crate::api::relative::RelativeNames;
 use crate::error::{Error, Result};
-use crate::export::ReportPage;
 use crate::model::Kind;
 use crate::read::{ReadOptions, Source};
+use crate::report::OverviewBuilder;
+use crate::report::ReportPage;
 use crate::write::Output;
 
 /// It keeps one row for each file, and the details of only the worst.

@@ -12,10 +12,10 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 pub use gait::write_gait_page;
 
-use crate::analysis::summary::{FileReport, Overview, Standing};
 use crate::analysis::words::{count, plain};
 use crate::error::Result;
 use crate::model::{Recording, Report, Verdict};
+use crate::report::{FileReport, Overview, Standing};
 
 /// The worst files get a card, and the very worst a picture too. The rest have only their row, so that the page of
 /// 600 takes stays under 2 MB.

@@ -4,11 +4,11 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, html};
 
 use super::chart::chart;
-use crate::analysis::summary::{FileReport, Standing, TakeReport};
 use crate::analysis::words::plain;
 use crate::error::Result;
 use crate::export::Raster;
 use crate::model::{Recording, Report};
+use crate::report::{FileReport, Standing, TakeReport};
 use crate::scene;
 use crate::viewer::{Layer, Layers, ViewOptions, Viewer};
 

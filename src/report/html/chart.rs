@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 
-use crate::analysis::runs::runs;
-use crate::analysis::summary::{NamedFinding, TakeReport};
 use crate::analysis::words::{count, plain};
+use crate::body::runs::runs;
 use crate::model::{Kind, Severity};
+use crate::report::{NamedFinding, TakeReport};
 
 /// A row has this many places, so that thousands of findings weigh no more than a few dozen.
 const PLACES: usize = 150;

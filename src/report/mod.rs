@@ -1,10 +1,12 @@
-//! Reports that stand without their takes: one for each file, and an overview of many.
+//! Reports that stand without their takes: one for each file, an overview of many, and web pages.
 
 mod file;
+mod html;
 mod overview;
 #[cfg(test)]
 mod tests;
 mod wording;
 
 pub use file::{FileReport, NamedFinding, TakeReport, VERSION};
+pub use html::{ReportPage, write_gait_page};
 pub use overview::{Overview, OverviewBuilder, Standing};
