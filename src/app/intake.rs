@@ -124,6 +124,7 @@ impl Intake {
             (last, take) => {
                 input.feed = None;
                 let has_begun = take.map(|take| take.arrival = Arrival::Complete).is_some();
+                viewer.settle_floor();
                 match last {
                     Update::Failed(error) => viewer.add_failure(error),
                     _ if !has_begun => viewer.add_failure(Error::new("there are no frames").in_file(&input.source)),

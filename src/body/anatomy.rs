@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::{Landmark, Limb, poses};
 use crate::model::words::{self, Word};
-use crate::model::{Role, Side, Skeleton};
+use crate::model::{Pose, Role, Side, Skeleton};
 
 /// The joints of a finger, from the palm outwards.
 const KNUCKLES: [&str; 12] =
@@ -215,6 +215,13 @@ impl<'a> Anatomy<'a> {
             }
             tree
         })
+    }
+}
+
+impl Pose<'_> {
+    /// As `Anatomy::place`, for one part.
+    pub fn part(self, role: Role, side: Side) -> Option<Vec3> {
+        Anatomy::of(self.skeleton).place(self.points(), &[role], side)
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Role, Side, Skeleton};
+use super::Skeleton;
 
 /// Below this confidence a tracker only guessed at a point. A Kinect's "inferred" is a half.
 const GUESSED_BELOW: f32 = 0.51;
@@ -35,7 +35,7 @@ pub struct Body {
 /// A body in one frame.
 #[derive(Debug, Clone, Copy)]
 pub struct Pose<'a> {
-    skeleton: &'a Skeleton,
+    pub skeleton: &'a Skeleton,
     points: &'a [Vec3],
 }
 
@@ -274,30 +274,12 @@ impl<'a> Pose<'a> {
     pub fn is_empty(self) -> bool {
         self.present().next().is_none()
     }
-
-    /// The mean of the present joints with this role on this side.
-    pub fn part(self, role: Role, side: Side) -> Option<Vec3> {
-        self.mean_where(|joint| {
-            (self.skeleton.joints[joint].role, self.skeleton.joints[joint].side) == (Some(role), side)
-        })
-    }
-
-    /// The mean of the present joints with any of these roles, on any side.
-    pub fn middle(self, roles: &[Role]) -> Option<Vec3> {
-        self.mean_where(|joint| self.skeleton.joints[joint].role.is_some_and(|role| roles.contains(&role)))
-    }
-
-    fn mean_where(self, wanted: impl Fn(usize) -> bool) -> Option<Vec3> {
-        let chosen = self.present().filter(|(joint, _)| wanted(*joint));
-        let (sum, count) = chosen.fold((Vec3::ZERO, 0.0), |(sum, count), (_, point)| (sum + point, count + 1.0));
-        (count > 0.0).then(|| sum / count)
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Joint;
+    use crate::model::{Joint, Side};
 
     fn two_joints() -> Body {
         let joints = ["a", "b"].map(|name| Joint { name: name.into(), side: Side::Centre, role: None }).into();

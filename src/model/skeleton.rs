@@ -150,11 +150,6 @@ impl Skeleton {
         (0..self.joints.len()).filter(move |&index| self.joints[index].role == Some(role))
     }
 
-    /// The joint that stands for the foot on one side.
-    pub fn foot(&self, side: Side) -> Option<usize> {
-        [Role::Foot, Role::Ankle, Role::Heel].into_iter().find_map(|role| self.find(role, side))
-    }
-
     /// The joints that share a rigid bone with `joint`.
     pub fn neighbours(&self, joint: usize) -> impl Iterator<Item = usize> + '_ {
         self.bones.iter().filter(|bone| bone.rigid).filter_map(move |bone| match bone.ends {

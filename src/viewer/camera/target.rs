@@ -10,7 +10,7 @@ use crate::model::stats::{median, quantile, spread};
 use crate::model::{Body, Recording, Role, Side, Space};
 use crate::viewer::geometry::mean;
 use crate::viewer::takes::actors;
-use crate::viewer::{Actor, BodyId, Lens, PlacedTake};
+use crate::viewer::{Actor, BodyId, Lens, PlacedTake, Viewer};
 
 /// Poses looked at to frame a take and to find its floor.
 const OPENING_POSES: usize = 48;
@@ -216,6 +216,13 @@ impl Ground {
     /// The point of the floor straight below or above.
     pub fn under(self, point: Vec3) -> Vec3 {
         point - Vec3::Y * (point - self.through).dot(self.normal) / self.normal.y
+    }
+}
+
+impl Viewer {
+    /// The first frames of a long take give a first floor. Once all have arrived, it becomes the one that is checked.
+    pub fn settle_floor(&mut self) {
+        self.floor = self.takes.first().and_then(|take| floor(&take.recording));
     }
 }
 
