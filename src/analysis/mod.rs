@@ -7,7 +7,7 @@ pub mod compare;
 pub mod course;
 pub mod edit;
 #[cfg(test)]
-mod fixtures;
+pub(crate) mod fixtures;
 pub mod forces;
 pub mod fuse;
 pub mod gait;

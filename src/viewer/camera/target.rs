@@ -222,7 +222,7 @@ impl Ground {
 impl Viewer {
     /// The first frames of a long take give a first floor. Once all have arrived, it becomes the one that is checked.
     pub fn settle_floor(&mut self) {
-        self.floor = self.takes.first().and_then(|take| floor(&take.recording));
+        self.floor = self.takes.first().and_then(|take| Ground::of(&take.recording));
     }
 }
 
