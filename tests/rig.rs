@@ -1,4 +1,4 @@
-//! `skelplay convert` to BVH and GLB, and opening both again.
+//! `skelplay convert` to BVH, FBX and GLB, and opening them again.
 
 pub mod common;
 
@@ -8,7 +8,8 @@ use std::fs;
 use common::{DEMO, Folder, Take, error_of, stdout_of};
 use glam::Vec3;
 
-const FORMATS: [&str; 2] = ["rig.bvh", "rig.glb"];
+const FORMATS: [&str; 3] = ["rig.bvh", "rig.fbx", "rig.glb"];
+const AS_RECORDED: &[&str] = &["--as-recorded"];
 type Joints = BTreeMap<String, Vec<Vec3>>;
 
 /// Converts a take, and returns what the program said about it.
@@ -65,7 +66,7 @@ fn assert_near(found: &Joints, expected: &Joints, metres: f32) {
 fn a_rig_reopens_with_the_takes_joints_in_their_places() {
     let (folder, recorded) = folder_with_take();
     for file in FORMATS {
-        let notes = convert(&folder, "take.csv", file, &[]);
+        let notes = convert(&folder, "take.csv", file, AS_RECORDED);
         assert!(notes.contains("mm from the recorded"), "{notes}");
         assert_near(&joints(&folder, file), &recorded, 0.025);
     }
@@ -77,7 +78,7 @@ fn a_humanoid_rig_has_the_standard_names() {
     let names = [("Hips", "SpineBase"), ("LeftLeg", "KneeLeft"), ("RightForeArm", "ElbowRight")];
     let expected = names.map(|(standard, own)| (standard.to_owned(), recorded[own].clone())).into();
     for file in FORMATS {
-        convert(&folder, "take.csv", file, &["--rig", "humanoid"]);
+        convert(&folder, "take.csv", file, &["--rig", "humanoid", "--as-recorded"]);
         assert_near(&joints(&folder, file), &expected, 0.02);
     }
     assert!(error_of(&mut folder.skelplay(&["convert", DEMO, "-o", "a.trc", "--rig", "humanoid"])).contains("--rig"));
@@ -102,7 +103,7 @@ fn gaps_are_bridged_and_counted() {
     let (folder, recorded) = folder_with_take();
     folder.write("gaps.csv", Take::demo().cut(0..90).shifted(40..43, Take::KNEE, Vec3::NAN).csv());
     for file in FORMATS {
-        let notes = convert(&folder, "gaps.csv", file, &[]);
+        let notes = convert(&folder, "gaps.csv", file, AS_RECORDED);
         assert!(notes.contains("3 missing points"), "{notes}");
         assert_near(&joints(&folder, file), &recorded, 0.05);
     }
@@ -114,7 +115,7 @@ fn a_bvh_keeps_time_across_dropped_frames() {
     let mut take = Take::demo().cut(0..90);
     take.rows.drain(4..7);
     folder.write("dropped.csv", take.csv());
-    assert!(convert(&folder, "dropped.csv", "rig.bvh", &[]).contains("resampled"));
+    assert!(convert(&folder, "dropped.csv", "rig.bvh", AS_RECORDED).contains("resampled"));
     assert_near(&joints(&folder, "rig.bvh"), &recorded, 0.05);
 }
 
@@ -127,18 +128,22 @@ fn a_glb_holds_two_people_and_a_bvh_asks_for_one() {
     };
     let pair = moved("A:", Vec3::ZERO).into_iter().chain(moved("B:", 2.0 * Vec3::X)).collect();
     write_joints(&folder, "pair.csv", &pair);
-    convert(&folder, "pair.csv", "pair.glb", &[]);
+    convert(&folder, "pair.csv", "pair.glb", AS_RECORDED);
     assert_near(&joints(&folder, "pair.glb"), &pair, 0.025);
 
+    convert(&folder, "pair.csv", "staged.glb", &[]);
+    let staged = joints(&folder, "staged.glb");
+    assert!((staged["A:Head"][0].distance(staged["B:Head"][0]) - 2.0).abs() < 0.01);
+
     assert!(refusal(&folder, "pair.csv", "pair.bvh").contains("--body (A, B)"));
-    convert(&folder, "pair.csv", "b.bvh", &["--body", "B"]);
+    convert(&folder, "pair.csv", "b.bvh", &["--body", "B", "--as-recorded"]);
     assert_near(&joints(&folder, "b.bvh"), &moved("", 2.0 * Vec3::X), 0.025);
 }
 
 #[test]
 fn names_are_made_safe_for_each_format() {
     let (folder, _) = folder_with_take();
-    for (file, safe) in FORMATS.into_iter().zip(["top__of__head", "top {of} head"]) {
+    for (file, safe) in FORMATS.into_iter().zip(["top__of__head", "top {of} head", "top {of} head"]) {
         convert(&folder, "take.csv", file, &["--rename", "Head=top {of} head"]);
         assert!(joints(&folder, file).contains_key(safe), "{file}");
     }
@@ -171,5 +176,99 @@ fn a_truncated_glb_is_refused_as_such() {
         folder.write("cut.glb", &whole[..length]);
         let message = error_of(&mut folder.skelplay(&["info", "cut.glb"]));
         assert!(message.contains("cut.glb") && message.contains("cut short"), "{length}: {message}");
+    }
+}
+
+#[test]
+fn a_character_moves_alike_in_every_format_and_keeps_its_own_clips() {
+    let (folder, _) = folder_with_take();
+    let notes = convert(&folder, "take.csv", "hero.glb", &["--character", "mannequin"]);
+    assert!(notes.contains("verdict"), "the take is cleaned: {notes}");
+    assert!(
+        !convert(&folder, "take.csv", "raw.glb", &["--character", "mannequin", "--as-recorded"]).contains("verdict")
+    );
+    let expected = joints(&folder, "hero.glb");
+    for file in ["again.fbx", "again.bvh"] {
+        convert(&folder, "take.csv", file, &["--character", "hero.glb"]);
+        assert_near(
+            &joints(&folder, file),
+            &expected.clone().into_iter().filter(|(name, _)| !name.ends_with("_End")).collect(),
+            0.001,
+        );
+    }
+
+    convert(&folder, "take.csv", "twice.glb", &["--character", "hero.glb"]);
+    let [(once, old), (twice, new)] = ["hero.glb", "twice.glb"].map(|file| chunks(&folder, file));
+    assert!(new.starts_with(&old));
+    for list in ["nodes", "meshes", "materials", "skins"] {
+        assert_eq!(once[list], twice[list], "{list}");
+    }
+    assert_eq!((&twice["animations"][0], &twice["animations"][1]["name"]), (&once["animations"][0], &"take 2".into()));
+}
+
+/// The JSON and the buffer of a binary glTF file.
+fn chunks(folder: &Folder, file: &str) -> (serde_json::Value, Vec<u8>) {
+    let bytes = fs::read(folder.path(file)).unwrap();
+    let end = 20 + u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
+    (serde_json::from_slice(&bytes[20..end]).unwrap(), bytes[end + 8..].to_vec())
+}
+
+#[test]
+fn a_vrm_animation_has_the_bones_that_vrm_requires() {
+    let (folder, _) = folder_with_take();
+    for flags in [&[][..], &["--character", "mannequin"]] {
+        convert(&folder, "take.csv", "take.vrma", flags);
+        let (json, _) = chunks(&folder, "take.vrma");
+        let limbs = ["UpperArm", "LowerArm", "Hand", "UpperLeg", "LowerLeg", "Foot"]
+            .map(|bone| ["left", "right"].map(|side| format!("{side}{bone}")));
+        for bone in limbs.concat().into_iter().chain(["hips", "spine", "head"].map(String::from)) {
+            let node = &json["extensions"]["VRMC_vrm_animation"]["humanoid"]["humanBones"][&bone]["node"];
+            let channels = json["animations"][0]["channels"].as_array().unwrap();
+            assert!(node.is_u64() && channels.iter().any(|channel| channel["target"]["node"] == *node), "{bone}");
+        }
+    }
+}
+
+#[test]
+fn a_folder_goes_onto_a_character_that_lies_in_it() {
+    let (folder, _) = folder_with_take();
+    fs::create_dir(folder.path("day")).unwrap();
+    convert(&folder, "take.csv", "day/hero.glb", &["--character", "mannequin"]);
+    ["day/a.csv", "day/b.csv"]
+        .into_iter()
+        .for_each(|name| _ = fs::copy(folder.path("take.csv"), folder.path(name)).unwrap());
+    assert!(
+        convert(&folder, "day", "clips", &["--character", "day/hero.glb", "--loop", "--in-place"])
+            .contains("Wrote 2 of 2")
+    );
+    assert_eq!(chunks(&folder, "clips/b.glb").0["animations"][1]["name"], "b");
+}
+
+#[test]
+fn flags_that_cannot_apply_are_refused_and_the_character_is_never_replaced() {
+    let (folder, _) = folder_with_take();
+    convert(&folder, "take.csv", "hero.glb", &["--character", "mannequin"]);
+    for (flags, cause) in [
+        ("-o hero.glb --force --character hero.glb", "never replaces an input"),
+        ("-o a.csv --character hero.glb", "--character is for a rig"),
+        ("-o a.trc --loop", "--loop is for a rig"),
+        ("-o a.glb --character hero.glb --rig humanoid", "cannot be used with"),
+        ("-o a.vrma --rig native", "cannot be used with"),
+        ("-o a.glb --character take.csv", "take.csv"),
+    ] {
+        let message = error_of(folder.skelplay(&["convert", "take.csv"]).args(flags.split(' ')));
+        assert!(message.contains(cause), "{flags}: {message}");
+    }
+}
+
+#[test]
+fn the_commands_of_the_manuals_page_run() {
+    let (folder, page) = (Folder::default(), include_str!("../docs/character.md"));
+    fs::create_dir_all(folder.path("data")).unwrap();
+    fs::copy(DEMO, folder.path("data/demo-synthetic.csv")).unwrap();
+    let commands: Vec<_> = page.lines().filter_map(|line| line.strip_prefix("skelplay convert ")).collect();
+    assert!(commands.len() >= 3);
+    for command in commands {
+        stdout_of(folder.skelplay(&["convert"]).args(command.split_whitespace()));
     }
 }

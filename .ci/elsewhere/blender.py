@@ -1,4 +1,4 @@
-"""Import the BVH and GLB files that `convert` writes in Blender, and give the GLB files to the Khronos validator."""
+"""Import the plain rigs that `convert` writes in Blender, and give the GLB files to the Khronos validator."""
 
 import json
 import shutil
@@ -7,6 +7,7 @@ import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +17,10 @@ DEMO = HERE.parents[1] / "data/demo-synthetic.csv"
 VALIDATOR = "gltf-validator@2.0.0-dev.3.10"
 VALIDATE = """
 const bytes = require("fs").readFileSync(process.argv[1]);
-const validation = require("gltf-validator").validateBytes(new Uint8Array(bytes));
+const validation = require("gltf-validator").validateBytes(new Uint8Array(bytes), {maxIssues: 0});
 validation.then(report => console.log(JSON.stringify(report.issues)));
 """
+FORMATS = ("bvh", "fbx", "glb")
 # Metres. Blender and skelplay read the same rig, so only rounding parts them. Fixed bones move the recorded joints.
 FROM_RIG = 0.0005
 FROM_RECORDING = 0.02
@@ -68,15 +70,32 @@ def trials(skelplay: str, folder: Path) -> list[Trial]:
     keypoints = {name: points for name, points in demo.items() if name.endswith(("Left", "Right"))}
     one_person = [(DEMO, "kinect"), (write(folder / "limbs.csv", keypoints), "limbs")]
     return [
-        *(Trial(source, f"{name}.{extension}") for source, name in one_person for extension in ("bvh", "glb")),
-        *(Trial(DEMO, f"humanoid.{extension}", ("--rig", "humanoid")) for extension in ("bvh", "glb")),
+        *(Trial(source, f"{name}.{extension}") for source, name in one_person for extension in FORMATS),
+        *(Trial(DEMO, f"humanoid.{extension}", ("--rig", "humanoid")) for extension in FORMATS),
         Trial(write(folder / "pair.csv", pair), "pair.glb"),
     ]
 
 
+def install(folder: Path, *packages: str) -> None:
+    """Installs the validator, with any other npm packages."""
+    subprocess.run(["npm", "install", "--silent", "--prefix", folder, VALIDATOR, *packages], check=True)
+
+
+def issues_of(file: Path, folder: Path) -> dict[str, Any]:
+    done = subprocess.run(["node", "-e", VALIDATE, file], cwd=folder, check=True, stdout=subprocess.PIPE)
+    return dict(json.loads(done.stdout))
+
+
+def open_in_blender(rigs: list[Path], folder: Path) -> None:
+    # Blender takes its Python from PATH, and must not find a virtual environment there.
+    blender = shutil.which("blender") or sys.exit("Blender is not installed")
+    script = ["--python-exit-code", "1", "--python", str(HERE / "blender_joints.py"), "--", *map(str, rigs)]
+    environment = {"PATH": str(Path(blender).parent), "HOME": str(folder)}
+    subprocess.run([blender, "--background", *script], env=environment, check=True, stdout=subprocess.DEVNULL)
+
+
 def validate(rig: Path) -> None:
-    done = subprocess.run(["node", "-e", VALIDATE, rig], cwd=rig.parent, check=True, stdout=subprocess.PIPE)
-    issues = json.loads(done.stdout)
+    issues = issues_of(rig, rig.parent)
     assert issues["numErrors"] == issues["numWarnings"] == 0, issues
     print(f"{rig.name}: the Khronos validator finds no error and no warning")
 
@@ -98,19 +117,15 @@ def main(skelplay: str, folder: Path) -> None:
     planned = trials(skelplay, folder)
     rigs = [folder / trial.output for trial in planned]
     for trial, rig in zip(planned, rigs, strict=True):
-        subprocess.run([skelplay, "convert", trial.source, "-o", rig, *trial.flags], check=True, capture_output=True)
-
-    # Blender takes its Python from PATH, and must not find a virtual environment there.
-    blender = shutil.which("blender") or sys.exit("Blender is not installed")
-    script = ["--python-exit-code", "1", "--python", str(HERE / "blender_joints.py"), "--", *map(str, rigs)]
-    environment = {"PATH": str(Path(blender).parent), "HOME": str(folder)}
-    subprocess.run([blender, "--background", *script], env=environment, check=True, stdout=subprocess.DEVNULL)
-    subprocess.run(["npm", "install", "--silent", "--prefix", folder, VALIDATOR], check=True)
+        command = [skelplay, "convert", trial.source, "-o", rig, "--as-recorded", *trial.flags]
+        subprocess.run(command, check=True, capture_output=True)
+    open_in_blender(rigs, folder)
+    install(folder)
     for trial, rig in zip(planned, rigs, strict=True):
         compare(skelplay, trial, rig)
         if rig.suffix == ".glb":
             validate(rig)
-        else:
+        elif rig.suffix == ".bvh":
             apart = furthest(imported(rig), read(skelplay, Path(f"{rig}.glb")))
             assert apart < FROM_RIG, f"{rig.name}: skelplay reads Blender's own GLB file {apart} m off"
             print(f"{rig.name}: skelplay reads Blender's GLB export within {1000 * apart:.2f} mm")

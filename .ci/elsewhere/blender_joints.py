@@ -23,15 +23,28 @@ def load(rig: Path) -> None:
     bpy.context.scene.render.fps = FPS
     if rig.suffix == ".bvh":
         bpy.ops.import_anim.bvh(filepath=str(rig), global_scale=0.01)
+    elif rig.suffix == ".fbx":
+        bpy.ops.import_scene.fbx(filepath=str(rig))
     else:
         bpy.ops.import_scene.gltf(filepath=str(rig))
+        play_last_clip(rig)
+
+
+def play_last_clip(glb: Path) -> None:
+    """Blender plays a character's first clip, and the take is its last."""
+    data = glb.read_bytes()
+    name = json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])["animations"][-1]["name"]
+    for item in bpy.context.scene.objects:
+        for track in item.animation_data.nla_tracks if item.animation_data else []:
+            if track.name == name:
+                item.animation_data.action = track.strips[0].action
 
 
 def joints() -> dict[str, dict[str, list[list[float]]]]:
     """For each armature and bone, its position in every frame, with +Y up as in skelplay."""
     armatures = [item for item in bpy.context.scene.objects if item.type == "ARMATURE"]
     found: dict[str, dict[str, list[list[float]]]] = {armature.name: {} for armature in armatures}
-    ends = [round(end) for action in bpy.data.actions for end in action.frame_range]
+    ends = [round(end) for armature in armatures for end in armature.animation_data.action.frame_range]
     for frame in range(min(ends), max(ends) + 1):
         bpy.context.scene.frame_set(frame)
         for armature in armatures:

@@ -1,6 +1,8 @@
 //! The parts of a character's rig, from its bones' names, its tree and its rest pose.
 
-use glam::Vec3;
+use std::f32::consts::FRAC_PI_2;
+
+use glam::{Quat, Vec3};
 
 use super::{Anatomy, Limb, names, poses};
 use crate::model::{Bone, RestJoint, Role, Side, Skeleton, words};
@@ -14,7 +16,7 @@ const MAX_SHAPE_ERROR: f32 = 0.3;
 /// Body heights from the shoulders up to the start of a head's bone.
 const HEAD_OVER_SHOULDERS: f32 = 0.085;
 
-/// A rig as a skeleton. `positions` are the bones' places in a T- or A-pose that stands along +Y and faces along ±Z,
+/// A rig as a skeleton. `positions` are the bones' places in a T- or A-pose that stands along +Y and faces along an axis,
 /// at any scale. Each limb joint, the pelvis, the chest and the head get at most one bone; a missing part gets none.
 pub fn rig_skeleton(names: &[String], parents: &[Option<usize>], positions: &[Vec3]) -> Skeleton {
     let is_helper = |name: &str| words::split(name).iter().any(|word| word.is_in(&HELPERS));
@@ -49,7 +51,10 @@ fn in_body_heights(named: &Skeleton, positions: &[Vec3]) -> Vec<Vec3> {
     let [low, high] = poses::bounds(positions).unwrap_or_default();
     let (height, foot) =
         ((high.y - low.y) / Role::Head.rest_position(Side::Centre).y, Role::Knee.rest_position(Side::Left).y / 2.0);
-    let places: Vec<Vec3> = positions.iter().map(|&at| (at - low.midpoint(high).with_y(low.y)) / height).collect();
+    // A person is wider than deep.
+    let turn = if high.z - low.z > high.x - low.x { Quat::from_rotation_y(FRAC_PI_2) } else { Quat::IDENTITY };
+    let places: Vec<Vec3> =
+        positions.iter().map(|&at| turn * (at - low.midpoint(high).with_y(low.y)) / height).collect();
     let in_feet = named.bones.iter().map(|bone| bone.ends.map(|end| places[end])).filter(|[from, _]| from.y < foot);
     let forward = || in_feet.filter(|[_, to]| to.y < foot).map(|[from, to]| to.z - from.z).sum();
     let sign = Anatomy::of(named).leftward(&places).map_or_else(forward, |leftward| leftward.x);
@@ -165,7 +170,7 @@ pub fn grafted(
     }
     let line = |bone: usize| joints[bone].role.into_iter().flat_map(Role::ancestry);
     let mut tops: Vec<usize> = (0..names.len()).filter(|&bone| pieces[bone] == Some(bone)).collect();
-    tops.sort_by_key(|&top| (joints[top].role.is_none(), line(top).count()));
+    tops.sort_by_key(|&top| (joints[top].role.is_none(), line(top).count(), joints[top].side));
     let mut is_joined = vec![false; names.len()];
     for top in tops {
         let rank = |bone: usize| {

@@ -2,21 +2,18 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::{Affine3A, Vec3};
 
 use super::Character;
 use crate::analysis::angles::requirements;
-use crate::analysis::rig::{Curves, Motion, NodeSpace, Rig, RigOptions, Target, curve, depth_first};
+use crate::analysis::rig::{Bones, Curves, Motion, NodeSpace, Rig, RigOptions, Target, curve, depth_first};
 use crate::body::{Anatomy, Measurements, grafted, names, rig_skeleton};
 use crate::container::Input;
 use crate::detect::skeleton_file;
 use crate::error::{Error, Result};
 use crate::model::{Body, BoneAxes, Joint, Recording, RestJoint, Role, Side, Skeleton};
-
-/// The skeleton file of `hero.glb` is `hero.skeleton.toml`.
-const SKELETON_EXTENSION: &str = "skeleton.toml";
 
 pub struct Humanoid {
     pub character: Character,
@@ -34,11 +31,16 @@ pub struct Humanoid {
 impl Humanoid {
     /// A skeleton file beside the character gives the parts that its bones' names and places do not tell.
     pub fn open(path: &Path) -> Result<Self> {
-        let (character, beside) = (Character::open(path)?, path.with_extension(SKELETON_EXTENSION));
+        let (character, beside) = (Character::open(path)?, Self::skeleton_file(path));
         let read = || skeleton_file::parse(&String::from_utf8_lossy(&Input::open(&beside)?.into_bytes()?));
         let given = beside.is_file().then(read).transpose().map_err(|error| error.in_file(beside.display()))?;
         Self::with_parts(character, given.map(|given| given.joints).unwrap_or_default())
             .map_err(|error| error.in_file(path.display()))
+    }
+
+    /// That of `hero.glb` is `hero.skeleton.toml`.
+    pub fn skeleton_file(character: &Path) -> PathBuf {
+        character.with_extension("skeleton.toml")
     }
 
     pub fn new(character: Character) -> Result<Self> {
@@ -65,7 +67,7 @@ impl Humanoid {
 
         let names = telling_names(&character, &nodes, &given)?;
         let mut parts = rig_skeleton(&names, &parents, &places);
-        if !parts.joints.iter().zip(&has_skin).any(|(joint, has_skin)| *has_skin && joint.role == Some(Role::Chest)) {
+        if !Bones::of(&parts).is_ok_and(|bones| bones.back.iter().any(|&bone| has_skin[bone])) {
             let (names, parents) = grafted(&names, &parents, &places, &has_skin);
             parts = Some(rig_skeleton(&names, &parents, &places))
                 .filter(|joined| joined.find(Role::Chest, Side::Centre).is_some())
@@ -187,7 +189,7 @@ fn telling_names(character: &Character, nodes: &[usize], given: &[Joint]) -> Res
 }
 
 fn not_a_person(character: &Character, missing: &str) -> Error {
-    let file = Path::new(&character.name).with_extension(SKELETON_EXTENSION);
+    let file = Humanoid::skeleton_file(Path::new(&character.name));
     Error::new(format!("the character's bones are not those of a person; missing: {missing}")).hint(format!(
         "if it is a humanoid, say which bone is which in {} beside it, as in joints = [\"Bone.007\"] and roles = {{ \"Bone.007\" = \"left knee\" }}",
         file.display()

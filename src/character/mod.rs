@@ -3,7 +3,9 @@
 mod asset;
 mod humanoid;
 mod puppet;
+#[cfg(test)]
+mod tests;
 
-pub use asset::{Alpha, Character, Document, Material, Mesh, Node, Transform, Triangle, append, items};
+pub use asset::{Alpha, Character, Document, Material, Transform, Triangle, append, items};
 pub use humanoid::Humanoid;
 pub use puppet::Puppet;

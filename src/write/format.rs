@@ -5,8 +5,8 @@ use std::io::Write;
 use std::path::Path;
 use std::str::FromStr;
 
+use super::rig::{RigChoices, RigFormat};
 use super::{c3d, csv, json, losses, numpy, rig, size, trc};
-use crate::analysis::rig::RigStyle;
 use crate::error::{Error, Result};
 use crate::model::Recording;
 
@@ -18,15 +18,22 @@ pub enum Format {
     Npy,
     Npz,
     Json,
-    Bvh(RigStyle),
-    Glb(RigStyle),
+    Rig(RigFormat),
 }
 
 impl Format {
-    pub const ALL: [Self; 8] =
-        [Self::Csv, Self::Trc, Self::C3d, Self::Npy, Self::Npz, Self::Json, Self::BVH, Self::GLB];
-    pub const BVH: Self = Self::Bvh(RigStyle::Native);
-    pub const GLB: Self = Self::Glb(RigStyle::Native);
+    pub const ALL: [Self; 10] = [
+        Self::Csv,
+        Self::Trc,
+        Self::C3d,
+        Self::Npy,
+        Self::Npz,
+        Self::Json,
+        Self::Rig(RigFormat::Bvh),
+        Self::Rig(RigFormat::Fbx),
+        Self::Rig(RigFormat::Glb),
+        Self::Rig(RigFormat::Vrma),
+    ];
 
     pub fn extension(self) -> &'static str {
         match self {
@@ -36,8 +43,7 @@ impl Format {
             Self::Npy => "npy",
             Self::Npz => "npz",
             Self::Json => "json",
-            Self::Bvh(_) => "bvh",
-            Self::Glb(_) => "glb",
+            Self::Rig(format) => format.extension(),
         }
     }
 
@@ -47,26 +53,18 @@ impl Format {
         extension.parse().map_err(|error: Error| error.in_file(path.display()))
     }
 
-    /// The same format with other bones. Only BVH and GLB have any.
-    pub fn with_rig(self, style: Option<RigStyle>) -> Result<Self> {
-        match (self, style) {
-            (_, None) => Ok(self),
-            (Self::Bvh(_), Some(style)) => Ok(Self::Bvh(style)),
-            (Self::Glb(_), Some(style)) => Ok(Self::Glb(style)),
-            _ => {
-                Err(Error::new(format!("--rig chooses the bones of a rig, and a .{} file has none", self.extension()))
-                    .hint("write a .bvh or .glb file, or leave out --rig"))
-            }
-        }
-    }
-
     /// Tells the user what the take has and a file of this format does not.
     pub fn losses(self, take: &Recording) -> Vec<String> {
         losses::describe(take, self)
     }
 
-    /// Returns notes for the user, such as how well a rig fits the take.
+    #[cfg(any(test, feature = "internals"))]
     pub fn write(self, take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
+        self.write_with(take, &RigChoices::default(), out)
+    }
+
+    /// Returns notes for the user, such as how well a rig fits the take.
+    pub fn write_with(self, take: &Recording, choices: &RigChoices, out: &mut dyn Write) -> Result<Vec<String>> {
         size::check(take, take.frame_count(), self)?;
         match self {
             Self::Csv => csv::write(take, out),
@@ -75,8 +73,7 @@ impl Format {
             Self::Npy => numpy::write_npy(take, out),
             Self::Npz => numpy::write_npz(take, out),
             Self::Json => json::write(take, out),
-            Self::Bvh(style) => rig::write_bvh(take, style, out),
-            Self::Glb(style) => rig::write_glb(take, style, out),
+            Self::Rig(format) => rig::write(take, format, choices, out),
         }
     }
 }

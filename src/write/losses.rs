@@ -1,5 +1,6 @@
 //! Tells the user what a take has and its new file does not.
 
+use super::rig::RigFormat;
 use super::{Format, columns};
 use crate::analysis::words;
 use crate::detect::Signature;
@@ -7,10 +8,11 @@ use crate::model::{Body, Recording};
 
 pub fn describe(take: &Recording, format: Format) -> Vec<String> {
     let has_rotations = |body: &Body| body.rotations(body.frames().start).is_some();
+    let rigs = [RigFormat::Bvh, RigFormat::Fbx, RigFormat::Glb, RigFormat::Vrma].map(Format::Rig);
     let contents: [(&str, bool, &[Format]); 3] = [
         ("confidences", take.bodies.iter().any(Body::has_confidences), &[Format::Npz, Format::Json]),
         ("events", columns::events(take).next().is_some(), &[Format::C3d, Format::Npz, Format::Json]),
-        ("joint rotations", take.bodies.iter().any(has_rotations), &[Format::BVH, Format::GLB]),
+        ("joint rotations", take.bodies.iter().any(has_rotations), &rigs),
     ];
     let is_among = |holders: &[Format]| holders.iter().any(|holder| holder.extension() == format.extension());
     let lost = contents.into_iter().filter(|(_, is_present, holders)| *is_present && !is_among(holders));

@@ -7,19 +7,26 @@ use rayon::prelude::*;
 
 use crate::body::centres::SAMPLED_FRAMES;
 use crate::body::runs::runs;
-use crate::model::stats::{median, spread};
+use crate::model::stats::{quantile, spread};
 
 /// Frames that are worth handing to another core.
 const FRAMES_PER_JOB: usize = 4096;
 
 /// A curve from the value in each frame.
 pub fn curve<T: Send>(frame_count: usize, value: impl Fn(usize) -> T + Send + Sync) -> Vec<T> {
+    crate::interrupt::checkpoint();
     (0..frame_count).into_par_iter().with_min_len(FRAMES_PER_JOB).map(value).collect()
 }
 
 /// The median of a quantity over the frames that have it. It is NaN in the others.
 pub fn typical(frame_count: usize, value: impl Fn(usize) -> f32) -> Option<f32> {
-    let of = |samples| median(spread(0..frame_count, samples).map(&value).filter(|value| value.is_finite()));
+    exceeded_by(0.5, frame_count, value)
+}
+
+/// The value that a quantity exceeds in this share of the frames that have it.
+pub fn exceeded_by(share: f32, frame_count: usize, value: impl Fn(usize) -> f32) -> Option<f32> {
+    let known = |samples| spread(0..frame_count, samples).map(&value).filter(|value| value.is_finite());
+    let of = |samples| quantile(&mut known(samples).collect::<Vec<_>>(), 1.0 - share);
     of(SAMPLED_FRAMES).or_else(|| of(frame_count))
 }
 

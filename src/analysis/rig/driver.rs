@@ -7,6 +7,7 @@ use glam::{Vec3, vec3};
 use super::curves::typical;
 use super::figure::{BACK, Figure, chain, depth_first};
 use super::twist::{Freedom, Twist};
+use crate::analysis::angles::between;
 use crate::body::{Anatomy, Digit};
 use crate::model::{Joint, Role, Side};
 
@@ -109,7 +110,7 @@ impl<'a> Planner<'a> {
         let upwards = if !front.is_empty() && self.figure.has_role(left, &[Role::Ear]) {
             let forwards = self.figure.line(&pair, &front);
             forwards.iter().zip(&leftwards).map(|(forwards, left)| forwards.cross(left.normalize())).collect()
-        } else if let Some(&crown) = self.children(head, &[Role::Head]).first() {
+        } else if let Some(&crown) = self.anatomy.children(head).iter().find(|&&child| self.is_crown(head, child)) {
             self.line(head, crown)
         } else {
             self.line(self.anatomy.parent(head)?, head)
@@ -177,7 +178,7 @@ impl<'a> Planner<'a> {
             }
             Role::Thumb if leads_to(&[Role::Thumb]) => end(),
             Role::Foot if leads_to(&[Role::Foot]) => end(),
-            Role::Head if leads_to(&[Role::Head]) => end(),
+            Role::Head => return self.is_crown(joint, next).then(end),
             Role::Spine | Role::Chest if leads_to(&UPRIGHT) => long(Vec3::ZERO, self.back_twist(joint)),
             Role::Neck if leads_to(&UPRIGHT) => Aim { twist: self.back_twist(joint), ..plain(Some(Vec3::Y)) },
             Role::Neck if leads_to(&[Role::Nose]) => {
@@ -199,6 +200,15 @@ impl<'a> Planner<'a> {
                 ..Twist::new(self.line(right, left), Vec3::X, Freedom::BACK)
             })
         })
+    }
+
+    /// Whether a joint is the top of the head. The end of a rig's last bone may point anywhere.
+    fn is_crown(&self, head: usize, joint: usize) -> bool {
+        let [neck, middle, top] =
+            [self.anatomy.parent(head).unwrap_or(head), head, joint].map(|at| &self.figure.paths[at]);
+        let bend = typical(top.len(), |frame| between(middle[frame] - neck[frame], top[frame] - middle[frame]));
+        self.figure.has_role(joint, &[Role::Head])
+            && bend.is_some_and(|bend| bend < Role::Head.part().bend.to_radians())
     }
 
     /// Across the hand to the side of its thumb.

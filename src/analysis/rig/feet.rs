@@ -1,16 +1,17 @@
 //! Where a rig's feet go. Legs are solved last, on the rig's own lengths, so that a planted foot stays.
 
-use glam::{Quat, Vec3, Vec3Swizzles, vec3};
+use glam::{Quat, Vec3, Vec3Swizzles, vec2};
 
 use super::Rig;
-use super::curves::{Pull, curve, lower_envelope, smooth, typical};
-use super::humanoid::{limb, rest_positions};
+use super::curves::{Pull, arc, curve, exceeded_by, lower_envelope, smooth, typical};
+use super::figure::Origin;
+use super::humanoid::{Bones, limb, rest_positions};
 use super::limbs::Chain;
-use super::retarget::Target;
+use super::sole::Sole;
 use super::solve::Performance;
-use crate::analysis::angles::ramp;
+use crate::analysis::angles::{VISIBLE_BEND, ramp};
 use crate::body::floor::TIPTOES;
-use crate::body::{Anatomy, Limb, contact_weight, poses};
+use crate::body::{Anatomy, Limb, contact_weight};
 use crate::model::{Role, Side};
 
 /// Seconds: about the time in which a foot leaves the floor, and the longest that a jump lasts.
@@ -19,45 +20,26 @@ const JUMP_S: f32 = 1.0;
 /// Contacts between which a foot goes from following the take to standing still.
 const PLANTED: [f32; 2] = [0.3, 0.8];
 
-/// The underside of a character's foot as seen from its ankle, in the T.
+/// What a performance stands on.
 #[derive(Debug, Clone, Copy)]
-pub struct Sole {
-    /// From the heel to the ball of the foot, or to the tip where the toes do not bend.
-    corners: [Vec3; 4],
-    toe_length: f32,
-}
-
-impl Sole {
-    /// With no vertices, it is an adult's.
-    pub fn under(mut foot: Vec<Vec3>, ball: Option<Vec3>, size: f32) -> Self {
-        if foot.is_empty() {
-            let place = |role: Role| (role.rest_position(Side::Left) - Role::Ankle.rest_position(Side::Left)) * size;
-            foot = [Role::Heel, Role::Foot]
-                .map(|role| place(role).with_y(-Role::Ankle.rest_position(Side::Left).y * size))
-                .into();
-        }
-        let [low, high] = poses::bounds(&foot).unwrap_or_default();
-        let front = ball.map_or(high.z, |ball| ball.z.max(0.0).min(high.z));
-        let corners =
-            [(low.x, low.z), (high.x, low.z), (low.x, front), (high.x, front)].map(|(x, z)| vec3(x, low.y, z));
-        Self { corners, toe_length: high.z - front }
-    }
-
-    /// How far below the ankle a turned foot reaches.
-    fn depth(&self, turn: Quat) -> f32 {
-        let down = turn.conjugate() * Vec3::NEG_Y;
-        self.corners.iter().map(|corner| corner.dot(down)).fold(-self.corners[0].y / 2.0, f32::max)
-    }
+pub enum Ground {
+    Floor,
+    /// With the velocity of its belt.
+    Treadmill(Vec3),
+    /// The take shows none, so the lowest joint is always on it.
+    Unseen,
 }
 
 /// One leg, and what its foot should do in each frame.
 struct Foot {
+    side: Side,
     leg: Chain,
     /// The performer's hip and ankle.
     source: [usize; 2],
     places: Vec<Vec3>,
     turns: Vec<Quat>,
-    /// The height of the performer's ankle over its level on the floor.
+    /// How far the performer's ankle is raised by standing on the toes, and how far the whole foot is lifted.
+    tiptoes: Vec<f32>,
     lifts: Vec<f32>,
     /// From 0 to 1.
     contacts: Vec<f32>,
@@ -71,44 +53,65 @@ pub struct Feet<'a> {
 }
 
 impl<'a> Feet<'a> {
+    pub fn of(performance: &'a Performance, scale: f32) -> Self {
+        Self { performance, scale, feet: Vec::new() }
+    }
+
     /// The ankles go where the performer's are, and the feet turn as the rig's do so far.
-    pub fn new(performance: &'a Performance, rig: &Rig, scale: f32) -> Self {
+    pub fn follow(&mut self, rig: &Rig) {
+        let Self { performance, scale, .. } = *self;
         let anatomy = Anatomy::of(&performance.rig.skeleton);
         let foot = |side| {
             let (leg, [hip, _, ankle]) = (Chain::of(rig, Limb::Leg, side)?, limb(&anatomy, Limb::Leg, side)?);
             let places = performance.paths[ankle].iter().map(|&place| place * scale).collect();
             let turns = curve(rig.times.len(), |frame| rig.turn(leg.joints[2], frame));
-            Some(Foot { leg, source: [hip, ankle], places, turns, lifts: Vec::new(), contacts: Vec::new() })
+            let tiptoes = tiptoes(performance, side, ankle).unwrap_or_else(|| vec![0.0; turns.len()]);
+            Some(Foot {
+                side,
+                leg,
+                source: [hip, ankle],
+                places,
+                turns,
+                tiptoes,
+                lifts: Vec::new(),
+                contacts: Vec::new(),
+            })
         };
-        Self { performance, scale, feet: Side::BOTH.into_iter().filter_map(foot).collect() }
+        self.feet = Side::BOTH.into_iter().filter_map(foot).collect();
     }
 
-    /// Finds when each foot is down. The performance stands on the floor, which may be a treadmill's belt.
-    pub fn find_contacts(&mut self, belt: Vec3) {
+    /// Finds when each foot is down.
+    pub fn find_contacts(&mut self, ground: Ground) {
         let Performance { rig, paths, fps, .. } = self.performance;
-        let (ground, last) = (self.ground(), rig.times.len() - 1);
+        let (levels, last) = (self.levels(ground), rig.times.len() - 1);
+        let belt = if let Ground::Treadmill(belt) = ground { belt } else { Vec3::ZERO };
         let reach = ((LIFT_OFF_S * fps / 2.0).round() as usize).max(1);
         for foot in &mut self.feet {
             let path = &paths[foot.source[1]];
-            foot.lifts = curve(path.len(), |frame| (path[frame].y - ground[frame]).max(0.0));
+            foot.lifts = curve(path.len(), |frame| (path[frame].y - foot.tiptoes[frame] - levels[frame]).max(0.0));
             foot.contacts = curve(path.len(), |frame| {
                 let (from, to) = (frame.saturating_sub(reach), (frame + reach).min(last));
-                let velocity =
-                    (path[to] - path[from]) / ((rig.times[to] - rig.times[from]) as f32).max(f32::MIN_POSITIVE);
-                contact_weight(velocity.distance(belt), foot.lifts[frame], rig.size)
+                let seconds = ((rig.times[to] - rig.times[from]) as f32).max(f32::MIN_POSITIVE);
+                contact_weight(((path[to] - path[from]) / seconds).distance(belt), foot.lifts[frame], rig.size)
             });
         }
     }
 
     /// The height that an ankle has on the floor, in each frame. A tracker's floor rises and sinks by centimetres, so
-    /// it follows the lowest joint, but not into a jump or up a step.
-    fn ground(&self) -> Vec<f32> {
+    /// this follows the lowest joint, but not into a jump or up a step.
+    fn levels(&self, ground: Ground) -> Vec<f32> {
         let Performance { rig, paths, fps, .. } = self.performance;
-        let anatomy = Anatomy::of(&rig.skeleton);
-        let is_support = |role: Role| Limb::BOTH.iter().any(|limb| limb.joints().contains(&role));
-        let supports: Vec<_> =
-            anatomy.parts().filter(|&(_, role, _)| is_support(role)).map(|(joint, ..)| &paths[joint]).collect();
-        let lowest = curve(rig.times.len(), |frame| supports.iter().map(|path| path[frame].y).fold(f32::MAX, f32::min));
+        let is_support =
+            |role: Role| role != Role::Ankle && Limb::BOTH.iter().any(|limb| limb.joints().contains(&role));
+        let supports = Anatomy::of(&rig.skeleton).parts().filter(|&(_, role, _)| is_support(role));
+        let supports: Vec<_> = supports.map(|(joint, ..)| &paths[joint]).collect();
+        let lowest = curve(rig.times.len(), |frame| {
+            let ankles = self.feet.iter().map(|foot| paths[foot.source[1]][frame].y - foot.tiptoes[frame]);
+            ankles.chain(supports.iter().map(|path| path[frame].y)).fold(f32::MAX, f32::min)
+        });
+        if matches!(ground, Ground::Unseen) {
+            return lowest;
+        }
         let envelope = lower_envelope(lowest, (JUMP_S * fps / 2.0) as usize);
         let (most, on_floor) = (TIPTOES * rig.size, Role::Ankle.rest_position(Side::Left).y * rig.size);
         let usual = typical(envelope.len(), |frame| envelope[frame]).unwrap_or(on_floor).min(on_floor + most);
@@ -118,58 +121,64 @@ impl<'a> Feet<'a> {
         })
     }
 
-    /// Stands a character's soles on the floor, and its hips at the height that bends its knees as the performer's.
-    pub fn plant(&mut self, rig: &mut Rig, target: &Target, soles: &[Sole; 2], is_treadmill: bool) {
-        let (Performance { rig: own, paths, fps, .. }, frame_count) = (self.performance, rig.times.len());
-        let (rest, hips) =
-            (rest_positions(&rig.skeleton), self.feet.iter().map(|foot| foot.source[0]).collect::<Vec<_>>());
-        let [left, right] = target.bones.hips();
-        let width = typical(frame_count, |frame| paths[hips[0]][frame].distance(paths[hips[hips.len() - 1]][frame]));
+    /// Stands a character's soles on the floor, and holds them still while they are planted.
+    pub fn plant(&mut self, rig: &mut Rig, bones: &Bones, soles: &[Sole; 2], ground: Ground) {
+        let (Performance { rig: own, paths, fps, is_from_file, .. }, frame_count) = (self.performance, rig.times.len());
+        // Wider hips need a wider stance, or the legs would cross.
+        let (rest, [left, right]) = (rest_positions(&rig.skeleton), bones.hips());
+        let hips: Vec<_> = self.feet.iter().map(|foot| &paths[foot.source[0]]).collect();
+        let width = typical(frame_count, |frame| hips[0][frame].distance(hips[hips.len() - 1][frame]));
         let widening = (rest[left].distance(rest[right]) - width.unwrap_or_default() * self.scale).max(0.0) / 2.0;
-        for ((foot, sole), (bones, outwards)) in
-            self.feet.iter_mut().zip(soles).zip(target.bones.sides.iter().zip([1.0, -1.0]))
-        {
+        for foot in &mut self.feet {
+            let at = usize::from(foot.side == Side::Right);
+            let outwards = [Vec3::X, Vec3::NEG_X][at] * widening;
             let planted = curve(frame_count, |frame| ramp(foot.contacts[frame], PLANTED));
-            let wide = curve(frame_count, |frame| {
-                foot.places[frame] + rig.turn(target.bones.pelvis, frame) * Vec3::X * widening * outwards
-            });
-            let places = if is_treadmill { wide } else { hold(&wide, &planted, *fps) };
+            let wide = curve(frame_count, |frame| foot.places[frame] + rig.turn(bones.pelvis, frame) * outwards);
+            let places = if matches!(ground, Ground::Treadmill(_)) { wide } else { hold(&wide, &planted, *fps) };
             let leftwards = hold(&curve(frame_count, |frame| foot.turns[frame] * Vec3::X), &planted, *fps / 2.0);
+            let lifts = foot.true_lifts(&planted, own.size, *fps);
             let posed = curve(frame_count, |frame| {
-                // A still ankle that is only a little high is a tracker's error, and no tiptoe.
-                let is_raised = ramp(foot.lifts[frame], [TIPTOES / 4.0 * own.size, TIPTOES / 2.0 * own.size]);
-                let lift = foot.lifts[frame] * self.scale * (1.0 - planted[frame] * (1.0 - is_raised));
-                let (shown, steady) = (foot.turns[frame] * Vec3::X, leftwards[frame]);
-                let flat = Quat::from_rotation_y((-steady.z).atan2(steady.x));
-                let turn = flat * Quat::from_rotation_y(shown.z.atan2(shown.x)) * foot.turns[frame];
-                // Only under a shin that stands does the floor push the foot flat. One who kneels lies on its back or toes.
-                let stands = ramp((rig.turn(foot.leg.joints[1], frame) * Vec3::Y).y, [0.2, 0.5]);
-                let excess = sole.depth(turn) - sole.depth(flat);
-                let turn = if excess > lift { turn.slerp(flat, stands * (1.0 - lift / excess)) } else { turn };
-                let height = sole.depth(turn).max(lift + sole.depth(Quat::IDENTITY) * stands.max(0.5));
+                let (shin, mut turn) = (rig.turn(foot.leg.joints[1], frame), foot.turns[frame]);
+                // Only the floor bends a foot far towards the shin. In the air, that is a tracker's error.
+                let raised = (shin.conjugate() * turn * Vec3::Z).y.clamp(0.0, 1.0).asin() - VISIBLE_BEND[0];
+                turn *= Quat::from_rotation_x(if *is_from_file { 0.0 } else { raised.max(0.0) });
+                let heading = |left: Vec3| Quat::from_rotation_y((-left.z).atan2(left.x));
+                let flat = heading(leftwards[frame]);
+                let turn = flat * heading(turn * Vec3::X).conjugate() * turn;
+                let (height, turn) = soles[at].rest_on_floor([turn, flat], lifts[frame] * self.scale, shin);
                 (places[frame].with_y(height), turn)
             });
             (foot.places, foot.turns) = posed.into_iter().unzip();
-            if let Some(toes) = bones.toes.filter(|_| sole.toe_length > 0.0) {
-                rig.curves[toes].rotations = curve(frame_count, |frame| {
-                    let (turn, ball) = (foot.turns[frame], sole.corners[2].midpoint(sole.corners[3]));
-                    let clearance = (foot.places[frame] + turn * ball).y / sole.toe_length;
-                    let dip = (-(turn * Vec3::Z).y).clamp(0.0, 1.0).asin() - clearance.clamp(0.0, 1.0).asin();
-                    Quat::from_rotation_x(-dip.clamp(0.0, Role::Foot.part().bend.to_radians()))
-                });
+            if let Some(toes) = bones.sides[at].toes {
+                rig.curves[toes].rotations =
+                    curve(frame_count, |frame| soles[at].toe_bend(foot.places[frame], foot.turns[frame]));
             }
         }
-        let rises = curve(frame_count, |frame| {
-            let (mut sum, mut weight) = (0.0, 0.0);
-            for Foot { leg, places, contacts, .. } in &self.feet {
-                let share = contacts[frame] + 0.05;
-                sum += share * (places[frame].y - rig.place(leg.joints[2], frame).0.y);
-                weight += share;
-            }
-            sum / weight
+    }
+
+    /// Raises and tilts a character's pelvis until its knees bend as the performer's do, with the feet in their places.
+    pub fn balance_hips(&self, rig: &mut Rig, Bones { pelvis, back, .. }: &Bones) {
+        let [left, right] = &self.feet[..] else { return };
+        let (frame_count, frames) = (rig.times.len(), LIFT_OFF_S * self.performance.fps);
+        // How far the left hip should rise over the right, and how far both should rise.
+        let wanted = curve(frame_count, |frame| {
+            let shortfall = |foot: &Foot| foot.places[frame].y - rig.place(foot.leg.joints[2], frame).0.y;
+            let ([a, b], [on_a, on_b]) = ([left, right].map(shortfall), [left, right].map(|foot| foot.contacts[frame]));
+            vec2((a - b) * on_a.min(on_b), a + (b - a) * (1.0 + on_b - on_a) / 2.0)
         });
-        let rises = smooth(frame_count, |frame| Pull { value: rises[frame], weight: 1.0, frames: LIFT_OFF_S * fps });
-        rig.shift(|frame| Vec3::Y * rises[frame]);
+        let wanted = smooth(frame_count, |frame| Pull { value: wanted[frame], weight: 1.0, frames });
+        let tilts = curve(frame_count, |frame| {
+            let [to, from] = [left, right].map(|foot| rig.place(foot.leg.joints[0], frame).0);
+            let (across, most) = (to - from, VISIBLE_BEND[0].sin() / 3.0 * to.distance(from));
+            let turn = rig.turn(*pelvis, frame);
+            turn.conjugate() * arc(across, across + Vec3::Y * wanted[frame].x.max(-most).min(most)) * turn
+        });
+        for (frame, tilt) in tilts.into_iter().enumerate() {
+            rig.curves[*pelvis].rotations[frame] *= tilt;
+            let above = &mut rig.curves[back[0]].rotations[frame];
+            *above = tilt.conjugate() * *above;
+        }
+        rig.shift(|frame| Vec3::Y * wanted[frame].y);
     }
 
     /// Lowers the hips where a leg would be too short for its planted foot.
@@ -189,6 +198,35 @@ impl<'a> Feet<'a> {
     pub fn solve_legs(self, rig: &mut Rig) {
         self.feet.iter().for_each(|foot| foot.leg.reach(rig, &foot.places, &foot.turns));
     }
+}
+
+impl Foot {
+    /// The ankle's height over its place on the floor. A planted foot that is only a little high is a tracker's error.
+    /// That error fades out while the foot moves, or the knee would snap as it leaves.
+    fn true_lifts(&self, planted: &[f32], size: f32, fps: f32) -> Vec<f32> {
+        let is_down = |frame: usize| planted[frame] * (1.0 - ramp(self.lifts[frame] / (TIPTOES * size), [0.25, 0.5]));
+        let errors = smooth(planted.len(), |frame| {
+            let (down, frames) = (is_down(frame), 2.0 * LIFT_OFF_S * fps);
+            let weight = 1.0 + down * (4.0 * frames).powi(2);
+            Pull { value: self.lifts[frame] * (1.0 - 1.0 / weight), weight, frames }
+        });
+        curve(planted.len(), |frame| {
+            (self.lifts[frame] - errors[frame]).max(0.0) * (1.0 - is_down(frame)) + self.tiptoes[frame]
+        })
+    }
+}
+
+/// How much higher than usual an ankle is over its toes. Only a rig or markers place the toes well enough for that.
+fn tiptoes(
+    Performance { rig, paths, origins, is_from_file, .. }: &Performance,
+    side: Side,
+    ankle: usize,
+) -> Option<Vec<f32>> {
+    let toes =
+        rig.skeleton.find(Role::Foot, side).filter(|&toes| *is_from_file || origins[toes] == Origin::Estimated)?;
+    let rise = |frame: usize| paths[ankle][frame].y - paths[toes][frame].y;
+    let flat = exceeded_by(0.75, rig.times.len(), rise)? + TIPTOES / 10.0 * rig.size;
+    Some(curve(rig.times.len(), |frame| (rise(frame) - flat).max(0.0)))
 }
 
 /// A path that stands still while it is planted, and makes up for that while it moves. It follows a slow drift.

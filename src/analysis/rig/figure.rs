@@ -7,8 +7,8 @@ use glam::Vec3;
 
 use super::curves::{curve, typical};
 use crate::body::centres::{CentreFinder, Centres, Limbs};
-use crate::body::{Anatomy, Measurements};
-use crate::model::{Body, Joint, RestJoint, Role, Side, Skeleton};
+use crate::body::{Anatomy, Limb, Measurements};
+use crate::model::{Body, Joint, RestJoint, Role, Side, Skeleton, Space};
 
 pub const BACK: [Role; 3] = [Role::Spine, Role::Chest, Role::Neck];
 /// The share of the way from the pelvis to the chest at which a derived spine lies.
@@ -57,7 +57,7 @@ impl Figure {
     }
 
     /// The joints that are seen, with the bones that the take has between them. They need not form one tree.
-    pub fn of(Measurements { body, anatomy, .. }: &Measurements, frames: Range<usize>) -> Self {
+    pub fn of(Measurements { take, body, anatomy, .. }: &Measurements, frames: Range<usize>) -> Self {
         let mut figure = Self::default();
         if !body.skeleton.is_anatomical() {
             figure.add_centres(body, frames);
@@ -72,7 +72,41 @@ impl Figure {
                 is_real.then(|| figure.add(body.skeleton.joints[joint].clone(), Origin::Recorded(joint), path, parent));
             stand_ins[joint] = added.or(parent);
         }
+        if take.reading.space == Space::ImageWithDepth {
+            figure.shrink_depth();
+        }
         figure
+    }
+
+    /// A depth that was guessed from one picture is several times too large. It is scaled until the limbs are most like
+    /// a person's in their proportions.
+    fn shrink_depth(&mut self) {
+        let pairs =
+            Limb::BOTH.map(Limb::joints).into_iter().flat_map(|[root, hinge, end]| [[root, hinge], [hinge, end]]);
+        let bones = pairs.chain([[Role::Hip, Role::Shoulder]]).flat_map(|[from, to]| {
+            let bone = |side| {
+                Some((
+                    self.find(from, side)?,
+                    self.find(to, side)?,
+                    from.rest_position(side).distance(to.rest_position(side)),
+                ))
+            };
+            Side::BOTH.map(bone).into_iter().flatten()
+        });
+        let bones: Vec<_> = bones.collect();
+        let misfit = |scale: Vec3| {
+            let of_frame = |frame: usize| {
+                let sizes = bones.iter().map(|&(from, to, share)| {
+                    (((self.paths[to][frame] - self.paths[from][frame]) * scale).length() / share).ln()
+                });
+                let mean = sizes.clone().sum::<f32>() / bones.len() as f32;
+                sizes.map(|size| (size - mean).abs()).sum()
+            };
+            self.paths.first().and_then(|path| typical(path.len(), of_frame)).unwrap_or(0.0)
+        };
+        let scales = (0..8).map(|step| Vec3::ONE.with_z(0.75_f32.powi(step))).map(|scale| (misfit(scale), scale));
+        let scale = scales.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(Vec3::ONE, |(_, scale)| scale);
+        self.paths.iter_mut().flatten().for_each(|point| *point *= scale);
     }
 
     fn add_centres(&mut self, body: &Body, frames: Range<usize>) {

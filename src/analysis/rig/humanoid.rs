@@ -1,5 +1,7 @@
 //! The bones that every humanoid rig has, and the turns that bring any rest pose into the same T.
 
+use std::f32::consts::{FRAC_1_SQRT_2, PI};
+
 use glam::{Quat, Vec3};
 
 use super::curves::{arc, twist_about};
@@ -97,21 +99,26 @@ impl Bones {
 
     /// Whether the rest pose is a person who stands. Some files lay all bones along one axis.
     pub fn stands(&self, rest: &[Vec3]) -> bool {
-        let is_upright = |from: usize, to: usize| (rest[to] - rest[from]).normalize().y > VISIBLE_BEND[1].cos();
-        let is_apart =
-            |[left, right]: [usize; 2]| (rest[left] - rest[right]).normalize().y.abs() < VISIBLE_BEND[0].sin();
-        is_upright(self.pelvis, self.chest())
-            && is_apart(self.hips())
-            && self.sides.iter().all(|bones| is_upright(bones.leg[2], bones.leg[0]))
+        let rise = |[to, from]: [usize; 2]| (self.facing(rest) * (rest[to] - rest[from])).normalize().y;
+        let uprights = self.sides.iter().map(|bones| [bones.leg[0], bones.leg[2]]).chain([[self.chest(), self.pelvis]]);
+        uprights.map(rise).all(|rise| rise > FRAC_1_SQRT_2) && rise(self.hips()).abs() < VISIBLE_BEND[0].sin()
+    }
+
+    /// What stands the rest pose along +Y, from whichever axis its legs lie along, and turns it to face +Z.
+    fn facing(&self, rest: &[Vec3]) -> Quat {
+        let legs: Vec3 = self.sides.iter().map(|bones| rest[bones.leg[0]] - rest[bones.leg[2]]).sum();
+        let upright =
+            arc(Vec3::select(legs.abs().cmpeq(Vec3::splat(legs.abs().max_element())), legs, Vec3::ZERO), Vec3::Y);
+        let leftwards = upright
+            * [self.hips(), self.shoulders()].iter().map(|&[left, right]| rest[left] - rest[right]).sum::<Vec3>();
+        Quat::from_rotation_y(leftwards.z.atan2(leftwards.x)) * upright
     }
 
     /// For each joint, the rotation in the world that takes its bone from the rest pose into a T that faces +Z, with
     /// straight limbs, flat feet and palms down. The trunk keeps its shape.
     pub fn t_pose(&self, skeleton: &Skeleton) -> Vec<Quat> {
         let rest = rest_positions(skeleton);
-        let leftwards: Vec3 =
-            [self.hips(), self.shoulders()].iter().map(|&[left, right]| rest[left] - rest[right]).sum();
-        let facing = Quat::from_rotation_y(leftwards.z.atan2(leftwards.x));
+        let facing = self.facing(&rest);
         let mut aims = vec![None; rest.len()];
         self.sides.iter().for_each(|bones| bones.aim(&rest, &mut aims));
         let mut turns: Vec<Quat> = Vec::with_capacity(rest.len());
@@ -230,7 +237,7 @@ impl SideBones {
         }
         let knuckles: Vec<Vec3> = self.fingers[1..].iter().filter_map(|finger| Some(rest[*finger.first()?])).collect();
         if let [first, .., last] = knuckles[..] {
-            let across = Some(([first - last, Vec3::Z], std::f32::consts::PI));
+            let across = Some(([first - last, Vec3::Z], PI));
             aims[self.arm[2]] =
                 Some(Alignment { across, ..along(first.midpoint(last) - rest[self.arm[2]], Role::Wrist) });
         }

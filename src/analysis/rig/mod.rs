@@ -17,6 +17,7 @@ mod motion;
 mod nodes;
 mod refit;
 mod retarget;
+mod sole;
 mod solve;
 mod stage;
 #[cfg(test)]

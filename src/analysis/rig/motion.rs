@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use glam::{Affine3A, Vec3};
 
-use super::feet::Feet;
+use super::feet::{Feet, Ground};
 use super::figure::{Figure, Origin};
 use super::humanoid::{Bones, rest_positions};
 use super::limbs::Chain;
@@ -93,7 +93,7 @@ impl Motion {
         let Performance { is_from_file, bridged_points, fps, .. } = performance;
         let is_kept = is_from_file && bones.is_none();
         let cycle = if looped { clip::best_cycle(&performance) } else { 0..frames.len() };
-        let stage = match options.stage.and_then(Stage::shared) {
+        let stage = match options.stage.filter(|stage| stage.has_floor()) {
             // A character is turned the way that it faces at rest, which this undoes.
             _ if as_recorded || is_kept => Stage::turned(character.map(|target| target.t_pose[0]).unwrap_or_default()),
             Some(stage) => stage.clone(),
@@ -120,14 +120,13 @@ impl Motion {
             None => (performance.rig.clone(), 1.0),
         };
         if !is_kept {
-            let belt = (!as_recorded).then(|| measured.belt_velocity().map(|belt| stage.direction(belt)));
-            finish_limbs(
-                &mut rig,
-                &performance,
-                scale,
-                belt,
-                RigOptions { style: if bones.is_some() { RigStyle::Humanoid } else { RigStyle::Native }, ..options },
-            );
+            let ground = (!as_recorded).then(|| match measured.belt_velocity() {
+                Some(belt) => Ground::Treadmill(stage.direction(belt)),
+                None if stage.has_floor() => Ground::Floor,
+                None => Ground::Unseen,
+            });
+            let has_ranges = !is_from_file && (bones.is_some() || !as_recorded);
+            finish_limbs(&mut rig, Feet::of(&performance, scale), ground, character, has_ranges);
         }
         if !is_kept && character.is_none() {
             stand_at_rest(&mut rig);
@@ -179,30 +178,25 @@ fn perform(
     Ok((performance, bones.map_err(unjoined)?))
 }
 
-/// `floor` is `None` for a rig that stays as recorded, and otherwise has the velocity of a treadmill's belt, if any.
-fn finish_limbs(
-    rig: &mut Rig,
-    performance: &Performance,
-    scale: f32,
-    floor: Option<Option<Vec3>>,
-    options: RigOptions,
-) {
+/// A rig that stays as recorded has no `ground`.
+fn finish_limbs(rig: &mut Rig, mut feet: Feet, ground: Option<Ground>, character: Option<&Target>, has_ranges: bool) {
     let [arms, legs] =
         Limb::BOTH.map(|limb| Side::BOTH.into_iter().filter_map(|side| Chain::of(rig, limb, side)).collect::<Vec<_>>());
-    if !performance.is_from_file && (floor.is_some() || options.style == RigStyle::Humanoid) {
+    if has_ranges {
         arms.iter().chain(&legs).for_each(|limb| limb.keep_ranges(rig));
     }
-    let mut feet = Feet::new(performance, rig, scale);
-    if let Some(belt) = floor {
-        feet.find_contacts(belt.unwrap_or_default());
-        if let Some((target, soles)) = options.character.and_then(|target| Some((target, target.soles.as_ref()?))) {
-            feet.plant(rig, target, soles, belt.is_some());
+    feet.follow(rig);
+    if let Some(ground) = ground {
+        feet.find_contacts(ground);
+        if let Some(Target { bones, soles: Some(soles), .. }) = character {
+            feet.plant(rig, bones, soles, ground);
+            feet.balance_hips(rig, bones);
         }
         feet.lower_hips(rig);
     }
     feet.solve_legs(rig);
     arms.iter().for_each(|arm| arm.share_twist(rig));
-    if options.character.is_some() {
+    if character.is_some() {
         arms.iter().chain(&legs).for_each(|limb| limb.turn_twist_bones(rig));
     }
 }

@@ -1,11 +1,13 @@
 //! Puts a performance onto another humanoid, bone for bone. Both are first brought into the same T.
 
+use std::f32::consts::FRAC_PI_2;
+
 use glam::{Quat, Vec3, vec3};
 
-use super::curves::{arc, curve, typical, typical_vector};
-use super::feet::Sole;
+use super::curves::{arc, curve, exceeded_by, typical, typical_vector};
 use super::figure::Origin;
 use super::humanoid::{Bones, FINGER_BONES, SideBones, rest_positions, turned};
+use super::sole::Sole;
 use super::solve::Performance;
 use super::{Curves, Rig};
 use crate::analysis::angles::VISIBLE_BEND;
@@ -13,9 +15,10 @@ use crate::body::centres::axes;
 use crate::body::{Anatomy, Limb};
 use crate::model::{Role, Side, Skeleton};
 
-/// The share of the angle between trunk and thighs by which the pelvis lags behind the trunk, and the chest leads it.
-/// Few trackers show how the back bends, and a straight one looks wooden.
-const BACK_RHYTHM: f32 = 0.12;
+/// Few trackers show how the back bends, and a straight one looks wooden. It bends by this share of the angle between
+/// trunk and thighs, or by this many radians for each share by which it is shorter than when straight.
+const BACK_RHYTHM: f32 = 0.25;
+const BEND_PER_SHORTENING: f32 = 8.0;
 /// The sine of the angle by which the collar bone rises when the arm points straight up.
 const SHOULDER_RHYTHM: f32 = 0.3;
 
@@ -37,6 +40,9 @@ impl Target {
     /// are missing.
     pub fn character(skeleton: &Skeleton, skin: &[(usize, Vec3)]) -> Result<Self, String> {
         let (bones, rest, anatomy) = (Bones::of(skeleton)?, rest_positions(skeleton), Anatomy::of(skeleton));
+        if !bones.stands(&rest) {
+            return Err("an upright back above its legs".into());
+        }
         let t_pose = bones.t_pose(skeleton);
         let size =
             bones.leg_length(&rest) / (Role::Hip.rest_position(Side::Left) - Role::Ankle.rest_position(Side::Left)).y;
@@ -132,8 +138,10 @@ impl<'a> Source<'a> {
     /// So the target's line is made to point along the performer's, and the back bends evenly about it.
     fn pose_trunk(&self, rig: &mut Rig, target: &Target, scale: f32) {
         let (to, frame_count, rest) = (&target.bones, rig.times.len(), rest_positions(&rig.skeleton));
-        let (pelvis, chest) =
-            (self.girdle(self.bones.pelvis, -BACK_RHYTHM), self.girdle(self.bones.chest(), BACK_RHYTHM));
+        // The line runs nearer to the lower back's direction than to the upper's.
+        let bends = self.back_bends();
+        let pelvis = self.girdle(self.bones.pelvis, |frame| bends[frame] * -0.35);
+        let chest = self.girdle(self.bones.chest(), |frame| bends[frame] * 0.65);
         let middle = |[a, b]: [usize; 2]| rest[a].midpoint(rest[b]);
         let (to_hips, above) =
             (middle(to.hips()) - rest[to.pelvis], rest[to.pelvis] - rig.skeleton.rest_pose[to.pelvis].offset);
@@ -173,23 +181,41 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// The rotations of the pelvis or the chest. What the take shows of their tilt is believed in how it changes, since
-    /// its level depends on the skeleton.
-    fn girdle(&self, joint: usize, rhythm: f32) -> Vec<Quat> {
+    /// The radians by which the back is likely to be bent in each frame.
+    fn back_bends(&self) -> Vec<f32> {
+        let (Performance { paths, rig, .. }, hips) = (self.performance, self.bones.hips());
+        let flexion = |frame: usize| {
+            let thighs: Vec3 =
+                self.bones.sides.iter().map(|side| paths[side.leg[0]][frame] - paths[side.leg[1]][frame]).sum();
+            let [trunk, thighs] =
+                [self.trunk(frame), thighs].map(|line| self.turn(self.bones.pelvis, frame).conjugate() * line);
+            // It is measured from a right angle, so that its seam lies where no hip bends.
+            ((-thighs.y).atan2(-thighs.z) + FRAC_PI_2 + pitch(trunk)).max(0.0)
+        };
+        let length = |frame: usize| paths[self.bones.chest()][frame].distance(self.performance.middle(hips, frame));
+        let lean = |frame: usize| {
+            let forwards = (paths[hips[0]][frame] - paths[hips[1]][frame]).cross(Vec3::Y).normalize();
+            self.trunk(frame).normalize().dot(forwards).asin().min(flexion(frame))
+        };
+        // One who never stands up is bent even where their back is longest.
+        let stoop = 1.5 * exceeded_by(0.9, rig.times.len(), lean).unwrap_or(0.0).max(0.0);
+        let straight = exceeded_by(0.25, rig.times.len(), length).unwrap_or(0.0);
+        let most = Role::Spine.part().bend.to_radians();
+        curve(rig.times.len(), |frame| {
+            let shown = stoop + BEND_PER_SHORTENING * (1.0 - length(frame) / straight).max(0.0);
+            shown.max(BACK_RHYTHM * flexion(frame)).min(most)
+        })
+    }
+
+    /// The rotations of the pelvis or the chest, which is likely to `tilt` forwards from the trunk's line. What the take
+    /// shows of that tilt is believed in how it changes, since its level depends on the skeleton.
+    fn girdle(&self, joint: usize, tilt: impl Fn(usize) -> f32 + Sync) -> Vec<Quat> {
         let Performance { paths, origins, is_from_file, .. } = self.performance;
         let frame_count = paths[0].len();
         if *is_from_file {
             return curve(frame_count, |frame| self.turn(joint, frame));
         }
-        // The radians by which the joint would have to tilt forwards to give the usual bend.
-        let shortfall = |frame, turn: Quat| {
-            let thighs: Vec3 =
-                self.bones.sides.iter().map(|side| paths[side.leg[0]][frame] - paths[side.leg[1]][frame]).sum();
-            let [trunk, thighs] = [self.trunk(frame), thighs].map(|line| turn.conjugate() * line);
-            // It is measured from a right angle, so that its seam lies where no hip bends.
-            let flexion = (-thighs.y).atan2(-thighs.z) + std::f32::consts::FRAC_PI_2 + pitch(trunk);
-            pitch(trunk) + rhythm * flexion.max(0.0)
-        };
+        let shortfall = |frame, turn: Quat| pitch(turn.conjugate() * self.trunk(frame)) + tilt(frame);
         let back = &self.bones.back[..self.bones.back.len() - 1];
         let recorded = back.iter().filter(|&&joint| origins[joint] != Origin::Derived).count();
         let is_shown = recorded > 1 || origins[self.bones.back[0]] == Origin::Estimated && joint == self.bones.pelvis;
@@ -227,16 +253,13 @@ impl<'a> Source<'a> {
             true => self.turn(head, frame),
             false => arc(self.trunk(frame), paths[head][frame] - paths[chest][frame]) * upright(frame),
         };
-        // Only a face shows where the head looks. Any other point may lie far ahead of the neck.
+        // A face shows fairly well where the head looks. Any other point may lie far ahead of the neck.
         let has_face = [(Role::Nose, Side::Centre), (Role::Ear, Side::Left)]
             .iter()
             .all(|&(role, side)| own.skeleton.find(role, side).is_some());
         let stoop = self.median(|frame| pitch(upright(frame).conjugate() * shown(frame) * Vec3::Y));
-        let level = Quat::from_rotation_x(if *is_from_file || has_face {
-            0.0
-        } else {
-            -stoop.clamp(-VISIBLE_BEND[1], VISIBLE_BEND[1])
-        });
+        let most = if *is_from_file { 0.0 } else { VISIBLE_BEND[usize::from(!has_face)] };
+        let level = Quat::from_rotation_x(-stoop.clamp(-most, most));
         let bends = curve(rig.times.len(), |frame| {
             let whole =
                 limited(rig.turn(to.chest(), frame).conjugate() * shown(frame) * level, &[Role::Neck, Role::Head]);

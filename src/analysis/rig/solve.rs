@@ -12,7 +12,7 @@ use super::refit::Refit;
 use super::{Curves, Rig};
 use crate::body::centres::{CentreFinder, axes};
 use crate::body::{Anatomy, Measurements};
-use crate::model::Side;
+use crate::model::{Side, Space};
 
 /// What a take shows of a person's movement: the rig of their own joints, and where those joints were.
 pub struct Performance {
@@ -144,7 +144,9 @@ impl Solver<'_, '_> {
             return typical_vector(from.len(), |frame| above.turns[frame].conjugate() * (to[frame] - from[frame]));
         };
         let length = match ends.map(|joint| self.figure.origins[joint]) {
-            [Origin::Recorded(a), Origin::Recorded(b)] => self.measured.bone_length([a, b]),
+            [Origin::Recorded(a), Origin::Recorded(b)] if self.measured.take.reading.space == Space::Solid => {
+                self.measured.bone_length([a, b])
+            }
             _ => None,
         };
         Some(direction * length.or_else(|| self.figure.distance(ends))?)

@@ -36,7 +36,7 @@ impl Stage {
             feet.into_iter().map(|(joint, role, side)| (joint, role.rest_position(side).y * rig.size)).collect();
         let is_floorless = has_feet && (measured.is_root_relative() || measured.take.reading.space != Space::Solid);
 
-        let floor = measured.floor().and_then(|floor| floor.centre_and_normal(measured.body)).ok();
+        let floor = measured.floor().ok().map(|floor| (floor.centre(), floor.normal()));
         let up =
             floor.map(|(_, normal)| normal).or_else(|| is_floorless.then(|| balance(performance, &anatomy, &feet))?);
         let level = arc(up.unwrap_or(Vec3::Y), Vec3::Y);
@@ -61,9 +61,9 @@ impl Stage {
         Self { turn, shift: -start.with_y(floor_height), steps }
     }
 
-    /// The same stage for another person, who keeps their place beside the first.
-    pub fn shared(&self) -> Option<&Self> {
-        self.steps.is_empty().then_some(self)
+    /// Whether the take has a floor. Only then can another person share the stage.
+    pub fn has_floor(&self) -> bool {
+        self.steps.is_empty()
     }
 
     /// Turns the take about +Y, and leaves it where it is.
@@ -113,12 +113,16 @@ fn balance(performance: &Performance, anatomy: &Anatomy, feet: &[(usize, f32)]) 
 /// The shifts that keep the lower foot on the floor and in its place.
 fn steps(performance: &Performance, feet: &[(usize, f32)], turn: Quat) -> Vec<Vec3> {
     let Performance { rig, paths, .. } = performance;
+    let ankles = Side::BOTH.map(|side| &paths[rig.skeleton.find(Role::Ankle, side).unwrap_or(feet[0].0)]);
     let mut travel = Vec3::ZERO;
     let step = |frame: usize| {
-        let (floor, mut moved, mut total) = (sole_height(performance, feet, turn, frame), Vec3::ZERO, 0.0);
-        for &(joint, height) in feet {
-            let [before, now] = [frame.saturating_sub(1), frame].map(|frame| turn * paths[joint][frame]);
-            let weight = (-8.0 * (now.y - height - floor) / (TIPTOES * rig.size)).exp();
+        let floor = sole_height(performance, feet, turn, frame);
+        let places = |frame: usize| ankles.iter().map(move |path| turn * path[frame]);
+        let lower = places(frame).map(|place| place.y).fold(f32::MAX, f32::min);
+        let (mut moved, mut total) = (Vec3::ZERO, 0.0);
+        for (before, now) in places(frame.saturating_sub(1)).zip(places(frame)) {
+            // An ankle that is a centimetre higher counts about a third as much.
+            let weight = (16.0 * (lower - now.y) / (TIPTOES * rig.size)).exp();
             (moved, total) = (moved + (now - before) * weight, total + weight);
         }
         travel -= moved / total;

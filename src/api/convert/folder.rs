@@ -16,12 +16,13 @@ use crate::api::dataset::{self, Found};
 use crate::api::recipe::Recipe;
 use crate::api::relative::RelativeNames;
 use crate::api::reviewed;
-use crate::api::save::{Destination, Format};
+use crate::api::save::{Destination, Format, SaveOptions};
 use crate::error::{Error, Result};
 use crate::flags::Flags;
 use crate::model::Verdict;
 use crate::read::Source;
 use crate::review::{self, Choice, Review};
+use crate::write::rig::RigFormat;
 
 /// Bytes of one take's changes that wait in memory for their turn. More go to a temporary file.
 const CHANGES_IN_MEMORY: usize = 1 << 20;
@@ -78,7 +79,8 @@ impl<'a> FolderJob<'a> {
         let extension = output_format(folder, output, options)?.extension();
         let (mut found, mut notes) = (dataset::find(&[folder.to_owned()]), Vec::new());
         // The folder's own review file is protected even where it is not followed.
-        let settings = [options.recipe.reading.files(), vec![folder.join(review::FILE_NAME)]].concat();
+        let settings =
+            [options.recipe.reading.files(), options.save.rig.files(), vec![folder.join(review::FILE_NAME)]].concat();
         let others: HashSet<PathBuf> = settings.iter().map(AsRef::as_ref).chain(review).map(resolved).collect();
         found.retain(|file| !others.contains(&resolved(&file.path)));
         let (whole, inner) = (resolved(folder), resolved(output));
@@ -226,7 +228,7 @@ impl<'a> FolderJob<'a> {
     }
 }
 
-/// Refuses an output that is no folder of its own.
+/// Refuses an output that is no folder of its own, and a character that no take could go onto.
 fn output_format(folder: &Path, output: &Path, options: &ConvertOptions) -> Result<Format> {
     let refusal = |cause: &str, hint| Err(Error::new(cause).in_file(output.display()).hint(hint));
     let names_a_file = !output.is_dir() && (output.exists() || output == Path::new("-") || Format::of(output).is_ok());
@@ -238,7 +240,9 @@ fn output_format(folder: &Path, output: &Path, options: &ConvertOptions) -> Resu
     } else if resolved(folder) == resolved(output) {
         refusal("this is the input folder", "write to another folder, so that outputs are never taken for recordings")
     } else {
-        Ok(options.save.format.unwrap_or(Format::Csv))
+        let SaveOptions { format, face, rig, .. } = &options.save;
+        let format = format.unwrap_or(if rig.character.is_some() { Format::Rig(RigFormat::Glb) } else { Format::Csv });
+        rig.choices(format, face.is_some()).map(|_| format)
     }
 }
 

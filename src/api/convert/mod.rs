@@ -48,7 +48,7 @@ pub struct Converted {
 
 impl Flags for ConvertOptions {
     fn validate(&self) -> Result<()> {
-        self.recipe.validate()
+        self.save.rig.validate().and_then(|()| self.recipe.validate())
     }
 }
 
@@ -68,11 +68,13 @@ pub fn convert(
 ) -> Result<Converted> {
     options.validate()?;
     let ConvertOptions { save, changes, recipe } = options;
-    if changes.is_some() && !recipe.mends() {
+    if changes.is_some() && !recipe.mends() && !save.rig.implies_clean() {
         let error = Error::new("--changes lists what the repairs changed, but no repair was asked for");
         return Err(error.hint("add --repair, or a repair such as --fill-gaps"));
     }
-    let inputs = [Vec::from_iter(source.path().map(Path::to_owned)), recipe.reading.files(), protected.into()].concat();
+    let inputs =
+        [Vec::from_iter(source.path().map(Path::to_owned)), recipe.reading.files(), save.rig.files(), protected.into()]
+            .concat();
     let destination = Destination::open(output, save, |path| Output::create(path, save.force, &inputs))?;
     let list = changes.as_deref().map(|path| ChangeList::create(path, save.force, &inputs, [output].into_iter()));
     let name = source.to_string();
@@ -88,6 +90,8 @@ pub(super) fn save_take(
     changes: Option<(&mut dyn Write, &str)>,
     warn: impl FnMut(String),
 ) -> Result<Converted> {
+    let mut recipe = recipe.clone();
+    recipe.repairs.clean |= destination.implies_clean;
     let prepared = recipe.prepare(
         source,
         |recorded| {

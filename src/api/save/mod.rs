@@ -1,33 +1,32 @@
 //! Saving a take to a file or to standard output.
 
 mod lab;
+mod rig;
 
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use lab::ForceFiles;
+pub use rig::RigFlags;
 use serde::{Deserialize, Serialize};
 
 use super::require;
-pub use crate::analysis::rig::RigStyle;
+
 use crate::analysis::words::capitalised;
 use crate::error::Result;
 use crate::flags;
 use crate::model::{Recording, Up};
 pub use crate::write::Format;
 use crate::write::Output;
+use crate::write::rig::RigChoices;
 
 #[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
 #[serde(default)]
 pub struct SaveOptions {
-    /// The format to write, such as trc or bvh [default: the output's extension, else csv]
+    /// The format to write, such as trc or bvh [default: the output's extension, else csv, or glb for a character]
     #[arg(long, value_name = "EXTENSION")]
     #[serde(with = "flags::text")]
     pub format: Option<Format>,
-    /// The bones of a BVH or GLB file: the take's own joints, or the standard ones of game engines [default: native]
-    #[arg(long, value_name = "native|humanoid")]
-    #[serde(with = "flags::text")]
-    pub rig: Option<RigStyle>,
     /// Turn the take and its forces about the vertical, so that the person faces this way. OpenSim expects +x
     #[arg(long, value_name = "+x|-x|+z|-z", allow_hyphen_values = true)]
     #[serde(with = "flags::text")]
@@ -35,6 +34,9 @@ pub struct SaveOptions {
     /// Replace outputs that exist
     #[arg(long)]
     pub force: bool,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub rig: RigFlags,
 }
 
 /// A place that is ready to receive a take.
@@ -44,6 +46,8 @@ pub struct Destination<'a> {
     path: PathBuf,
     format: Format,
     face: Option<Up>,
+    rig: RigChoices,
+    pub(super) implies_clean: bool,
     claim: Box<Claim<'a>>,
 }
 
@@ -59,9 +63,17 @@ impl<'a> Destination<'a> {
     ) -> Result<Self> {
         let is_piped = path == Path::new("-");
         let format = options.format.or(is_piped.then_some(Format::Csv)).map_or_else(|| Format::of(path), Ok)?;
-        let (format, face) = (format.with_rig(options.rig)?, options.face);
+        let (face, rig) = (options.face, options.rig.choices(format, options.face.is_some())?);
         let file = (!is_piped).then(|| claim(path)).transpose()?;
-        Ok(Self { file, path: path.to_owned(), format, face, claim: Box::new(claim) })
+        Ok(Self {
+            file,
+            path: path.to_owned(),
+            format,
+            face,
+            rig,
+            implies_clean: options.rig.implies_clean(),
+            claim: Box::new(claim),
+        })
     }
 
     /// Refuses a take about which the file would state a guess as a fact.
@@ -89,7 +101,7 @@ impl<'a> Destination<'a> {
     pub(super) fn save(mut self, take: &Recording) -> Result<Vec<String>> {
         let turned = self.face.map(|way| lab::facing(take, way, self.format)).transpose()?;
         let take = turned.as_ref().unwrap_or(take);
-        let write = |out: &mut dyn Write| self.format.write(take, out);
+        let write = |out: &mut dyn Write| self.format.write_with(take, &self.rig, out);
         let Some(file) = self.file else {
             let mut out = BufWriter::new(io::stdout().lock());
             let notes = write(&mut out)?;

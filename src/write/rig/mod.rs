@@ -45,14 +45,6 @@ impl RigFormat {
     }
 }
 
-pub fn write_bvh(take: &Recording, style: RigStyle, out: &mut dyn Write) -> Result<Vec<String>> {
-    write(take, RigFormat::Bvh, &RigChoices { style, as_recorded: true, ..RigChoices::default() }, out)
-}
-
-pub fn write_glb(take: &Recording, style: RigStyle, out: &mut dyn Write) -> Result<Vec<String>> {
-    write(take, RigFormat::Glb, &RigChoices { style, as_recorded: true, ..RigChoices::default() }, out)
-}
-
 /// What a user chooses about a rig.
 #[derive(Clone, Default)]
 pub struct RigChoices {

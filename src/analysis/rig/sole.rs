@@ -1,0 +1,56 @@
+//! The underside of a character's foot, and how it rests on the floor.
+
+use glam::{Quat, Vec3, vec3};
+
+use crate::analysis::angles::ramp;
+use crate::body::poses;
+use crate::model::{Role, Side};
+
+/// The cosines of a shin's tilt between which it goes from lying to standing.
+const STANDING_SHIN: [f32; 2] = [0.2, 0.5];
+
+/// As seen from the ankle, in the T.
+#[derive(Debug, Clone, Copy)]
+pub struct Sole {
+    /// From the heel to the ball of the foot, or to the tip where the toes do not bend.
+    corners: [Vec3; 4],
+    toe_length: f32,
+}
+
+impl Sole {
+    /// With no vertices, it is an adult's.
+    pub fn under(mut foot: Vec<Vec3>, ball: Option<Vec3>, size: f32) -> Self {
+        if foot.is_empty() {
+            let place = |role: Role| role.rest_position(Side::Left) * size;
+            foot = [Role::Heel, Role::Foot].map(|role| place(role).with_y(0.0) - place(Role::Ankle)).into();
+        }
+        let [low, high] = poses::bounds(&foot).unwrap_or_default();
+        let front = ball.map_or(high.z, |ball| ball.z.max(0.0).min(high.z));
+        let corners =
+            [(low.x, low.z), (high.x, low.z), (low.x, front), (high.x, front)].map(|(x, z)| vec3(x, low.y, z));
+        Self { corners, toe_length: high.z - front }
+    }
+
+    /// The ankle's height and the foot's rotation, where the ankle is `lift` above its place in a `flat` foot. The floor
+    /// pushes the foot of a standing leg flat. That of one who kneels keeps its `turn`, and lies on its toes or its back.
+    pub fn rest_on_floor(&self, [turn, flat]: [Quat; 2], lift: f32, shin: Quat) -> (f32, Quat) {
+        let (stands, ankle_height) = (ramp((shin * Vec3::Y).y, STANDING_SHIN), self.depth(flat));
+        let excess = self.depth(turn) - ankle_height;
+        let turn = if excess > lift { turn.slerp(flat, stands * (1.0 - lift / excess)) } else { turn };
+        (self.depth(turn).max(lift + ankle_height * stands.max(0.5)), turn)
+    }
+
+    /// The rotation of the toes that keeps them out of the floor.
+    pub fn toe_bend(&self, ankle: Vec3, turn: Quat) -> Quat {
+        let clearance =
+            (ankle + turn * self.corners[2].midpoint(self.corners[3])).y / self.toe_length.max(f32::MIN_POSITIVE);
+        let dip = (-(turn * Vec3::Z).y).clamp(0.0, 1.0).asin() - clearance.clamp(0.0, 1.0).asin();
+        Quat::from_rotation_x(-dip.clamp(0.0, Role::Foot.part().bend.to_radians()))
+    }
+
+    /// How far below the ankle a turned foot reaches.
+    fn depth(&self, turn: Quat) -> f32 {
+        let down = turn.conjugate() * Vec3::NEG_Y;
+        self.corners.iter().map(|corner| corner.dot(down)).fold(-self.corners[0].y / 2.0, f32::max)
+    }
+}
