@@ -272,3 +272,40 @@ fn the_commands_of_the_manuals_page_run() {
         stdout_of(folder.skelplay(&["convert"]).args(command.split_whitespace()));
     }
 }
+
+#[test]
+fn a_rig_from_a_file_keeps_its_bones_own_axes() {
+    let (folder, _) = folder_with_take();
+    convert(&folder, "take.csv", "plain.glb", &[]);
+    // The same file with its whole armature turned and scaled, and a turned leaf.
+    let (mut json, buffer) = chunks(&folder, "plain.glb");
+    let named = |json: &serde_json::Value, name: &str| {
+        json["nodes"].as_array().unwrap().iter().position(|node| node["name"] == name).unwrap()
+    };
+    let [armature, tip] = ["Armature", "HandTipLeft"].map(|name| named(&json, name));
+    json["nodes"][armature]["rotation"] = serde_json::json!([0.0, 0.6, 0.0, 0.8]);
+    json["nodes"][armature]["scale"] = serde_json::json!([1.125, 1.125, 1.125]);
+    json["nodes"][tip]["rotation"] = serde_json::json!([0.6, 0.0, 0.0, 0.8]);
+    let mut text = json.to_string().into_bytes();
+    text.resize(text.len().next_multiple_of(4), b' ');
+    let word = |number: usize| (number as u32).to_le_bytes();
+    let head = [*b"glTF", word(2), word(28 + text.len() + buffer.len()), word(text.len()), *b"JSON"].concat();
+    folder.write("turned.glb", [head, text, [word(buffer.len()), *b"BIN\0"].concat(), buffer].concat());
+
+    convert(&folder, "turned.glb", "again.glb", &[]);
+    let (again, _) = chunks(&folder, "again.glb");
+    for (name, field) in
+        [("Armature", "rotation"), ("Armature", "scale"), ("HandTipLeft", "rotation"), ("KneeLeft", "translation")]
+    {
+        let [before, after] = [&json, &again]
+            .map(|file| serde_json::from_value::<Vec<f32>>(file["nodes"][named(file, name)][field].clone()).unwrap());
+        assert!(
+            before.iter().zip(&after).all(|(a, b)| (a - b).abs() < 1e-4),
+            "{name} {field}: {before:?} became {after:?}"
+        );
+    }
+    convert(&folder, "turned.glb", "again.fbx", &[]);
+    for file in ["again.glb", "again.fbx"] {
+        assert_near(&joints(&folder, file), &joints(&folder, "turned.glb"), 0.001);
+    }
+}

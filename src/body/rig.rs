@@ -97,7 +97,16 @@ impl Finder<'_> {
             let off_floor = if limb == Limb::Leg { (at[2].y - rest[2].y).abs() } else { 0.0 };
             at[0].distance(rest[0]) + length_error(0) + length_error(1) + off_floor + f32::from(!is_on_its_side)
         };
-        let best = chains.min_by(|&a, &b| error(a).total_cmp(&error(b)));
+        // Beside the other names, a bone may be known as a toe or a collar bone. Short limbs would fit better with those.
+        let misnamed = |chain: [usize; 3]| {
+            let joints = &self.tree.skeleton.joints;
+            chain
+                .into_iter()
+                .zip(roles)
+                .filter(|&(bone, role)| joints[bone].role.is_some_and(|named| named != role))
+                .count()
+        };
+        let best = chains.min_by(|&a, &b| misnamed(a).cmp(&misnamed(b)).then(error(a).total_cmp(&error(b))));
         let [root, hinge, end] = best.filter(|&chain| has_name == [true; 3] || error(chain) < MAX_SHAPE_ERROR)?;
         [root, hinge, end].into_iter().zip(roles).for_each(|(bone, role)| self.assign(bone, role, side));
         let (extra, role) = match limb {

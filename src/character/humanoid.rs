@@ -18,7 +18,7 @@ use crate::model::{Body, BoneAxes, Joint, Recording, RestJoint, Role, Side, Skel
 pub struct Humanoid {
     pub character: Character,
     /// Its bones as the file has them.
-    skeleton: Skeleton,
+    pub(super) skeleton: Skeleton,
     /// For each of those, its node and that node's space.
     pub nodes: Vec<usize>,
     pub spaces: Vec<NodeSpace>,

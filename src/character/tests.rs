@@ -135,10 +135,10 @@ fn the_names_of_every_convention_and_no_names_at_all_give_the_same_motion() {
     for convention in conventions {
         assert_moves_as_the_mannequin(Variant::new().renamed(convention).character());
     }
-    // With no names there are no fingers to tell which way the palm faces.
+    // Fingers with no names stay straight, which moves their tips by this much.
     let error =
         skin_error(&Humanoid::new(Variant::new().renamed(|node, _| format!("Bone.{node:03}")).character()).unwrap());
-    assert!(error < 0.04, "{error}");
+    assert!(error < 0.07, "{error}");
 }
 
 #[test]
@@ -278,11 +278,12 @@ fn soles_rest_on_the_floor_and_planted_feet_stay_whatever_the_proportions_and_th
     let is_still = |frame: usize| {
         truth.bodies[0].point(frame, ankle).unwrap().distance(truth.bodies[0].point(frame + 1, ankle).unwrap()) < 1e-4
     };
+    // The shins keep their length, since their skin would reach through the soles.
     let mut short_legged = Variant::new();
     short_legged
         .rest
         .iter_mut()
-        .for_each(|rest| rest.translation.y -= (rest.translation.y - 0.08).clamp(0.0, 0.84) * 0.4);
+        .for_each(|rest| rest.translation.y -= (rest.translation.y - 0.5).clamp(0.0, 0.42) * 0.7);
     let mut noisy = truth.clone();
     noisy.bodies[0].points_mut().iter_mut().enumerate().for_each(|(at, point)| {
         *point += Vec3::from([1.0, 2.0, 3.0].map(|axis| (axis * (at as f64).powi(2)).sin() as f32)) * 0.003
@@ -313,4 +314,19 @@ fn soles_rest_on_the_floor_and_planted_feet_stay_whatever_the_proportions_and_th
             assert!(lowest.abs() < 0.02, "frame {frame}: {lowest}");
         }
     }
+}
+
+#[test]
+fn short_limbs_do_not_borrow_the_toes_or_the_collar_bones() {
+    let mut variant = Variant::new();
+    for place in variant.rest.iter_mut().map(|rest| &mut rest.translation) {
+        place.y -= (place.y - 0.08).clamp(0.0, 0.84) * 0.6;
+        place.x -= (place.x.abs() - 0.18).clamp(0.0, 0.53) * 0.7 * place.x.signum();
+    }
+    let Humanoid { target, .. } = Humanoid::new(variant.character()).unwrap();
+    let names = [target.bones.sides[0].arm, target.bones.sides[0].leg]
+        .concat()
+        .into_iter()
+        .map(|joint| &target.skeleton.joints[joint].name[4..]);
+    assert_eq!(names.collect::<Vec<_>>(), LIMBS);
 }

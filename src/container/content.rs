@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::{Batch, Input, StoredRows, Tree};
 use crate::error::Result;
-use crate::model::{Event, Lab, LeftOut, RestJoint, Unit, Up};
+use crate::model::{BoneAxes, Event, Lab, LeftOut, RestJoint, Unit, Up};
 
 pub enum Content {
     /// A table of text, which is still to be split into cells.
@@ -30,6 +30,8 @@ pub struct Metadata {
     pub bones: Vec<[usize; 2]>,
     /// One for each point of a rig, in the file's axes and unit.
     pub rest_pose: Vec<RestJoint>,
+    /// One for each point of a rig whose bones have axes of their own.
+    pub bone_axes: Vec<BoneAxes>,
     /// One for each body along a tensor's axis of bodies.
     pub body_names: Vec<String>,
     /// One for each frame, where the rows or records have none of their own.

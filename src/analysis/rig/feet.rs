@@ -98,7 +98,7 @@ impl<'a> Feet<'a> {
     }
 
     /// The height that an ankle has on the floor, in each frame. A tracker's floor rises and sinks by centimetres, so
-    /// this follows the lowest joint, but not into a jump or up a step.
+    /// this follows the lowest joint, but not into a jump, up a step or after a foot that has sunk.
     fn levels(&self, ground: Ground) -> Vec<f32> {
         let Performance { rig, paths, fps, .. } = self.performance;
         let is_support =
@@ -112,12 +112,13 @@ impl<'a> Feet<'a> {
         if matches!(ground, Ground::Unseen) {
             return lowest;
         }
-        let envelope = lower_envelope(lowest, (JUMP_S * fps / 2.0) as usize);
+
         let (most, on_floor) = (TIPTOES * rig.size, Role::Ankle.rest_position(Side::Left).y * rig.size);
-        let usual = typical(envelope.len(), |frame| envelope[frame]).unwrap_or(on_floor).min(on_floor + most);
+        let usual = exceeded_by(0.7, lowest.len(), |frame| lowest[frame]).unwrap_or(on_floor).min(on_floor + most);
+        let envelope = lower_envelope(lowest, (JUMP_S * fps / 2.0) as usize);
         curve(envelope.len(), |frame| {
             let rise = envelope[frame] - usual;
-            usual + rise * (1.0 - ramp(rise, [most / 2.0, most]))
+            usual + rise * (1.0 - ramp(rise.abs(), [most / 2.0, most]))
         })
     }
 
@@ -166,7 +167,13 @@ impl<'a> Feet<'a> {
             let ([a, b], [on_a, on_b]) = ([left, right].map(shortfall), [left, right].map(|foot| foot.contacts[frame]));
             vec2((a - b) * on_a.min(on_b), a + (b - a) * (1.0 + on_b - on_a) / 2.0)
         });
-        let wanted = smooth(frame_count, |frame| Pull { value: wanted[frame], weight: 1.0, frames });
+        // A foot that has sunk far into the floor bends its leg, and does not lift the whole body.
+        let highest = typical(frame_count, |frame| wanted[frame].y).unwrap_or(0.0) + TIPTOES / 2.0 * rig.size;
+        let wanted = smooth(frame_count, |frame| Pull {
+            value: wanted[frame].min(vec2(f32::MAX, highest)),
+            weight: 1.0,
+            frames,
+        });
         let tilts = curve(frame_count, |frame| {
             let [to, from] = [left, right].map(|foot| rig.place(foot.leg.joints[0], frame).0);
             let (across, most) = (to - from, VISIBLE_BEND[0].sin() / 3.0 * to.distance(from));

@@ -55,7 +55,7 @@ pub struct Rig {
 pub struct Curves {
     /// These take the place of its offset.
     pub translations: Vec<Vec3>,
-    /// Relative to its parent.
+    /// Relative to its parent. A single one holds for all frames.
     pub rotations: Vec<Quat>,
 }
 
@@ -70,7 +70,8 @@ impl Rig {
 
     #[inline]
     pub fn rotation(&self, joint: usize, frame: usize) -> Quat {
-        self.curves[joint].rotations.get(frame).copied().unwrap_or_default()
+        let rotations = &self.curves[joint].rotations;
+        rotations.get(frame).or(rotations.first()).copied().unwrap_or_default()
     }
 
     #[inline]
@@ -142,7 +143,10 @@ impl Rig {
     }
 }
 
-/// Each place is two frames, and the share of the way from the one to the other. An empty curve stays empty.
+/// Each place is two frames, and the share of the way from the one to the other. A curve that is still stays so.
 fn interpolated<T: Copy>(curve: &[T], places: &[(usize, usize, f32)], mix: fn(T, T, f32) -> T) -> Vec<T> {
-    places.iter().filter_map(|&(before, after, share)| Some(mix(*curve.get(before)?, curve[after], share))).collect()
+    if curve.len() < 2 {
+        return curve.to_vec();
+    }
+    places.iter().map(|&(before, after, share)| mix(curve[before], curve[after], share)).collect()
 }

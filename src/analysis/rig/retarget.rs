@@ -5,6 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{Quat, Vec3, vec3};
 
 use super::curves::{arc, curve, exceeded_by, typical, typical_vector};
+use super::driver::RANGE_MARGIN;
 use super::figure::Origin;
 use super::humanoid::{Bones, FINGER_BONES, SideBones, rest_positions, turned};
 use super::sole::Sole;
@@ -18,7 +19,7 @@ use crate::model::{Role, Side, Skeleton};
 /// Few trackers show how the back bends, and a straight one looks wooden. It bends by this share of the angle between
 /// trunk and thighs, or by this many radians for each share by which it is shorter than when straight.
 const BACK_RHYTHM: f32 = 0.25;
-const BEND_PER_SHORTENING: f32 = 8.0;
+const BEND_PER_SHORTENING: f32 = 12.0;
 /// The sine of the angle by which the collar bone rises when the arm points straight up.
 const SHOULDER_RHYTHM: f32 = 0.3;
 
@@ -117,6 +118,14 @@ impl<'a> Source<'a> {
         self.pose_head(&mut rig, &target.bones);
         for (from, to) in self.bones.sides.iter().zip(&target.bones.sides) {
             let limbs = Limb::BOTH.into_iter().flat_map(|limb| from.limb(limb).into_iter().zip(to.limb(limb)));
+            // Fingers that the take does not have are relaxed, since straight ones look like a paddle.
+            let curl = Role::Finger
+                .rest_direction(to.side)
+                .zip(Role::Finger.part().hinge)
+                .map(|(along, hinge)| along.cross(hinge));
+            for &joint in to.fingers[1..].iter().flat_map(|finger| finger.iter().take(FINGER_BONES)) {
+                rig.curves[joint].rotations = vec![Quat::from_scaled_axis(curl.unwrap_or_default() * VISIBLE_BEND[0])];
+            }
             let fingers = from.fingers.iter().zip(&to.fingers).filter(|(from, _)| from.len() >= FINGER_BONES);
             let fingers =
                 fingers.flat_map(|(from, to)| from.iter().copied().zip(to.iter().copied()).take(FINGER_BONES));
@@ -138,10 +147,10 @@ impl<'a> Source<'a> {
     /// So the target's line is made to point along the performer's, and the back bends evenly about it.
     fn pose_trunk(&self, rig: &mut Rig, target: &Target, scale: f32) {
         let (to, frame_count, rest) = (&target.bones, rig.times.len(), rest_positions(&rig.skeleton));
-        // The line runs nearer to the lower back's direction than to the upper's.
+        // The pelvis lags behind the line by a little under half of the bend, and the chest leads it by the rest.
         let bends = self.back_bends();
-        let pelvis = self.girdle(self.bones.pelvis, |frame| bends[frame] * -0.35);
-        let chest = self.girdle(self.bones.chest(), |frame| bends[frame] * 0.65);
+        let pelvis = self.girdle(self.bones.pelvis, |frame| bends[frame] * -0.45);
+        let chest = self.girdle(self.bones.chest(), |frame| bends[frame] * 0.55);
         let middle = |[a, b]: [usize; 2]| rest[a].midpoint(rest[b]);
         let (to_hips, above) =
             (middle(to.hips()) - rest[to.pelvis], rest[to.pelvis] - rig.skeleton.rest_pose[to.pelvis].offset);
@@ -198,12 +207,15 @@ impl<'a> Source<'a> {
             self.trunk(frame).normalize().dot(forwards).asin().min(flexion(frame))
         };
         // One who never stands up is bent even where their back is longest.
-        let stoop = 1.5 * exceeded_by(0.9, rig.times.len(), lean).unwrap_or(0.0).max(0.0);
-        let straight = exceeded_by(0.25, rig.times.len(), length).unwrap_or(0.0);
-        let most = Role::Spine.part().bend.to_radians();
+        let stoop = 1.75 * exceeded_by(0.95, rig.times.len(), lean).unwrap_or(0.0).max(0.0);
+        let straight = 0.99 * exceeded_by(0.05, rig.times.len(), length).unwrap_or(0.0);
+        // Between the shoulders, the trunk also grows longer when the arms are raised.
+        let is_measured = self.performance.origins[self.bones.chest()] != Origin::Derived;
         curve(rig.times.len(), |frame| {
-            let shown = stoop + BEND_PER_SHORTENING * (1.0 - length(frame) / straight).max(0.0);
-            shown.max(BACK_RHYTHM * flexion(frame)).min(most)
+            let shortening = if is_measured { (1.0 - length(frame) / straight).max(0.0) } else { 0.0 };
+            // A trunk that is shorter while it is upright is a tracker's error.
+            let shown = (stoop + BEND_PER_SHORTENING * shortening).min(2.5 * lean(frame)).min(2.0 * VISIBLE_BEND[1]);
+            shown.max(BACK_RHYTHM * flexion(frame))
         })
     }
 
@@ -258,7 +270,13 @@ impl<'a> Source<'a> {
             .iter()
             .all(|&(role, side)| own.skeleton.find(role, side).is_some());
         let stoop = self.median(|frame| pitch(upright(frame).conjugate() * shown(frame) * Vec3::Y));
-        let most = if *is_from_file { 0.0 } else { VISIBLE_BEND[usize::from(!has_face)] };
+        let most = if *is_from_file {
+            0.0
+        } else if has_face {
+            VISIBLE_BEND[0]
+        } else {
+            RANGE_MARGIN
+        };
         let level = Quat::from_rotation_x(-stoop.clamp(-most, most));
         let bends = curve(rig.times.len(), |frame| {
             let whole =

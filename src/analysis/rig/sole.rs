@@ -14,7 +14,9 @@ const STANDING_SHIN: [f32; 2] = [0.2, 0.5];
 pub struct Sole {
     /// From the heel to the ball of the foot, or to the tip where the toes do not bend.
     corners: [Vec3; 4],
+    /// The toes' length, and the height of the joint about which the foot rolls on them.
     toe_length: f32,
+    toe_height: f32,
 }
 
 impl Sole {
@@ -28,7 +30,7 @@ impl Sole {
         let front = ball.map_or(high.z, |ball| ball.z.max(0.0).min(high.z));
         let corners =
             [(low.x, low.z), (high.x, low.z), (low.x, front), (high.x, front)].map(|(x, z)| vec3(x, low.y, z));
-        Self { corners, toe_length: high.z - front }
+        Self { corners, toe_length: high.z - front, toe_height: ball.map_or(0.0, |ball| (ball.y - low.y).max(0.0)) }
     }
 
     /// The ankle's height and the foot's rotation, where the ankle is `lift` above its place in a `flat` foot. The floor
@@ -42,8 +44,8 @@ impl Sole {
 
     /// The rotation of the toes that keeps them out of the floor.
     pub fn toe_bend(&self, ankle: Vec3, turn: Quat) -> Quat {
-        let clearance =
-            (ankle + turn * self.corners[2].midpoint(self.corners[3])).y / self.toe_length.max(f32::MIN_POSITIVE);
+        let ball = self.corners[2].midpoint(self.corners[3]) + Vec3::Y * self.toe_height;
+        let clearance = ((ankle + turn * ball).y - self.toe_height) / self.toe_length.max(f32::MIN_POSITIVE);
         let dip = (-(turn * Vec3::Z).y).clamp(0.0, 1.0).asin() - clearance.clamp(0.0, 1.0).asin();
         Quat::from_rotation_x(-dip.clamp(0.0, Role::Foot.part().bend.to_radians()))
     }
@@ -51,6 +53,7 @@ impl Sole {
     /// How far below the ankle a turned foot reaches.
     fn depth(&self, turn: Quat) -> f32 {
         let down = turn.conjugate() * Vec3::NEG_Y;
-        self.corners.iter().map(|corner| corner.dot(down)).fold(-self.corners[0].y / 2.0, f32::max)
+        let [heel, ball] = [0, 2].map(|at| self.corners[at].dot(down).max(self.corners[at + 1].dot(down)));
+        heel.max(ball + self.toe_height * (1.0 + down.y)).max(-self.corners[0].y / 2.0)
     }
 }

@@ -11,7 +11,7 @@ use super::armature::{self, Armature, Joint};
 use super::{Animation, Clip, KeyTimes, Scene, in_world};
 use crate::container::{Batch, Content, Decoder, Metadata, Record, Stamps, Tracks};
 use crate::error::Result;
-use crate::model::{LeftOut, RestJoint};
+use crate::model::{BoneAxes, LeftOut, RestJoint};
 
 /// Frames times nodes in one batch.
 const BATCH_POINTS: usize = 1 << 16;
@@ -56,6 +56,21 @@ pub fn open(scene: Arc<Scene>, clips: Vec<Clip>) -> Result<Content> {
             offset: place(index) - parent.map_or(Vec3::ZERO, place),
         };
         metadata.rest_pose = joints.iter().enumerate().map(rest_joint).collect();
+        let above_root = scene.order.iter().find(|(node, _)| *node == joints[0].node).and_then(|(_, parent)| *parent);
+        let axes = |joint: &Joint| BoneAxes {
+            own: rest[joint.node].matrix3.into(),
+            parent: joint
+                .parent
+                .map(|parent| joints[parent].node)
+                .or(above_root)
+                .map(|node| rest[node].matrix3.into())
+                .unwrap_or_default(),
+        };
+        // A bone that is scaled to nothing has no axes to write.
+        let axes: Vec<_> = joints.iter().map(axes).collect();
+        if axes.iter().all(|axes| axes.own.inverse().is_finite()) {
+            metadata.bone_axes = axes;
+        }
         rest_inverses = rest.iter().map(|node| rotation(node).inverse()).collect();
     }
 

@@ -166,6 +166,8 @@ fn detect(
         })
     };
     chosen.skeleton.rest_pose = group.points.iter().map(rest_joint).collect::<Option<_>>().unwrap_or_default();
+    chosen.skeleton.bone_axes =
+        group.points.iter().filter_map(|&point| declared.metadata.bone_axes.get(point).copied()).collect();
     warnings.extend(chosen.warning);
     let stature = fit::stature(&chosen.skeleton, &poses);
     source.body.skeleton = Arc::new(chosen.skeleton);

@@ -127,8 +127,11 @@ pub fn interpret(declared: &Declared, sample: &[&[Vec3]], stamps: &[f64], flags:
         if flags.swap_sides {
             found.source.swap_sides();
         }
-        let rest_pose = &mut Arc::make_mut(&mut found.source.body.skeleton).rest_pose;
-        rest_pose.iter_mut().for_each(|joint| joint.offset = world_from_source * joint.offset);
+        let skeleton = Arc::make_mut(&mut found.source.body.skeleton);
+        skeleton.rest_pose.iter_mut().for_each(|joint| joint.offset = world_from_source * joint.offset);
+        for axes in skeleton.bone_axes.iter_mut().flat_map(|axes| [&mut axes.own, &mut axes.parent]) {
+            *axes = world_from_source * *axes;
+        }
     }
     Ok(Interpretation { reading, timing, bodies: detected.into_iter().map(|found| found.source).collect(), warnings })
 }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::euler::EulerCurves;
 use super::{safe_names, tip};
-use crate::analysis::rig::{Rig, curve};
+use crate::analysis::rig::{Curves, Rig, curve};
 use crate::error::Result;
 use crate::model::Axis;
 
@@ -36,9 +36,11 @@ pub fn write(rig: &Rig, frame_time: f64, scale: f32, out: &mut dyn Write) -> Res
         let block = start..frame_count.min(start + block_frames);
         // A joint's angles depend on its last ones, so the cores share first the joints and then the rows.
         let curves = channels.par_iter_mut().map(|(joint, curves)| {
-            let joint = &rig.curves[*joint];
-            let angles = |frame: usize| joint.rotations.get(frame).map_or([0.0; 3], |&rotation| curves.next(rotation));
-            (&joint.translations, block.clone().map(angles).collect::<Vec<_>>())
+            let Curves { translations, rotations } = &rig.curves[*joint];
+            let mut turn = |frame: usize| rotations.get(frame).map(|&rotation| curves.next(rotation));
+            let held = if rotations.len() == 1 { turn(0) } else { None };
+            let angles = |frame: usize| turn(frame).or(held).unwrap_or_default();
+            (translations, block.clone().map(angles).collect::<Vec<_>>())
         });
         let curves: Vec<_> = curves.collect();
         let texts = block.into_par_iter().fold(Vec::new, |mut text, frame| {

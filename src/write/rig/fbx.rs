@@ -53,8 +53,9 @@ pub fn write(rig: &Rig, clip: &str, frame_time: f64, scale: f32, out: &mut dyn W
     let models = models(rig, scale);
     let ticks: Vec<i64> =
         (0..rig.times.len()).map(|frame| (frame as f64 * frame_time * TICKS_PER_S as f64).round() as i64).collect();
-    let channels: usize = models.iter().map(|model| model.curves.len()).sum();
-    require_size(3 * channels * ticks.len() * (size_of::<i64>() + size_of::<f32>()))?;
+    let curves = models.iter().flat_map(|model| &model.curves);
+    let (channels, keys) = (curves.clone().count(), curves.map(|(_, keys)| 3 * keys[0].len()).sum::<usize>());
+    require_size(keys * (size_of::<i64>() + size_of::<f32>()))?;
 
     let mut file = File { bytes: b"Kaydara FBX Binary  \0\x1a\0".into(), last_id: 0, links: Vec::new() };
     file.bytes.extend(VERSION.to_le_bytes());
@@ -217,7 +218,7 @@ impl File {
             self.object("AnimationCurve", ["", "AnimCurve", ""], Some((node, axis)), |file| {
                 file.leaf("Default", &[Real(keys[0].into())]);
                 file.leaf("KeyVer", &[Int(4008)]);
-                file.leaf("KeyTime", &[Longs(ticks)]);
+                file.leaf("KeyTime", &[Longs(&ticks[..keys.len()])]);
                 file.leaf("KeyValueFloat", &[Floats(keys)]);
                 file.leaf("KeyAttrFlags", &[Ints(&[LINEAR_KEYS])]);
                 file.leaf("KeyAttrDataFloat", &[Floats(&[0.0; 4])]);

@@ -1,5 +1,6 @@
 //! Binary glTF 2.0: a character with one more animation, or a plain skin for each person.
 
+use std::collections::HashMap;
 use std::io::Write;
 
 use glam::{Affine3A, Mat4, Vec3};
@@ -8,6 +9,7 @@ use serde_json::{Value, json};
 use super::{require_size, safe_names, shapes};
 use crate::analysis::rig::{Curves, NodeSpace, Rig, curve, keep_signs, rest_positions};
 use crate::character::{Document, Humanoid, Transform, append, items};
+use crate::detect::Signature;
 use crate::error::Result;
 use crate::model::Side;
 
@@ -40,8 +42,13 @@ pub fn write_character(humanoid: &Humanoid, rig: &Rig, name: &str, out: &mut dyn
     write(&document, out)
 }
 
-pub fn write_plain(rigs: &[Rig], name: &str, out: &mut dyn Write) -> Result<()> {
+/// A `signature` tells skelplay, when it reads the file again, what was only guessed.
+pub fn write_plain(rigs: &[Rig], name: &str, signature: Option<Signature>, out: &mut dyn Write) -> Result<()> {
     let (mut document, mut clip, mut roots) = (Document::new(), json!({"name": name}), Vec::new());
+    if let Some(signature) = signature {
+        let generator = &mut document.json["asset"]["generator"];
+        *generator = format!("{}; {signature}", generator.as_str().unwrap_or_default()).into();
+    }
     for (_, name, colour) in MATERIALS {
         let surface = json!({"baseColorFactor": colour, "metallicFactor": 0, "roughnessFactor": 0.7});
         document.push("materials", json!({"name": name, "pbrMetallicRoughness": surface}));
@@ -100,8 +107,10 @@ fn animate(document: &mut Document, clip: &mut Value, rig: &Rig, nodes: impl Ite
         *last = (time as f32).max(last.next_up());
         Some([*last])
     });
-    let input = document.push_bounded(&times.collect::<Vec<_>>());
-    let mut add_channel = |node: usize, path: &str, output: usize| {
+    let times: Vec<_> = times.collect();
+    let mut inputs = HashMap::new();
+    let mut add_channel = |document: &mut Document, node: usize, path: &str, output: usize, keys: usize| {
+        let input = *inputs.entry(keys).or_insert_with(|| document.push_bounded(&times[..keys]));
         let sampler =
             append(&mut clip["samplers"], json!({"input": input, "output": output, "interpolation": "LINEAR"}));
         append(&mut clip["channels"], json!({"sampler": sampler, "target": {"node": node, "path": path}}));
@@ -109,16 +118,14 @@ fn animate(document: &mut Document, clip: &mut Value, rig: &Rig, nodes: impl Ite
     for ((node, space), Curves { translations, rotations }) in nodes.zip(&rig.curves) {
         if !translations.is_empty() {
             let keys = curve(translations.len(), |frame| space.translation(translations[frame]).to_array());
-            add_channel(node, "translation", document.push_floats(&keys));
+            let output = document.push_floats(&keys);
+            add_channel(document, node, "translation", output, keys.len());
         }
         if !rotations.is_empty() {
             let mut keys = curve(rotations.len(), |frame| space.rotation(rotations[frame]));
             keep_signs(&mut keys);
-            add_channel(
-                node,
-                "rotation",
-                document.push_floats(&keys.into_iter().map(Into::into).collect::<Vec<[f32; 4]>>()),
-            );
+            let output = document.push_floats(&keys.into_iter().map(Into::into).collect::<Vec<[f32; 4]>>());
+            add_channel(document, node, "rotation", output, rotations.len());
         }
     }
 }

@@ -20,9 +20,10 @@ use crate::analysis::angles::requirements;
 use crate::analysis::rig::{Motion, Rig, RigOptions, RigStyle};
 use crate::body::Measurements;
 use crate::character::Humanoid;
+use crate::detect::Signature;
 use crate::error::{Error, Result};
 use crate::limits::{MAX_HELD_BYTES, MAX_SAMPLES};
-use crate::model::{Recording, Role, Side};
+use crate::model::{Recording, Role, Side, Unit};
 
 const CENTIMETRES_PER_METRE: f32 = 100.0;
 
@@ -68,7 +69,10 @@ pub fn write(take: &Recording, format: RigFormat, choices: &RigChoices, out: &mu
         .map_or("Take".into(), |stem| stem.to_string_lossy());
     match (format, character) {
         (RigFormat::Glb, Some(character)) => glb::write_character(character, &rigs[0], &clip, out)?,
-        (RigFormat::Glb, None) => glb::write_plain(&rigs, &clip, out)?,
+        (RigFormat::Glb, None) => {
+            let signature = Signature { unit: Unit::Metres, ..Signature::of_world(&take.reading) };
+            glb::write_plain(&rigs, &clip, signature.guessed_fps.then_some(signature), out)?
+        }
         (RigFormat::Vrma, _) => vrma::write(&rigs[0], &clip, out)?,
         _ => {
             let scale = if character.is_some() || take.reading.in_metres() { CENTIMETRES_PER_METRE } else { 1.0 };
