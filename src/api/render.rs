@@ -154,7 +154,7 @@ fn whole_takes(
     let mut takes = sources.iter().map(|source| read::load(source, read)).collect::<Result<Vec<_>>>()?;
     takes.iter().flat_map(open::warnings).for_each(warn);
     for take in takes.iter_mut().filter(|_| !repairs.is_empty()) {
-        *take = repair(take, repairs)?.take;
+        *take = repair(take, repairs, &[])?.take;
     }
     let reports = if shows_findings(view.layers) { takes.iter().map(check).collect() } else { Vec::new() };
     let mut viewer = Viewer::new(takes, view)?;
