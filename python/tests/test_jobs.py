@@ -33,6 +33,7 @@ def test_check(flawed, ignore):
     ("keywords", "flags"),
     [
         ({}, "--repair"),
+        ({"clean": True}, "--clean"),
         ({"despike": True, "smooth": 4, "ground": False}, "--despike --smooth=4"),
         ({"fill_gaps": 0.25, "unswap": True, "smooth": True}, "--fill-gaps=0.25 --unswap --smooth"),
         (
