@@ -82,7 +82,7 @@ fn of_joint(scene: &Scene, inspector: &Inspector, bar: &Transport) -> Vec<Lane> 
 fn of_signal(scene: &Scene, bar: &Transport) -> Vec<Lane> {
     let Some(signal) = scene.viewer.signal() else { return Vec::new() };
     let lanes = scene.viewer.signal_lanes(&signal, &bar.timeline);
-    let first = format!("{} {}{}", signal.name, if lanes.len() > 1 { "x, " } else { "" }, signal.unit);
+    let first = format!("{}{}, {}", signal.name, if lanes.len() > 1 { " x" } else { "" }, signal.unit);
     let lane = |(buckets, title): (Vec<_>, &str)| Lane {
         title: title.trim_end_matches([' ', ',']).into(),
         quantity: None,

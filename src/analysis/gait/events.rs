@@ -160,7 +160,7 @@ pub fn from_points(legs: &Legs) -> Vec<GaitEvent> {
             let strike = time_of_return(frames.clone(), |frame| legs.heel_reach[leading][frame], 0.6 * speed, time);
             let off = if is_run {
                 let since_strike = around[0].unwrap_or(run.start)..frames.end;
-                time_of_return(since_strike, |frame| -legs.toe_height[1 - leading][frame], speed / 5.0, time)
+                time_of_return(since_strike, |frame| -legs.toes[1 - leading][frame].y, speed / 5.0, time)
             } else {
                 time_of_return(frames, |frame| -legs.toe_reach[1 - leading][frame], 0.0, time)
             };

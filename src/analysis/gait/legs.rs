@@ -21,7 +21,8 @@ pub struct Legs<'a> {
     /// How far each heel and each toe is ahead of the hips, filtered.
     pub heel_reach: [Vec<f32>; 2],
     pub toe_reach: [Vec<f32>; 2],
-    pub toe_height: [Vec<f32>; 2],
+    /// The front of each foot, filtered.
+    pub toes: [Vec<Vec3>; 2],
     /// The points at which lengths are measured, and what they are.
     pub prints: [Vec<Vec3>; 2],
     pub print_name: &'static str,
@@ -62,7 +63,7 @@ impl<'a> Legs<'a> {
         Some(Self {
             heel_reach: heels.each_ref().map(reach),
             toe_reach: toes.each_ref().map(reach),
-            toe_height: feet.map(|foot| filtered(&track(measured, &foot.toe)).iter().map(|toe| toe.y).collect()),
+            toes: feet.map(|foot| filtered(&track(measured, &foot.toe))),
             prints: if is_tracked { toes.map(|toe| filtered(&toe)) } else { toes },
             print_name: if has_toes { "toe" } else { "ankle" },
             size: measured.size,

@@ -157,7 +157,19 @@ fn measure(legs: &Legs, events: &[GaitEvent], side: Side, times: Range<f64>) -> 
     };
     let ground = resting(own, start).midpoint(resting(1 - own, other_strike));
     let on_treadmill = ground.length() > velocity(&course.hips, start, end).length();
-    let belt = if on_treadmill { ground } else { Vec3::ZERO };
+    // Where a tracker pins the hips, the ground's speed varies, so it is also summed from toe to toe over the whole
+    // stride. A foot that rolls or slides only ever makes either speed too low.
+    let [onto_own, onto_other] = [start.midpoint(other_off).max(start), other_strike.midpoint(off)];
+    let pieces = [(1 - own, start, onto_own), (own, onto_own, onto_other), (1 - own, onto_other, end)];
+    let shifts = pieces.map(|(foot, from, to)| course.at(&legs.toes[foot], to) - course.at(&legs.toes[foot], from));
+    let summed = shifts.into_iter().sum::<Vec3>().with_y(0.0) / seconds as f32;
+    let belt = if !on_treadmill {
+        Vec3::ZERO
+    } else if summed.length() > ground.length() {
+        summed
+    } else {
+        ground
+    };
     let print = |foot: usize, time: f64| course.at(&legs.prints[foot], time).with_y(0.0) - belt * (time - start) as f32;
     let (stride, step) = (print(own, end) - print(own, start), print(own, end) - print(1 - own, other_strike));
     let (length, direction) = (stride.length(), stride.normalize());
