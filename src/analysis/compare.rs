@@ -98,6 +98,7 @@ impl Comparison {
             CHUNK_FRAMES,
             || Chunk { joints: vec![Mean::default(); matches.len()], frames: Vec::new() },
             |mut chunk, frame| {
+                crate::interrupt::checkpoint();
                 let at = FramePosition::of(frame);
                 let moment =
                     time_map.map_or(Some(at), |map| theirs.sampling.moment(map.take_time(ours.take.elapsed()[frame])));

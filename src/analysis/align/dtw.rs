@@ -78,6 +78,7 @@ fn cheapest_in(band: &[Range<usize>], first: &Series, second: &Series, most_skip
     let mut steps: Vec<Vec<Step>> = Vec::with_capacity(band.len());
     let (mut above, mut costs): (Vec<f64>, Vec<f64>) = Default::default();
     for (i, row) in band.iter().enumerate() {
+        crate::interrupt::checkpoint();
         let start_above = band[i.saturating_sub(1)].start;
         let cost_above = |j: Option<usize>| above.get(j?.checked_sub(start_above)?).copied();
         let step_to = |j: usize| {

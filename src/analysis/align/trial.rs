@@ -80,6 +80,7 @@ impl<'a> Trial<'a> {
 
     /// The points that both takes have under this map, and the index of each among the targets.
     fn pairs(&self, map: &TimeMap) -> (Vec<usize>, Vec<Pair>) {
+        crate::interrupt::checkpoint();
         let mut sources = Vec::with_capacity(self.targets.len());
         self.times
             .iter()

@@ -28,6 +28,7 @@ use rayon::prelude::*;
 use super::swaps;
 use crate::body::Measurements;
 use crate::body::floor::needs_depth;
+use crate::interrupt;
 use crate::model::{Finding, Kind, Recording, Report, Skipped};
 use checked_body::{CheckedBody, body_name};
 use rules::RULES;
@@ -71,6 +72,7 @@ pub fn is_mirrored(take: &Recording) -> bool {
 fn check_body(checked: &mut CheckedBody) -> (Vec<Finding>, Obstacles) {
     let (mut findings, mut obstacles) = (Vec::new(), Obstacles::new());
     for rule in &RULES {
+        interrupt::checkpoint();
         let found = rule.apply(checked);
         obstacles.entry(rule.kind).or_insert(found.as_ref().err().copied());
         let mut found = found.unwrap_or_default();
