@@ -8,8 +8,9 @@ use glam::Affine3A;
 
 use super::{Character, Humanoid};
 use crate::analysis::rig::Motion;
+use crate::body::Anatomy;
 use crate::error::{Error, Result};
-use crate::model::Recording;
+use crate::model::{Recording, Role, Side};
 
 /// A take is solved in stretches of this many frames, so that a long one shows at once and takes little memory.
 const STRETCH_FRAMES: usize = 4096;
@@ -58,6 +59,11 @@ impl Puppet {
 
     pub fn character(&self) -> &Character {
         &self.humanoid.character
+    }
+
+    /// The node at which a part of the body starts.
+    pub fn node_of(&self, role: Role, side: Side) -> Option<usize> {
+        Anatomy::of(&self.humanoid.skeleton).joint(role, side).map(|bone| self.humanoid.nodes[bone])
     }
 
     /// Where each node is in the take's world, with the character as large as the person. The error names what the

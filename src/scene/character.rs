@@ -3,9 +3,10 @@
 use glam::{Vec3, Vec4};
 
 use super::{Canvas, Colour, Finish, Mesh, MeshPoint, Scene};
+use crate::body::Anatomy;
 use crate::character::{Character, Material, Triangle};
-use crate::model::Side;
-use crate::viewer::{BodyId, Viewer};
+use crate::model::{Joint, Side};
+use crate::viewer::{Actor, BodyId, Viewer};
 
 /// How far a character takes the colour of its person, where there are several to tell apart.
 const TINT: f32 = 0.45;
@@ -14,13 +15,29 @@ const TINT: f32 = 0.45;
 pub struct Skin {
     pub body: BodyId,
     pub vertices: Vec<(Vec3, Vec3)>,
+    /// From each of the person's joints to the same place on the character, whose proportions are its own.
+    pub shifts: Vec<Vec3>,
 }
 
 /// One for each person on show that the character can be put on.
 pub fn skins(viewer: &Viewer) -> Vec<Skin> {
     let Some(puppet) = viewer.puppet() else { return Vec::new() };
-    let posed = viewer.actors().filter_map(|actor| Some((actor.id, viewer.character_pose(&actor)?.ok()?)));
-    posed.map(|(body, nodes)| Skin { body, vertices: puppet.character().mesh.posed(&nodes).collect() }).collect()
+    let skin = |actor: Actor| {
+        let (nodes, anatomy) = (viewer.character_pose(&actor)?.ok()?, Anatomy::of(&actor.body.skeleton));
+        let of_part = |role, side| {
+            Some(Vec3::from(nodes[puppet.node_of(role, side)?].translation) - actor.point(anatomy.joint(role, side)?)?)
+        };
+        // A part that one of them lacks goes with the part that carries it.
+        let shift = |joint: &Joint| {
+            let mut carriers = std::iter::successors(joint.role, |role| role.part().parent);
+            carriers
+                .find_map(|role| of_part(role, joint.side).or_else(|| of_part(role, Side::Centre)))
+                .unwrap_or_default()
+        };
+        let shifts = actor.body.skeleton.joints.iter().map(shift).collect();
+        Some(Skin { body: actor.id, vertices: puppet.character().mesh.posed(&nodes).collect(), shifts })
+    };
+    viewer.actors().filter_map(skin).collect()
 }
 
 pub fn draw(scene: &Scene, canvas: &mut Canvas) {
@@ -88,12 +105,21 @@ mod tests {
     use crate::demo;
     use crate::model::{Recording, Space};
     use crate::scene::{Shape, draw};
-    use crate::viewer::testing::{place_of, viewer_of};
+    use crate::viewer::testing::{joint_named, place_of, spikes, viewer_of};
     use crate::viewer::{Action, Layer, Rect};
 
     fn dressed(take: Recording) -> Viewer {
         let mut viewer = viewer_of(vec![take]);
         viewer.set_character(Some(Arc::new(Puppet::open(Character::MANNEQUIN.as_ref()).unwrap())));
+        viewer
+    }
+
+    fn in_altered_mannequin(bone: &str, key: &str, value: [f32; 3]) -> Viewer {
+        let (mut document, mut viewer) = (Character::mannequin().document, viewer_of(vec![demo::recording()]));
+        let mut nodes = document.json["nodes"].as_array_mut().unwrap().iter_mut();
+        nodes.find(|node| node["name"] == bone).unwrap()[key] = value.as_slice().into();
+        let humanoid = Humanoid::new(Character::new("altered", document).unwrap()).unwrap();
+        viewer.set_character(Some(Arc::new(Puppet::new(humanoid).unwrap())));
         viewer
     }
 
@@ -128,17 +154,24 @@ mod tests {
 
     #[test]
     fn the_camera_makes_room_for_a_character_with_a_large_head() {
-        let mut document = Character::mannequin().document;
-        let head = document.json["nodes"].as_array_mut().unwrap().iter_mut().find(|node| node["name"] == "Head");
-        head.unwrap()["scale"] = vec![5, 5, 5].into();
-        let puppet = Puppet::new(Humanoid::new(Character::new("giant", document).unwrap()).unwrap()).unwrap();
-        let mut viewer = viewer_of(vec![demo::recording()]);
-        viewer.set_character(Some(Arc::new(puppet)));
+        let mut viewer = in_altered_mannequin("Head", "scale", [5.0; 3]);
         for frame in [0, 150, 280] {
             viewer.seek_frame(frame);
             let shell = Rect::around(seen(&viewer, "Shell").iter().map(|point| point.at)).unwrap();
             assert!(shell.min.y > 0.0 && shell.max.y < viewer.stage().y && shell.size().y > 0.6 * viewer.stage().y);
         }
+    }
+
+    #[test]
+    fn a_finding_is_ringed_on_the_character_where_its_proportions_differ() {
+        let mut viewer = in_altered_mannequin("RightForeArm", "translation", [-0.4, 0.0, 0.0]);
+        viewer.set_report(0, spikes(joint_named(&viewer, "ElbowRight"), [0]));
+        let ring = |shape| {
+            if let Shape::Disc { centre, colour: Colour([.., ..100]), .. } = shape { Some(centre) } else { None }
+        };
+        let ring = draw(&viewer).shapes.into_iter().find_map(ring).unwrap();
+        let to_ball = seen(&viewer, "Right").into_iter().map(|point| point.at.distance(ring)).fold(f32::MAX, f32::min);
+        assert!(to_ball < 4.0 && ring.distance(place_of(&viewer, "ElbowRight")) > 15.0);
     }
 
     #[test]

@@ -172,7 +172,7 @@ impl<'a> Figure<'a> {
     }
 
     fn point(&self, joint: usize) -> Option<Vec3> {
-        self.actor.point(joint).filter(|_| self.on_body[joint])
+        self.scene.point(&self.actor, joint).filter(|_| self.on_body[joint])
     }
 
     fn place(&self, roles: &[Role], side: impl Into<Option<Side>>) -> Option<Vec3> {

@@ -146,6 +146,12 @@ impl<'a> Scene<'a> {
         self.skins.is_empty() || self.viewer.layers().has(Layer::Skeleton)
     }
 
+    /// Where a joint is shown: on the character, while that stands for the bones.
+    fn point(&self, actor: &Actor, joint: usize) -> Option<Vec3> {
+        let shift = self.skin(actor.id).filter(|_| !self.shows_skeletons()).and_then(|skin| skin.shifts.get(joint));
+        Some(actor.point(joint)? + shift.copied().unwrap_or_default())
+    }
+
     fn figures(&self) -> impl Iterator<Item = Figure<'_>> {
         self.actors.iter().map(|&actor| Figure::new(self, actor))
     }

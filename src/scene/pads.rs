@@ -33,7 +33,7 @@ pub fn of(scene: &Scene, actor: &Actor) -> Vec<Pad> {
         return Vec::new();
     }
     let forward = viewer.facing(actor.id).xz();
-    let foot = |side| actor.point(foot_joint(actor, side)?);
+    let foot = |side| scene.point(actor, foot_joint(actor, side)?);
     let pad = |side: Side| {
         let (own, other) = (foot(side)?, foot(side.opposite()));
         let corners = plan(forward, other.map(|other| (other - own).xz() / viewer.metre()));

@@ -24,6 +24,8 @@ const ITEM_TYPES: [(usize, &str); 5] = [(1, "SCALAR"), (2, "VEC2"), (3, "VEC3"),
 const IMAGE_TYPES: [(&[u8], &str); 4] =
     [(b"\x89PNG", "image/png"), (b"\xff\xd8", "image/jpeg"), (b"RIFF", "image/webp"), (b"\xabKTX", "image/ktx2")];
 
+type ReadNumber = fn(&[u8]) -> f32;
+
 #[derive(Clone)]
 pub struct Document {
     /// Untyped, so that what skelplay does not know is kept.
@@ -33,7 +35,7 @@ pub struct Document {
 
 impl Document {
     /// An empty document whose scene will hold node 0.
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let asset = json!({"version": "2.0", "generator": concat!("skelplay ", env!("CARGO_PKG_VERSION"))});
         Self { json: json!({"asset": asset, "scene": 0, "scenes": [{"nodes": [0]}]}), buffer: Vec::new() }
     }
@@ -125,7 +127,7 @@ impl Document {
         width: usize,
         count: usize,
     ) -> Option<Vec<[f32; N]>> {
-        let (size, greatest, number): (usize, f32, fn(&[u8]) -> f32) = match format["componentType"].as_u64()? {
+        let (size, greatest, number): (usize, f32, ReadNumber) = match format["componentType"].as_u64()? {
             BYTE => (1, i8::MAX.into(), |bytes| bytes[0].cast_signed().into()),
             UNSIGNED_BYTE => (1, u8::MAX.into(), |bytes| bytes[0].into()),
             SHORT => (2, i16::MAX.into(), |bytes| i16::from_le_bytes([bytes[0], bytes[1]]).into()),

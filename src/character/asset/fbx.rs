@@ -131,7 +131,7 @@ fn add_mesh(document: &mut Document, node: &ufbx::Node, mesh: &ufbx::Mesh) {
             triangles.extend(corners.as_chunks::<3>().0.iter().take(count).map(|corners| corners.map(&mut vertex_at)));
         }
         let mut primitive = json!({"indices": document.push_triangles(&triangles)});
-        if let Some(material) = node.materials.iter().nth(part.index as usize) {
+        if let Some(material) = node.materials.get(part.index as usize) {
             primitive["material"] = material.element.typed_id.into();
         }
         primitives.push(primitive);
@@ -165,7 +165,7 @@ fn vertex(mesh: &ufbx::Mesh, skin: Option<&ufbx::SkinDeformer>, corner: usize) -
         let weights = heaviest(own.iter().map(|weight| (weight.cluster_index, weight.weight as f32)));
         weights.unwrap_or([1.0, 0.0, 0.0, 0.0].map(|weight| (0, weight)))
     });
-    let uv = mesh.vertex_uv.exists.then(|| mesh.vertex_uv[corner]).unwrap_or_default();
+    let uv = if mesh.vertex_uv.exists { mesh.vertex_uv[corner] } else { ufbx::Vec2::default() };
     Vertex {
         position: vector(mesh.vertex_position[corner]).into(),
         normal: vector(mesh.vertex_normal[corner]).into(),
