@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use super::{Anatomy, Limb, Poses, fit};
+use super::{Anatomy, Limb, Poses, fit, names};
 use crate::model::stats::quantile;
 use crate::model::{LostRole, Role, Side, Skeleton};
 
@@ -21,6 +21,9 @@ type Point = (usize, Role, Side);
 /// Removes the role of each point that does not lie where a person has that part, whatever the unit and the axes,
 /// and lists it in `lost_roles`. Of two points that cannot both be right, the one that is at odds with more parts goes.
 pub fn confirm_roles(skeleton: &mut Skeleton, poses: &Poses) {
+    if !skeleton.is_anatomical() {
+        reject_clusters(skeleton);
+    }
     // A picture foreshortens bones, so it can only show that one is too long.
     let is_picture = poses.could_be_image_with_depth() || poses.points().all(|point| point.z == 0.0);
     let flattened = is_picture.then(|| poses.flattened());
@@ -31,6 +34,18 @@ pub fn confirm_roles(skeleton: &mut Skeleton, poses: &Poses) {
     {
         skeleton.joints[joint].role = None;
         skeleton.lost_roles.push(lost);
+    }
+}
+
+/// Labs strap three or more markers along a thigh or a shank, and none of them is at the joint where it starts.
+fn reject_clusters(skeleton: &mut Skeleton) {
+    let segments: Vec<_> = skeleton.joints.iter().map(|joint| names::segment_named(&joint.name)).collect();
+    for (joint, segment) in skeleton.joints.iter_mut().zip(&segments) {
+        let is_in_cluster = || segments.iter().filter(|other| *other == segment).count() >= 3;
+        if let Some(role) = joint.role.take_if(|role| *segment == Some((*role, joint.side)) && is_in_cluster()) {
+            let reason = "one of a cluster of markers along the bone".into();
+            skeleton.lost_roles.push(LostRole { joint: joint.name.clone(), role, reason });
+        }
     }
 }
 

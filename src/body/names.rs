@@ -63,6 +63,12 @@ pub(super) fn part_named(name: &str) -> Option<(Role, Side)> {
     Some((meaning?.role, side))
 }
 
+/// The joint at the start of the bone that a name stands for, if it names a bone.
+pub(super) fn segment_named(name: &str) -> Option<(Role, Side)> {
+    let (side, meaning) = read_name(name);
+    Some((meaning.filter(|meaning| meaning.is_segment)?.role, side))
+}
+
 fn count_with(names: &[String], list: &[&str]) -> usize {
     names.iter().filter(|name| words::split(without_prefix(name)).iter().any(|word| word.is_in(list))).count()
 }
@@ -81,10 +87,13 @@ fn name_joints_after_segments(joints: &mut [Joint], side: Side, segment: impl Fn
             joints[joint].role = Some(role);
         }
     }
-    for (role, segment) in [(Role::Wrist, Role::Hand), (Role::Ankle, Role::Foot)] {
+    // Only a name of the whole hand or foot can mean where it starts. `LMT5` and `LFIN` lie at its other end.
+    for (role, segment, word) in [(Role::Wrist, Role::Hand, "han"), (Role::Ankle, Role::Foot, "foo")] {
+        let is_whole =
+            |name: String| name.contains(word) && !["toe", "fore", "ball"].iter().any(|end| name.contains(end));
         let plainest = (0..joints.len())
             .filter(|&joint| (joints[joint].role, joints[joint].side) == (Some(segment), side))
-            .filter(|&joint| !joints[joint].name.to_lowercase().contains("toe"))
+            .filter(|&joint| is_whole(without_prefix(&joints[joint].name).to_lowercase()))
             .min_by_key(|&joint| joints[joint].name.len());
         if let (None, Some(joint)) = (find(joints, role), plainest) {
             joints[joint].role = Some(role);
@@ -160,6 +169,11 @@ mod tests {
     #[test]
     fn a_marker_along_a_segment_is_no_joint() {
         assert_eq!(roles("R.ASIS,R.Thigh,R.Knee,R.Shank"), [Some(Hip), None, Some(Knee), None]);
+    }
+
+    #[test]
+    fn a_marker_on_the_forefoot_is_no_ankle() {
+        assert_eq!(roles("LMT5,LTOE,L.Forefoot,LFIN"), [Foot, Foot, Foot, Hand].map(Some));
     }
 
     #[test]

@@ -26,8 +26,8 @@ fn lost_among(markers: &[(&str, Role, Side)]) -> Vec<String> {
     let pose = markers.iter().map(|&(_, role, side)| Quat::from_rotation_x(2.0) * arms_down(role, side) * 1700.0);
     let poses = Poses::choose([pose.collect()].into_iter(), 1);
     confirm_roles(&mut skeleton, &poses);
-    let roles = skeleton.joints.iter().filter(|joint| joint.role.is_some()).count();
-    assert_eq!(roles + skeleton.lost_roles.len(), markers.len());
+    let has_role = |name: &str| skeleton.joints.iter().any(|joint| joint.name == name && joint.role.is_some());
+    assert!(!skeleton.lost_roles.iter().any(|lost| has_role(&lost.joint)));
     skeleton.lost_roles.iter().map(|lost| format!("{} is no {}: {}", lost.joint, lost.role, lost.reason)).collect()
 }
 
@@ -57,11 +57,18 @@ fn a_hindfoot_is_no_head_however_many_points_it_has() {
 }
 
 #[test]
-fn an_elbow_is_no_knee_and_the_ball_of_a_hand_no_ankle() {
+fn an_elbow_is_no_knee_and_the_ball_of_a_hand_no_foot() {
     let lost = lost_among(&[&TRUNK[..], &[("LLEL", Elbow, Side::Left)]].concat());
     assert!(matches!(&lost[..], [why] if why.starts_with("LLEL is no knee")), "{lost:?}");
     let lost = lost_among(&[&TRUNK[..], &[LEG[0], ("pLeftBallHand", Hand, Side::Left)]].concat());
-    assert!(matches!(&lost[..], [why] if why.starts_with("pLeftBallHand is no ankle")), "{lost:?}");
+    assert!(matches!(&lost[..], [why] if why.starts_with("pLeftBallHand is no foot")), "{lost:?}");
+}
+
+#[test]
+fn a_cluster_on_the_shank_is_no_knee() {
+    let cluster = ["L.Shank.Upper", "L.Shank.Front", "L.Shank.Rear"].map(|name| (name, Knee, Side::Left));
+    let lost = lost_among(&[&TRUNK[..], &cluster].concat());
+    assert_eq!(lost, ["L.Shank.Upper is no knee: one of a cluster of markers along the bone"]);
 }
 
 /// A rig in an A-pose with these names for its trunk, left arm and left leg. `{}` stands for a side's word.

@@ -2,10 +2,9 @@
 
 use super::links;
 use crate::body::poses::Poses;
-use crate::body::{Anatomy, Digit};
+use crate::body::{Anatomy, Digit, Limb};
 use crate::model::{Bone, Role, Side, Skeleton};
 
-const LIMB_JOINTS: [Role; 6] = [Role::Shoulder, Role::Elbow, Role::Wrist, Role::Hip, Role::Knee, Role::Ankle];
 /// Below this share of known names, the points are markers.
 const MIN_KNOWN_SHARE: f32 = 0.7;
 
@@ -16,7 +15,9 @@ pub fn names_joint_centres(skeleton: &Skeleton) -> bool {
     let known = skeleton.joints.iter().filter(|joint| joint.role.is_some()).count();
     known >= 2
         && known as f32 >= MIN_KNOWN_SHARE * skeleton.joints.len() as f32
-        && LIMB_JOINTS
+        && Limb::BOTH
+            .map(Limb::joints)
+            .as_flattened()
             .iter()
             .all(|&role| [Side::Centre, Side::Left, Side::Right].iter().all(|&side| count(role, side) <= 1))
 }
