@@ -110,10 +110,6 @@ impl Floor {
         self.plane.through
     }
 
-    pub fn centre_and_normal(&self, _: &Body) -> Result<(Vec3, Vec3), &'static str> {
-        Ok((self.centre(), self.normal()))
-    }
-
     /// The direction out of the floor.
     pub fn normal(&self) -> Vec3 {
         Vec3::new(-self.plane.slope.x, 1.0, -self.plane.slope.y).normalize()

@@ -28,7 +28,7 @@ pub struct MarkerSet {
     /// Chains that cross joints, so that their lengths change.
     #[serde(default)]
     loose_bones: Vec<Vec<String>>,
-    /// For labels that `data/roles.toml` does not know.
+    /// For labels that `data/body.toml` does not know.
     #[serde(default)]
     roles: BTreeMap<String, String>,
 }
