@@ -212,7 +212,21 @@ fn the_page_is_worst_first_with_a_chart_and_a_picture_for_each_flawed_take() {
     check(&folder, &["set", "--report", "report.html"]);
     let page = fs::read_to_string(folder.path("report.html")).unwrap();
     assert!(["c.csv", "b.CSV", "a.csv"].map(|name| page.find(name).unwrap()).is_sorted());
-    assert_eq!(["<svg", "src=\"data:image/png", "src=", "href="].map(|part| page.matches(part).count()), [2, 2, 2, 0]);
+    assert_eq!(
+        ["<svg", "class=\"pose", "src=", "href=", "href=\"#file-"].map(|part| page.matches(part).count()),
+        [4, 2, 0, 3, 3]
+    );
+    assert!(page.find("<table") < page.find("<h2") && page.contains(env!("CARGO_PKG_VERSION")));
+}
+
+#[test]
+fn the_page_says_what_was_assumed_and_what_could_not_be_read() {
+    let folder = Folder::default();
+    let rows = String::from_iter((0..60).map(|frame| format!("{0},0,1,{0},1,1,{0},1,2\n", f64::from(frame) / 100.0)));
+    folder.write("take.csv", format!("a_x,a_y,a_z,b_x,b_y,b_z,c_x,c_y,c_z\n{rows}0.6,0"));
+    check(&folder, &["take.csv", "--report", "report.html"]);
+    let page = fs::read_to_string(folder.path("report.html")).unwrap();
+    assert!(page.contains("frame rate is taken to be 30") && page.contains("while reading: line 62"), "{page}");
 }
 
 #[test]

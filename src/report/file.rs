@@ -4,7 +4,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Figures, Finding, Kind, Recording, Report, Severity, Skipped, Verdict};
+use crate::model::{Basis, Decision, Figures, Finding, Kind, Recording, Report, Severity, Skipped, Verdict};
 
 /// The version of a saved line. Lines from before there was one count as version 0, and lack the keys with defaults.
 pub const VERSION: u32 = 1;
@@ -29,6 +29,9 @@ pub struct TakeReport {
     pub figures: Figures,
     /// Those of reading the file.
     pub warnings: Vec<String>,
+    /// A sentence for each part of the reading that had nothing to go on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assumed: Vec<String>,
     pub skipped: Vec<Skipped>,
     /// Worst first.
     pub findings: Vec<NamedFinding>,
@@ -99,6 +102,7 @@ impl TakeReport {
             reasons: report.reasons.clone(),
             figures: report.figures,
             warnings: take.warnings.clone(),
+            assumed: take.reading.decisions.iter().filter(|one| one.basis == Basis::Assumed).map(assumption).collect(),
             skipped: report.skipped.clone(),
             findings: report.findings.iter().map(|finding| NamedFinding::of(take, finding)).collect(),
             duration_s: Some(take.duration()),
@@ -141,6 +145,10 @@ impl NamedFinding {
             fix: finding.fix.map(|fix| vec![fix.flag()]),
         }
     }
+}
+
+fn assumption(Decision { topic, value, evidence, .. }: &Decision) -> String {
+    format!("The {} is taken to be {value}: {evidence}.", topic.description())
 }
 
 /// Saved lines are compared between machines and releases, so the standard hasher will not do.

@@ -1,19 +1,12 @@
 //! One file's part of the page.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, html};
 
 use super::chart::chart;
-use crate::analysis::words::plain;
-use crate::error::Result;
-use crate::export::Raster;
-use crate::model::{Recording, Report};
+use crate::analysis::words::{count, plain};
 use crate::report::{FileReport, Standing, TakeReport};
-use crate::scene;
-use crate::viewer::{Layer, Layers, ViewOptions, Viewer};
 
-/// In pixels. A larger picture would make the page too heavy to send.
-const PICTURE_SIZE: [u32; 2] = [280, 320];
+const MAX_WARNINGS: usize = 5;
 
 pub fn text(file: &FileReport) -> Markup {
     let verdict = Standing::of(file).name();
@@ -27,10 +20,17 @@ pub fn text(file: &FileReport) -> Markup {
 }
 
 fn details(take: &TakeReport) -> Markup {
-    let reading = take.warnings.first().map(|warning| format!("While reading: {warning}"));
     html! {
         @for reason in &take.reasons { p { (plain(reason)) } }
         p.aside { (take.figures_in_words()) }
+        @if let Some(setup) = &take.setup {
+            p.aside {
+                "Read as " (plain(&setup.skeleton)) " with " (count(setup.joint_count, "joint")) ", "
+                (format!("{:.0}", setup.fps)) " frames a second, " (plain(&setup.up)) " up, unit " (plain(&setup.unit)) "."
+                @for assumption in &take.assumed { " " (plain(assumption)) }
+            }
+        }
+        @for warning in take.warnings.iter().take(MAX_WARNINGS) { p.warning { "While reading: " (plain(warning)) } }
         (chart(take))
         table.findings {
             @for finding in take.worst_findings() {
@@ -43,27 +43,9 @@ fn details(take: &TakeReport) -> Markup {
             }
         }
         @for advice in take.advice() { p { (advice) } }
-        @for aside in [take.unlisted_in_words(), reading, take.skipped_in_words()].iter().flatten() {
+        @for aside in [take.unlisted_in_words(), take.skipped_in_words()].iter().flatten() {
             p.aside { (plain(aside)) }
         }
         @for (purpose, command) in take.commands() { p.command { span.aside { (purpose) } code { (plain(command)) } } }
     }
-}
-
-/// The worst moment as the player shows it, with the joints at fault ringed.
-pub fn picture(take: Recording, report: Report) -> Result<Markup> {
-    let frame = report.worst_frame().unwrap_or(0);
-    let layers = Layers::NONE.with(&[Layer::Floor]);
-    let options = ViewOptions { size: PICTURE_SIZE, frame: Some(frame), track: true, layers, ..ViewOptions::default() };
-    let mut viewer = Viewer::new(vec![take], options)?;
-    viewer.set_report(0, report);
-    let mut png = Vec::new();
-    Raster::of(&scene::draw(&viewer)).write_png(&mut png)?;
-    let [width, height] = PICTURE_SIZE;
-    Ok(html! {
-        figure {
-            img width=(width) height=(height) alt="The pose" src={ "data:image/png;base64," (BASE64_STANDARD.encode(png)) };
-            figcaption { "frame " (frame) }
-        }
-    })
 }

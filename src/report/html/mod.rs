@@ -3,8 +3,9 @@
 mod card;
 mod chart;
 mod gait;
+mod pose;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -12,53 +13,70 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 pub use gait::write_gait_page;
 
-use crate::analysis::words::{count, plain};
+use crate::analysis::words::{list, plain};
 use crate::error::Result;
 use crate::model::{Recording, Report, Verdict};
 use crate::report::{FileReport, Overview, Standing};
 
-/// The worst files get a card, and the very worst a picture too. The rest have only their row, so that the page of
-/// 600 takes stays under 2 MB.
-const MOST_CARDS: usize = 100;
-const MOST_PICTURES: usize = 20;
+/// The worst files get a card. The rest have only their row, so that the page of 600 takes stays under 2 MB.
+const MAX_CARDS: usize = 200;
 /// No script runs and nothing is fetched, so no name from a file could bring either about.
-const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
 /// Takes reports from any thread, in any order, and keeps the details of the worst.
 #[derive(Default)]
-pub struct ReportPage {
-    cards: Worst<MOST_CARDS>,
-    pictures: Worst<MOST_PICTURES>,
-}
-
-type Rank = (Standing, String);
+pub struct ReportPage(Mutex<Parts>);
 
 #[derive(Default)]
-struct Worst<const MOST: usize>(Mutex<BTreeMap<Rank, Markup>>);
+struct Parts {
+    cards: BTreeMap<(Standing, String), Markup>,
+    /// Each sentence with the files that it holds for.
+    assumptions: BTreeMap<String, BTreeSet<String>>,
+    /// The first warning from reading each file that had one.
+    warnings: BTreeMap<String, String>,
+}
 
 impl ReportPage {
     pub fn add(&self, file: &FileReport, checked: Option<(Recording, Report)>) {
-        let rank = (Standing::of(file), file.name().to_owned());
-        if rank.0.verdict() != Some(Verdict::Ok) {
-            self.cards.offer(&rank, || Some(card::text(file)));
-            self.pictures.offer(&rank, || checked.and_then(|(take, report)| card::picture(take, report).ok()));
+        let (rank, mut parts) = ((Standing::of(file), file.name().to_owned()), self.lock());
+        for assumption in file.take().iter().flat_map(|take| &take.assumed) {
+            parts.assumptions.entry(assumption.clone()).or_default().insert(rank.1.clone());
+        }
+        let warning = file.take().and_then(|take| take.warnings.first());
+        parts.warnings.extend(warning.map(|warning| (rank.1.clone(), warning.clone())));
+        let is_flawed = rank.0.verdict() != Some(Verdict::Ok) || warning.is_some();
+        // A card is made only if it is among the worst so far. The worst of all always are, whatever their order.
+        if is_flawed && parts.cards.range(..&rank).count() < MAX_CARDS {
+            drop(parts);
+            let pose = checked.and_then(|(take, report)| pose::worst_moment(take, report).ok());
+            let card = html! { div { (card::text(file)) } @if let Some(pose) = pose { (pose) } };
+            let cards = &mut self.lock().cards;
+            cards.insert(rank, card);
+            if cards.len() > MAX_CARDS {
+                cards.pop_last();
+            }
         }
     }
 
     pub fn write(self, overview: &Overview, writer: &mut dyn Write) -> Result<()> {
-        let (cards, pictures) = (self.cards.lock(), self.pictures.lock());
-        let flawed = overview.rows.iter().filter(|row| row.standing.verdict() != Some(Verdict::Ok)).count();
+        let parts = self.lock();
         let content = html! {
-            (top(overview))
-            @if !cards.is_empty() {
-                h2 { @if flawed > MOST_CARDS { "The worst " (MOST_CARDS) " files" } @else { "Files to look at" } }
+            h1 { "skelplay check" }
+            p.totals { (overview.totals()) span.aside { " · skelplay " (env!("CARGO_PKG_VERSION")) } }
+            div.shares { @for (name, files) in overview.counts() { span class=(name) style={ "flex-grow: " (files) } {} } }
+            (table(overview, &parts))
+            (remarks(overview, &parts))
+            @if !parts.cards.is_empty() {
+                h2 { @if parts.cards.len() == MAX_CARDS { "The worst " (MAX_CARDS) " files" } @else { "Files to look at" } }
+                p.aside { "A drawing is the take's worst moment. Left is blue, right is orange, and a ring marks a fault." }
             }
-            @for (rank, card) in cards.iter() {
-                section { div { (card) } @if let Some(picture) = pictures.get(rank) { (picture) } }
-            }
-            (table(overview))
+            @for (number, card) in parts.cards.values().enumerate() { section id={ "file-" (number) } { (card) } }
         };
         Ok(writeln!(writer, "{}", page(&format!("skelplay check: {}", overview.totals()), "", content).into_string())?)
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Parts> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -79,49 +97,47 @@ fn page(title: &str, style: &str, content: Markup) -> Markup {
     }
 }
 
-impl<const MOST: usize> Worst<MOST> {
-    /// Makes a part only if it is among the worst so far. The worst of all always are, whatever their order.
-    fn offer(&self, rank: &Rank, make: impl FnOnce() -> Option<Markup>) {
-        let is_among_worst = self.lock().range(..rank).count() < MOST;
-        if let Some(part) = is_among_worst.then(make).flatten() {
-            let mut parts = self.lock();
-            parts.insert(rank.clone(), part);
-            if parts.len() > MOST {
-                parts.pop_last();
-            }
-        }
-    }
-
-    fn lock(&self) -> MutexGuard<'_, BTreeMap<Rank, Markup>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-fn top(overview: &Overview) -> Markup {
+fn table(overview: &Overview, parts: &Parts) -> Markup {
+    let numbers: BTreeMap<&str, usize> = parts.cards.keys().map(|(_, file)| file.as_str()).zip(0..).collect();
     html! {
-        h1 { "skelplay check" }
-        p.totals { (overview.totals()) }
-        div.shares { @for (name, files) in overview.counts() { span class=(name) style={ "flex-grow: " (files) } {} } }
-        @for (heading, sentences) in overview.sections() {
-            h2 { (heading) }
-            ul { @for sentence in sentences { li { (plain(sentence)) } } }
-        }
-    }
-}
-
-fn table(overview: &Overview) -> Markup {
-    html! {
-        h2 { "All " (count(overview.rows.len(), "file")) ", worst first" }
-        table.files {
-            tr { th { "Verdict" } th { "Score" } th { "File" } th { "Worst finding" } }
-            @for row in &overview.rows {
-                tr {
-                    td class=(row.standing.name()) { (row.standing.name()) }
-                    td { (row.standing.score_in_words()) }
-                    td { (plain(&row.file)) }
-                    td { (plain(row.remarks.join("; "))) }
+        div.files {
+            table {
+                thead { tr { th { "Verdict" } th { "Score" } th { "File" } th { "Worst finding" } } }
+                @for row in &overview.rows {
+                    @let warning = parts.warnings.get(&row.file).map(|warning| format!("while reading: {warning}"));
+                    tr {
+                        td class=(row.standing.name()) { (row.standing.name()) }
+                        td { (row.standing.score_in_words()) }
+                        td {
+                            @if let Some(number) = numbers.get(row.file.as_str()) { a href={ "#file-" (number) } { (plain(&row.file)) } }
+                            @else { (plain(&row.file)) }
+                        }
+                        td { (plain(Vec::from_iter(row.remarks.iter().cloned().chain(warning)).join("; "))) }
+                    }
                 }
             }
+        }
+        p.aside {
+            @for verdict in [Verdict::Ok, Verdict::Warn, Verdict::Fail] {
+                b class=(verdict.name()) { (verdict.name()) } ": " (verdict.advice()) ". "
+            }
+            "The score is the mean damage to a frame, from 0 for a clean take to 1 for one in which the body is always "
+            "lost. Lost points weigh most, warnings less and notes very little. It ranks takes, and the worst is first."
+        }
+    }
+}
+
+/// The sentences about the whole data set.
+fn remarks(overview: &Overview, parts: &Parts) -> Markup {
+    let with_files = |(sentence, files): (&String, &BTreeSet<String>)| {
+        format!("{sentence} This holds for {}.", list(files.iter().map(String::as_str)))
+    };
+    let assumptions = Vec::from_iter(parts.assumptions.iter().map(with_files));
+    let assumed = (!assumptions.is_empty()).then_some(("What was assumed", &assumptions[..]));
+    html! {
+        @for (heading, sentences) in assumed.into_iter().chain(overview.sections()) {
+            h2 { (heading) }
+            ul { @for sentence in sentences { li { (plain(sentence)) } } }
         }
     }
 }
