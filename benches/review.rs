@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use divan::Bencher;
-use skelplay::internals::api::open::ReadFlags;
+use skelplay::internals::api::recipe::Recipe;
 use skelplay::internals::app::{App, Command, PlayOptions};
 use skelplay::internals::read::Source;
 use skelplay::internals::viewer::{Action, ReviewAction, ViewOptions};
@@ -122,7 +122,7 @@ fn show(app: &mut App) -> scene::DrawList {
     scene::draw(app.viewer())
 }
 
-fn options() -> (ReadFlags, ViewOptions, PlayOptions) {
+fn options() -> (Recipe, ViewOptions, PlayOptions) {
     Default::default()
 }
 

@@ -26,7 +26,23 @@ class ReadFlags(ArrayFlags, total=False):
     encoding: str | None
     select: str | None
 
-class RepairFlags(TypedDict, total=False):
+class EditFlags(TypedDict, total=False):
+    swap: Names | None
+    erase: Names | None
+    fill: Names | None
+    leave: Names | None
+    edits: Iterable[Mapping[str, str]] | None
+
+class RecipeFlags(RepairFlags, total=False):
+    resample: float | None
+    body: int | str | None
+    joints: Names | None
+    drop: Names | None
+    drop_virtual: bool
+    rename: Mapping[str, str] | None
+    strip_prefix: bool
+
+class RepairFlags(EditFlags, total=False):
     clean: bool
     repair: bool
     unswap: bool
@@ -42,22 +58,6 @@ class CompareFlags(TypedDict, total=False):
     scale: bool
     same_space: bool
     warp: bool
-
-class EditFlags(TypedDict, total=False):
-    swap: Names | None
-    erase: Names | None
-    fill: Names | None
-    leave: Names | None
-    edits: Iterable[Mapping[str, str]] | None
-
-class RecipeFlags(EditFlags, RepairFlags, total=False):
-    resample: float | None
-    body: int | str | None
-    joints: Names | None
-    drop: Names | None
-    drop_virtual: bool
-    rename: Mapping[str, str] | None
-    strip_prefix: bool
 
 class SaveFlags(RecipeFlags, total=False):
     changes: StrPath | None

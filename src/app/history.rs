@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use super::{Message, TakeList};
-use crate::api::open::ReadFlags;
 use crate::api::recipe::Recipe;
 use crate::api::reviewed;
 use crate::error::Result;
@@ -37,13 +36,12 @@ impl TakeList {
     pub(super) fn recipe_of(&self, row: usize) -> impl FnOnce() -> Result<Recipe> + Send + use<> {
         let (options, folder) = (self.rows[row].entry.options.clone(), self.folder_of(row).to_owned());
         let is_chosen = self.chosen_options.contains(&(row, options.clone()));
-        let flags = if is_chosen { ReadFlags::default() } else { self.flags.clone() };
-        let (is_folder, video_fps) = (self.is_folder, self.flags.video_fps);
+        let flags = if is_chosen { Recipe::default() } else { self.flags_for_whole_takes() };
+        let (is_folder, video_fps) = (self.is_folder, self.flags().video_fps);
         move || {
-            let mut recipe = reviewed::recipe_of(&options, &folder)?;
-            let flags = ReadFlags { from: None, to: None, ..flags };
+            let own = reviewed::recipe_of(&options, &folder)?;
             // As in `convert`, a take's own options go before those for a whole folder.
-            recipe.reading = if is_folder { recipe.reading.or(&flags) } else { flags.or(&recipe.reading) };
+            let mut recipe = if is_folder { own.or(&flags) } else { flags.or(&own) };
             recipe.reading.video_fps = video_fps;
             Ok(recipe)
         }

@@ -8,6 +8,7 @@ use super::history::History;
 use super::{Message, Row};
 use crate::api::dataset::Found;
 use crate::api::open::ReadFlags;
+use crate::api::recipe::Recipe;
 use crate::api::reviewed::Rating;
 use crate::error::Result;
 use crate::model::stats::spread;
@@ -25,7 +26,7 @@ pub struct TakeList {
     pub(super) reviews: Vec<Review>,
     pub(super) is_folder: bool,
     /// From the command line. They add to the options that a take has stored, and are stored with its next change.
-    pub(super) flags: ReadFlags,
+    pub(super) flags: Recipe,
     /// The options that were chosen here, each with its row. `flags` add nothing to them.
     pub(super) chosen_options: HashSet<(usize, String)>,
     pub(super) history: History,
@@ -57,18 +58,22 @@ pub enum Line {
 }
 
 impl TakeList {
-    pub(super) fn new(flags: ReadFlags) -> Self {
+    pub(super) fn new(flags: Recipe) -> Self {
         Self { flags, ..Self::default() }
     }
 
     /// An empty list for other takes. The part that the command line asked for was a part of the first ones.
     pub(super) fn successor(&self) -> Self {
-        Self::new(ReadFlags { from: None, to: None, ..self.flags.clone() })
+        Self::new(self.flags_for_whole_takes())
+    }
+
+    pub(super) fn flags_for_whole_takes(&self) -> Recipe {
+        Recipe { reading: ReadFlags { from: None, to: None, ..self.flags().clone() }, ..self.flags.clone() }
     }
 
     /// Only a whole file can have its decisions stored, since they count its frames.
     pub(super) fn fill_with_sources(&mut self, sources: Vec<Source>) {
-        let is_whole = self.flags.from.is_none() && self.flags.to.is_none();
+        let is_whole = self.flags().from.or(self.flags().to).is_none();
         for source in sources {
             let file = source.path().filter(|_| is_whole && !source.is_live()).and_then(absolute);
             let review = file.as_deref().map(Review::around).transpose();
@@ -94,8 +99,8 @@ impl TakeList {
         self.current = self.rows.iter().position(|row| row.entry.choice.is_none()).unwrap_or(0);
     }
 
-    pub fn flags(&self) -> &ReadFlags {
-        &self.flags
+    pub(super) fn flags(&self) -> &ReadFlags {
+        &self.flags.reading
     }
 
     /// Whether it holds the takes of a folder, of which one is on show.

@@ -23,9 +23,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use crate::api::dataset::is_data_set;
-use crate::api::open::ReadFlags;
 use crate::api::recipe::Recipe;
-use crate::api::save::Format;
+use crate::api::save::SaveOptions;
+use crate::character::Puppet;
 use crate::error::{Error, Result};
 use crate::read::Source;
 use crate::review::Clip;
@@ -59,17 +59,12 @@ pub enum Command {
     Clips(Vec<Clip>),
     /// Gives a part of that take's recipe to the selected takes, or else to all.
     Share(Shared),
+    /// Shows the takes on the character in this file, cleaned, or else as skeletons.
+    Character(Option<PathBuf>),
     /// Saves the take on show as its recipe and its clips leave it.
-    Save {
-        path: PathBuf,
-        replace: bool,
-    },
+    Save(PathBuf, Box<SaveOptions>),
     /// Converts the kept takes into a folder.
-    Export {
-        path: PathBuf,
-        format: Format,
-        replace: bool,
-    },
+    Export(PathBuf, Box<SaveOptions>),
     /// Shows a message or, with none, dismisses the one on show.
     Tell(Option<Message>),
 }
@@ -124,8 +119,8 @@ impl From<String> for Message {
 }
 
 impl App {
-    /// Starts to read takes for one timeline.
-    pub fn of_takes(sources: Vec<Source>, flags: ReadFlags, view: ViewOptions, play: PlayOptions) -> Result<Self> {
+    /// Starts to read takes for one timeline. `flags` are those of the command line.
+    pub fn of_takes(sources: Vec<Source>, flags: Recipe, view: ViewOptions, play: PlayOptions) -> Result<Self> {
         let mut app = Self::empty(flags, view, play);
         app.list.fill_with_sources(sources);
         app.outbox.warnings = app.stored_options().collect();
@@ -138,20 +133,20 @@ impl App {
     pub fn of_folder(
         path: &Path,
         review: Option<&Path>,
-        flags: ReadFlags,
+        flags: Recipe,
         view: ViewOptions,
         play: PlayOptions,
     ) -> Result<Self> {
-        if flags.from.is_some() || flags.to.is_some() {
+        if flags.reading.from.or(flags.reading.to).is_some() {
             let hint = "leave them out, and trim each take in the window";
             return Err(Error::new("--from and --to cannot be used to review a folder").hint(hint));
         }
-        flags.options()?;
-        let folder = Some(Folder::open(path, review, &flags));
+        flags.reading.options()?;
+        let folder = Some(Folder::open(path, review, &flags.reading));
         Ok(Self { folder, is_from_arguments: true, ..Self::empty(flags, view, play) })
     }
 
-    fn empty(flags: ReadFlags, view: ViewOptions, play: PlayOptions) -> Self {
+    fn empty(flags: Recipe, view: ViewOptions, play: PlayOptions) -> Self {
         let (viewer, list) = (Viewer::waiting(view, play.clock()), TakeList::new(flags));
         let (gestures, folder, shown, intake, background, saving) = Default::default();
         let (is_from_arguments, failure, message, notice_age, outbox) = Default::default();
@@ -184,6 +179,11 @@ impl App {
     /// The folder under review.
     pub fn folder(&self) -> Option<&Path> {
         self.folder.as_ref().map(Folder::path)
+    }
+
+    /// The file of the character on show.
+    pub fn character(&self) -> Option<&Path> {
+        self.play.character.as_deref()
     }
 
     pub fn failure(&self) -> Option<&Error> {
@@ -295,11 +295,20 @@ impl App {
             Command::Recipe(recipe) => self.set_recipe(&recipe)?,
             Command::Clips(clips) => self.change_entry(|entry| entry.clips.clone_from(&clips))?,
             Command::Share(part) => self.share(part)?,
-            Command::Save { path, replace } => self.start_saving(|app| app.save(path, replace))?,
-            Command::Export { path, format, replace } => self.start_saving(|app| app.export(path, format, replace))?,
+            Command::Character(file) => self.choose_character(file)?,
+            Command::Save(path, options) => self.start_saving(|app| app.save(path, *options))?,
+            Command::Export(path, options) => self.start_saving(|app| app.export(path, *options))?,
             Command::Tell(message) => self.message = message,
         }
         Ok(())
+    }
+
+    fn choose_character(&mut self, file: Option<PathBuf>) -> Result<()> {
+        self.viewer.set_character(file.as_deref().map(Puppet::open).transpose()?.map(Into::into));
+        let mut recipe = self.recipe();
+        recipe.repairs.clean |= file.is_some();
+        self.play.character = file;
+        if recipe.repairs == self.recipe().repairs { Ok(()) } else { self.set_recipe(&recipe) }
     }
 
     /// A sentence for each take that was opened by itself and has options from an earlier time.

@@ -1,5 +1,6 @@
 //! Playing: time passes, rows and results come in, and the front end learns how long it may rest.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::App;
@@ -24,11 +25,13 @@ pub struct PlayOptions {
     pub history_s: f64,
     /// Whether to look for faults in the background.
     pub check: bool,
+    /// The file of the character that the view has.
+    pub character: Option<PathBuf>,
 }
 
 impl Default for PlayOptions {
     fn default() -> Self {
-        Self { speed: 1.0, paused: false, at_end: AtEnd::Loop, history_s: 3600.0, check: true }
+        Self { speed: 1.0, paused: false, at_end: AtEnd::Loop, history_s: 3600.0, check: true, character: None }
     }
 }
 

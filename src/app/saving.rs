@@ -12,7 +12,7 @@ use crate::api::convert::{ConvertOptions, FolderJob, clip_names, convert};
 use crate::api::open::ReadFlags;
 use crate::api::recipe::Recipe;
 use crate::api::reviewed;
-use crate::api::save::{Format, SaveOptions};
+use crate::api::save::SaveOptions;
 use crate::api::shell::{command, path_word};
 use crate::error::{Error, Result};
 use crate::flags::Flags;
@@ -55,20 +55,20 @@ impl App {
     }
 
     /// The commands that do what `Command::Save` does. A take that is not the whole of a file has none.
-    pub fn save_command(&self, output: &Path, replace: bool) -> Option<String> {
+    pub fn save_command(&self, output: &Path, save: &SaveOptions) -> Option<String> {
         let file = path_word(self.whole_file()?);
         let of_output = |(output, recipe): (PathBuf, Recipe)| {
             let start = ["convert".into(), file.clone(), "-o".into(), path_word(&output)];
-            command([start.into(), recipe.words(), Vec::from_iter(replace.then(|| "--force".into()))].concat())
+            command([start.into(), options(save.clone(), recipe).words()].concat())
         };
         Some(Vec::from_iter(self.outputs(output).into_iter().map(of_output)).join("\n"))
     }
 
     /// The command that does what `Command::Export` does.
-    pub fn export_command(&self, output: &Path, format: Format, replace: bool) -> Option<String> {
+    pub fn export_command(&self, output: &Path, save: &SaveOptions) -> Option<String> {
         let [folder, output, review] = [self.folder()?, output, self.list.review_of(0)?.file()].map(path_word);
-        let words = ["convert", &folder, "-o", &output, "--format", format.extension(), "--review", &review];
-        Some(command(words.into_iter().chain(replace.then_some("--force"))))
+        let start = ["convert", &folder, "-o", &output, "--review", &review].map(String::from);
+        Some(command(start.into_iter().chain(options(save.clone(), Recipe::default()).words())))
     }
 
     /// What an export would do, in whole sentences.
@@ -129,7 +129,7 @@ impl App {
         (self.message, self.outbox.redraw) = (Some(message), true);
     }
 
-    pub(super) fn save(&self, output: PathBuf, replace: bool) -> Result<Saving> {
+    pub(super) fn save(&self, output: PathBuf, save: SaveOptions) -> Result<Saving> {
         let take = self.viewer.lead().ok_or_else(|| Error::new("there is no take to save"))?;
         let input = |source: &Source| match source {
             // A take from Python is named after the file that it was read from.
@@ -148,7 +148,7 @@ impl App {
                 if let (Source::Loaded(_), ReadFlags { from, to, .. }) = (&source, &recipe.reading) {
                     recipe.reading = ReadFlags { from: *from, to: *to, ..ReadFlags::default() };
                 }
-                let options = ConvertOptions { recipe, ..convert_options(None, replace) };
+                let options = options(save.clone(), recipe);
                 let own = convert(&source, &path, &options, &inputs, drop)?.notes_and_losses();
                 notes.extend(Vec::from_iter(own.into_iter().filter(|note| !notes.contains(note))));
             }
@@ -158,7 +158,7 @@ impl App {
         Ok(Saving { job, output, takes_done: Arc::default() })
     }
 
-    pub(super) fn export(&mut self, output: PathBuf, format: Format, replace: bool) -> Result<Saving> {
+    pub(super) fn export(&mut self, output: PathBuf, save: SaveOptions) -> Result<Saving> {
         // The command line's flags are on show for every take, so those kept earlier are exported with them too.
         let is_kept = |&row: &usize| self.list.rows()[row].entry.choice == Some(Choice::Keep);
         let kept = Vec::from_iter((0..self.list.rows().len()).filter(is_kept));
@@ -169,7 +169,7 @@ impl App {
         let takes_done = Arc::<AtomicUsize>::default();
         let counter = Arc::clone(&takes_done);
         let job = Job::start(move || {
-            let options = convert_options(Some(format), replace);
+            let options = options(save, Recipe::default());
             let job = FolderJob::plan(&folder, &path, Some(&review), &options)?;
             let (mut failures, mut losses) = (Vec::new(), HashMap::<PathBuf, Vec<String>>::new());
             let summary = job.run(
@@ -199,6 +199,6 @@ impl App {
     }
 }
 
-fn convert_options(format: Option<Format>, force: bool) -> ConvertOptions {
-    ConvertOptions { save: SaveOptions { format, force, ..SaveOptions::default() }, ..ConvertOptions::default() }
+fn options(save: SaveOptions, recipe: Recipe) -> ConvertOptions {
+    ConvertOptions { save, recipe, ..ConvertOptions::default() }
 }

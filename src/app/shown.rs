@@ -158,7 +158,10 @@ impl App {
         if let Some(mended) = Job::collect(&mut shown.job) {
             let (picture, summary) =
                 mended.map_or_else(|error| (None, Err(error)), |(picture, summary)| (Some(picture), Ok(summary)));
-            self.message = summary.as_ref().err().map(|error| error.clone().into()).or(self.message.take());
+            if let Err(error) = &summary {
+                self.outbox.warnings.push(error.to_string());
+                self.message = Some(error.clone().into());
+            }
             (preview, shown.outcome) = (Some(picture), Some(summary));
         }
         if preview.is_some() || clips != placed.clips {

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::print;
 use crate::api::dataset::is_data_set;
 use crate::api::open::ReadFlags;
+use crate::api::recipe::Recipe;
 use crate::api::shell;
 use crate::api::view::ViewFlags;
 use crate::app::{App, PlayOptions};
@@ -100,7 +101,9 @@ pub fn play(sources: Vec<Source>, args: &Args) -> Result<()> {
         at_end: args.at_end.unwrap_or(defaults.at_end),
         history_s: args.history.unwrap_or(defaults.history_s),
         check: true,
+        character: args.viewing.character.clone(),
     };
+    let flags = Recipe { reading: flags, repairs: args.viewing.repairs(), ..Recipe::default() };
     let mut app = match args.folder(&sources)? {
         Some(folder) => App::of_folder(folder, args.review.as_deref(), flags, view, play)?,
         None => App::of_takes(sources.clone(), flags, view, play)?,

@@ -10,7 +10,7 @@ impl App {
     }
 
     fn export_to(&mut self, path: PathBuf) -> String {
-        self.finish(Command::Export { path, format: Format::Csv, replace: true });
+        self.finish(Command::Export(path, replacing(true)));
         self.message().unwrap().text
     }
 }
@@ -52,7 +52,7 @@ fn after_a_restart_each_clip_is_exported_as_it_was_shown() {
 #[test]
 fn the_command_lines_flags_are_stored_with_a_decision_and_can_be_taken_back() {
     let day = Day::new();
-    let flags = ReadFlags { mirror: true, ..ReadFlags::default() };
+    let flags = "--mirror".parse().unwrap();
     let mut app = App::of_folder(&day.path("takes"), None, flags, view(), paused()).unwrap().settled();
     app.press(&[ReviewAction::Keep]);
     app.choose("");

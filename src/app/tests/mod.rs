@@ -9,7 +9,8 @@ use glam::Vec3;
 use tempfile::TempDir;
 
 use super::*;
-use crate::api::open::open;
+use crate::api::open::{ReadFlags, open};
+use crate::api::save::Format;
 use crate::demo;
 use crate::model::{Recording, Verdict};
 use crate::review::FILE_NAME;
@@ -44,13 +45,13 @@ impl Day {
     }
 
     pub fn review(&self) -> App {
-        let app = App::of_folder(&self.path("takes"), None, ReadFlags::default(), view(), paused());
+        let app = App::of_folder(&self.path("takes"), None, Recipe::default(), view(), paused());
         app.unwrap().settled()
     }
 
     pub fn play(&self, names: &[&str]) -> App {
         let sources = names.iter().map(|name| Source::File(self.path(name))).collect();
-        App::of_takes(sources, ReadFlags::default(), view(), paused()).unwrap().settled()
+        App::of_takes(sources, Recipe::default(), view(), paused()).unwrap().settled()
     }
 
     /// The review file after its two lines of header.
@@ -108,6 +109,10 @@ impl App {
         let list = self.list();
         list.listed().iter().map(|&row| list.rows()[row].name.as_str()).collect()
     }
+}
+
+fn replacing(force: bool) -> Box<SaveOptions> {
+    SaveOptions { force, ..SaveOptions::default() }.into()
 }
 
 fn view() -> ViewOptions {
@@ -294,8 +299,8 @@ fn a_repair_is_shown_over_the_original_and_saved_with_the_trim() {
 
     app.trim([30, 59]);
     let path = day.path("clean.trc");
-    assert!(app.save_command(&path, false).unwrap().ends_with("--from 30 --to 59 --despike"));
-    app.finish(Command::Save { path, replace: false });
+    assert!(app.save_command(&path, &replacing(false)).unwrap().ends_with("--from 30 --to 59 --despike"));
+    app.finish(Command::Save(path, replacing(false)));
     let saved = day.read("clean.trc");
     assert!(saved.frame_count() == 30 && knee(&saved, SPIKE_FRAME - 30).distance(truth) < 0.02);
 
@@ -308,7 +313,7 @@ fn saving_replaces_no_take_of_the_folder() {
     let day = Day::new();
     let (mut app, path) = (day.review(), day.path("takes/b.csv"));
     let before = fs::read(&path).unwrap();
-    app.finish(Command::Save { path: path.clone(), replace: true });
+    app.finish(Command::Save(path.clone(), replacing(true)));
     assert!(app.message().unwrap().is_error && fs::read(path).unwrap() == before);
 }
 
@@ -317,8 +322,8 @@ fn saving_a_take_from_python_does_not_replace_its_file() {
     let day = Day::new();
     let path = day.path("takes/b.csv");
     let sources = vec![Source::Loaded(day.read("takes/b.csv").into())];
-    let mut app = App::of_takes(sources, ReadFlags::default(), view(), paused()).unwrap().settled();
-    app.finish(Command::Save { path, replace: true });
+    let mut app = App::of_takes(sources, Recipe::default(), view(), paused()).unwrap().settled();
+    app.finish(Command::Save(path, replacing(true)));
     assert!(app.message().unwrap().text.contains("is an input"));
 }
 
@@ -333,6 +338,6 @@ fn takes_can_be_hidden_and_set_side_by_side_and_are_saved_where_they_were_record
     assert!(knees(&app)[1].distance(recorded) > 1.0);
     app.act(Action::ToggleHidden(0));
     assert_eq!(knees(&app).len(), 1);
-    app.finish(Command::Save { path: day.path("second.csv"), replace: false });
+    app.finish(Command::Save(day.path("second.csv"), replacing(false)));
     assert!(day.read("second.csv").bodies[0].point(0, KNEE).unwrap().distance(recorded) < 1e-4);
 }

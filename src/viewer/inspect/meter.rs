@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::analysis::angles::{Angle, Goniometer, Movement};
+use crate::body::Anatomy;
 use crate::model::{Body, Space};
 use crate::viewer::hud::measure;
 use crate::viewer::{Actor, PlacedTake};
@@ -68,7 +69,7 @@ impl Quantity {
 impl JointMeter {
     pub(super) fn new(take: &PlacedTake, body: &Body, joint: usize) -> Self {
         let skeleton = &body.skeleton;
-        let inner = skeleton.tree().into_iter().find(|node| node.joint == joint).and_then(|node| node.parent);
+        let inner = Anatomy::of(skeleton).parent(joint);
         // Where bones fork, the one that stays on the same side carries on the limb or the spine.
         let onward = skeleton.neighbours(joint).filter(|&other| Some(other) != inner);
         let outer = onward.min_by_key(|&other| skeleton.joints[other].side != skeleton.joints[joint].side);

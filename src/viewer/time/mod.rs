@@ -7,6 +7,5 @@ mod seeking;
 mod transport;
 
 pub use clock::{AtEnd, Clock};
-pub use range::Trim;
 pub use seeking::Direction;
 pub use transport::Transport;

@@ -5,10 +5,10 @@ use std::{fs, io};
 
 use egui::{Button, Id, Key, Modal, Ui};
 
+use super::output::Output;
 use super::style::colour;
 use super::{Pass, scroll_area, widgets};
 use crate::api::dataset::is_data_set;
-use crate::api::save::Format;
 use crate::app::{App, Command, recent};
 use crate::read::has_recording_name;
 
@@ -16,15 +16,20 @@ use crate::read::has_recording_name;
 const ROW_HEIGHT: f32 = 23.0;
 const WIDTH: f32 = 520.0;
 /// What the dialog needs besides its list.
-const CONTROLS_HEIGHT: f32 = 330.0;
+const CONTROLS_HEIGHT: f32 = 350.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     Open,
     Add,
+    Character,
     Save,
     Export,
 }
+
+/// More of an export's summary is scrolled to.
+const MAX_SUMMARY_LINES: usize = 7;
+const CHARACTER_EXTENSIONS: [&str; 4] = ["glb", "gltf", "vrm", "fbx"];
 
 pub struct Browser {
     purpose: Purpose,
@@ -33,9 +38,7 @@ pub struct Browser {
     typed: String,
     /// Whether each is a file, and its path. Folders come first.
     entries: io::Result<Vec<(bool, PathBuf)>>,
-    /// Of what is to be written, without the format's extension.
-    name: String,
-    format: Format,
+    output: Output,
     /// What an export would do.
     summary: Vec<String>,
     /// Whether `entries` are the recent files, under their whole paths.
@@ -62,7 +65,14 @@ impl Browser {
             let visible = entries.flatten().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
             let mut entries: Vec<_> = visible.map(|entry| (!entry.path().is_dir(), entry.path())).collect();
             // Any other file can still be opened by typing its path.
-            entries.retain(|(is_file, path)| !is_file || (self.purpose != Purpose::Export && has_recording_name(path)));
+            entries.retain(|(is_file, path)| match self.purpose {
+                _ if !is_file => true,
+                Purpose::Export => false,
+                Purpose::Character => CHARACTER_EXTENSIONS
+                    .iter()
+                    .any(|own| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(own))),
+                _ => has_recording_name(path),
+            });
             entries.sort();
             entries
         });
@@ -84,32 +94,21 @@ impl Browser {
             _ if is_data_set(path) => self.enter(path),
             Purpose::Open => return Some(Command::Open(path.to_owned())),
             Purpose::Add => return Some(Command::Add(path.to_owned())),
-            Purpose::Save | Purpose::Export => self.name = path.file_stem()?.to_string_lossy().into_owned(),
+            Purpose::Character => return Some(Command::Character(Some(path.to_owned()))),
+            Purpose::Save | Purpose::Export => self.output.name = path.file_stem()?.to_string_lossy().into_owned(),
         }
         None
-    }
-
-    /// An extension that was typed beats the chosen format.
-    fn output(&self) -> PathBuf {
-        let path = self.folder.join(self.name.trim());
-        if self.purpose == Purpose::Export || Format::of(&path).is_ok() {
-            path
-        } else {
-            path.with_added_extension(self.format.extension())
-        }
     }
 }
 
 impl Pass<'_> {
     pub(super) fn browse(&mut self, purpose: Purpose) {
-        let output = suggested_output(self.app, purpose);
-        let name = output.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let (folder, typed, shows_recent) = Default::default();
+        let path = suggested_output(self.app, purpose);
+        let ((folder, typed, shows_recent), output) = (Default::default(), Output::named_like(&path));
         let summary = if purpose == Purpose::Export { self.app.export_summary() } else { Vec::new() };
-        let (entries, format) = (Ok(Vec::new()), Format::Csv);
-        let browser =
-            self.state.browser.insert(Browser { purpose, folder, typed, entries, name, format, summary, shows_recent });
-        browser.enter(output.parent().unwrap_or(&output));
+        let browser = Browser { purpose, folder, typed, entries: Ok(Vec::new()), output, summary, shows_recent };
+        let browser = self.state.browser.insert(browser);
+        browser.enter(path.parent().unwrap_or(&path));
         if purpose == Purpose::Open && self.app.sources().all(|source| source.path().is_none()) {
             browser.show_recent();
         }
@@ -122,9 +121,18 @@ impl Pass<'_> {
             ui.ctx(),
             |ui| {
                 ui.set_width(WIDTH.min(window.x - 48.0).max(100.0));
-                let height = window.y - CONTROLS_HEIGHT - ROW_HEIGHT * browser.summary.len() as f32;
+                let height =
+                    window.y - CONTROLS_HEIGHT - ROW_HEIGHT * browser.summary.len().min(MAX_SUMMARY_LINES) as f32;
                 let picked = self.places(ui, &mut browser, height.clamp(70.0, 300.0));
-                let confirmed = self.confirmation(ui, &mut browser);
+                let confirmed = match browser.purpose {
+                    Purpose::Open if !browser.shows_recent => {
+                        Some(("Review this folder", Command::Open(browser.folder.clone())))
+                    }
+                    Purpose::Save | Purpose::Export => {
+                        self.output(ui, &mut browser.output, &browser.folder, browser.purpose)
+                    }
+                    _ => None,
+                };
                 ui.horizontal(|ui| {
                     let accepted = confirmed.filter(|(label, _)| ui.add(Button::new(*label).selected(true)).clicked());
                     is_cancelled = ui.button("Cancel").clicked();
@@ -143,10 +151,17 @@ impl Pass<'_> {
         ui.heading(match browser.purpose {
             Purpose::Open => "Open a take or a folder",
             Purpose::Add => "Add a take to compare",
+            Purpose::Character => "Choose a character",
             Purpose::Save => "Save the take as it is shown",
             Purpose::Export => "Export the kept takes to a folder",
         });
-        browser.summary.iter().for_each(|sentence| _ = self.caption(ui, sentence));
+        ui.scope(|ui| {
+            let summary =
+                egui::ScrollArea::vertical().id_salt("summary").max_height(MAX_SUMMARY_LINES as f32 * ROW_HEIGHT);
+            summary
+                .min_scrolled_height(0.0)
+                .show(ui, |ui| browser.summary.iter().for_each(|sentence| _ = ui.label(sentence)));
+        });
         let mut chosen = None;
         ui.horizontal(|ui| {
             if ui.button("↑ Up").clicked() {
@@ -177,17 +192,14 @@ impl Pass<'_> {
                 for (is_file, path) in &entries[places] {
                     let ((area, response), name) =
                         (widgets::row(ui, ROW_HEIGHT, false), path.file_name().unwrap_or_default().to_string_lossy());
+                    let folder = path.parent().filter(|_| browser.shows_recent).and_then(Path::file_name);
+                    let sign = (if *is_file { "" } else { "▸" }, colour(self.palette.accent));
                     widgets::line(
                         ui,
                         area,
-                        (if *is_file { "" } else { "▸" }, colour(self.palette.accent)),
+                        sign,
                         (&name, colour(self.palette.ink)),
-                        &path
-                            .parent()
-                            .filter(|_| browser.shows_recent)
-                            .and_then(Path::file_name)
-                            .unwrap_or_default()
-                            .to_string_lossy(),
+                        &folder.unwrap_or_default().to_string_lossy(),
                     );
                     // The second click of a double click would land in the folder that the first has opened.
                     if response.clicked() && !response.double_clicked() {
@@ -198,38 +210,5 @@ impl Pass<'_> {
         });
         ui.separator();
         browser.choose(&chosen?)
-    }
-
-    /// The label and the command of the button that ends the dialog, if there is one.
-    fn confirmation(&self, ui: &mut Ui, browser: &mut Browser) -> Option<(&'static str, Command)> {
-        match browser.purpose {
-            Purpose::Open if browser.shows_recent => return None,
-            Purpose::Open => return Some(("Review this folder", Command::Open(browser.folder.clone()))),
-            Purpose::Add => return None,
-            Purpose::Save | Purpose::Export => {}
-        }
-        ui.add(widgets::field(&mut browser.name, "Name"));
-        ui.horizontal_wrapped(|ui| {
-            Format::ALL.into_iter().for_each(|format| {
-                _ = ui.selectable_value(&mut browser.format, format, format.extension().to_uppercase())
-            })
-        });
-        let (path, format) = (browser.output(), browser.format);
-        let is_export = browser.purpose == Purpose::Export;
-        let replace =
-            if is_export { path.exists() } else { self.app.outputs(&path).iter().any(|(file, _)| file.exists()) };
-        let command = if is_export {
-            self.app.export_command(&path, format, replace)
-        } else {
-            self.app.save_command(&path, replace)
-        };
-        self.command_line(ui, command);
-        (!browser.name.trim().is_empty()).then_some(match (is_export, replace) {
-            (true, _) => (
-                if replace { "Export, and replace earlier files" } else { "Export" },
-                Command::Export { path, format, replace },
-            ),
-            (false, _) => (if replace { "Replace the existing file" } else { "Save" }, Command::Save { path, replace }),
-        })
     }
 }

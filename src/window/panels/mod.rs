@@ -7,6 +7,7 @@ mod decision;
 mod edit;
 mod findings;
 mod joints;
+mod output;
 mod overlays;
 mod reading;
 mod repair;
@@ -219,7 +220,10 @@ impl<'a> Pass<'a> {
     ) {
         let id = Id::unique((hint, self.app.lead_index()));
         let mut text = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| now.to_owned());
-        let field = ui.add(widgets::field(&mut text, hint).id(id)).on_hover_text(hint);
+        if !now.is_empty() {
+            self.caption(ui, hint);
+        }
+        let field = ui.add(widgets::field(&mut text, hint).id(id));
         if field.has_focus() {
             ui.data_mut(|data| _ = data.insert_temp(id, text));
         } else if field.lost_focus()

@@ -28,7 +28,7 @@ impl Pass<'_> {
             ui.collapsing(RichText::new("As flags").small(), |ui| {
                 self.typed(ui, "Options", &recipe.to_string(), |text| text.parse().map(|typed| recipe = typed));
                 let output = suggested_output(self.app, Purpose::Save).with_added_extension("csv");
-                self.command_line(ui, self.app.save_command(&output, false));
+                self.command_line(ui, self.app.save_command(&output, &Default::default()));
             });
         });
         self.choose(recipe);

@@ -47,7 +47,13 @@ impl Pass<'_> {
         let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), egui::Sense::hover());
         let area = area.shrink2(vec2(7.0, 0.0)).with_min_y(area.center().y - 4.0);
         ui.painter().hline(area.x_range(), area.top() - 4.0, ui.visuals().widgets.noninteractive.bg_stroke);
-        widgets::line(ui, area.with_max_x(area.right() - INDENT), ("▾", self.muted()), (folder, self.muted()), "");
+        widgets::line(
+            ui,
+            area.translate(vec2(-INDENT, 0.0)),
+            ("", self.muted()),
+            (&format!("{folder}/"), self.muted()),
+            "",
+        );
         let rows = list.listed().iter().copied().filter(|&row| list.rows()[row].place().0 == folder);
         self.tick_box(ui, area, list, rows.collect(), "Select this folder's takes");
     }
@@ -109,8 +115,8 @@ impl Pass<'_> {
             ("undecided", "○", self.palette.muted),
         ];
         ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
-            (ui.spacing_mut().button_padding.x, ui.spacing_mut().icon_spacing) = (6.0, 3.0);
+            ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
+            (ui.spacing_mut().button_padding.x, ui.spacing_mut().icon_spacing) = (4.0, 2.0);
             for (word, sign, tint) in verdicts.into_iter().chain(others) {
                 let (is_on, takes) = (filter.split_whitespace().any(|own| own == word), list.count_of(word));
                 if !is_on && takes == 0 {
@@ -138,7 +144,8 @@ impl Pass<'_> {
         };
         let [first, second] = [12.0, 27.0].map(|y| area.left_top() + vec2(INDENT, y));
         let (width, (folder, name)) = (area.width() - INDENT, row.place());
-        let name = shortened(ui, name, list.shared_ends(index), width - INDENT);
+        let has_box = row.is_selected || response.contains_pointer();
+        let name = shortened(ui, name, list.shared_ends(index), width - if has_box { INDENT } else { 0.0 });
         widgets::text(ui, first - vec2(13.0, 0.0), Align2::CENTER_CENTER, SMALL, colour(tint), sign);
         widgets::text(ui, first, Align2::LEFT_CENTER, TEXT, colour(ink), &name);
         let right = second + vec2(width, 0.0);
@@ -156,7 +163,7 @@ impl Pass<'_> {
         line += if row.entry.note.is_empty() { &detail } else { &row.entry.note };
         let room = (width - decision.width() - 6.0, 1);
         widgets::write(ui, second - vec2(0.0, decision.height() / 2.0), room, SMALL, self.muted(), &line);
-        if row.is_selected || response.contains_pointer() {
+        if has_box {
             self.tick_box(ui, area.with_max_y(area.center().y + 4.0), list, vec![index], "Select this take");
         }
         let tooltip = |ui: &mut Ui| {
@@ -200,15 +207,10 @@ impl Pass<'_> {
     }
 }
 
-/// A name that is too long first loses the start and then the end that it shares with the others.
+/// A name that is too long loses the end and then the start that it shares with the others.
 fn shortened(ui: &Ui, name: &str, [start, end]: [&str; 2], width: f32) -> String {
-    let fits = |text: &str| elide_middle(ui, text, width) == text;
-    let mut text = name.to_owned();
-    if !start.is_empty() && !fits(&text) {
-        text = text.strip_prefix(start).map_or(text.clone(), |rest| format!("…{rest}"));
-    }
-    if !end.is_empty() && !fits(&text) {
-        text = text.strip_suffix(end).map_or(text.clone(), |rest| format!("{rest}…"));
-    }
-    elide_middle(ui, &text, width)
+    let stem = name.strip_suffix(end).unwrap_or(name);
+    let own = stem.strip_prefix(start).filter(|own| !own.is_empty()).unwrap_or(stem);
+    let fitting = [name, stem].into_iter().find(|text| !text.is_empty() && elide_middle(ui, text, width) == *text);
+    fitting.map_or_else(|| elide_middle(ui, if own.is_empty() { name } else { own }, width), str::to_owned)
 }

@@ -151,7 +151,7 @@ fn long_names_in_the_list_keep_the_part_in_which_they_differ() {
     }
     let mut app = day.play(&["takes/a.csv"]);
     app.run(Command::Open(day.path("series")));
-    Screen::of(app).place_of("…run…");
+    assert!(Screen::of(app).words.iter().any(|(text, _)| text == "run"));
 }
 
 #[test]
@@ -248,4 +248,14 @@ fn all_listed_takes_are_kept_at_once_and_the_export_is_summed_up_first() {
     screen.click(&["Keep", "Export…"]);
     assert_eq!(day.rows(), ["a.csv,keep,,,,,", "later/d.csv,keep,,,,,"]);
     screen.place_of("2 kept takes will be written as 2 files. 0 rejected and 2 undecided");
+}
+
+#[test]
+fn a_character_is_chosen_shown_cleaned_and_saved() {
+    let day = Day::new();
+    let mut screen = Screen::of(day.play(&["takes/b.csv"]));
+    screen.click(&["Layers", "The mannequin", "Layers"]);
+    assert!(screen.app.viewer().puppet().is_some() && screen.app.recipe().repairs.clean);
+    screen.click(&["Layers", "No character"]);
+    assert!(screen.app.viewer().puppet().is_none());
 }

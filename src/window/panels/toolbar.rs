@@ -1,11 +1,14 @@
 //! The menus, and the switches that open the panels.
 
+use std::path::PathBuf;
+
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Align, Button, Layout, PopupCloseBehavior, RichText, Ui};
 
 use super::browser::Purpose;
 use super::style::colour;
 use super::{Pass, Tab, widgets};
+use crate::app::Command;
 use crate::flags::Flags;
 use crate::viewer::{Action, Direction, FaultChart, Layer, ReviewAction, View, key_of};
 
@@ -109,6 +112,16 @@ impl Pass<'_> {
     }
 
     fn layers_menu(&mut self, ui: &mut Ui) {
+        if ui.button("Choose a character…").clicked() {
+            self.browse(Purpose::Character);
+            ui.close();
+        }
+        for (label, file) in [("The mannequin", Some(PathBuf::from("mannequin"))), ("No character", None)] {
+            if ui.add(Button::selectable(self.app.character() == file.as_deref(), label)).clicked() {
+                self.send(Command::Character(file));
+            }
+        }
+        ui.separator();
         let options = self.viewer.options();
         let exists = |layer| match layer {
             Layer::Room => options.room.is_some(),
@@ -161,11 +174,18 @@ impl Pass<'_> {
             };
             let label = match tab {
                 Tab::Reading if is_doubtful => RichText::new(format!("▲ {label}")).color(colour(self.palette.warning)),
-                _ if is_used => RichText::new(format!("● {label}")).color(colour(self.palette.accent)),
                 _ => label.into(),
             };
             let is_open = self.state.tab == Some(tab);
-            if ui.add(Button::selectable(is_open, label)).on_hover_text(purpose).clicked() {
+            let switch = ui.add(Button::selectable(is_open, label)).on_hover_text(purpose);
+            if is_used {
+                ui.painter().circle_filled(
+                    switch.rect.right_top() + egui::vec2(-4.0, 5.0),
+                    3.0,
+                    colour(self.palette.accent),
+                );
+            }
+            if switch.clicked() {
                 self.state.tab = (!is_open).then_some(tab);
             }
         }
