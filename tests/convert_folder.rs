@@ -140,3 +140,19 @@ fn a_take_that_is_rejected_later_leaves_the_export_and_nothing_else_does() {
     assert_eq!(files_in(&folder, "kept"), ["a.csv", "a.trc", "c.csv", "mine.csv"]);
     assert!(!folder.path("kept/day").exists());
 }
+
+#[test]
+fn a_reviews_options_and_clips_apply_after_the_edits_for_all_takes() {
+    let folder = takes(&["a.csv"]);
+    let rows = "a.csv,keep,10,29,one,\"--fps 60 --swap KneeLeft,KneeRight@15\"\na.csv,,40,49,,\n";
+    folder.write("review.csv", format!("file,decision,from,to,label,options\n{rows}"));
+    let convert = ["convert", "takes", "-o", "kept", "--review", "review.csv", "--erase", "KneeLeft@15"];
+    stdout_of(&mut folder.skelplay(&convert));
+    assert_eq!(files_in(&folder, "kept"), ["a-2.csv", "a-one.csv"]);
+    let (clip, demo) = (Take::parse(&fs::read_to_string(folder.path("kept/a-one.csv")).unwrap()), Take::demo());
+    assert!(clip.rows.len() == 20 && (clip.rows[1].0 - clip.rows[0].0 - 1.0 / 60.0).abs() < 1e-6);
+    assert!(clip.rows[5].1[Take::KNEE] == demo.rows[15].1[Take::KNEE + 4] && clip.rows[5].1[Take::KNEE + 4].is_nan());
+
+    folder.write("review.csv", "file,decision,options\na.csv,keep,--changes list.csv --repair\n");
+    assert!(error_of(&mut folder.skelplay(&convert)).contains("review.csv, the options of a.csv"));
+}

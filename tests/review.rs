@@ -1,4 +1,4 @@
-//! Reviewing a folder in the real window, by mouse alone.
+//! Reviewing and mending takes in the real window, by mouse alone.
 
 pub mod common;
 
@@ -18,9 +18,19 @@ const REJECT: &str = "138 534";
 const UNDO: &str = "208 17";
 const EXPORT: &str = "143 578";
 /// A column through the dialog's two lit buttons, CSV and Export, and one through TRC.
-const DIALOG_COLUMNS: [usize; 2] = [144, 213];
+const DIALOG_COLUMNS: [usize; 2] = [144, 200];
 const LIT_BUTTON: [u8; 3] = [31, 56, 46];
 const TRACK: [&str; 2] = ["450 573", "650 573"];
+
+/// Places for a single take.
+const EDIT_TAB: &str = "604 17";
+const CLIPS_TAB: &str = "696 17";
+const CHOOSE_JOINTS: &str = "655 77";
+const LEFT_ARM: &str = "560 132";
+const SWAP: &str = "690 137";
+const TRIM_CLICKS: [&str; 4] = ["200 573", "640 55", "480 573", "745 55"];
+const SAVE_AS: &str = "690 576";
+const SAVE: &str = "165 510";
 
 /// A folder `takes` with a clean take, one whose knee jumps, an unreadable file, and another clean take.
 fn day() -> Folder {
@@ -44,6 +54,19 @@ impl<'a> Reviewer<'a> {
             Self { window: Window::open(&mut folder.skelplay(&["takes", "--paused", "--size=800x600"])), folder };
         reviewer.wait_for_the_verdict();
         reviewer
+    }
+
+    fn of_one_take(folder: &'a Folder, arguments: &[&str]) -> Self {
+        let mut command = folder.skelplay(&["--paused", "--size=800x600", "--hide=hud"]);
+        let reviewer = Self { window: Window::open(command.args(arguments)), folder };
+        wait_for("the figure", || reviewer.window.picture().coloured().find(|&[_, row]| (100..400).contains(&row)));
+        reviewer
+    }
+
+    /// The pixels of x, y and z on the inspector's card.
+    fn coordinates(&self) -> Vec<[u8; 3]> {
+        let picture = self.window.picture();
+        (85..138).flat_map(|row| &picture.pixels[row * picture.size[0]..][110..190]).copied().collect()
     }
 
     /// Waits until the take on show has been read and checked.
@@ -132,6 +155,48 @@ fn keys_decide_and_undo_and_a_note_takes_the_letters_that_are_keys_elsewhere() {
     reviewer.saved("c.csv,reject");
     let text = fs::read_to_string(folder.path(REVIEW_FILE)).unwrap();
     assert!(text.ends_with("options\na.csv,keep,,,good[1],,\nc.csv,reject,,,,,\n"), "{text}");
+}
+
+#[test]
+#[ignore = "needs a display, xdotool and ImageMagick"]
+fn a_take_is_edited_trimmed_closed_reopened_and_saved_with_the_points_that_were_on_screen() {
+    let folder = day();
+    let first = Reviewer::of_one_take(&folder, &["takes/a.csv"]);
+    first.click(&[EDIT_TAB, CHOOSE_JOINTS, LEFT_ARM, CHOOSE_JOINTS]);
+    // A drag on the plot selects frames, and ends on the last of them.
+    first.window.xdotool("mousemove --window WINDOW 250 480 sleep 0.3 mousedown 1 sleep 0.3");
+    first.window.xdotool("mousemove --window WINDOW 400 480 sleep 0.3 mouseup 1 sleep 0.5");
+    let recorded = first.coordinates();
+    first.click(&[SWAP]);
+    let on_screen = wait_for("the edit", || Some(first.coordinates()).filter(|now| *now != recorded));
+    first.click(&[&[CLIPS_TAB][..], &TRIM_CLICKS].concat());
+    let row = wait_for("the trim", || Some(first.saved("a.csv")).filter(|row| !row[3].is_empty()));
+    let [from, to] = [2, 3].map(|cell| row[cell].parse::<usize>().unwrap());
+    let range = row.last().unwrap().trim_end_matches('"').split(['@', '-']).skip(1);
+    let [start, end]: [usize; 2] = Vec::from_iter(range.map(|frame| frame.parse().unwrap())).try_into().unwrap();
+    assert!(0 < from && from < start && start + 20 < end && end < to && to < 89, "{row:?}");
+    // This kills the program, which gets no chance to save.
+    drop(first);
+
+    let shows_it = |file: &str, frame: usize| {
+        let reviewer = Reviewer::of_one_take(&folder, &[file, "--inspect=ShoulderLeft", &format!("--frame={frame}")]);
+        reviewer.click(&[CLIPS_TAB]);
+        wait_for(&format!("the same point in {file}"), || (reviewer.coordinates() == on_screen).then_some(()));
+        reviewer
+    };
+    let second = shows_it("takes/a.csv", end);
+    second.click(&[SAVE_AS, SAVE]);
+    let saved = wait_for("the file", || fs::read_to_string(folder.path("takes/a-clean.csv")).ok());
+    drop(second);
+    shows_it("takes/a-clean.csv", end - from);
+
+    let mut expected = Take::demo();
+    for (_, points) in &mut expected.rows[start..=end] {
+        [[4, 8], [5, 9], [6, 10], [7, 11], [21, 23], [22, 24]]
+            .iter()
+            .for_each(|&[left, right]| points.swap(left, right));
+    }
+    assert!(Take::parse(&saved).distance(&expected.cut(from..to + 1)) < 1e-5);
 }
 
 #[test]

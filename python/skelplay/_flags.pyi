@@ -85,6 +85,8 @@ class ViewFlags(TypedDict, total=False):
     track: bool
     mirror_view: bool
     theme: Literal["dark", "light"] | None
+    character: StrPath | None
+    as_recorded: bool
     room: StrPath | None
     video: StrPath | None
     video_offset: int | None

@@ -67,6 +67,8 @@ def test_save(flawed, folder, extension):
         ({"format": "glb", "rig": "humanoid", "resample": 12.5}, "--format glb --rig humanoid --resample 12.5"),
         ({"body": 1, "joints": ["*Left", "Head"], "drop": "Hand*"}, "--body 1 --joints *Left,Head --drop Hand*"),
         ({"body": "Bob", "rename": {"Head": "Top", "Neck": "C7"}}, "--body Bob --rename Head=Top,Neck=C7"),
+        ({"swap": "Head,Neck@2-5", "erase": ["Head@3"]}, "--swap Head,Neck@2-5 --erase Head@3"),
+        ({"edits": [{"erase": "Head@3"}, {"swap": "Head,Neck@2-5"}]}, "--erase Head@3 --swap Head,Neck@2-5"),
     ],
 )
 def test_save_takes_the_flags_of_convert(crowd, keywords, flags):

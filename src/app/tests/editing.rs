@@ -175,3 +175,16 @@ fn reading_warnings_and_an_exports_losses_are_found_by_the_filter() {
         assert_eq!(app.listed_names(), [name]);
     }
 }
+
+#[test]
+fn the_floor_on_show_is_that_of_the_repaired_take() {
+    let day = Day::new();
+    let mut take = day.read("takes/a.csv");
+    take.bodies[0].map_points(|point| point - Vec3::Y);
+    day.write("takes/e.csv", &take);
+    let mut app = day.play(&["takes/e.csv"]);
+    for (options, height) in [("--ground", 0.0), ("", -1.0)] {
+        app.choose(options);
+        assert!((app.viewer().floor().unwrap().through.y - height).abs() < 0.1, "{options}");
+    }
+}

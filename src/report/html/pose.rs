@@ -51,12 +51,12 @@ pub fn worst_moment(take: Recording, report: Report) -> Result<Markup> {
 /// A small grid under the bodies.
 fn floor(viewer: &Viewer) -> Vec<[Vec3; 2]> {
     let middle = mean(viewer.actors().flat_map(|actor| actor.pose().present()).map(|(_, point)| point));
-    let Some((middle, height)) = middle.zip(viewer.floor()).filter(|_| viewer.space() == Space::Solid) else {
+    let Some((middle, ground)) = middle.zip(viewer.floor()).filter(|_| viewer.space() == Space::Solid) else {
         return Vec::new();
     };
-    let (middle, cell) = (middle.with_y(height), viewer.metre() / 4.0);
+    let cell = viewer.metre() / 4.0;
     let across = |[along, aside]: [Vec3; 2], step: i8| {
-        [-2.0, 2.0].map(|end| middle + (along * end + aside * f32::from(step)) * cell)
+        [-2.0, 2.0].map(|end| ground.under(middle + (along * end + aside * f32::from(step)) * cell))
     };
     (-2..=2).flat_map(|step| [[Vec3::X, Vec3::Z], [Vec3::Z, Vec3::X]].map(|axes| across(axes, step))).collect()
 }

@@ -11,6 +11,8 @@ use crate::viewer::{Viewer, camera, mean};
 
 /// The distance between takes that stand side by side, in body heights. Outstretched arms do not touch.
 const SPACING: f32 = 1.0;
+/// A repair that moves the floor further than this has moved the whole take, and the camera goes after it.
+const MIN_FLOOR_RISE_M: f32 = 0.05;
 
 /// A repaired take, to show in place of the recorded one.
 pub struct RepairPreview {
@@ -98,6 +100,13 @@ impl Viewer {
             take.original = Some(std::mem::replace(&mut take.recording, recording.into()));
             take.repaired_points = points.into();
             translate(&mut take.recording, take.shift);
+        }
+        let floor_before = self.floor;
+        self.settle_floor();
+        let rise = floor_before.zip(self.floor).map_or(0.0, |(before, after)| after.through.y - before.through.y);
+        if rise.abs() > MIN_FLOOR_RISE_M * self.metre() {
+            self.frame_target();
+            self.place_room();
         }
         self.takes_changed();
     }

@@ -87,7 +87,7 @@ impl Viewer {
     }
 
     fn set_stage(&mut self) {
-        self.floor = self.takes.first().and_then(|take| camera::Ground::of(&take.recording));
+        self.settle_floor();
         self.reset_camera();
         self.place_room();
         self.repeat_camera_choices();

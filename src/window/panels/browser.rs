@@ -71,7 +71,7 @@ impl Browser {
                 Purpose::Character => CHARACTER_EXTENSIONS
                     .iter()
                     .any(|own| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(own))),
-                _ => has_recording_name(path),
+                _ => has_recording_name(path) && !path.ends_with(crate::review::FILE_NAME),
             });
             entries.sort();
             entries

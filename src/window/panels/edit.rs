@@ -62,7 +62,9 @@ impl Pass<'_> {
     fn joint_menu(&mut self, ui: &mut Ui, take: &Recording, selected: &[JointIndex]) {
         let name = |&(body, joint): &JointIndex| take.bodies[body].skeleton.joints[joint].name.as_str();
         let names = list(selected.iter().map(name));
-        ui.label(if selected.is_empty() { "Click joints on the figure, or:" } else { &names });
+        ui.add(
+            egui::Label::new(if selected.is_empty() { "Click joints on the figure, or:" } else { &names }).truncate(),
+        );
         ui.horizontal(|ui| {
             self.menu(ui, Button::new("Choose joints ▾"), |pass, ui| {
                 egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() * 0.7).show(ui, |ui| {

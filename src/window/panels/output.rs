@@ -13,12 +13,14 @@ pub struct Output {
     /// It need not have the format's extension.
     pub name: String,
     format: Format,
+    in_place: bool,
+    looped: bool,
 }
 
 impl Output {
     pub fn named_like(path: &Path) -> Self {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Self { name, format: Format::Csv }
+        Self { name, format: Format::Csv, in_place: false, looped: false }
     }
 }
 
@@ -47,7 +49,25 @@ impl Pass<'_> {
         }
         let force =
             if is_export { path.exists() } else { self.app.outputs(&path).iter().any(|(file, _)| file.exists()) };
-        let options = SaveOptions { format: is_export.then_some(output.format), force, ..SaveOptions::default() };
+        let mut options = SaveOptions { format: is_export.then_some(output.format), force, ..SaveOptions::default() };
+        if matches!(output.format, Format::Rig(_)) {
+            let character = self.app.character();
+            ui.horizontal(|ui| {
+                ui.checkbox(&mut output.in_place, "In place").on_hover_text("Take out the travel  (--in-place)");
+                ui.checkbox(&mut output.looped, "Loop").on_hover_text("Keep one cycle, and close its seam  (--loop)");
+                character.and_then(Path::file_name).map(|name| self.caption(ui, format!("On {}", name.display())));
+            });
+            // A character would clean what is not shown cleaned.
+            let mut kept = self.app.list().takes().filter(|row| row.is("kept"));
+            let is_clean = if is_export {
+                kept.all(|row| row.entry.options.contains("--clean"))
+            } else {
+                self.app.recipe().repairs.clean
+            };
+            let rig = &mut options.rig;
+            (rig.character, rig.as_recorded) = (character.map(Path::to_owned), character.is_some() && !is_clean);
+            (rig.in_place, rig.looped) = (output.in_place, output.looped);
+        }
         self.command_line(
             ui,
             if is_export { self.app.export_command(&path, &options) } else { self.app.save_command(&path, &options) },

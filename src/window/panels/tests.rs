@@ -256,6 +256,9 @@ fn a_character_is_chosen_shown_cleaned_and_saved() {
     let mut screen = Screen::of(day.play(&["takes/b.csv"]));
     screen.click(&["Layers", "The mannequin", "Layers"]);
     assert!(screen.app.viewer().puppet().is_some() && screen.app.recipe().repairs.clean);
-    screen.click(&["Layers", "No character"]);
-    assert!(screen.app.viewer().puppet().is_none());
+    screen.click(&["File", "Save as…", "GLB", "The same in a shell"]);
+    screen.place_of("--character mannequin");
+    screen.click(&["Save"]);
+    screen.click(&["Close", "Layers", "Choose a character…", "b-clean.glb"]);
+    assert_eq!(screen.app.character(), Some(day.path("takes/b-clean.glb").as_path()));
 }
