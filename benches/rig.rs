@@ -31,12 +31,23 @@ fn load_and_check(bencher: Bencher, minutes: usize) {
 
 #[divan::bench(args = MINUTES, sample_count = 5)]
 fn load_and_save_bvh(bencher: Bencher, minutes: usize) {
-    load_and_save(bencher, minutes, "take.bvh");
+    load_and_save(bencher, minutes, "take.bvh", |_| ());
 }
 
 #[divan::bench(args = MINUTES, sample_count = 5)]
 fn load_and_save_glb(bencher: Bencher, minutes: usize) {
-    load_and_save(bencher, minutes, "take.glb");
+    load_and_save(bencher, minutes, "take.glb", |_| ());
+}
+
+#[divan::bench(args = MINUTES, sample_count = 5)]
+fn load_and_clean(bencher: Bencher, minutes: usize) {
+    load_and_save(bencher, minutes, "take.npy", |options| options.recipe.repairs.clean = true);
+}
+
+/// It may cost 2.5 times as much as cleaning.
+#[divan::bench(args = MINUTES, sample_count = 5)]
+fn load_and_put_on_a_character(bencher: Bencher, minutes: usize) {
+    load_and_save(bencher, minutes, "take.glb", |options| options.save.rig.character = Some("mannequin".into()));
 }
 
 #[divan::bench(args = MINUTES, sample_count = 5)]
@@ -45,10 +56,11 @@ fn load_and_measure_angles(bencher: Bencher, minutes: usize) {
     bencher.bench(|| angles::measure(&load(&file), Default::default()).unwrap());
 }
 
-fn load_and_save(bencher: Bencher, minutes: usize, name: &str) {
+fn load_and_save(bencher: Bencher, minutes: usize, name: &str, choose: fn(&mut ConvertOptions)) {
     let (file, folder) = (kinect_csv(minutes), tempfile::tempdir().unwrap());
     let (source, mut options) = (Source::File(file.path().into()), ConvertOptions::default());
     options.save.force = true;
+    choose(&mut options);
     bencher.bench(|| convert(&source, &folder.path().join(name), &options, &[], drop).unwrap());
 }
 

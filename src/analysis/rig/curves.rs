@@ -130,3 +130,9 @@ pub fn arc(from: Vec3, to: Vec3) -> Quat {
 pub fn twist_about(axis: Vec3, rotation: Quat) -> f32 {
     2.0 * (rotation.xyz().dot(axis) * rotation.w.signum()).atan2(rotation.w.abs())
 }
+
+/// No more of a rotation than `most` radians.
+pub fn limited(rotation: Quat, most: f32) -> Quat {
+    let angle = 2.0 * rotation.xyz().length().atan2(rotation.w.abs());
+    if angle > most { Quat::IDENTITY.slerp(rotation, most / angle) } else { rotation }
+}

@@ -3,16 +3,20 @@
 use glam::{Quat, Vec3};
 
 use super::Rig;
-use super::curves::{arc, curve, twist_about};
+use super::curves::{Pull, arc, curve, limited, smooth, twist_about};
 use super::figure::chain;
 use super::humanoid::{limb, rest_positions};
-use super::retarget::limited;
+
 use crate::analysis::angles::{VISIBLE_BEND, ramp};
 use crate::body::{Anatomy, Limb};
 use crate::model::{Role, Side, words};
 
 /// Words in the names of bones that spread a limb's twist over its skin.
 const TWIST_WORDS: [&str; 2] = ["twist", "roll"];
+
+/// Radians by which a bone may turn about itself in one frame, and the frames over which any more is spread.
+const MAX_SPIN: f32 = 20_f32.to_radians();
+const SPIN_FRAMES: u8 = 4;
 
 /// A limb that rests straight.
 pub struct Chain {
@@ -48,6 +52,8 @@ impl Chain {
         let has_end = !rig.curves[self.joints[2]].rotations.is_empty();
         // A hand's twist is the forearm's, and a foot's the shin's.
         let most_twist = self.roles[1].part().twist.to_radians();
+        // Trackers place hands and feet badly, so these stay well inside their ranges.
+        let most_swing = 0.75 * self.roles[2].part().bend.to_radians();
         self.repose(rig, |rig, frame| {
             let [upper, lower, end] = self.joints.map(|joint| rig.rotation(joint, frame));
             let direction = lower * self.axis;
@@ -58,7 +64,7 @@ impl Chain {
             let correction = arc(self.span(hinged), self.span(lower));
             let end = if has_end { (correction * hinged).conjugate() * lower * end } else { end };
             let twist = twist_about(self.axis, end);
-            let swing = limited(self.twist(-twist) * end, &self.roles[2..]);
+            let swing = limited(self.twist(-twist) * end, most_swing);
             [upper * correction, hinged, self.twist(twist.clamp(-most_twist, most_twist)) * swing]
         });
     }
@@ -93,6 +99,34 @@ impl Chain {
             let taken = self.twist(twist - (twist / 2.0).clamp(-most, most));
             [upper, lower * taken, taken.conjugate() * end]
         });
+    }
+
+    /// Spreads a sudden turn of a bone about itself over the frames around it. No joint leaves its place.
+    pub fn spread_spins(&self, rig: &mut Rig) {
+        for ends in self.joints.windows(2) {
+            let (joint, next) = (ends[0], ends[1]);
+            let turns = curve(rig.times.len(), |frame| rig.turn(joint, frame));
+            let mut excess = curve(turns.len(), |frame| {
+                let step = turns[frame.saturating_sub(1)].conjugate() * turns[frame];
+                let spin = if step.w.abs() > (MAX_SPIN / 2.0).cos() { 0.0 } else { twist_about(self.axis, step) };
+                spin - spin.clamp(-MAX_SPIN, MAX_SPIN)
+            });
+            if excess.iter().all(|&spin| spin == 0.0) {
+                continue;
+            }
+            (1..excess.len()).for_each(|frame| excess[frame] += excess[frame - 1]);
+            let spread =
+                smooth(excess.len(), |frame| Pull { value: excess[frame], weight: 1.0, frames: SPIN_FRAMES.into() });
+            // A hand turns with its forearm.
+            let is_carried = rig.skeleton.joints[next].role == Some(Role::Wrist);
+            for (frame, spread) in spread.into_iter().enumerate() {
+                let correction = self.twist(spread - excess[frame]);
+                rig.curves[joint].rotations[frame] *= correction;
+                if let Some(below) = rig.curves[next].rotations.get_mut(frame).filter(|_| !is_carried) {
+                    *below = correction.conjugate() * *below;
+                }
+            }
+        }
     }
 
     /// Turns a character's twist bones, each as far as the skin turns at its place along the limb.

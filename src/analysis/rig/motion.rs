@@ -196,6 +196,9 @@ fn finish_limbs(rig: &mut Rig, mut feet: Feet, ground: Option<Ground>, character
     }
     feet.solve_legs(rig);
     arms.iter().for_each(|arm| arm.share_twist(rig));
+    if has_ranges || character.is_some() {
+        arms.iter().chain(&legs).for_each(|limb| limb.spread_spins(rig));
+    }
     if character.is_some() {
         arms.iter().chain(&legs).for_each(|limb| limb.turn_twist_bones(rig));
     }

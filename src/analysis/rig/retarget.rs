@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Quat, Vec3, vec3};
 
-use super::curves::{arc, curve, exceeded_by, typical, typical_vector};
+use super::curves::{arc, curve, exceeded_by, limited, typical, typical_vector};
 use super::driver::RANGE_MARGIN;
 use super::figure::Origin;
 use super::humanoid::{Bones, FINGER_BONES, SideBones, rest_positions, turned};
@@ -186,7 +186,7 @@ impl<'a> Source<'a> {
                 }),
             };
             rig.curves[clavicle].rotations =
-                curve(frame_count, |frame| limited(arc(bone, aims[frame]), &[Role::Clavicle]));
+                curve(frame_count, |frame| limited(arc(bone, aims[frame]), Role::Clavicle.part().bend.to_radians()));
         }
     }
 
@@ -269,18 +269,19 @@ impl<'a> Source<'a> {
         let has_face = [(Role::Nose, Side::Centre), (Role::Ear, Side::Left)]
             .iter()
             .all(|&(role, side)| own.skeleton.find(role, side).is_some());
-        let stoop = self.median(|frame| pitch(upright(frame).conjugate() * shown(frame) * Vec3::Y));
-        let most = if *is_from_file {
-            0.0
-        } else if has_face {
-            VISIBLE_BEND[0]
-        } else {
-            RANGE_MARGIN
-        };
-        let level = Quat::from_rotation_x(-stoop.clamp(-most, most));
+        let stoop = |frame| pitch(upright(frame).conjugate() * shown(frame) * Vec3::Y);
+        // The head of one who stands upright is level on the whole.
+        let stands = |frame| self.trunk(frame).normalize().y > VISIBLE_BEND[0].cos();
+        let standing =
+            typical(rig.times.len(), |frame| if stands(frame) && !has_face { stoop(frame) } else { f32::NAN });
+        let most = if has_face { VISIBLE_BEND[0] } else { RANGE_MARGIN };
+        let usual = standing.unwrap_or_else(|| self.median(stoop).clamp(-most, most));
+        let level = Quat::from_rotation_x(if *is_from_file { 0.0 } else { -usual });
         let bends = curve(rig.times.len(), |frame| {
-            let whole =
-                limited(rig.turn(to.chest(), frame).conjugate() * shown(frame) * level, &[Role::Neck, Role::Head]);
+            let whole = limited(
+                rig.turn(to.chest(), frame).conjugate() * shown(frame) * level,
+                (Role::Neck.part().bend + Role::Head.part().bend).to_radians(),
+            );
             if whole.is_finite() { Quat::IDENTITY.slerp(whole, 1.0 / to.neck.len() as f32) } else { Quat::IDENTITY }
         });
         to.neck.iter().for_each(|&joint| rig.curves[joint].rotations.clone_from(&bends));
@@ -304,11 +305,4 @@ impl<'a> Source<'a> {
 /// The radians by which a line leans forwards from +Y.
 fn pitch(line: Vec3) -> f32 {
     line.z.atan2(line.y)
-}
-
-/// As much of a rotation as these parts can bend together.
-pub fn limited(rotation: Quat, parts: &[Role]) -> Quat {
-    let most: f32 = parts.iter().map(|role| role.part().bend.to_radians()).sum();
-    let angle = 2.0 * rotation.xyz().length().atan2(rotation.w.abs());
-    if angle > most { Quat::IDENTITY.slerp(rotation, most / angle) } else { rotation }
 }

@@ -352,3 +352,19 @@ fn one_frame_and_two_give_a_rig() {
         }
     }
 }
+
+#[test]
+fn an_arm_whose_bend_changes_sides_in_one_frame_does_not_flip() {
+    let mut take = standing(30.0, 2.0, |_, point| point);
+    let body = &mut take.bodies[0];
+    let [shoulder, elbow, wrist] = LIMBS[0].map(|role| body.skeleton.find(role, Side::Left).unwrap());
+    let start = body.point(0, shoulder).unwrap();
+    let out = (start - body.point(0, body.skeleton.find(Role::Shoulder, Side::Right).unwrap()).unwrap()).normalize();
+    for frame in body.frames() {
+        body.set(frame, elbow, Some(start + out * 0.3));
+        body.set(frame, wrist, Some(start + out * 0.45 + Vec3::Y * if frame < 30 { 0.2 } else { -0.2 }));
+    }
+    let rig = motion(&take, RigOptions::default()).unwrap().rig;
+    let step = largest_step(&rig.curves[index(&rig, Role::Shoulder, Side::Left)].rotations);
+    assert!(step < 45.0, "{step}");
+}

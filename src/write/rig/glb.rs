@@ -1,6 +1,6 @@
 //! Binary glTF 2.0: a character with one more animation, or a plain skin for each person.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io::Write;
 
 use glam::{Affine3A, Mat4, Vec3};
@@ -38,8 +38,38 @@ pub fn write_character(humanoid: &Humanoid, rig: &Rig, name: &str, out: &mut dyn
             place(json, humanoid.character.nodes[node].rest);
         }
     }
+    hold_the_rest(&mut document, &mut clip, humanoid);
     document.push("animations", clip);
     write(&document, out)
+}
+
+/// Gives a key at rest to each bone that only the character's own clips move. Blender and game engines would leave it
+/// as the last clip had it.
+fn hold_the_rest(document: &mut Document, clip: &mut Value, humanoid: &Humanoid) {
+    let targets = |clip: &Value| {
+        let targets = items(&clip["channels"]).iter().map(|channel| &channel["target"]);
+        targets
+            .filter_map(|target| Some((target["node"].as_u64()? as usize, target["path"].as_str()?.to_owned())))
+            .collect::<BTreeSet<_>>()
+    };
+    let (moved, mut input): (BTreeSet<_>, _) =
+        (items(&document.json["animations"]).iter().flat_map(targets).collect(), None);
+    for (node, path) in moved.difference(&targets(clip)).filter(|(node, _)| humanoid.nodes.contains(node)) {
+        let Transform { scale, rotation, translation } = humanoid.character.nodes[*node].rest;
+        let output = match path.as_str() {
+            "translation" => document.push_floats(&[translation.to_array()]),
+            "rotation" => document.push_floats(&[rotation.to_array()]),
+            "scale" => document.push_floats(&[scale.to_array()]),
+            _ => continue,
+        };
+        add_channel(clip, *node, path, [*input.get_or_insert_with(|| document.push_bounded(&[[0.0]])), output]);
+    }
+}
+
+/// The accessors are those of the key times and of the values.
+fn add_channel(clip: &mut Value, node: usize, path: &str, [input, output]: [usize; 2]) {
+    let sampler = append(&mut clip["samplers"], json!({"input": input, "output": output, "interpolation": "LINEAR"}));
+    append(&mut clip["channels"], json!({"sampler": sampler, "target": {"node": node, "path": path}}));
 }
 
 /// A `signature` tells skelplay, when it reads the file again, what was only guessed.
@@ -109,23 +139,19 @@ fn animate(document: &mut Document, clip: &mut Value, rig: &Rig, nodes: impl Ite
     });
     let times: Vec<_> = times.collect();
     let mut inputs = HashMap::new();
-    let mut add_channel = |document: &mut Document, node: usize, path: &str, output: usize, keys: usize| {
-        let input = *inputs.entry(keys).or_insert_with(|| document.push_bounded(&times[..keys]));
-        let sampler =
-            append(&mut clip["samplers"], json!({"input": input, "output": output, "interpolation": "LINEAR"}));
-        append(&mut clip["channels"], json!({"sampler": sampler, "target": {"node": node, "path": path}}));
+    let mut input = |document: &mut Document, keys: usize| {
+        *inputs.entry(keys).or_insert_with(|| document.push_bounded(&times[..keys]))
     };
     for ((node, space), Curves { translations, rotations }) in nodes.zip(&rig.curves) {
         if !translations.is_empty() {
             let keys = curve(translations.len(), |frame| space.translation(translations[frame]).to_array());
-            let output = document.push_floats(&keys);
-            add_channel(document, node, "translation", output, keys.len());
+            add_channel(clip, node, "translation", [input(document, keys.len()), document.push_floats(&keys)]);
         }
         if !rotations.is_empty() {
             let mut keys = curve(rotations.len(), |frame| space.rotation(rotations[frame]));
             keep_signs(&mut keys);
-            let output = document.push_floats(&keys.into_iter().map(Into::into).collect::<Vec<[f32; 4]>>());
-            add_channel(document, node, "rotation", output, rotations.len());
+            let keys: Vec<[f32; 4]> = keys.into_iter().map(Into::into).collect();
+            add_channel(clip, node, "rotation", [input(document, keys.len()), document.push_floats(&keys)]);
         }
     }
 }
