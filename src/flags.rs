@@ -17,7 +17,9 @@ use crate::error::{Error, Result};
 /// A set of options. Its default is what a user gets who says nothing.
 pub trait Flags: Default + Serialize + DeserializeOwned {
     /// Refuses values that make no sense for any take.
-    fn validate(&self) -> Result<()>;
+    fn validate(&self) -> Result<()> {
+        Ok(())
+    }
 
     /// The options that are set, as the words of a command.
     fn words(&self) -> Vec<String> {

@@ -90,4 +90,6 @@ def test_the_dask_script_of_the_manual_gives_the_commands_result(flawed):
     command("convert", "takes", "-o", "theirs", "--clean")
     assert [name for name in names if Path("clean", name).read_bytes() != Path("theirs", name).read_bytes()] == []
     reports = map(json.loads, command("check", "takes", "--json").stdout.splitlines())
-    assert sorted(done.stdout.splitlines()) == sorted(f"{one['verdict']} {one['score']} {one['file']}" for one in reports)
+    assert sorted(done.stdout.splitlines()) == sorted(
+        f"{one['verdict']} {one['score']} {one['file']}" for one in reports
+    )

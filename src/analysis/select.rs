@@ -92,6 +92,8 @@ struct Candidate<'a> {
     is_kept: bool,
 }
 
+impl flags::Flags for Selection {}
+
 impl Selection {
     /// Refuses a name or a pattern that matches nothing, and lists what there is.
     pub fn resolve(&self, take: &Recording) -> Result<Kept> {
