@@ -35,6 +35,9 @@ const MOVEMENTS: [Movement; 13] = {
     ]
 };
 
+/// The joints that are a leg's `LEG_MARKERS`.
+type LegMarkers = [usize; LEG_MARKERS.len()];
+
 pub struct Conventional<'a> {
     body: &'a Body,
     /// The two PSIS markers, or the one on the sacrum twice.
@@ -44,7 +47,7 @@ pub struct Conventional<'a> {
 
 /// Lengths are metres. Angles are radians, with the signs that they have on the left.
 struct Leg {
-    markers: [usize; 6],
+    markers: LegMarkers,
     /// The hip's centre in the pelvis's axes, from between the ASIS markers.
     hip: Vec3,
     /// From the knee's marker to its centre, and from the ankle's.
@@ -69,7 +72,7 @@ fn marker(body: &Body, name: &str) -> Option<usize> {
 }
 
 /// Those on the back of the pelvis and those of each leg, or the names of those that are missing.
-fn markers(body: &Body) -> Result<([usize; 2], [[usize; 6]; 2]), Vec<String>> {
+fn markers(body: &Body) -> Result<([usize; 2], [LegMarkers; 2]), Vec<String>> {
     let mut missing = Vec::new();
     let mut find = |name: String| marker(body, &name).ok_or_else(|| missing.push(name)).unwrap_or_default();
     let pair = marker(body, "LPSI").zip(marker(body, "RPSI"));
