@@ -62,7 +62,11 @@ class CompareFlags(TypedDict, total=False):
 class SaveFlags(RecipeFlags, total=False):
     changes: StrPath | None
     format: str | None
+    character: StrPath | None
     rig: Literal["native", "humanoid"] | None
+    as_recorded: bool
+    in_place: bool
+    loop: bool
     face: str | None
     force: bool
 

@@ -170,9 +170,9 @@ class Take:
     def save(self, path: StrPath, **flags: Unpack[SaveFlags]) -> list[str]:
         """Write the take, as `skelplay convert` does, and return notes such as what the format cannot hold.
 
-        The extension chooses the format: .csv, .trc, .c3d, .npy, .npz, .json, .bvh or .glb. An existing file is
-        replaced only with `force=True`, and the take's own file never. The other keywords are the flags of
-        `convert`, such as `rig`, `resample`, `body`, `joints`, `rename` and the repairs.
+        The extension chooses the format: .csv, .trc, .c3d, .npy, .npz, .json, .bvh, .fbx, .glb or .vrma. An existing
+        file is replaced only with `force=True`, and the take's own file never. The other keywords are the flags of
+        `convert`, such as `character`, `loop`, `resample`, `body`, `joints`, `rename` and the repairs.
         """
         return _native.save(self._recording, os.fsdecode(path), self._inputs, encode(flags))
 

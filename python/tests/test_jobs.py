@@ -65,6 +65,10 @@ def test_save(flawed, folder, extension):
     ("keywords", "flags"),
     [
         ({"format": "glb", "rig": "humanoid", "resample": 12.5}, "--format glb --rig humanoid --resample 12.5"),
+        (
+            {"format": "fbx", "body": "Bob", "character": "mannequin", "loop": True, "in_place": True},
+            "--format fbx --body Bob --character mannequin --loop --in-place",
+        ),
         ({"body": 1, "joints": ["*Left", "Head"], "drop": "Hand*"}, "--body 1 --joints *Left,Head --drop Hand*"),
         ({"body": "Bob", "rename": {"Head": "Top", "Neck": "C7"}}, "--body Bob --rename Head=Top,Neck=C7"),
         ({"swap": "Head,Neck@2-5", "erase": ["Head@3"]}, "--swap Head,Neck@2-5 --erase Head@3"),
