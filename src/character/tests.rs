@@ -16,6 +16,9 @@ use crate::model::{Recording, Role, Side};
 
 const LIMBS: [&str; 6] = ["Arm", "ForeArm", "Hand", "UpLeg", "Leg", "Foot"];
 
+/// From a node and its Mixamo name to its new name.
+type Naming<'a> = dyn Fn(usize, &str) -> String + 'a;
+
 /// The mannequin's nodes, to be changed.
 struct Variant {
     original: Character,
@@ -127,7 +130,7 @@ fn rigify(name: &str) -> String {
 #[test]
 fn the_names_of_every_convention_and_no_names_at_all_give_the_same_motion() {
     let unreal = "pelvis spine_01 spine_02 spine_03 neck_01 head clavicle upperarm lowerarm hand thigh calf foot ball";
-    let conventions: [&dyn Fn(usize, &str) -> String; 3] = [
+    let conventions: [&Naming; 3] = [
         &|_, name| format!("mixamorig:{name}"),
         &|_, name| translated(name, unreal, |word, side| format!("{word}_{}", side[..1].to_lowercase())),
         &|_, name| rigify(name),
