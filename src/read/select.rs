@@ -127,7 +127,7 @@ impl Fit {
             is_long: frames >= MIN_TAKE_FRAMES,
             prior,
             is_3d: take.reading.space.dimensions() == 3,
-            has_hands: skeletons().any(|skeleton| whole_body::names().any(|name| name == skeleton.name)),
+            has_hands: skeletons().any(|skeleton| whole_body::is_name(&skeleton.name)),
             is_solid: take.reading.space == Space::Solid,
             says_world: says(name, &[Term::InSpace]),
         };

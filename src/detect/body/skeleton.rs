@@ -41,7 +41,7 @@ impl SkeletonChoice {
             NAMED => Some(Self::Named),
             HIERARCHY => Some(Self::Hierarchy),
             LINKS => Some(Self::Links),
-            name if whole_body::names().any(|own| own == name) => Some(Self::WholeBody),
+            name if whole_body::is_name(name) => Some(Self::WholeBody),
             name => presets::find(name).map(Self::Given).or_else(|| marker_sets::find(name).map(Self::Markers)),
         }
     }
@@ -112,7 +112,9 @@ impl PointSet<'_> {
     fn choose_for_all(&self, choice: Option<&SkeletonChoice>) -> Result<Chosen> {
         let skeleton = match choice {
             None => return Ok(self.detect()),
-            Some(SkeletonChoice::Given(skeleton)) => self.apply(skeleton)?,
+            Some(SkeletonChoice::Given(skeleton)) => self
+                .apply(skeleton)
+                .or_else(|error| self.leading(std::slice::from_ref(skeleton)).map(|own| own.skeleton).ok_or(error))?,
             Some(SkeletonChoice::Markers(set)) => set.apply(self.names, self.poses)?,
             Some(SkeletonChoice::WholeBody) => {
                 return Err(Error::new(format!(
@@ -185,7 +187,7 @@ impl PointSet<'_> {
                 let evidence = format!("{} has as many joints, but these points are not shaped like it", preset.name);
                 chosen(self.linked(), Basis::Unsure, evidence)
             }
-            _ => (!has_roles).then(|| self.leading_preset()).flatten().unwrap_or_else(|| {
+            _ => (!has_roles).then(|| self.leading(presets::all())).flatten().unwrap_or_else(|| {
                 chosen(
                     self.linked(),
                     Basis::Inferred,
@@ -196,13 +198,13 @@ impl PointSet<'_> {
     }
 
     /// The largest preset whose joints come first, with further points after them.
-    fn leading_preset(&self) -> Option<Chosen> {
+    fn leading(&self, presets: &[Skeleton]) -> Option<Chosen> {
         let leading = |preset: &Skeleton| Vec::from_iter(0..preset.joints.len());
-        let smaller = presets::all().iter().filter(|preset| preset.joints.len() < self.names.len());
+        let smaller = presets.iter().filter(|preset| preset.joints.len() < self.names.len() && !self.has_names());
         let scored = smaller
             .filter_map(|preset| Some((fit::best_misfit(preset, &self.poses.of_joints(&leading(preset)))?, preset)));
         // With so many to try, one has to fit far better than is asked of a preset that has the right size.
-        let good = scored.filter(|(misfit, _)| *misfit < OVERRULING_SHARE * UNHUMAN_MISFIT && !self.has_names());
+        let good = scored.filter(|(misfit, _)| *misfit < OVERRULING_SHARE * UNHUMAN_MISFIT);
         let (_, preset) =
             good.max_by_key(|(misfit, preset)| (preset.joints.len(), std::cmp::Reverse(misfit.to_bits())))?;
         let evidence = format!("with these bones, the first {} points have human proportions", preset.joints.len());

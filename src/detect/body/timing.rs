@@ -13,6 +13,8 @@ const POSSIBLE_FPS: Range<f64> = 0.001..100_000.0;
 const RATE_TOLERANCE: f64 = 0.03;
 /// Below this rate, a guessed unit of time is worth a warning.
 const SLOW_FPS: f64 = 5.0;
+/// A column of frames that steps by less or more holds seconds or ticks.
+const FRAME_STEPS: Range<f64> = 0.5..1_000.0;
 /// Seconds in one count.
 const TIME_UNITS: [(f64, &str); 5] =
     [(1.0, "seconds"), (1e-3, "milliseconds"), (1e-6, "microseconds"), (1e-7, "100 ns ticks"), (1e-9, "nanoseconds")];
@@ -73,7 +75,10 @@ impl Timing {
         };
         let skipped = wild_first_frames(sample);
         let known: Vec<f64> = sample[skipped..].iter().copied().filter(|stamp| stamp.is_finite()).collect();
-        let mut timing = match (kind, known.first(), usual_step(&known)) {
+        let step = usual_step(&known);
+        let is_mislabelled = kind == Stamps::FrameNumbers && step.is_some_and(|step| !FRAME_STEPS.contains(&step.mean));
+        let kind = if is_mislabelled { Stamps::Times(None) } else { kind };
+        let mut timing = match (kind, known.first(), step) {
             (Stamps::FrameNumbers, Some(&first), Some(step)) => counted.numbered(first, step.mean.round().max(1.0)),
             // Times that skelplay counted from a guess still show which frames were skipped.
             (Stamps::Times(_), _, Some(step)) if was_guessed && flags.fps.is_some() => {
@@ -264,6 +269,13 @@ mod tests {
         let kept = (0..400).filter(|frame| ![17, 60, 71, 190, 305, 340].contains(frame));
         let timing = decide(Stamps::Times(None), &kept.map(|frame| f64::from(frame) / 100.0).collect::<Vec<_>>(), None);
         assert_eq!((timing.fps, timing.rounding), (100.0, 0.0));
+    }
+
+    #[test]
+    fn a_column_of_frames_may_hold_seconds_or_ticks() {
+        for step in [0.04, 400_000.0] {
+            assert_eq!(decide(Stamps::FrameNumbers, &[0.0, step, 2.0 * step, 3.0 * step], None).fps, 25.0);
+        }
     }
 
     #[test]

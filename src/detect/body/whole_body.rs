@@ -63,34 +63,33 @@ impl Part {
     }
 }
 
-/// Each set's name, body and number of points in the face.
-fn sets() -> impl Iterator<Item = (String, &'static Skeleton, usize)> {
-    let sizes = SETS.into_iter().flat_map(|(stem, body, faces)| faces.iter().map(move |face| (stem, body, *face)));
-    sizes.filter_map(|(stem, body, face)| {
-        let body = presets::all().iter().find(|preset| preset.name == body)?;
-        Some((format!("{stem}{}", body.joints.len() + 2 * HAND_JOINTS + face), body, face))
-    })
+/// Each set's body, and the points in its face.
+fn sets() -> impl Iterator<Item = (&'static Skeleton, usize)> {
+    let sizes = SETS.into_iter().flat_map(|(_, body, faces)| faces.iter().map(move |face| (body, *face)));
+    sizes.filter_map(|(body, face)| Some((presets::all().iter().find(|preset| preset.name == body)?, face)))
 }
 
-pub fn names() -> impl Iterator<Item = String> {
-    sets().map(|(name, ..)| name)
+/// Whether a skeleton is called as a whole body is: by a set's stem and its number of points.
+pub fn is_name(name: &str) -> bool {
+    let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    SETS.iter().any(|(own, body, _)| *own == stem && *body != name)
 }
 
 /// For each set, the joints of its body, and those of the whole person.
 pub fn sizes() -> impl Iterator<Item = (usize, usize)> {
-    sets().map(|(_, body, face)| (body.joints.len(), body.joints.len() + 2 * HAND_JOINTS + face))
+    sets().map(|(body, face)| (body.joints.len(), body.joints.len() + 2 * HAND_JOINTS + face))
 }
 
 /// The set and the order that put a hand at each wrist of a human body. Where the points have names, most of the
 /// body's have to be the set's.
 pub fn by_shape(points: &PointSet) -> Option<Chosen> {
-    let sets = sets().filter(|(_, body, face)| body.joints.len() + 2 * HAND_JOINTS + face == points.names.len());
+    let sets = sets().filter(|(body, face)| body.joints.len() + 2 * HAND_JOINTS + face == points.names.len());
     let has_its_names = |body: &Skeleton, parts: &Parts| {
         let names = range_of(parts, Part::Body).map_or(&[][..], |range| &points.names[range]);
         2 * names.iter().zip(&body.joints).filter(|(name, joint)| JointKey::of(name) == joint.key()).count()
             > names.len()
     };
-    let arrangements = sets.flat_map(|(_, body, face)| {
+    let arrangements = sets.flat_map(|(body, face)| {
         let orders = ORDERS.into_iter().flat_map(|order| [order, order.map(mirrored)]);
         orders.map(move |order| {
             let size = |part| {

@@ -8,6 +8,7 @@
 
 mod arrays;
 mod nesting;
+mod part;
 mod refusal;
 mod route;
 mod rows;
