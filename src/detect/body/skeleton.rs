@@ -183,16 +183,17 @@ impl PointSet<'_> {
                     ),
                 }
             }
-            [(_, preset), ..] if !self.has_names() => {
-                let evidence = format!("{} has as many joints, but these points are not shaped like it", preset.name);
-                chosen(self.linked(), Basis::Unsure, evidence)
-            }
-            _ => (!has_roles).then(|| self.leading(presets::all())).flatten().unwrap_or_else(|| {
-                chosen(
-                    self.linked(),
-                    Basis::Inferred,
-                    "no known skeleton fits, so points that keep their distance are linked",
-                )
+            _ => self.leading(presets::all()).unwrap_or_else(|| {
+                let (basis, evidence) = match ranked.first().filter(|_| !self.has_names()) {
+                    Some((_, Skeleton { name, .. })) => {
+                        (Basis::Unsure, format!("{name} has as many joints, but these points are not shaped like it"))
+                    }
+                    None => (
+                        Basis::Inferred,
+                        "no known skeleton fits, so points that keep their distance are linked".into(),
+                    ),
+                };
+                chosen(self.linked(), basis, evidence)
             }),
         }
     }
