@@ -155,9 +155,7 @@ impl BarePoints {
             |cell, most| !self.has_confidences && numbers.values(layout, cell).all(|own| (0.0..=most).contains(&own));
         let fits_better_flat = || {
             let [flat, solid] = ["xyc", "xyz"].map(|cells| misfit(&Layout { cells: cells.into(), ..layout.clone() }));
-            let is_half_in_view =
-                presets::any_has(joints) && solid > GOOD_MISFIT && numbers.values(layout, 0).all(|x| x >= 0.0);
-            says_dimensions(&self.name, 2) || flat < GOOD_MISFIT.min(WINNING_SHARE * solid) || is_half_in_view
+            says_dimensions(&self.name, 2) || flat < GOOD_MISFIT.min(WINNING_SHARE * solid)
         };
         match width {
             2 => "xy",
