@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use glam::{UVec2, Vec2, Vec3, Vec3A, Vec4, vec2};
+use glam::{UVec2, Vec2, Vec3, Vec3A, Vec4, uvec2, vec2};
 use rayon::prelude::*;
 
 use crate::character::{Alpha, Triangle};
@@ -51,8 +51,21 @@ impl Sprite {
         let bands = rgba.as_chunks_mut().0.par_chunks_mut(BAND_ROWS * width).zip(bins).enumerate();
         bands.for_each(|(number, (pixels, triangles))| {
             let corner = corner.as_vec2() + Vec2::Y * (number * BAND_ROWS) as f32;
-            let mut band = Band { mesh, corner, width, samples: vec![(f32::MIN, NO_TRIANGLE); 4 * pixels.len()] };
-            triangles.into_iter().for_each(|triangle| band.cover(triangle));
+            let mut band = Band {
+                mesh,
+                corner,
+                width,
+                rows: 4 * pixels.len() / width,
+                samples: vec![(f32::MIN, NO_TRIANGLE); 4 * pixels.len()],
+            };
+            // The fronts go first, since they hide nearly all the backs.
+            let (backs, fronts): (Vec<u32>, Vec<u32>) = triangles.into_iter().partition(|&index| band.is_back(index));
+            fronts.into_iter().for_each(|index| band.cover(index));
+            for index in backs {
+                if !band.hides(index) {
+                    band.cover(index);
+                }
+            }
             band.shade(pixels);
         });
         Some(Self { corner, picture: Picture { size: size.into(), rgba } })
@@ -63,11 +76,28 @@ struct Band<'a> {
     mesh: &'a Mesh,
     corner: Vec2,
     width: usize,
+    rows: usize,
     /// The nearness and the index of the nearest triangle so far. Each row of pixels has four rows of these.
     samples: Vec<(f32, u32)>,
 }
 
 impl Band<'_> {
+    fn is_back(&self, index: u32) -> bool {
+        let [a, b, c] = self.mesh.corners(&self.mesh.triangles[index as usize]);
+        (b.at - a.at).perp_dot(c.at - a.at) > 0.0
+    }
+
+    /// Whether a small triangle has something nearer at each of its corners.
+    fn hides(&self, index: u32) -> bool {
+        let corners = self.mesh.corners(&self.mesh.triangles[index as usize]);
+        let last = uvec2(self.width as u32 - 1, self.rows as u32 - 1);
+        corners.into_iter().all(|point| {
+            let sample = ((point.at - self.corner) * vec2(1.0, 4.0)).as_uvec2().min(last);
+            let is_nearer = self.samples[sample.y as usize * self.width + sample.x as usize].0 > point.nearness;
+            is_nearer && point.at.distance_squared(corners[0].at) < (BAND_ROWS * BAND_ROWS) as f32
+        })
+    }
+
     fn cover(&mut self, index: u32) {
         let (mesh, corner) = (self.mesh, self.corner);
         let triangle = &mesh.triangles[index as usize];
@@ -78,13 +108,17 @@ impl Band<'_> {
             }
         }
         let [top, middle, bottom] = corners;
+        let rows = between(4.0 * top.y - 0.5, 4.0 * bottom.y - 0.5, self.rows);
+        if rows.is_empty() {
+            return;
+        }
         let normal = (middle - top).cross(bottom - top);
         let gradient = -normal.truncate() / normal.z;
         // An edge is always followed from its upper end, so two triangles that share it leave no gap.
         let edges = [[top, bottom], [top, middle], [middle, bottom]].map(|[a, b]| (a, (b.x - a.x) / (b.y - a.y)));
         let alpha = mesh.finishes.get(triangle.material as usize).map_or(Alpha::Opaque, |finish| finish.material.alpha);
         let cut_out = (alpha != Alpha::Opaque).then(|| Facet::new(mesh, triangle));
-        for row in between(4.0 * top.y - 0.5, 4.0 * bottom.y - 0.5, self.samples.len() / self.width) {
+        for row in rows {
             let (shift, y) = (SAMPLES[row % 4], (row as f32 + 0.5) / 4.0);
             let short = if y < middle.y { edges[1] } else { edges[2] };
             let [a, b] = [edges[0], short].map(|(from, slope)| from.x + (y - from.y) * slope - shift);
@@ -122,13 +156,15 @@ impl Band<'_> {
         }
     }
 
-    /// The sum over a pixel's samples. Each triangle is shaded once, at the first of its samples.
+    /// The sum over a pixel's samples. A surface is shaded once, at the first of them, however many triangles it has there.
     fn total_colour(&self, seen: [u32; 4], pixel: Vec2) -> Vec3A {
-        let (mut total, mut colour) = (Vec3A::ZERO, Vec3A::ZERO);
+        let (mut total, mut colour, mut shaded) = (Vec3A::ZERO, Vec3A::ZERO, [u32::MAX; 3]);
         for sample in (0..4).filter(|&sample| seen[sample] != NO_TRIANGLE) {
-            if sample == 0 || seen[sample] != seen[sample - 1] {
+            let triangle = &self.mesh.triangles[seen[sample] as usize];
+            if !triangle.corners.iter().any(|corner| shaded.contains(corner)) {
+                shaded = triangle.corners;
                 let at = pixel + vec2(SAMPLES[sample], (sample as f32 + 0.5) / 4.0);
-                let (surface, normal) = Facet::new(self.mesh, &self.mesh.triangles[seen[sample] as usize]).surface(at);
+                let (surface, normal) = Facet::new(self.mesh, triangle).surface(at);
                 colour = lit(surface.into(), normal);
             }
             total += colour;
@@ -180,7 +216,7 @@ impl<'a> Facet<'a> {
 mod tests {
     use std::sync::Arc;
 
-    use glam::{uvec2, vec3};
+    use glam::vec3;
     use proptest::prelude::*;
 
     use super::*;

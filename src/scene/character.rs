@@ -41,17 +41,17 @@ pub fn skins(viewer: &Viewer) -> Vec<Skin> {
 }
 
 pub fn draw(scene: &Scene, canvas: &mut Canvas) {
-    canvas.mesh(project(scene, |point| point));
+    canvas.mesh(project(scene, None, |point| point));
 }
 
 /// `cast` takes a point to its shadow on the floor.
 pub fn shadow(scene: &Scene, cast: impl Fn(Vec3) -> Vec3, canvas: &mut Canvas) {
-    canvas.mesh(Mesh { flat: Some(scene.palette.shadow), ..project(scene, cast) });
+    canvas.mesh(project(scene, Some(scene.palette.shadow), cast));
 }
 
 /// All skins as one mesh, so that people hide each other rightly.
-fn project(scene: &Scene, moved: impl Fn(Vec3) -> Vec3) -> Mesh {
-    let (lens, mut mesh) = (&scene.lens, Mesh::default());
+fn project(scene: &Scene, flat: Option<Colour>, moved: impl Fn(Vec3) -> Vec3) -> Mesh {
+    let (lens, mut mesh) = (&scene.lens, Mesh { flat, ..Mesh::default() });
     let Some(character) = scene.viewer.puppet().map(|puppet| puppet.character()) else { return mesh };
     let (view_from_world, mirror) = (lens.world_from_view.transpose(), Vec3::ONE.with_x(lens.stretch.signum()));
     for skin in &scene.skins {
@@ -72,7 +72,9 @@ fn project(scene: &Scene, moved: impl Fn(Vec3) -> Vec3) -> Mesh {
             let [a, b, c] = mesh.corners(&triangle);
             let is_ahead = a.scale > 0.0 && b.scale > 0.0 && c.scale > 0.0;
             let is_front = (b.at - a.at).perp_dot(c.at - a.at) < 0.0;
-            if is_ahead && (is_front || character.mesh.materials[material as usize].is_double_sided) {
+            // The side towards the light casts the whole shadow.
+            let has_back = flat.is_none() && character.mesh.materials[material as usize].is_double_sided;
+            if is_ahead && (is_front || has_back) {
                 mesh.triangles.push(triangle);
             }
         }

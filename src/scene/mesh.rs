@@ -50,7 +50,8 @@ pub struct Finish {
 
 impl Mesh {
     pub fn corners(&self, triangle: &Triangle) -> [&MeshPoint; 3] {
-        triangle.corners.map(|corner| &self.points[corner as usize])
+        let [a, b, c] = triangle.corners;
+        [&self.points[a as usize], &self.points[b as usize], &self.points[c as usize]]
     }
 
     pub fn scaled(mut self, factor: f32) -> Self {

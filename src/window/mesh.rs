@@ -31,6 +31,7 @@ pub struct Painter {
 }
 
 impl Painter {
+    #[allow(clippy::new_without_default, reason = "it needs an open window")]
     pub fn new() -> Self {
         Self { atlas: Atlas::new(), meshes: Vec::new(), pictures: Vec::new(), picture_count: 0, density: 1.0 }
     }

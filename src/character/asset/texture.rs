@@ -52,14 +52,18 @@ impl Texture {
         let size = level.size.as_ivec2();
         let place =
             (self.placing.transform_point2(uv) * size.as_vec2() - 0.5).clamp(Vec2::splat(-1e8), Vec2::splat(1e8));
-        let corner = place.floor();
-        let (share, corner) = (place - corner, corner.as_ivec2());
-        let texel = |step: IVec2| {
-            let [x, y] = [0, 1].map(|axis| self.wraps[axis].inside(corner[axis] + step[axis], size[axis]));
-            Vec4::from(level.pixels[(y * size.x + x) as usize].map(f32::from))
+        // `floor` is a slow call on processors that a portable build has to allow for.
+        let corner = place.as_ivec2();
+        let corner = corner - IVec2::select(corner.as_vec2().cmpgt(place), IVec2::ONE, IVec2::ZERO);
+        let share = place - corner.as_vec2();
+        let inside = |axis: usize, step: i32| self.wraps[axis].inside(corner[axis] + step, size[axis]) as usize;
+        let (left, right, top, bottom) = (inside(0, 0), inside(0, 1), inside(1, 0), inside(1, 1));
+        let texel = |x: usize, y: usize| {
+            let [red, green, blue, alpha] = level.pixels[y * level.size.x as usize + x];
+            Vec4::new(red.into(), green.into(), blue.into(), alpha.into())
         };
-        let row = |y| texel(IVec2::new(0, y)).lerp(texel(IVec2::new(1, y)), share.x);
-        row(0).lerp(row(1), share.y) / 255.0
+        let row = |y| texel(left, y).lerp(texel(right, y), share.x);
+        row(top).lerp(row(bottom), share.y) / 255.0
     }
 }
 
