@@ -13,7 +13,7 @@ from pathlib import Path
 
 DEMO = Path(__file__).parents[1] / "data/demo-synthetic.csv"
 TAKE = "day 1/Ann's Übung 步.csv"
-FORMATS = ["csv", "trc", "c3d", "npy", "npz", "json", "bvh", "glb"]
+FORMATS = ["csv", "trc", "c3d", "npy", "npz", "json", "bvh", "glb", "fbx"]
 
 
 class Build:
