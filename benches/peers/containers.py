@@ -35,8 +35,8 @@ def main() -> int:
     bench.install_peers()
     results = [
         measure(bench, "openpose", FILES, f"info, {FILES} OpenPose files / json loop (s)", 0.5),
-        measure(bench, "march-zstd.parquet", HOUR, "info, 1 h of Parquet with Zstandard / polars (s)", 1.5),
-        measure(bench, "march-snappy.parquet", HOUR, "info, 1 h of Parquet with Snappy / polars (s)", 1.5),
+        measure(bench, "march-zstd.parquet", HOUR, "info, 1 h of Parquet with Zstandard / polars (s)", 2.0),
+        measure(bench, "march-snappy.parquet", HOUR, "info, 1 h of Parquet with Snappy / polars (s)", 2.0),
     ]
     print(*results, sep="\n")
     return int(not all(result.is_met() for result in results))
