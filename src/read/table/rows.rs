@@ -60,14 +60,15 @@ impl RowReader {
         }
         let in_row = plan.columns.points.len();
         let slots = points.chunks_mut(in_row).zip(confidences.chunks_mut(in_row));
-        let read = |((index, row), (points, confidences)): ((usize, &Row), (&mut [Vec3], &mut [f32]))| match stored
-            .as_ref()
-            .and_then(|columns| self.plain_data(*row, |column| columns[column][index], points))
-        {
-            Some(data) => Parsed::Data(data),
-            None => self.read(&mut splitter, *row, unterminated == Some(row.number), points, confidences),
-        };
-        rows.iter().enumerate().zip(slots).map(read).collect()
+        let mut parsed = Vec::with_capacity(rows.len());
+        for ((index, &row), (points, confidences)) in rows.iter().enumerate().zip(slots) {
+            let data = stored.as_ref().and_then(|own| self.plain_data(row, |column| own[column][index], points));
+            parsed.push(match data {
+                Some(data) => Parsed::Data(data),
+                None => self.read(&mut splitter, row, unterminated == Some(row.number), points, confidences),
+            });
+        }
+        parsed
     }
 
     fn read(
