@@ -168,6 +168,14 @@ fn two_bad_spine_points_are_put_back_and_drag_no_good_joint() {
 }
 
 #[test]
+fn a_hand_that_flies_off_with_its_thumb_leaves_the_wrist_where_it_is() {
+    let spoilt = HAND[1..].iter().fold(Take::demo(), |take, &joint| take.shifted(100..130, joint, Vec3::NEG_Y * 0.25));
+    let (take, said) = repaired(&spoilt, &["--repair"]);
+    assert!(!differences(&take, &spoilt).0.contains(&HAND[0]), "{said}");
+    assert!(take.distance(&Take::demo()) < 0.1, "{said}");
+}
+
+#[test]
 fn cleaning_brings_a_noisy_and_flawed_take_near_to_the_truth() {
     let noisy = noisy(Take::demo(), 0.02);
     let spoilt = noisy.clone().shifted(9..10, Take::KNEE, Vec3::X * 0.4).shifted(40..48, ELBOW, Vec3::NAN);

@@ -136,7 +136,9 @@ fn blame(faults: &[Faults], frame: usize, pose: &[Vec3]) -> Vec<Suspect> {
     for of_bone @ Faults { bone, limit, .. } in faults {
         let Some(inner_shakes) = of_bone.at(frame) else { continue };
         let [inner, outer] = [suspects[bone.inner], suspects[bone.outer]];
-        let inner_breaks_more = inner.faulty_bones > outer.faulty_bones.max(inner.bones / 2);
+        // A hand and a thumb stray together, which is nothing against a wrist whose forearm is sound.
+        let excused = if inner.sound_parent.is_some() { 2 } else { inner.bones / 2 };
+        let inner_breaks_more = inner.faulty_bones > outer.faulty_bones.max(excused);
         let is_tied = inner.faulty_bones == outer.faulty_bones && inner.bones <= 2;
         // Points that strayed together keep the bones between them, and break those on both sides.
         let inwards = std::iter::successors(Some(bone.inner), |&joint| suspects[joint].sound_parent);
@@ -173,5 +175,9 @@ fn settle(body: &Body, faults: &[Faults], suspects: &[Suspect], frame: usize, po
     }
     for Bone { inner, outer, .. } in ridden {
         pose[outer] = recorded[outer] + (pose[inner] - recorded[inner]);
+    }
+    // If a sound bone had to break for that, the wrong point was blamed.
+    if faults.iter().any(|sound| sound.at(frame).is_none() && sound.bone.misfit(pose) > sound.limit) {
+        pose.copy_from_slice(recorded);
     }
 }
