@@ -37,11 +37,15 @@ Change = Callable[[int, Pose], None]
 
 # A picture's flags, and then the places to click or the xdotool commands to run before it is taken.
 WINDOWS: dict[str, tuple[str, *tuple[str | tuple[int, int], ...]]] = {
-    "review": ("takes --size 1200x760 --show solid --hide axes", (970, 17), (908, 17), "key n"),
+    "review": ("takes --size 1200x760 --hide axes", (890, 17), (832, 17), "key n"),
     "viewer/window": ("--frame 20",),
-    "viewer/findings": ("flawed-synthetic.csv --size 900x600", (670, 17), (608, 17), "key n"),
-    "viewer/repair": ("flawed-synthetic.csv --size 900x600 --frame 130 --yaw 70 --track", (785, 17), (780, 58)),
-    "viewer/reading": ("flawed-synthetic.csv --size 900x600", (856, 17)),
+    "viewer/edit": (
+        "takes/s04_walk.csv --size 1000x680 --yaw 70 --track",
+        *((690, 17), (880, 185), (880, 658), (880, 137), "key period period period period"),
+    ),
+    "viewer/findings": ("flawed-synthetic.csv --size 900x600", (590, 17), (532, 17), "key n"),
+    "viewer/repair": ("flawed-synthetic.csv --size 900x600 --frame 130 --yaw 70 --track", (752, 17), (780, 83)),
+    "viewer/reading": ("flawed-synthetic.csv --size 900x600", (858, 17)),
     "viewer/inspector": ("--frame 150 --inspect KneeLeft --track",),
     "viewer/parallel": ("--view side --parallel --frame 130",),
     "viewer/fov": ("--fov 100 --show fov",),
@@ -175,6 +179,9 @@ def photograph(binary: Path, name: str, pause_s: float) -> None:
             run(f"import -silent -window {window} screen.png")
         finally:
             player.terminate()
+    # The window stores what was clicked, and the next picture starts afresh.
+    Path("skelplay-review.csv").unlink(missing_ok=True)
+    Path("takes/skelplay-review.csv").write_text(REVIEW)
     run("convert screen.png -strip", IMAGES / f"{name}.png")
 
 

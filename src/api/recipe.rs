@@ -69,6 +69,7 @@ impl Flags for Recipe {
 
 impl Recipe {
     /// Keeps the frames from `first` to `last`, and does nothing else.
+    #[cfg(feature = "internals")]
     pub fn of_frames(first: Option<usize>, last: Option<usize>) -> Self {
         let [from, to] = [first, last].map(|frame| frame.map(Moment::Frame));
         Self { reading: ReadFlags { from, to, ..ReadFlags::default() }, ..Self::default() }

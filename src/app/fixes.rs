@@ -62,12 +62,11 @@ impl App {
     pub fn remedies(&self, finding: &Finding) -> Vec<(String, Recipe)> {
         let by_flag = finding.fix.filter(|fix| !matches!(fix, Fix::Trim { .. })).and_then(|fix| {
             let with_flag = fix.flag().parse::<Recipe>().ok()?.or(&self.recipe());
-            (with_flag.words() != self.recipe().words()).then(|| (format!("Apply {}", fix.flag()), with_flag))
+            (with_flag.words() != self.recipe().words()).then(|| (format!("Whole take: {}", fix.flag()), with_flag))
         });
         let by_hand =
             self.local_remedies(finding).unwrap_or_default().into_iter().filter(|(_, edits)| !edits.is_empty());
-        let by_hand = Vec::from_iter(by_hand.map(|(name, edits)| (name.to_owned(), self.recipe_with(edits))));
-        if by_hand.is_empty() { Vec::from_iter(by_flag) } else { by_hand }
+        by_hand.map(|(name, edits)| (name.to_owned(), self.recipe_with(edits))).chain(by_flag).collect()
     }
 
     fn local_remedies(&self, finding: &Finding) -> Option<Vec<(&'static str, Vec<Edit>)>> {

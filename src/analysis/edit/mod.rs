@@ -1,5 +1,6 @@
 //! Edits by hand: swapping, erasing and filling chosen joints in chosen frames.
 
+mod fill;
 mod flags;
 mod samples;
 #[cfg(test)]
@@ -10,17 +11,15 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::repair::{self, Editor, fill_gaps};
+use super::repair::{self, Editor};
 use super::words::count;
 use crate::body::Anatomy;
 use crate::error::{Error, Result};
 use crate::model::Recording;
+use fill::fill;
 pub use flags::EditFlags;
 use samples::joints_named;
 pub use samples::{JointIndex, Samples};
-
-/// Frames on each side of a gap that a fill draws on, beyond a few lengths of the gap itself.
-const FILL_CONTEXT: usize = 60;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Operation {
@@ -162,28 +161,5 @@ impl Edit {
             pairs.extend(first.iter().zip(partners.as_ref().unwrap_or(second)).map(|(&a, &b)| [a, b]));
         }
         Ok(pairs)
-    }
-}
-
-/// Fills gaps of any length in some joints of one body. Only the frames around them are looked at.
-fn fill(editor: &mut Editor, joints: &[JointIndex], frames: Range<usize>) {
-    let (take, index) = (editor.take(), joints[0].0);
-    let (body, mut gaps) = (&take.bodies[index], frames.clone());
-    for &(_, joint) in joints {
-        let is_seen = |frame: &usize| body.point(*frame, joint).is_some();
-        gaps.start = gaps.start.min((0..=frames.start).rfind(is_seen).unwrap_or(frames.start));
-        gaps.end = gaps.end.max((frames.end - 1..take.frame_count()).find(is_seen).unwrap_or(0));
-    }
-    let margin = FILL_CONTEXT + 4 * gaps.len();
-    let (start, mut part) = (gaps.start.saturating_sub(margin), take.emptied());
-    for frame in start..take.frame_count().min(gaps.end + margin) {
-        let place = part.push_frame(take.elapsed()[frame]);
-        part.bodies[index].set_pose(place, body.pose(frame).points(), &[]);
-    }
-    fill_gaps(&mut Editor::new(&mut part), f64::INFINITY);
-    for (frame, &(_, joint)) in frames.flat_map(|frame| joints.iter().map(move |joint| (frame, joint))) {
-        if editor.take().bodies[index].point(frame, joint).is_none() {
-            editor.set(index, frame, joint, part.bodies[index].point(frame - start, joint));
-        }
     }
 }

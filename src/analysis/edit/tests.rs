@@ -98,6 +98,20 @@ fn a_fill_comes_near_the_truth_and_keeps_to_its_joints_and_frames() {
 }
 
 #[test]
+fn a_fill_keeps_the_length_of_a_bone_that_swings_round() {
+    let mut take = demo::recording();
+    let (knee, ankle) = (take.bodies[0].point(0, KNEE).unwrap(), take.bodies[0].point(0, KNEE + 1).unwrap());
+    for frame in 0..take.frame_count() {
+        let turn = glam::Quat::from_rotation_x(((frame as f32 - 100.0) / 20.0).clamp(0.0, 1.0) * 2.4);
+        let shank = take.bodies[0].point(frame, KNEE).map(|now| now + turn * (ankle - knee));
+        take.bodies[0].set(frame, KNEE + 1, shank);
+    }
+    let filled = edited(take, "--erase AnkleLeft@95-125 --fill AnkleLeft@95-125").unwrap();
+    let [knee_then, ankle_then] = [KNEE, KNEE + 1].map(|joint| filled.bodies[0].point(110, joint).unwrap());
+    assert!((knee_then.distance(ankle_then) - knee.distance(ankle)).abs() < 0.01);
+}
+
+#[test]
 fn a_fill_says_what_it_could_not_fill() {
     let applied = apply(&mut demo::recording(), &parsed("--erase Head@0-4 --fill Head").unwrap()).unwrap();
     assert!(applied[1].note.contains("left 5 points"), "{}", applied[1].note);

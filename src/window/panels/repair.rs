@@ -116,9 +116,14 @@ impl Pass<'_> {
     /// Switching a finding off refuses its fix, with `--leave`.
     fn fixes(&self, ui: &mut Ui, before: &Report, recipe: &mut Recipe) {
         let Some(take) = self.viewer.lead().map(|take| take.unrepaired()) else { return };
-        let can_be_left = |finding: &&Finding| {
-            finding.severity > Severity::Note
-                && matches!(finding.fix, Some(Fix::Unswap | Fix::Despike | Fix::FillGaps { .. } | Fix::FixBones))
+        let repairs = recipe.repairs.clone();
+        let is_on = |repair| repairs.clean || repairs.as_needed || repairs.has(repair);
+        let can_be_left = |finding: &&Finding| match finding.fix.filter(|_| finding.severity > Severity::Note) {
+            Some(Fix::Unswap) => is_on(Repair::Unswap),
+            Some(Fix::Despike) => is_on(Repair::Despike),
+            Some(Fix::FillGaps { .. }) => is_on(Repair::FillGaps),
+            Some(Fix::FixBones) => repairs.clean || repairs.as_needed,
+            _ => false,
         };
         let mut findings = before.findings.iter().filter(can_be_left).take(MAX_LISTED_FIXES).peekable();
         if findings.peek().is_some() {
