@@ -132,7 +132,8 @@ fn a_folder_is_reviewed_by_mouse_over_two_starts_and_the_kept_takes_are_exported
         wait_for(name, || fs::read(folder.path("takes-kept").join(name)).ok());
         format!("takes-kept/{name}")
     });
-    assert_eq!(fs::read_dir(folder.path("takes-kept")).unwrap().count(), 2);
+    let names = fs::read_dir(folder.path("takes-kept")).unwrap().map(|entry| entry.unwrap().file_name());
+    assert_eq!(names.filter(|name| !name.to_string_lossy().starts_with('.')).count(), 2);
 
     stdout_of(&mut folder.skelplay(&["convert", "takes", "-o", "by-command", "--review", REVIEW_FILE]));
     let expected = [Take::demo().cut(from..to + 1), Take::demo().cut(0..90)];

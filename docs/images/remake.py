@@ -41,7 +41,7 @@ WINDOWS: dict[str, tuple[str, *tuple[str | tuple[int, int], ...]]] = {
     "viewer/window": ("--frame 20",),
     "viewer/edit": (
         "takes/s04_walk.csv --size 1000x680 --yaw 70 --track",
-        *((690, 17), (880, 185), (880, 658), (880, 137), "key period period period period"),
+        *((690, 17), (880, 185), (880, 658), (880, 137), "key f period period period period"),
     ),
     "viewer/findings": ("flawed-synthetic.csv --size 900x600", (590, 17), (532, 17), "key n"),
     "viewer/repair": ("flawed-synthetic.csv --size 900x600 --frame 130 --yaw 70 --track", (752, 17), (780, 83)),
