@@ -107,7 +107,7 @@ fn a_character_follows_a_growing_file_and_looks_as_it_does_in_an_export() {
             "--size",
             &format!("{}x{}", size[0], size[1]),
         ];
-        stdout_of(folder.skelplay(&render).args(BARE).args(dressed));
+        stdout_of(folder.skelplay(&render).args(&BARE[2..]).args(dressed));
         let export = Picture::open(folder.path("out.png"));
         wait_for("the newest pose", || {
             (window.picture().pixels_unlike(&export) < export.coloured().count()).then_some(())

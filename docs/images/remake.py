@@ -61,7 +61,7 @@ WINDOWS: dict[str, tuple[str, *tuple[str | tuple[int, int], ...]]] = {
 RENDERS = {
     "solid.png": "--show solid,skeleton --frame 40 --size 810x540 --hide hud,timeline,axes",
     "sheet.png": "--sheet --character mannequin",
-    "demo.gif": "--character mannequin --size 720x420 --hide hud,timeline,axes,pads",
+    "demo.gif": "--character mannequin --to 4s --size 620x380 --fov 30 --hide hud,timeline,axes,pads",
 }
 REVIEW = """file,decision,from,to,note
 s01_walk.csv,keep,,,
@@ -201,7 +201,8 @@ def main() -> None:
             if name in WINDOWS:
                 photograph(binary, name, arguments.pause)
             else:
-                subprocess.run([binary, "render", "--force", "-o", IMAGES / name, *RENDERS[name].split()], check=True)
+                command = [binary, "render", DEMO, "--force", "-o", IMAGES / name]
+                subprocess.run([*command, *RENDERS[name].split()], check=True)
 
 
 if __name__ == "__main__":
