@@ -1,6 +1,6 @@
 //! Which points of a skeleton are which part of a body.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::OnceLock;
 
 use glam::Vec3;
@@ -9,6 +9,8 @@ use super::{Landmark, Limb, poses};
 use crate::model::words::{self, Word};
 use crate::model::{Pose, Role, Side, Skeleton};
 
+/// The parts that make the best root, the best first.
+const ROOT_ROLES: [Role; 6] = [Role::Pelvis, Role::Spine, Role::Chest, Role::Neck, Role::Hip, Role::Wrist];
 /// The joints of a finger, from the palm outwards.
 const KNUCKLES: [&str; 12] =
     ["in", "cmc", "metacarpal", "mcp", "proximal", "pip", "ip", "medial", "intermediate", "dip", "distal", "tip"];
@@ -205,16 +207,40 @@ impl<'a> Anatomy<'a> {
     }
 
     fn tree(&self) -> &Tree {
-        self.tree.get_or_init(|| {
-            let count = self.skeleton.joints.len();
-            let mut tree = Tree { order: Vec::new(), parents: vec![None; count], children: vec![Vec::new(); count] };
-            for link in self.skeleton.tree() {
-                tree.order.push(link.joint);
-                tree.parents[link.joint] = link.parent;
-                link.parent.into_iter().for_each(|parent| tree.children[parent].push(link.joint));
+        self.tree.get_or_init(|| Tree::of(self.skeleton))
+    }
+}
+
+impl Tree {
+    fn of(skeleton: &Skeleton) -> Self {
+        let count = skeleton.joints.len();
+        let (mut neighbours, mut roots) = (vec![Vec::new(); count], Vec::new());
+        if skeleton.rest_pose.is_empty() {
+            for [a, b] in skeleton.bones.iter().filter(|bone| bone.rigid).map(|bone| bone.ends) {
+                neighbours[a].push(b);
+                neighbours[b].push(a);
             }
-            tree
-        })
+            roots.extend(ROOT_ROLES.into_iter().flat_map(|role| skeleton.with_role(role)));
+        }
+        for (joint, rest) in skeleton.rest_pose.iter().enumerate() {
+            rest.parent.map_or(&mut roots, |parent| &mut neighbours[parent]).push(joint);
+        }
+        let mut tree = Self { order: Vec::new(), parents: vec![None; count], children: vec![Vec::new(); count] };
+        let mut is_placed = vec![false; count];
+        for root in roots.into_iter().chain(0..count) {
+            let mut waiting = VecDeque::from([(root, None::<usize>)]);
+            while let Some((joint, parent)) = waiting.pop_front() {
+                if !std::mem::replace(&mut is_placed[joint], true) {
+                    tree.order.push(joint);
+                    tree.parents[joint] = parent;
+                    if let Some(parent) = parent {
+                        tree.children[parent].push(joint);
+                    }
+                    waiting.extend(neighbours[joint].iter().map(|&next| (next, Some(joint))));
+                }
+            }
+        }
+        tree
     }
 }
 

@@ -161,3 +161,13 @@ fn a_contact_fades_with_speed_and_with_height() {
     );
     assert!((weight(0.25, 0.12) - 0.28).abs() < 0.02);
 }
+
+#[test]
+fn the_tree_starts_at_the_pelvis_and_opens_cycles() {
+    let joints = names::joints_named(&["a", "Pelvis", "b", "c"].map(String::from));
+    let bones = [[0, 1], [1, 2], [2, 0]].map(|ends| crate::model::Bone { ends, rigid: true }).into();
+    let skeleton = Skeleton { joints, bones, ..Skeleton::default() };
+    let anatomy = Anatomy::of(&skeleton);
+    let parents: Vec<_> = anatomy.outwards().iter().map(|&joint| (joint, anatomy.parent(joint))).collect();
+    assert_eq!(parents, [(1, None), (0, Some(1)), (2, Some(1)), (3, None)]);
+}

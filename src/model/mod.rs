@@ -11,7 +11,6 @@ mod reading;
 mod recording;
 mod skeleton;
 pub mod stats;
-mod tree;
 pub mod words;
 
 pub use body::{Body, Pose};

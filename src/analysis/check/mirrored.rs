@@ -6,7 +6,7 @@ use super::checked_body::CheckedBody;
 use super::rule::{Findings, Rule};
 use super::rules::MIRRORED_SHARE;
 use crate::body::mean::share;
-use crate::body::{Landmark, Limb, Measurements, sampled_frames};
+use crate::body::{Landmark, Measurements, sampled_frames};
 use crate::model::{Role, Side};
 
 pub fn find(checked: &CheckedBody, rule: &Rule) -> Findings {
@@ -25,10 +25,10 @@ pub fn backward_share(measured: &Measurements) -> Result<Option<f32>, &'static s
     let head = anatomy.midpoint(Role::Ear, &[Role::Head, Role::Neck]);
     let (mut of_build, mut of_hands) = (Vec::new(), Vec::new());
     for side in Side::BOTH {
-        let [hip, knee, ankle] = Limb::Leg.joints().map(|role| anatomy.landmark(role, side));
-        of_build.extend(sign(anatomy.landmark(Role::Foot, side), &[ankle.clone()], tip_lead));
-        of_build.extend(sign(knee, &[hip, ankle], knee_lead));
-        let hand = anatomy.landmark(Role::Wrist, side).or_else(|| anatomy.landmark(Role::Hand, side));
+        let part = |role| anatomy.landmark(role, side);
+        of_build.extend(sign(part(Role::Foot), &[part(Role::Ankle)], tip_lead));
+        of_build.extend(sign(part(Role::Knee), &[part(Role::Hip), part(Role::Ankle)], knee_lead));
+        let hand = part(Role::Wrist).or_else(|| part(Role::Hand));
         of_hands.extend(sign(hand, &[anatomy.shoulders()], hand_lead));
     }
     of_build.extend(sign(anatomy.landmark(Role::Nose, Side::Centre), &[head], tip_lead));

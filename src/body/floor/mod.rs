@@ -68,7 +68,9 @@ impl Floor {
         let mut bodies: Vec<&Body> = take.bodies.iter().collect();
         bodies.sort_by_key(|body| Reverse(body.frames().len()));
         let floor_under = |body| Ok((Self::of(&Measurements::of(take, body))?, body));
-        bodies.into_iter().fold(Err("there is no body"), |found, body| found.or_else(|_| floor_under(body)))
+        let mut floors = bodies.into_iter().map(floor_under);
+        let first = floors.next().unwrap_or(Err("there is no body"));
+        first.or_else(|why| floors.find(Result::is_ok).unwrap_or(Err(why)))
     }
 
     /// The plane through the lowest joint of the resting foot, or why there is none.
