@@ -1,11 +1,10 @@
 //! `skelplay angles`: the summary, the table and the plot.
 
-pub mod common;
-
 use std::fs;
 
-use common::{DEMO, Folder, Take, error_of, stdout_of};
 use glam::Vec3;
+
+use crate::common::{DEMO, Folder, Take, error_of, stdout_of};
 
 /// One column of a table, with `None` for an empty cell.
 fn column(table: &str, name: &str) -> Vec<Option<f32>> {

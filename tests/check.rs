@@ -1,13 +1,12 @@
 //! `skelplay check`, on one take and on a data set.
 
-pub mod common;
-
 use std::fs;
 use std::process::Stdio;
 
-use common::{DEMO, Folder, Take, error_of, stdout_of};
 use glam::Vec3;
 use serde_json::{Value, json};
+
+use crate::common::{DEMO, Folder, Take, error_of, stdout_of};
 
 fn spiked() -> Take {
     Take::demo().shifted(9..10, Take::KNEE, Vec3::X * 0.31)

@@ -1,12 +1,10 @@
 //! `skelplay convert`: nothing is lost, and nothing doubtful is made permanent.
 
-pub mod common;
-
 use std::fs;
 use std::io::Read;
 use std::process::Stdio;
 
-use common::{DEMO, Folder, demo_rows, error_of, stdout_of};
+use crate::common::{DEMO, Folder, demo_rows, error_of, stdout_of};
 
 #[test]
 fn a_take_comes_back_from_trc_as_it_was() {

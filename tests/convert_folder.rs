@@ -1,11 +1,10 @@
 //! `skelplay convert FOLDER`: every take is written, and none is lost or overwritten.
 
-pub mod common;
-
 use std::fs;
 
-use common::{Folder, Take, error_of, stdout_of};
 use glam::Vec3;
+
+use crate::common::{Folder, Take, error_of, stdout_of};
 
 const LEDGER: &str = ".skelplay-export.jsonl";
 

@@ -1,11 +1,10 @@
 //! With default settings, no guess is written as a fact, no file is lost, and no folder is given away.
 
-pub mod common;
-
 use std::fs;
 
-use common::{DEMO, Folder, Take, error_of, stdout_of};
 use glam::Vec3;
+
+use crate::common::{DEMO, Folder, Take, error_of, stdout_of};
 
 fn folder_with(take: &Take) -> Folder {
     let folder = Folder::default();
@@ -43,7 +42,7 @@ fn a_run_that_is_killed_leaves_no_file() {
     use std::io::Write;
     let folder = Folder::default();
     let mut command = folder.skelplay(&["convert", "-", "-o", "out.csv"]);
-    let mut running = common::Running(command.stdin(std::process::Stdio::piped()).spawn().unwrap());
+    let mut running = crate::common::Running(command.stdin(std::process::Stdio::piped()).spawn().unwrap());
     // The output is claimed before anything is read, and this is more than a pipe holds.
     let mut pipe = running.0.stdin.take().unwrap();
     pipe.write_all(&fs::read(DEMO).unwrap()).unwrap();

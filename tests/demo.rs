@@ -1,8 +1,6 @@
 //! The built-in take, and its copy in `data/`.
 
-pub mod common;
-
-use common::{DEMO, Folder, demo_rows, stdout_of};
+use crate::common::{DEMO, Folder, demo_rows, stdout_of};
 
 /// Metres. The last bit of a sine differs between platforms.
 const TOLERANCE: f64 = 1e-5;

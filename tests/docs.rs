@@ -1,13 +1,12 @@
 //! The manual tells the truth about the flags, the presets and its own links.
 
-pub mod common;
-
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use common::{Folder, stdout_of};
 use walkdir::WalkDir;
+
+use crate::common::{Folder, stdout_of};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const COMMANDS: [&str; 10] =

@@ -1,13 +1,11 @@
 //! The commands of the README and of the three job pages run as they are printed.
 #![cfg(unix)]
 
-pub mod common;
-
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use common::{Folder, SKELPLAY, Take, stdout_of};
+use crate::common::{Folder, SKELPLAY, Take, stdout_of};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const PAGES: [&str; 4] = ["README.md", "docs/character.md", "docs/gait.md", "docs/datasets.md"];

@@ -1,12 +1,10 @@
 //! Keypoints over their video. Each frame of a generated clip shows its own number, which is read back from the
 //! picture, and each pose has a place of its own.
 
-pub mod common;
-
 use std::fmt::Write;
 use std::process::Command;
 
-use common::{DEMO, Folder, Picture, Window, error_of, stdout_of, wait_for};
+use crate::common::{DEMO, Folder, Picture, Window, error_of, stdout_of, wait_for};
 
 const FRAMES: usize = 100;
 /// Eight bars, white for the ones of the frame's number, from the lowest bit on.

@@ -1,10 +1,9 @@
 //! `skelplay compare` and `skelplay fuse`.
 
-pub mod common;
-
-use common::{DEMO, Folder, Take, error_of, stdout_of};
 use glam::{Quat, Vec3};
 use serde_json::Value;
+
+use crate::common::{DEMO, Folder, Take, error_of, stdout_of};
 
 const SHIFT: Vec3 = Vec3::new(1.0, 0.0, 2.0);
 

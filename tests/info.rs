@@ -1,11 +1,10 @@
 //! `skelplay info`, and the reading flags that every command shares.
 
-pub mod common;
-
 use std::fs::{self, File};
 
-use common::{DEMO, Folder, demo_rows, error_of, stdout_of};
 use serde_json::{Value, json};
+
+use crate::common::{DEMO, Folder, demo_rows, error_of, stdout_of};
 
 fn info(folder: &Folder, arguments: &[&str]) -> Value {
     serde_json::from_str(&stdout_of(folder.skelplay(&["info", "--json"]).args(arguments))).unwrap()

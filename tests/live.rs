@@ -1,12 +1,10 @@
 //! The real window with rows that arrive while it is open, and its picture beside an export's.
 
-pub mod common;
-
 use std::fs::File;
 use std::io::Write;
 use std::process::Stdio;
 
-use common::{DEMO, Folder, Picture, Window, demo_rows, stdout_of, wait_for};
+use crate::common::{DEMO, Folder, Picture, Window, demo_rows, stdout_of, wait_for};
 
 /// With these, all that has a colour is the figure.
 const BARE: [&str; 4] = ["--size", "400x300", "--hide", "hud,timeline,axes,pads,floor"];

@@ -1,10 +1,8 @@
 //! `render` to PNG and GIF, which need no display and no other program.
 
-pub mod common;
-
 use std::fs;
 
-use common::{DEMO, Folder, Picture, demo_rows, error_of, stdout_of};
+use crate::common::{DEMO, Folder, Picture, demo_rows, error_of, stdout_of};
 
 /// The figure alone, so that pictures of different files can be compared.
 const BARE: [&str; 4] = ["--size", "300x200", "--hide", "hud,timeline,axes,pads,floor"];

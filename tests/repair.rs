@@ -1,11 +1,10 @@
 //! The repairs of `skelplay convert`, and what it says of them.
 
-pub mod common;
-
 use std::collections::BTreeSet;
 
-use common::{DEMO, Folder, Take, error_of, stdout_of};
 use glam::{Quat, Vec3};
+
+use crate::common::{DEMO, Folder, Take, error_of, stdout_of};
 
 /// The demo's wrist and the rest of its right hand, and its right elbow.
 const HAND: [usize; 4] = [10, 11, 23, 24];

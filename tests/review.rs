@@ -1,11 +1,10 @@
 //! Reviewing and mending takes in the real window, by mouse alone.
 
-pub mod common;
-
 use std::fs;
 
-use common::{Folder, Take, Window, error_of, stdout_of, wait_for};
 use glam::Vec3;
+
+use crate::common::{Folder, Take, Window, error_of, stdout_of, wait_for};
 
 const REVIEW_FILE: &str = "takes/skelplay-review.csv";
 /// Places in a window of 800 x 600.

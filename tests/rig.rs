@@ -1,12 +1,11 @@
 //! `skelplay convert` to BVH, FBX and GLB, and opening them again.
 
-pub mod common;
-
 use std::collections::BTreeMap;
 use std::fs;
 
-use common::{DEMO, Folder, Take, error_of, stdout_of};
 use glam::Vec3;
+
+use crate::common::{DEMO, Folder, Take, error_of, stdout_of};
 
 const FORMATS: [&str; 3] = ["rig.bvh", "rig.fbx", "rig.glb"];
 const AS_RECORDED: &[&str] = &["--as-recorded"];

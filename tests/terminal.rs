@@ -1,13 +1,11 @@
 //! The terminal player, in a tmux server of the test's own.
 #![cfg(unix)]
 
-pub mod common;
-
 use std::fs::{self, File};
 use std::io::Write;
 use std::process::Command;
 
-use common::{Folder, SKELPLAY, demo_rows, stdout_of, wait_for};
+use crate::common::{Folder, SKELPLAY, demo_rows, stdout_of, wait_for};
 
 struct Terminal(Folder);
 
@@ -144,6 +142,6 @@ fn an_error_is_left_on_the_restored_screen() {
 #[cfg(target_os = "linux")]
 fn with_neither_a_display_nor_a_terminal_the_error_names_render() {
     let folder = Folder::default();
-    let message = common::error_of(folder.skelplay(&[]).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"));
+    let message = crate::common::error_of(folder.skelplay(&[]).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"));
     assert!(message.contains("skelplay render"), "{message}");
 }

@@ -1,14 +1,12 @@
 //! Films as ffmpeg sees them, and what happens when writing one goes wrong.
 #![cfg(unix)]
 
-pub mod common;
-
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::Command;
 
-use common::{DEMO, Folder, Picture, Running, SKELPLAY, error_of, stdout_of, wait_for};
+use crate::common::{DEMO, Folder, Picture, Running, SKELPLAY, error_of, stdout_of, wait_for};
 
 fn probe(file: &Path, entries: &str) -> String {
     let mut ffprobe = Command::new("ffprobe");

@@ -1,10 +1,8 @@
 //! The real window, driven with xdotool. What it shows is read off the screen.
 
-pub mod common;
-
 use std::process::Command;
 
-use common::{Folder, Picture, Window, error_of, stdout_of, wait_for};
+use crate::common::{Folder, Picture, Window, error_of, stdout_of, wait_for};
 
 /// Places in a window of 640 x 480.
 const SIZE: [&str; 2] = ["--size", "640x480"];

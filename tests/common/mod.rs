@@ -1,4 +1,4 @@
-//! What the tests of the real program share. Each includes it as `pub mod common`, since none uses all of it.
+//! What the tests of the real program share.
 
 mod picture;
 mod take;

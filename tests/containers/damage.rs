@@ -3,9 +3,9 @@
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
-use crate::files::{self, USUAL_ORDER};
-use crate::motion::Motion;
-use crate::{attempt, open, refusal};
+use super::files::{self, USUAL_ORDER};
+use super::motion::Motion;
+use super::{attempt, open, refusal};
 
 #[test]
 fn a_file_that_is_cut_short_is_refused_or_gives_a_warning() {

@@ -14,7 +14,7 @@ use parquet::schema::parser::parse_message_type;
 use serde_json::{Value, json};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use crate::motion::{Array, JOINTS, Motion, names};
+use super::motion::{Array, JOINTS, Motion, names};
 
 /// Frames, joints, coordinates.
 pub const USUAL_ORDER: [usize; 3] = [0, 1, 2];

@@ -5,10 +5,10 @@ use std::fs;
 use serde_json::Value;
 use skelplay::Take;
 
+use super::files::{self, USUAL_ORDER};
+use super::motion::Motion;
+use super::same_take::facts;
 use crate::common::{Folder, error_of, stdout_of};
-use crate::files::{self, USUAL_ORDER};
-use crate::motion::Motion;
-use crate::same_take::facts;
 
 fn write_frames(folder: &Folder, name: &str) {
     fs::create_dir_all(folder.path(name)).unwrap();
@@ -82,7 +82,7 @@ fn a_small_table_for_each_frame_is_one_take() {
         let folder = Folder::default();
         (0..12).for_each(|frame| folder.write(&format!("frame{frame}.txt"), shape(frame)));
         let take = Take::open(folder.path("")).unwrap_or_else(|error| panic!("{error}\n{}", shape(0)));
-        assert_eq!(facts(&take), facts(&crate::open(untimed(&wide, 1))), "{}", shape(0));
+        assert_eq!(facts(&take), facts(&super::open(untimed(&wide, 1))), "{}", shape(0));
     }
 }
 

@@ -10,9 +10,9 @@ use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::parser::parse_message_type;
 use serde_json::json;
 
-use crate::motion::Motion;
-use crate::same_take::facts;
-use crate::{files, open};
+use super::motion::Motion;
+use super::same_take::facts;
+use super::{files, open};
 
 fn walk_with_gaps() -> Motion {
     let mut motion = Motion::walk();

@@ -6,9 +6,9 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 use skelplay::Take;
 
+use super::motion::{JOINTS, Motion};
+use super::{attempt, files, open};
 use crate::common::Folder;
-use crate::motion::{JOINTS, Motion};
-use crate::{attempt, files, open};
 
 /// All that the public API shows of a take, a line for each part, so that a failure shows only the first difference.
 pub fn facts(take: &Take) -> Vec<String> {

@@ -4,8 +4,8 @@ use glam::{Vec3, vec3};
 use serde_json::{Value, json};
 use skelplay::Take;
 
+use super::{open, refusal};
 use crate::common::Folder;
-use crate::{open, refusal};
 
 /// FBX's ticks in a second.
 const SECOND: u64 = 46_186_158_000;

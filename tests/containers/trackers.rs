@@ -4,10 +4,10 @@ use glam::DVec3;
 use hdf5_pure::FileBuilder;
 use serde_json::{Value, json};
 
+use super::files::{self, USUAL_ORDER};
+use super::motion::{Motion, names};
+use super::open;
 use crate::common::{Folder, error_of, stdout_of};
-use crate::files::{self, USUAL_ORDER};
-use crate::motion::{Motion, names};
-use crate::open;
 
 fn info(folder: &Folder, arguments: &[&str]) -> Value {
     serde_json::from_str(&stdout_of(folder.skelplay(&["info", "--json"]).args(arguments))).unwrap()

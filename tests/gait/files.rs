@@ -2,8 +2,8 @@
 
 use glam::{Vec3, vec3};
 
+use super::trial::{ground_load, strike_s};
 use super::*;
-use crate::trial::{ground_load, strike_s};
 
 /// The bytes of a C3D file from its first frame on.
 fn frames(folder: &Folder, name: &str) -> Vec<u8> {
@@ -128,14 +128,16 @@ fn facing_another_way_turns_markers_forces_and_plates_together() {
 fn a_force_file_that_exists_stops_the_trc_too() {
     let folder = folder_with(Trial::default());
     folder.write("walk_grf.mot", "mine");
-    assert!(common::error_of(&mut folder.skelplay(&["convert", "walk.c3d", "-o", "walk.trc"])).contains("--force"));
+    assert!(
+        crate::common::error_of(&mut folder.skelplay(&["convert", "walk.c3d", "-o", "walk.trc"])).contains("--force")
+    );
     assert_eq!((folder.files().len(), &*read(&folder, "walk_grf.mot")), (2, "mine"));
 }
 
 #[test]
 fn plates_are_not_mirrored_into_a_c3d_file() {
     let arguments = ["convert", "walk.c3d", "-o", "mirrored.c3d", "--mirror"];
-    assert!(common::error_of(&mut folder_with(Trial::default()).skelplay(&arguments)).contains("force plates"));
+    assert!(crate::common::error_of(&mut folder_with(Trial::default()).skelplay(&arguments)).contains("force plates"));
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
+use super::trial::*;
 use super::*;
 use crate::common::{DEMO, error_of};
-use crate::trial::*;
 
 fn gait(folder: &Folder, arguments: &[&str]) -> Value {
     let all: Value = serde_json::from_str(&stdout_of(folder.skelplay(&["gait", "--json"]).args(arguments))).unwrap();

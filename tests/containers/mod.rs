@@ -1,8 +1,6 @@
 //! JSON, NPZ, MAT, HDF5, Parquet, FBX, glTF, workbooks, gzip and folders of frames. `.ci/containers` adds files that the
 //! formats' own libraries write.
 
-#[path = "../common/mod.rs"]
-pub mod common;
 mod damage;
 mod files;
 mod folders;
@@ -15,8 +13,9 @@ mod trackers;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
 
-use common::Folder;
 use skelplay::{Error, Take};
+
+use crate::common::Folder;
 
 /// The file has no extension, since only the content may count. It is left as a seed where `.ci/fuzz/run` asks.
 fn attempt(bytes: impl AsRef<[u8]>) -> Result<Take, Error> {

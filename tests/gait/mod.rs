@@ -1,7 +1,5 @@
 //! A gait lab's job, on a synthetic trial whose true values are known.
 
-#[path = "../common/mod.rs"]
-pub mod common;
 mod files;
 mod strides;
 mod trial;
@@ -9,8 +7,9 @@ mod trial;
 use std::collections::HashMap;
 use std::fs;
 
-use common::{Folder, stdout_of};
 use trial::Trial;
+
+use crate::common::{Folder, stdout_of};
 
 const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data/walk-synthetic.c3d");
 
@@ -40,7 +39,7 @@ fn rows(text: &str, separator: char) -> Vec<HashMap<&str, &str>> {
     lines.map(|line| header.split(separator).zip(line.split(separator)).collect()).collect()
 }
 
-/// `SKELPLAY_WRITE_SAMPLE=1 cargo test --test gait` makes the sample anew.
+/// `SKELPLAY_WRITE_SAMPLE=1 cargo test gait::` makes the sample anew.
 #[test]
 fn the_sample_trial_is_the_generated_one() {
     let made = Trial::default().c3d();
