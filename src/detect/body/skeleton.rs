@@ -75,11 +75,12 @@ pub struct PointSet<'a> {
 impl PointSet<'_> {
     /// `modelled` are the points that the file lists as computed, and `parts` those that it names as hands or a face.
     pub fn choose(&self, choice: Option<&SkeletonChoice>, modelled: &[usize], parts: &Parts) -> Result<Chosen> {
-        if matches!(choice, None | Some(SkeletonChoice::WholeBody)) && self.declared_bones.is_empty() {
-            if let Some(mut whole) = whole_body::by_names(parts, self).or_else(|| whole_body::by_shape(self)) {
-                whole.decision.basis = if choice.is_some() { Basis::Flag } else { whole.decision.basis };
-                return Ok(whole);
-            }
+        if matches!(choice, None | Some(SkeletonChoice::WholeBody))
+            && self.declared_bones.is_empty()
+            && let Some(mut whole) = whole_body::by_names(parts, self).or_else(|| whole_body::by_shape(self))
+        {
+            whole.decision.basis = if choice.is_some() { Basis::Flag } else { whole.decision.basis };
+            return Ok(whole);
         }
         let mut is_virtual = virtual_points::among(self.names);
         // A model may stand in for a marker that is not worn, as it does for the knee in a static trial.

@@ -126,10 +126,8 @@ fn range_of(parts: &Parts, wanted: Part) -> Option<Range<usize>> {
 /// `None` unless the hands that are seen are at the wrists. Two of them vouch for a body that is half out of view.
 fn misfit(body: &Skeleton, parts: &Parts, poses: &Poses) -> Option<f32> {
     // A tracker counts the depth of a hand from its own wrist.
-    let (range, poses) = (
-        range_of(parts, Part::Body)?,
-        poses.could_be_image_with_depth().then(|| poses.flattened()).unwrap_or_else(|| poses.clone()),
-    );
+    let poses = if poses.could_be_image_with_depth() { poses.flattened() } else { poses.clone() };
+    let range = range_of(parts, Part::Body)?;
     let own = poses.of_joints(&range.clone().collect::<Vec<_>>());
     let gap = |side| {
         let wrist = range.start + Anatomy::of(body).joint(Role::Wrist, side)?;

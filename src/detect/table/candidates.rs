@@ -37,6 +37,7 @@ pub enum Reading {
 }
 
 type Proposal = Result<Option<(Support, Reading)>>;
+type Proposer<'a> = fn(&Candidates<'a>) -> Proposal;
 
 pub struct Candidates<'a> {
     rows: &'a [Row<'a>],
@@ -48,7 +49,7 @@ pub struct Candidates<'a> {
 
 impl<'a> Candidates<'a> {
     /// Each kind of reading with the most that can speak for it, which spares trying those that cannot win.
-    const KINDS: [(Support, fn(&Self) -> Proposal); 5] = [
+    const KINDS: [(Support, Proposer<'a>); 5] = [
         (Support::Names, Self::by_labels),
         (Support::Names, Self::by_row_names),
         (Support::Names, Self::by_numbers),
@@ -68,7 +69,10 @@ impl<'a> Candidates<'a> {
         let (mut best, mut refusal) = (None::<(Support, Reading)>, None);
         for (most, propose) in Self::KINDS {
             let beats = |best: &Option<(Support, _)>, own| best.as_ref().is_none_or(|(best, _)| own > *best);
-            match beats(&best, most).then(|| propose(self)).unwrap_or(Ok(None)) {
+            if !beats(&best, most) {
+                continue;
+            }
+            match propose(self) {
                 Ok(found) => best = found.filter(|(support, _)| beats(&best, *support)).or(best),
                 Err(error) => _ = refusal.get_or_insert(error),
             }
