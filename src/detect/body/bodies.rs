@@ -117,7 +117,22 @@ fn two_hands(names: &[String]) -> Option<Vec<Group>> {
     Some(hands.into())
 }
 
+/// In a file that skelplay wrote, what stands before a colon is a body, however few its joints.
+pub fn as_written(names: &[String]) -> Vec<Group> {
+    let groups = prefixed(names, |name| name.split_once(':'));
+    groups.filter(|groups| are_joints(groups)).unwrap_or_else(|| by_name(names))
+}
+
 fn by_prefix(names: &[String], split: impl Fn(&str) -> Option<(&str, &str)>) -> Option<Vec<Group>> {
+    prefixed(names, split).filter(|groups| !are_joints(groups))
+}
+
+/// Many bodies of one joint each are one body, unless it is the same joint.
+fn are_joints(groups: &[Group]) -> bool {
+    groups.iter().all(|group| group.points.len() == 1) && groups.iter().any(|group| group.joints != groups[0].joints)
+}
+
+fn prefixed(names: &[String], split: impl Fn(&str) -> Option<(&str, &str)>) -> Option<Vec<Group>> {
     let mut groups: Vec<Group> = Vec::new();
     let mut places = HashMap::new();
     for (point, name) in names.iter().enumerate() {
@@ -131,10 +146,7 @@ fn by_prefix(names: &[String], split: impl Fn(&str) -> Option<(&str, &str)>) -> 
     }
     // One stray prefix among plain names is part of that name.
     let is_body = |group: &&Group| !group.name.is_empty() && (group.points.len() > 1 || !places.contains_key(""));
-    // Many bodies of one joint each are one body, unless it is the same joint.
-    let are_joints = groups.iter().all(|group| group.points.len() == 1)
-        && groups.iter().any(|group| group.joints != groups[0].joints);
-    (groups.len() > 1 && !are_joints && groups.iter().any(|group| is_body(&group))).then_some(groups)
+    (groups.len() > 1 && groups.iter().any(|group| is_body(&group))).then_some(groups)
 }
 
 fn numbered_body(name: &str) -> Option<(&str, &str)> {

@@ -113,6 +113,7 @@ fn groups(declared: &Declared) -> Vec<(Group, Option<StoredBody>)> {
     }
     let mut groups = match declared.bodies {
         Some(count) => bodies::in_equal_parts(&declared.metadata.names, count),
+        None if declared.signature.is_some() => bodies::as_written(&declared.metadata.names),
         None => bodies::by_name(&declared.metadata.names),
     };
     groups.iter_mut().zip(&declared.metadata.body_names).for_each(|(group, name)| group.name.clone_from(name));
