@@ -138,7 +138,7 @@ fn the_page_of_many_flawed_takes_has_details_of_the_worst_only() {
     folder.write("all.jsonl", (0..600).map(|take| line.replace("b.CSV", &format!("{take}.csv"))).collect::<String>());
     stdout_of(&mut folder.skelplay(&["summary", "all.jsonl", "--report", "report.html"]));
     let page = fs::read_to_string(folder.path("report.html")).unwrap();
-    assert_eq!(["<section", "<td class=\"warn\""].map(|part| page.matches(part).count()), [100, 600]);
+    assert_eq!(["<section", "<td class=\"warn\""].map(|part| page.matches(part).count()), [200, 600]);
 }
 
 #[test]
@@ -213,7 +213,7 @@ fn the_page_is_worst_first_with_a_chart_and_a_picture_for_each_flawed_take() {
     assert!(["c.csv", "b.CSV", "a.csv"].map(|name| page.find(name).unwrap()).is_sorted());
     assert_eq!(
         ["<svg", "class=\"pose", "src=", "href=", "href=\"#file-"].map(|part| page.matches(part).count()),
-        [4, 2, 0, 3, 3]
+        [4, 2, 0, 2, 2]
     );
     assert!(page.find("<table") < page.find("<h2") && page.contains(env!("CARGO_PKG_VERSION")));
 }

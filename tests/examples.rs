@@ -34,7 +34,7 @@ fn folder_for(page: &str) -> Folder {
             ("truth/a.csv", short.as_bytes()),
             ("walk.c3d", &trial),
         ],
-        "docs/character.md" => &[("data/demo-synthetic.csv", demo.as_bytes()), ("data/walk-synthetic.c3d", &trial)],
+        "docs/character.md" => &[("data/demo-synthetic.csv", demo.as_bytes()), ("takes/a.csv", short.as_bytes())],
         "docs/gait.md" => &[("walk.c3d", &trial), ("trials/a.c3d", &trial), ("healthy/b.c3d", &trial)],
         _ => &[],
     };

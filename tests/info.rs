@@ -82,7 +82,7 @@ fn an_error_says_what_to_do() {
     let cases: [(&[&str], &str); 9] = [
         (&["absent.csv"], "absent.csv: No such file"),
         (&["."], "this folder is not one take"),
-        (&[DEMO, "--fps", "0"], "use a number from 0.001"),
+        (&[DEMO, "--fps", "0"], "--fps must be from 0.001"),
         (&[DEMO, "--frame", "360"], "the frames are 0 to 359"),
         (&[DEMO, "--from", "20s"], "the take has 360 frames"),
         (&[DEMO, "--up", "w"], "+x, -x"),
