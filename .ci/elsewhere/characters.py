@@ -29,7 +29,7 @@ FROM_CHARACTER = 0.015
 
 
 def convert(skelplay: str, take: Path, character: Path | str, output: Path) -> Path:
-    command = [skelplay, "convert", take, "--to", "119", "--character", character, "-o", output]
+    command: list[str | Path] = [skelplay, "convert", take, "--to", "119", "--character", character, "-o", output]
     subprocess.run(command, check=True, capture_output=True)
     return output
 

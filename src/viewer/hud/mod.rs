@@ -136,11 +136,12 @@ impl Viewer {
         sentences
     }
 
-    /// A take's file name, with its folders if another has the same.
+    /// A take's file name, with no more of its folders than tell it from the others, since pictures are passed on.
     pub fn take_name(&self, index: usize) -> &str {
-        let take = &self.takes[index];
-        let is_namesake = |other: &&PlacedTake| other.title() == take.title();
-        if self.takes.iter().filter(is_namesake).count() > 1 { &take.recording.name } else { take.title() }
+        let name = &self.takes[index].recording.name;
+        let others = self.takes.iter().map(|take| &take.recording.name).filter(|other| *other != name);
+        let mut tails = name.rmatch_indices(std::path::is_separator).map(|(at, _)| &name[at + 1..]);
+        tails.find(|tail| !others.clone().any(|other| std::path::Path::new(other).ends_with(tail))).unwrap_or(name)
     }
 
     /// A take's name and its shift in time.
