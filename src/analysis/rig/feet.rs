@@ -202,8 +202,10 @@ impl<'a> Feet<'a> {
         rig.shift(|frame| Vec3::Y * drops[frame]);
     }
 
-    pub fn solve_legs(self, rig: &mut Rig) {
-        self.feet.iter().for_each(|foot| foot.leg.reach(rig, &foot.places, &foot.turns));
+    /// With no ground to stand on, a knee that is nearly straight matters more than the last millimetres of its foot.
+    pub fn solve_legs(self, rig: &mut Rig, ground: Option<Ground>) {
+        let straight = VISIBLE_BEND[usize::from(ground.is_none())];
+        self.feet.iter().for_each(|foot| foot.leg.reach(rig, &foot.places, &foot.turns, straight));
     }
 }
 

@@ -7,7 +7,7 @@ use super::curves::{Pull, arc, curve, limited, smooth, twist_about};
 use super::figure::chain;
 use super::humanoid::{limb, rest_positions};
 
-use crate::analysis::angles::{VISIBLE_BEND, ramp};
+use crate::analysis::angles::ramp;
 use crate::body::{Anatomy, Limb};
 use crate::model::{Role, Side, words};
 
@@ -69,8 +69,9 @@ impl Chain {
         });
     }
 
-    /// Brings the end to its goals, with these rotations in the world, or as near as the limb reaches.
-    pub fn reach(&self, rig: &mut Rig, goals: &[Vec3], turns: &[Quat]) {
+    /// Brings the end to its goals, with these rotations in the world, or as near as the limb reaches. A limb that
+    /// bends by under `straight` radians prefers its angle to its goal.
+    pub fn reach(&self, rig: &mut Rig, goals: &[Vec3], turns: &[Quat], straight: f32) {
         let [a, b] = self.lengths;
         self.repose(rig, |rig, frame| {
             let (start, turn) = rig.place(self.joints[0], frame);
@@ -80,7 +81,7 @@ impl Chain {
                 (goal.length_squared() - a * a - b * b) / (2.0 * a * b * along.hypot(across)).max(f32::MIN_POSITIVE);
             let (now, wanted) = (across.atan2(along), cosine.clamp(-1.0, 1.0).acos().min(self.most_bend()));
             // In a straight limb a millimetre is worth degrees, so there the joint stays as it is and does not snap.
-            let lower = self.bend((wanted - now) * ramp(now.max(wanted - now.abs()), [0.0, VISIBLE_BEND[0]])) * lower;
+            let lower = self.bend((wanted - now) * ramp(now.max(wanted - now.abs()), [0.0, straight])) * lower;
             let correction = arc(self.span(lower), goal);
             [
                 rig.rotation(self.joints[0], frame) * correction,

@@ -194,7 +194,7 @@ fn finish_limbs(rig: &mut Rig, mut feet: Feet, ground: Option<Ground>, character
         }
         feet.lower_hips(rig);
     }
-    feet.solve_legs(rig);
+    feet.solve_legs(rig, ground);
     arms.iter().for_each(|arm| arm.share_twist(rig));
     if has_ranges || character.is_some() {
         arms.iter().chain(&legs).for_each(|limb| limb.spread_spins(rig));
