@@ -24,6 +24,8 @@ FORMATS = ("bvh", "fbx", "glb")
 # Metres. Blender and skelplay read the same rig, so only rounding parts them. Fixed bones move the recorded joints.
 FROM_RIG = 0.0005
 FROM_RECORDING = 0.02
+# A humanoid's knees are hinges, which moves them a little further.
+FROM_RECORDING_WITH_HINGES = 0.025
 Joints = dict[str, NDArray[np.float64]]
 
 
@@ -109,7 +111,8 @@ def compare(skelplay: str, trial: Trial, rig: Path) -> None:
         bones = {"Elbow": "ForeArm", "Wrist": "Hand", "Knee": "Leg", "Ankle": "Foot"}
         recorded = {side + bones[joint]: recorded[joint + side] for joint in bones for side in ("Left", "Right")}
     from_recording = furthest(recorded, in_blender)
-    assert from_recording < FROM_RECORDING, f"{rig.name}: a joint lies {from_recording} m from the recorded one"
+    limit = FROM_RECORDING_WITH_HINGES if "humanoid" in trial.flags else FROM_RECORDING
+    assert from_recording < limit, f"{rig.name}: a joint lies {from_recording} m from the recorded one"
     print(f"{rig.name}: within {1000 * from_rig:.2f} mm of skelplay, {1000 * from_recording:.1f} mm of the recording")
 
 

@@ -43,6 +43,7 @@ impl Humanoid {
         character.with_extension("skeleton.toml")
     }
 
+    #[cfg(test)]
     pub fn new(character: Character) -> Result<Self> {
         Self::with_parts(character, Vec::new())
     }

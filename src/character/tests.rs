@@ -138,10 +138,17 @@ fn the_names_of_every_convention_and_no_names_at_all_give_the_same_motion() {
     for convention in conventions {
         assert_moves_as_the_mannequin(Variant::new().renamed(convention).character());
     }
-    // Fingers with no names stay straight, which moves their tips by this much.
-    let error =
-        skin_error(&Humanoid::new(Variant::new().renamed(|node, _| format!("Bone.{node:03}")).character()).unwrap());
-    assert!(error < 0.07, "{error}");
+    // Fingers with no names are not found and stay straight, so only the limbs' joints are compared.
+    let (unnamed, take) = (Variant::new().renamed(|node, _| format!("Bone.{node:03}")), demo::recording());
+    let [ours, theirs] =
+        [unnamed.character(), Character::mannequin()].map(|own| played(&Humanoid::new(own).unwrap(), &take));
+    for name in LIMBS.into_iter().flat_map(|bone| ["Left", "Right"].map(|side| format!("{side}{bone}"))) {
+        let node = unnamed.node(&name);
+        assert!(
+            ours.iter().zip(&theirs).all(|(a, b)| a[node].translation.distance(b[node].translation) < 0.005),
+            "{name}"
+        );
+    }
 }
 
 #[test]

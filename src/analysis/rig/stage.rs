@@ -114,18 +114,21 @@ fn balance(performance: &Performance, anatomy: &Anatomy, feet: &[(usize, f32)]) 
 fn steps(performance: &Performance, feet: &[(usize, f32)], turn: Quat) -> Vec<Vec3> {
     let Performance { rig, paths, .. } = performance;
     let ankles = Side::BOTH.map(|side| &paths[rig.skeleton.find(Role::Ankle, side).unwrap_or(feet[0].0)]);
-    let mut travel = Vec3::ZERO;
+    let (mut travel, mut stride) = (Vec3::ZERO, Vec3::ZERO);
     let step = |frame: usize| {
         let floor = sole_height(performance, feet, turn, frame);
         let places = |frame: usize| ankles.iter().map(move |path| turn * path[frame]);
         let lower = places(frame).map(|place| place.y).fold(f32::MAX, f32::min);
         let (mut moved, mut total) = (Vec3::ZERO, 0.0);
         for (before, now) in places(frame.saturating_sub(1)).zip(places(frame)) {
-            // An ankle that is a centimetre higher counts about a third as much.
-            let weight = (16.0 * (lower - now.y) / (TIPTOES * rig.size)).exp();
+            // An ankle that is a centimetre higher counts about a third as much. One that swings low still counts little,
+            // since a body does not change its speed at once.
+            let jolt = stride.distance(now - before) * performance.fps / (TIPTOES * rig.size);
+            let weight = (16.0 * (lower - now.y) / (TIPTOES * rig.size)).exp() / (1.0 + 3.0 * jolt).powi(2);
             (moved, total) = (moved + (now - before) * weight, total + weight);
         }
-        travel -= moved / total;
+        stride = moved / total;
+        travel -= stride;
         // One who lies or stands on their hands is carried by other joints.
         let lowest = paths.iter().map(|path| (turn * path[frame]).y).fold(floor, f32::min);
         travel.with_y(-lowest)
