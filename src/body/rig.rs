@@ -106,7 +106,12 @@ impl Finder<'_> {
                 .filter(|&(bone, role)| joints[bone].role.is_some_and(|named| named != role))
                 .count()
         };
-        let best = chains.min_by(|&a, &b| misnamed(a).cmp(&misnamed(b)).then(error(a).total_cmp(&error(b))));
+        // A limb ends where it first branches, however well the root of a thumb would fit.
+        let overshoots = |[_, hinge, end]: [usize; 3]| {
+            above(end).take_while(|&bone| bone != hinge).any(|bone| self.tree.children(bone).len() > 1)
+        };
+        let faults = |chain| (misnamed(chain), overshoots(chain));
+        let best = chains.min_by(|&a, &b| faults(a).cmp(&faults(b)).then(error(a).total_cmp(&error(b))));
         let [root, hinge, end] = best.filter(|&chain| has_name == [true; 3] || error(chain) < MAX_SHAPE_ERROR)?;
         [root, hinge, end].into_iter().zip(roles).for_each(|(bone, role)| self.assign(bone, role, side));
         let (extra, role) = match limb {
