@@ -16,11 +16,13 @@ pub struct FrameTimer {
     /// Of the latest frame.
     pub time: f64,
     pub elapsed: f64,
+    /// From the frame before it, in usual steps.
+    last_steps: f64,
 }
 
 impl FrameTimer {
     pub fn new(timing: Timing) -> Self {
-        Self { timing, frames: 0, time: 0.0, elapsed: 0.0 }
+        Self { timing, frames: 0, time: 0.0, elapsed: 0.0, last_steps: 1.0 }
     }
 
     /// Moves on to the next frame, and returns its number. A frame with no stamp follows the last by a period.
@@ -35,6 +37,7 @@ impl FrameTimer {
             }
         };
         if frame > 0 {
+            self.last_steps = (time - self.time) / period;
             self.elapsed += if time >= self.time { time - self.time } else { period };
         }
         (self.frames, self.time) = (frame + 1, time);
@@ -47,11 +50,11 @@ impl FrameTimer {
             && self.steps_to(stamp).is_some_and(|steps| steps.abs() > LEAP_STEPS)
     }
 
-    /// Whether the next frame's stamp is a few frames late. Frame numbers are never late.
+    /// Whether the next frame's stamp is a few frames late. Frame numbers are never late, and nor is a clock that has slowed.
     pub fn is_late(&self, stamp: f64) -> bool {
         self.frames > self.timing.wild_first_frames
             && self.timing.frame_numbers.is_none()
-            && self.steps_to(stamp).is_some_and(|steps| steps > LATE_STEPS)
+            && self.steps_to(stamp).is_some_and(|steps| steps > LATE_STEPS * self.last_steps.max(1.0))
     }
 
     /// Whether a stamp comes between the latest frame's and a late one, by more than a single step.
