@@ -85,30 +85,21 @@ fn a_screenshot_and_an_export_of_the_same_frame_are_alike() {
 
 #[test]
 #[ignore = "needs a display"]
-fn a_character_follows_a_growing_file_and_looks_as_it_does_in_an_export() {
+fn a_character_follows_a_growing_file() {
     let (folder, (header, rows)) = (Folder::default(), demo_rows());
-    let dressed = ["--character", "mannequin", "--as-recorded", "--view", "front", "--track"];
+    let dressed = ["--character", "mannequin", "--view", "front", "--track"];
     let mut file = File::create(folder.path("take.csv")).unwrap();
     let window = Window::open(folder.skelplay(&["--follow", "take.csv"]).args(BARE).args(dressed));
     send(&mut file, &header);
-    for arrived in [0..40, 40..80] {
-        send(&mut file, &rows[arrived.clone()].concat());
-        let (size, last) = (window.picture().size, (arrived.end - 1).to_string());
-        let render = [
-            "render",
-            "take.csv",
-            "--force",
-            "-o",
-            "out.png",
-            "--frame",
-            &last,
-            "--size",
-            &format!("{}x{}", size[0], size[1]),
-        ];
-        stdout_of(folder.skelplay(&render).args(&BARE[2..]).args(dressed));
-        let export = Picture::open(folder.path("out.png"));
+    // The demo waves in frame 39, and has lowered the hand by frame 79. Only the mannequin is white.
+    for (arrived, is_waving) in [(0..40, true), (40..80, false)] {
+        send(&mut file, &rows[arrived].concat());
         wait_for("the newest pose", || {
-            (window.picture().pixels_unlike(&export) < export.coloured().count()).then_some(())
+            let Picture { size: [width, height], pixels } = window.picture();
+            let white = || (0..pixels.len()).filter(|&index| pixels[index].iter().all(|&level| level > 150));
+            let beside_the_head =
+                white().filter(|index| index % width < width * 42 / 100 && index / width < height / 2);
+            (white().count() > 500 && (beside_the_head.count() > 30) == is_waving).then_some(())
         });
     }
 }

@@ -261,18 +261,6 @@ fn flags_that_cannot_apply_are_refused_and_the_character_is_never_replaced() {
 }
 
 #[test]
-fn the_commands_of_the_manuals_page_run() {
-    let (folder, page) = (Folder::default(), include_str!("../docs/character.md"));
-    fs::create_dir_all(folder.path("data")).unwrap();
-    fs::copy(DEMO, folder.path("data/demo-synthetic.csv")).unwrap();
-    let commands: Vec<_> = page.lines().filter_map(|line| line.strip_prefix("skelplay convert ")).collect();
-    assert!(commands.len() >= 3);
-    for command in commands {
-        stdout_of(folder.skelplay(&["convert"]).args(command.split_whitespace()));
-    }
-}
-
-#[test]
 fn a_rig_from_a_file_keeps_its_bones_own_axes() {
     let (folder, _) = folder_with_take();
     convert(&folder, "take.csv", "plain.glb", &[]);

@@ -120,7 +120,7 @@ def main(skelplay: str, folder: Path) -> None:
     planned = trials(skelplay, folder)
     rigs = [folder / trial.output for trial in planned]
     for trial, rig in zip(planned, rigs, strict=True):
-        command = [skelplay, "convert", trial.source, "-o", rig, "--as-recorded", *trial.flags]
+        command: list[str | Path] = [skelplay, "convert", trial.source, "-o", rig, "--as-recorded", *trial.flags]
         subprocess.run(command, check=True, capture_output=True)
     open_in_blender(rigs, folder)
     install(folder)

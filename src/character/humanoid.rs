@@ -43,7 +43,7 @@ impl Humanoid {
         character.with_extension("skeleton.toml")
     }
 
-    #[cfg(test)]
+    #[cfg(any(test, feature = "internals"))]
     pub fn new(character: Character) -> Result<Self> {
         Self::with_parts(character, Vec::new())
     }
