@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time a release build of skelplay beside pygame, matplotlib and polars, and compare each ratio with its target.
+"""Time a release build of skelplay beside the scripts that people write, and compare each ratio with its target.
 
 It needs a Unix, ffmpeg and, for the window, a display (xvfb-run will do). The first run installs the peers in a
 virtual environment and writes 800 MB of synthetic takes to the work folder. The exit status is 1 if a target is missed.
@@ -8,6 +8,7 @@ virtual environment and writes 800 MB of synthetic takes to the work folder. The
 import argparse
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -22,7 +23,7 @@ from kinect import FPS, VIDEO_FRAMES
 
 HERE = Path(__file__).resolve().parent
 HOUR = 3600 * FPS
-GROUPS = ("window", "png", "mp4", "load", "scale")
+GROUPS = ("window", "png", "mp4", "load", "scale", "clean", "character", "gait")
 # macOS counts peak memory in bytes, and the others in kibibytes.
 RSS_PER_MIB = 1 << (20 if sys.platform == "darwin" else 10)
 
@@ -112,20 +113,20 @@ class Bench:
     def png(self) -> Iterator[Result]:
         take = self.take(30 * FPS)
         times = self.pictures(["render", take, "-o"], self.peer("matplotlib", take, "first-frame"), "out.png", 1)
-        yield Result("PNG / matplotlib (s)", *times, 0.025)
+        yield Result("PNG / matplotlib (s)", *times, 0.02)
 
     def mp4(self) -> Iterator[Result]:
         take = self.take(VIDEO_FRAMES)
         times = self.pictures(["render", take, "-o"], self.peer("pygame", take, "video"), "out.mp4", VIDEO_FRAMES)
-        yield Result(f"{VIDEO_FRAMES}-frame MP4 / pygame (s)", *times, 0.55)
+        yield Result(f"{VIDEO_FRAMES}-frame MP4 / pygame (s)", *times, 0.4)
 
     def load(self) -> Iterator[Result]:
         hour = self.take(HOUR)
-        for command, target in (("info", 0.75), ("check", 1.25)):
+        for command, target in (("info", 0.6), ("check", 0.8)):
             ours, peer = pair([self.binary, command, hour, "--json"], self.peer("polars", hour), 5)
             require_frames(json.loads(ours.printed)["frames"], HOUR, command)
             yield Result(f"{command}, 1 h take / polars parse (s)", ours.seconds, float(peer.printed), target)
-        yield Result("check, 1 h take / polars parse (MiB)", ours.mebibytes, peer.mebibytes, 0.3)
+        yield Result("check, 1 h take / polars parse (MiB)", ours.mebibytes, peer.mebibytes, 0.25)
 
     def scale(self) -> Iterator[Result]:
         check: Command = [self.binary, "check", "--json"]
@@ -133,6 +134,29 @@ class Bench:
         require_frames(json.loads(ten.printed)["frames"], 10 * HOUR, "check")
         yield Result("check 10 h / check 1 h (s)", ten.seconds, one.seconds, 12.0)
         yield Result("check 10 h / check 1 h (MiB)", ten.mebibytes, one.mebibytes, 10.0)
+
+    def convert_hour(self, name: str, *flags: str) -> Command:
+        return [self.binary, "convert", self.take(HOUR), *flags, "--force", "-o", self.folder / name]
+
+    def clean(self) -> Iterator[Result]:
+        script = self.peer("scipy", self.take(HOUR), self.folder / "peer.npy")
+        ours, peer = pair(self.convert_hour("out.npy", "--clean"), script, 5)
+        yield Result("--clean, 1 h take / a SciPy low-pass filter (s)", ours.seconds, peer.seconds, 0.6)
+
+    def character(self) -> Iterator[Result]:
+        dressed = ["--character", "mannequin"]
+        ours, peer = pair(self.convert_hour("out.glb", *dressed), self.convert_hour("out.npy", "--clean"), 3)
+        yield Result("1 h onto the mannequin / --clean (s)", ours.seconds, peer.seconds, 2.5)
+        take = self.take(VIDEO_FRAMES)
+        skeleton: Command = [self.binary, "render", take, "--force", "-o"]
+        times = self.pictures(["render", take, *dressed, "-o"], skeleton, "out.mp4", VIDEO_FRAMES)
+        yield Result(f"{VIDEO_FRAMES}-frame MP4 of the mannequin / of the skeleton (s)", *times, 2.0)
+
+    def gait(self) -> Iterator[Result]:
+        sample = HERE.parents[1] / "data/walk-synthetic.c3d"
+        trials = [shutil.copyfile(sample, self.folder / f"trial-{number}.c3d") for number in range(100)]
+        ours, peer = pair([self.binary, "gait", "--json", *trials], self.peer("ezc3d", *trials), 3)
+        yield Result("gait, 100 trials / ezc3d loading them (s)", ours.seconds, peer.seconds, 0.05)
 
 
 def main() -> int:
