@@ -91,12 +91,12 @@ fn a_character_follows_a_growing_file() {
     let mut file = File::create(folder.path("take.csv")).unwrap();
     let window = Window::open(folder.skelplay(&["--follow", "take.csv"]).args(BARE).args(dressed));
     send(&mut file, &header);
-    // The demo waves in frame 39, and has lowered the hand by frame 79. Only the mannequin is white.
+    // The demo waves in frame 39, and has lowered the hand by frame 79. Below the menu, only the mannequin is white.
     for (arrived, is_waving) in [(0..40, true), (40..80, false)] {
         send(&mut file, &rows[arrived].concat());
         wait_for("the newest pose", || {
             let Picture { size: [width, height], pixels } = window.picture();
-            let white = || (0..pixels.len()).filter(|&index| pixels[index].iter().all(|&level| level > 150));
+            let white = || (40 * width..pixels.len()).filter(|&index| pixels[index].iter().all(|&level| level > 150));
             let beside_the_head =
                 white().filter(|index| index % width < width * 42 / 100 && index / width < height / 2);
             (white().count() > 500 && (beside_the_head.count() > 30) == is_waving).then_some(())
