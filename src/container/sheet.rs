@@ -1,7 +1,7 @@
 //! Workbooks: XLSX, XLSB, XLS and ODS. Each sheet is a table, under the same rules as a CSV.
 
 use std::cell::RefCell;
-use std::io::{BufReader, Cursor};
+use std::io::{BufReader, Cursor, Read, Seek};
 use std::rc::Rc;
 
 use calamine::{Data, Dimensions, ExcelDateTime, Ods, Reader, Sheets, Xls, Xlsb, Xlsx};
@@ -16,6 +16,10 @@ use crate::error::{Error, Result};
 
 const FORMAT: &str = "spreadsheet";
 const DAY_S: f64 = 86_400.0;
+const XLS_COLUMNS: u16 = 256;
+/// Formula, MulRk, RString, LabelSst, Number, Label, BoolErr and RK.
+const XLS_CELL_RECORDS: [u16; 8] = [0x0006, 0x00bd, 0x00d6, 0x00fd, 0x0203, 0x0204, 0x0205, 0x027e];
+const XLS_PASSWORD_RECORD: u16 = 0x002f;
 
 type Workbook = Sheets<Cursor<Shared>>;
 
@@ -33,11 +37,26 @@ pub fn probe_xls(head: &Head) -> Probe {
 
 pub fn open_xls(input: Input) -> Result<Content> {
     let bytes = Cursor::new(Shared::new(input.into_bytes()?));
+    if let Some(column) = last_xls_column(bytes.clone()).filter(|&column| column >= XLS_COLUMNS) {
+        return Err(damaged(FORMAT, format_args!("a cell lies in column {column}, and XLS has only {XLS_COLUMNS}")));
+    }
     let refusal = |error| {
         Error::new(format!("this Office file is damaged, has a password or is no Excel workbook ({error})"))
             .hint("save the sheet as XLSX or CSV, without a password")
     };
     catch_panic(FORMAT, || Xls::new(bytes).map_err(refusal)).map(|workbook| sheets(Sheets::Xls(workbook), Vec::new()))
+}
+
+/// calamine sets aside room for every cell up to the furthest, so one corrupt column would cost gigabytes.
+fn last_xls_column(file: impl Read + Seek) -> Option<u16> {
+    let (mut file, mut stream) = (cfb::CompoundFile::open(file).ok()?, Vec::new());
+    file.open_stream("Workbook").or_else(|_| file.open_stream("Book")).ok()?.read_to_end(&mut stream).ok()?;
+    // A record starts with its type and its length, and a cell's goes on with its row and its column.
+    let word = |at: usize| Some(u16::from_le_bytes(*stream.get(at..)?.first_chunk()?));
+    let records = || std::iter::successors(Some(0), |&at| Some(at + 4 + usize::from(word(at + 2)?)));
+    let is_encrypted = records().any(|at| word(at) == Some(XLS_PASSWORD_RECORD));
+    let cells = records().filter(|&at| !is_encrypted && word(at).is_some_and(|kind| XLS_CELL_RECORDS.contains(&kind)));
+    cells.filter_map(|at| word(at + 6)).max()
 }
 
 pub fn open_packed(bytes: Shared, archive: Archive) -> Result<Content> {

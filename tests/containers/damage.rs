@@ -95,3 +95,11 @@ fn json_lines_keep_their_frames_when_the_last_is_half_written() {
     assert_eq!(take.times().len(), 11);
     assert_eq!(take.warnings(), ["line 12: the last record is cut short, and is left out"]);
 }
+
+#[test]
+fn a_cell_past_the_last_column_of_xls_is_refused_before_room_is_made_for_it() {
+    let mut file = cfb::CompoundFile::create(std::io::Cursor::new(Vec::new())).unwrap();
+    let number_record = [0x0203, 14, 9, 44_289, 0, 0, 0, 0, 0].map(u16::to_le_bytes).concat();
+    std::io::Write::write_all(&mut file.create_stream("Workbook").unwrap(), &number_record).unwrap();
+    assert!(refusal(file.into_inner().into_inner()).contains("column 44289"));
+}
