@@ -12,9 +12,9 @@ mkdir "$scratch/takes"
 cd "$scratch/takes"
 
 python3 "$docs/flawed_take.py"
-"$skelplay" convert -o walk.csv
-"$skelplay" convert -o walk-copy.csv
-"$skelplay" convert -o walk-60.csv --resample 60
+"$skelplay" convert --demo -o walk.csv
+"$skelplay" convert --demo -o walk-copy.csv
+"$skelplay" convert --demo -o walk-60.csv --resample 60
 cd ..
 "$skelplay" check takes --report report.html
 # Chromium does not start as root with its sandbox on.
