@@ -11,7 +11,7 @@ thread_local! {
 }
 
 struct CleanUp {
-    #[cfg_attr(not(feature = "internals"), allow(dead_code))]
+    #[cfg_attr(not(any(test, feature = "internals")), allow(dead_code))]
     job: Option<Cancellation>,
     run: Box<dyn FnOnce() + Send>,
 }
@@ -51,12 +51,14 @@ pub fn clean_up_and(exit: impl FnOnce()) {
 
 /// Ends a cancelled job here, from any of its threads, by unwinding. Long work calls this every so often.
 pub fn checkpoint() {
-    if CANCELLATION.with_borrow(|job| job.as_ref().is_some_and(|job| job.0.load(Ordering::Relaxed))) {
+    let is_cancelled = CANCELLATION.with_borrow(|job| job.as_ref().is_some_and(|job| job.0.load(Ordering::Relaxed)));
+    // Encoders write their last bytes as they are dropped, and to unwind a second time would abort the program.
+    if is_cancelled && !std::thread::panicking() {
         std::panic::resume_unwind(Box::new("the job was cancelled"));
     }
 }
 
-#[cfg(feature = "internals")]
+#[cfg(any(test, feature = "internals"))]
 impl Cancellation {
     /// From now on this thread works for the job.
     pub fn govern_this_thread(&self) {
@@ -75,4 +77,26 @@ impl Cancellation {
 fn clean_ups() -> MutexGuard<'static, BTreeMap<u64, CleanUp>> {
     static CLEAN_UPS: Mutex<BTreeMap<u64, CleanUp>> = Mutex::new(BTreeMap::new());
     CLEAN_UPS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cancelled_job_ends_once_even_if_it_passes_a_checkpoint_on_its_way_out() {
+        struct Encoder;
+        impl Drop for Encoder {
+            fn drop(&mut self) {
+                checkpoint();
+            }
+        }
+        let job = std::thread::spawn(|| {
+            let (_encoder, cancellation) = (Encoder, Cancellation::default());
+            cancellation.govern_this_thread();
+            cancellation.cancel();
+            checkpoint();
+        });
+        assert!(job.join().is_err());
+    }
 }
