@@ -5,6 +5,7 @@ pub mod angles;
 pub mod check;
 pub mod compare;
 pub mod course;
+mod curves;
 pub mod edit;
 #[cfg(test)]
 pub(crate) mod fixtures;
@@ -22,3 +23,8 @@ mod tests;
 pub mod words;
 
 pub use resample::resample;
+
+/// A share of the body's size, under 2 cm for an adult. Places that differ by less look the same.
+const SAME_PLACE: f32 = 0.01;
+/// A share of the body's size, or radians. A smaller difference is the rounding of a file's numbers.
+const ROUNDING: f32 = 1e-4;

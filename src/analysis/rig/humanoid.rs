@@ -3,17 +3,20 @@
 use std::f32::consts::{FRAC_1_SQRT_2, PI};
 
 use glam::{Quat, Vec3};
+use itertools::{Itertools, iproduct};
 
-use super::curves::{arc, twist_about};
-use super::figure::chain;
+use super::turns::{arc, heading, twist_about};
+use super::{add_joint, chain, depth_first, named};
 use crate::analysis::angles::{VISIBLE_BEND, between, requirements};
+use crate::body::centres::outward;
 use crate::body::{Anatomy, Digit, Limb};
-use crate::model::{Joint, RestJoint, Role, Side, Skeleton};
+use crate::model::{Role, Side, Skeleton};
 
 /// The names of HumanIK and Mixamo, which game engines know.
-const SPINE: [&str; 3] = ["Spine", "Spine1", "Spine2"];
+const SPINE: [(&str, Role); 3] = [("Spine", Role::Spine), ("Spine1", Role::Spine), ("Spine2", Role::Chest)];
 const LIMBS: [[&str; 3]; 2] = [["Arm", "ForeArm", "Hand"], ["UpLeg", "Leg", "Foot"]];
 const FINGERS: [&str; 5] = ["Thumb", "Index", "Middle", "Ring", "Pinky"];
+const FINGER_ROLES: [Role; 5] = [Role::Thumb, Role::Finger, Role::Finger, Role::Finger, Role::Finger];
 pub const FINGER_BONES: usize = 3;
 
 /// Which joints of a rig are the parts of a person.
@@ -74,7 +77,7 @@ impl Bones {
         let chest = anatomy.fork(sides.each_ref().map(|bones| bones.arm[0]))?;
         let pelvis = anatomy.fork([anatomy.fork(sides.each_ref().map(|bones| bones.leg[0]))?, chest])?;
         let head = anatomy.joint(Role::Head, Side::Centre).or(anatomy.joint(Role::Nose, Side::Centre));
-        let head = head.filter(|&head| anatomy.ancestry(head).any(|above| above == chest));
+        let head = head.filter(|&head| anatomy.ancestry(head).contains(&chest));
         let neck = head.map(|head| chain(anatomy, chest, head)).unwrap_or_default();
         (pelvis != chest).then(|| Self { pelvis, back: chain(anatomy, pelvis, chest), neck, sides })
     }
@@ -109,23 +112,44 @@ impl Bones {
         let legs: Vec3 = self.sides.iter().map(|bones| rest[bones.leg[0]] - rest[bones.leg[2]]).sum();
         let upright =
             arc(Vec3::select(legs.abs().cmpeq(Vec3::splat(legs.abs().max_element())), legs, Vec3::ZERO), Vec3::Y);
-        let leftwards = upright
-            * [self.hips(), self.shoulders()].iter().map(|&[left, right]| rest[left] - rest[right]).sum::<Vec3>();
-        Quat::from_rotation_y(leftwards.z.atan2(leftwards.x)) * upright
+        let [hips, shoulders] = [self.hips(), self.shoulders()].map(|[left, right]| rest[left] - rest[right]);
+        heading(upright * (hips + shoulders)).conjugate() * upright
     }
 
     /// For each joint, the rotation in the world that takes its bone from the rest pose into a T that faces +Z, with
     /// straight limbs, flat feet and palms down. The trunk keeps its shape.
     pub fn t_pose(&self, skeleton: &Skeleton) -> Vec<Quat> {
-        let rest = rest_positions(skeleton);
+        let (rest, anatomy) = (rest_positions(skeleton), Anatomy::of(skeleton));
         let facing = self.facing(&rest);
-        let mut aims = vec![None; rest.len()];
-        self.sides.iter().for_each(|bones| bones.aim(&rest, &mut aims));
-        let mut turns: Vec<Quat> = Vec::with_capacity(rest.len());
-        for (joint, aim) in aims.into_iter().enumerate() {
-            let is_ankle = self.sides.iter().any(|bones| bones.leg[2] == joint);
-            let turn = skeleton.rest_pose[joint].parent.filter(|_| !is_ankle).map_or(facing, |parent| turns[parent]);
-            turns.push(aim.map_or(turn, |aim| aim.after(turn)));
+        let mut turns = vec![facing; rest.len()];
+        for bones @ &SideBones { side, arm: [.., wrist], leg: [.., ankle], .. } in &self.sides {
+            // Points a joint's bone as its part's does, with all that hangs from it. A line `across` the bone is then
+            // turned to its direction too, if that takes no more than so many radians.
+            let mut aim = |joint: usize, bone: Vec3, role: Role, across: Option<([Vec3; 2], f32)>| {
+                let to = role.rest_direction(side).unwrap_or(bone);
+                let swung = arc(turns[joint] * bone, to) * turns[joint];
+                let twist =
+                    across.map(|([line, its], most)| (twist_about(to, arc((swung * line).reject_from(to), its)), most));
+                let twist = twist.filter(|(twist, most)| twist.abs() <= *most).map_or(0.0, |(twist, _)| twist);
+                depth_first(&anatomy, joint)
+                    .into_iter()
+                    .for_each(|at| turns[at] = Quat::from_axis_angle(to, twist) * swung);
+            };
+            for limb in Limb::BOTH {
+                let ([root, hinge, end], roles) = (bones.limb(limb), limb.joints());
+                let (upper, lower) = (rest[hinge] - rest[root], rest[end] - rest[hinge]);
+                let bend = roles[1].part().hinge.filter(|_| between(upper, lower) > VISIBLE_BEND[0]);
+                aim(root, upper, roles[0], bend.map(|to| ([lower, to], VISIBLE_BEND[1])));
+                aim(hinge, lower, roles[1], None);
+            }
+            let knuckles = bones.fingers[1..].iter().filter_map(|finger| Some(rest[*finger.first()?])).collect_vec();
+            if let [first, .., last] = knuckles[..] {
+                aim(wrist, first.midpoint(last) - rest[wrist], Role::Wrist, Some(([first - last, Vec3::Z], PI)));
+            }
+            for (finger, role) in bones.fingers.iter().zip(FINGER_ROLES) {
+                finger.array_windows().for_each(|&[from, to]| aim(from, rest[to] - rest[from], role, None));
+            }
+            depth_first(&anatomy, ankle).into_iter().for_each(|joint| turns[joint] = facing);
         }
         turns
     }
@@ -133,63 +157,44 @@ impl Bones {
     /// The standard bones in a T, with directions from the table of the body and the lengths of this rig, which is
     /// in a T too. `trunk` is the length from the hips to the shoulders.
     pub fn standard(&self, rest: &[Vec3], trunk: f32, size: f32) -> Skeleton {
-        let mut skeleton = Skeleton::default();
-        let mut add = |name: &str, role, side, parent, offset| {
-            let name = if side == Side::Centre { name.to_owned() } else { format!("{side:?}{name}") };
-            skeleton.joints.push(Joint { name, role: Some(role), side });
-            skeleton.rest_pose.push(RestJoint { parent, offset });
-            Some(skeleton.joints.len() - 1)
-        };
-        let height = |role: Role| role.rest_position(Side::Left).y * size;
         let [[left_hip, right_hip], [left, right]] =
-            [self.hips(), self.shoulders()].map(|pair| pair.map(|joint| rest[joint]));
-        let (over_hips, between_shoulders) =
-            ((rest[self.pelvis] - left_hip.midpoint(right_hip)).y, left.midpoint(right));
-        let to_head = self
-            .neck
-            .last()
-            .map_or(height(Role::Head) - height(Role::Shoulder), |&head| rest[head].distance(between_shoulders));
+            [self.hips(), self.shoulders()].map(|pair| pair.map(|at| rest[at]));
+        let over_hips = (rest[self.pelvis] - left_hip.midpoint(right_hip)).y;
+        let [head, shoulder] = [Role::Head, Role::Shoulder].map(|role| role.rest_position(Side::Left).y * size);
+        let to_head = self.neck.last().map_or(head - shoulder, |&head| rest[head].distance(left.midpoint(right)));
         let vertebra = (trunk - over_hips) / (SPINE.len() + 1) as f32;
 
-        let pelvis = add("Hips", Role::Pelvis, Side::Centre, None, Vec3::ZERO);
-        let chest = SPINE
-            .into_iter()
-            .zip([Role::Spine, Role::Spine, Role::Chest])
-            .fold(pelvis, |parent, (name, role)| add(name, role, Side::Centre, parent, Vec3::Y * vertebra));
+        let mut skeleton = Skeleton::default();
+        let pelvis = add_joint(&mut skeleton, named("Hips", Role::Pelvis, Side::Centre), None, Vec3::ZERO);
+        let mut add =
+            |name: &str, role, side, parent, to| add_joint(&mut skeleton, named(name, role, side), Some(parent), to);
+        let chest =
+            SPINE.iter().fold(pelvis, |below, &(name, role)| add(name, role, Side::Centre, below, Vec3::Y * vertebra));
         let neck = add("Neck", Role::Neck, Side::Centre, chest, Vec3::Y * (vertebra + to_head / 3.0));
         add("Head", Role::Head, Side::Centre, neck, Vec3::Y * to_head * 2.0 / 3.0);
-        for (limb, names) in Limb::BOTH.into_iter().zip(LIMBS) {
-            for bones @ &SideBones { side, .. } in &self.sides {
-                let (outwards, joints) = (Vec3::X * Role::Hip.rest_position(side).x.signum(), bones.limb(limb));
-                let (parent, start) = if limb == Limb::Arm {
-                    let quarter = outwards * left.distance(right) / 8.0;
+        for ((limb, names), bones) in iproduct!(Limb::BOTH.into_iter().zip(LIMBS), &self.sides) {
+            let (side, outwards, [root, hinge, end]) = (bones.side, Vec3::X * outward(bones.side), bones.limb(limb));
+            let quarter = outwards * left.distance(right) / 8.0;
+            let (parent, start) = match limb {
+                Limb::Arm => {
                     (add("Shoulder", Role::Clavicle, side, chest, quarter + Vec3::Y * vertebra), 3.0 * quarter)
-                } else {
-                    (pelvis, outwards * left_hip.distance(right_hip) / 2.0 - Vec3::Y * over_hips)
-                };
-                let offsets = [start, rest[joints[1]] - rest[joints[0]], rest[joints[2]] - rest[joints[1]]];
-                let end =
-                    (0..3).fold(parent, |parent, at| add(names[at], limb.joints()[at], side, parent, offsets[at]));
-                if limb == Limb::Leg {
-                    bones.toes.and_then(|toes| add("ToeBase", Role::Foot, side, end, rest[toes] - rest[joints[2]]));
-                    continue;
                 }
-                for (digit, finger) in
-                    bones.fingers.iter().enumerate().filter(|(_, finger)| finger.len() >= FINGER_BONES)
-                {
-                    let role = if digit == 0 { Role::Thumb } else { Role::Finger };
-                    (1..).zip(finger).fold((end, joints[2]), |(parent, last), (number, &joint)| {
-                        (
-                            add(
-                                &format!("Hand{}{number}", FINGERS[digit]),
-                                role,
-                                side,
-                                parent,
-                                rest[joint] - rest[last],
-                            ),
-                            joint,
-                        )
-                    });
+                Limb::Leg => (pelvis, outwards * left_hip.distance(right_hip) / 2.0 - Vec3::Y * over_hips),
+            };
+            let offsets = [start, rest[hinge] - rest[root], rest[end] - rest[hinge]];
+            let last = (0..3).fold(parent, |parent, at| add(names[at], limb.joints()[at], side, parent, offsets[at]));
+            if limb == Limb::Leg {
+                bones
+                    .toes
+                    .into_iter()
+                    .for_each(|toes| _ = add("ToeBase", Role::Foot, side, last, rest[toes] - rest[end]));
+                continue;
+            }
+            for (digit, finger) in bones.fingers.iter().enumerate().filter(|(_, own)| own.len() >= FINGER_BONES) {
+                let mut parent = last;
+                for (number, (&from, &to)) in (1..).zip([end].iter().chain(finger).tuple_windows()) {
+                    let name = format!("Hand{}{number}", FINGERS[digit]);
+                    parent = add(&name, FINGER_ROLES[digit], side, parent, rest[to] - rest[from]);
                 }
             }
         }
@@ -200,18 +205,17 @@ impl Bones {
 impl SideBones {
     fn find(anatomy: &Anatomy, rest: &[Vec3], side: Side) -> Option<Self> {
         let (arm, leg) = (limb(anatomy, Limb::Arm, side)?, limb(anatomy, Limb::Leg, side)?);
-        let is_below = |joint, top| anatomy.ancestry(joint).skip(1).any(|above| above == top);
+        let is_below = |joint, top| anatomy.ancestry(joint).skip(1).contains(&top);
         let fingers = Digit::ALL.map(|digit| {
             let mut joints = anatomy.digit(digit, side);
             joints.retain(|&joint| is_below(joint, arm[2]));
             // A bone that is longer than its distance from the wrist lies in the palm.
-            let is_in_palm =
-                |pair: &[usize]| rest[pair[0]].distance(rest[pair[1]]) > rest[pair[0]].distance(rest[arm[2]]);
-            let has_palm_bone = digit != Digit::Thumb && joints.len() > FINGER_BONES && is_in_palm(&joints);
-            joints.drain(..usize::from(has_palm_bone));
-            joints.truncate(
-                (1 + joints.windows(2).take_while(|pair| is_below(pair[1], pair[0])).count()).min(FINGER_BONES + 1),
-            );
+            let is_in_palm = |from: usize, to: usize| rest[from].distance(rest[to]) > rest[from].distance(rest[arm[2]]);
+            if digit != Digit::Thumb && joints.len() > FINGER_BONES && is_in_palm(joints[0], joints[1]) {
+                joints.remove(0);
+            }
+            joints
+                .truncate(1 + joints.windows(2).take(FINGER_BONES).take_while(|two| is_below(two[1], two[0])).count());
             joints
         });
         let clavicle = anatomy.joint(Role::Clavicle, side).filter(|&clavicle| is_below(arm[0], clavicle));
@@ -223,47 +227,9 @@ impl SideBones {
         if limb == Limb::Arm { self.arm } else { self.leg }
     }
 
-    /// Says for each bone of the limbs and fingers where it points.
-    fn aim(&self, rest: &[Vec3], aims: &mut [Option<Alignment>]) {
-        let along =
-            |bone, role: Role| Alignment { bone, to: role.rest_direction(self.side).unwrap_or(bone), across: None };
-        for limb in Limb::BOTH {
-            let ([root, hinge, end], roles) = (self.limb(limb), limb.joints());
-            let (upper, lower) = (rest[hinge] - rest[root], rest[end] - rest[hinge]);
-            let bend = roles[1].part().hinge.filter(|_| between(upper, lower) > VISIBLE_BEND[0]);
-            aims[root] =
-                Some(Alignment { across: bend.map(|to| ([lower, to], VISIBLE_BEND[1])), ..along(upper, roles[0]) });
-            aims[hinge] = Some(along(lower, roles[1]));
-        }
-        let knuckles: Vec<Vec3> = self.fingers[1..].iter().filter_map(|finger| Some(rest[*finger.first()?])).collect();
-        if let [first, .., last] = knuckles[..] {
-            let across = Some(([first - last, Vec3::Z], PI));
-            aims[self.arm[2]] =
-                Some(Alignment { across, ..along(first.midpoint(last) - rest[self.arm[2]], Role::Wrist) });
-        }
-        for (digit, finger) in self.fingers.iter().enumerate() {
-            let role = if digit == 0 { Role::Thumb } else { Role::Finger };
-            finger.windows(2).for_each(|ends| aims[ends[0]] = Some(along(rest[ends[1]] - rest[ends[0]], role)));
-        }
-    }
-}
-
-/// A bone in the rest pose, and its direction in the T.
-#[derive(Clone, Copy)]
-struct Alignment {
-    bone: Vec3,
-    to: Vec3,
-    /// The same for a line across the bone, and the radians of twist up to which that line is believed.
-    across: Option<([Vec3; 2], f32)>,
-}
-
-impl Alignment {
-    /// The bone's turn, given its parent's.
-    fn after(self, parent: Quat) -> Quat {
-        let swung = arc(parent * self.bone, self.to) * parent;
-        let Some(([line, to], most)) = self.across else { return swung };
-        let twist = twist_about(self.to, arc((swung * line).reject_from(self.to), to));
-        if twist.abs() <= most { Quat::from_axis_angle(self.to, twist) * swung } else { swung }
+    /// The joints of the arm, and then those of the leg.
+    pub fn limbs(&self) -> impl Iterator<Item = usize> {
+        self.arm.into_iter().chain(self.leg)
     }
 }
 

@@ -1,20 +1,20 @@
 //! From a take to a rig: one tree, fixed bone lengths, a root path and rotations.
 //!
-//! A body's points become a `Figure`, whose joints are solved one by one (`driver`, `solve`), or keep the rotations
-//! that their file had (`refit`). That `Performance` is stood on the floor (`stage`) and put onto a `Target`, which is
-//! a character or the standard bones (`retarget`). The same steps then finish every rig: `limbs`, `feet` and `clip`.
+//! A body's points become the joints of a `Performance` (`figure`), which are solved one by one (`solve`, `aim`), or
+//! keep the rotations that their file had (`refit`). That is stood on the floor (`stage`) and put onto a `Target`, which
+//! is a character or the standard bones (`retarget`). The same steps then finish every rig: `limbs`, `feet` and `clip`.
 //!
 //! Axes are +X to the person's left, +Y up and +Z forwards. Rigs are solved in a T-pose with every rotation at zero.
 
+mod aim;
 mod clip;
-mod curves;
-mod driver;
 mod feet;
 mod figure;
 mod humanoid;
 mod limbs;
 mod motion;
 mod nodes;
+mod performance;
 mod refit;
 mod retarget;
 mod sole;
@@ -22,18 +22,20 @@ mod solve;
 mod stage;
 #[cfg(test)]
 mod tests;
+mod turns;
 mod twist;
 
 use glam::{Quat, Vec3};
 
-pub use curves::{curve, keep_signs};
-pub use figure::depth_first;
+pub use super::curves::curve;
 pub use humanoid::{Bones, rest_positions};
 pub use motion::{Fit, Motion, RigOptions, RigStyle};
 pub use nodes::NodeSpace;
 pub use retarget::Target;
+pub use turns::keep_signs;
 
-use crate::model::{Role, Skeleton};
+use crate::body::Anatomy;
+use crate::model::{Joint, RestJoint, Role, Side, Skeleton};
 
 #[derive(Debug, Clone)]
 pub struct Rig {
@@ -113,28 +115,42 @@ impl Rig {
             translations: interpolated(&curves.translations, &places, Vec3::lerp),
             rotations: interpolated(&curves.rotations, &places, Quat::slerp),
         });
-        Self {
-            name: self.name.clone(),
-            size: self.size,
-            skeleton: self.skeleton.clone(),
-            curves: curves.collect(),
-            times,
-        }
+        Self { curves: curves.collect(), times, ..self.with_skeleton(self.skeleton.clone()) }
+    }
+
+    /// The same person and frames on other bones, which are at rest.
+    fn with_skeleton(&self, skeleton: Skeleton) -> Self {
+        let curves = vec![Curves::default(); skeleton.joints.len()];
+        Self { name: self.name.clone(), size: self.size, skeleton, curves, times: self.times.clone() }
+    }
+
+    /// A curve from the value in each frame.
+    fn curve<T: Send>(&self, value: impl Fn(usize) -> T + Send + Sync) -> Vec<T> {
+        curve(self.times.len(), value)
     }
 
     /// Gives a joint these rotations in the world.
     fn turn_to(&mut self, joint: usize, turn: impl Fn(usize) -> Quat + Sync) {
-        let above = |frame| self.parent(joint).map_or(Quat::IDENTITY, |parent| self.turn(parent, frame));
-        self.curves[joint].rotations =
-            curve(self.times.len(), |frame| (above(frame).conjugate() * turn(frame)).normalize());
+        self.curves[joint].rotations = self.curve(|frame| (self.undo_above(joint, frame) * turn(frame)).normalize());
+    }
+
+    /// Turns a joint further in each frame, and turns a `child` back, which so keeps its rotation in the world.
+    fn turn_alone(&mut self, joint: usize, child: Option<usize>, turns: &[Quat]) {
+        self.curves[joint].rotations.iter_mut().zip(turns).for_each(|(own, turn)| *own *= *turn);
+        let below = child.map(|child| &mut self.curves[child].rotations).into_iter().flatten();
+        below.zip(turns).for_each(|(own, turn)| *own = turn.conjugate() * *own);
     }
 
     /// Moves the whole body in the world.
     fn shift(&mut self, by: impl Fn(usize) -> Vec3 + Sync) {
         let carrier = self.carrier();
-        let above = |frame| self.parent(carrier).map_or(Quat::IDENTITY, |parent| self.turn(parent, frame));
         self.curves[carrier].translations =
-            curve(self.times.len(), |frame| self.translation(carrier, frame) + above(frame).conjugate() * by(frame));
+            self.curve(|frame| self.translation(carrier, frame) + self.undo_above(carrier, frame) * by(frame));
+    }
+
+    /// From the world's axes into those of a joint's parent.
+    fn undo_above(&self, joint: usize, frame: usize) -> Quat {
+        self.parent(joint).map_or(Quat::IDENTITY, |parent| self.turn(parent, frame)).conjugate()
     }
 
     /// The joint, and then each one on the way to the root.
@@ -149,4 +165,33 @@ fn interpolated<T: Copy>(curve: &[T], places: &[(usize, usize, f32)], mix: fn(T,
         return curve.to_vec();
     }
     places.iter().map(|&(before, after, share)| mix(curve[before], curve[after], share)).collect()
+}
+
+/// A joint and all those below it, each directly followed by its own.
+pub fn depth_first(anatomy: &Anatomy, top: usize) -> Vec<usize> {
+    let (mut order, mut waiting) = (Vec::new(), vec![top]);
+    while let Some(joint) = waiting.pop() {
+        order.push(joint);
+        waiting.extend(anatomy.children(joint).iter().rev());
+    }
+    order
+}
+
+/// The joints below `top`, down to `end`.
+fn chain(anatomy: &Anatomy, top: usize, end: usize) -> Vec<usize> {
+    let mut chain: Vec<_> = anatomy.ancestry(end).take_while(|&joint| joint != top).collect();
+    chain.reverse();
+    chain
+}
+
+/// Adds a joint to a rig's skeleton, and returns its index.
+fn add_joint(skeleton: &mut Skeleton, joint: Joint, parent: Option<usize>, offset: Vec3) -> usize {
+    skeleton.joints.push(joint);
+    skeleton.rest_pose.push(RestJoint { parent, offset });
+    skeleton.joints.len() - 1
+}
+
+/// A joint whose name starts with its side, if it has one.
+fn named(name: &str, role: Role, side: Side) -> Joint {
+    Joint { name: if side == Side::Centre { name.into() } else { format!("{side:?}{name}") }, role: Some(role), side }
 }

@@ -1,20 +1,20 @@
 //! The steps from a body to its finished rig, in their order.
 
-use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
 use glam::{Affine3A, Vec3};
+use itertools::iproduct;
 
-use super::feet::{Feet, Ground};
-use super::figure::{Figure, Origin};
+use super::feet::{self, Ground};
 use super::humanoid::{Bones, rest_positions};
 use super::limbs::Chain;
-use super::retarget::{Source, Target};
-use super::solve::Performance;
+use super::performance::{Origin, Performance};
+use super::retarget::{Target, retarget};
 use super::stage::Stage;
 use super::{Rig, clip, refit};
 use crate::analysis::angles::requirements;
+use crate::analysis::curves::least_by;
 use crate::body::centres::SAMPLED_FRAMES;
 use crate::body::{Limb, Measurements};
 use crate::error::{Error, Result};
@@ -22,7 +22,8 @@ use crate::model::stats::spread;
 use crate::model::{Role, Side};
 
 /// Which bones a plain rig has.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum RigStyle {
     /// The take's own joints, under their own names.
     #[default]
@@ -31,20 +32,15 @@ pub enum RigStyle {
     Humanoid,
 }
 
-impl fmt::Display for RigStyle {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Native { "native" } else { "humanoid" })
-    }
-}
-
 impl FromStr for RigStyle {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let named = [Self::Native, Self::Humanoid]
+        let is_named = |style: &Self| style.to_string().eq_ignore_ascii_case(text.trim());
+        [Self::Native, Self::Humanoid]
             .into_iter()
-            .find(|style| style.to_string().eq_ignore_ascii_case(text.trim()));
-        named.ok_or_else(|| Error::new("the rig is either native or humanoid"))
+            .find(is_named)
+            .ok_or(Error::new("the rig is either native or humanoid"))
     }
 }
 
@@ -87,55 +83,51 @@ pub struct Fit {
 impl Motion {
     /// Solves `frames` of a body in 3D. They may reach beyond the frames in which it is seen.
     pub fn solve(measured: &Measurements, frames: Range<usize>, options: RigOptions) -> Result<Self> {
-        let RigOptions { character, as_recorded, in_place, looped, .. } = options;
-        let (mut performance, bones) =
-            perform(measured, frames.clone(), character.is_some() || options.style == RigStyle::Humanoid)?;
-        let Performance { is_from_file, bridged_points, fps, .. } = performance;
+        let RigOptions { style, character, as_recorded, in_place, looped, stage } = options;
+        let (mut performance, bones) = perform(measured, &frames, character.is_some() || style == RigStyle::Humanoid)?;
+        let (bridged_points, is_from_file) = (performance.bridge_paths(), performance.is_from_file);
         let is_kept = is_from_file && bones.is_none();
         let cycle = if looped { clip::best_cycle(&performance) } else { 0..frames.len() };
-        let stage = match options.stage.filter(|stage| stage.has_floor()) {
+        let stage = match stage.filter(|stage| stage.has_floor()) {
             // A character is turned the way that it faces at rest, which this undoes.
             _ if as_recorded || is_kept => Stage::turned(character.map(|target| target.t_pose[0]).unwrap_or_default()),
             Some(stage) => stage.clone(),
-            None => Stage::of(
-                &performance,
-                measured,
-                if looped { cycle.clone() } else { 0..frames.len().min(fps as usize + 1) },
-            ),
+            None if looped => Stage::of(&performance, measured, cycle.clone()),
+            None => Stage::of(&performance, measured, 0..frames.len().min(performance.fps as usize + 1)),
         };
         stage.put_on(&mut performance);
 
-        let (mut rig, scale) = match bones.as_ref().map(|bones| Source::new(&performance, bones)) {
-            Some(source) => {
-                let leg_length = |target: &Target| target.bones.leg_length(&rest_positions(&target.skeleton));
-                let scale = character.map_or(1.0, |target| leg_length(target) / source.bones.leg_length(&source.rest));
-                (
-                    character.map_or_else(
-                        || source.onto(&Target::standard(&source), scale),
-                        |target| source.onto(target, scale),
-                    ),
-                    scale,
-                )
-            }
+        let (mut rig, scale) = match &bones {
+            Some(bones) => retarget(&performance, bones, character),
             None => (performance.rig.clone(), 1.0),
         };
         if !is_kept {
             let ground = (!as_recorded).then(|| match measured.belt_velocity() {
-                Some(belt) => Ground::Treadmill(stage.direction(belt)),
+                Some(belt) => Ground::Treadmill(stage.turn * belt),
                 None if stage.has_floor() => Ground::Floor,
                 None => Ground::Unseen,
             });
+            let limbs: Vec<_> =
+                iproduct!(Limb::BOTH, Side::BOTH).filter_map(|(limb, side)| Chain::of(&rig, limb, side)).collect();
             let has_ranges = !is_from_file && (bones.is_some() || !as_recorded);
-            finish_limbs(&mut rig, Feet::of(&performance, scale), ground, character, has_ranges);
-        }
-        if !is_kept && character.is_none() {
-            stand_at_rest(&mut rig);
+            if has_ranges {
+                limbs.iter().for_each(|limb| limb.keep_ranges(&mut rig));
+            }
+            feet::solve_legs(&mut rig, &limbs, &performance, scale, ground, character);
+            limbs.iter().filter(|limb| limb.kind == Limb::Arm).for_each(|arm| arm.share_twist(&mut rig));
+            if has_ranges || character.is_some() {
+                limbs.iter().for_each(|limb| limb.spread_spins(&mut rig));
+            }
+            match character {
+                Some(_) => limbs.iter().for_each(|limb| limb.turn_twist_bones(&mut rig)),
+                None => stand_at_rest(&mut rig),
+            }
         }
         let distances = if character.is_some() { Vec::new() } else { distances(&rig, &performance, bones.as_ref()) };
         if looped {
             clip::close_loop(&mut rig, cycle.clone(), in_place);
         } else if in_place {
-            clip::keep_in_place(&mut rig, fps);
+            clip::keep_in_place(&mut rig, performance.fps);
         }
         let frames = frames.start + cycle.start..frames.start + cycle.end;
         Ok(Self { rig, frames, stage, scale, fit: Fit { distances, bridged_points, is_from_file } })
@@ -143,83 +135,48 @@ impl Motion {
 
     /// What puts the rig back where the performer is, and at their size, in a frame of the rig.
     pub fn take_from_rig(&self, frame: usize) -> Affine3A {
-        self.stage.stage_from_take(frame).inverse() * Affine3A::from_scale(Vec3::splat(self.scale.recip()))
+        let stage_from_take = Affine3A::from_rotation_translation(self.stage.turn, self.stage.shift(frame));
+        stage_from_take.inverse() * Affine3A::from_scale(Vec3::splat(self.scale.recip()))
     }
 }
 
-/// With `is_for_humanoid`, the performer must have all limbs, and their bones are returned.
-fn perform(
-    measured: &Measurements,
-    frames: Range<usize>,
-    is_for_humanoid: bool,
-) -> Result<(Performance, Option<Bones>)> {
-    let skeleton = &measured.body.skeleton;
-    if refit::has_rig(measured.body) {
-        let bones = Bones::of(skeleton).ok().filter(|bones| is_for_humanoid && bones.stands(&rest_positions(skeleton)));
-        if bones.is_some() || !is_for_humanoid {
-            return Ok((
-                Performance::solve(measured, Figure::of_rig(measured.body, frames.clone()), frames, true),
-                bones,
-            ));
-        }
+/// With `is_humanoid`, the performer must have all limbs, and their bones are returned.
+fn perform(measured: &Measurements, frames: &Range<usize>, is_humanoid: bool) -> Result<(Performance, Option<Bones>)> {
+    let (body, skeleton) = (measured.body, &measured.body.skeleton);
+    let stands = || Bones::of(skeleton).is_ok_and(|bones| bones.stands(&rest_positions(skeleton)));
+    let mut figure = Performance::of(measured, frames.clone(), refit::has_rig(body) && (!is_humanoid || stands()));
+    if figure.is_from_file {
+        figure.refit(body, frames.start);
+    } else {
+        let has_both = |role| figure.pair(role).is_some();
+        let (job, is_enough) = match is_humanoid {
+            true => ("a humanoid", Limb::BOTH.iter().flat_map(|limb| limb.joints()).all(has_both)),
+            false => ("a rig", has_both(Role::Knee) || has_both(Role::Shoulder)),
+        };
+        let too_few = || requirements::too_few_joints(job, |role, side| figure.find(role, side).is_some());
+        figure.join(figure.pair(Role::Hip).filter(|_| is_enough).ok_or_else(too_few)?);
+        figure.solve(measured);
     }
-    let figure = Figure::of(measured, frames.clone());
-    let has_both = |role| figure.pair(role).is_some();
-    let (job, is_enough) = match is_for_humanoid {
-        true => ("a humanoid", Limb::BOTH.iter().flat_map(|limb| limb.joints()).all(has_both)),
-        false => ("a rig", has_both(Role::Hip) && (has_both(Role::Knee) || has_both(Role::Shoulder))),
-    };
-    if !is_enough {
-        return Err(requirements::too_few_joints(job, |role, side| figure.find(role, side).is_some()));
-    }
-    let performance = Performance::solve(measured, figure.into_tree(), frames, false);
-    let bones = is_for_humanoid.then(|| Bones::of(&performance.rig.skeleton)).transpose();
-    let unjoined = |_| Error::new("the take's arms and legs are not joined by a back, as a person's are");
-    Ok((performance, bones.map_err(unjoined)?))
-}
-
-/// A rig that stays as recorded has no `ground`.
-fn finish_limbs(rig: &mut Rig, mut feet: Feet, ground: Option<Ground>, character: Option<&Target>, has_ranges: bool) {
-    let [arms, legs] =
-        Limb::BOTH.map(|limb| Side::BOTH.into_iter().filter_map(|side| Chain::of(rig, limb, side)).collect::<Vec<_>>());
-    if has_ranges {
-        arms.iter().chain(&legs).for_each(|limb| limb.keep_ranges(rig));
-    }
-    feet.follow(rig);
-    if let Some(ground) = ground {
-        feet.find_contacts(ground);
-        if let Some(Target { bones, soles: Some(soles), .. }) = character {
-            feet.plant(rig, bones, soles, ground);
-            feet.balance_hips(rig, bones);
-        }
-        feet.lower_hips(rig);
-    }
-    feet.solve_legs(rig, ground);
-    arms.iter().for_each(|arm| arm.share_twist(rig));
-    if has_ranges || character.is_some() {
-        arms.iter().chain(&legs).for_each(|limb| limb.spread_spins(rig));
-    }
-    if character.is_some() {
-        arms.iter().chain(&legs).for_each(|limb| limb.turn_twist_bones(rig));
-    }
+    let bones = is_humanoid.then(|| Bones::of(&figure.rig.skeleton)).transpose();
+    Ok((figure, bones.map_err(|_| Error::new("the take's arms and legs are not joined by a back, as a person's are"))?))
 }
 
 /// Puts the root at the height at which the rest pose stands on the floor.
 fn stand_at_rest(rig: &mut Rig) {
-    let rest = rest_positions(&rig.skeleton);
-    let on_legs = rig.skeleton.joints.iter().zip(rest).filter_map(|(joint, place)| {
+    let on_legs = rig.skeleton.joints.iter().zip(rest_positions(&rig.skeleton)).filter_map(|(joint, place)| {
         let role = joint.role.filter(|role| role.limb() == Some(Limb::Leg))?;
         Some((place.y, role.rest_position(joint.side).y * rig.size))
     });
-    let (lowest, height) = on_legs.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
+    let (lowest, height) = least_by(on_legs, |&(place, _)| place).unwrap_or_default();
     rig.skeleton.rest_pose[0].offset.y += height - lowest;
 }
 
 /// A humanoid shares only the joints of its limbs with the performer, whose `bones` these are.
 fn distances(rig: &Rig, performance: &Performance, bones: Option<&Bones>) -> Vec<(String, f32)> {
-    let limbs = |bones: &Bones| bones.sides.iter().flat_map(|side| [side.arm, side.leg]).flatten().collect::<Vec<_>>();
     let pairs: Vec<(usize, usize)> = match bones.zip(Bones::of(&rig.skeleton).ok()) {
-        Some((from, to)) => limbs(from).into_iter().zip(limbs(&to)).collect(),
+        Some((from, to)) => {
+            from.sides.iter().zip(&to.sides).flat_map(|(from, to)| from.limbs().zip(to.limbs())).collect()
+        }
         None => (0..rig.curves.len()).map(|joint| (joint, joint)).collect(),
     };
     let frames = spread(0..rig.times.len(), SAMPLED_FRAMES);

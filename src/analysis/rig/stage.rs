@@ -2,19 +2,20 @@
 
 use std::ops::Range;
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Quat, Vec3};
 
-use super::curves::{arc, curve, typical, typical_vector};
-use super::solve::Performance;
+use super::performance::Performance;
+use super::turns::{arc, heading};
 use crate::analysis::angles::VISIBLE_BEND;
+use crate::analysis::curves::{curve, typical_vector};
 use crate::body::floor::TIPTOES;
-use crate::body::{Anatomy, Measurements};
+use crate::body::{Anatomy, Floor, Measurements};
 use crate::model::{Role, Side, Space};
 
 /// What takes a point from the take's world onto the stage.
 #[derive(Debug, Clone, Default)]
 pub struct Stage {
-    turn: Quat,
+    pub turn: Quat,
     shift: Vec3,
     /// Added in each frame, where the take has no floor and the feet have to carry the body. Otherwise it is empty.
     steps: Vec<Vec3>,
@@ -23,41 +24,38 @@ pub struct Stage {
 impl Stage {
     /// The hips are over the origin in the first of `frames`, and face +Z as they do over all of them.
     pub fn of(performance: &Performance, measured: &Measurements, frames: Range<usize>) -> Self {
-        let Performance { rig, paths, .. } = performance;
-        let (anatomy, frame_count) = (Anatomy::of(&rig.skeleton), rig.times.len());
-        let hips = Side::BOTH.map(|side| anatomy.joint(Role::Hip, side).unwrap_or(0));
+        let (Performance { rig, paths, .. }, anatomy) = (performance, Anatomy::of(&performance.rig.skeleton));
+        let hips @ [left, right] = Side::BOTH.map(|side| anatomy.joint(Role::Hip, side).unwrap_or(0));
         let mut feet: Vec<_> = anatomy.parts().filter(|(_, role, _)| role.is_on_foot()).collect();
-        let has_feet = !feet.is_empty();
-        if !has_feet {
+        let is_floorless =
+            !feet.is_empty() && (measured.is_root_relative() || measured.take.reading.space != Space::Solid);
+        if feet.is_empty() {
             feet.extend(hips.map(|hip| (hip, Role::Hip, Side::Left)));
         }
         // Each joint of the feet, and its height in one who stands.
-        let feet: Vec<(usize, f32)> =
-            feet.into_iter().map(|(joint, role, side)| (joint, role.rest_position(side).y * rig.size)).collect();
-        let is_floorless = has_feet && (measured.is_root_relative() || measured.take.reading.space != Space::Solid);
+        let (feet, heights): (Vec<usize>, Vec<f32>) =
+            feet.into_iter().map(|(joint, role, side)| (joint, role.rest_position(side).y * rig.size)).unzip();
 
-        let floor = measured.floor().ok().map(|floor| (floor.centre(), floor.normal()));
-        let up =
-            floor.map(|(_, normal)| normal).or_else(|| is_floorless.then(|| balance(performance, &anatomy, &feet))?);
+        let floor = measured.floor().ok();
+        let up = floor.map(Floor::normal).or_else(|| is_floorless.then(|| balance(performance, &anatomy, &feet))?);
         let level = arc(up.unwrap_or(Vec3::Y), Vec3::Y);
-        let heading = |frames: Range<usize>| {
-            let leftwards = level * frames.map(|frame| paths[hips[0]][frame] - paths[hips[1]][frame]).sum::<Vec3>();
-            Quat::from_rotation_y(leftwards.z.atan2(leftwards.x))
-        };
+        let ahead =
+            |frames: Range<usize>| heading(level * frames.map(|at| performance.bone([right, left], at)).sum::<Vec3>());
         // A walker's hips swing, so their mean says more about the way ahead, unless the person is turning.
-        let (first, mean) = (heading(frames.start..frames.start + 1), heading(frames.clone()));
-        let turn = first.slerp(mean, (VISIBLE_BEND[0] / first.angle_between(mean)).min(1.0)) * level;
+        let (first, mean) = (ahead(frames.start..frames.start + 1), ahead(frames.clone()));
+        let turn = first.slerp(mean, (VISIBLE_BEND[0] / first.angle_between(mean)).min(1.0)).conjugate() * level;
 
-        let steps = if is_floorless { steps(performance, &feet, turn) } else { Vec::new() };
-        let start = performance.middle(hips, frames.start);
-        let lowest = feet.iter().map(|&(_, height)| height).fold(f32::MAX, f32::min);
-        let floor_height = match floor {
-            _ if is_floorless => 0.0,
-            // The floor runs through the lowest joints, and an ankle has a foot below it.
-            Some((centre, _)) => (turn * centre).y - lowest,
-            None => typical(frame_count, |frame| sole_height(performance, &feet, turn, frame)).unwrap_or(0.0),
+        let lower_sole = |frame: usize| {
+            feet.iter().zip(&heights).map(|(&at, height)| (turn * paths[at][frame]).y - height).fold(f32::MAX, f32::min)
         };
-        let start = turn * start + steps.get(frames.start).copied().unwrap_or_default();
+        let (steps, floor_height) = match floor {
+            _ if is_floorless => (steps(performance, feet[0], turn, lower_sole), 0.0),
+            // The floor runs through the lowest joints, and an ankle has a foot below it.
+            Some(floor) => (Vec::new(), (turn * floor.centre()).y - heights.iter().copied().fold(f32::MAX, f32::min)),
+            None => (Vec::new(), performance.typical(lower_sole).unwrap_or(0.0)),
+        };
+        let start =
+            turn * performance.middle(&hips, frames.start) + steps.get(frames.start).copied().unwrap_or_default();
         Self { turn, shift: -start.with_y(floor_height), steps }
     }
 
@@ -71,14 +69,6 @@ impl Stage {
         Self { turn, ..Self::default() }
     }
 
-    pub fn stage_from_take(&self, frame: usize) -> Affine3A {
-        Affine3A::from_rotation_translation(self.turn, self.shift(frame))
-    }
-
-    pub fn direction(&self, direction: Vec3) -> Vec3 {
-        self.turn * direction
-    }
-
     pub fn put_on(&self, performance: &mut Performance) {
         let root = &mut performance.rig.curves[0];
         root.rotations.resize(root.translations.len(), Quat::IDENTITY);
@@ -88,35 +78,26 @@ impl Stage {
         }
     }
 
-    fn shift(&self, frame: usize) -> Vec3 {
+    /// What is added after the turn.
+    pub fn shift(&self, frame: usize) -> Vec3 {
         self.shift + self.steps.get(frame).copied().unwrap_or_default()
     }
 }
 
-/// The height of the lower sole.
-fn sole_height(performance: &Performance, feet: &[(usize, f32)], turn: Quat, frame: usize) -> f32 {
-    feet.iter().map(|&(joint, height)| (turn * performance.paths[joint][frame]).y - height).fold(f32::MAX, f32::min)
-}
-
 /// Which way is up for one who mostly stands: a person keeps their trunk over their feet. A camera's tilt, or a guessed
 /// depth, leans the whole take.
-fn balance(performance: &Performance, anatomy: &Anatomy, feet: &[(usize, f32)]) -> Option<Vec3> {
+fn balance(performance: &Performance, anatomy: &Anatomy, feet: &[usize]) -> Option<Vec3> {
     let trunk = [anatomy.hips()?.0, anatomy.shoulders()?.0].concat();
-    let feet: Vec<usize> = feet.iter().map(|&(joint, _)| joint).collect();
-    let mean = |joints: &[usize], frame| {
-        joints.iter().map(|&joint| performance.paths[joint][frame]).sum::<Vec3>() / joints.len() as f32
-    };
-    let up = typical_vector(performance.rig.times.len(), |frame| mean(&trunk, frame) - mean(&feet, frame))?;
-    up.try_normalize().filter(|up| up.y > VISIBLE_BEND[1].cos())
+    let rise = |frame| performance.middle(&trunk, frame) - performance.middle(feet, frame);
+    typical_vector(performance.rig.times.len(), rise)?.try_normalize().filter(|up| up.y > VISIBLE_BEND[1].cos())
 }
 
-/// The shifts that keep the lower foot on the floor and in its place.
-fn steps(performance: &Performance, feet: &[(usize, f32)], turn: Quat) -> Vec<Vec3> {
+/// The shifts that keep the lower foot on the floor and in its place. `foot` stands in for a missing ankle.
+fn steps(performance: &Performance, foot: usize, turn: Quat, lower_sole: impl Fn(usize) -> f32) -> Vec<Vec3> {
     let Performance { rig, paths, .. } = performance;
-    let ankles = Side::BOTH.map(|side| &paths[rig.skeleton.find(Role::Ankle, side).unwrap_or(feet[0].0)]);
+    let ankles = Side::BOTH.map(|side| &paths[performance.find(Role::Ankle, side).unwrap_or(foot)]);
     let (mut travel, mut stride) = (Vec3::ZERO, Vec3::ZERO);
     let step = |frame: usize| {
-        let floor = sole_height(performance, feet, turn, frame);
         let places = |frame: usize| ankles.iter().map(move |path| turn * path[frame]);
         let lower = places(frame).map(|place| place.y).fold(f32::MAX, f32::min);
         let (mut moved, mut total) = (Vec3::ZERO, 0.0);
@@ -130,8 +111,7 @@ fn steps(performance: &Performance, feet: &[(usize, f32)], turn: Quat) -> Vec<Ve
         stride = moved / total;
         travel -= stride;
         // One who lies or stands on their hands is carried by other joints.
-        let lowest = paths.iter().map(|path| (turn * path[frame]).y).fold(floor, f32::min);
-        travel.with_y(-lowest)
+        travel.with_y(-paths.iter().map(|path| (turn * path[frame]).y).fold(lower_sole(frame), f32::min))
     };
     (0..rig.times.len()).map(step).collect()
 }

@@ -2,9 +2,9 @@
 
 use glam::{Quat, Vec3};
 
-use super::curves::{Pull, curve, smooth, typical};
-use super::driver::RANGE_MARGIN;
+use super::aim::RANGE_MARGIN;
 use crate::analysis::angles::{VISIBLE_BEND, ramp};
+use crate::analysis::curves::{Pull, curve, smooth, typical};
 use crate::model::Role;
 
 /// Radians by which good evidence lies off the middle of its neighbours in time. Evidence that shakes more, as a
@@ -75,11 +75,8 @@ impl Twist {
         let pull_to_zero = (smoothing_s / self.freedom.memory_s).powi(2);
         smooth(evidence.len(), |frame| {
             let ((angle, trust), weight) = (evidence[frame], evidence[frame].1 + pull_to_zero);
-            Pull {
-                value: if trust > 0.0 { self.share * angle * trust / weight } else { 0.0 },
-                weight,
-                frames: smoothing_s * fps,
-            }
+            let value = if trust > 0.0 { self.share * angle * trust / weight } else { 0.0 };
+            Pull { value, weight, frames: smoothing_s * fps }
         })
     }
 }

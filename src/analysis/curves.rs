@@ -1,11 +1,12 @@
-//! Operations on curves, which have one value for each frame.
+//! Operations on curves, which have one value for each frame. A value that is not known is NaN.
 
 use std::ops::{Add, Mul, Sub};
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use rayon::prelude::*;
 
 use crate::body::centres::SAMPLED_FRAMES;
+use crate::body::mean::Mean;
 use crate::body::runs::runs;
 use crate::model::stats::{quantile, spread};
 
@@ -35,22 +36,31 @@ pub fn typical_vector(frame_count: usize, vector: impl Fn(usize) -> Vec3) -> Opt
     Some(Vec3::new(x?, y?, z?))
 }
 
+/// The values below which these shares of the known ones lie; 0 if none is known.
+pub fn quantiles<const N: usize>(values: impl Iterator<Item = f32>, shares: [f32; N]) -> [f32; N] {
+    let mut known: Vec<f32> = values.filter(|value| value.is_finite()).collect();
+    shares.map(|share| quantile(&mut known, share).unwrap_or(0.0))
+}
+
+/// Of the values that are known.
+pub fn mean(values: impl IntoIterator<Item = f32>) -> Mean {
+    let mut mean = Mean::default();
+    values.into_iter().filter(|value| value.is_finite()).for_each(|value| mean.add(value));
+    mean
+}
+
+/// The first item that has the least cost.
+pub fn least_by<T, C: Into<f64>>(items: impl IntoIterator<Item = T>, cost: impl Fn(&T) -> C) -> Option<T> {
+    let priced = items.into_iter().map(|item| (cost(&item).into(), item));
+    priced.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, item)| item)
+}
+
 pub fn bridge_points(values: &mut [Vec3]) {
     bridge(values, Vec3::is_finite, Vec3::lerp, Vec3::ZERO);
 }
 
-/// Unit vectors. With none known, all become `unknown`.
-pub fn bridge_directions(values: &mut [Vec3], unknown: Vec3) {
-    let turn = |from, to, share| (Quat::IDENTITY.slerp(Quat::from_rotation_arc(from, to), share) * from).normalize();
-    bridge(values, Vec3::is_finite, turn, unknown);
-}
-
-pub fn bridge_rotations(values: &mut [Quat]) {
-    bridge(values, Quat::is_finite, Quat::slerp, Quat::IDENTITY);
-}
-
-/// Interpolates across gaps, and holds the first and the last known value at the ends.
-fn bridge<T: Copy>(values: &mut [T], is_known: impl Fn(T) -> bool, mix: fn(T, T, f32) -> T, unknown: T) {
+/// Interpolates across gaps, and holds the first and the last known value at the ends. With none, all are `unknown`.
+pub fn bridge<T: Copy>(values: &mut [T], is_known: impl Fn(T) -> bool, mix: fn(T, T, f32) -> T, unknown: T) {
     for gap in runs(0..values.len(), 0, |frame| !is_known(values[frame])) {
         let (before, after) = (gap.start.checked_sub(1).map(|frame| values[frame]), values.get(gap.end).copied());
         let steps = gap.len() as f32 + 1.0;
@@ -63,6 +73,10 @@ fn bridge<T: Copy>(values: &mut [T], is_known: impl Fn(T) -> bool, mix: fn(T, T,
     }
 }
 
+/// A value that can be averaged.
+pub trait Blend: Copy + Default + Add<Output = Self> + Sub<Output = Self> + Mul<f32, Output = Self> {}
+impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Blend for T {}
+
 /// What one frame asks of a smoothed curve.
 pub struct Pull<T> {
     pub value: T,
@@ -73,10 +87,7 @@ pub struct Pull<T> {
 }
 
 /// The curve that best balances staying near the values and changing slowly: a tridiagonal system, in two sweeps.
-pub fn smooth<T>(frame_count: usize, pull: impl Fn(usize) -> Pull<T>) -> Vec<T>
-where
-    T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>,
-{
+pub fn smooth<T: Blend>(frame_count: usize, pull: impl Fn(usize) -> Pull<T>) -> Vec<T> {
     // What all frames so far say about the present one: a mean, and its weight.
     let (mut mean, mut total) = (T::default(), 0.0);
     let forwards = (0..frame_count).map(pull).map(|Pull { value, weight, frames }| {
@@ -92,47 +103,34 @@ where
     values
 }
 
+/// Smooths values that all have the same weight.
+pub fn blurred<T: Blend>(values: &[T], frames: f32) -> Vec<T> {
+    smooth(values.len(), |frame| Pull { value: values[frame], weight: 1.0, frames })
+}
+
+/// The sum of the values before each index, and then that of all.
+pub fn running_sums<T: Copy + Default + Add<Output = T>>(values: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut sums = vec![T::default()];
+    values.into_iter().for_each(|value| sums.push(sums[sums.len() - 1] + value));
+    sums
+}
+
+/// The first and the last frame of a curve that lie within `reach` of this one.
+pub fn around(frame: usize, reach: usize, frame_count: usize) -> [usize; 2] {
+    [frame.saturating_sub(reach), (frame + reach).min(frame_count - 1)]
+}
+
 /// A smooth curve that never lies above the values, and touches each minimum that is the lowest within `reach` frames.
 pub fn lower_envelope(mut values: Vec<f32>, reach: usize) -> Vec<f32> {
     let (count, mut covered) = (values.len(), 0);
-    let around = |frame: usize, reach: usize| [frame.saturating_sub(reach), (frame + reach).min(count - 1)];
     while covered < reach {
         let step = (covered + 1).min(reach - covered);
-        values = curve(count, |frame| around(frame, step).iter().fold(values[frame], |low, &at| low.min(values[at])));
+        values = curve(count, |at| around(at, step, count).iter().fold(values[at], |low, &end| low.min(values[end])));
         covered += step;
     }
-    let mut sums = vec![0.0];
-    values.iter().for_each(|&value| sums.push(sums[sums.len() - 1] + f64::from(value)));
+    let sums = running_sums(values.into_iter().map(f64::from));
     curve(count, |frame| {
-        let [first, last] = around(frame, reach);
+        let [first, last] = around(frame, reach, count);
         (sums[last + 1] - sums[first]) as f32 / (last + 1 - first) as f32
     })
-}
-
-/// A quaternion and its negative are one rotation, but a program that interpolates between them spins.
-pub fn keep_signs(rotations: &mut [Quat]) {
-    let mut last = Quat::IDENTITY;
-    for rotation in rotations {
-        last = rotation.normalize() * rotation.dot(last).signum();
-        *rotation = last;
-    }
-}
-
-/// The shortest rotation from one direction to another, or none if either is zero. Unlike glam's, it does not
-/// round a twentieth of a degree to nothing, which at the end of a leg is a foot that trembles.
-pub fn arc(from: Vec3, to: Vec3) -> Quat {
-    let halfway = from.cross(to).extend(from.dot(to) + (from.length_squared() * to.length_squared()).sqrt());
-    let opposite = || Some(Quat::from_rotation_arc(from.try_normalize()?, to.try_normalize()?));
-    halfway.try_normalize().map(Quat::from_vec4).or_else(opposite).unwrap_or_default()
-}
-
-/// The radians of a rotation that are about a unit axis.
-pub fn twist_about(axis: Vec3, rotation: Quat) -> f32 {
-    2.0 * (rotation.xyz().dot(axis) * rotation.w.signum()).atan2(rotation.w.abs())
-}
-
-/// No more of a rotation than `most` radians.
-pub fn limited(rotation: Quat, most: f32) -> Quat {
-    let angle = 2.0 * rotation.xyz().length().atan2(rotation.w.abs());
-    if angle > most { Quat::IDENTITY.slerp(rotation, most / angle) } else { rotation }
 }
