@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
+use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::align::{Freedom, Match, Pair, TimeMap, TimedBody, Transform, fit, matches};
+use super::align::rigid::{self, Freedom, Pair};
+use super::align::{TimeMap, TimedBody, Transform, loosest_fit, seen_matches};
+use super::curves::{curve, mean};
 use crate::body::mean::Mean;
+use crate::body::poses;
 use crate::body::sampling::FramePosition;
-use crate::model::{Body, Recording, Role, Skeleton, Space};
-
-/// Frames that one thread sums at a time. A fixed number keeps the sums the same on every machine.
-const CHUNK_FRAMES: usize = 1024;
+use crate::model::{Recording, Role};
 
 /// Distances in the reference's world units, from one frame or many.
 #[derive(Debug, Clone, Copy, Default)]
@@ -45,6 +46,20 @@ pub struct JointError {
 }
 
 impl Errors {
+    /// `roots` are the pairs whose mean is the root. With none, it is the mean of all.
+    fn of_pose(pairs: &[Pair], roots: &[usize], transform: &Transform, freedom: Freedom) -> Self {
+        let offsets = pairs.iter().map(|&pair| transform.offset(pair)).collect_vec();
+        let points = offsets.iter().filter(|offset| offset.is_finite()).count();
+        let root = match roots {
+            [] => poses::mean(offsets.iter().copied()).unwrap_or_default(),
+            roots => roots.iter().map(|&root| offsets[root]).sum::<Vec3>() / roots.len() as f32,
+        };
+        let [placed, rooted] = [Vec3::ZERO, root].map(|origin| mean(offsets.iter().map(|own| own.distance(origin))));
+        let own = rigid::fit(pairs, freedom).filter(|_| points >= 3);
+        let procrustes = own.map(|own| mean(pairs.iter().map(|&pair| own.transform.error(pair)))).unwrap_or_default();
+        Self { points, placed, rooted, procrustes }
+    }
+
     /// Of all the points in both.
     pub fn merged(self, other: Self) -> Self {
         Self {
@@ -68,12 +83,11 @@ pub fn compare(
     for (ours, partner) in partners.iter().enumerate() {
         // A person whom the take has missed counts against its coverage.
         let timed = TimedBody::both(takes, [ours, partner.unwrap_or(any_partner)]);
-        let matches = matches(timed.each_ref().map(|one| &*one.body.skeleton));
-        let places =
-            |frame| matches.iter().filter(|one| timed[0].place(FramePosition::of(frame), one).is_some()).count();
-        comparison.wanted += timed[0].body.frames().into_par_iter().map(places).sum::<usize>();
+        let TimedBody { body, landmarks, .. } = &timed[0];
+        let places = |frame| landmarks.iter().filter_map(|landmark| landmark.at(body, frame)).count();
+        comparison.wanted += body.frames().into_par_iter().map(places).sum::<usize>();
         if partner.is_some() {
-            comparison.add_body(&timed, &matches, time_map, transform);
+            comparison.add_body(&timed, time_map, transform);
         }
     }
     comparison
@@ -84,83 +98,42 @@ impl Comparison {
         self.frames.values().copied().fold(Errors::default(), Errors::merged)
     }
 
-    fn add_body(
-        &mut self,
-        timed: &[TimedBody; 2],
-        matches: &[Match],
-        time_map: Option<&TimeMap>,
-        transform: &Transform,
-    ) {
-        let [ours, theirs] = timed;
-        let roots = roots(&ours.body.skeleton, matches, |matched| timed.iter().all(|one| one.ever_has(matched)));
-        let in_plane = timed.iter().all(|one| one.take.reading.space == Space::Flat);
-        let chunks = ours.body.frames().into_par_iter().fold_chunks(
-            CHUNK_FRAMES,
-            || Chunk { joints: vec![Mean::default(); matches.len()], frames: Vec::new() },
-            |mut chunk, frame| {
-                crate::interrupt::checkpoint();
-                let at = FramePosition::of(frame);
-                let moment =
-                    time_map.map_or(Some(at), |map| theirs.sampling.moment(map.take_time(ours.take.elapsed()[frame])));
-                let pair = |matched| Some([ours.place(at, matched)?, theirs.place(moment?, matched)?]);
-                let pairs = matches.iter().enumerate().filter_map(|(index, matched)| Some((index, pair(matched)?)));
-                let (indices, pairs): (Vec<_>, Vec<_>) = pairs.unzip();
-                let own = fit(&pairs, Freedom { scale: true, in_plane }).filter(|_| pairs.len() >= 3);
-                let mut errors = chunk.add_pose(&indices, &pairs, transform, &roots);
-                own.iter()
-                    .for_each(|own| pairs.iter().for_each(|&pair| errors.procrustes.add(own.transform.error(pair))));
-                chunk.frames.extend((!pairs.is_empty()).then_some((frame, errors)));
-                chunk
-            },
-        );
-        let chunks: Vec<Chunk> = chunks.collect();
-        let name = |side: usize, index: usize| joint_names(timed[side].take, timed[side].body, &matches[index][side].0);
-        if self.joints.is_empty() {
-            self.root = roots.iter().map(|&index| name(0, index)).collect();
-        }
-        self.joints.extend((0..matches.len()).filter_map(|index| {
-            let mean_error = Mean::pooled(chunks.iter().map(|chunk| chunk.joints[index]))?;
-            Some(JointError { names: [0, 1].map(|side| name(side, index)), mean_error })
-        }));
-        for (frame, errors) in chunks.into_iter().flat_map(|chunk| chunk.frames) {
+    fn add_body(&mut self, timed @ [ours, theirs]: &[TimedBody; 2], map: Option<&TimeMap>, transform: &Transform) {
+        let (frames, matches, roots) = (ours.body.frames(), 0..ours.landmarks.len(), roots(timed));
+        let moments = curve(frames.len(), |row| {
+            let (own, time) = (Some(FramePosition::of(frames.start + row)), ours.take.elapsed()[frames.start + row]);
+            [own, map.map_or(own, |map| theirs.sampling.moment(map.take_time(time)))]
+        });
+        let pair = |&[own, other]: &[_; 2], index| [ours.place(own, index), theirs.place(other, index)];
+        let of_frames = curve(frames.len(), |row| {
+            crate::interrupt::checkpoint();
+            let pairs = matches.clone().map(|index| pair(&moments[row], index)).collect_vec();
+            Errors::of_pose(&pairs, &roots, transform, loosest_fit(timed))
+        });
+        for (frame, errors) in frames.zip(of_frames).filter(|(_, errors)| errors.points > 0) {
             self.frames.entry(frame).and_modify(|others| *others = others.merged(errors)).or_insert(errors);
         }
+        if self.joints.is_empty() {
+            self.root = roots.iter().map(|&index| name(ours, index)).collect();
+        }
+        self.joints.par_extend(matches.into_par_iter().filter_map(|index| {
+            let mean_error = mean(moments.iter().map(|moments| transform.error(pair(moments, index)))).value()?;
+            Some(JointError { names: [name(ours, index), name(theirs, index)], mean_error })
+        }));
     }
 }
 
-/// With the body's name in front, if the take has several.
-fn joint_names(take: &Recording, body: &Body, joints: &[usize]) -> String {
-    let names = joints.iter().map(|&joint| &*body.skeleton.joints[joint].name).collect::<Vec<_>>().join("+");
+/// That of a match's joints, with the body's name in front if the take has several.
+fn name(TimedBody { take, body, landmarks, .. }: &TimedBody, index: usize) -> String {
+    let names = landmarks[index].0.iter().map(|&joint| &body.skeleton.joints[joint].name).join("+");
     if take.bodies.len() > 1 && !body.name.is_empty() { format!("{}:{names}", body.name) } else { names }
 }
 
-/// The matches whose mean is the root: the pelvis, else the hips, else a hand's wrist. With none, it is the centroid.
-fn roots(skeleton: &Skeleton, matches: &[Match], is_seen: impl Fn(&Match) -> bool) -> Vec<usize> {
-    let has_role = &|matched: &Match, role| skeleton.joints[matched[0].0[0]].role == Some(role) && is_seen(matched);
-    let with_role = |role| (0..matches.len()).filter(move |&index| has_role(&matches[index], role));
-    let is_hand = with_role(Role::Elbow).next().is_none();
-    let roles = [Role::Pelvis, Role::Hip].into_iter().chain(is_hand.then_some(Role::Wrist));
-    roles.map(|role| with_role(role).collect::<Vec<_>>()).find(|roots| !roots.is_empty()).unwrap_or_default()
-}
-
-struct Chunk {
-    frames: Vec<(usize, Errors)>,
-    joints: Vec<Mean>,
-}
-
-impl Chunk {
-    fn add_pose(&mut self, indices: &[usize], pairs: &[Pair], transform: &Transform, roots: &[usize]) -> Errors {
-        let mut errors = Errors { points: pairs.len(), ..Errors::default() };
-        let offsets: Vec<Vec3> = pairs.iter().map(|&[target, source]| target - transform.apply(source)).collect();
-        for (&index, offset) in indices.iter().zip(&offsets) {
-            self.joints[index].add(offset.length());
-            errors.placed.add(offset.length());
-        }
-        let roots = if roots.is_empty() { indices } else { roots };
-        let of_roots = roots.iter().map(|root| Some(offsets[indices.binary_search(root).ok()?]));
-        if let Some(sum) = of_roots.sum::<Option<Vec3>>() {
-            offsets.iter().for_each(|offset| errors.rooted.add(offset.distance(sum / roots.len() as f32)));
-        }
-        errors
-    }
+/// The matches whose mean is the root: the pelvis, else the hips, else a hand's wrist.
+fn roots(timed @ [ours, _]: &[TimedBody; 2]) -> Vec<usize> {
+    let role = |&index: &usize| ours.body.skeleton.joints[ours.landmarks[index].0[0]].role;
+    let mut by_role = seen_matches(timed).into_iter().into_group_map_by(role);
+    let is_hand = !by_role.contains_key(&Some(Role::Elbow));
+    let mut roles = [Role::Pelvis, Role::Hip].into_iter().chain(is_hand.then_some(Role::Wrist));
+    roles.find_map(|role| by_role.remove(&Some(role))).unwrap_or_default()
 }

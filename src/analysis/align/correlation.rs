@@ -1,82 +1,48 @@
 //! Cross-correlation at every lag at once, in n log n time.
 
-use std::ops::Range;
-
+use glam::{DVec3, dvec2, dvec3};
+use itertools::izip;
 use rustfft::FftPlanner;
 use rustfft::num_complex::Complex64;
 
+use crate::analysis::curves::running_sums;
+
 /// Keeps rounding errors from correlating.
-const LEAST_VARIANCE: f64 = 1e-9;
+const MIN_VARIANCE: f64 = 1e-9;
 
 /// Pearson's correlation of two sets of channels, pooled over the channels, where they overlap at each lag.
 ///
 /// At index `i`, sample 0 of `theirs` lies on sample `i + 1 - theirs[0].len()` of `ours`.
 pub fn correlate(ours: &[Vec<f32>], theirs: &[Vec<f32>]) -> Vec<f64> {
     let (our_length, their_length) = (ours[0].len(), theirs[0].len());
-    let lags = our_length + their_length - 1;
-    let mut covariances = products(ours, theirs, lags);
-    let mut variances = vec![(0.0_f64, 0.0_f64); lags];
+    // For each lag: the part of the products that the channels' means explain, and the two variances.
+    let mut moments = vec![DVec3::ZERO; our_length + their_length - 1];
+    let (mut planner, length) = (FftPlanner::new(), moments.len().next_power_of_two());
+    let (forward, mut products) = (planner.plan_fft_forward(length), vec![Complex64::ZERO; length]);
+    let spectrum_and_sums = |channel: &[f32]| {
+        let values = channel.iter().copied().map(f64::from);
+        let mut spectrum: Vec<Complex64> = values.clone().map(Complex64::from).collect();
+        spectrum.resize(length, Complex64::ZERO);
+        forward.process(&mut spectrum);
+        (spectrum, running_sums(values.map(|value| dvec2(value, value * value))))
+    };
     for (our, their) in ours.iter().zip(theirs) {
-        let (our, their) = (RunningSums::of(our), RunningSums::of(their));
-        for (index, (covariance, variances)) in covariances.iter_mut().zip(&mut variances).enumerate() {
+        let ((our, our_sums), (their, their_sums)) =
+            rayon::join(|| spectrum_and_sums(our), || spectrum_and_sums(their));
+        izip!(&mut products, our, their).for_each(|(product, our, their)| *product += our * their.conj());
+        for (index, moments) in moments.iter_mut().enumerate() {
             let (start, end) = ((index + 1).saturating_sub(their_length), (index + 1).min(our_length));
             let (their_start, count) = (their_length.saturating_sub(index + 1), end - start);
-            let (our_sum, our_squares) = our.over(start..end);
-            let (their_sum, their_squares) = their.over(their_start..their_start + count);
-            let share = 1.0 / count as f64;
-            *covariance -= our_sum * their_sum * share;
-            variances.0 += our_squares - our_sum * our_sum * share;
-            variances.1 += their_squares - their_sum * their_sum * share;
+            let (a, b) = (our_sums[end] - our_sums[start], their_sums[their_start + count] - their_sums[their_start]);
+            *moments += dvec3(0.0, a.y, b.y) + dvec3(a.x * b.x, -a.x * a.x, -b.x * b.x) / count as f64;
         }
     }
-    let spreads = variances.iter().map(|(our, their)| (our.max(LEAST_VARIANCE) * their.max(LEAST_VARIANCE)).sqrt());
-    covariances.iter().zip(spreads).map(|(covariance, spread)| covariance / spread).collect()
-}
-
-/// The sum of products at each lag. Two channels travel as one complex signal, whose real product is their sum.
-fn products(ours: &[Vec<f32>], theirs: &[Vec<f32>], lags: usize) -> Vec<f64> {
-    let length = lags.next_power_of_two();
-    let mut planner = FftPlanner::new();
-    let forward = planner.plan_fft_forward(length);
-    let spectrum = |channels: &[Vec<f32>]| {
-        let imaginary = |sample: usize| channels.get(1).map_or(0.0, |channel| channel[sample].into());
-        let mut signal = vec![Complex64::ZERO; length];
-        for (sample, (slot, &real)) in signal.iter_mut().zip(&channels[0]).enumerate() {
-            *slot = Complex64::new(real.into(), imaginary(sample));
-        }
-        forward.process(&mut signal);
-        signal
+    planner.plan_fft_inverse(length).process(&mut products);
+    products.rotate_right(their_length - 1);
+    let correlation = |(product, moments): (Complex64, DVec3)| {
+        (product.re / length as f64 - moments.x) / (moments.y.max(MIN_VARIANCE) * moments.z.max(MIN_VARIANCE)).sqrt()
     };
-    let mut sum = vec![Complex64::ZERO; length];
-    for (our, their) in ours.chunks(2).zip(theirs.chunks(2)) {
-        let (our, their) = rayon::join(|| spectrum(our), || spectrum(their));
-        sum.iter_mut().zip(our).zip(their).for_each(|((sum, our), their)| *sum += our * their.conj());
-    }
-    planner.plan_fft_inverse(length).process(&mut sum);
-    sum.rotate_right(theirs[0].len() - 1);
-    sum[..lags].iter().map(|product| product.re / length as f64).collect()
-}
-
-/// The sum of the values, and of their squares, before each index.
-struct RunningSums(Vec<(f64, f64)>);
-
-impl RunningSums {
-    fn of(values: &[f32]) -> Self {
-        let (mut sum, mut squares) = (0.0, 0.0);
-        let mut sums = vec![(sum, squares)];
-        for value in values.iter().copied().map(f64::from) {
-            sum += value;
-            squares += value * value;
-            sums.push((sum, squares));
-        }
-        Self(sums)
-    }
-
-    #[inline]
-    fn over(&self, range: Range<usize>) -> (f64, f64) {
-        let (before, after) = (self.0[range.start], self.0[range.end]);
-        (after.0 - before.0, after.1 - before.1)
-    }
+    products.into_iter().zip(moments).map(correlation).collect()
 }
 
 #[cfg(test)]

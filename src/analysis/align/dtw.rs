@@ -2,23 +2,24 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
+use crate::analysis::curves::mean;
 use crate::model::stats::spread;
 
 /// A search over every pair of samples is made where there are at most this many.
-const MOST_CELLS: usize = 4_000_000;
+const MAX_CELLS: usize = 4_000_000;
 /// Samples to each side of the coarser path in which the finer one is looked for.
 const RADIUS: usize = 40;
+/// Samples of each series on which the usual distance between unrelated ones is measured.
+const SAMPLED: usize = 40;
 /// Shares of the usual distance between unrelated samples. Standing still in one series costs the first on top of the
 /// distance, so that pauses are crossed evenly. Leaving out a sample at either end costs at most the second.
 const STALL_COST: f32 = 0.03;
 const SKIP_COST: f32 = 0.4;
 
-/// Evenly spaced samples of several channels.
-pub struct Series {
-    pub channels: usize,
-    /// Sample by sample.
-    pub values: Vec<f32>,
-}
+/// Evenly spaced samples, each of several channels.
+pub type Series = [Vec<f32>];
 
 #[derive(Clone, Copy)]
 enum Step {
@@ -27,62 +28,48 @@ enum Step {
     Second,
 }
 
-impl Series {
-    pub fn len(&self) -> usize {
-        self.values.len() / self.channels
-    }
-
-    #[inline]
-    pub fn sample(&self, index: usize) -> &[f32] {
-        &self.values[index * self.channels..][..self.channels]
-    }
-
-    fn halved(&self) -> Self {
-        let mean = |index: usize| {
-            let next = self.sample((index + 1).min(self.len() - 1));
-            self.sample(index).iter().zip(next).map(|(a, b)| (a + b) / 2.0)
-        };
-        Self { channels: self.channels, values: (0..self.len()).step_by(2).flat_map(mean).collect() }
-    }
-}
-
 /// The cheapest pairing of two series' samples that keeps both in order. Either may begin or end with samples that
-/// the other lacks, and those are left out, each at a cost of at most `most_skip`.
-pub fn path(first: &Series, second: &Series, most_skip: f32) -> Vec<[usize; 2]> {
-    let whole = whole_path(first, second, most_skip);
+/// the other lacks, and those are left out, each at a cost of at most `max_skip`.
+pub fn path(first: &Series, second: &Series, max_skip: f32) -> Vec<[usize; 2]> {
+    let whole = whole_path(first, second, max_skip);
     let starts = whole.iter().take_while(|cell| cell.contains(&0)).count();
     let ends = whole.iter().rev().take_while(|[i, j]| i + 1 == first.len() || j + 1 == second.len()).count();
     whole.get(starts - 1..whole.len() + 1 - ends).unwrap_or_default().to_vec()
 }
 
-fn whole_path(first: &Series, second: &Series, most_skip: f32) -> Vec<[usize; 2]> {
-    if first.len() * second.len() <= MOST_CELLS {
-        return cheapest_in(&vec![0..second.len(); first.len()], first, second, most_skip);
+fn halved(series: &Series) -> Vec<Vec<f32>> {
+    series.chunks(2).map(|two| two[0].iter().zip(&two[two.len() - 1]).map(|(a, b)| a.midpoint(*b)).collect()).collect()
+}
+
+fn whole_path(first: &Series, second: &Series, max_skip: f32) -> Vec<[usize; 2]> {
+    if first.len() * second.len() <= MAX_CELLS {
+        return cheapest_in(&vec![0..second.len(); first.len()], first, second, max_skip);
     }
     let mut spans = vec![[usize::MAX, 0]; first.len().div_ceil(2)];
-    for [i, j] in whole_path(&first.halved(), &second.halved(), most_skip) {
+    for [i, j] in whole_path(&halved(first), &halved(second), max_skip) {
         spans[i] = [spans[i][0].min(j), j];
     }
     let row = |i: usize| {
         let [before, after] = [i.saturating_sub(RADIUS) / 2, ((i + RADIUS) / 2).min(spans.len() - 1)];
         (2 * spans[before][0]).saturating_sub(RADIUS)..(2 * spans[after][1] + RADIUS).min(second.len())
     };
-    cheapest_in(&(0..first.len()).map(row).collect::<Vec<_>>(), first, second, most_skip)
+    cheapest_in(&(0..first.len()).map(row).collect::<Vec<_>>(), first, second, max_skip)
 }
 
 /// `band` has, for each sample of `first`, the samples of `second` that it may be paired with.
-fn cheapest_in(band: &[Range<usize>], first: &Series, second: &Series, most_skip: f32) -> Vec<[usize; 2]> {
-    let unrelated = unrelated_distance(first, second);
-    let (stall, skip) = (STALL_COST * unrelated, (SKIP_COST * unrelated).min(most_skip));
+fn cheapest_in(band: &[Range<usize>], first: &Series, second: &Series, max_skip: f32) -> Vec<[usize; 2]> {
+    let sampled = spread(0..first.len(), SAMPLED).cartesian_product(spread(0..second.len(), SAMPLED));
+    let unrelated = mean(sampled.map(|(i, j)| distance(&first[i], &second[j]))).value().unwrap_or(0.0);
+    let (stall, skip) = (STALL_COST * unrelated, (SKIP_COST * unrelated).min(max_skip));
     let last = [first.len() - 1, second.len() - 1];
     let mut steps: Vec<Vec<Step>> = Vec::with_capacity(band.len());
-    let (mut above, mut costs): (Vec<f64>, Vec<f64>) = Default::default();
+    let mut above: Vec<f64> = Vec::new();
     for (i, row) in band.iter().enumerate() {
         crate::interrupt::checkpoint();
-        let start_above = band[i.saturating_sub(1)].start;
+        let (start_above, mut costs) = (band[i.saturating_sub(1)].start, Vec::with_capacity(row.len()));
         let cost_above = |j: Option<usize>| above.get(j?.checked_sub(start_above)?).copied();
         let step_to = |j: usize| {
-            let distance = distance(first.sample(i), second.sample(j));
+            let distance = distance(&first[i], &second[j]);
             let stalled = |is_at_end: bool| f64::from(if is_at_end { distance.min(skip) } else { distance } + stall);
             let ways = [
                 (Step::Both, cost_above(j.checked_sub(1)), 2.0 * f64::from(distance)),
@@ -95,8 +82,7 @@ fn cheapest_in(band: &[Range<usize>], first: &Series, second: &Series, most_skip
             step
         };
         steps.push(row.clone().map(step_to).collect());
-        std::mem::swap(&mut above, &mut costs);
-        costs.clear();
+        above = costs;
     }
     let back = |&[i, j]: &[usize; 2]| match steps[i][j - band[i].start] {
         Step::Both => Some([i.checked_sub(1)?, j.checked_sub(1)?]),
@@ -113,20 +99,15 @@ pub fn distance(a: &[f32], b: &[f32]) -> f32 {
     a.iter().zip(b).map(|(a, b)| (a - b).abs()).sum()
 }
 
-fn unrelated_distance(first: &Series, second: &Series) -> f32 {
-    let some = |series: &Series| spread(0..series.len(), 40);
-    let pairs = some(first).flat_map(|i| some(second).map(move |j| distance(first.sample(i), second.sample(j))));
-    pairs.sum::<f32>() / (some(first).count() * some(second).count()) as f32
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn series(samples: usize, time: impl Fn(f32) -> f32) -> Series {
-        let values =
-            (0..samples).map(|index| time(index as f32)).flat_map(|t| [0.11, 0.047, 0.013].map(|f| (f * t).sin()));
-        Series { channels: 3, values: values.collect() }
+    fn series(samples: usize, time: impl Fn(f32) -> f32) -> Vec<Vec<f32>> {
+        (0..samples)
+            .map(|index| time(index as f32))
+            .map(|t| [0.11, 0.047, 0.013].map(|f| (f * t).sin()).into())
+            .collect()
     }
 
     #[test]

@@ -6,7 +6,7 @@ use crate::body::{Anatomy, Landmark};
 use crate::model::{Role, Side, Skeleton};
 
 /// One place of a body, in the reference and in the other take.
-pub type Match = [Landmark; 2];
+type Match = [Landmark; 2];
 
 /// By name, and by role and side for the parts where no name agrees. In the reference's order.
 pub fn matches(skeletons: [&Skeleton; 2]) -> Vec<Match> {

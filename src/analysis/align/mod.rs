@@ -4,7 +4,6 @@ mod correlation;
 mod drift;
 mod dtw;
 mod matching;
-mod misfit;
 mod offset;
 mod partners;
 pub mod rigid;
@@ -17,27 +16,27 @@ mod timed_body;
 mod trial;
 mod warp;
 
-pub(super) use matching::{Match, matches};
 pub use partners::{partner, partners};
 pub use rigid::Transform;
-pub(super) use rigid::{Freedom, Pair, fit};
 pub use same_space::{share_axes, share_names, share_reading};
 pub use time_map::TimeMap;
-pub(super) use timed_body::{TimedBody, pairs_at, shared_frames};
+pub(super) use timed_body::{TimedBody, loosest_fit, seen_matches};
 
 use std::cmp::Reverse;
 
+use glam::{Affine3A, Vec3};
+use itertools::Itertools;
+
+use super::curves::least_by;
 use super::words::Ruler;
 use crate::error::{Error, Result};
 use crate::model::stats::spread;
 use crate::model::{Recording, Space};
-use misfit::{Misfit, differs_in_size};
-use offset::Doubt;
-use rigid::Fit;
-use trial::Search;
+use rigid::{Fit, Freedom, Pair};
+use timed_body::{sampled_pairs, shared_frames};
 
 /// Fewer joints than this leave a turn open.
-const LEAST_JOINTS: usize = 3;
+const MIN_JOINTS: usize = 3;
 /// Points on which the transform is fitted.
 const FITTED_POINTS: usize = 50_000;
 /// Bodies of each take that are tried, the longest in view first.
@@ -46,10 +45,18 @@ const TRIED_BODIES: usize = 4;
 const COLLINEAR: f32 = 0.02;
 /// Matches on which the time map is found, so that the cost does not grow with the joints.
 const JUDGED_MATCHES: usize = 32;
-/// Shares of the body's size. With a larger median error the takes do not show the same performance, or, where they
-/// are warped, the same movement.
-const MOST_ERROR: f32 = 0.1;
-const MOST_WARPED_ERROR: f32 = 0.2;
+/// Shares of the body's size. With a larger median error the takes do not show the same performance. A warped take, and
+/// a person on whom the fit was not made, fit more loosely.
+const MAX_ERROR: f32 = 0.1;
+const MAX_LOOSE_ERROR: f32 = 0.2;
+/// A share of the body's size. A smaller error needs no explanation.
+const NEGLIGIBLE_ERROR: f32 = 1e-3;
+/// A mirror image or another size explains an error if it leaves under this share of it.
+const EXPLAINED: f32 = 0.7;
+/// A time map is better than another if it leaves under this share of that one's misfit.
+const CLEAR_GAIN: f32 = 0.95;
+/// Bodies differ in size if a fitted scale is further than this factor from 1.
+const SIZE_FACTOR: f32 = 1.15;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct AlignOptions {
@@ -84,11 +91,7 @@ impl Alignment {
     /// Moves the take into the reference's world, and gives it the reference's pace. It then starts at `offset_s`.
     pub fn apply(&self, take: &mut Recording) {
         let Transform { rotation, translation, scale } = self.transform;
-        take.move_world(glam::Affine3A::from_scale_rotation_translation(
-            glam::Vec3::splat(scale),
-            rotation,
-            translation,
-        ));
+        take.move_world(Affine3A::from_scale_rotation_translation(Vec3::splat(scale), rotation, translation));
         take.bodies.iter_mut().for_each(|body| body.size *= scale);
         if self.time_map != TimeMap::offset(self.offset_s) {
             retime(take, |time| self.time_map.reference_time(time) - self.offset_s);
@@ -97,17 +100,44 @@ impl Alignment {
 
     /// Whether the aligned take is near enough to the reference to be the same performance.
     pub fn fits(&self) -> bool {
-        self.error <= most_error(&self.time_map) && !self.mirrored
+        self.error <= self.max_error() && !self.mirrored
+    }
+
+    fn max_error(&self) -> f32 {
+        if self.time_map.is_warp() { MAX_LOOSE_ERROR } else { MAX_ERROR }
+    }
+
+    /// Warns if the fit to these pairs leaves more error than it should, and says why.
+    fn explain_error(&mut self, pairs: &[Pair], freedom: Freedom, reference: &TimedBody) {
+        let (size, ruler) = (reference.body.size, Ruler::of(reference.take, reference.body));
+        let better_fit = |pairs: &[Pair], freedom| {
+            let transform = rigid::robust_fit(pairs, freedom)?.transform;
+            let left = transform.median_error(pairs) / size;
+            (left < EXPLAINED * self.error && self.error > NEGLIGIBLE_ERROR).then_some((1.0 / transform.scale, left))
+        };
+        let error = ruler.length(self.error * size);
+        if let Some((_, left)) = better_fit(&rigid::mirrored(pairs), freedom) {
+            let (cause, left) = ("the mirror image of this take would fit better", ruler.length(left * size));
+            self.warnings.push(format!("{cause}, with a median error of {left} instead of {error}"));
+            self.mirrored = true;
+        } else if let Some((ratio, left)) = better_fit(pairs, Freedom { scale: true, ..freedom })
+            && differs_in_size(ratio)
+            && left <= self.max_error()
+        {
+            let cause = format!("the body is {ratio:.2} times the size of the reference's");
+            self.warnings.push(cause + "; add --scale to compare or fuse to allow for that");
+        } else if !self.fits() {
+            self.warnings.push(format!("the takes do not match: after alignment, the median error is still {error}"));
+        }
     }
 }
 
 /// Aligns on the reference's longest-seen body that can be aligned, and whichever body of the take fits it best.
 pub fn align(reference: &Recording, take: &Recording, options: &AlignOptions) -> Result<Alignment> {
-    let error = |outcome: &Result<Alignment>| outcome.as_ref().map_or(f32::INFINITY, |alignment| alignment.error);
     let mut refusal = None;
     for ours in longest_seen(reference) {
         let outcomes = longest_seen(take).map(|theirs| align_bodies([reference, take], [ours, theirs], options));
-        match outcomes.min_by(|a, b| error(a).total_cmp(&error(b))) {
+        match least_by(outcomes, |outcome| outcome.as_ref().map_or(f32::INFINITY, |alignment| alignment.error)) {
             Some(Ok(alignment)) => return Ok(alignment),
             failed => refusal = refusal.or(failed.and_then(Result::err)),
         }
@@ -116,60 +146,46 @@ pub fn align(reference: &Recording, take: &Recording, options: &AlignOptions) ->
 }
 
 fn longest_seen(take: &Recording) -> impl Iterator<Item = usize> {
-    let mut bodies: Vec<usize> = (0..take.bodies.len()).collect();
-    bodies.sort_by_key(|&body| Reverse(take.bodies[body].sample_count()));
-    bodies.into_iter().take(TRIED_BODIES)
+    (0..take.bodies.len()).sorted_by_key(|&body| Reverse(take.bodies[body].sample_count())).take(TRIED_BODIES)
 }
 
 fn align_bodies(takes: [&Recording; 2], bodies: [usize; 2], options: &AlignOptions) -> Result<Alignment> {
-    let timed = TimedBody::both(takes, bodies);
-    let matches = seen_matches(&timed)?;
-    let mut warnings = Vec::new();
+    let (timed, reference) = (TimedBody::both(takes, bodies), &takes[0].name);
+    let (seen, mut warnings) = (seen_matches(&timed), Vec::new());
+    if let count @ ..MIN_JOINTS = seen.len() {
+        let cause = format!("this take has too few joints in common with {reference}: it has {count}");
+        let hint = "joints match by name, or by role and side; `skelplay info` lists them";
+        return Err(Error::new(format!("{cause}, and a fit needs {MIN_JOINTS}")).hint(hint));
+    }
     let freedom = freedom(&timed, options, &mut warnings);
-    let (time_map, doubt) = time_map(&timed, &matches, freedom, options);
-    warnings.extend(doubt.map(Doubt::describe));
-    let offset_s = time_map.reference_time(0.0);
-
-    let frames = spread(shared_frames(&timed, &time_map), FITTED_POINTS / matches.len());
-    let pairs = frames.flat_map(|frame| pairs_at(&timed, &matches, frame, &time_map));
-    let pairs: Vec<Pair> = pairs.map(|(_, pair)| pair).collect();
-    let Some(Fit { transform, spread: [along, across] }) = rigid::robust_fit(&pairs, freedom) else {
-        return Err(Error::new(format!(
-            "at an offset of {offset_s} s, this take has no overlap in time with {}",
-            takes[0].name
-        )));
+    let judged = timed.each_ref().map(|one| one.with_matches(spread(0..seen.len(), JUDGED_MATCHES).map(|at| seen[at])));
+    let found = match options.offset_s {
+        Some(offset_s) => Some(TimeMap::offset(offset_s)),
+        None if options.warp => warp::find(&judged),
+        None => offset::find(&judged, &mut warnings),
     };
-    let size = timed[0].body.size;
+    if found.is_none() {
+        warnings.push("the takes are too short to align on their motion, so the offset is taken as 0".into());
+    }
+    let time_map = found.unwrap_or(TimeMap::offset(0.0));
+    let (offset_s, size) = (time_map.reference_time(0.0), timed[0].body.size);
+
+    let pairs = sampled_pairs(&timed, &time_map, FITTED_POINTS / seen.len());
+    let apart =
+        || Error::new(format!("at an offset of {offset_s} s, this take has no overlap in time with {reference}"));
+    let Fit { transform, spread: [along, across] } = rigid::robust_fit(&pairs, freedom).ok_or_else(apart)?;
     if across <= COLLINEAR * along.min(size) && !freedom.in_plane && !options.same_space {
         return Err(Error::new("the joints in common are collinear, so no rotation can be fitted"));
     }
-
     let transform = if options.same_space { Transform::IDENTITY } else { transform };
-    let error = transform.median_error(&pairs);
-    let misfit = Misfit::find(&pairs, freedom, error, size, most_error(&time_map));
-    warnings.extend(misfit.map(|misfit| misfit.describe(error, Ruler::of(takes[0], timed[0].body))));
-    let mirrored = matches!(misfit, Some(Misfit::Mirrored { .. }));
-    Ok(Alignment { offset_s, time_map, transform, bodies, error: error / size, mirrored, warnings })
+    let error = transform.median_error(&pairs) / size;
+    let mut alignment = Alignment { offset_s, time_map, transform, bodies, error, mirrored: false, warnings };
+    alignment.explain_error(&pairs, freedom, &timed[0]);
+    Ok(alignment)
 }
 
-fn time_map(
-    timed: &[TimedBody; 2],
-    matches: &[Match],
-    freedom: Freedom,
-    options: &AlignOptions,
-) -> (TimeMap, Option<Doubt>) {
-    let matches: Vec<Match> = spread(0..matches.len(), JUDGED_MATCHES).map(|index| matches[index].clone()).collect();
-    match options.offset_s {
-        Some(offset_s) => (TimeMap::offset(offset_s), None),
-        None if options.warp => {
-            warp::find(timed, &matches).map_or((TimeMap::offset(0.0), Some(Doubt::TooShort)), |map| (map, None))
-        }
-        None => offset::find(Search { timed, matches: &matches, freedom, step: signal::step(timed) }),
-    }
-}
-
-fn most_error(time_map: &TimeMap) -> f32 {
-    if time_map.is_warp() { MOST_WARPED_ERROR } else { MOST_ERROR }
+fn differs_in_size(ratio: f32) -> bool {
+    ratio.max(1.0 / ratio) > SIZE_FACTOR
 }
 
 /// Gives each frame another elapsed time.
@@ -180,20 +196,6 @@ fn retime(take: &mut Recording, elapsed: impl Fn(f64) -> f64) {
     std::mem::swap(&mut retimed.bodies, &mut take.bodies);
     std::mem::swap(&mut retimed.warnings, &mut take.warnings);
     *take = retimed;
-}
-
-/// The matches whose joints are ever present in both takes.
-fn seen_matches(timed: &[TimedBody; 2]) -> Result<Vec<Match>> {
-    let mut found = matches(timed.each_ref().map(|one| &*one.body.skeleton));
-    found.retain(|matched| timed.iter().all(|one| one.ever_has(matched)));
-    if found.len() < LEAST_JOINTS {
-        let (reference, count) = (&timed[0].take.name, found.len());
-        let cause = format!(
-            "this take has too few joints in common with {reference}: it has {count}, and a fit needs {LEAST_JOINTS}"
-        );
-        return Err(Error::new(cause).hint("joints match by name, or by role and side; `skelplay info` lists them"));
-    }
-    Ok(found)
 }
 
 fn freedom(timed: &[TimedBody; 2], options: &AlignOptions, warnings: &mut Vec<String>) -> Freedom {

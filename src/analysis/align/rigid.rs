@@ -1,6 +1,6 @@
 //! The turn, shift and scale that best carry one set of points onto another, by Horn's quaternion method.
 
-use glam::{DMat3, DMat4, DQuat, DVec3, DVec4, Quat, Vec3};
+use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
 use nalgebra::Matrix4;
 
 use crate::model::stats::median;
@@ -10,7 +10,7 @@ const ROUNDS: usize = 5;
 /// A point this many times the median distance off has half the weight.
 const OUTLIER_FACTOR: f32 = 2.0;
 
-/// A point of the reference, and the point that should land on it.
+/// A point of the reference, and the point that should land on it. A pair with a NaN counts for nothing.
 pub type Pair = [Vec3; 2];
 
 /// Scales, then turns, then shifts. It never mirrors.
@@ -44,14 +44,19 @@ impl Transform {
         self.rotation * (point * self.scale) + self.translation
     }
 
-    /// How far a pair's points are apart once the second is carried over.
+    /// From a pair's second point, once that is carried over, to its first.
     #[inline]
-    pub fn error(&self, [target, source]: Pair) -> f32 {
-        target.distance(self.apply(source))
+    pub fn offset(&self, [target, source]: Pair) -> Vec3 {
+        target - self.apply(source)
     }
 
+    pub fn error(&self, pair: Pair) -> f32 {
+        self.offset(pair).length()
+    }
+
+    /// NaN without a pair.
     pub fn median_error(&self, pairs: &[Pair]) -> f32 {
-        median(pairs.iter().map(|&pair| self.error(pair))).unwrap_or(0.0)
+        median(pairs.iter().map(|&pair| self.error(pair)).filter(|error| !error.is_nan())).unwrap_or(f32::NAN)
     }
 }
 
@@ -77,7 +82,7 @@ pub fn mirrored(pairs: &[Pair]) -> Vec<Pair> {
 fn weighted_fit(pairs: &[Pair], freedom: Freedom, weight: impl Fn(Pair) -> f64) -> Option<Fit> {
     let (mut total, mut target_sum, mut source_sum, mut source_square) = (0.0, DVec3::ZERO, DVec3::ZERO, 0.0);
     let mut products = DMat3::ZERO;
-    for &pair in pairs {
+    for &pair in pairs.iter().filter(|[target, source]| !target.x.is_nan() && !source.x.is_nan()) {
         let (weight, [target, source]) = (weight(pair), pair.map(|point| point.as_dvec3()));
         total += weight;
         target_sum += weight * target;
@@ -87,20 +92,24 @@ fn weighted_fit(pairs: &[Pair], freedom: Freedom, weight: impl Fn(Pair) -> f64) 
     }
     let (target_mean, source_mean) = (target_sum / total, source_sum / total);
     let covariance = products * (1.0 / total) - outer(source_mean, target_mean);
-    if !covariance.is_finite() {
-        return None;
-    }
-    let horn = horn_matrix(covariance);
-    let [(largest, best), (second, _), ..] = eigenpairs(horn);
-    // Horn's vectors are (w, x, y, z).
-    let best = if freedom.in_plane {
-        let (sin, cos) = (horn.x_axis.w.atan2(covariance.x_axis.x + covariance.y_axis.y) / 2.0).sin_cos();
-        DVec4::new(cos, 0.0, 0.0, sin)
+    let [[xx, xy, xz], [yx, yy, yz], [zx, zy, zz]] = covariance.is_finite().then(|| covariance.to_cols_array_2d())?;
+    // The best rotation is the largest eigenvector of this matrix, as (x, y, z, w).
+    let horn = Matrix4::from([
+        [xx - yy - zz, xy + yx, zx + xz, yz - zy],
+        [xy + yx, yy - xx - zz, yz + zy, zx - xz],
+        [zx + xz, yz + zy, zz - xx - yy, xy - yx],
+        [yz - zy, zx - xz, xy - yx, xx + yy + zz],
+    ]);
+    let eigen = horn.symmetric_eigen();
+    let (first, largest) = eigen.eigenvalues.argmax();
+    let second = eigen.eigenvalues.remove_row(first).max();
+    let (rotation, agreement) = if freedom.in_plane {
+        (DQuat::from_rotation_z((xy - yx).atan2(xx + yy)), (xy - yx).hypot(xx + yy) + zz)
     } else {
-        best * best.x.signum()
+        let best = DQuat::from_array(eigen.eigenvectors.column(first).into());
+        (best.normalize() * best.w.signum(), largest)
     };
-    let rotation = DQuat::from_xyzw(best.y, best.z, best.w, best.x).normalize();
-    let scale = best.dot(horn * best) / (source_square / total - source_mean.length_squared());
+    let scale = agreement / (source_square / total - source_mean.length_squared());
     let scale = if freedom.scale && (scale as f32).is_normal() { scale } else { 1.0 };
     let translation = (target_mean - rotation * (source_mean * scale)).as_vec3();
     let spread = [largest + second, largest - second].map(|sum| (sum / 2.0 * scale).max(0.0).sqrt() as f32);
@@ -111,26 +120,6 @@ fn weighted_fit(pairs: &[Pair], freedom: Freedom, weight: impl Fn(Pair) -> f64) 
 #[inline]
 fn outer(a: DVec3, b: DVec3) -> DMat3 {
     DMat3::from_cols(a.x * b, a.y * b, a.z * b)
-}
-
-/// The matrix whose largest eigenvector is the best rotation.
-fn horn_matrix(covariance: DMat3) -> DMat4 {
-    let [[xx, xy, xz], [yx, yy, yz], [zx, zy, zz]] = covariance.to_cols_array_2d();
-    DMat4::from_cols_array_2d(&[
-        [xx + yy + zz, yz - zy, zx - xz, xy - yx],
-        [yz - zy, xx - yy - zz, xy + yx, zx + xz],
-        [zx - xz, xy + yx, yy - xx - zz, yz + zy],
-        [xy - yx, zx + xz, yz + zy, zz - xx - yy],
-    ])
-}
-
-/// The eigenvalues and eigenvectors of a symmetric matrix, largest first.
-fn eigenpairs(matrix: DMat4) -> [(f64, DVec4); 4] {
-    let solved = Matrix4::from(matrix.to_cols_array_2d()).symmetric_eigen();
-    let vectors: [[f64; 4]; 4] = solved.eigenvectors.into();
-    let mut pairs = std::array::from_fn(|index| (solved.eigenvalues[index], vectors[index].into()));
-    pairs.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
-    pairs
 }
 
 #[cfg(test)]

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use glam::Mat3;
-
 use crate::model::{Basis, Recording, Skeleton, Topic};
 
 /// A poor prediction is still nearer to the right size than this, which is halfway from centimetres to inches.
@@ -14,11 +12,7 @@ const MAX_SIZE_RATIO: f32 = 1.6;
 pub fn share_reading(reference: &Recording, take: &mut Recording) -> Vec<String> {
     let mut warnings = reread(reference, take, is_guessed(take, Topic::Unit));
     if is_guessed(take, Topic::Skeleton) {
-        for (body, theirs) in take.bodies.iter_mut().zip(&reference.bodies) {
-            if body.joint_count() == theirs.joint_count() && !has_own_names(&body.skeleton, &theirs.skeleton) {
-                body.skeleton = Arc::clone(&theirs.skeleton);
-            }
-        }
+        share_skeletons(reference, take, |own, theirs| !has_own_names(own, theirs));
     }
     let ratio = take.reading.fps / reference.reading.fps;
     if [reference, take].iter().any(|take| basis(take, Topic::Fps) == Some(Basis::Assumed)) && ratio != 1.0 {
@@ -31,8 +25,12 @@ pub fn share_reading(reference: &Recording, take: &mut Recording) -> Vec<String>
 /// Gives the reference's skeleton to bodies with as many joints, if nothing showed what theirs are.
 pub fn share_names(reference: &Recording, take: &mut Recording) {
     let is_unsure = basis(take, Topic::Skeleton) == Some(Basis::Unsure);
+    share_skeletons(reference, take, |own, _| is_unsure || is_numbered(own));
+}
+
+fn share_skeletons(reference: &Recording, take: &mut Recording, yields: impl Fn(&Skeleton, &Skeleton) -> bool) {
     for (body, theirs) in take.bodies.iter_mut().zip(&reference.bodies) {
-        if body.joint_count() == theirs.joint_count() && (is_unsure || is_numbered(&body.skeleton)) {
+        if body.joint_count() == theirs.joint_count() && yields(&body.skeleton, &theirs.skeleton) {
             body.skeleton = Arc::clone(&theirs.skeleton);
         }
     }
@@ -51,7 +49,7 @@ fn reread(reference: &Recording, take: &mut Recording, shares_unit: bool) -> Vec
     let [turned_as, scaled_as] =
         [is_guessed(take, Topic::Up), shares_unit].map(|is_shared| if is_shared { theirs } else { own });
     let (up, unit) = (turned_as.up, scaled_as.unit);
-    let world_from_source: Mat3 = turned_as.world_from_source * (unit.scale() / turned_as.unit.scale());
+    let world_from_source = turned_as.world_from_source * (unit.scale() / turned_as.unit.scale());
     let mut warnings = Vec::new();
     if (up, unit) != (own.up, own.unit) {
         warnings.push(format!(

@@ -1,37 +1,44 @@
-//! One of the two bodies that are being aligned.
+//! One of two bodies whose joints have been matched. A place that it lacks is NaN.
 
 use std::ops::Range;
 
 use glam::Vec3;
 
-use super::matching::Match;
-use super::rigid::Pair;
-use super::time_map::TimeMap;
+use super::TimeMap;
+use super::matching::matches;
+use super::rigid::{Freedom, Pair};
+use crate::body::Landmark;
 use crate::body::sampling::{FramePosition, Sampling};
 use crate::model::stats::spread;
-use crate::model::{Body, Recording};
+use crate::model::{Body, Recording, Space};
 
 /// A blur reaches this many standard deviations to each side.
 pub const BLUR_REACH: f64 = 3.0;
 /// Frames in one blur, however much faster one take is than the other.
-const MOST_TAPS: usize = 48;
+const MAX_TAPS: usize = 48;
 
 pub struct TimedBody<'a> {
     pub take: &'a Recording,
     pub body: &'a Body,
     pub sampling: Sampling<'a>,
-    /// 0 for the reference, 1 for the other take.
-    side: usize,
+    /// Its side of each match.
+    pub landmarks: Vec<Landmark>,
 }
 
 impl<'a> TimedBody<'a> {
+    /// The reference's body, and then the other take's.
     pub fn both(takes: [&'a Recording; 2], bodies: [usize; 2]) -> [Self; 2] {
-        [0, 1].map(|side| Self {
-            take: takes[side],
-            body: &takes[side].bodies[bodies[side]],
-            sampling: Sampling::of(takes[side]),
-            side,
+        let bodies = [0, 1].map(|side| &takes[side].bodies[bodies[side]]);
+        let matches = matches(bodies.map(|body| &*body.skeleton));
+        [0, 1].map(|side| {
+            let landmarks = matches.iter().map(|matched| matched[side].clone()).collect();
+            Self { take: takes[side], body: bodies[side], sampling: Sampling::of(takes[side]), landmarks }
         })
+    }
+
+    /// The same body with only these of its matches.
+    pub fn with_matches(&self, kept: impl Iterator<Item = usize>) -> Self {
+        Self { landmarks: kept.map(|index| self.landmarks[index].clone()).collect(), ..*self }
     }
 
     /// From the time of the body's first frame to that of its last.
@@ -40,30 +47,39 @@ impl<'a> TimedBody<'a> {
         if frames.is_empty() { 0.0..0.0 } else { elapsed[frames.start]..elapsed[frames.end - 1] }
     }
 
-    pub fn ever_has(&self, matched: &Match) -> bool {
-        self.body.frames().any(|frame| self.place(FramePosition::of(frame), matched).is_some())
-    }
-
     #[inline]
-    pub fn place(&self, moment: FramePosition, matched: &Match) -> Option<Vec3> {
-        matched[self.side].mean(|joint| moment.point(self.body, joint))
+    pub fn place(&self, moment: Option<FramePosition>, index: usize) -> Vec3 {
+        self.landmarks[index].mean(|joint| moment?.point(self.body, joint)).unwrap_or(Vec3::NAN)
     }
 
     /// The matched places around a time, under a Gaussian of `width` seconds.
     ///
     /// Plain interpolation halves the noise midway between frames, so a search on the error would be drawn to offsets
     /// of half a frame. A Gaussian as wide as a frame leaves the same noise everywhere.
-    pub fn blurred(&self, time: f64, width: f64, matches: &[Match], places: &mut Vec<Option<Vec3>>) {
+    pub fn blurred(&self, time: f64, width: f64) -> impl Iterator<Item = Vec3> {
         let [first, last] = [-BLUR_REACH, BLUR_REACH].map(|reach| self.take.frame_at(time + reach * width));
-        let frames = spread(first..(last + 2).min(self.take.frame_count()), MOST_TAPS);
+        let frames = spread(first..(last + 2).min(self.take.frame_count()), MAX_TAPS);
         let weight = |frame: usize| (-0.5 * ((self.take.elapsed()[frame] - time) / width).powi(2)).exp() as f32;
         let taps: Vec<_> = frames.map(|frame| (self.body.pose(frame), weight(frame))).collect();
         let total: f32 = taps.iter().map(|(_, weight)| weight).sum();
-        let blur = |joint| taps.iter().map(|(pose, weight)| Some(pose.point(joint)? * *weight)).sum::<Option<Vec3>>();
+        let blur = move |joint| taps.iter().map(|(pose, weight)| Some(pose.point(joint)? * *weight)).sum();
         // Far from every frame, the weights come to almost nothing.
-        let place = |matched: &Match| Some(matched[self.side].mean(blur).filter(|_| total > 0.5)? / total);
-        places.extend(matches.iter().map(place));
+        let place =
+            move |landmark: &Landmark| landmark.mean(&blur).filter(|_| total > 0.5).unwrap_or(Vec3::NAN) / total;
+        self.landmarks.iter().map(place)
     }
+}
+
+/// The matches that both bodies have in some frame.
+pub fn seen_matches(timed: &[TimedBody; 2]) -> Vec<usize> {
+    let has =
+        |one: &TimedBody, index: usize| one.body.frames().any(|at| one.landmarks[index].at(one.body, at).is_some());
+    (0..timed[0].landmarks.len()).filter(|&index| timed.iter().all(|one| has(one, index))).collect()
+}
+
+/// All that a fit between the two bodies may be allowed.
+pub fn loosest_fit(timed: &[TimedBody; 2]) -> Freedom {
+    Freedom { scale: true, in_plane: timed.iter().all(|one| one.take.reading.space == Space::Flat) }
 }
 
 /// The reference's frames at which the other body is in its take too.
@@ -75,15 +91,12 @@ pub fn shared_frames([reference, other]: &[TimedBody; 2], map: &TimeMap) -> Rang
     start.max(held.start)..end.min(held.end)
 }
 
-/// Each match that both bodies have at one of the reference's frames, with its index.
-pub fn pairs_at<'a>(
-    [reference, other]: &'a [TimedBody; 2],
-    matches: &'a [Match],
-    frame: usize,
-    map: &TimeMap,
-) -> impl Iterator<Item = (usize, Pair)> + use<'a> {
-    let moment = other.sampling.moment(map.take_time(reference.take.elapsed()[frame]));
-    matches.iter().enumerate().filter_map(move |(index, matched)| {
-        Some((index, [reference.place(FramePosition::of(frame), matched)?, other.place(moment?, matched)?]))
-    })
+/// Every match in at most `count` of the frames that the bodies share.
+pub fn sampled_pairs(timed @ [reference, other]: &[TimedBody; 2], map: &TimeMap, count: usize) -> Vec<Pair> {
+    let pairs = spread(shared_frames(timed, map), count).flat_map(|frame| {
+        let (own, moment) =
+            (FramePosition::of(frame), other.sampling.moment(map.take_time(reference.take.elapsed()[frame])));
+        (0..other.landmarks.len()).map(move |index| [reference.place(Some(own), index), other.place(moment, index)])
+    });
+    pairs.collect()
 }

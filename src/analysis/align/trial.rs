@@ -4,149 +4,104 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::matching::Match;
 use super::rigid::{self, Freedom, Pair};
-use super::time_map::TimeMap;
-use super::timed_body::{BLUR_REACH, TimedBody};
+use super::timed_body::{BLUR_REACH, loosest_fit};
+use super::{TimeMap, TimedBody, signal};
+use crate::analysis::curves::{least_by, mean};
+use crate::body::poses;
 use crate::model::stats::spread;
 
 /// Frames on which a time map is judged, so that the cost does not grow with the take.
 const JUDGED_FRAMES: usize = 300;
 /// Samples of the rough search by which its peak may be wrong.
-const MOST_STRIDES: usize = 6;
-/// Rounds of the golden-section search, which leave a hundredth of a sample.
-const ROUNDS: usize = 11;
+const MAX_STRIDES: usize = 6;
+/// The search halves its stride this often, which leaves under a hundredth of a sample.
+const HALVINGS: i32 = 6;
 /// A point is at fault if it is off by this many times the median, and by more of the body's size than a rough offset
 /// explains.
 const FAULT_FACTOR: f32 = 4.0;
-const LEAST_FAULT: f32 = 0.06;
-
-/// What a search for a time map works on.
-#[derive(Clone, Copy)]
-pub struct Search<'a> {
-    pub timed: &'a [TimedBody<'a>; 2],
-    pub matches: &'a [Match],
-    pub freedom: Freedom,
-    /// Seconds between the samples of the rough search.
-    pub step: f64,
-}
+const MIN_FAULT: f32 = 0.06;
 
 /// Time maps near a first guess, all judged on the same frames of the reference.
 pub struct Trial<'a> {
-    other: &'a TimedBody<'a>,
-    matches: &'a [Match],
+    timed: &'a [TimedBody<'a>; 2],
+    /// Free scale does no harm here, and finds the offset between bodies of different sizes.
     freedom: Freedom,
     blur_s: f64,
     times: Vec<f64>,
     /// The reference's places at those times, match by match.
-    targets: Vec<Option<Vec3>>,
-    /// The offset of a mirror image is worth finding too, so as to say that it is one.
-    mirrored: bool,
+    targets: Vec<Vec3>,
 }
 
 impl<'a> Trial<'a> {
-    pub fn on(search: Search<'a>, frames: Range<usize>, guess: &TimeMap) -> Option<Self> {
-        let Search { timed: [reference, other], matches, freedom, step } = search;
-        let blur_s = reference.sampling.step.max(other.sampling.step);
-        let margin = (((BLUR_REACH * blur_s + 2.0 * step) / reference.sampling.step) as usize).min(frames.len() / 3);
+    pub fn on(timed @ [reference, other]: &'a [TimedBody; 2], frames: Range<usize>, guess: &TimeMap) -> Option<Self> {
+        let (blur_s, freedom) = (reference.sampling.step.max(other.sampling.step), loosest_fit(timed));
+        let margin_s = BLUR_REACH * blur_s + 2.0 * signal::step(timed);
+        let margin = ((margin_s / reference.sampling.step) as usize).min(frames.len() / 3);
         let frames = spread(frames.start + margin..frames.end - margin, JUDGED_FRAMES);
         let times: Vec<f64> = frames.map(|frame| reference.take.elapsed()[frame]).collect();
-        let mut targets = Vec::new();
-        times.iter().for_each(|&time| reference.blurred(time, blur_s, matches, &mut targets));
-        // Free scale does no harm here, and finds the offset between bodies of different sizes.
-        let freedom = Freedom { scale: true, ..freedom };
-        let mut trial = Self { other, matches, freedom, blur_s, times, targets, mirrored: false };
-        let straight = mean(&trial.errors(guess)?);
-        trial.mirrored = true;
-        trial.mirrored = mean(&trial.errors(guess)?) < straight;
-        trial.drop_faults(guess, reference.body.size)?;
+        let targets: Vec<Vec3> = times.iter().flat_map(|&time| reference.blurred(time, blur_s)).collect();
+        // The offset of a mirror image is worth finding too, so as to say that it is one.
+        let mirrored = targets.iter().map(|target| target.with_x(-target.x)).collect();
+        let trials = [targets, mirrored].map(|targets| Self { timed, freedom, blur_s, times: times.clone(), targets });
+        let mut trial = least_by(trials, |trial| trial.misfit(guess).unwrap_or(f32::MAX))?;
+
+        // Points at which one take is plainly wrong are forgotten. Swapped legs would otherwise drag the offset along.
+        let pairs = trial.pairs(guess);
+        let transform = rigid::robust_fit(&pairs, freedom)?.transform;
+        let limit = (FAULT_FACTOR * transform.median_error(&pairs)).max(MIN_FAULT * reference.body.size);
+        let faults = trial.targets.iter_mut().zip(pairs).filter(|(_, pair)| transform.error(*pair) > limit);
+        faults.for_each(|(target, _)| *target = Vec3::NAN);
         Some(trial)
     }
 
-    /// A loss that levels off, so that a spike passing through the judged frames does not pull the map.
-    pub fn loss_near(&self, guess: &TimeMap) -> impl Fn(&TimeMap) -> f64 {
-        let usual = 2.0 * self.errors(guess).map_or(0.0, |errors| mean(&errors)) + f32::MIN_POSITIVE;
-        move |map| {
-            let Some(errors) = self.errors(map) else { return f64::MAX };
-            errors.iter().map(|error| f64::from((error / usual).powi(2).ln_1p())).sum::<f64>() / errors.len() as f64
+    /// Strides downhill from the guess, in ever shorter strides. If the clock `may_drift`, the line is also tilted
+    /// about the middle of the frames, where that hardly affects its shift.
+    pub fn refined(&self, guess: TimeMap, may_drift: bool) -> TimeMap {
+        // The loss levels off, so that a spike passing through the judged frames does not pull the map.
+        let usual = 2.0 * mean(self.errors(&guess)).value().unwrap_or(0.0) + f32::MIN_POSITIVE;
+        let loss = |map: &TimeMap| mean(self.errors(map).map(|error| (error / usual).powi(2).ln_1p())).value();
+        let (step, first, last) = (signal::step(self.timed), self.times[0], self.times[self.times.len() - 1]);
+        let (middle, half) = (first.midpoint(last), ((last - first) / 2.0).max(step));
+        let moves = &[[-1.0, 0.0], [1.0, 0.0], [0.0, -1.0], [0.0, 1.0]][..if may_drift { 4 } else { 2 }];
+        let (mut least, mut best) = (loss(&guess), guess);
+        for (halvings, direction) in itertools::iproduct!(0..=HALVINGS, moves) {
+            let [shift, tilt] = direction.map(|sign| sign * step * 0.5_f64.powi(halvings));
+            for _ in 0..MAX_STRIDES {
+                let turn = tilt / half;
+                let next =
+                    TimeMap::line(best.clock_ratio + turn, best.offset_s + shift - turn * best.take_time(middle));
+                let Some(lower) = loss(&next).filter(|&loss| Some(loss) < least) else { break };
+                (least, best) = (Some(lower), next);
+            }
         }
+        best
     }
 
     /// The error that remains, as a share of the motion.
     pub fn misfit(&self, map: &TimeMap) -> Option<f32> {
-        let targets = self.targets.iter().enumerate().filter_map(|(index, target)| Some((index, (*target)?)));
-        Some(mean(&self.errors(map)?) / mean(&self.about_means(targets.collect()))).filter(|misfit| misfit.is_finite())
+        let motion = mean(self.about_means(self.targets.clone())).value()?;
+        Some(mean(self.errors(map)).value()? / motion).filter(|misfit| misfit.is_finite())
     }
 
-    /// The points that both takes have under this map, and the index of each among the targets.
-    fn pairs(&self, map: &TimeMap) -> (Vec<usize>, Vec<Pair>) {
+    fn pairs(&self, map: &TimeMap) -> Vec<Pair> {
         crate::interrupt::checkpoint();
-        let mut sources = Vec::with_capacity(self.targets.len());
-        self.times
-            .iter()
-            .for_each(|time| self.other.blurred(map.take_time(*time), self.blur_s, self.matches, &mut sources));
-        let both = self.targets.iter().zip(sources).enumerate();
-        let both = both.filter_map(|(index, (&target, source))| Some((index, [target?, source?])));
-        let (indices, pairs): (Vec<usize>, Vec<Pair>) = both.unzip();
-        (indices, if self.mirrored { rigid::mirrored(&pairs) } else { pairs })
-    }
-
-    /// Forgets the points at which one take is plainly wrong. Swapped legs would otherwise drag the offset along.
-    fn drop_faults(&mut self, map: &TimeMap, size: f32) -> Option<()> {
-        let (indices, pairs) = self.pairs(map);
-        let transform = rigid::robust_fit(&pairs, self.freedom)?.transform;
-        let limit = (FAULT_FACTOR * transform.median_error(&pairs)).max(LEAST_FAULT * size);
-        for (index, pair) in indices.into_iter().zip(pairs) {
-            if transform.error(pair) > limit {
-                self.targets[index] = None;
-            }
-        }
-        Some(())
+        let sources = self.times.iter().flat_map(|&time| self.timed[1].blurred(map.take_time(time), self.blur_s));
+        self.targets.iter().zip(sources).map(|(&target, source)| [target, source]).collect()
     }
 
     /// What one fit leaves under this map, less each joint's steady error, which is the skeletons' difference.
-    fn errors(&self, map: &TimeMap) -> Option<Vec<f32>> {
-        let (indices, pairs) = self.pairs(map);
-        let transform = rigid::fit(&pairs, self.freedom)?.transform;
-        let errors = pairs.iter().map(|&[target, source]| target - transform.apply(source));
-        Some(self.about_means(indices.into_iter().zip(errors).collect()))
+    fn errors(&self, map: &TimeMap) -> impl Iterator<Item = f32> {
+        let pairs = self.pairs(map);
+        let offsets = |fit: rigid::Fit| pairs.iter().map(|&pair| fit.transform.offset(pair)).collect();
+        self.about_means(rigid::fit(&pairs, self.freedom).map(offsets).unwrap_or_default())
     }
 
     /// Each vector's distance from the mean of those of its match.
-    fn about_means(&self, vectors: Vec<(usize, Vec3)>) -> Vec<f32> {
-        let mut sums = vec![glam::Vec4::ZERO; self.matches.len()];
-        vectors.iter().for_each(|(index, vector)| sums[index % self.matches.len()] += vector.extend(1.0));
-        let means: Vec<Vec3> = sums.iter().map(|sum| sum.truncate() / sum.w).collect();
-        vectors.iter().map(|(index, vector)| vector.distance(means[index % means.len()])).collect()
+    fn about_means(&self, vectors: Vec<Vec3>) -> impl Iterator<Item = f32> {
+        let count = self.timed[0].landmarks.len();
+        let mean = |index| poses::mean(vectors.iter().copied().skip(index).step_by(count)).unwrap_or_default();
+        let means: Vec<Vec3> = (0..count).map(mean).collect();
+        vectors.into_iter().enumerate().map(move |(index, vector)| vector.distance(means[index % count]))
     }
-}
-
-fn mean(values: &[f32]) -> f32 {
-    values.iter().sum::<f32>() / values.len() as f32
-}
-
-/// Strides downhill from `start`, then closes in by golden sections.
-pub fn minimum(loss: impl Fn(f64) -> f64, start: f64, stride: f64) -> f64 {
-    let mut best = (start, loss(start));
-    for direction in [-stride, stride] {
-        for _ in 0..MOST_STRIDES {
-            let next = (best.0 + direction, loss(best.0 + direction));
-            if next.1 >= best.1 {
-                break;
-            }
-            best = next;
-        }
-    }
-    let (mut low, mut high) = (best.0 - stride, best.0 + stride);
-    let section = (3.0 - 5.0_f64.sqrt()) / 2.0;
-    for _ in 0..ROUNDS {
-        let far = if best.0 - low > high - best.0 { low } else { high };
-        let at = best.0 + section * (far - best.0);
-        let mut worse = (at, loss(at));
-        if worse.1 < best.1 {
-            std::mem::swap(&mut worse, &mut best);
-        }
-        if worse.0 < best.0 { low = worse.0 } else { high = worse.0 }
-    }
-    best.0
 }

@@ -6,24 +6,26 @@ mod sensor;
 mod tests;
 mod vote;
 
+use std::ops::Range;
+
 use glam::Vec3;
 
+use super::SAME_PLACE;
 use super::align::Alignment;
 use super::check::check;
+use super::curves::typical;
 use crate::body::bones::length;
+use crate::body::centres::SAMPLED_FRAMES;
 use crate::body::mean::{Mean, share};
 use crate::model::stats::{median, spread};
 use crate::model::{Body, Recording};
-use placement::{Contribution, corrections};
-use sensor::Sensor;
+use placement::{Contribution, glide};
+use sensor::{Sensor, Source};
 use vote::{Consensus, Observation, vote};
 
-/// Observations agree within this many times a joint's usual distance from one sensor to the nearest other.
+/// Observations agree within this many times a joint's usual distance from one sensor to the nearest other, and
+/// always where they look the same.
 const TOLERANCE_FACTOR: f32 = 3.5;
-/// A share of the body's size. Observations this near always agree.
-const MIN_TOLERANCE: f32 = 0.01;
-/// Frames on which tolerances and bone lengths are measured.
-const SAMPLED_FRAMES: usize = 500;
 
 /// The time that the result covers.
 #[derive(Debug, Clone, Copy, PartialEq, Default, clap::ValueEnum)]
@@ -59,6 +61,9 @@ pub struct Agreement {
     pub distance: Option<f32>,
 }
 
+/// Fills a list with what the sensors saw of one joint in a frame.
+type Observe<'a> = dyn Fn(usize, &mut Vec<Observation>) + 'a;
+
 #[derive(Clone, Default)]
 struct Tally {
     offered: usize,
@@ -76,14 +81,10 @@ struct Tallies {
 
 /// Averages the takes by confidence, leaving out each observation that disagrees with the rest.
 pub fn fuse(reference: &Recording, others: &[(Recording, Alignment)], span: Span) -> Fusion {
-    let own_findings = check(reference).findings;
-    let findings: Vec<_> = others.iter().map(|(take, _)| check(take).findings).collect();
-    let sensors_of = |body: usize| {
-        let found = others.iter().zip(&findings).enumerate().filter_map(|(other, ((take, alignment), findings))| {
-            Sensor::find(1 + other, [reference, take], alignment, findings, body)
-        });
-        std::iter::once(Sensor::reference(reference, &own_findings, body)).chain(found).collect()
-    };
+    let takes = [(reference, None)].into_iter().chain(others.iter().map(|(take, alignment)| (take, Some(alignment))));
+    let sources: Vec<_> =
+        takes.map(|(take, alignment)| Source { take, alignment, findings: check(take).findings }).collect();
+    let sensors_of = |body| (0..sources.len()).filter_map(|source| Sensor::find(&sources, source, body)).collect();
     let sensors: Vec<Vec<Sensor>> = (0..reference.bodies.len()).map(sensors_of).collect();
     let [before, after] = match span {
         Span::Reference => Default::default(),
@@ -103,8 +104,19 @@ pub fn fuse(reference: &Recording, others: &[(Recording, Alignment)], span: Span
         let (held, is_alone) = (body.frames(), reference.bodies.len() == 1);
         let start = if is_alone || held.start == 0 { 0 } else { before.len() + held.start };
         let end = if is_alone || held.end > last { times.len() } else { before.len() + held.end };
-        let tolerances = tolerances(reference, body, sensors);
-        fuse_body(start, &times[start..end], sensors, &tolerances, fused, &mut tallies);
+        let moments = |sensor: &Sensor| times[start..end].iter().map(|&time| sensor.moment(time)).collect();
+        let moments: Vec<Vec<_>> = sensors.iter().map(moments).collect();
+        for joint in 0..body.joint_count() {
+            let observe = |row: usize, found: &mut Vec<Observation>| {
+                found.clear();
+                found.extend(sensors.iter().zip(&moments).filter_map(|(one, at)| one.observation(at[row]?, joint)));
+            };
+            let rows = before.len() + held.start - start..before.len() + held.end - start;
+            let tolerance = (TOLERANCE_FACTOR * usual_gap(rows, &observe)).max(SAME_PLACE * body.size);
+            let (mut path, contributions) = tallies.vote_on(end - start, &observe, tolerance);
+            glide(&mut path, &contributions, reference.reading.fps as f32);
+            (start..).zip(path).for_each(|(frame, point)| fused.set(frame, joint, Some(point)));
+        }
     }
 
     let sources = tallies.sources.iter().map(|tally| Agreement {
@@ -122,91 +134,61 @@ pub fn fuse(reference: &Recording, others: &[(Recording, Alignment)], span: Span
 fn times_beyond<'a>(reference: &Recording, sensors: impl Iterator<Item = &'a Sensor<'a>>) -> [Vec<f64>; 2] {
     let (period, end) = (reference.period(), reference.elapsed()[reference.frame_count() - 1]);
     let [earliest, latest] =
-        sensors.filter_map(Sensor::span).fold([0.0, end], |all, own| [own[0].min(all[0]), own[1].max(all[1])]);
+        sensors.flat_map(Sensor::span).fold([0.0, end], |all, at| [at.min(all[0]), at.max(all[1])]);
     // An offset that was found is seldom a whole number of frames to the last digit.
     let [before, after] = [-earliest, latest - end].map(|seconds| 1..=(seconds / period + 0.01) as usize);
     [before.rev().map(|step| -period * step as f64).collect(), after.map(|step| end + period * step as f64).collect()]
 }
 
-/// `times` are those of the result's frames from `start` on, on the reference's clock.
-fn fuse_body(
-    start: usize,
-    times: &[f64],
-    sensors: &[Sensor],
-    tolerances: &[f32],
-    fused: &mut Body,
-    tallies: &mut Tallies,
-) {
-    let moments: Vec<Vec<_>> =
-        sensors.iter().map(|sensor| times.iter().map(|&time| sensor.moment(time)).collect()).collect();
-    let (mut offered, mut kept): (Vec<Observation>, Vec<Observation>) = Default::default();
-    let mut tracks = Vec::new();
-    for (joint, &tolerance) in tolerances.iter().enumerate() {
-        let mut track: Vec<Option<Vec3>> = Vec::with_capacity(times.len());
-        let mut contributions: Vec<Contribution> = vec![vec![None; times.len()]; tallies.sources.len()];
-        for frame in 0..times.len() {
-            offered.clear();
-            offered
-                .extend(sensors.iter().zip(&moments).filter_map(|(sensor, at)| sensor.observation(at[frame]?, joint)));
+impl Tallies {
+    /// One joint's mean in each frame, which is NaN where it has none, and each source's part in it.
+    fn vote_on(&mut self, frame_count: usize, observe: &Observe, tolerance: f32) -> (Vec<Vec3>, Vec<Contribution>) {
+        let (mut path, mut parts) = (vec![Vec3::NAN; frame_count], vec![vec![None; frame_count]; self.sources.len()]);
+        let (mut offered, mut kept) = (Vec::new(), Vec::new());
+        for frame in 0..frame_count {
+            observe(frame, &mut offered);
             kept.clone_from(&offered);
-            let consensus = vote(&mut kept, tolerance, track.last().copied().flatten());
-            track.push(consensus.map(|consensus| consensus.point));
-            let Some(Consensus { point, tied }) = consensus else {
-                tallies.dropped += usize::from(!offered.is_empty());
+            let previous = Some(path[frame.saturating_sub(1)]).filter(|point| point.is_finite());
+            let Some(Consensus { point, tied }) = vote(&mut kept, tolerance, previous) else {
+                self.dropped += usize::from(!offered.is_empty());
                 continue;
             };
-            tallies.add(&offered, &kept, point);
-            tallies.tied += usize::from(tied);
+            path[frame] = point;
+            self.points += 1;
+            self.tied += usize::from(tied);
+            for observation in &offered {
+                self.sources[observation.source].offered += 1;
+                if offered.len() > 1 {
+                    self.sources[observation.source].distance.add(observation.point.distance(point));
+                }
+            }
             let total: f32 = kept.iter().map(|observation| observation.weight).sum();
-            kept.iter().for_each(|one| contributions[one.source][frame] = Some((one.point, one.weight / total)));
-        }
-        for (point, correction) in track.iter_mut().zip(corrections(&contributions, times)) {
-            *point = point.map(|point| point + correction);
-        }
-        tracks.push(track);
-    }
-    for frame in 0..times.len() {
-        for (joint, track) in tracks.iter().enumerate().filter(|(_, track)| track[frame].is_some()) {
-            fused.set(start + frame, joint, track[frame]);
-        }
-    }
-}
-
-impl Tallies {
-    fn add(&mut self, offered: &[Observation], kept: &[Observation], fused: Vec3) {
-        self.points += 1;
-        kept.iter().for_each(|observation| self.sources[observation.source].used += 1);
-        for observation in offered {
-            self.sources[observation.source].offered += 1;
-            if offered.len() > 1 {
-                self.sources[observation.source].distance.add(observation.point.distance(fused));
+            for &Observation { source, point, weight, .. } in &kept {
+                self.sources[source].used += 1;
+                parts[source][frame] = Some((point, weight / total));
             }
         }
+        (path, parts)
     }
 }
 
-/// For each joint, how far apart two observations may be and still agree. One bad sensor among several does not widen it.
-fn tolerances(reference: &Recording, body: &Body, sensors: &[Sensor]) -> Vec<f32> {
-    let of_joint = |joint: usize| {
-        let mut nearest = Vec::new();
-        for time in spread(body.frames(), SAMPLED_FRAMES).map(|frame| reference.elapsed()[frame]) {
-            let observations: Vec<Observation> =
-                sensors.iter().filter_map(|sensor| sensor.observation(sensor.moment(time)?, joint)).collect();
-            nearest.extend(observations.iter().filter_map(|observation| {
-                let others = observations.iter().filter(|other| other.source != observation.source);
-                others.map(|other| other.point.distance(observation.point)).reduce(f32::min)
-            }));
-        }
-        (TOLERANCE_FACTOR * median(nearest).unwrap_or(0.0)).max(MIN_TOLERANCE * body.size)
-    };
-    (0..body.joint_count()).map(of_joint).collect()
+/// A joint's usual distance from one sensor to the nearest other. One bad sensor among several does not widen it.
+fn usual_gap(frames: Range<usize>, observe: &Observe) -> f32 {
+    let (mut observations, mut nearest) = (Vec::new(), Vec::new());
+    for frame in spread(frames, SAMPLED_FRAMES) {
+        observe(frame, &mut observations);
+        nearest.extend(observations.iter().filter_map(|observation| {
+            let others = observations.iter().filter(|other| other.source != observation.source);
+            others.map(|other| other.point.distance(observation.point)).reduce(f32::min)
+        }));
+    }
+    median(nearest).unwrap_or(0.0)
 }
 
 /// `after` has `added` more frames at its start.
-fn bone_ratios<'a>(before: &'a Body, after: &'a Body, added: usize) -> impl Iterator<Item = f32> + 'a {
+fn bone_ratios(before: &Body, after: &Body, added: usize) -> impl Iterator<Item = f32> {
     before.skeleton.bones.iter().filter(|bone| bone.rigid).filter_map(move |bone| {
-        let ratios = spread(before.frames(), SAMPLED_FRAMES)
-            .filter_map(|frame| Some(length(after, bone.ends, added + frame)? / length(before, bone.ends, frame)?));
-        median(ratios.filter(|ratio| ratio.is_finite()))
+        let ratio = |frame| Some(length(after, bone.ends, added + frame)? / length(before, bone.ends, frame)?);
+        typical(before.frames().len(), |row| ratio(before.frames().start + row).unwrap_or(f32::NAN))
     })
 }
