@@ -6,6 +6,6 @@ mod puppet;
 #[cfg(test)]
 mod tests;
 
-pub use asset::{Alpha, Character, Document, Material, Transform, Triangle, append, items};
+pub use asset::{Alpha, Character, Document, Material, Transform, Triangle, Vertex};
 pub use humanoid::Humanoid;
 pub use puppet::Puppet;

@@ -132,6 +132,12 @@ pub trait Decoder: Send {
     fn next_batch(&mut self) -> Result<Batch>;
 }
 
+impl<F: FnMut() -> Result<Batch> + Send> Decoder for F {
+    fn next_batch(&mut self) -> Result<Batch> {
+        self()
+    }
+}
+
 /// A file that has been read whole.
 impl Decoder for Batch {
     fn next_batch(&mut self) -> Result<Batch> {

@@ -1,25 +1,23 @@
 //! Autodesk's FBX, binary or as text, through the ufbx library. Points come out in metres, with +Y up.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use glam::{DQuat, DVec3};
-use ufbx::{AllocatorOpts, ElementType, ErrorType, LoadOpts, Node, SceneRoot};
+use glam::{Affine3A, DQuat, DVec3, Quat, Vec3};
+use itertools::Itertools;
+use ufbx::{AllocatorOpts, ElementType, ErrorType, LoadOpts, SceneRoot};
 
 use super::guard::{damaged, too_large};
-use super::scene::{Animation, Clip, KeyTimes, Scene, Skin, Transform};
+use super::scene::{Animation, Clip, DEFAULT_FPS, KeyTimes, Node, Scene, Skin, Transform, parents_first};
 use super::{Content, Head, Input, Metadata, Probe};
 use crate::error::{Error, Result};
 use crate::limits::{MAX_BVH_DEPTH, MAX_TREE_BYTES};
 use crate::model::{LeftOut, Unit, Up};
 
-const FORMAT: &str = "FBX";
 /// A smaller tree of bones is a limb, or a target for inverse kinematics, and belongs to the tree beside it.
 const MIN_BODY_JOINTS: usize = 12;
 /// No skeleton reaches less far from its root.
-const MIN_SKELETON_M: f64 = 0.025;
-/// The rate of a file that states none.
-const DEFAULT_FPS: f64 = 30.0;
+const MIN_SKELETON_M: f32 = 0.025;
 
 pub fn probe(head: &Head) -> Probe {
     let first_line = head.text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with(';'));
@@ -29,7 +27,8 @@ pub fn probe(head: &Head) -> Probe {
     head.starts_with(b"Kaydara FBX Binary")
 }
 
-/// Parses a file within the limits. No other file is opened.
+/// Parses a file within the limits. The root takes the change of axes and unit, so that the bones keep their own. No
+/// other file is opened.
 pub fn load(bytes: &[u8], options: LoadOpts) -> Result<SceneRoot> {
     let bounded = || AllocatorOpts { memory_limit: MAX_TREE_BYTES, ..AllocatorOpts::default() };
     let options = LoadOpts {
@@ -38,6 +37,10 @@ pub fn load(bytes: &[u8], options: LoadOpts) -> Result<SceneRoot> {
         node_depth_limit: MAX_BVH_DEPTH as u32,
         file_format: ufbx::FileFormat::Fbx,
         load_external_files: false,
+        target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
+        target_unit_meters: 1.0,
+        // Maya's joints do not inherit their parents' scale. This rewrites them as plain nodes.
+        inherit_mode_handling: ufbx::InheritModeHandling::Compensate,
         ..options
     };
     ufbx::load_memory(bytes, options).map_err(|error| match error.type_ {
@@ -46,59 +49,37 @@ pub fn load(bytes: &[u8], options: LoadOpts) -> Result<SceneRoot> {
             Error::new(format!("the hierarchy is deeper than the limit of {MAX_BVH_DEPTH} levels"))
         }
         ErrorType::UnsupportedVersion => Error::new("this version of FBX cannot be read").hint("export it as FBX 7"),
-        _ => damaged(FORMAT, error.description.to_lowercase()),
+        _ => damaged("FBX", error.description.to_lowercase()),
     })
 }
 
-pub fn open(input: Input) -> Result<Content> {
-    let options = LoadOpts {
-        ignore_geometry: true,
-        ignore_embedded: true,
-        target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
-        target_unit_meters: 1.0,
-        // Maya's joints do not inherit their parents' scale. This rewrites them as plain nodes.
-        inherit_mode_handling: ufbx::InheritModeHandling::Compensate,
-        ..LoadOpts::default()
+/// Parents come first.
+fn nodes(file: &ufbx::Scene) -> Vec<Node> {
+    let node = |own: &ufbx::Node| Node {
+        name: own.element.name.to_string(),
+        parent: own.parent.as_deref().map(index),
+        children: own.children.iter().map(|child| index(child)).collect(),
+        rest: transform(own.local_transform),
     };
-    let file = Arc::new(load(&input.into_bytes()?, options)?);
-    let clip = |(stack, own): (usize, &ufbx::AnimStack)| {
-        let (file, nodes) = (file.clone(), curves(own).map(|(node, _)| node).collect());
-        Clip { name: own.element.name.to_string(), nodes, read: Box::new(move || animation(file, stack)) }
-    };
-    let clips: Vec<Clip> = (&file.anim_stacks).into_iter().enumerate().map(clip).collect();
-
-    let nodes: Vec<&Node> = (&file.nodes).into_iter().collect();
-    let is_joint = joints(&file, &clips);
-    let markers = nodes.iter().filter(|node| node.attrib_type == ElementType::Marker && !is_joint[index(node)]);
-    let left_out = |node: &&Node| LeftOut { name: name(node), reason: "the skeleton is read instead".into() };
-    let fps = Some(file.settings.frames_per_second).filter(|fps| *fps >= 1.0 && fps.is_finite());
-    let mut scene = Scene {
-        names: nodes.iter().map(|node| name(node)).collect(),
-        rest: nodes.iter().map(|node| transform(node.local_transform)).collect(),
-        order: depth_first(&file.root_node),
-        skins: skins(&nodes, &is_joint, !file.bones.is_empty()),
-        fps: fps.or(Some(DEFAULT_FPS)),
-        metadata: Metadata {
-            unit: Some(Unit::Metres),
-            up: Some(Up::Y),
-            left_out: markers.map(left_out).collect(),
-            ..Metadata::default()
-        },
-    };
-    if is_in_metres(&file) {
-        scene.rest[index(&file.root_node)].scale /= file.settings.unit_meters as f32;
-    }
-    scene.open(clips)
+    (&file.nodes).into_iter().map(node).collect()
 }
 
-/// The order of an outliner, which keeps the joints of a limb together. ufbx lists the nodes level by level.
-fn depth_first(root: &Node) -> Vec<(usize, Option<usize>)> {
-    let (mut order, mut waiting) = (Vec::new(), vec![root]);
-    while let Some(node) = waiting.pop() {
-        order.push((index(node), parent(node)));
-        waiting.extend(node.children.iter().rev().map(|child| &**child));
+pub fn open(input: Input) -> Result<Content> {
+    let options = LoadOpts { ignore_geometry: true, ignore_embedded: true, ..LoadOpts::default() };
+    let file = Arc::new(load(&input.into_bytes()?, options)?);
+    let clips: Vec<Clip> = (0..file.anim_stacks.len()).map(|stack| clip(file.clone(), stack)).collect();
+    let (mut nodes, is_joint) = (nodes(&file), joints(&file, &clips));
+    if is_in_metres(&file) {
+        nodes[index(&file.root_node)].rest.scale /= file.settings.unit_meters as f32;
     }
-    order
+    let markers = file.nodes.iter().positions(|node| node.attrib_type == ElementType::Marker && !is_joint[index(node)]);
+    let left_out =
+        |node: usize| LeftOut { name: nodes[node].name.clone(), reason: "the skeleton is read instead".into() };
+    let left_out = markers.map(left_out).collect();
+    let metadata = Metadata { unit: Some(Unit::Metres), up: Some(Up::Y), left_out, ..Metadata::default() };
+    let fps = Some(file.settings.frames_per_second).filter(|fps| *fps >= 1.0 && fps.is_finite()).or(Some(DEFAULT_FPS));
+    let skins = skins(&nodes, &is_joint, !file.bones.is_empty());
+    Scene { order: parents_first(&nodes), nodes, skins, fps, metadata }.open(clips)
 }
 
 /// The bones. A file with none holds markers or plain objects, and then whatever moves is a joint.
@@ -107,7 +88,7 @@ fn joints(file: &ufbx::Scene, clips: &[Clip]) -> Vec<bool> {
     if file.bones.is_empty() {
         clips.iter().flat_map(|clip| &clip.nodes).for_each(|&node| is_joint[node] = true);
         for node in &file.nodes {
-            let is_a_tip = node.mesh.is_none() && parent(node).is_some_and(|parent| is_joint[parent]);
+            let is_a_tip = node.mesh.is_none() && node.parent.as_ref().is_some_and(|parent| is_joint[index(parent)]);
             let is_a_thing = node.camera.is_none() && node.light.is_none() && !node.is_scale_helper;
             is_joint[index(node)] = is_a_thing && (is_joint[index(node)] || is_a_tip);
         }
@@ -118,38 +99,31 @@ fn joints(file: &ufbx::Scene, clips: &[Clip]) -> Vec<bool> {
 }
 
 /// FBX does not say which bones are one person's. Each tree of them is, with the small trees that have its parent.
-fn skins(nodes: &[&Node], is_joint: &[bool], has_bones: bool) -> Vec<Skin> {
+fn skins(nodes: &[Node], is_joint: &[bool], has_bones: bool) -> Vec<Skin> {
     let (mut tops, mut trees) = (vec![None; nodes.len()], BTreeMap::<usize, Vec<usize>>::new());
     for (own, node) in nodes.iter().enumerate() {
-        tops[own] = parent(node).and_then(|parent| tops[parent]).or(is_joint[own].then_some(own));
+        tops[own] = node.parent.and_then(|parent| tops[parent]).or(is_joint[own].then_some(own));
         tops[own].filter(|_| is_joint[own]).into_iter().for_each(|top| trees.entry(top).or_default().push(own));
     }
-    let holder = |top: usize| parent(nodes[top]).filter(|_| has_bones);
-    let mut by_size: Vec<usize> = trees.keys().copied().collect();
-    by_size.sort_by_key(|top| std::cmp::Reverse(trees[top].len()));
-    let mut largest = HashMap::new();
-    for top in by_size {
+    let holder = |top: usize| nodes[top].parent.filter(|_| has_bones);
+    let (mut largest, mut bodies) = (HashMap::new(), BTreeMap::<usize, Vec<usize>>::new());
+    for (top, joints) in trees.into_iter().sorted_by_key(|(_, joints)| std::cmp::Reverse(joints.len())) {
         let host = *largest.entry(holder(top)).or_insert(top);
-        if host != top && trees[&top].len() < MIN_BODY_JOINTS {
-            let small = trees.remove(&top).unwrap_or_default();
-            trees.entry(host).or_default().extend(small);
-        }
+        bodies.entry(if joints.len() < MIN_BODY_JOINTS { host } else { top }).or_default().extend(joints);
     }
     let skin = |(top, joints): (usize, Vec<usize>)| {
-        let own = name(nodes[top]);
-        let namespace = own.rsplit_once(':').map(|(namespace, _)| namespace.to_owned());
-        let holder = holder(top).map(|holder| name(nodes[holder])).filter(|name| !name.is_empty());
-        Skin { name: namespace.or(holder).or(Some(own)), nodes: joints }
+        let namespace = nodes[top].name.rsplit_once(':').map(|(namespace, _)| namespace);
+        let holder = holder(top).map(|holder| nodes[holder].name.as_str()).filter(|name| !name.is_empty());
+        Skin { name: Some(namespace.or(holder).unwrap_or(&nodes[top].name).to_owned()), joints }
     };
-    trees.into_iter().map(skin).collect()
+    bodies.into_iter().map(skin).collect()
 }
 
 /// Scripts often write metres, and leave the file's unit at its default of centimetres.
 fn is_in_metres(file: &ufbx::Scene) -> bool {
     let bones = file.nodes.iter().filter(|node| node.bone.is_some());
-    let places: Vec<DVec3> =
-        bones.map(|node| node.node_to_world).map(|own| DVec3::new(own.m03, own.m13, own.m23)).collect();
-    let reach = places.iter().map(|place| place.distance(places[0])).fold(0.0, f64::max);
+    let places: Vec<_> = bones.map(|node| matrix(&node.node_to_world).translation).collect();
+    let reach = places.iter().map(|place| place.distance(places[0])).fold(0.0, f32::max);
     places.len() >= MIN_BODY_JOINTS && reach > 0.0 && reach < MIN_SKELETON_M
 }
 
@@ -163,43 +137,45 @@ fn curves(stack: &ufbx::AnimStack) -> impl Iterator<Item = (usize, &[ufbx::Keyfr
     curves.filter(|(_, keys)| !keys.is_empty())
 }
 
-fn animation(file: Arc<SceneRoot>, stack: usize) -> Result<Animation> {
-    // A node has up to nine curves, and each is evaluated in every frame.
-    let mut keys = KeyTimes::new(file.nodes.len().max(curves(&file.anim_stacks[stack]).count() / 9));
-    let (mut spans, mut moved) = (Vec::new(), Vec::new());
-    for (node, curve) in curves(&file.anim_stacks[stack]) {
-        let times: Vec<f64> = curve.iter().map(|key| key.time).collect();
-        keys.add(&times)?;
-        spans.push((node, times[0]..=times[times.len() - 1]));
-        moved.push(node);
-    }
+fn clip(file: Arc<SceneRoot>, stack: usize) -> Clip {
+    let name = file.anim_stacks[stack].element.name.to_string();
+    let nodes: Vec<usize> = curves(&file.anim_stacks[stack]).map(|(node, _)| node).collect();
+    // A node has up to nine curves.
+    Clip { name, cost: nodes.len() / 9, nodes, read: Box::new(move |keys| animation(file, stack, keys)) }
+}
+
+fn animation(file: Arc<SceneRoot>, stack: usize, keys: &mut KeyTimes) -> Result<Animation> {
     // A scale that changes is moved to a helper, and the offsets of the helper's siblings change with it.
-    let is_scaled = |node: &&Node| node.parent.as_ref().is_some_and(|parent| parent.scale_helper.is_some());
-    moved.extend((&file.nodes).into_iter().filter(is_scaled).map(index));
-    moved.sort_unstable();
-    moved.dedup();
-    let apply = move |time: f64, pose: &mut [Transform]| {
+    let is_scaled = |node: &ufbx::Node| node.parent.as_ref().is_some_and(|parent| parent.scale_helper.is_some());
+    let mut moved: BTreeSet<usize> = (&file.nodes).into_iter().positions(is_scaled).collect();
+    for (node, curve) in curves(&file.anim_stacks[stack]) {
+        keys.add(node, &curve.iter().map(|key| key.time).collect_vec())?;
+        moved.insert(node);
+    }
+    Ok(Box::new(move |time, pose| {
         for &node in &moved {
             pose[node] = transform(ufbx::evaluate_transform(&file.anim_stacks[stack].anim, &file.nodes[node], time));
         }
-    };
-    Ok(Animation { keys, spans, apply: Box::new(apply) })
+    }))
 }
 
-fn transform(ufbx::Transform { translation, rotation, scale }: ufbx::Transform) -> Transform {
-    let vector = |own: ufbx::Vec3| DVec3::new(own.x, own.y, own.z).as_vec3();
-    let rotation = DQuat::from_xyzw(rotation.x, rotation.y, rotation.z, rotation.w).as_quat();
-    Transform { scale: vector(scale), rotation, translation: vector(translation) }
+fn transform(own: ufbx::Transform) -> Transform {
+    Transform { scale: vector(own.scale), rotation: quaternion(own.rotation), translation: vector(own.translation) }
 }
 
-fn index(node: &Node) -> usize {
+pub fn vector(ufbx::Vec3 { x, y, z }: ufbx::Vec3) -> Vec3 {
+    DVec3::new(x, y, z).as_vec3()
+}
+
+pub fn quaternion(ufbx::Quat { x, y, z, w }: ufbx::Quat) -> Quat {
+    DQuat::from_xyzw(x, y, z, w).as_quat()
+}
+
+pub fn matrix(m: &ufbx::Matrix) -> Affine3A {
+    let columns = [m.m00, m.m10, m.m20, m.m01, m.m11, m.m21, m.m02, m.m12, m.m22, m.m03, m.m13, m.m23];
+    Affine3A::from_cols_array(&columns.map(|number| number as f32))
+}
+
+pub fn index(node: &ufbx::Node) -> usize {
     node.element.typed_id as usize
-}
-
-fn parent(node: &Node) -> Option<usize> {
-    node.parent.as_deref().map(index)
-}
-
-fn name(node: &Node) -> String {
-    node.element.name.to_string()
 }

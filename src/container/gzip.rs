@@ -4,17 +4,14 @@ use std::io::{self, Read};
 
 use flate2::read::MultiGzDecoder;
 
+use super::Input;
 use super::guard::damaged;
-use super::{Head, Input, Probe};
 use crate::error::Error;
 use crate::limits::{MAX_GZIP_BYTES, MAX_GZIP_RATIO};
 
+pub const MAGIC: &[u8] = b"\x1f\x8b";
 /// So little is quickly read, however well it was packed.
 const RATIO_FREE_BYTES: usize = 64 << 20;
-
-pub fn probe(head: &Head) -> Probe {
-    head.starts_with(b"\x1f\x8b")
-}
 
 pub fn unpack(input: Input) -> Input {
     input.through(|packed| Unpacker { decoder: MultiGzDecoder::new(packed.take(u64::MAX)), bytes: 0 })

@@ -1,7 +1,7 @@
 //! Names the files that people bring and skelplay does not read, with the nearest way forward.
 
-use super::{Content, Head, Input, Probe};
-use crate::error::{Error, Result};
+use super::Head;
+use crate::error::Error;
 
 const READABLE: &str = "skelplay reads CSV and other text tables, spreadsheets, TRC, BVH, C3D, FBX, glTF, JSON, NPY, \
     NPZ, MAT (version 5 or later), HDF5, Parquet and NTU .skeleton files";
@@ -9,62 +9,42 @@ const READABLE: &str = "skelplay reads CSV and other text tables, spreadsheets, 
 const PICKLE_STARTS: &[&[u8]] =
     &[b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05", b"(dp0\n", b"(dp1\n", b"(lp0\n", b"(lp1\n", b"cnumpy."];
 
-struct Refusal {
-    /// Each is the bytes that the format has at `offset`.
-    marks: &'static [&'static [u8]],
-    offset: usize,
-    name: &'static str,
-    remedy: &'static str,
-}
+/// The bytes that a format may have at an offset, that offset, what such a file is, and the remedy.
+type Refusal = (&'static [&'static [u8]], usize, &'static str, &'static str);
 
-const fn starts(marks: &'static [&'static [u8]], name: &'static str, remedy: &'static str) -> Refusal {
-    Refusal { marks, offset: 0, name, remedy }
-}
-
+const VIDEO: &str = "a video, and holds no joint positions";
 const TRACK_IT: &str = "run a pose tracker such as MediaPipe, OpenPose or DeepLabCut on it, and open what that saves";
 const UNPACK_IT: &str = "unpack it first; of the compressed formats, only gzip is read directly";
 const REFUSALS: &[Refusal] = &[
-    starts(
+    (
         PICKLE_STARTS,
+        0,
         "a Python pickle, which could run code when loaded",
         "if you trust it, load it in Python and save the joint positions with numpy.savez",
     ),
-    starts(&[b"BLENDER"], "a Blender project", "export the armature's animation as FBX, GLB or BVH"),
-    starts(
+    (&[b"BLENDER"], 0, "a Blender project", "export the armature's animation as FBX, GLB or BVH"),
+    (
         &[b"#!OML:ASF", b":FULLY-SPECIFIED", b"# AST/ASF"],
+        0,
         "an Acclaim ASF or AMC file, which holds either a skeleton or rotations only",
         "use the take's C3D or BVH version",
     ),
-    Refusal { marks: &[b"ftyp", b"moov"], offset: 4, name: "a video, and holds no joint positions", remedy: TRACK_IT },
-    Refusal { marks: &[b"AVI LIST"], offset: 8, name: "a video, and holds no joint positions", remedy: TRACK_IT },
-    starts(&[b"\x1a\x45\xdf\xa3", b"\x30\x26\xb2\x75"], "a video, and holds no joint positions", TRACK_IT),
-    starts(&[b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a"], "a picture, and holds no joint positions", TRACK_IT),
-    starts(&[b"ARROW1\0", b"FEA1\0"], "an Arrow or Feather table", "save it as Parquet or CSV"),
-    starts(&[b"SQLite format 3\0"], "an SQLite database", "export the table of positions as CSV"),
-    starts(&[b"#ROSBAG", b"\x89MCAP"], "a ROS recording", "export the topic with the joint positions as CSV"),
-    starts(
-        &[b"CDF\x01", b"CDF\x02", b"\xcd\xf3\0\x01"],
-        "a CDF or classic NetCDF file",
-        "save its array as NPY or MAT",
-    ),
-    starts(&[b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"], "compressed with bzip2, xz or Zstandard", UNPACK_IT),
-    starts(&[b"7z\xbc\xaf", b"Rar!\x1a"], "a 7z or RAR archive", "unpack it first"),
-    Refusal { marks: &[b"ustar\0", b"ustar  \0"], offset: 257, name: "a tar archive", remedy: "unpack it first" },
+    (&[b"ftyp", b"moov"], 4, VIDEO, TRACK_IT),
+    (&[b"AVI LIST"], 8, VIDEO, TRACK_IT),
+    (&[b"\x1a\x45\xdf\xa3", b"\x30\x26\xb2\x75"], 0, VIDEO, TRACK_IT),
+    (&[b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a"], 0, "a picture, and holds no joint positions", TRACK_IT),
+    (&[b"ARROW1\0", b"FEA1\0"], 0, "an Arrow or Feather table", "save it as Parquet or CSV"),
+    (&[b"SQLite format 3\0"], 0, "an SQLite database", "export the table of positions as CSV"),
+    (&[b"#ROSBAG", b"\x89MCAP"], 0, "a ROS recording", "export the topic with the joint positions as CSV"),
+    (&[b"CDF\x01", b"CDF\x02", b"\xcd\xf3\0\x01"], 0, "a CDF or classic NetCDF file", "save its array as NPY or MAT"),
+    (&[b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"], 0, "compressed with bzip2, xz or Zstandard", UNPACK_IT),
+    (&[b"7z\xbc\xaf", b"Rar!\x1a"], 0, "a 7z or RAR archive", "unpack it first"),
+    (&[b"ustar\0", b"ustar  \0"], 257, "a tar archive", "unpack it first"),
 ];
 
-pub fn probe(head: &Head) -> Probe {
-    Probe::from(refusal(head).is_some())
-}
-
-pub fn open(input: Input) -> Result<Content> {
-    Err(input.look(refusal).expect("the probe found a refusal"))
-}
-
-fn refusal(head: &Head) -> Option<Error> {
-    let is_marked = |refusal: &&Refusal| {
-        let bytes = head.bytes.get(refusal.offset..).unwrap_or_default();
-        refusal.marks.iter().any(|mark| bytes.starts_with(mark))
-    };
+pub fn refusal(head: &Head) -> Option<Error> {
+    let has = |offset: usize, mark: &[u8]| head.bytes.get(offset..).is_some_and(|bytes| bytes.starts_with(mark));
+    let marked = REFUSALS.iter().find(|(marks, offset, ..)| marks.iter().any(|mark| has(*offset, mark)));
     // A row may also start with a tuple in braces or angle brackets.
     let opens_with = |bracket: char| {
         let rest = head.text.strip_prefix(bracket);
@@ -72,7 +52,7 @@ fn refusal(head: &Head) -> Option<Error> {
     };
     // A recorder that lost power leaves zeros at the end of good text, so only the very start counts.
     let is_binary = head.text.chars().take(64).any(|letter| letter == '\0');
-    if let Some(Refusal { name, remedy, .. }) = REFUSALS.iter().find(is_marked) {
+    if let Some((.., name, remedy)) = marked {
         Some(Error::new(format!("this is {name}")).hint(*remedy))
     } else if is_binary {
         Some(Error::new("this is neither text nor a known recording format").hint(READABLE))

@@ -9,47 +9,42 @@ const MAX_HEAD_BYTES: usize = 64 << 10;
 /// How often a file may be packed inside another.
 const MAX_PACKING: usize = 2;
 
-struct Container {
-    /// What `info` gives as the format.
-    name: &'static str,
-    probe: fn(&Head) -> Probe,
-    open: fn(Input) -> Result<Content>,
-}
+/// What `info` gives as the format, how it is told, and how it is opened.
+type Container = (&'static str, fn(&Head) -> Probe, fn(Input) -> Result<Content>);
 
 /// The first that claims an input opens it.
 const CONTAINERS: &[Container] = &[
-    Container { name: "npy", probe: npy::probe, open: npy::open },
-    Container { name: "npz", probe: archive::probe_npz, open: archive::open },
-    Container { name: "spreadsheet", probe: archive::probe, open: archive::open },
-    Container { name: "spreadsheet", probe: sheet::probe_xls, open: sheet::open_xls },
-    Container { name: "mat", probe: mat::probe, open: mat::open },
-    Container { name: "hdf5", probe: hdf5::probe, open: hdf5::open },
-    Container { name: "parquet", probe: parquet::probe, open: parquet::open },
-    Container { name: "c3d", probe: c3d::probe, open: c3d::open },
-    Container { name: "glb", probe: gltf::probe_binary, open: gltf::open },
-    Container { name: "gltf", probe: gltf::probe_text, open: gltf::open },
-    Container { name: "fbx", probe: fbx::probe, open: fbx::open },
-    Container { name: "json", probe: json::probe, open: json::open },
-    Container { name: "bvh", probe: bvh::probe, open: bvh::open },
-    Container { name: "ntu", probe: ntu::probe, open: ntu::open },
-    Container { name: "table", probe: motive::probe, open: motive::open },
-    Container { name: "", probe: refusals::probe, open: refusals::open },
+    ("npy", |head| head.starts_with(npy::MAGIC), npy::open),
+    ("npz", archive::probe_npz, archive::open),
+    ("spreadsheet", |head| head.starts_with(archive::MAGIC), archive::open),
+    ("spreadsheet", |head| head.starts_with(sheet::XLS_MAGIC), sheet::open_xls),
+    ("mat", mat::probe, mat::open),
+    ("hdf5", hdf5::probe, hdf5::open),
+    ("parquet", parquet::probe, parquet::open),
+    ("c3d", c3d::probe, c3d::open),
+    ("glb", |head| head.starts_with(gltf::MAGIC), gltf::open),
+    ("gltf", gltf::probe_text, gltf::open),
+    ("fbx", fbx::probe, fbx::open),
+    ("json", json::probe, json::open),
+    ("bvh", bvh::probe, bvh::open),
+    ("ntu", ntu::probe, ntu::open),
+    ("table", motive::probe, motive::open),
 ];
 
 /// What the input holds, and the name of its format. Whatever no container claims is a table of text.
 pub fn open(mut input: Input) -> Result<(Content, &'static str)> {
     let mut packings = 0;
-    while input.matches(gzip::probe, MAX_HEAD_BYTES)? {
+    while input.matches(|head| head.starts_with(gzip::MAGIC), MAX_HEAD_BYTES)? {
         if packings == MAX_PACKING {
             let cause = format!("the file is compressed more than {MAX_PACKING} times");
             return Err(Error::new(cause).hint("unpack it first"));
         }
         (input, packings) = (gzip::unpack(input), packings + 1);
     }
-    for container in CONTAINERS {
-        if input.matches(container.probe, MAX_HEAD_BYTES)? {
-            return Ok(((container.open)(input)?, container.name));
+    for &(name, probe, open) in CONTAINERS {
+        if input.matches(probe, MAX_HEAD_BYTES)? {
+            return Ok((open(input)?, name));
         }
     }
-    Ok((Content::Text(input), "table"))
+    input.look(refusals::refusal).map_or(Ok((Content::Text(input), "table")), Err)
 }

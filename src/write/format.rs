@@ -10,7 +10,8 @@ use super::{c3d, csv, json, losses, numpy, rig, size, trc};
 use crate::error::{Error, Result};
 use crate::model::Recording;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Format {
     Csv,
     Trc,
@@ -36,15 +37,7 @@ impl Format {
     ];
 
     pub fn extension(self) -> &'static str {
-        match self {
-            Self::Csv => "csv",
-            Self::Trc => "trc",
-            Self::C3d => "c3d",
-            Self::Npy => "npy",
-            Self::Npz => "npz",
-            Self::Json => "json",
-            Self::Rig(format) => format.extension(),
-        }
+        if let Self::Rig(format) = self { format.into() } else { self.into() }
     }
 
     /// The format that a file's extension names.

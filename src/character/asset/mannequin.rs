@@ -2,11 +2,11 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Mat4, Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::document::{Document, append};
+use super::Document;
 use super::mesh::{Vertex, add_normals, heaviest};
 
 /// About how long a triangle's side is on a limb, in metres.
@@ -53,11 +53,10 @@ pub fn document() -> Document {
     tubes.extend(tubes.iter().filter_map(Tube::mirrored).collect::<Vec<_>>());
 
     let mut document = Document::new();
-    for (node, bone) in bones.iter().enumerate() {
+    for bone in &bones {
         let parent = bone.parent.as_ref().map(|name| find(&bones, name));
         let offset = bone.at - parent.map_or(Vec3::ZERO, |parent| bones[parent].at);
-        document.push("nodes", json!({"name": bone.name, "translation": offset}));
-        parent.map(|parent| append(&mut document.json["nodes"][parent]["children"], node.into()));
+        document.push_node(&bone.name, parent, Affine3A::from_translation(offset).into());
     }
     let mut primitives = Vec::new();
     for (name, colour) in MATERIALS {
@@ -65,19 +64,17 @@ pub fn document() -> Document {
         let own = tubes.iter().filter(|tube| tube.material == name);
         own.for_each(|tube| tube.build(&bones, &mut vertices, &mut triangles));
         add_normals(&triangles, &mut vertices);
-        let surface = json!({"baseColorFactor": colour, "metallicFactor": 0, "roughnessFactor": 0.5});
         primitives.push(json!({
             "attributes": document.push_vertices(&vertices),
             "indices": document.push_triangles(&triangles),
-            "material": document.push("materials", json!({"name": name, "pbrMetallicRoughness": surface})),
+            "material": document.push_colour(name, colour, 0.5),
         }));
     }
-    let unbinds: Vec<_> = bones.iter().map(|bone| Mat4::from_translation(-bone.at).to_cols_array()).collect();
-    let (unbinds, joints) = (document.push_floats(&unbinds), Vec::from_iter(0..bones.len()));
-    let skin = document.push("skins", json!({"name": "Armature", "joints": joints, "inverseBindMatrices": unbinds}));
+    let skin =
+        document.push_skin("Armature", bones.iter().map(|bone| Affine3A::from_translation(-bone.at)).enumerate());
     let mesh = document.push("meshes", json!({"name": "Mannequin", "primitives": primitives}));
     let node = document.push("nodes", json!({"name": "Mannequin", "mesh": mesh, "skin": skin}));
-    append(&mut document.json["scenes"][0]["nodes"], node.into());
+    document.json["scenes"][0]["nodes"] = json!([0, node]);
     document
 }
 

@@ -8,9 +8,9 @@ use glam::{Affine2, Vec2, Vec4};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::document::{Document, index};
 use super::mesh::check_limit;
 use super::texture::{Image, Texture, Wrap};
+use crate::container::gltf::{Document, index};
 use crate::error::Result;
 use crate::limits::MAX_TEXTURE_PIXELS;
 
@@ -37,7 +37,7 @@ pub enum Alpha {
 /// The materials that a mesh uses, each read once.
 #[derive(Default)]
 pub(super) struct Materials {
-    list: Vec<Arc<Material>>,
+    pub list: Vec<Arc<Material>>,
     /// For the document's index: the place in the list, and the set of texture coordinates.
     known: HashMap<Option<usize>, (u32, usize)>,
     images: HashMap<Option<usize>, Option<Arc<Image>>>,
@@ -51,16 +51,14 @@ impl Materials {
             return Ok(known);
         }
         let json = document.item("materials", reference);
-        let (colour, texture) = match json["extensions"].get("KHR_materials_pbrSpecularGlossiness") {
-            Some(model) => (&model["diffuseFactor"], &model["diffuseTexture"]),
-            None => {
-                (&json["pbrMetallicRoughness"]["baseColorFactor"], &json["pbrMetallicRoughness"]["baseColorTexture"])
-            }
+        let (model, colour, texture) = match json["extensions"].get("KHR_materials_pbrSpecularGlossiness") {
+            Some(model) => (model, "diffuseFactor", "diffuseTexture"),
+            None => (&json["pbrMetallicRoughness"], "baseColorFactor", "baseColorTexture"),
         };
         let material = Material {
             name: json["name"].as_str().unwrap_or_default().to_owned(),
-            colour: Vec4::deserialize(colour).map_or(Vec4::ONE, srgb),
-            texture: self.texture(document, texture)?,
+            colour: Vec4::deserialize(&model[colour]).map_or(Vec4::ONE, srgb),
+            texture: self.texture(document, &model[texture])?,
             alpha: match json["alphaMode"].as_str() {
                 Some("MASK") => Alpha::Mask(f32::deserialize(&json["alphaCutoff"]).unwrap_or(0.5)),
                 Some("BLEND") => Alpha::Blend,
@@ -68,14 +66,10 @@ impl Materials {
             },
             is_double_sided: json["doubleSided"] == true,
         };
-        let known = (self.list.len() as u32, index(&texture["texCoord"]).unwrap_or(0));
+        let known = (self.list.len() as u32, index(&model[texture]["texCoord"]).unwrap_or(0));
         self.list.push(Arc::new(material));
         self.known.insert(index(reference), known);
         Ok(known)
-    }
-
-    pub fn into_list(self) -> Vec<Arc<Material>> {
-        self.list
     }
 
     fn texture(&mut self, document: &Document, usage: &Value) -> Result<Option<Texture>> {
@@ -85,9 +79,8 @@ impl Materials {
             Entry::Vacant(new) => {
                 let view = document.view(&document.item("images", &json["source"])["bufferView"]);
                 let image = view.map(|view| Image::new(&document.buffer[view])).transpose()?.flatten();
-                let pixels = image.as_ref().map_or(0, Image::pixel_count);
-                check_limit(self.pixels, pixels, MAX_TEXTURE_PIXELS, "pixels in its colour textures")?;
-                self.pixels += pixels;
+                self.pixels += image.as_ref().map_or(0, Image::pixel_count);
+                check_limit(self.pixels, MAX_TEXTURE_PIXELS, "pixels in its colour textures")?;
                 new.insert(image.map(Arc::new)).clone()
             }
         };

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use glam::{Affine3A, Mat3A, Mat4, Vec2, Vec3, Vec3A, Vec4};
 use serde_json::Value;
 
-use super::document::{Document, damaged, index, items};
 use super::material::{Material, Materials, srgb};
+use crate::container::gltf::accessor::Accessor;
+use crate::container::gltf::{Document, damaged, index, items};
 use crate::error::{Error, Result};
 use crate::limits::{MAX_TRIANGLES, MAX_VERTICES};
 
@@ -15,8 +16,6 @@ use crate::limits::{MAX_TRIANGLES, MAX_VERTICES};
 const TRIANGLES: usize = 4;
 const TRIANGLE_STRIP: usize = 5;
 const TRIANGLE_FAN: usize = 6;
-/// Extensions that pack meshes in a way that skelplay does not unpack.
-const COMPRESSIONS: [&str; 3] = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
 
 #[derive(Default)]
 pub struct Mesh {
@@ -45,22 +44,30 @@ pub struct Triangle {
     pub material: u32,
 }
 
+impl Vertex {
+    /// One that a single bone moves.
+    pub fn carried_by(bone: usize) -> Self {
+        Self { weights: [(bone as u32, 1.0), (0, 0.0), (0, 0.0), (0, 0.0)], ..Self::default() }
+    }
+}
+
 impl Mesh {
     /// Reads what the skeleton moves: skinned meshes, and rigid ones that hang on a bone, such as a hat.
     pub(super) fn read(document: &Document, order: &[(usize, Option<usize>)], is_joint: &[bool]) -> Result<Self> {
-        if items(&document.json["extensionsRequired"]).iter().any(|name| COMPRESSIONS.iter().any(|own| name == own)) {
-            return Ok(Self::default());
+        let (mut mesh, mut materials) = (Self::default(), Materials::default());
+        // These extensions pack meshes in a way that skelplay does not unpack.
+        if document.requires("draco") || document.requires("meshopt") {
+            return Ok(mesh);
         }
-        let mut reader = Reader { document, mesh: Self::default(), materials: Materials::default() };
         let mut is_carried = is_joint.to_vec();
         for &(node, parent) in order {
             is_carried[node] |= parent.is_some_and(|parent| is_carried[parent]);
             let json = &document.json["nodes"][node];
             if json.get("mesh").is_some() && (is_carried[node] || json.get("skin").is_some()) {
-                reader.node(node, json)?;
+                mesh.add_node(document, node, &mut materials)?;
             }
         }
-        Ok(Self { materials: reader.materials.into_list(), ..reader.mesh })
+        Ok(Self { materials: materials.list, ..mesh })
     }
 
     /// Each vertex's position and normal, given where each node is in the world. Normals are not of unit length.
@@ -75,59 +82,50 @@ impl Mesh {
             ((matrix * Vec3A::from(vertex.position) + translation).into(), matrix * vertex.normal)
         })
     }
-}
 
-struct Reader<'a> {
-    document: &'a Document,
-    mesh: Mesh,
-    materials: Materials,
-}
-
-impl Reader<'_> {
-    fn node(&mut self, node: usize, json: &Value) -> Result<()> {
-        let document = self.document;
-        let first_bone = self.mesh.bones.len();
-        self.mesh.bones.push((node, Affine3A::IDENTITY));
-        self.skin(document.item("skins", &json["skin"]))?;
+    fn add_node(&mut self, document: &Document, node: usize, materials: &mut Materials) -> Result<()> {
+        let (json, first_bone) = (&document.json["nodes"][node], self.bones.len());
+        self.bones.push((node, Affine3A::IDENTITY));
+        self.add_skin(document, document.item("skins", &json["skin"]))?;
         // Many exporters give every primitive the whole mesh's vertices.
         let mut first_vertices = HashMap::new();
         for primitive in items(&document.item("meshes", &json["mesh"])["primitives"]) {
             let attributes = &primitive["attributes"];
             let Some(count) = document.count(&attributes["POSITION"]) else { continue };
-            let (material, uv_set) = self.materials.get(document, &primitive["material"])?;
-            let next = self.mesh.vertices.len();
+            let (material, uv_set) = materials.get(document, &primitive["material"])?;
+            let next = self.vertices.len();
             let first = *first_vertices.entry((attributes.to_string(), uv_set)).or_insert(next);
             if first == next {
-                self.vertices(attributes, count, uv_set, first_bone)?;
+                self.add_vertices(document, attributes, uv_set, first_bone)?;
             }
-            let triangles = self.triangles(primitive, count)?;
+            let triangles = self.triangles(document, primitive, count)?;
             if attributes.get("NORMAL").is_none() {
-                let vertices = &mut self.mesh.vertices[first..];
-                add_normals(&triangles, vertices);
+                add_normals(&triangles, &mut self.vertices[first..]);
             }
             let placed = |corners: [u32; 3]| Triangle { corners: corners.map(|at| at + first as u32), material };
-            self.mesh.triangles.extend(triangles.into_iter().map(placed));
+            self.triangles.extend(triangles.into_iter().map(placed));
         }
         Ok(())
     }
 
-    fn skin(&mut self, skin: &Value) -> Result<()> {
+    fn add_skin(&mut self, document: &Document, skin: &Value) -> Result<()> {
         let joints = items(&skin["joints"]);
-        check_limit(self.mesh.bones.len(), joints.len(), MAX_VERTICES, "bindings of a mesh to a bone")?;
+        check_limit(self.bones.len() + joints.len(), MAX_VERTICES, "bindings of a mesh to a bone")?;
         let matrices = match skin.get("inverseBindMatrices") {
-            Some(accessor) => self.document.numbers(accessor, joints.len())?,
+            Some(accessor) => document.numbers(accessor, joints.len())?,
             None => vec![Mat4::IDENTITY.to_cols_array(); joints.len()],
         };
         let unbinds = matrices.iter().map(|matrix| Affine3A::from_mat4(Mat4::from_cols_array(matrix)));
-        self.mesh.bones.extend(joints.iter().filter_map(index).zip(unbinds));
+        self.bones.extend(joints.iter().filter_map(index).zip(unbinds));
         Ok(())
     }
 
     /// `own_bone` is the mesh's own node, and its skin's joints follow it.
-    fn vertices(&mut self, attributes: &Value, count: usize, uv_set: usize, own_bone: usize) -> Result<()> {
-        check_limit(self.mesh.vertices.len(), count, MAX_VERTICES, "vertices")?;
-        let attribute = |name: &str| attributes.get(name).map(|at| self.document.numbers::<4>(at, count)).transpose();
-        let joint_count = self.mesh.bones.len() - own_bone - 1;
+    fn add_vertices(&mut self, document: &Document, attributes: &Value, uv_set: usize, own_bone: usize) -> Result<()> {
+        let count = document.count(&attributes["POSITION"]).unwrap_or(0);
+        check_limit(self.vertices.len().saturating_add(count), MAX_VERTICES, "vertices")?;
+        let attribute = |name: &str| attributes.get(name).map(|at| document.numbers::<4>(at, count)).transpose();
+        let joint_count = self.bones.len() - own_bone - 1;
         let mut influences = Vec::new();
         for set in 0..2 {
             influences.extend(attribute(&format!("JOINTS_{set}"))?.zip(attribute(&format!("WEIGHTS_{set}"))?));
@@ -139,29 +137,29 @@ impl Reader<'_> {
             let pairs = influences.iter().flat_map(|(joints, weights)| joints[at].into_iter().zip(weights[at]));
             let bound = pairs.filter(|&(joint, _)| (joint as usize) < joint_count);
             let weights = heaviest(bound.map(|(joint, weight)| (own_bone as u32 + 1 + joint as u32, weight)));
-            self.mesh.vertices.push(Vertex {
+            self.vertices.push(Vertex {
                 position: row(&positions).unwrap_or_default().truncate(),
                 normal: row(&normals).unwrap_or_default().truncate(),
                 uv: row(&uvs).unwrap_or_default().truncate().truncate(),
                 colour: row(&colours).map_or(Vec4::ONE, srgb),
-                weights: weights.unwrap_or([1.0, 0.0, 0.0, 0.0].map(|weight| (own_bone as u32, weight))),
+                weights: weights.unwrap_or(Vertex::carried_by(own_bone).weights),
             });
         }
         Ok(())
     }
 
-    fn triangles(&self, primitive: &Value, vertex_count: usize) -> Result<Vec<[u32; 3]>> {
+    fn triangles(&self, document: &Document, primitive: &Value, vertex_count: usize) -> Result<Vec<[u32; 3]>> {
         let mode = index(&primitive["mode"]).unwrap_or(TRIANGLES);
-        let listed = self.document.count(&primitive["indices"]);
+        let listed = document.count(&primitive["indices"]);
         let count = listed.unwrap_or(vertex_count);
         let triangle_count = match mode {
             TRIANGLES => count / 3,
             TRIANGLE_STRIP | TRIANGLE_FAN => count.saturating_sub(2),
             _ => return Ok(Vec::new()),
         };
-        check_limit(self.mesh.triangles.len(), triangle_count, MAX_TRIANGLES, "triangles")?;
+        check_limit(self.triangles.len().saturating_add(triangle_count), MAX_TRIANGLES, "triangles")?;
         let indices: Vec<u32> = match listed {
-            Some(_) => self.document.numbers(&primitive["indices"], count)?.into_iter().map(|[at]| at as u32).collect(),
+            Some(_) => document.numbers(&primitive["indices"], count)?.into_iter().map(|[at]| at as u32).collect(),
             None => (0..count as u32).collect(),
         };
         if indices.iter().any(|&at| at as usize >= vertex_count) {
@@ -173,6 +171,21 @@ impl Reader<'_> {
             _ => [at + 1, at + 2, 0],
         };
         Ok((0..triangle_count).map(|at| corners(at).map(|corner| indices[corner])).collect())
+    }
+}
+
+impl Document {
+    /// The number of items in an accessor.
+    fn count(&self, reference: &Value) -> Option<usize> {
+        index(&self.item("accessors", reference)["count"])
+    }
+
+    /// The first `count` items of an accessor.
+    pub(super) fn numbers<const N: usize>(&self, reference: &Value, count: usize) -> Result<Vec<[f32; N]>> {
+        match Accessor::of(self, self.item("accessors", reference), count) {
+            Some(accessor) if accessor.count == count => Ok((0..count).map(|item| accessor.get(self, item)).collect()),
+            _ => Err(damaged(format!("accessor {reference} does not hold the numbers that a mesh needs"))),
+        }
     }
 }
 
@@ -197,8 +210,8 @@ pub(super) fn add_normals(triangles: &[[u32; 3]], vertices: &mut [Vertex]) {
     }
 }
 
-pub(super) fn check_limit(so_far: usize, more: usize, limit: usize, what: &str) -> Result<()> {
-    if so_far.saturating_add(more) > limit {
+pub(super) fn check_limit(count: usize, limit: usize, what: &str) -> Result<()> {
+    if count > limit {
         return Err(Error::new(format!("the character has more {what} than the limit of {limit}"))
             .hint("export a lighter version of the model"));
     }

@@ -13,22 +13,18 @@ use std::fmt;
 use std::path::Path;
 
 use glam::Affine3A;
-use gltf::json;
-use serde::Deserialize;
 use serde_json::Value;
 
 use crate::container::Input;
-use crate::container::gltf::GltfFile;
-use crate::container::gltf::nodes::{parents_first, rest_transform};
-pub use crate::container::scene::Transform;
-use crate::container::scene::in_world;
+use crate::container::gltf::index;
+pub use crate::container::gltf::{Document, items};
+pub use crate::container::scene::{Node, Transform};
+use crate::container::scene::{in_world, parents_first};
 use crate::error::{Error, Result};
 use crate::limits::MAX_JOINTS;
 use crate::model::Side;
-pub use document::{Document, append, items};
-use document::{damaged, index, not_a_character};
 pub use material::{Alpha, Material};
-pub use mesh::{Mesh, Triangle};
+pub use mesh::{Mesh, Triangle, Vertex};
 
 pub struct Character {
     /// The file's name without its folders.
@@ -44,12 +40,6 @@ pub struct Character {
     /// It is empty where the file has only a skeleton, or compresses its meshes.
     pub mesh: Mesh,
     pub document: Document,
-}
-
-pub struct Node {
-    pub name: String,
-    pub parent: Option<usize>,
-    pub rest: Transform,
 }
 
 impl Character {
@@ -75,18 +65,13 @@ impl Character {
         if items(&json["nodes"]).len() > MAX_JOINTS {
             return Err(Error::new(format!("the character has more nodes than the limit of {MAX_JOINTS}")));
         }
-        let nodes = items(&json["nodes"]).iter().map(json::Node::deserialize).collect::<Result<_, _>>();
-        let root = json::Root { nodes: nodes.map_err(damaged)?, ..json::Root::default() };
-        let order = parents_first(&root)?;
-        let node = |node: &json::Node| Node {
-            name: node.name.clone().unwrap_or_default(),
-            parent: None,
-            rest: rest_transform(node),
-        };
-        let mut nodes: Vec<Node> = root.nodes.iter().map(node).collect();
-        order.iter().for_each(|&(node, parent)| nodes[node].parent = parent);
-
-        let is_joint = joint_flags(json, nodes.len())?;
+        let (nodes, skins) = (document.nodes()?, document.skins()?);
+        let (order, mut is_joint) = (parents_first(&nodes), vec![false; nodes.len()]);
+        skins.iter().flat_map(|skin| &skin.joints).for_each(|&node| is_joint[node] = true);
+        if !is_joint.contains(&true) {
+            return Err(Error::new("the character has no skin: no mesh in the file is bound to a skeleton")
+                .hint("rig the model, and export it with its armature and skinning"));
+        }
         let joints = order.iter().map(|&(node, _)| node).filter(|&node| is_joint[node]).collect();
         let mut vrm_bones = vrm_bones(&json["extensions"]);
         vrm_bones.retain(|&(_, node)| node < nodes.len());
@@ -119,25 +104,17 @@ impl fmt::Debug for Character {
 
 fn read(path: &Path) -> Result<Document> {
     let input = Input::open(path)?;
+    let refusal = Error::new("this is not a character's file")
+        .hint("use a .glb, .gltf, .vrm or .fbx file, or the word mannequin");
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("fbx") => fbx::document(&input.into_bytes()?, path.parent().unwrap_or(path)),
-        Some("glb" | "gltf" | "vrm") => Document::packed(&GltfFile::read(input)?),
-        _ => Err(not_a_character()),
+        Some("glb" | "gltf" | "vrm") => {
+            let (folder, mut document) = (input.folder.clone(), Document::read(input)?);
+            document.pack_images(folder.as_deref())?;
+            if document.json["asset"].is_object() { Ok(document) } else { Err(refusal) }
+        }
+        _ => Err(refusal),
     }
-}
-
-/// For each node, whether a skin names it.
-fn joint_flags(json: &Value, node_count: usize) -> Result<Vec<bool>> {
-    let mut is_joint = vec![false; node_count];
-    for joint in items(&json["skins"]).iter().flat_map(|skin| items(&skin["joints"])) {
-        let flag = index(joint).and_then(|node| is_joint.get_mut(node));
-        *flag.ok_or_else(|| damaged("a skin names a node that does not exist"))? = true;
-    }
-    if !is_joint.contains(&true) {
-        return Err(Error::new("the character has no skin: no mesh in the file is bound to a skeleton")
-            .hint("rig the model, and export it with its armature and skinning"));
-    }
-    Ok(is_joint)
 }
 
 /// The table of bones, of VRM 1 or of VRM 0.

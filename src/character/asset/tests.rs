@@ -133,6 +133,12 @@ fn what_is_missing_or_too_large_is_named() {
 }
 
 #[test]
+fn json_that_would_fill_the_memory_is_not_parsed() {
+    let input = Input::memory(format!(r#"{{"extras": [{}0]}}"#, "0,".repeat(6_000_000)).into());
+    assert!(Document::read(input).is_err_and(|error| error.to_string().contains("limit")));
+}
+
+#[test]
 fn both_versions_of_vrm_give_their_bones() {
     let old = json!({"VRM": {"humanoid": {"humanBones": [{"bone": "hips", "node": 1}, {"bone": "jaw", "node": -1}]}}});
     let new = json!({"VRMC_vrm": {"humanoid": {"humanBones": {"hips": {"node": 1}, "jaw": {"node": 99}}}}});

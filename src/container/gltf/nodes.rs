@@ -1,37 +1,51 @@
-//! The tree of nodes in a glTF file.
+//! The tree of nodes in a glTF file, and the skins that name them.
 
-use glam::{Mat4, Quat, Vec3};
-use gltf::json;
+use glam::{Affine3A, Mat4, Quat, Vec3};
+use serde::Deserialize;
 
-use super::damaged;
-use crate::container::scene::Transform;
+use super::{Document, damaged, items};
+use crate::container::scene::{Node, Skin, Transform, parents_first};
 use crate::error::Result;
 
-pub fn rest_transform(node: &json::Node) -> Transform {
-    let parts = Transform {
-        scale: node.scale.map_or(Vec3::ONE, Vec3::from),
-        rotation: Quat::from_array(node.rotation.unwrap_or_default().0).normalize(),
-        translation: node.translation.map_or(Vec3::ZERO, Vec3::from),
-    };
-    node.matrix.map_or(parts, |matrix| {
-        let (scale, rotation, translation) = Mat4::from_cols_array(&matrix).to_scale_rotation_translation();
-        Transform { scale, rotation, translation }
-    })
+#[derive(Deserialize, Default)]
+#[serde(default)]
+struct Declared {
+    name: Option<String>,
+    children: Option<Vec<usize>>,
+    matrix: Option<Mat4>,
+    scale: Option<Vec3>,
+    rotation: Option<Quat>,
+    translation: Option<Vec3>,
 }
 
-pub fn parents_first(root: &json::Root) -> Result<Vec<(usize, Option<usize>)>> {
-    let children = |node: usize| root.nodes[node].children.iter().flatten().map(|child| child.value());
-    let no_tree = || damaged("its nodes do not form a tree");
-    let mut is_child = vec![false; root.nodes.len()];
-    for child in (0..root.nodes.len()).flat_map(children) {
-        *is_child.get_mut(child).filter(|is_child| !**is_child).ok_or_else(no_tree)? = true;
+impl Document {
+    pub fn nodes(&self) -> Result<Vec<Node>> {
+        let mut nodes: Vec<Node> = self.list("nodes")?.into_iter().map(node).collect();
+        let no_tree = || damaged("its nodes do not form a tree");
+        for parent in 0..nodes.len() {
+            for child in nodes[parent].children.clone() {
+                nodes.get_mut(child).filter(|child| child.parent.is_none()).ok_or_else(no_tree)?.parent = Some(parent);
+            }
+        }
+        if parents_first(&nodes).len() == nodes.len() { Ok(nodes) } else { Err(no_tree()) }
     }
-    let mut waiting: Vec<_> =
-        (0..root.nodes.len()).rev().filter(|&node| !is_child[node]).map(|node| (node, None)).collect();
-    let mut order = Vec::new();
-    while let Some((node, parent)) = waiting.pop() {
-        order.push((node, parent));
-        waiting.extend(children(node).rev().map(|child| (child, Some(node))));
+
+    pub fn skins(&self) -> Result<Vec<Skin>> {
+        let skins: Vec<Skin> = self.list("skins")?;
+        if skins.iter().flat_map(|skin| &skin.joints).any(|&node| node >= items(&self.json["nodes"]).len()) {
+            return Err(damaged("a skin names a node that does not exist"));
+        }
+        Ok(skins)
     }
-    if order.len() == root.nodes.len() { Ok(order) } else { Err(no_tree()) }
+
+    fn list<'a, T: Deserialize<'a>>(&'a self, name: &str) -> Result<Vec<T>> {
+        Option::deserialize(&self.json[name]).map(Option::unwrap_or_default).map_err(damaged)
+    }
+}
+
+fn node(Declared { name, children, matrix, scale, rotation, translation }: Declared) -> Node {
+    let (scale, rotation) = (scale.unwrap_or(Vec3::ONE), rotation.unwrap_or_default().normalize());
+    let parts = Transform { scale, rotation, translation: translation.unwrap_or_default() };
+    let rest = matrix.map_or(parts, |matrix| Affine3A::from_mat4(matrix).into());
+    Node { name: name.unwrap_or_default(), parent: None, children: children.unwrap_or_default(), rest }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Scene;
+use super::{Node, Scene};
 use crate::container::check_joints;
 use crate::error::Result;
 
@@ -21,12 +21,19 @@ pub struct Joint {
     pub slot: usize,
 }
 
+impl Armature {
+    /// Pairs of slots, the parent first.
+    pub fn bones(&self) -> impl Iterator<Item = [usize; 2]> {
+        self.joints.iter().filter_map(|joint| Some([self.joints[joint.parent?].slot, joint.slot]))
+    }
+}
+
 /// A character's body and clothes are separate skins. Those that share a joint, or that a bone links, are one armature.
 pub fn all_in(scene: &Scene) -> Vec<Armature> {
     let mut leaders: Vec<usize> = (0..scene.skins.len()).collect();
-    let mut skin_of = vec![None; scene.names.len()];
+    let mut skin_of = vec![None; scene.nodes.len()];
     for (index, skin) in scene.skins.iter().enumerate() {
-        skin.nodes.iter().for_each(|&node| join(&mut leaders, index, *skin_of[node].get_or_insert(index)));
+        skin.joints.iter().for_each(|&node| join(&mut leaders, index, *skin_of[node].get_or_insert(index)));
     }
     for (own, above) in scene.order.iter().filter_map(|&(node, parent)| skin_of[node].zip(skin_of[parent?])) {
         join(&mut leaders, own, above);
@@ -37,7 +44,7 @@ pub fn all_in(scene: &Scene) -> Vec<Armature> {
         armatures.push(Armature { name, joints: Vec::new() });
     }
     // For each node: the nearest joint at or above it, as its armature and its place there.
-    let mut nearest: Vec<Option<(usize, usize)>> = vec![None; scene.names.len()];
+    let mut nearest: Vec<Option<(usize, usize)>> = vec![None; scene.nodes.len()];
     for &(node, parent) in &scene.order {
         nearest[node] = parent.and_then(|parent| nearest[parent]);
         let Some(owner) = skin_of[node].map(|skin| leader(&mut leaders, skin)) else { continue };
@@ -63,16 +70,16 @@ fn join(leaders: &mut [usize], a: usize, b: usize) {
 }
 
 /// Gives each joint its slot, and returns the slots' names. Joints of one name share a slot among the bodies.
-pub fn assign_slots(armatures: &mut [Armature], node_names: &[String]) -> Result<Vec<String>> {
+pub fn assign_slots(armatures: &mut [Armature], nodes: &[Node]) -> Result<Vec<String>> {
     let (mut names, mut slots, has_several) = (Vec::new(), HashMap::new(), armatures.len() > 1);
     for Armature { joints, .. } in armatures {
         // In FBX the joints of two people differ by a namespace, as `Anna:Hips` and `Ben:Hips` do.
-        let namespace = |joint: &Joint| node_names[joint.node].rsplit_once(':').map(|(namespace, _)| namespace);
+        let namespace = |joint: &Joint| nodes[joint.node].name.rsplit_once(':').map(|(namespace, _)| namespace);
         let is_shared = |own: &&str| has_several && joints.iter().all(|joint| namespace(joint) == Some(own));
         let start = namespace(&joints[0]).filter(is_shared).map_or(0, |namespace| namespace.len() + 1);
         let mut namesakes = HashMap::new();
         for joint in joints {
-            let name = &node_names[joint.node][start..];
+            let name = &nodes[joint.node].name[start..];
             let occurrence = *namesakes.entry(name).and_modify(|count| *count += 1).or_insert(0);
             joint.slot = *slots.entry((name, occurrence)).or_insert_with(|| {
                 names.push(name.to_owned());

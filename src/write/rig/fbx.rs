@@ -2,11 +2,12 @@
 
 use std::io::Write;
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3, dvec3};
+use itertools::{Itertools, chain};
 use rayon::prelude::*;
 
 use super::euler::EulerCurves;
-use super::{require_size, safe_names};
+use super::{require_size, safe_names, word};
 use crate::analysis::rig::{Curves, NodeSpace, Rig};
 use crate::character::Transform;
 use crate::error::Result;
@@ -24,9 +25,18 @@ const CREATION_TIME: &str = "1970-01-01 10:00:00:000";
 const HEAD_CODE: u128 = 0x28b3_2aeb_b624_ccc2_bfc8_b02a_a92b_fcf1;
 const FOOT_CODE: u128 = 0xfabc_ab09_d0c8_d466_b176_fb83_1cf7_267e;
 const END_CODE: u128 = 0xf85a_8c6a_def5_d97e_ece9_0ce3_758f_290b;
+const DOCUMENT_ID: i64 = 1;
+/// +Y is up, +Z is the front, and +X is the third axis.
+const AXES: [(&str, i32); 6] =
+    [("UpAxis", 1), ("UpAxisSign", 1), ("FrontAxis", 2), ("FrontAxisSign", 1), ("CoordAxis", 0), ("CoordAxisSign", 1)];
+/// Kinds of property.
+const INTEGER: [&str; 3] = ["int", "Integer", ""];
+const NUMBER: [&str; 3] = ["double", "Number", ""];
+const CHOICE: [&str; 3] = ["enum", "", ""];
 /// A record with no name ends a list of records.
 const END_OF_LIST: [u8; 13] = [0; 13];
 
+#[derive(Clone, Copy)]
 enum Value<'a> {
     Bool(bool),
     Int(i32),
@@ -39,51 +49,52 @@ enum Value<'a> {
     Floats(&'a [f32]),
 }
 
+impl Value<'_> {
+    fn bytes(&self) -> Vec<u8> {
+        let coded = |code: u8, sizes: &[usize], bytes: &[u8]| {
+            chain!([code], sizes.iter().copied().flat_map(word), bytes.iter().copied()).collect()
+        };
+        // An array states its count, that it is not compressed, and its length.
+        let array = |code: u8, count: usize, bytes: Vec<u8>| coded(code, &[count, 0, bytes.len()], &bytes);
+        match *self {
+            Bool(flag) => coded(b'C', &[], &[flag.into()]),
+            Int(number) => coded(b'I', &[], &number.to_le_bytes()),
+            Long(number) => coded(b'L', &[], &number.to_le_bytes()),
+            Real(number) => coded(b'D', &[], &number.to_le_bytes()),
+            Text(text) => coded(b'S', &[text.len()], text.as_bytes()),
+            Raw(bytes) => coded(b'R', &[bytes.len()], bytes),
+            Ints(items) => array(b'i', items.len(), items.iter().flat_map(|item| item.to_le_bytes()).collect()),
+            Longs(items) => array(b'l', items.len(), items.iter().flat_map(|item| item.to_le_bytes()).collect()),
+            Floats(items) => array(b'f', items.len(), items.iter().flat_map(|item| item.to_le_bytes()).collect()),
+        }
+    }
+}
+
 struct Model {
     name: String,
     kind: &'static str,
     parent: Option<usize>,
     rest: Transform,
-    /// The property that each moves, and its keys along X, Y and Z.
-    curves: Vec<(&'static str, [Vec<f32>; 3])>,
+    /// The property that each moves, and its keys.
+    curves: Vec<(&'static str, Vec<Vec3>)>,
 }
 
 /// The frames are `frame_time` apart, and `scale` takes lengths to the file's unit.
 pub fn write(rig: &Rig, clip: &str, frame_time: f64, scale: f32, out: &mut dyn Write) -> Result<()> {
     let models = models(rig, scale);
-    let ticks: Vec<i64> =
-        (0..rig.times.len()).map(|frame| (frame as f64 * frame_time * TICKS_PER_S as f64).round() as i64).collect();
+    let tick = |frame: usize| (frame as f64 * frame_time * TICKS_PER_S as f64).round() as i64;
+    let ticks: Vec<i64> = (0..rig.times.len()).map(tick).collect();
     let curves = models.iter().flat_map(|model| &model.curves);
-    let (channels, keys) = (curves.clone().count(), curves.map(|(_, keys)| 3 * keys[0].len()).sum::<usize>());
+    let (channels, keys) = (curves.clone().count(), curves.map(|(_, keys)| 3 * keys.len()).sum::<usize>());
     require_size(keys * (size_of::<i64>() + size_of::<f32>()))?;
 
-    let mut file = File { bytes: b"Kaydara FBX Binary  \0\x1a\0".into(), last_id: 0, links: Vec::new() };
+    let mut file = File { bytes: b"Kaydara FBX Binary  \0\x1a\0".into(), last_id: DOCUMENT_ID, links: Vec::new() };
     file.bytes.extend(VERSION.to_le_bytes());
     file.head(frame_time.recip(), ticks[ticks.len() - 1]);
-    file.record("Definitions", &[], |file| {
-        let counts = [
-            ("GlobalSettings", 1),
-            ("Model", models.len()),
-            ("NodeAttribute", models.len()),
-            ("AnimationStack", 1),
-            ("AnimationLayer", 1),
-            ("AnimationCurveNode", channels),
-            ("AnimationCurve", 3 * channels),
-        ];
-        file.leaf("Version", &[Int(100)]);
-        file.leaf("Count", &[Int(counts.iter().map(|(_, count)| *count as i32).sum())]);
-        for (kind, count) in counts {
-            file.record("ObjectType", &[Text(kind)], |file| file.leaf("Count", &[Int(count as i32)]));
-        }
-    });
+    file.definitions(models.len() as i32, channels as i32);
     file.record("Objects", &[], |file| file.objects(&models, clip, &ticks));
-    file.record("Connections", &[], |file| {
-        for (child, parent, property) in std::mem::take(&mut file.links) {
-            let values =
-                [Text(if property.is_empty() { "OO" } else { "OP" }), Long(child), Long(parent), Text(property)];
-            file.leaf("C", &values[..values.len() - usize::from(property.is_empty())]);
-        }
-    });
+    let links = std::mem::take(&mut file.links);
+    file.record("Connections", &[], |file| links.iter().for_each(|link| file.leaf("C", link)));
     file.record("Takes", &[], |file| file.leaf("Current", &[Text(clip)]));
     Ok(out.write_all(&file.finish())?)
 }
@@ -91,42 +102,46 @@ pub fn write(rig: &Rig, clip: &str, frame_time: f64, scale: f32, out: &mut dyn W
 /// The joints, below one more node if the file that they came from had them in a turned one.
 fn models(rig: &Rig, scale: f32) -> Vec<Model> {
     // That node's scale is the bones' unit of length, which FBX has no need to keep apart.
-    let (unit, rotation, translation) =
-        Affine3A::from_mat3(rig.skeleton.axes(0).parent).to_scale_rotation_translation();
-    let (scale, rest) = (scale * unit.y, Transform { scale: unit / unit.y, rotation, translation });
-    let is_plain = rest.scale.abs_diff_eq(Vec3::ONE, 1e-4) && rotation.is_near_identity();
-    let armature =
-        (!is_plain).then(|| Model { name: "Armature".into(), kind: "Null", parent: None, rest, curves: Vec::new() });
-    let first = usize::from(armature.is_some());
-    let (names, spaces) = (safe_names(rig, |_| false), NodeSpace::all(&rig.skeleton));
-    let joints = names.into_par_iter().zip(spaces).enumerate().map(|(joint, (name, space))| {
+    let above = Transform::from(Affine3A::from_mat3(rig.skeleton.axes(0).parent));
+    let (scale, rest) = (scale * above.scale.y, Transform { scale: above.scale / above.scale.y, ..above });
+    let is_plain = rest.scale.abs_diff_eq(Vec3::ONE, 1e-4) && rest.rotation.is_near_identity();
+    let armature = Model { name: "Armature".into(), kind: "Null", parent: None, rest, curves: Vec::new() };
+    let mut models = if is_plain { Vec::new() } else { vec![armature] };
+    let (first, names, spaces) = (models.len(), safe_names(rig, |_| false), NodeSpace::all(&rig.skeleton));
+    models.par_extend(names.into_par_iter().zip(spaces).enumerate().map(|(joint, (name, space))| {
         let Curves { translations, rotations } = &rig.curves[joint];
-        let mut euler = EulerCurves::in_order(EulerCurves::XYZ);
-        let moves: Vec<Vec3> = translations.iter().map(|&translation| space.translation(translation) * scale).collect();
-        let turns: Vec<Vec3> =
-            rotations.iter().map(|&rotation| degrees(&mut euler, space.rotation(rotation))).collect();
-        let curves =
-            [("Lcl Translation", moves), ("Lcl Rotation", turns)].into_iter().filter(|(_, keys)| !keys.is_empty());
-        let curves =
-            curves.map(|(property, keys)| (property, [0, 1, 2].map(|axis| keys.iter().map(|key| key[axis]).collect())));
+        let moves = translations.iter().map(|&translation| space.translation(translation) * scale).collect();
+        let turns = degrees(rotations.iter().map(|&rotation| space.rotation(rotation)));
+        let mut curves = vec![("Lcl Translation", moves), ("Lcl Rotation", turns)];
+        curves.retain(|(_, keys)| !keys.is_empty());
         let parent = rig.parent(joint).map(|parent| first + parent).or(first.checked_sub(1));
         let rest = Transform { translation: space.rest.translation * scale, ..space.rest };
-        Model { name, kind: "LimbNode", parent, rest, curves: curves.collect() }
-    });
-    armature.into_iter().chain(joints.collect::<Vec<_>>()).collect()
+        Model { name, kind: "LimbNode", parent, rest, curves }
+    }));
+    models
 }
 
 /// About X, Y and Z.
-fn degrees(euler: &mut EulerCurves, rotation: Quat) -> Vec3 {
-    let [z, y, x] = euler.next(rotation);
-    Vec3::new(x as f32, y as f32, z as f32)
+fn degrees(rotations: impl IntoIterator<Item = Quat>) -> Vec<Vec3> {
+    let mut euler = EulerCurves::in_order(EulerCurves::XYZ);
+    rotations.into_iter().map(|rotation| euler.next(rotation)).map(|[z, y, x]| dvec3(x, y, z).as_vec3()).collect()
+}
+
+/// `kind` is its type, its label and its flags.
+fn property<'a>(name: &'a str, kind: [&'a str; 3], values: &[Value<'a>]) -> Vec<Value<'a>> {
+    [&[Text(name)], &kind.map(Text)[..], values].concat()
+}
+
+/// The properties that hold the ends of a span of time.
+fn span([start, stop]: [&str; 2], duration: i64) -> [Vec<Value<'_>>; 2] {
+    [(start, 0), (stop, duration)].map(|(name, ticks)| property(name, ["KTime", "Time", ""], &[Long(ticks)]))
 }
 
 struct File {
     bytes: Vec<u8>,
     last_id: i64,
-    /// An object, the one that it belongs to, and the property of that one which it drives, if any.
-    links: Vec<(i64, i64, &'static str)>,
+    /// The kind of link, an object, the one that it belongs to, and the property of that one which it drives, if any.
+    links: Vec<Vec<Value<'static>>>,
 }
 
 impl File {
@@ -141,116 +156,107 @@ impl File {
         self.leaf("FileId", &[Raw(&HEAD_CODE.to_be_bytes())]);
         self.leaf("CreationTime", &[Text(CREATION_TIME)]);
         self.leaf("Creator", &[Text(creator)]);
+        let mode = TIME_MODES.iter().find(|(rate, _)| (rate - fps).abs() < 1e-6).map_or(CUSTOM_TIME_MODE, |own| own.1);
+        let axes = AXES.map(|(name, value)| property(name, INTEGER, &[Int(value)]));
+        let measures = [
+            property("UnitScaleFactor", NUMBER, &[Real(1.0)]),
+            property("TimeMode", CHOICE, &[Int(mode)]),
+            property("CustomFrameRate", NUMBER, &[Real(fps)]),
+        ];
         self.record("GlobalSettings", &[], |file| {
             file.leaf("Version", &[Int(1000)]);
-            file.record("Properties70", &[], |file| {
-                for (name, axis) in [("UpAxis", 1), ("FrontAxis", 2), ("CoordAxis", 0)] {
-                    file.property(name, ["int", "Integer", ""], [Int(axis)]);
-                    file.property(&format!("{name}Sign"), ["int", "Integer", ""], [Int(1)]);
-                }
-                let mode = TIME_MODES
-                    .iter()
-                    .find(|(rate, _)| (rate - fps).abs() < 1e-6)
-                    .map_or(CUSTOM_TIME_MODE, |mode| mode.1);
-                file.property("UnitScaleFactor", ["double", "Number", ""], [Real(1.0)]);
-                file.property("TimeMode", ["enum", "", ""], [Int(mode)]);
-                file.property("CustomFrameRate", ["double", "Number", ""], [Real(fps)]);
-                file.span("TimeSpan", duration);
-            });
+            file.properties(chain!(axes, measures, span(["TimeSpanStart", "TimeSpanStop"], duration)));
         });
         self.record("Documents", &[], |file| {
             file.leaf("Count", &[Int(1)]);
-            file.last_id += 1;
-            file.record("Document", &[Long(file.last_id), Text("Scene"), Text("Scene")], |file| {
-                file.leaf("RootNode", &[Long(0)])
-            });
+            let scene = [Long(DOCUMENT_ID), Text("Scene"), Text("Scene")];
+            file.record("Document", &scene, |file| file.leaf("RootNode", &[Long(0)]));
         });
         self.record("References", &[], |_| ());
     }
 
-    fn objects(&mut self, models: &[Model], clip: &str, ticks: &[i64]) {
-        let stack = self.object("AnimationStack", [clip, "AnimStack", ""], None, |file| {
-            file.record("Properties70", &[], |file| {
-                ["Local", "Reference"].into_iter().for_each(|span| file.span(span, ticks[ticks.len() - 1]))
-            });
+    fn definitions(&mut self, models: i32, channels: i32) {
+        let counts = [
+            ("GlobalSettings", 1),
+            ("Model", models),
+            ("NodeAttribute", models),
+            ("AnimationStack", 1),
+            ("AnimationLayer", 1),
+            ("AnimationCurveNode", channels),
+            ("AnimationCurve", 3 * channels),
+        ];
+        self.record("Definitions", &[], |file| {
+            file.leaf("Version", &[Int(100)]);
+            file.leaf("Count", &[Int(counts.iter().map(|(_, count)| count).sum())]);
+            for (kind, count) in counts {
+                file.record("ObjectType", &[Text(kind)], |file| file.leaf("Count", &[Int(count)]));
+            }
         });
-        let layer = self.object("AnimationLayer", [clip, "AnimLayer", ""], Some((stack, "")), |_| ());
+    }
+
+    fn objects(&mut self, models: &[Model], clip: &str, ticks: &[i64]) {
+        let ends = [["LocalStart", "LocalStop"], ["ReferenceStart", "ReferenceStop"]];
+        let spans = ends.into_iter().flat_map(|names| span(names, ticks[ticks.len() - 1]));
+        let stack = self.object("AnimationStack", [clip, "AnimStack", ""], |file| file.properties(spans));
+        let layer = self.object("AnimationLayer", [clip, "AnimLayer", ""], |_| ());
+        self.link(layer, stack, None);
         let mut ids = Vec::new();
         for Model { name, kind, parent, rest, curves } in models {
-            let id = self.object(
-                "Model",
-                [name, "Model", kind],
-                Some((parent.map_or(0, |parent| ids[parent]), "")),
-                |file| {
-                    file.leaf("Version", &[Int(232)]);
-                    file.record("Properties70", &[], |file| {
-                        // A child inherits its parent's scale as it does in glTF.
-                        file.property("InheritType", ["enum", "", ""], [Int(1)]);
-                        file.property("DefaultAttributeIndex", ["int", "Integer", ""], [Int(0)]);
-                        let turn = degrees(&mut EulerCurves::in_order(EulerCurves::XYZ), rest.rotation);
-                        for (name, value) in
-                            [("Lcl Translation", rest.translation), ("Lcl Rotation", turn), ("Lcl Scaling", rest.scale)]
-                        {
-                            file.property(name, [name, "", "A+"], value.to_array().map(|number| Real(number.into())));
-                        }
-                    });
-                    file.leaf("Shading", &[Bool(true)]);
-                },
-            );
-            ids.push(id);
-            self.object("NodeAttribute", [name, "NodeAttribute", kind], Some((id, "")), |file| {
-                file.leaf("TypeFlags", &[Text(if *kind == "Null" { kind } else { "Skeleton" })]);
+            // A child inherits its parent's scale as it does in glTF.
+            let manner =
+                [property("InheritType", CHOICE, &[Int(1)]), property("DefaultAttributeIndex", INTEGER, &[Int(0)])];
+            let turn = degrees([rest.rotation])[0];
+            let place = [("Lcl Translation", rest.translation), ("Lcl Rotation", turn), ("Lcl Scaling", rest.scale)]
+                .map(|(name, value)| property(name, [name, "", "A+"], &value.as_dvec3().to_array().map(Real)));
+            let model = self.object("Model", [name, "Model", kind], |file| {
+                file.leaf("Version", &[Int(232)]);
+                file.properties(chain!(manner, place));
+                file.leaf("Shading", &[Bool(true)]);
             });
-            curves.iter().for_each(|(property, keys)| self.animate([layer, id], property, ticks, keys));
+            self.link(model, parent.map_or(0, |parent| ids[parent]), None);
+            ids.push(model);
+            let flags = [Text(if *kind == "Null" { kind } else { "Skeleton" })];
+            let attribute =
+                self.object("NodeAttribute", [name, "NodeAttribute", kind], |file| file.leaf("TypeFlags", &flags));
+            self.link(attribute, model, None);
+            curves.iter().for_each(|(moved, keys)| self.animate([layer, model], moved, ticks, keys));
         }
     }
 
-    fn animate(&mut self, [layer, model]: [i64; 2], property: &'static str, ticks: &[i64], keys: &[Vec<f32>; 3]) {
-        let axes = ["d|X", "d|Y", "d|Z"].into_iter().zip(keys);
-        let initial = &property["Lcl ".len()..][..1];
-        let node = self.object("AnimationCurveNode", [initial, "AnimCurveNode", ""], Some((layer, "")), |file| {
-            file.record("Properties70", &[], |file| {
-                axes.clone().for_each(|(axis, keys)| file.property(axis, ["Number", "", "A"], [Real(keys[0].into())]))
-            });
-        });
-        self.links.push((node, model, property));
-        for (axis, keys) in axes {
-            self.object("AnimationCurve", ["", "AnimCurve", ""], Some((node, axis)), |file| {
-                file.leaf("Default", &[Real(keys[0].into())]);
+    fn animate(&mut self, [layer, model]: [i64; 2], moved: &'static str, ticks: &[i64], keys: &[Vec3]) {
+        let (axes, initial) = (["d|X", "d|Y", "d|Z"], &moved["Lcl ".len()..][..1]);
+        let firsts = (0..3).map(|axis| property(axes[axis], ["Number", "", "A"], &[Real(keys[0][axis].into())]));
+        let node = self.object("AnimationCurveNode", [initial, "AnimCurveNode", ""], |file| file.properties(firsts));
+        self.link(node, layer, None);
+        self.link(node, model, Some(moved));
+        for (axis, name) in axes.into_iter().enumerate() {
+            let curve = self.object("AnimationCurve", ["", "AnimCurve", ""], |file| {
+                file.leaf("Default", &[Real(keys[0][axis].into())]);
                 file.leaf("KeyVer", &[Int(4008)]);
                 file.leaf("KeyTime", &[Longs(&ticks[..keys.len()])]);
-                file.leaf("KeyValueFloat", &[Floats(keys)]);
+                file.leaf("KeyValueFloat", &[Floats(&Vec::from_iter(keys.iter().map(|key| key[axis])))]);
                 file.leaf("KeyAttrFlags", &[Ints(&[LINEAR_KEYS])]);
                 file.leaf("KeyAttrDataFloat", &[Floats(&[0.0; 4])]);
                 file.leaf("KeyAttrRefCount", &[Ints(&[keys.len() as i32])]);
             });
+            self.link(curve, node, Some(name));
         }
     }
 
     /// Returns its id.
-    fn object(
-        &mut self,
-        record: &str,
-        [name, class, kind]: [&str; 3],
-        owner: Option<(i64, &'static str)>,
-        fill: impl FnOnce(&mut Self),
-    ) -> i64 {
+    fn object(&mut self, record: &str, [name, class, kind]: [&str; 3], fill: impl FnOnce(&mut Self)) -> i64 {
         self.last_id += 1;
-        let id = self.last_id;
-        self.links.extend(owner.map(|(owner, property)| (id, owner, property)));
-        self.record(record, &[Long(id), Text(&format!("{name}\0\x01{class}")), Text(kind)], fill);
-        id
+        self.record(record, &[Long(self.last_id), Text(&format!("{name}\0\x01{class}")), Text(kind)], fill);
+        self.last_id
     }
 
-    fn span(&mut self, name: &str, duration: i64) {
-        for (end, ticks) in [("Start", 0), ("Stop", duration)] {
-            self.property(&format!("{name}{end}"), ["KTime", "Time", ""], [Long(ticks)]);
-        }
+    fn link(&mut self, object: i64, owner: i64, driven: Option<&'static str>) {
+        let kind = Text(if driven.is_some() { "OP" } else { "OO" });
+        self.links.push(chain!([kind, Long(object), Long(owner)], driven.map(Text)).collect());
     }
 
-    /// `kind` is its type, its label and its flags.
-    fn property<'a, const N: usize>(&mut self, name: &'a str, kind: [&'a str; 3], values: [Value<'a>; N]) {
-        self.leaf("P", &[name].into_iter().chain(kind).map(Text).chain(values).collect::<Vec<_>>());
+    fn properties<'a>(&mut self, properties: impl Iterator<Item = Vec<Value<'a>>>) {
+        self.record("Properties70", &[], |file| properties.for_each(|values| file.leaf("P", &values)));
     }
 
     fn record(&mut self, name: &str, values: &[Value], fill: impl FnOnce(&mut Self)) {
@@ -258,47 +264,16 @@ impl File {
         self.leaf(name, values);
         fill(self);
         self.bytes.extend(END_OF_LIST);
-        self.set_word(start, self.bytes.len());
+        let end = word(self.bytes.len());
+        self.bytes[start..start + 4].copy_from_slice(&end);
     }
 
     /// A record starts with the place where it ends, the number of its values and their length in bytes.
     fn leaf(&mut self, name: &str, values: &[Value]) {
-        let start = self.bytes.len();
-        self.bytes.extend([0; 12].into_iter().chain([name.len() as u8]).chain(name.bytes()));
-        let first_value = self.bytes.len();
-        values.iter().for_each(|value| self.value(value));
-        for (at, word) in [self.bytes.len(), values.len(), self.bytes.len() - first_value].into_iter().enumerate() {
-            self.set_word(start + 4 * at, word);
-        }
-    }
-
-    fn value(&mut self, value: &Value) {
-        // An array states its count, that it is not compressed, and its length.
-        fn array<T: Copy, const N: usize>(code: u8, items: &[T], bytes: fn(T) -> [u8; N]) -> (u8, Vec<usize>, Vec<u8>) {
-            (
-                code,
-                vec![items.len(), 0, N * items.len()],
-                items.iter().map(|&item| bytes(item)).collect::<Vec<_>>().into_flattened(),
-            )
-        }
-        let (code, words, bytes) = match *value {
-            Bool(flag) => (b'C', Vec::new(), vec![u8::from(flag)]),
-            Int(number) => (b'I', Vec::new(), number.to_le_bytes().into()),
-            Long(number) => (b'L', Vec::new(), number.to_le_bytes().into()),
-            Real(number) => (b'D', Vec::new(), number.to_le_bytes().into()),
-            Text(text) => (b'S', vec![text.len()], text.into()),
-            Raw(bytes) => (b'R', vec![bytes.len()], bytes.into()),
-            Ints(items) => array(b'i', items, i32::to_le_bytes),
-            Longs(items) => array(b'l', items, i64::to_le_bytes),
-            Floats(items) => array(b'f', items, f32::to_le_bytes),
-        };
-        self.bytes.push(code);
-        self.bytes.extend(words.into_iter().flat_map(|word| (word as u32).to_le_bytes()));
-        self.bytes.extend(bytes);
-    }
-
-    fn set_word(&mut self, at: usize, word: usize) {
-        self.bytes[at..at + 4].copy_from_slice(&(word as u32).to_le_bytes());
+        let body = values.iter().map(Value::bytes).concat();
+        let end = self.bytes.len() + END_OF_LIST.len() + name.len() + body.len();
+        let head = [end, values.len(), body.len()].map(word);
+        self.bytes.extend([head.as_flattened(), &[name.len() as u8], name.as_bytes(), &body].concat());
     }
 
     fn finish(mut self) -> Vec<u8> {

@@ -15,6 +15,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use glam::Vec3;
+use itertools::Itertools;
 
 use crate::analysis::angles::requirements;
 use crate::analysis::rig::{Motion, Rig, RigOptions, RigStyle};
@@ -25,25 +26,13 @@ use crate::error::{Error, Result};
 use crate::limits::{MAX_HELD_BYTES, MAX_SAMPLES};
 use crate::model::{Recording, Role, Side, Unit};
 
-const CENTIMETRES_PER_METRE: f32 = 100.0;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum RigFormat {
     Bvh,
     Fbx,
     Glb,
     Vrma,
-}
-
-impl RigFormat {
-    pub fn extension(self) -> &'static str {
-        match self {
-            Self::Bvh => "bvh",
-            Self::Fbx => "fbx",
-            Self::Glb => "glb",
-            Self::Vrma => "vrma",
-        }
-    }
 }
 
 /// What a user chooses about a rig.
@@ -63,10 +52,8 @@ pub fn write(take: &Recording, format: RigFormat, choices: &RigChoices, out: &mu
     if let Some(character) = character.filter(|_| format != RigFormat::Vrma) {
         rigs = rigs.into_iter().map(|rig| character.own_rig(rig)).collect();
     }
-    let clip = Path::new(&take.name)
-        .file_stem()
-        .filter(|_| character.is_some())
-        .map_or("Take".into(), |stem| stem.to_string_lossy());
+    let stem = Path::new(&take.name).file_stem().filter(|_| character.is_some());
+    let clip = stem.map_or("Take".into(), |stem| stem.to_string_lossy());
     match (format, character) {
         (RigFormat::Glb, Some(character)) => glb::write_character(character, &rigs[0], &clip, out)?,
         (RigFormat::Glb, None) => {
@@ -75,14 +62,12 @@ pub fn write(take: &Recording, format: RigFormat, choices: &RigChoices, out: &mu
         }
         (RigFormat::Vrma, _) => vrma::write(&rigs[0], &clip, out)?,
         _ => {
-            let scale = if character.is_some() || take.reading.in_metres() { CENTIMETRES_PER_METRE } else { 1.0 };
-            let (rig, frame_time) = evenly_timed(&rigs[0], take.period())?;
+            let unit = if character.is_some() || take.reading.in_metres() { Unit::Centimetres } else { Unit::None };
+            let ((rig, frame_time), scale) = (evenly_timed(&rigs[0], take.period())?, unit.scale().recip());
             if let Cow::Owned(Rig { times, .. }) = &rig {
-                let (name, before) = (format.extension().to_uppercase(), rigs[0].times.len());
-                notes.push(format!(
-                    "{name} has one frame time, so {before} unevenly spaced frames were resampled to {} even ones",
-                    times.len()
-                ));
+                let (name, before, after) = (<&str>::from(format).to_uppercase(), rigs[0].times.len(), times.len());
+                let change = format!("{before} unevenly spaced frames were resampled to {after} even ones");
+                notes.push(format!("{name} has one frame time, so {change}"));
             }
             if format == RigFormat::Fbx {
                 fbx::write(&rig, &clip, frame_time, scale, out)?
@@ -104,14 +89,8 @@ fn solve(take: &Recording, format: RigFormat, choices: &RigChoices) -> Result<(V
     let is_alone = take.bodies.len() == 1;
     for body in &take.bodies {
         let frames = if is_alone { 0..take.frame_count() } else { body.frames() };
-        let options = RigOptions {
-            style,
-            character,
-            as_recorded,
-            in_place,
-            looped,
-            stage: motions.first().map(|first| &first.stage),
-        };
+        let stage = motions.first().map(|first| &first.stage);
+        let options = RigOptions { style, character, as_recorded, in_place, looped, stage };
         let said = match Motion::solve(&Measurements::of(take, body), frames, options) {
             Ok(motion) => {
                 let said = notes::about_body(take, body, &motion, choices);
@@ -140,11 +119,10 @@ fn require_room(motions: &[Motion], format: RigFormat, choices: &RigChoices) -> 
         RigChoices { character: Some(_), .. } => "a character plays".to_owned(),
         RigChoices { in_place: true, .. } | RigChoices { looped: true, .. } => "a clip for a game shows".to_owned(),
         _ if format == RigFormat::Glb => return Ok(()),
-        _ => format!("a .{} file holds", format.extension()),
+        _ => format!("a .{} file holds", <&str>::from(format)),
     };
-    let names: Vec<_> = motions.iter().take(10).map(|motion| motion.rig.name.as_str()).collect();
-    let hint =
-        format!("choose one with --body ({}), or write a plain .glb file, which holds them all", names.join(", "));
+    let names = motions.iter().take(10).map(|motion| &motion.rig.name).join(", ");
+    let hint = format!("choose one with --body ({names}), or write a plain .glb file, which holds them all");
     Err(Error::new(format!("{holder} one person, and the take has {}", motions.len())).hint(hint))
 }
 
@@ -176,6 +154,11 @@ fn require_size(bytes: usize) -> Result<()> {
     }
     let cause = format!("the file would be larger than the limit of {} MiB", MAX_HELD_BYTES >> 20);
     Err(Error::new(cause).hint("write a part of the take with --from and --to"))
+}
+
+/// A length or a count, as FBX and GLB files store it.
+fn word(number: usize) -> [u8; 4] {
+    (number as u32).to_le_bytes()
 }
 
 /// Where a joint's bone ends if no joint is below it, as seen from the joint in the rest pose.

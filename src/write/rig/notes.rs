@@ -19,14 +19,8 @@ const EXACT_FIT: f32 = 5e-4;
 pub fn about_body(take: &Recording, body: &Body, motion: &Motion, choices: &RigChoices) -> Vec<String> {
     let (Fit { distances, bridged_points, is_from_file }, mut notes) = (&motion.fit, Vec::new());
     if *is_from_file {
-        notes.push(
-            if choices.character.is_some() {
-                "the input's own rotations are used"
-            } else {
-                "the input's own rig and rotations are kept"
-            }
-            .to_owned(),
-        );
+        let kept = if choices.character.is_some() { "rotations are used" } else { "rig and rotations are kept" };
+        notes.push(format!("the input's own {kept}"));
     }
     let furthest = distances.iter().max_by(|a, b| a.1.total_cmp(&b.1));
     if let Some((worst, distance)) = furthest.filter(|(_, far)| !is_from_file || *far > EXACT_FIT * body.size) {
@@ -52,12 +46,9 @@ pub fn about_body(take: &Recording, body: &Body, motion: &Motion, choices: &RigC
         notes.push(format!("the rig's motion is interpolated or held across {points}"));
     }
     if choices.looped {
-        let (frames, seconds) = (&motion.frames, words::seconds(motion.rig.times[motion.rig.times.len() - 1]));
-        notes.push(format!(
-            "the loop is frames {} to {} of what was kept, and lasts {seconds}",
-            frames.start,
-            frames.end - 1
-        ));
+        let (first, last) = (motion.frames.start, motion.frames.end - 1);
+        let seconds = words::seconds(motion.rig.times[motion.rig.times.len() - 1]);
+        notes.push(format!("the loop is frames {first} to {last} of what was kept, and lasts {seconds}"));
     }
     notes
 }

@@ -1,11 +1,10 @@
 //! A plain shape for each bone, so that a viewer which draws no skeletons shows the motion.
 
 use glam::{Vec3, vec3};
-use serde_json::{Value, json};
 
 use super::tip;
 use crate::analysis::rig::{Rig, rest_positions};
-use crate::character::Document;
+use crate::character::Vertex;
 use crate::model::{Role, Side};
 
 /// A bone is widest at this share of its length, and reaches this share of its length to each side there.
@@ -13,41 +12,9 @@ const WIDEST_AT: f32 = 0.2;
 const WIDTH: f32 = 0.13;
 /// Shares of the body's height between which that reach is kept.
 const RADII: [f32; 2] = [0.004, 0.028];
-/// The codes of glTF for a type of component, and for a buffer view that holds vertices.
-const UNSIGNED_SHORT: u32 = 5123;
-const ARRAY_BUFFER: u32 = 34962;
 
-/// A triangle's corner in the rest pose.
-struct Vertex {
-    position: Vec3,
-    normal: Vec3,
-    /// The joint that carries it.
-    joint: usize,
-}
-
-/// Adds the triangles of the bones on one side, if there are any, and returns the primitive that draws them.
-pub fn primitive(document: &mut Document, rig: &Rig, side: Side, material: usize) -> Option<Value> {
-    let vertices = Some(triangles(rig, side)).filter(|vertices| !vertices.is_empty())?;
-    let first_view = document
-        .push_view(vertices.iter().flat_map(|vertex| [vertex.joint as u16, 0, 0, 0]).flat_map(u16::to_le_bytes));
-    let joints =
-        json!({"bufferView": first_view, "componentType": UNSIGNED_SHORT, "count": vertices.len(), "type": "VEC4"});
-    let of_each =
-        |vector: fn(&Vertex) -> Vec3| vertices.iter().map(|vertex| vector(vertex).to_array()).collect::<Vec<_>>();
-    let attributes = json!({
-        "POSITION": document.push_bounded(&of_each(|vertex| vertex.position)),
-        "NORMAL": document.push_floats(&of_each(|vertex| vertex.normal)),
-        "JOINTS_0": document.push("accessors", joints),
-        "WEIGHTS_0": document.push_floats(&vec![[1.0, 0.0, 0.0, 0.0]; vertices.len()]),
-    });
-    document.json["bufferViews"].as_array_mut()?[first_view..]
-        .iter_mut()
-        .for_each(|view| view["target"] = ARRAY_BUFFER.into());
-    Some(json!({"attributes": attributes, "material": material}))
-}
-
-/// They run counterclockwise as seen from outside.
-fn triangles(rig: &Rig, side: Side) -> Vec<Vertex> {
+/// The corners of the triangles of the bones on one side, in the rest pose. They run counterclockwise as seen from outside.
+pub fn triangles(rig: &Rig, side: Side) -> Vec<Vertex> {
     let (rest, mut heads) = (rest_positions(&rig.skeleton), rig.skeleton.with_role(Role::Head));
     let (head, mut vertices) = (heads.next(), Vec::new());
     for joint in (0..rest.len()).filter(|&joint| rig.skeleton.joints[joint].side == side) {
@@ -59,12 +26,8 @@ fn triangles(rig: &Rig, side: Side) -> Vec<Vertex> {
             let radius = (WIDTH * bone.length()).clamp(RADII[0] * rig.size, RADII[1] * rig.size);
             let across = along.cross(if along.z.abs() < 0.7 { Vec3::Z } else { Vec3::Y }).normalize() * radius;
             let (ring, start) = ([across, along.cross(across), -across, -along.cross(across)], rest[carrier]);
-            push_octahedron(
-                &mut vertices,
-                carrier,
-                [start, start + bone],
-                ring.map(|out| start + bone * WIDEST_AT + out),
-            );
+            let ring = ring.map(|out| start + bone * WIDEST_AT + out);
+            push_octahedron(&mut vertices, carrier, [start, start + bone], ring);
         }
         if Some(joint) == head {
             // A head joint with a crown above it is at the base of the skull, and any other is near the middle.
@@ -84,7 +47,7 @@ fn push_octahedron(vertices: &mut Vec<Vertex>, joint: usize, [start, end]: [Vec3
     for (corner, next) in (0..4).map(|corner| (ring[corner], ring[(corner + 1) % 4])) {
         for [a, b, c] in [[corner, next, end], [next, corner, start]] {
             let Some(normal) = (b - a).cross(c - a).try_normalize() else { continue };
-            vertices.extend([a, b, c].map(|position| Vertex { position, normal, joint }));
+            vertices.extend([a, b, c].map(|position| Vertex { position, normal, ..Vertex::carried_by(joint) }));
         }
     }
 }

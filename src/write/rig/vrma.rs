@@ -26,8 +26,7 @@ pub fn write(rig: &Rig, name: &str, out: &mut dyn Write) -> Result<()> {
     let humanoid = json!({"humanBones": nodes.collect::<Map<String, Value>>()});
     document.json["extensionsUsed"] = json!([EXTENSION]);
     document.json["extensions"] = json!({EXTENSION: {"specVersion": "1.0", "humanoid": humanoid}});
-    document.push("animations", clip);
-    glb::write(&document, out)
+    glb::write(document, clip, out)
 }
 
 /// The joints that VRM has a name for, in the rig's order.

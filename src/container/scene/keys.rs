@@ -1,8 +1,9 @@
-//! An animation, and the times at which it is sampled.
+//! The times at which animations have keys, and those at which they are sampled.
 
 use std::ops::RangeInclusive;
 
-use super::Transform;
+use itertools::Itertools;
+
 use crate::error::{Error, Result};
 use crate::limits::MAX_SAMPLES;
 use crate::model::stats::quantile;
@@ -15,31 +16,26 @@ const MAX_FRAME_INTERVAL_S: f64 = 0.11;
 const MIN_FILL_INTERVAL_S: f64 = 1.0 / 240.0;
 /// Exporters drop the keys that interpolation brings back, so the frame interval is among the shortest.
 const FRAME_INTERVAL_QUANTILE: f32 = 0.1;
+/// Times are rounded to microseconds, which hides that glTF stores them in `f32`.
+const STAMPS_PER_S: f64 = 1e6;
 
-pub struct Animation {
-    pub keys: KeyTimes,
-    /// Each channel's node, and the time from its first key to its last.
-    pub spans: Vec<(usize, RangeInclusive<f64>)>,
-    /// Moves the nodes to where they are at a time.
-    pub apply: Apply,
-}
-
-pub type Apply = Box<dyn Fn(f64, &mut [Transform]) + Send + Sync>;
-
-/// Every time at which some channel has a key, in order.
 pub struct KeyTimes {
-    pub times: Vec<f64>,
+    /// Every time at which some channel has a key, in order.
+    times: Vec<f64>,
+    /// For each node, the first and the last key of each of its channels.
+    ends: Vec<Vec<f64>>,
     max_frames: usize,
 }
 
 impl KeyTimes {
-    /// `nodes` is how many are moved in each frame.
-    pub fn new(nodes: usize) -> Self {
-        Self { times: Vec::new(), max_frames: MAX_SAMPLES / nodes.max(1) }
+    /// `cost` is that of all the clips that play.
+    pub fn new(nodes: usize, cost: usize) -> Self {
+        Self { times: Vec::new(), ends: vec![Vec::new(); nodes], max_frames: MAX_SAMPLES / nodes.max(cost).max(1) }
     }
 
-    /// A single key holds a value for all time, so it marks no frame.
-    pub fn add(&mut self, times: &[f64]) -> Result<()> {
+    /// Adds the keys of a channel that moves `node`. A single key holds a value for all time, so it marks no frame.
+    pub fn add(&mut self, node: usize, times: &[f64]) -> Result<()> {
+        self.ends[node].extend(times.first().into_iter().chain(times.last()));
         if times.len() > 1 && times != self.times {
             self.times.extend(times);
             // A stable sort merges the two sorted runs in one pass.
@@ -47,6 +43,12 @@ impl KeyTimes {
             self.times.dedup_by(|later, earlier| *later - *earlier < SAME_FRAME_S);
         }
         self.check(self.times.len())
+    }
+
+    /// From the first key of these nodes to the last.
+    pub fn span(&self, nodes: impl Iterator<Item = usize>) -> Option<RangeInclusive<f64>> {
+        let (first, last) = nodes.flat_map(|node| &self.ends[node]).minmax().into_option()?;
+        Some(stamp(*first)..=stamp(*last))
     }
 
     /// The keys, with evenly spaced frames wherever two are more than a frame apart.
@@ -74,14 +76,18 @@ impl KeyTimes {
     }
 }
 
+pub fn stamp(time: f64) -> f64 {
+    (time * STAMPS_PER_S).round() / STAMPS_PER_S
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn frames(times: &[f64], fps: Option<f64>) -> Result<Vec<f64>> {
-        let mut keys = KeyTimes::new(25);
-        keys.add(&[-100.0])?;
-        keys.add(times)?;
+        let mut keys = KeyTimes::new(25, 25);
+        keys.add(0, &[-100.0])?;
+        keys.add(0, times)?;
         keys.frames(fps)
     }
 
