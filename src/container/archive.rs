@@ -1,8 +1,8 @@
 //! Zip archives, which hold NumPy arrays or a workbook.
 
 use std::io::{self, Cursor, Read};
-use std::sync::Arc;
 
+use bytes::Bytes;
 use zip::ZipArchive;
 
 use super::guard::{catch_panic, check_unpacked, damaged};
@@ -10,45 +10,27 @@ use super::{Content, Head, Input, Probe, npz, sheet};
 use crate::error::{Error, Result};
 use crate::limits::MAX_UNPACKED_BYTES;
 
-/// A file's bytes, for several readers at once.
-#[derive(Clone)]
-pub struct Shared(Arc<Vec<u8>>);
+pub const MAGIC: &[u8] = b"PK\x03\x04";
 
 /// A clone is cheap, and reads independently.
-pub type Archive = ZipArchive<Cursor<Shared>>;
-
-impl Shared {
-    pub fn new(bytes: Vec<u8>) -> Self {
-        Self(Arc::new(bytes))
-    }
-}
-
-impl AsRef<[u8]> for Shared {
-    fn as_ref(&self) -> &[u8] {
-        &self.0
-    }
-}
-
-pub fn probe(head: &Head) -> Probe {
-    head.starts_with(b"PK\x03\x04")
-}
+pub type Archive = ZipArchive<Cursor<Bytes>>;
 
 /// The name of the first member follows a header of 30 bytes.
 pub fn probe_npz(head: &Head) -> Probe {
     let name = || head.bytes.get(30..30 + usize::from(u16::from_le_bytes(*head.bytes.get(26..)?.first_chunk()?)));
-    match probe(head) {
+    match head.starts_with(MAGIC) {
         Probe::Mine => name().map_or(Probe::NeedMore, |name| name.ends_with(b".npy").into()),
         other => other,
     }
 }
 
 pub fn open(input: Input) -> Result<Content> {
-    let bytes = Shared::new(input.into_bytes()?);
-    let archive = catch_panic("zip", || ZipArchive::new(Cursor::new(bytes.clone())).map_err(unreadable))?;
-    let has = |ending: &str| names(&archive).iter().any(|name| name.ends_with(ending));
-    if has("workbook.xml") || has("workbook.bin") || has("content.xml") {
+    let bytes = Cursor::new(Bytes::from(input.into_bytes()?));
+    let archive = catch_panic("zip", || ZipArchive::new(bytes.clone()).map_err(unreadable))?;
+    let has = |ending: &str| names(&archive).any(|name| name.ends_with(ending));
+    if let Some(kind) = sheet::PACKED.into_iter().find(|member| has(member)) {
         check_members(archive.clone())?;
-        sheet::open_packed(bytes, archive)
+        sheet::open_packed(kind, bytes, archive)
     } else if has(".npy") {
         npz::open(&archive)
     } else if has("data.pkl") {
@@ -59,10 +41,8 @@ pub fn open(input: Input) -> Result<Content> {
     }
 }
 
-pub fn names(archive: &Archive) -> Vec<String> {
-    (0..archive.len())
-        .map(|index| archive.name_for_index(index).and_then(Result::ok).unwrap_or_default().into())
-        .collect()
+pub fn names(archive: &Archive) -> impl Iterator<Item = String> {
+    (0..archive.len()).map(|index| archive.name_for_index(index).and_then(Result::ok).unwrap_or_default().into())
 }
 
 pub fn unreadable(error: impl std::fmt::Display) -> Error {

@@ -6,6 +6,7 @@ use half::f16;
 
 use super::Values;
 
+pub const DAY_S: f64 = 86_400.0;
 /// Bytes that are read and decoded at a time, so that an array is never held twice.
 const STEP_BYTES: usize = 256 << 10;
 
@@ -51,7 +52,7 @@ impl Element {
     }
 
     pub fn values(self, raw: &[u8]) -> Values {
-        let mut values = self.no_values();
+        let mut values = if self.decoded_bytes() == 4 { Values::F32(Vec::new()) } else { Values::F64(Vec::new()) };
         self.decode(raw, &mut values);
         values
     }
@@ -59,16 +60,12 @@ impl Element {
     /// Up to `count` numbers, and fewer where the bytes end.
     pub fn read(self, bytes: impl Read, count: usize) -> io::Result<Values> {
         let mut bytes = bytes.take(count.saturating_mul(self.bytes) as u64);
-        let (mut values, mut raw) = (self.no_values(), Vec::new());
+        let (mut values, mut raw) = (self.values(&[]), Vec::new());
         while bytes.by_ref().take(STEP_BYTES as u64).read_to_end(&mut raw)? > 0 {
             self.decode(&raw, &mut values);
             raw.clear();
         }
         Ok(values)
-    }
-
-    fn no_values(self) -> Values {
-        if self.decoded_bytes() == 4 { Values::F32(Vec::new()) } else { Values::F64(Vec::new()) }
     }
 
     fn decode(self, raw: &[u8], values: &mut Values) {
@@ -99,6 +96,10 @@ impl Element {
         }
     }
 
+    pub fn integers(self, raw: &[u8]) -> impl Iterator<Item = i64> {
+        raw.chunks_exact(self.bytes).map(move |bytes| self.integer(bytes))
+    }
+
     pub fn integer(self, bytes: &[u8]) -> i64 {
         let unused = if self.class == Class::Signed { 64 - 8 * self.bytes } else { 0 };
         ((self.bits(bytes) << unused) as i64) >> unused
@@ -120,7 +121,7 @@ pub fn counts_per_second(unit: &str) -> Option<f64> {
         "s" | "seconds" => 1.0,
         "minutes" => 1.0 / 60.0,
         "hours" => 1.0 / 3_600.0,
-        "days" => 1.0 / 86_400.0,
+        "days" => 1.0 / DAY_S,
         _ => return None,
     })
 }

@@ -5,7 +5,7 @@
 mod archive;
 mod batch;
 mod bvh;
-mod c3d;
+pub mod c3d;
 mod content;
 mod element;
 pub mod fbx;

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::table::{Cell, Dialect, Row};
-use super::text::{Block, LineParser, Text};
+use super::text::{Block, Text};
 use super::{Batch, Content, Head, Input, Metadata, Probe, Record, Stamps, check_joints};
 use crate::error::{Error, Kind, Result};
 use crate::model::{LeftOut, Unit};
@@ -18,19 +18,14 @@ pub fn probe(head: &Head) -> Probe {
 pub fn open(input: Input) -> Result<Content> {
     let mut text = Text::new(input);
     let (metadata, ids) = text.sample(definitions)?;
-    Ok(text.tracks(metadata, "the file defines its rigid bodies".into(), Frames { ids }))
+    Ok(text.tracks(metadata, "the file defines its rigid bodies".into(), move |block| frames(block, &ids)))
 }
 
 /// What the rows before the first frame say, and the id of each rigid body.
 fn definitions(block: &Block) -> Result<(Metadata, Vec<f64>)> {
-    let markers =
-        LeftOut { name: "markers".into(), reason: "this export lists different markers in each frame".into() };
-    let mut metadata = Metadata {
-        stamps_are: Stamps::Times(Some(1.0)),
-        usual_unit: Some(Unit::Metres),
-        left_out: vec![markers],
-        ..Metadata::default()
-    };
+    let reason = "this export lists different markers in each frame".into();
+    let (left_out, stamps_are) = (vec![LeftOut { name: "markers".into(), reason }], Stamps::Times(Some(1.0)));
+    let mut metadata = Metadata { stamps_are, usual_unit: Some(Unit::Metres), left_out, ..Metadata::default() };
     let (dialect, mut ids) = (Dialect::COMMAS, Vec::new());
     let mut splitter = dialect.splitter();
     for line in block.lines() {
@@ -53,40 +48,28 @@ fn definitions(block: &Block) -> Result<(Metadata, Vec<f64>)> {
     Err(Error::of_kind(Kind::NoData, "no frames: the file ends before its first frame row"))
 }
 
-struct Frames {
-    ids: Vec<f64>,
+fn frames(block: &Block, ids: &[f64]) -> Result<Batch> {
+    let (dialect, mut batch) = (Dialect::COMMAS, Batch::new(ids.len()));
+    let mut splitter = dialect.splitter();
+    for line in block.lines().filter(|line| line.text.starts_with("frame,")) {
+        if let Some((stamp, pose)) = frame(&splitter.cells(Row::line(line.number, line.text)), ids) {
+            batch.push(Record { stamp, line: Some(line.number), ..Record::NEXT }, &pose, &[])?;
+        } else {
+            batch.fault(line.number, "the row ends before its last rigid body");
+            batch.push_gap()?;
+        }
+    }
+    Ok(batch)
 }
 
-impl LineParser for Frames {
-    fn parse(&mut self, block: &Block) -> Result<Batch> {
-        let (dialect, mut batch) = (Dialect::COMMAS, Batch::new(self.ids.len()));
-        let mut splitter = dialect.splitter();
-        for line in block.lines().filter(|line| line.text.starts_with("frame,")) {
-            let cells = splitter.cells(Row::line(line.number, line.text));
-            match self.frame(&cells) {
-                Some((stamp, pose)) => {
-                    batch.push(Record { stamp, line: Some(line.number), ..Record::NEXT }, &pose, &[])?
-                }
-                None => {
-                    batch.fault(line.number, "the row ends before its last rigid body");
-                    batch.push_gap()?;
-                }
-            }
+fn frame(cells: &[Cell], ids: &[f64]) -> Option<(f64, Vec<Vec3>)> {
+    let [_, _, time, count, rest @ ..] = cells else { return None };
+    let bodies = rest.get(..CELLS_IN_A_BODY.checked_mul(count.text.parse().ok()?)?)?;
+    let mut pose = vec![Vec3::NAN; ids.len()];
+    for body in bodies.chunks(CELLS_IN_A_BODY) {
+        if let Some(place) = ids.iter().position(|id| *id == body[0].value) {
+            pose[place] = Vec3::from_array([1, 2, 3].map(|cell| body[cell].value as f32));
         }
-        Ok(batch)
     }
-}
-
-impl Frames {
-    fn frame(&self, cells: &[Cell]) -> Option<(f64, Vec<Vec3>)> {
-        let [_, _, time, count, rest @ ..] = cells else { return None };
-        let bodies = rest.get(..CELLS_IN_A_BODY.checked_mul(count.text.parse().ok()?)?)?;
-        let mut pose = vec![Vec3::NAN; self.ids.len()];
-        for body in bodies.chunks(CELLS_IN_A_BODY) {
-            if let Some(place) = self.ids.iter().position(|id| *id == body[0].value) {
-                pose[place] = Vec3::from_array([1, 2, 3].map(|cell| body[cell].value as f32));
-            }
-        }
-        Some((time.value, pose))
-    }
+    Some((time.value, pose))
 }

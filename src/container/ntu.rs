@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::text::{Block, LineParser, Text};
+use super::text::{Block, Text};
 use super::{Batch, Content, Head, Input, Metadata, Probe, Record, check_joints};
 use crate::error::{Error, Kind, Result};
 use crate::model::{LeftOut, Unit};
@@ -14,10 +14,7 @@ const TRACKED: f32 = 2.0;
 
 pub fn probe(head: &Head) -> Probe {
     let whole_lines = head.text.rfind(['\r', '\n']).map_or("", |end| &head.text[..end]);
-    match counts(whole_lines.split(['\r', '\n'])) {
-        Ok(_) => Probe::Mine,
-        Err(answer) => answer,
-    }
+    counts(whole_lines.split(['\r', '\n'])).err().unwrap_or(Probe::Mine)
 }
 
 pub fn open(input: Input) -> Result<Content> {
@@ -37,8 +34,9 @@ pub fn open(input: Input) -> Result<Content> {
         usual_unit: Some(Unit::Metres),
         ..Metadata::default()
     };
-    let parser = Ntu { joints, is_past_frame_count: false, starts_frame: false, body: None };
-    Ok(text.tracks(metadata, "the file states how many frames, bodies and joints it has".into(), parser))
+    let mut parser = Ntu { joints, is_past_frame_count: false, starts_frame: false, body: None };
+    let evidence = "the file states how many frames, bodies and joints it has".into();
+    Ok(text.tracks(metadata, evidence, move |block| parser.parse(block)))
 }
 
 /// The frames of the take and the joints of its first body, or why the lines do not tell.
@@ -74,7 +72,7 @@ struct OpenBody {
     confidences: Vec<f32>,
 }
 
-impl LineParser for Ntu {
+impl Ntu {
     fn parse(&mut self, block: &Block) -> Result<Batch> {
         let mut batch = Batch::new(self.joints);
         for line in block.lines() {
@@ -93,11 +91,10 @@ impl LineParser for Ntu {
                     self.body = Some(OpenBody { id, line: line.number, awaits_count: true, points, confidences });
                 }
                 (Some(body), _) => {
-                    let joint = joint(&fields);
-                    if joint.is_none() {
+                    let (point, confidence) = joint(&fields).unwrap_or_else(|| {
                         batch.fault(line.number, format_args!("a joint needs {JOINT_FIELDS} numbers"));
-                    }
-                    let (point, confidence) = joint.unwrap_or((Vec3::NAN, 0.0));
+                        (Vec3::NAN, 0.0)
+                    });
                     body.points.push(point);
                     body.confidences.push(confidence);
                     if body.points.len() == self.joints {
@@ -112,9 +109,7 @@ impl LineParser for Ntu {
         }
         Ok(batch)
     }
-}
 
-impl Ntu {
     fn end_body(&mut self, batch: &mut Batch) -> Result<()> {
         let Some(mut body) = self.body.take() else { return Ok(()) };
         if body.points.len() < self.joints {

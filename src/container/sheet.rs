@@ -4,24 +4,29 @@ use std::cell::RefCell;
 use std::io::{BufReader, Cursor, Read, Seek};
 use std::rc::Rc;
 
-use calamine::{Data, Dimensions, ExcelDateTime, Ods, Reader, Sheets, Xls, Xlsb, Xlsx};
+use bytes::Bytes;
+use calamine::{Data, DataRef, Dimensions, ExcelDateTime, Ods, Reader, Sheets, Xls, Xlsb, Xlsx};
 use jiff::{SignedDuration, civil};
 use quick_xml::events::Event;
 
-use super::archive::{self, Archive, Shared};
+use super::archive::Archive;
+use super::element::DAY_S;
 use super::guard::{Budget, catch_panic, check_unpacked, damaged};
 use super::table::{Cell, Decimal};
-use super::{Candidate, Cells, Content, Head, Input, Metadata, Probe, StoredRow, Value};
+use super::{Candidate, Cells, Content, Input, Metadata, StoredRow, Value};
 use crate::error::{Error, Result};
 
+/// Excel's format up to 2003 starts so, and any workbook with a password.
+pub const XLS_MAGIC: &[u8] = b"\xd0\xcf\x11\xe0";
+/// The member by which a zip archive is known as XLSX, as XLSB and as ODS.
+pub const PACKED: [&str; 3] = ["workbook.xml", "workbook.bin", "content.xml"];
 const FORMAT: &str = "spreadsheet";
-const DAY_S: f64 = 86_400.0;
 const XLS_COLUMNS: u16 = 256;
 /// Formula, MulRk, RString, LabelSst, Number, Label, BoolErr and RK.
 const XLS_CELL_RECORDS: [u16; 8] = [0x0006, 0x00bd, 0x00d6, 0x00fd, 0x0203, 0x0204, 0x0205, 0x027e];
 const XLS_PASSWORD_RECORD: u16 = 0x002f;
 
-type Workbook = Sheets<Cursor<Shared>>;
+type Workbook = Sheets<Cursor<Bytes>>;
 
 /// The rows of a sheet, each as long as its last cell needs.
 #[derive(Default)]
@@ -30,13 +35,8 @@ struct Grid {
     budget: Budget,
 }
 
-/// Excel's format up to 2003, and any workbook with a password.
-pub fn probe_xls(head: &Head) -> Probe {
-    head.starts_with(b"\xd0\xcf\x11\xe0")
-}
-
 pub fn open_xls(input: Input) -> Result<Content> {
-    let bytes = Cursor::new(Shared::new(input.into_bytes()?));
+    let bytes = Cursor::new(Bytes::from(input.into_bytes()?));
     if let Some(column) = last_xls_column(bytes.clone()).filter(|&column| column >= XLS_COLUMNS) {
         return Err(damaged(FORMAT, format_args!("a cell lies in column {column}, and XLS has only {XLS_COLUMNS}")));
     }
@@ -59,29 +59,23 @@ fn last_xls_column(file: impl Read + Seek) -> Option<u16> {
     cells.filter_map(|at| word(at + 6)).max()
 }
 
-pub fn open_packed(bytes: Shared, archive: Archive) -> Result<Content> {
-    let (names, bytes) = (archive::names(&archive), Cursor::new(bytes));
-    let has = |ending: &str| names.iter().any(|name| name.ends_with(ending));
-    let mut merged = Vec::new();
-    let open = || {
-        if has("workbook.xml") {
-            Xlsx::new(bytes).map(Sheets::Xlsx).map_err(unreadable)
-        } else if has("workbook.bin") {
-            Xlsb::new(bytes).map(Sheets::Xlsb).map_err(unreadable)
-        } else {
-            merged = survey_ods(archive)?;
-            Ods::new(bytes).map(Sheets::Ods).map_err(unreadable)
+/// `member` is the one of `PACKED` that the archive has.
+pub fn open_packed(member: &str, bytes: Cursor<Bytes>, archive: Archive) -> Result<Content> {
+    catch_panic(FORMAT, || match member {
+        "workbook.xml" => Ok(sheets(Sheets::Xlsx(Xlsx::new(bytes).map_err(unreadable)?), Vec::new())),
+        "workbook.bin" => Ok(sheets(Sheets::Xlsb(Xlsb::new(bytes).map_err(unreadable)?), Vec::new())),
+        _ => {
+            let merged = survey_ods(archive)?;
+            Ok(sheets(Sheets::Ods(Ods::new(bytes).map_err(unreadable)?), merged))
         }
-    };
-    catch_panic(FORMAT, open).map(|workbook| sheets(workbook, merged))
+    })
 }
 
 /// `merged` has the merged cells of each sheet of an ODS file, which calamine does not give.
 fn sheets(workbook: Workbook, merged: Vec<Vec<Dimensions>>) -> Content {
-    let names = workbook.sheet_names();
-    let workbook = Rc::new(RefCell::new(workbook));
-    let candidate = |(name, merged): (String, Vec<Dimensions>)| {
-        let (workbook, sheet) = (workbook.clone(), name.clone());
+    let (names, workbook, mut merged) = (workbook.sheet_names(), Rc::new(RefCell::new(workbook)), merged.into_iter());
+    let candidate = |name: String| {
+        let (workbook, sheet, merged) = (workbook.clone(), name.clone(), merged.next().unwrap_or_default());
         let open = move || {
             let grid = catch_panic(FORMAT, || read(&mut workbook.borrow_mut(), &sheet, merged))?;
             let rows = Box::new(grid.into_rows().map(StoredRow::Values).map(Ok));
@@ -89,40 +83,32 @@ fn sheets(workbook: Workbook, merged: Vec<Vec<Dimensions>>) -> Content {
         };
         Candidate { name, numbers: 0, open: Box::new(open) }
     };
-    Content::Candidates(
-        names.into_iter().zip(merged.into_iter().chain(std::iter::repeat(Vec::new()))).map(candidate).collect(),
-    )
+    Content::Candidates(names.into_iter().map(candidate).collect())
 }
 
 /// Cell by cell where the format allows, since one stray cell far away makes the whole range huge.
 fn read(workbook: &mut Workbook, sheet: &str, merged: Vec<Dimensions>) -> Result<Grid> {
     let mut grid = Grid::default();
-    macro_rules! stream {
-        ($workbook:expr) => {{
-            let mut cells = $workbook.worksheet_cells_reader(sheet).map_err(unreadable)?;
-            while let Some(cell) = cells.next_cell().map_err(unreadable)? {
-                let (row, column) = cell.get_position();
-                grid.set(row as usize, column as usize, &cell.get_value().clone().into())?;
-            }
-        }};
-    }
-    match workbook {
-        Sheets::Xlsx(workbook) => stream!(workbook),
-        Sheets::Xlsb(workbook) => stream!(workbook),
-        _ => {
-            let range = workbook.worksheet_range(sheet).map_err(unreadable)?;
-            let (top, left) = range.start().unwrap_or_default();
-            for (row, column, data) in range.used_cells() {
-                grid.set(top as usize + row, left as usize + column, data)?;
-            }
-        }
-    }
-    // A sheet that holds only a chart has no list of them.
+    // A sheet that holds only a chart has no list of merged cells.
     let mut merged = match workbook {
-        Sheets::Xlsx(workbook) => workbook.merge_cells_by_sheet_name(sheet).unwrap_or_default(),
-        Sheets::Xlsb(workbook) => workbook.merge_cells_by_sheet_name(sheet).unwrap_or_default(),
-        Sheets::Xls(workbook) => workbook.merge_cells_by_sheet_name(sheet).unwrap_or_default(),
-        Sheets::Ods(_) => merged,
+        Sheets::Xlsx(workbook) => {
+            let mut cells = workbook.worksheet_cells_reader(sheet).map_err(unreadable)?;
+            grid.stream(move || cells.next_cell().map_err(unreadable))?;
+            workbook.merge_cells_by_sheet_name(sheet).unwrap_or_default()
+        }
+        Sheets::Xlsb(workbook) => {
+            let mut cells = workbook.worksheet_cells_reader(sheet).map_err(unreadable)?;
+            grid.stream(move || cells.next_cell().map_err(unreadable))?;
+            workbook.merge_cells_by_sheet_name(sheet).unwrap_or_default()
+        }
+        whole => {
+            let range = whole.worksheet_range(sheet).map_err(unreadable)?;
+            let (top, left) = range.start().unwrap_or_default();
+            range
+                .used_cells()
+                .try_for_each(|(row, at, data)| grid.set(top as usize + row, left as usize + at, data))?;
+            if let Sheets::Xls(own) = whole { own.merge_cells_by_sheet_name(sheet).unwrap_or_default() } else { merged }
+        }
     };
     merged.sort_by_key(|region| region.start.1);
     merged.into_iter().try_for_each(|region| grid.fill_down(region))?;
@@ -130,6 +116,14 @@ fn read(workbook: &mut Workbook, sheet: &str, merged: Vec<Dimensions>) -> Result
 }
 
 impl Grid {
+    fn stream<'a>(&mut self, mut next: impl FnMut() -> Result<Option<calamine::Cell<DataRef<'a>>>>) -> Result<()> {
+        while let Some(cell) = next()? {
+            let (row, column) = cell.get_position();
+            self.set(row as usize, column as usize, &cell.get_value().clone().into())?;
+        }
+        Ok(())
+    }
+
     fn set(&mut self, row: usize, column: usize, data: &Data) -> Result<()> {
         let Some(value) = value(data) else { return Ok(()) };
         if row >= self.rows.len() {
@@ -137,8 +131,7 @@ impl Grid {
             self.rows.resize_with(row + 1, Vec::new);
         }
         let cells = &mut self.rows[row];
-        let text_bytes = if let Value::Text(text) = &value { text.len() } else { 0 };
-        self.budget.spend((column + 1).saturating_sub(cells.len()) * size_of::<Value>() + text_bytes)?;
+        self.budget.spend((column + 1).saturating_sub(cells.len()) * size_of::<Value>() + value.text().len())?;
         cells.resize_with(cells.len().max(column + 1), Value::empty);
         cells[column] = value;
         Ok(())
@@ -178,8 +171,8 @@ impl Grid {
 
 /// A time counts as one.
 fn has_a_number(row: &[Value]) -> bool {
-    row.iter()
-        .any(|value| matches!(value, Value::Number(_)) || Cell::parse(value.text(), Decimal::Point).time().is_some())
+    let is_a_time = |text: &str| Cell::parse(text, Decimal::Point).time().is_some();
+    row.iter().any(|value| matches!(value, Value::Number(_)) || is_a_time(value.text()))
 }
 
 fn value(data: &Data) -> Option<Value> {
@@ -239,10 +232,8 @@ fn survey_ods(mut archive: Archive) -> Result<Vec<Vec<Dimensions>>> {
             "table:table-cell" | "table:covered-table-cell" => {
                 if let Some((sheet, span)) = merged.last_mut().zip(repeats("table:number-rows-spanned")) {
                     let place = |row: usize| (row.saturating_sub(1) as u32, columns as u32);
-                    sheet.push(Dimensions {
-                        start: place(rows),
-                        end: place(rows.saturating_add(span).saturating_sub(1)),
-                    });
+                    let last = rows.saturating_add(span).saturating_sub(1);
+                    sheet.push(Dimensions::new(place(rows), place(last)));
                 }
                 columns = columns.saturating_add(repeats("table:number-columns-repeated").unwrap_or(1));
                 if attribute("office:value-type").is_some() {

@@ -96,11 +96,9 @@ impl StoredRow {
     /// A row for each level of the labels, as pandas writes a CSV. A label with fewer levels stands in the last rows.
     pub fn header(labels: &[Vec<String>]) -> Vec<Self> {
         let levels = labels.iter().map(Vec::len).max().unwrap_or(0);
-        let cell = |label: &[String], level: usize| match (level + label.len()).checked_sub(levels) {
-            Some(own) => Value::Text(label[own].as_str().into()),
-            None => Value::empty(),
-        };
-        (0..levels).map(|level| labels.iter().map(|label| cell(label, level)).collect()).collect()
+        let cell =
+            |label: &[String], above: usize| Value::Text(label.iter().nth_back(above).map_or("", |own| own).into());
+        (0..levels).rev().map(|above| labels.iter().map(|label| cell(label, above)).collect()).collect()
     }
 
     /// Every row of the columns. A column that ends early has empty cells.
@@ -137,6 +135,15 @@ impl StoredRow {
 impl FromIterator<Value> for StoredRow {
     fn from_iter<I: IntoIterator<Item = Value>>(values: I) -> Self {
         Self::Values(values.into_iter().collect())
+    }
+}
+
+/// The label of one of the `width` columns that a field fills.
+pub fn column_label(field: &str, index: usize, width: usize) -> String {
+    match width {
+        1 => field.to_owned(),
+        2 | 3 => format!("{field}_{}", ["x", "y", "z"][index]),
+        _ => format!("{field}_{index}"),
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::{memchr2_iter, memmem};
 
-use super::{Batch, Content, Decoder, Input, Metadata, Tracks};
+use super::{Batch, Content, Input, Metadata, Tracks};
 use crate::error::{Error, Kind, Result};
 use crate::limits::MAX_LINE_BYTES;
 
@@ -57,21 +57,6 @@ pub struct Block {
 pub struct Line<'a> {
     pub number: u64,
     pub text: &'a str,
-}
-
-/// Reads a text format that declares its points.
-pub trait LineParser: Send + 'static {
-    fn parse(&mut self, block: &Block) -> Result<Batch>;
-}
-
-impl<P: LineParser> Decoder for (Text, P) {
-    fn next_batch(&mut self) -> Result<Batch> {
-        let block = self.0.next_block()?;
-        let mut batch = self.1.parse(&block)?;
-        batch.warnings.extend(block.warning);
-        batch.is_last = block.is_last;
-        Ok(batch)
-    }
 }
 
 impl Text {
@@ -125,9 +110,19 @@ impl Text {
         Ok(block)
     }
 
-    /// The points that `parser` finds, from the first line on.
-    pub fn tracks(self, metadata: Metadata, evidence: String, parser: impl LineParser) -> Content {
-        Content::Tracks(Tracks { metadata, evidence, decoder: Box::new((self, parser)) })
+    /// The points that `parse` finds in each block, from the first line on.
+    pub fn tracks<P>(mut self, metadata: Metadata, evidence: String, mut parse: P) -> Content
+    where
+        P: FnMut(&Block) -> Result<Batch> + Send + 'static,
+    {
+        let decoder = Box::new(move || {
+            let block = self.next_block()?;
+            let mut batch = parse(&block)?;
+            batch.warnings.extend(block.warning);
+            batch.is_last = block.is_last;
+            Ok(batch)
+        });
+        Content::Tracks(Tracks { metadata, evidence, decoder })
     }
 
     pub fn is_live(&self) -> bool {

@@ -33,7 +33,8 @@ pub struct Array {
     pub is_column_major: bool,
     pub attributes: Box<[Entry]>,
     store: Store,
-    windows: Option<Windows>,
+    /// For a format that can read a part of an array.
+    pub windows: Option<Windows>,
 }
 
 enum Store {
@@ -49,10 +50,13 @@ impl Tree {
         Self::Map(entries.into_iter().map(|(key, value)| (key.into(), value)).collect())
     }
 
-    /// One text stands by itself, and several make a list.
+    /// One item stands by itself, and any other number make a list.
+    pub fn one_or_list(items: Vec<Self>) -> Self {
+        <[Self; 1]>::try_from(items).map_or_else(|items| Self::List(items.into()), |[item]| item)
+    }
+
     pub fn texts(texts: impl IntoIterator<Item = String>) -> Self {
-        let texts: Vec<Self> = texts.into_iter().map(|text| Self::Text(text.trim_end_matches('\0').into())).collect();
-        <[Self; 1]>::try_from(texts).map_or_else(|texts| Self::List(texts.into()), |[text]| text)
+        Self::one_or_list(texts.into_iter().map(|text| Self::Text(text.trim_end_matches('\0').into())).collect())
     }
 
     /// Empty for anything but a map.
@@ -132,15 +136,6 @@ impl Array {
 
     pub fn column_major(self, is_column_major: bool) -> Self {
         Self { is_column_major, ..self }
-    }
-
-    pub fn with_attributes(self, attributes: Vec<Entry>) -> Self {
-        Self { attributes: attributes.into(), ..self }
-    }
-
-    /// For a format that can read a part of an array.
-    pub fn with_windows(self, windows: Windows) -> Self {
-        Self { windows: Some(windows), ..self }
     }
 
     /// Hands on each number but NaN, with its place in the file's order. The array need not fit in memory.

@@ -2,8 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::columns;
-use super::text::{self, Coordinates};
+use super::{columns, text};
 use crate::detect::Signature;
 use crate::error::Result;
 use crate::model::Recording;
@@ -19,7 +18,7 @@ pub fn write(take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
     text::write_rows(take, out, |frame, row| {
         write!(row, "{}", text::rounded_time(take.times()[frame]))?;
         for point in columns::points(take, frame) {
-            write!(row, ",{}", Coordinates { point, origin: take.reading.origin, separator: ',', missing: "" })?;
+            write!(row, ",{}", text::coordinates(point, take.reading.origin, ',', ""))?;
         }
         writeln!(row)
     })?;

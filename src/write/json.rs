@@ -4,8 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
-use super::columns;
-use super::text::{self, Coordinates};
+use super::{columns, text};
 use crate::detect::Signature;
 use crate::error::Result;
 use crate::model::{Body, Event, Recording};
@@ -28,7 +27,7 @@ pub fn write(take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
     for (key, value) in fields {
         write!(out, ",\n\"{key}\": {value}")?;
     }
-    let spelt = |point| Coordinates { point, origin: take.reading.origin, separator: ',', missing: "null" };
+    let spelt = |point| text::coordinates(point, take.reading.origin, ',', "null");
     let points = |frame| columns::points(take, frame);
     write_frames("points", take, out, points, |point, row| write!(row, "[{}]", spelt(point)))?;
     if take.bodies.iter().any(Body::has_confidences) {

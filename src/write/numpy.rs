@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, Write};
 
 use glam::{DVec3, Vec3};
+use itertools::Itertools;
 use npyz::{AutoSerialize, DType, WriteOptions, WriterBuilder};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
@@ -14,12 +15,9 @@ use crate::model::{Body, Recording};
 /// The shape is (frames, joints, 3), or (frames, bodies, joints, 3) for several bodies of one size.
 pub fn write_npy(take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
     let counts: Vec<usize> = take.bodies.iter().map(Body::joint_count).collect();
-    match counts[..] {
-        [joints, _, ..] if counts.iter().all(|count| *count == joints) => {
-            write_points(take, &[take.frame_count(), counts.len(), joints, 3], out)?;
-        }
-        _ => write_points(take, &[take.frame_count(), columns::count(take), 3], out)?,
-    }
+    let is_stacked = counts.len() > 1 && counts.iter().all_equal();
+    let pose = if is_stacked { vec![counts.len(), counts[0]] } else { vec![columns::count(take)] };
+    write_points(take, &[&[take.frame_count()], &pose[..], &[3]].concat(), out)?;
     Ok(Vec::new())
 }
 

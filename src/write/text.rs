@@ -45,32 +45,20 @@ pub fn rounded_time(time: f64) -> f64 {
 }
 
 /// Shows a point's world coordinates, in the shortest digits that give the same numbers again.
-pub struct Coordinates {
-    pub point: Option<Vec3>,
-    pub origin: DVec3,
-    pub separator: char,
-    /// What stands for each coordinate of a missing point.
-    pub missing: &'static str,
-}
-
-impl fmt::Display for Coordinates {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { point, origin, separator, missing } = *self;
-        // Adding zero turns -0 into 0.
-        match point.map(|point| point + 0.0) {
-            None => write!(f, "{missing}{separator}{missing}{separator}{missing}"),
-            Some(point) if origin == DVec3::ZERO => {
-                write_shortest(point.x, f)?;
-                [point.y, point.z]
-                    .into_iter()
-                    .try_for_each(|value| f.write_char(separator).and_then(|()| write_shortest(value, f)))
-            }
-            Some(point) => {
-                let DVec3 { x, y, z } = origin + point.as_dvec3();
-                write!(f, "{x:.6}{separator}{y:.6}{separator}{z:.6}")
-            }
+/// `missing` stands for each coordinate of a missing point.
+pub fn coordinates(point: Option<Vec3>, origin: DVec3, separator: char, missing: &str) -> impl fmt::Display {
+    // Adding zero turns -0 into 0.
+    fmt::from_fn(move |f| match point.map(|point| point + 0.0) {
+        None => write!(f, "{missing}{separator}{missing}{separator}{missing}"),
+        Some(Vec3 { x, y, z }) if origin == DVec3::ZERO => {
+            write_shortest(x, f)?;
+            [y, z].into_iter().try_for_each(|value| f.write_char(separator).and_then(|()| write_shortest(value, f)))
         }
-    }
+        Some(point) => {
+            let DVec3 { x, y, z } = origin + point.as_dvec3();
+            write!(f, "{x:.6}{separator}{y:.6}{separator}{z:.6}")
+        }
+    })
 }
 
 /// The digits of `{}`, several times as fast. Not every reader of these formats takes an exponent.

@@ -2,21 +2,20 @@
 
 use std::io::Write;
 
-use super::columns;
-use super::text::{self, Coordinates};
+use super::{columns, text};
 use crate::detect::Signature;
 use crate::error::Result;
 use crate::model::Recording;
+
+const FIELDS: &str =
+    "DataRate\tCameraRate\tNumFrames\tNumMarkers\tUnits\tOrigDataRate\tOrigDataStartFrame\tOrigNumFrames";
 
 pub fn write(take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
     let names: Vec<String> = columns::names(take).map(|name| text::spreadsheet_text(&name).replace('"', "'")).collect();
     let (rate, frames, markers) = (take.reading.fps, take.frame_count(), names.len());
     // The last field is for a path, which no reader uses. The format has no word for unitless data.
     writeln!(out, "PathFileType\t4\t(X/Y/Z)\t{}", Signature::of_take(take))?;
-    writeln!(
-        out,
-        "DataRate\tCameraRate\tNumFrames\tNumMarkers\tUnits\tOrigDataRate\tOrigDataStartFrame\tOrigNumFrames"
-    )?;
+    writeln!(out, "{FIELDS}")?;
     writeln!(out, "{rate}\t{rate}\t{frames}\t{markers}\tm\t{rate}\t1\t{frames}")?;
     writeln!(out, "Frame#\tTime\t{}\t\t", names.join("\t\t\t"))?;
     let axes: Vec<String> = (1..=markers).map(|marker| format!("X{marker}\tY{marker}\tZ{marker}")).collect();
@@ -35,7 +34,7 @@ pub fn write(take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
         write!(row, "{}\t{}", frame + 1, times[frame])?;
         // OpenSim drops empty cells at the end of a row, and then finds the row too short.
         for point in columns::points(take, frame) {
-            write!(row, "\t{}", Coordinates { point, origin: take.reading.origin, separator: '\t', missing: "NaN" })?;
+            write!(row, "\t{}", text::coordinates(point, take.reading.origin, '\t', "NaN"))?;
         }
         writeln!(row)
     })?;

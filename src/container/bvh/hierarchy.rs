@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::container::text::{Block, Line};
+use crate::container::text::Block;
 use crate::container::{check_joints, excerpt};
 use crate::error::{Error, Kind, Result};
 use crate::limits::MAX_BVH_DEPTH;
@@ -18,15 +18,18 @@ pub struct Hierarchy {
     pub frame_time: Option<f64>,
     /// The line after which the frames start.
     pub last_line: u64,
+    /// The channels of all joints.
+    pub value_count: usize,
+    /// The joints whose braces are open.
+    open: Vec<usize>,
 }
 
 pub struct Joint {
     pub name: String,
     pub parent: Option<usize>,
     pub offset: Vec3,
-    pub channels: Vec<Channel>,
-    /// Where its channels start in a row.
-    pub first_value: usize,
+    /// Each with the place of its value in a row.
+    pub channels: Vec<(Channel, usize)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,14 +42,13 @@ pub enum Channel {
 impl Hierarchy {
     pub fn parse(sample: &Block) -> Result<Self> {
         let mut lines = sample.lines().filter(|line| !line.text.trim().is_empty());
-        let mut builder = Builder::default();
+        let mut hierarchy = Self::default();
         for line in lines.by_ref().take_while(|line| !line.text.trim().eq_ignore_ascii_case("MOTION")) {
-            builder.read(line).map_err(|error| error.at_line(line.number))?;
+            hierarchy.read(line.text).map_err(|error| error.at_line(line.number))?;
         }
-        let mut hierarchy = Self { joints: builder.joints, ..Self::default() };
         for line in lines {
             let Some((key, value)) = line.text.split_once(':') else {
-                if hierarchy.joints.iter().all(|joint| joint.channels.is_empty()) {
+                if hierarchy.value_count == 0 {
                     return Err(Error::new("no joint has CHANNELS, so nothing moves").at_line(line.number));
                 }
                 hierarchy.last_line = line.number - 1;
@@ -60,22 +62,8 @@ impl Hierarchy {
         Err(Error::of_kind(Kind::NoData, "no frames: the file ends before the rows of its MOTION section"))
     }
 
-    pub fn value_count(&self) -> usize {
-        self.joints.iter().map(|joint| joint.channels.len()).sum()
-    }
-}
-
-#[derive(Default)]
-struct Builder {
-    joints: Vec<Joint>,
-    /// The joints whose braces are open.
-    open: Vec<usize>,
-    values: usize,
-}
-
-impl Builder {
-    fn read(&mut self, line: Line) -> Result<()> {
-        let spaced = line.text.replace('{', " { ").replace('}', " } ");
+    fn read(&mut self, line: &str) -> Result<()> {
+        let spaced = line.replace('{', " { ").replace('}', " } ");
         let mut words = spaced.split_whitespace().peekable();
         while let Some(word) = words.next() {
             match word.to_uppercase().as_str() {
@@ -92,21 +80,7 @@ impl Builder {
                     };
                     self.joint()?.offset = Vec3::new(x, y, z);
                 }
-                "CHANNELS" => {
-                    let count =
-                        words.next().and_then(|count| count.parse().ok()).filter(|count| *count <= MAX_CHANNELS);
-                    let count =
-                        count.ok_or_else(|| Error::new(format!("CHANNELS needs a count up to {MAX_CHANNELS}")))?;
-                    let channels =
-                        (0..count).map(|_| channel(words.next().unwrap_or_default())).collect::<Result<_>>()?;
-                    let first_value = self.values;
-                    let joint = self.joint()?;
-                    if !joint.channels.is_empty() {
-                        return Err(Error::new("the joint has CHANNELS twice"));
-                    }
-                    (joint.channels, joint.first_value) = (channels, first_value);
-                    self.values += count;
-                }
+                "CHANNELS" => self.add_channels(&mut words)?,
                 _ => return Err(Error::new(format!("{} is not a keyword of a BVH hierarchy", excerpt(word)))),
             }
         }
@@ -120,8 +94,19 @@ impl Builder {
         check_joints(self.joints.len() + 1)?;
         let parent = self.open.last().copied();
         self.open.push(self.joints.len());
-        self.joints.push(Joint { name, parent, offset: Vec3::ZERO, channels: Vec::new(), first_value: 0 });
+        self.joints.push(Joint { name, parent, offset: Vec3::ZERO, channels: Vec::new() });
         Ok(())
+    }
+
+    fn add_channels<'a>(&mut self, words: &mut impl Iterator<Item = &'a str>) -> Result<()> {
+        let count = words.next().and_then(|count| count.parse::<usize>().ok()).filter(|count| *count <= MAX_CHANNELS);
+        let count = count.ok_or_else(|| Error::new(format!("CHANNELS needs a count up to {MAX_CHANNELS}")))?;
+        let places = self.value_count..self.value_count + count;
+        let channels =
+            places.map(|place| Ok((channel(words.next().unwrap_or_default())?, place))).collect::<Result<_>>()?;
+        self.value_count += count;
+        let earlier = std::mem::replace(&mut self.joint()?.channels, channels);
+        if earlier.is_empty() { Ok(()) } else { Err(Error::new("the joint has CHANNELS twice")) }
     }
 
     fn joint(&mut self) -> Result<&mut Joint> {

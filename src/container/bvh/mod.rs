@@ -4,7 +4,7 @@ mod hierarchy;
 
 use glam::{Quat, Vec3};
 
-use super::text::{Block, LineParser, Text};
+use super::text::{Block, Text};
 use super::{Batch, Content, Head, Input, Metadata, Probe, Record, excerpt};
 use crate::error::Result;
 use crate::model::RestJoint;
@@ -23,14 +23,13 @@ pub fn probe(head: &Head) -> Probe {
 
 pub fn open(input: Input) -> Result<Content> {
     let mut text = Text::new(input);
-    let frames = text.sample(|block| {
+    let (hierarchy, positions_add) = text.sample(|block| {
         let hierarchy = Hierarchy::parse(block)?;
-        let mut rows = block.lines().filter(|line| line.number > hierarchy.last_line);
-        let first_row = rows.find_map(|line| values(line.text, hierarchy.value_count()).ok());
+        let first_row = rows(block, &hierarchy).find_map(|(_, row)| row.ok());
         let positions_add = first_row.is_some_and(|row| positions_are_deltas(&hierarchy.joints, &row));
-        Ok(Frames { hierarchy, positions_add })
+        Ok((hierarchy, positions_add))
     })?;
-    let Hierarchy { joints, frame_time, frames: count, .. } = &frames.hierarchy;
+    let Hierarchy { joints, frame_time, frames: count, .. } = &hierarchy;
     let metadata = Metadata {
         names: joints.iter().map(|joint| joint.name.clone()).collect(),
         bones: joints.iter().enumerate().filter_map(|(child, joint)| Some([joint.parent?, child])).collect(),
@@ -39,62 +38,23 @@ pub fn open(input: Input) -> Result<Content> {
         frames: *count,
         ..Metadata::default()
     };
-    Ok(text.tracks(metadata, format!("the hierarchy has {} channels", frames.hierarchy.value_count()), frames))
-}
-
-struct Frames {
-    hierarchy: Hierarchy,
-    /// Whether position channels below the root add to `OFFSET`, instead of replacing it.
-    positions_add: bool,
-}
-
-impl LineParser for Frames {
-    fn parse(&mut self, block: &Block) -> Result<Batch> {
-        let mut batch = Batch::new(self.hierarchy.joints.len());
-        let count = self.hierarchy.value_count();
-        let rows = block.lines().filter(|line| line.number > self.hierarchy.last_line && !line.text.trim().is_empty());
-        for line in rows {
-            match values(line.text, count) {
-                Ok(row) => {
-                    let (points, rotations) = self.pose(&row);
-                    batch.push(Record::NEXT, &points, &[])?;
-                    batch.set_rotations(&rotations);
-                }
-                Err(cause) => {
-                    batch.fault(line.number, cause);
-                    if block.unterminated_line() != Some(line.number) {
-                        batch.push_gap()?;
-                    }
-                }
+    Ok(text.tracks(metadata, format!("the hierarchy has {} channels", hierarchy.value_count), move |block| {
+        let mut batch = Batch::new(hierarchy.joints.len());
+        for (line, row) in rows(block, &hierarchy) {
+            match row {
+                Ok(row) => push_pose(&mut batch, &hierarchy.joints, &row, positions_add)?,
+                Err(cause) if block.unterminated_line() == Some(line) => batch.fault(line, cause),
+                Err(cause) => batch.push_gap().map(|()| batch.fault(line, cause))?,
             }
         }
         Ok(batch)
-    }
+    }))
 }
 
-impl Frames {
-    /// Each joint's place, and its rotation relative to its parent.
-    fn pose(&self, row: &[f32]) -> (Vec<Vec3>, Vec<Quat>) {
-        let mut points: Vec<Vec3> = Vec::with_capacity(self.hierarchy.joints.len());
-        let mut turns: Vec<Quat> = Vec::with_capacity(points.capacity());
-        let mut rotations = Vec::with_capacity(points.capacity());
-        for joint in &self.hierarchy.joints {
-            let (mut place, mut turn) = (joint.offset, Quat::IDENTITY);
-            for (channel, &value) in joint.channels.iter().zip(&row[joint.first_value..]) {
-                match *channel {
-                    Channel::Position(axis) if self.positions_add && joint.parent.is_some() => place[axis] += value,
-                    Channel::Position(axis) => place[axis] = value,
-                    Channel::Rotation(axis) => turn *= Quat::from_axis_angle(Vec3::AXES[axis], value.to_radians()),
-                    Channel::Scale => {}
-                }
-            }
-            let (origin, basis) = joint.parent.map_or((Vec3::ZERO, Quat::IDENTITY), |up| (points[up], turns[up]));
-            points.push(origin + basis * place);
-            turns.push(basis * turn);
-            rotations.push(turn);
-        }
-        (points, rotations)
-    }
+/// The number of each line that is a frame, and its values or what is wrong with them.
+fn rows(block: &Block, hierarchy: &Hierarchy) -> impl Iterator<Item = (u64, Result<Vec<f32>, String>)> {
+    let lines = block.lines().filter(|line| line.number > hierarchy.last_line && !line.text.trim().is_empty());
+    lines.map(|line| (line.number, values(line.text, hierarchy.value_count)))
 }
 
 fn values(row: &str, count: usize) -> Result<Vec<f32>, String> {
@@ -106,13 +66,36 @@ fn values(row: &str, count: usize) -> Result<Vec<f32>, String> {
     Ok(values)
 }
 
+/// If `positions_add`, the position channels below the root add to `OFFSET`, instead of replacing it.
+fn push_pose(batch: &mut Batch, joints: &[Joint], row: &[f32], positions_add: bool) -> Result<()> {
+    let mut points: Vec<Vec3> = Vec::with_capacity(joints.len());
+    // In the world, and relative to the parent.
+    let [mut turns, mut rotations] = [(); 2].map(|()| Vec::<Quat>::with_capacity(joints.len()));
+    for joint in joints {
+        let (mut place, mut turn) = (joint.offset, Quat::IDENTITY);
+        for &(channel, at) in &joint.channels {
+            match channel {
+                Channel::Position(axis) if positions_add && joint.parent.is_some() => place[axis] += row[at],
+                Channel::Position(axis) => place[axis] = row[at],
+                Channel::Rotation(axis) => turn *= Quat::from_axis_angle(Vec3::AXES[axis], row[at].to_radians()),
+                Channel::Scale => {}
+            }
+        }
+        let (origin, basis) = joint.parent.map_or((Vec3::ZERO, Quat::IDENTITY), |up| (points[up], turns[up]));
+        points.push(origin + basis * place);
+        turns.push(basis * turn);
+        rotations.push(turn);
+    }
+    batch.push(Record::NEXT, &points, &[]).map(|()| batch.set_rotations(&rotations))
+}
+
 /// Replacing an offset by a value that is tiny beside it would fold the body up.
 fn positions_are_deltas(joints: &[Joint], row: &[f32]) -> bool {
     let (mut values, mut offsets) = (0.0, 0.0);
     for joint in joints.iter().filter(|joint| joint.parent.is_some()) {
-        for (channel, value) in joint.channels.iter().zip(&row[joint.first_value..]) {
-            if let Channel::Position(axis) = *channel {
-                values += value.abs();
+        for &(channel, at) in &joint.channels {
+            if let Channel::Position(axis) = channel {
+                values += row[at].abs();
                 offsets += joint.offset[axis].abs();
             }
         }

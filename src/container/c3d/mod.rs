@@ -4,23 +4,24 @@ mod header;
 mod numbers;
 mod parameters;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::io::{BufReader, ErrorKind, Read};
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
+use itertools::Itertools;
 
 use super::text::undecodable_warning;
-use super::{Batch, Content, Decoder, Head, Input, Metadata, Probe, Record, Stamps, Tracks, check_joints};
+use super::{Batch, Content, Head, Input, Metadata, Probe, Record, Stamps, Tracks, check_joints};
 use crate::error::{Error, Result};
 use crate::limits::MAX_C3D_VALUES;
 use crate::model::{Lab, LabFile, LeftOut, MODEL_OUTPUTS, Parameters, Unit, Up};
 use header::Header;
-use numbers::Processor;
+pub use numbers::{Integers, Processor};
 
 /// The second byte of every C3D file.
-const KEY: u8 = 0x50;
-const BLOCK_BYTES: usize = 512;
+pub const KEY: u8 = 0x50;
+pub const BLOCK_BYTES: usize = 512;
 /// The points that are read at a time: 4,000 frames of a Kinect.
 const BATCH_POINTS: usize = 100_000;
 /// The parameters that list positions which a model computed.
@@ -36,7 +37,7 @@ pub fn open(input: Input) -> Result<Content> {
     read_up_to(&mut bytes, &mut start, BLOCK_BYTES)?;
     let parameters_at = usize::from(start[0]).saturating_sub(1) * BLOCK_BYTES;
     read_up_to(&mut bytes, &mut start, parameters_at + BLOCK_BYTES)?;
-    let processor = Processor::from_code(start[parameters_at + 3]).unwrap_or(Processor::Intel);
+    let processor = Processor::from_repr(start[parameters_at + 3].into()).unwrap_or(Processor::Intel);
     let header = Header::parse(&start, processor).ok_or_else(|| Error::new("the C3D header is damaged"))?;
     let data_at = header.data_block.saturating_sub(1) * BLOCK_BYTES;
     if data_at < start.len() {
@@ -60,35 +61,40 @@ pub fn open(input: Input) -> Result<Content> {
     let evidence = format!("the header has {points} points, stored as {storage}");
     metadata.up = file.up();
     let file = Arc::new(file);
-    let decoder = Box::new(Frames { file: Arc::clone(&file), unread: 0..file.frame_count(), first, fps });
-    metadata.lab = Some(Lab { file, world_from_lab: Affine3A::IDENTITY, start: first as f64 / fps, fps });
+    metadata.lab = Some(Lab { file: file.clone(), world_from_lab: Affine3A::IDENTITY, start: first as f64 / fps, fps });
+    let mut unread = 0..file.frame_count();
+    let decoder = Box::new(move || {
+        let (mut batch, mut pose) = (Batch::new(file.markers.len()), Vec::new());
+        for frame in unread.by_ref().take(BATCH_POINTS.div_ceil(file.markers.len())) {
+            pose.clear();
+            pose.extend(file.markers.iter().map(|&point| file.point(frame, point).unwrap_or(Vec3::NAN)));
+            batch.push(Record { stamp: (first + frame) as f64 / fps, ..Record::NEXT }, &pose, &[])?;
+        }
+        batch.is_last = unread.is_empty();
+        Ok(batch)
+    });
     Ok(Content::Tracks(Tracks { metadata, evidence, decoder }))
 }
 
 /// The numbers of all whole frames, as `LabFile` holds them.
 fn values(bytes: &mut impl Read, header: &Header, processor: Processor, parameters: &Parameters) -> Result<Vec<f32>> {
-    let point_values = 4 * header.points;
-    let length = (point_values + header.analog_values) * if header.scale < 0.0 { 4 } else { 2 };
-    let is_unsigned = parameters.has_unsigned_analogs();
-    let integer = |(index, word): (usize, u16)| match index < point_values {
-        true if index % 4 < 3 => f32::from(word.cast_signed()) * header.scale,
-        false if is_unsigned => f32::from(word),
-        _ => f32::from(word.cast_signed()),
-    };
-    let count = header.frame_count(parameters);
+    let (&Header { scale, points, .. }, count) = (header, header.frame_count(parameters));
+    let integers = Integers { scale, points, has_unsigned_analogs: parameters.has_unsigned_analogs() };
+    let width = 4 * points + header.analog_values;
     // Room that the file does not bear out is never touched, and so costs nothing.
-    let declared = count.unwrap_or(0).saturating_mul(point_values + header.analog_values);
-    let (mut values, mut frame) = (Vec::with_capacity(declared.min(MAX_C3D_VALUES / 16)), vec![0; length]);
+    let mut values = Vec::with_capacity(count.unwrap_or(0).saturating_mul(width).min(MAX_C3D_VALUES / 16));
+    let mut frame = vec![0; width * if scale < 0.0 { 4 } else { 2 }];
     for _ in 0..count.unwrap_or(usize::MAX) {
         match bytes.read_exact(&mut frame) {
             Err(error) if error.kind() != ErrorKind::UnexpectedEof => return Err(error.into()),
-            Ok(()) if length > 0 => {}
+            Ok(()) if width > 0 => {}
             _ => break,
         }
-        if header.scale < 0.0 {
+        if scale < 0.0 {
             values.extend(frame.as_chunks().0.iter().map(|float| processor.float_of(*float)));
         } else {
-            values.extend(frame.chunks(2).filter_map(|word| processor.word(word, 0)).enumerate().map(integer));
+            let words = frame.chunks(2).filter_map(|word| processor.word(word, 0));
+            values.extend(words.enumerate().map(|word| integers.value(word)));
         }
         if values.len() > MAX_C3D_VALUES {
             let limit = MAX_C3D_VALUES / 1_000_000;
@@ -134,7 +140,7 @@ fn markers(file: &LabFile, metadata: &mut Metadata) -> Vec<usize> {
         strings
     };
     let (labels, descriptions) = (strings("LABELS"), strings("DESCRIPTIONS"));
-    let distinct = |names: &[String]| names.iter().filter(|name| !name.is_empty()).collect::<HashSet<_>>().len();
+    let distinct = |names: &[String]| names.iter().filter(|name| !name.is_empty()).unique().count();
     // Old writers cut labels to four letters, and keep the whole name as the description.
     let are_cut = labels.iter().all(|label| label.len() <= 4) && distinct(&descriptions) > distinct(&labels);
     let names = if are_cut { descriptions } else { labels };
@@ -148,41 +154,16 @@ fn markers(file: &LabFile, metadata: &mut Metadata) -> Vec<usize> {
         lists.flat_map(|list| file.listed(list).into_iter().map(move |(point, _)| (point, list))).collect();
     let mut kept = Vec::new();
     for (point, name) in names.into_iter().enumerate() {
-        match list_of.get(&point) {
-            Some(list) if MODEL_OUTPUTS.contains(list) => {
-                let reason = format!("the file lists it among its {}", list.to_lowercase());
-                metadata.left_out.push(LeftOut { name, reason });
-            }
-            list => {
-                metadata.modelled.extend(list.map(|_| kept.len()));
-                kept.push(point);
-                metadata.names.push(name);
-            }
+        if let Some(list) = list_of.get(&point).filter(|list| MODEL_OUTPUTS.contains(list)) {
+            let reason = format!("the file lists it among its {}", list.to_lowercase());
+            metadata.left_out.push(LeftOut { name, reason });
+        } else {
+            metadata.modelled.extend(list_of.contains_key(&point).then_some(kept.len()));
+            kept.push(point);
+            metadata.names.push(name);
         }
     }
     kept
-}
-
-struct Frames {
-    file: Arc<LabFile>,
-    unread: std::ops::Range<usize>,
-    /// How many frames of the capture came before the file's first.
-    first: usize,
-    fps: f64,
-}
-
-impl Decoder for Frames {
-    fn next_batch(&mut self) -> Result<Batch> {
-        let markers = &self.file.markers;
-        let (mut batch, mut pose) = (Batch::new(markers.len()), Vec::new());
-        for frame in self.unread.by_ref().take(BATCH_POINTS.div_ceil(markers.len())) {
-            pose.clear();
-            pose.extend(markers.iter().map(|&point| self.file.point(frame, point).unwrap_or(Vec3::NAN)));
-            batch.push(Record { stamp: (self.first + frame) as f64 / self.fps, ..Record::NEXT }, &pose, &[])?;
-        }
-        batch.is_last = self.unread.is_empty();
-        Ok(batch)
-    }
 }
 
 /// Grows `buffer` only as bytes come, so that a declared size costs nothing until the file bears it out.

@@ -1,5 +1,7 @@
 //! The parameter section of a C3D file. Reading stops at the first damaged entry, and keeps those before it.
 
+use itertools::Itertools;
+
 use super::numbers::Processor;
 use crate::model::{Group, Parameter, ParameterKind};
 
@@ -10,42 +12,32 @@ struct Entry<'a> {
     group: i8,
     is_locked: bool,
     value: &'a [u8],
-    next: Option<&'a [u8]>,
 }
 
 pub fn parse(section: &[u8], processor: Processor) -> Vec<Group> {
-    let first = section.get(4..).and_then(|bytes| entry(bytes, processor));
-    let entries: Vec<Entry> = std::iter::successors(first, |last| entry(last.next?, processor)).collect();
+    let mut rest = section.get(4..).unwrap_or_default();
+    let entries: Vec<Entry> = std::iter::from_fn(|| entry(&mut rest, processor)).collect();
     let group = |own: &Entry| {
         let members = entries.iter().filter(|entry| Some(entry.group) == own.group.checked_neg());
-        Group {
-            name: own.name.clone(),
-            description: description(own.value),
-            is_locked: own.is_locked,
-            parameters: members.filter_map(|entry| parameter(entry, processor)).collect(),
-        }
+        let parameters = members.filter_map(|entry| parameter(entry, processor)).collect();
+        Group { name: own.name.clone(), description: description(own.value), is_locked: own.is_locked, parameters }
     };
-    let mut seen = std::collections::HashSet::new();
-    entries.iter().filter(|entry| entry.group < 0 && seen.insert(entry.group)).map(group).collect()
+    entries.iter().filter(|entry| entry.group < 0).unique_by(|entry| entry.group).map(group).collect()
 }
 
-fn entry(bytes: &[u8], processor: Processor) -> Option<Entry<'_>> {
-    let (&[length, group], rest) = bytes.split_first_chunk()?;
+/// Takes the first off `rest`.
+fn entry<'a>(rest: &mut &'a [u8], processor: Processor) -> Option<Entry<'a>> {
+    let [length, group] = rest.split_off(..2)?.first_chunk()?.map(u8::cast_signed);
     // A negative length marks a locked entry.
-    let (name, link) = rest.split_at_checked(usize::from(length.cast_signed().unsigned_abs()))?;
-    let step = usize::from(processor.word(link, 0)?);
-    let next = link.get(step..).filter(|_| step >= 2);
-    (!name.is_empty()).then(|| Entry {
-        name: String::from_utf8_lossy(name).into_owned(),
-        group: group.cast_signed(),
-        is_locked: length.cast_signed() < 0,
-        value: &link[2..link.len() - next.map_or(0, <[u8]>::len)],
-        next,
-    })
+    let name = String::from_utf8_lossy(rest.split_off(..length.unsigned_abs().into())?).into_owned();
+    // The step to the next entry counts itself. The last entry has none.
+    let step = Some(processor.word(rest, 0)?.into()).filter(|step| (2..=rest.len()).contains(step));
+    let value = &rest.split_off(..step.unwrap_or(rest.len()))?[2..];
+    (length != 0).then_some(Entry { name, group, is_locked: length < 0, value })
 }
 
 fn parameter(entry: &Entry, processor: Processor) -> Option<Parameter> {
-    use ParameterKind::*;
+    use ParameterKind::{Byte, Float, Text, Word};
     let (&[kind, dimension_count], rest) = entry.value.split_first_chunk()?;
     let kind = [Text, Byte, Word, Float].into_iter().find(|known| *known as i8 == kind.cast_signed())?;
     let (dimensions, rest) = rest.split_at_checked(usize::from(dimension_count))?;

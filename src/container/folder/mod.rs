@@ -7,6 +7,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::guard::Budget;
@@ -44,13 +45,10 @@ impl Sequence {
                 patterns.entry(pattern).or_default().push((number, name));
             }
         }
-        let sequence = |(pattern, mut files): (String, Vec<_>)| {
-            files.sort_unstable();
-            (files.len() > 1).then(|| Self { folder: folder.to_owned(), pattern, files })
-        };
-        let mut sequences: Vec<Self> = patterns.into_iter().filter_map(sequence).collect();
-        sequences.sort_by_key(|sequence| std::cmp::Reverse(sequence.files.len()));
-        Ok(sequences)
+        patterns.retain(|_, files| files.len() > 1);
+        patterns.values_mut().for_each(|files| files.sort_unstable());
+        let sequence = |(pattern, files)| Self { folder: folder.to_owned(), pattern, files };
+        Ok(patterns.into_iter().map(sequence).sorted_by_key(|own| std::cmp::Reverse(own.files.len())).collect())
     }
 
     pub fn file_count(&self) -> usize {
@@ -79,11 +77,8 @@ impl Sequence {
         }
         let tables: Vec<Self> = sequences.extract_if(.., |own| own.is_of_tables()).collect();
         if sequences.is_empty() {
-            let candidate = |own: Self| Candidate {
-                name: own.pattern.clone(),
-                numbers: 0,
-                open: Box::new(move || own.read_tables()),
-            };
+            let open = |own: Self| Box::new(move || own.read_tables());
+            let candidate = |own: Self| Candidate { name: own.pattern.clone(), numbers: 0, open: open(own) };
             return Ok(Content::Candidates(tables.into_iter().map(candidate).collect()));
         }
         let (budget, mut warnings) = (Budget::new(MAX_TREE_BYTES), Vec::new());
@@ -102,13 +97,10 @@ impl Sequence {
         let frames: Vec<Result<Tree>> = self.files.par_iter().map_init(|| Builder::new(budget), read).collect();
         budget.check()?;
         let faults: Vec<&Error> = frames.iter().filter_map(|frame| frame.as_ref().err()).collect();
-        let cause = |fault: &&Error| fault.to_string().lines().next().unwrap_or_default().to_owned();
-        warnings.extend(
-            faults
-                .iter()
-                .take(FAULTS_SHOWN)
-                .map(|fault| format!("{}; every joint is missing in that frame", cause(fault))),
-        );
+        for fault in faults.iter().take(FAULTS_SHOWN).map(ToString::to_string) {
+            warnings
+                .push(format!("{}; every joint is missing in that frame", fault.lines().next().unwrap_or_default()));
+        }
         if faults.len() > FAULTS_SHOWN {
             warnings.push(format!("{} more files could not be read", faults.len() - FAULTS_SHOWN));
         }
@@ -155,10 +147,10 @@ fn read_bytes(path: &Path, most: usize) -> Result<Vec<u8>> {
 fn read_frame(path: &Path, builder: &mut Builder) -> Result<Tree> {
     let bytes = read_bytes(path, MAX_FRAME_BYTES)?;
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
-        return json::parse(bytes, None, builder, &mut Vec::new());
+        return json::parse(json::decode(bytes, encoding_rs::UTF_8, &mut Vec::new()), builder, &mut Vec::new());
     }
     // The arrays of these formats keep their file in memory, or a copy of their numbers.
-    builder.budget().spend(2 * bytes.len())?;
+    builder.budget.spend(2 * bytes.len())?;
     match super::open(Input::memory(bytes))?.0 {
         Content::Tree { tree, .. } => Ok(tree),
         Content::Tensor(tensor) => {

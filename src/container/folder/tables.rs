@@ -47,11 +47,8 @@ impl Sequence {
 }
 
 fn rows(text: &str) -> Vec<Row<'_>> {
-    text.lines()
-        .zip(1..)
-        .map(|(line, number)| Row::line(number, line))
-        .filter(|row| !row.is_blank_or_comment())
-        .collect()
+    let rows = text.lines().zip(1..).map(|(line, number)| Row::line(number, line));
+    rows.filter(|row| !row.is_blank_or_comment()).collect()
 }
 
 fn append(table: &mut String, frame: u64, text: &str, dialect: &Dialect) {

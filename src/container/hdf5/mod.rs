@@ -6,16 +6,14 @@ mod pickle;
 mod records;
 mod source;
 
-use std::cell::Cell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use hdf5_pure::{AttrValue, Dataset, Datatype, File, Group, Object};
 
-use super::element::Element;
 use super::guard::{Budget, catch_panic, check_nesting, check_unpacked, damaged};
-use super::tree::Windows;
-use super::{Array, Content, Entry, Head, Input, Probe, Tree, Values, mat, tree};
+use super::tree::Deferred;
+use super::{Array, Content, Entry, Head, Input, Probe, Tree, mat, tree};
 use crate::error::{Error, Result};
 use crate::limits::{MAX_HDF5_OBJECTS, MAX_SCANNED_BYTES};
 use source::Source;
@@ -38,9 +36,9 @@ struct Walk {
     source: Source,
     dimensions: netcdf::Dimensions,
     budget: Budget,
-    objects: Cell<usize>,
+    objects: usize,
     /// A limit that was passed, which ends the walk instead of spoiling one object.
-    refusal: Cell<Option<Error>>,
+    refusal: Option<Error>,
 }
 
 pub fn probe(head: &Head) -> Probe {
@@ -57,43 +55,33 @@ pub fn open(input: Input) -> Result<Content> {
             return Err(damaged(FORMAT, format!("it has only {length} of its {whole} bytes")));
         }
         let (dimensions, budget, objects, refusal) = Default::default();
-        let walk = Walk { file, source, dimensions, budget, objects, refusal };
-        walk.group(&walk.file.root(), 0)
+        let root = file.root();
+        Walk { file, source, dimensions, budget, objects, refusal }.group(&root, 0)
     })?;
     Ok(Content::Tree { tree, warnings: Vec::new() })
 }
 
 impl Walk {
     /// Links may form loops, so both the depth and the number of objects are bounded.
-    fn visit(&self, object: Object, depth: usize) -> Result<Tree> {
-        check_nesting(depth).and_then(|()| self.count()).inspect_err(|error| self.refusal.set(Some(error.clone())))?;
+    fn visit(&mut self, object: Object, depth: usize) -> Result<Tree> {
+        self.objects += 1;
+        let too_many =
+            || Error::new(format!("the file has more groups and arrays than the limit of {MAX_HDF5_OBJECTS}"));
+        self.refusal = check_nesting(depth).err().or((self.objects > MAX_HDF5_OBJECTS).then(too_many));
         let tree = match object {
-            Object::Group(group) => self.group(&group, depth),
-            Object::Dataset(dataset) => self.dataset(*dataset, depth),
+            Object::Group(group) if self.refusal.is_none() => self.group(&group, depth),
+            Object::Dataset(dataset) if self.refusal.is_none() => self.dataset(*dataset, depth),
             _ => Ok(Tree::Null),
         };
         self.budget.check()?;
-        match self.refusal.take() {
-            Some(refusal) => Err(refusal).inspect_err(|error| self.refusal.set(Some(error.clone()))),
-            None => Ok(tree.unwrap_or_else(Tree::Unreadable)),
-        }
+        self.refusal.clone().map_or(Ok(tree.unwrap_or_else(Tree::Unreadable)), Err)
     }
 
-    fn count(&self) -> Result<()> {
-        if self.objects.replace(self.objects.get() + 1) == MAX_HDF5_OBJECTS {
-            return Err(Error::new(format!(
-                "the file has more groups and arrays than the limit of {MAX_HDF5_OBJECTS}"
-            )));
-        }
-        Ok(())
-    }
-
-    fn group(&self, group: &Group, depth: usize) -> Result<Tree> {
+    fn group(&mut self, group: &Group, depth: usize) -> Result<Tree> {
         let attributes = group.attrs().unwrap_or_default();
         if attributes.contains_key("pandas_type") {
             let (group, source) = (group.clone(), self.source.clone());
-            let read = move || catch_panic(FORMAT, || pandas::table(&group, &source));
-            return Ok(Tree::Table(Box::new(read)));
+            return Ok(Tree::Table(guarded(move || pandas::table(&group, &source))));
         }
         let (datasets, links) = self.source.with_soft_links(|| group.iter_datasets());
         let mut datasets: Vec<(String, Dataset)> = datasets.map_err(unreadable)?.collect();
@@ -119,7 +107,7 @@ impl Walk {
         Ok(Tree::Map(entries.into()))
     }
 
-    fn dataset(&self, dataset: Dataset, depth: usize) -> Result<Tree> {
+    fn dataset(&mut self, dataset: Dataset, depth: usize) -> Result<Tree> {
         let attributes = dataset.attrs().unwrap_or_default();
         let (mut shape, class) = (shape(&dataset)?, matlab_class(&attributes));
         let (count, datatype) = (tree::count(&shape), dataset.datatype().map_err(unreadable)?);
@@ -131,8 +119,7 @@ impl Walk {
         match (&datatype, records::element(&datatype)) {
             (_, Some(element)) if class == Some("char") => {
                 self.budget.spend(count.saturating_mul(size_of::<Entry>()))?;
-                let letter = |bytes: &[u8]| element.integer(bytes) as u16;
-                let letters: Vec<u16> = raw(&dataset)?.chunks_exact(element.bytes).map(letter).collect();
+                let letters: Vec<u16> = element.integers(&raw(&dataset)?).map(|letter| letter as u16).collect();
                 Ok(mat::lines(&letters, shape.last().copied().unwrap_or(1)))
             }
             (_, Some(element)) => {
@@ -144,35 +131,37 @@ impl Walk {
                 entries.extend(self.dimensions.of(&shape, &attributes).map(|names| ("dims".into(), names)));
                 let (whole, encoding) = (Arc::new(dataset), netcdf::Encoding::of(&attributes));
                 let parts = whole.clone();
-                let read = move || catch_panic(FORMAT, || Ok(encoding.decode(element.values(&raw(&whole)?))));
-                let windows: Windows = Box::new(move |receive| {
-                    read_windows(&parts, element, &mut |values| receive(encoding.decode(values)))
-                });
-                let array = Array::stored(shape, element.decoded_bytes(), Box::new(read), &self.budget)?;
-                Ok(array.with_windows(windows).column_major(class.is_some()).with_attributes(entries).into())
+                let read = guarded(move || Ok(encoding.decode(element.values(&raw(&whole)?))));
+                let mut array = Array::stored(shape, element.decoded_bytes(), read, &self.budget)?;
+                array.attributes = entries.into();
+                array.windows = Some(Box::new(move |receive| {
+                    read_windows(&parts, &mut |raw| receive(encoding.decode(element.values(raw))))
+                }));
+                Ok(array.column_major(class.is_some()).into())
             }
             (Datatype::String { .. } | Datatype::VariableLength { is_string: true, .. }, _) => {
-                texts(&dataset, &self.budget).map(Tree::texts)
+                let stored = check_readable(&dataset, size_of::<Entry>())?;
+                self.budget.spend(stored.saturating_add(dataset.vlen_string_payload_size().unwrap_or(0) as usize))?;
+                dataset.read_string().map(Tree::texts).map_err(unreadable)
             }
             (Datatype::Reference { .. }, _) => {
                 shape.reverse();
                 Ok(mat::collection(self.references(&dataset, depth)?, &shape))
             }
             (Datatype::Compound { .. }, _) => {
-                let read = move || catch_panic(FORMAT, || Ok(records::cells(records::fields(&dataset)?)));
-                Ok(Tree::Table(Box::new(read)))
+                Ok(Tree::Table(guarded(move || records::fields(&dataset).map(records::cells))))
             }
             _ => Ok(Tree::Null),
         }
     }
 
-    fn references(&self, dataset: &Dataset, depth: usize) -> Result<Vec<Tree>> {
+    fn references(&mut self, dataset: &Dataset, depth: usize) -> Result<Vec<Tree>> {
         check_readable(dataset, size_of::<Object>())?;
         dataset.dereference().map_err(unreadable)?.into_iter().map(|object| self.visit(object, depth + 1)).collect()
     }
 
     /// MATLAB stores an array of structs as an array of references for each field.
-    fn struct_array(&self, fields: Vec<(String, Dataset)>, depth: usize) -> Result<Tree> {
+    fn struct_array(&mut self, fields: Vec<(String, Dataset)>, depth: usize) -> Result<Tree> {
         let mut records: Vec<Vec<Entry>> = Vec::new();
         let shape: Vec<usize> = shape(&fields[0].1)?.into_iter().rev().collect();
         for (field, dataset) in fields {
@@ -199,6 +188,11 @@ impl Walk {
     }
 }
 
+/// For what is read only once it is chosen.
+fn guarded<T>(read: impl Fn() -> Result<T> + Send + Sync + 'static) -> Deferred<T> {
+    Box::new(move || catch_panic(FORMAT, &read))
+}
+
 fn numbers(value: &AttrValue) -> Option<Vec<f64>> {
     value.to_f64s().or_else(|| Some(value.to_i64s()?.into_iter().map(|integer| integer as f64).collect()))
 }
@@ -216,11 +210,12 @@ fn shape(dataset: &Dataset) -> Result<Vec<usize>> {
     Ok(dataset.shape().map_err(unreadable)?.into_iter().map(|length| length as usize).collect())
 }
 
-/// `extra_each` is the memory that each element takes besides its stored bytes.
-fn check_readable(dataset: &Dataset, extra_each: usize) -> Result<()> {
+/// `extra_each` is the memory that each element takes besides its stored bytes. Returns that of all together.
+fn check_readable(dataset: &Dataset, extra_each: usize) -> Result<usize> {
     let each = (dataset.element_size().map_err(unreadable)? as usize).saturating_add(extra_each);
-    check_unpacked(tree::count(&shape(dataset)?).saturating_mul(each))?;
-    readable_chunk(dataset).map(drop)
+    let bytes = tree::count(&shape(dataset)?).saturating_mul(each);
+    check_unpacked(bytes)?;
+    readable_chunk(dataset).map(|_| bytes)
 }
 
 /// The shape of the pieces in which an array is packed. It is empty where there are none.
@@ -236,7 +231,7 @@ fn readable_chunk(dataset: &Dataset) -> Result<Vec<usize>> {
     Ok(chunk)
 }
 
-fn read_windows(dataset: &Dataset, element: Element, receive: &mut dyn FnMut(Values) -> Result<()>) -> Result<()> {
+fn read_windows(dataset: &Dataset, receive: &mut dyn FnMut(&[u8]) -> Result<()>) -> Result<()> {
     let (shape, chunk_rows) = (shape(dataset)?, readable_chunk(dataset)?.first().map_or(1, |rows| (*rows).max(1)));
     let (rows, row_shape) = shape.split_first().unwrap_or((&1, &[]));
     let row_bytes = tree::count(row_shape).saturating_mul(size_of::<f64>()).max(1);
@@ -248,23 +243,14 @@ fn read_windows(dataset: &Dataset, element: Element, receive: &mut dyn FnMut(Val
     // Whole chunks where they fit, so that none is unpacked twice.
     let step =
         chunk_rows.max(WINDOW_BYTES / 16 / row_bytes / chunk_rows * chunk_rows).min(WINDOW_BYTES / row_bytes).max(1);
-    (0..*rows).step_by(step).try_for_each(|first| {
-        let raw = catch_panic(FORMAT, || dataset.read_raw_rows(first as u64, step as u64).map_err(unreadable))?;
-        receive(element.values(&raw))
-    })
+    let window =
+        |first: usize| catch_panic(FORMAT, || dataset.read_raw_rows(first as u64, step as u64).map_err(unreadable));
+    (0..*rows).step_by(step).try_for_each(|first| receive(&window(first)?))
 }
 
 fn raw(dataset: &Dataset) -> Result<Vec<u8>> {
     check_readable(dataset, 0)?;
     dataset.read_raw().map_err(unreadable)
-}
-
-fn texts(dataset: &Dataset, budget: &Budget) -> Result<Vec<String>> {
-    check_readable(dataset, size_of::<Entry>())?;
-    let stored = dataset.element_size().map_err(unreadable)? as usize + size_of::<Entry>();
-    let elsewhere = dataset.vlen_string_payload_size().unwrap_or(0) as usize;
-    budget.spend(tree::count(&shape(dataset)?).saturating_mul(stored).saturating_add(elsewhere))?;
-    dataset.read_string().map_err(unreadable)
 }
 
 fn unreadable(error: impl std::fmt::Display) -> Error {

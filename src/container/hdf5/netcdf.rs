@@ -1,6 +1,5 @@
 //! NetCDF 4, as xarray saves it: the names of an array's axes, and how its numbers are packed.
 
-use std::cell::RefCell;
 use std::collections::HashMap;
 
 use hdf5_pure::Dataset;
@@ -12,7 +11,7 @@ use crate::container::{Tree, Values};
 
 /// The name of each axis that has been declared, by its number.
 #[derive(Default)]
-pub struct Dimensions(RefCell<HashMap<i64, String>>);
+pub struct Dimensions(HashMap<i64, String>);
 
 #[derive(Clone, Copy)]
 pub struct Encoding {
@@ -24,10 +23,10 @@ pub struct Encoding {
 
 impl Dimensions {
     /// Notes an array that declares an axis. Returns false if that is all it does, and its values are only zeros.
-    pub fn note(&self, name: &str, dataset: &Dataset) -> bool {
+    pub fn note(&mut self, name: &str, dataset: &Dataset) -> bool {
         let attributes = dataset.attrs().unwrap_or_default();
         if let Some(id) = number(&attributes, "_Netcdf4Dimid").filter(|_| attributes.contains_key("NAME")) {
-            self.0.borrow_mut().insert(id as i64, name.to_owned());
+            self.0.insert(id as i64, name.to_owned());
         }
         !text(&attributes, "NAME").starts_with("This is a netCDF dimension but not")
     }
@@ -35,8 +34,7 @@ impl Dimensions {
     /// The names of an array's axes.
     pub fn of(&self, shape: &[usize], attributes: &Attributes) -> Option<Tree> {
         let ids = attributes.get("_Netcdf4Coordinates")?.to_i64s().filter(|ids| ids.len() == shape.len())?;
-        let names = self.0.borrow();
-        ids.iter().map(|id| names.get(id).cloned()).collect::<Option<Vec<_>>>().map(Tree::texts)
+        ids.iter().map(|id| self.0.get(id).cloned()).collect::<Option<Vec<_>>>().map(Tree::texts)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use hdf5_pure::{Dataset, Group};
+use itertools::Itertools;
 
 use super::records::{self, Labelled};
 use super::{Attributes, Source, check_readable, pickle, raw, shape, text, unreadable};
@@ -88,18 +89,11 @@ fn index_label(name: String, numpy_type: &str, levels: Label) -> Label {
 }
 
 fn block_labels(group: &Group, key: &str) -> Result<Vec<Label>> {
-    let mut labels: Vec<Label> = Vec::new();
-    let mut add = |level: Column| {
-        labels.resize_with(level.row_count(), Vec::new);
-        labels.iter_mut().enumerate().for_each(|(row, label)| label.push(level.get(row).to_string()));
-    };
-    if let Ok(items) = group.dataset(key) {
-        add(column(&items)?);
-    }
-    for (level, codes) in levels(group, key) {
-        add(decode(&column(&level)?, &column(&codes)?)?);
-    }
-    Ok(labels)
+    let plain = group.dataset(key).ok().map(|items| column(&items));
+    let coded = levels(group, key).map(|(level, codes)| decode(&column(&level)?, &column(&codes)?));
+    let levels: Vec<Column> = plain.into_iter().chain(coded).try_collect()?;
+    let label = |row: usize| levels.iter().map(|level| level.get(row).to_string()).collect();
+    Ok((0..levels.last().map_or(0, Column::row_count)).map(label).collect())
 }
 
 fn block_columns(values: &Dataset, labels: Vec<Label>) -> Result<Vec<Labelled>> {

@@ -40,10 +40,8 @@ impl Pickled {
     }
 
     pub fn get(&self, key: &str) -> Option<&Self> {
-        self.items()
-            .chunks_exact(2)
-            .find(|pair| matches!(&pair[0], Self::Text(own) if **own == *key))
-            .map(|pair| &pair[1])
+        let is_key = |own: &Self| matches!(own, Self::Text(own) if **own == *key);
+        self.items().chunks_exact(2).find(|pair| is_key(&pair[0])).map(|pair| &pair[1])
     }
 }
 

@@ -5,7 +5,7 @@ use hdf5_pure::{Dataset, Datatype, DatatypeByteOrder};
 use super::{raw, unreadable};
 use crate::container::element::{Class, Element};
 use crate::container::guard::check_unpacked;
-use crate::container::stored::Column;
+use crate::container::stored::{Column, column_label};
 use crate::container::{Cells, Metadata, StoredRow, Value};
 use crate::error::Result;
 
@@ -16,9 +16,8 @@ pub type Labelled = (Vec<String>, Column);
 pub fn element(datatype: &Datatype) -> Option<Element> {
     let (class, size, order) = match datatype {
         Datatype::FloatingPoint { size, byte_order, .. } => (Class::Float, size, byte_order),
-        Datatype::FixedPoint { size, byte_order, layout, .. } => {
-            (if layout.signed { Class::Signed } else { Class::Unsigned }, size, byte_order)
-        }
+        Datatype::FixedPoint { size, byte_order, layout, .. } if layout.signed => (Class::Signed, size, byte_order),
+        Datatype::FixedPoint { size, byte_order, .. } => (Class::Unsigned, size, byte_order),
         Datatype::Enumeration { base_type, .. } => return element(base_type),
         _ => return None,
     };
@@ -29,12 +28,7 @@ pub fn element(datatype: &Datatype) -> Option<Element> {
 pub fn fields(dataset: &Dataset) -> Result<Vec<Labelled>> {
     let label = |(name, columns): (String, Vec<Column>)| {
         let width = columns.len();
-        let label = move |index: usize| match width {
-            1 => name.clone(),
-            2 | 3 => format!("{name}_{}", ["x", "y", "z"][index]),
-            _ => format!("{name}_{index}"),
-        };
-        columns.into_iter().enumerate().map(move |(index, column)| (vec![label(index)], column))
+        columns.into_iter().enumerate().map(move |(index, column)| (vec![column_label(&name, index, width)], column))
     };
     Ok(columns(dataset, |_| String::new())?.into_iter().flat_map(label).collect())
 }
@@ -47,12 +41,11 @@ pub fn columns(dataset: &Dataset, numpy_type: impl Fn(&str) -> String) -> Result
     let (bytes, size) = (raw(dataset)?, (size as usize).max(1));
     let (mut fields, mut width) = (Vec::new(), 0_usize);
     for member in &members {
-        let (datatype, count) = match &member.datatype {
-            Datatype::Array { base_type, dimensions, .. } => {
-                (&**base_type, dimensions.iter().fold(1, |count: usize, own| count.saturating_mul(*own as usize)))
-            }
-            datatype => (datatype, 1),
+        let (datatype, lengths) = match &member.datatype {
+            Datatype::Array { base_type, dimensions, .. } => (&**base_type, &dimensions[..]),
+            datatype => (datatype, &[][..]),
         };
+        let count = lengths.iter().fold(1, |count: usize, own| count.saturating_mul(*own as usize));
         width = width.saturating_add(count);
         check_unpacked(width.saturating_mul((bytes.len() / size + size_of::<Labelled>()) * size_of::<f64>()))?;
         let (offset, kind) = (member.byte_offset as usize, numpy_type(&member.name));

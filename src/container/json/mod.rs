@@ -1,6 +1,7 @@
 //! JSON, and JSON Lines: one document after another.
 
 mod builder;
+mod list;
 
 use std::borrow::Cow;
 
@@ -12,7 +13,8 @@ use super::guard::Budget;
 use super::{Content, Head, Input, Probe, Tree};
 use crate::error::{Error, Result};
 use crate::limits::MAX_TREE_BYTES;
-pub use builder::{Builder, list};
+pub use builder::Builder;
+pub use list::{Items, footprint, list};
 
 /// What Python writes for numbers that JSON lacks. The longest comes first.
 const NON_FINITE: [&str; 3] = ["-Infinity", "Infinity", "NaN"];
@@ -36,42 +38,37 @@ pub fn probe(head: &Head) -> Probe {
 }
 
 pub fn open(input: Input) -> Result<Content> {
-    let (encoding, budget) = (input.encoding, Budget::new(MAX_TREE_BYTES));
+    let (encoding, budget) = (input.encoding.unwrap_or(UTF_8), Budget::new(MAX_TREE_BYTES));
     let (bytes, mut warnings) = (input.into_bytes()?, Vec::new());
     budget.spend(bytes.len())?;
-    let tree = parse(bytes, encoding, &mut Builder::new(&budget), &mut warnings)?;
+    let tree = parse(decode(bytes, encoding, &mut warnings), &mut Builder::new(&budget), &mut warnings)?;
     Ok(Content::Tree { tree, warnings })
 }
 
-/// Several documents make a list.
-pub fn parse(
-    bytes: Vec<u8>,
-    encoding: Option<&'static Encoding>,
-    builder: &mut Builder,
-    warnings: &mut Vec<String>,
-) -> Result<Tree> {
-    let mut text = decode(bytes, encoding, warnings);
+/// `text` is in UTF-8. Several documents make a list.
+pub fn parse(mut text: Vec<u8>, builder: &mut Builder, warnings: &mut Vec<String>) -> Result<Tree> {
     replace_non_finite(&mut text);
     let mut parser = serde_json::Deserializer::from_slice(&text);
     let mut documents = Vec::new();
-    builder.start();
+    // The file before may have ended inside a document.
+    builder.depth = 0;
     // Asking `parser.end()` after each document would count the lines from the start each time.
     loop {
-        match (&mut *builder).deserialize(&mut parser) {
+        match (&mut *builder).deserialize(&mut parser).and_then(|own| builder.spend(footprint(&own)).map(|()| own)) {
             Ok(document) => documents.push(document),
-            Err(error) if error.is_eof() && !documents.is_empty() && builder.is_between_documents() => break,
+            Err(error) if error.is_eof() && !documents.is_empty() && builder.depth == 0 => break,
             Err(error) if error.is_eof() && documents.len() > 1 => {
                 warnings.push(format!("line {}: the last record is cut short, and is left out", error.line()));
                 break;
             }
-            Err(error) => return Err(builder.refusal().unwrap_or_else(|| syntax_error(&error))),
+            Err(error) => return Err(builder.refusal.take().unwrap_or_else(|| syntax_error(&error))),
         }
     }
-    Ok(<[Tree; 1]>::try_from(documents).map_or_else(builder::list, |[document]| document))
+    Ok(<[Tree; 1]>::try_from(documents).map_or_else(list, |[document]| document))
 }
 
-fn decode(bytes: Vec<u8>, encoding: Option<&'static Encoding>, warnings: &mut Vec<String>) -> Vec<u8> {
-    let (text, encoding, has_faults) = encoding.unwrap_or(UTF_8).decode(&bytes);
+pub fn decode(bytes: Vec<u8>, encoding: &'static Encoding, warnings: &mut Vec<String>) -> Vec<u8> {
+    let (text, encoding, has_faults) = encoding.decode(&bytes);
     if has_faults {
         let name = encoding.name();
         warnings.push(format!("some text is not {name}, and is shown as \u{fffd}; name the encoding with --encoding"));

@@ -10,35 +10,18 @@ const UTF8: u32 = 16;
 /// MATLAB allows more axes, but no recording has them.
 const MAX_INTEGERS: usize = 32;
 
-pub struct Elements<'a> {
-    rest: &'a [u8],
-    is_big_endian: bool,
-}
-
 pub struct Element<'a> {
     pub kind: u32,
     pub bytes: &'a [u8],
-    is_big_endian: bool,
+    pub is_big_endian: bool,
 }
 
-impl<'a> Elements<'a> {
-    pub fn new(bytes: &'a [u8], is_big_endian: bool) -> Self {
-        Self { rest: bytes, is_big_endian }
-    }
-
-    /// Those in other bytes of the same file.
-    pub fn of<'b>(&self, bytes: &'b [u8]) -> Elements<'b> {
-        Elements::new(bytes, self.is_big_endian)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.rest.is_empty()
-    }
-
-    pub fn next(&mut self) -> Result<Element<'a>> {
+impl Element<'_> {
+    /// Takes off the first of the elements that this one holds.
+    pub fn next(&mut self) -> Result<Self> {
         let cut = || unreadable("it ends inside a variable");
         let word = |at: usize| {
-            let bytes = *self.rest.get(at..).and_then(<[u8]>::first_chunk).ok_or_else(cut)?;
+            let bytes = *self.bytes.get(at..).and_then(<[u8]>::first_chunk).ok_or_else(cut)?;
             Ok::<_, Error>(if self.is_big_endian { u32::from_be_bytes(bytes) } else { u32::from_le_bytes(bytes) })
         };
         // An element of up to four bytes has its length in the upper half of its type.
@@ -46,14 +29,12 @@ impl<'a> Elements<'a> {
             tag if tag >> 16 != 0 => (tag & 0xffff, 4, tag >> 16),
             kind => (kind, 8, word(4)?),
         };
-        let bytes = self.rest[start..].get(..length as usize).ok_or_else(cut)?;
+        let bytes = self.bytes[start..].get(..length as usize).ok_or_else(cut)?;
         let end = (start + bytes.len()).next_multiple_of(if kind == COMPRESSED { 1 } else { 8 });
-        self.rest = self.rest.get(end..).unwrap_or_default();
-        Ok(Element { kind, bytes, is_big_endian: self.is_big_endian })
+        self.bytes = self.bytes.get(end..).unwrap_or_default();
+        Ok(Self { kind, bytes, ..*self })
     }
-}
 
-impl Element<'_> {
     /// How its numbers are stored, which may be more compactly than their class says.
     pub fn number(&self) -> Result<element::Element> {
         let (class, bytes) = match self.kind {
@@ -74,9 +55,7 @@ impl Element<'_> {
 
     /// Flags, a shape or a width.
     pub fn integers(&self) -> Result<Vec<usize>> {
-        let number = self.number()?;
-        let integers = self.bytes.chunks_exact(number.bytes).take(MAX_INTEGERS);
-        Ok(integers.map(|bytes| number.integer(bytes) as usize).collect())
+        Ok(self.number()?.integers(self.bytes).take(MAX_INTEGERS).map(|integer| integer as usize).collect())
     }
 
     /// In UTF-16, as MATLAB counts them.
@@ -84,8 +63,7 @@ impl Element<'_> {
         if self.kind == UTF8 {
             return Ok(String::from_utf8_lossy(self.bytes).encode_utf16().collect());
         }
-        let number = self.number()?;
-        Ok(self.bytes.chunks_exact(number.bytes).map(|bytes| number.integer(bytes) as u16).collect())
+        Ok(self.number()?.integers(self.bytes).map(|letter| letter as u16).collect())
     }
 }
 

@@ -10,7 +10,7 @@ use super::guard::{Budget, check_nesting, check_unpacked};
 use super::{Array, Content, Entry, Head, Input, Probe, Tree, hdf5, json, tree};
 use crate::error::{Error, Result};
 use crate::limits::MAX_UNPACKED_BYTES;
-use elements::{COMPRESSED, Elements, MATRIX, unreadable};
+use elements::{COMPRESSED, Element, MATRIX, unreadable};
 
 /// Text, then the version and two letters that show the byte order.
 const HEADER_BYTES: usize = 128;
@@ -21,13 +21,11 @@ const NUMERIC: std::ops::RangeInclusive<u32> = 6..=15;
 const OPAQUE: u32 = 17;
 
 pub fn probe(head: &Head) -> Probe {
-    match head.starts_with(b"MATLAB ") {
-        // A table's title may start with the same word.
-        Probe::Mine if head.bytes.len() < HEADER_BYTES => Probe::NeedMore,
-        Probe::Mine => {
-            matches!(&head.bytes[HEADER_BYTES - 4..HEADER_BYTES], [0, _, b'I', b'M'] | [_, 0, b'M', b'I']).into()
-        }
-        other => other,
+    // A table's title may start with the same word.
+    match (head.starts_with(b"MATLAB "), head.bytes.get(HEADER_BYTES - 4..HEADER_BYTES)) {
+        (Probe::Mine, Some(end)) => matches!(end, [0, _, b'I', b'M'] | [_, 0, b'M', b'I']).into(),
+        (Probe::Mine, None) => Probe::NeedMore,
+        (other, _) => other,
     }
 }
 
@@ -37,25 +35,23 @@ pub fn open(input: Input) -> Result<Content> {
     }
     let (bytes, budget) = (input.into_bytes()?, Budget::default());
     let (header, body) = bytes.split_at_checked(HEADER_BYTES).ok_or_else(|| unreadable("it has no header"))?;
-    let mut elements = Elements::new(body, header.ends_with(b"MI"));
-    let (mut variables, mut room) = (Vec::new(), MAX_UNPACKED_BYTES);
-    while !elements.is_empty() {
-        let (element, mut unpacked) = (elements.next()?, Vec::new());
-        let element = if element.kind == COMPRESSED {
-            let mut bounded = ZlibDecoder::new(element.bytes).take(room as u64 + 1);
-            bounded.read_to_end(&mut unpacked).map_err(unreadable)?;
-            check_unpacked(MAX_UNPACKED_BYTES - room + unpacked.len())?;
-            room -= unpacked.len();
-            elements.of(&unpacked).next()?
-        } else {
-            element
-        };
+    let mut file = Element { kind: 0, bytes: body, is_big_endian: header.ends_with(b"MI") };
+    let (mut variables, mut total) = (Vec::new(), 0);
+    while !file.bytes.is_empty() {
+        let mut unpacked = Vec::new();
+        let mut element = file.next()?;
+        if element.kind == COMPRESSED {
+            let mut bounded = ZlibDecoder::new(element.bytes).take((MAX_UNPACKED_BYTES - total) as u64 + 1);
+            total += bounded.read_to_end(&mut unpacked).map_err(unreadable)?;
+            check_unpacked(total)?;
+            element = Element { bytes: &unpacked, ..element }.next()?;
+        }
         if element.kind == MATRIX {
-            // MATLAB keeps the insides of its objects in a variable with no name.
-            variables
-                .extend(Some(matrix(elements.of(element.bytes), 1, &budget)?).filter(|(name, _)| !name.is_empty()));
+            variables.push(matrix(element, 1, &budget)?);
         }
     }
+    // MATLAB keeps the insides of its objects in a variable with no name.
+    variables.retain(|(name, _)| !name.is_empty());
     Ok(Content::Tree { tree: Tree::Map(variables.into()), warnings: Vec::new() })
 }
 
@@ -65,20 +61,17 @@ pub fn object_refusal() -> Error {
 }
 
 /// A variable, a cell or a field, with its name.
-fn matrix(mut parts: Elements, depth: usize, budget: &Budget) -> Result<Entry> {
+fn matrix(mut parts: Element, depth: usize, budget: &Budget) -> Result<Entry> {
     check_nesting(depth)?;
     budget.spend(size_of::<Entry>() + size_of::<Array>())?;
-    if parts.is_empty() {
+    if parts.bytes.is_empty() {
         return Ok(("".into(), Tree::Null));
     }
     let class = parts.next()?.integers()?.first().map_or(0, |flags| *flags as u32 & 0xff);
     let shape = if class == OPAQUE { Vec::new() } else { parts.next()?.integers()? };
     let name = String::from_utf8_lossy(parts.next()?.bytes).into();
     let count = tree::count(&shape);
-    let child = |parts: &mut Elements| {
-        let element = parts.next()?;
-        matrix(parts.of(element.bytes), depth + 1, budget).map(|(_, value)| value)
-    };
+    let child = |parts: &mut Element| matrix(parts.next()?, depth + 1, budget).map(|(_, value)| value);
     let value = match class {
         CELL => collection((0..count).map(|_| child(&mut parts)).collect::<Result<_>>()?, &shape),
         STRUCT => {
@@ -116,7 +109,8 @@ fn matrix(mut parts: Elements, depth: usize, budget: &Budget) -> Result<Entry> {
 pub fn collection(items: Vec<Tree>, shape: &[usize]) -> Tree {
     let rows = shape.iter().copied().find(|length| *length > 1).unwrap_or(1);
     if rows == 1 || rows >= items.len() {
-        return list(items);
+        // MATLAB makes no difference between one struct and a list of one.
+        return stacked(&items).map_or_else(|| Tree::one_or_list(items), Tree::from);
     }
     let columns = items.len().div_ceil(rows);
     // Where each holds a whole pose, the longer axis counts the frames, and the other the people.
@@ -134,14 +128,6 @@ pub fn collection(items: Vec<Tree>, shape: &[usize]) -> Tree {
         lists[if is_by_column { place / rows } else { place % rows }].push(item);
     }
     json::list(lists.into_iter().map(json::list).collect())
-}
-
-/// MATLAB makes no difference between one struct and a list of one.
-fn list(items: Vec<Tree>) -> Tree {
-    if let Some(array) = stacked(&items) {
-        return array.into();
-    }
-    <[Tree; 1]>::try_from(items).map_or_else(|items| Tree::List(items.into()), |[item]| item)
 }
 
 /// A few equal lists of points make one array, since they may as well be joints as frames.

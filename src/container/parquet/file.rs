@@ -32,10 +32,6 @@ impl SharedFile {
         let length = u32::from_le_bytes(*self.get_bytes(end, 4).ok()?.first_chunk()?);
         self.get_bytes(end.checked_sub(length.into())?, length as usize).ok()
     }
-
-    fn at(&self, position: u64) -> Self {
-        Self { position, ..self.clone() }
-    }
 }
 
 impl Read for SharedFile {
@@ -56,7 +52,7 @@ impl ChunkReader for SharedFile {
     type T = BufReader<Self>;
 
     fn get_read(&self, start: u64) -> Result<Self::T> {
-        Ok(BufReader::with_capacity(HEADER_BYTES, self.at(start)))
+        Ok(BufReader::with_capacity(HEADER_BYTES, Self { position: start, ..self.clone() }))
     }
 
     fn get_bytes(&self, start: u64, length: usize) -> Result<Bytes> {
@@ -65,7 +61,7 @@ impl ChunkReader for SharedFile {
         }
         check_unpacked(length).map_err(|error| ParquetError::External(Box::new(error)))?;
         let mut bytes = vec![0; length];
-        self.at(start).read_exact(&mut bytes)?;
+        self.get_read(start)?.read_exact(&mut bytes)?;
         Ok(bytes.into())
     }
 }

@@ -7,6 +7,8 @@ mod pages;
 mod pandas;
 mod records;
 
+use itertools::Itertools;
+use parquet::errors::ParquetError;
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader, RowGroupMetaData};
 use parquet::schema::types::ColumnDescPtr;
 use rayon::prelude::*;
@@ -17,7 +19,7 @@ use super::{Cells, Content, Head, Input, Metadata, Probe, StoredRow};
 use crate::error::{Error, Result};
 use crate::limits::{MAX_COLUMNS, MAX_PARQUET_CELLS};
 use file::SharedFile;
-use leaf::{Leaf, Slots};
+use leaf::{Leaf, Levels, Slots};
 
 const FORMAT: &str = "Parquet";
 /// The cells that are decoded at a time. As numbers they fit a processor's cache.
@@ -30,7 +32,7 @@ struct Table {
     /// The readers of the row group that is open, and the rows that it has left.
     leaves: Vec<Leaf>,
     rows_left: usize,
-    index: pandas::Index,
+    range: Option<pandas::Range>,
     rows_read: usize,
 }
 
@@ -47,15 +49,13 @@ pub fn open(input: Input) -> Result<Content> {
     file.footer().map_or(Ok(()), |footer| nesting::check(&footer))?;
     let metadata = catch_panic(FORMAT, || ParquetMetaDataReader::new().parse_and_finish(&file).map_err(unreadable))?;
     let cells = count_cells(&metadata)?;
-    let index = pandas::Index::of(metadata.file_metadata());
-    let table = Table { file, metadata, next_group: 0, leaves: Vec::new(), rows_left: 0, index, rows_read: 0 };
-    match table.widths()? {
-        Some(widths) => table.into_cells(widths).map(Content::Cells),
-        None => {
-            check_unpacked(cells * size_of::<f64>())?;
-            Ok(Content::Tree { tree: records::tree(table)?, warnings: Vec::new() })
-        }
+    let range = pandas::Index::of(metadata.file_metadata()).into_range(metadata.file_metadata().num_rows());
+    let table = Table { file, metadata, next_group: 0, leaves: Vec::new(), rows_left: 0, range, rows_read: 0 };
+    if let Some(widths) = table.widths()? {
+        return Ok(Content::Cells(table.into_cells(widths)));
     }
+    check_unpacked(cells * size_of::<f64>())?;
+    Ok(Content::Tree { tree: records::tree(table)?, warnings: Vec::new() })
 }
 
 /// A run of equal values takes a few bytes however long it is, so the size of the file bounds nothing.
@@ -85,36 +85,29 @@ impl Table {
     }
 
     /// The index comes first, as in a CSV.
-    fn into_cells(mut self, mut widths: Vec<usize>) -> Result<Cells> {
+    fn into_cells(mut self, mut widths: Vec<usize>) -> Cells {
         let columns = self.metadata.file_metadata().schema_descr().columns();
         let mut labels: Vec<_> =
             columns.iter().zip(&widths).flat_map(|(own, width)| leaf::labels(own, *width)).collect();
-        let is_index =
-            |own: &&ColumnDescPtr| own.max_rep_level() == 0 && self.index.columns.contains(&own.name().into());
+        let index = pandas::Index::of(self.metadata.file_metadata());
+        let is_index = |own: &&ColumnDescPtr| own.max_rep_level() == 0 && index.has_column(own.name());
         let mut index_columns = columns.iter().rev().take_while(is_index).count();
-        if let Some(range) = &self.index.range {
+        if let Some(range) = &self.range {
             labels.push(vec![range.name.clone().unwrap_or_default()]);
             widths.push(1);
             index_columns = 1;
         }
         labels.rotate_right(index_columns);
 
-        let mut next_rows = move || -> Result<Option<_>> {
-            let Some((_, leaves)) = self.step()? else { return Ok(None) };
-            let mut columns = Vec::new();
-            for (slots, width) in leaves.into_iter().zip(&widths) {
-                columns.extend(slots.into_columns(*width)?);
-            }
+        let rows_of = move |(_, leaves): (usize, Vec<Slots>)| -> Result<_> {
+            let columns = leaves.into_iter().zip(&widths).map(|(slots, width)| slots.into_columns(*width));
+            let mut columns: Vec<Column> = columns.flatten_ok().try_collect()?;
             columns.rotate_right(index_columns);
-            Ok(Some(StoredRow::all_in(columns)))
+            Ok(StoredRow::all_in(columns))
         };
-        let steps = std::iter::from_fn(move || next_rows().transpose());
-        let body = steps.flat_map(|step| {
-            let (rows, error) = step.map_or_else(|error| (None, Some(Err(error))), |rows| (Some(rows), None));
-            rows.into_iter().flatten().map(Ok).chain(error)
-        });
+        let body = std::iter::from_fn(move || self.step().transpose()).map(move |step| rows_of(step?)).flatten_ok();
         let rows = Box::new(StoredRow::header(&labels).into_iter().map(Ok).chain(body));
-        Ok(Cells { rows, metadata: Metadata::default() })
+        Cells { rows, metadata: Metadata::default() }
     }
 
     /// How many rows come next, and their slots in each leaf, with an index that is not stored last. `None` at the end.
@@ -131,20 +124,18 @@ impl Table {
         let read = |leaf: &mut Leaf| catch_panic(FORMAT, || leaf.read(rows));
         let leaves: Vec<Result<Slots>> = self.leaves.par_iter_mut().map(read).collect();
         let mut leaves: Vec<Slots> = leaves.into_iter().collect::<Result<_>>()?;
-        if let Some(pandas::Range { start, step, .. }) = self.index.range {
+        if let Some(pandas::Range { start, step, .. }) = self.range {
             let numbers = (self.rows_read..self.rows_read + rows).map(|row| start + step * row as f64);
-            leaves.push(Column::Numbers(numbers.collect()).into());
+            leaves.push(Slots { values: Column::Numbers(numbers.collect()), levels: Levels::default() });
         }
         (self.rows_left, self.rows_read) = (self.rows_left - rows, self.rows_read + rows);
         Ok(Some((rows, leaves)))
     }
 }
 
-fn unreadable(error: parquet::errors::ParquetError) -> Error {
+fn unreadable(error: ParquetError) -> Error {
     match error {
-        parquet::errors::ParquetError::External(own) => {
-            own.downcast().map_or_else(|own| damaged(FORMAT, own), |own| *own)
-        }
+        ParquetError::External(own) => own.downcast().map_or_else(|own| damaged(FORMAT, own), |own| *own),
         error => damaged(FORMAT, error.to_string().trim_start_matches("Parquet error: ")),
     }
 }

@@ -3,12 +3,9 @@
 use parquet::file::metadata::FileMetaData;
 use serde::Deserialize;
 
-#[derive(Default)]
+#[derive(Default, Deserialize)]
 pub struct Index {
-    /// The names of the stored columns that are levels of it. pandas stores them last.
-    pub columns: Vec<String>,
-    /// An index of evenly spaced numbers is only described. `None` also where it just counts the rows.
-    pub range: Option<Range>,
+    index_columns: Vec<Level>,
 }
 
 #[derive(Deserialize)]
@@ -20,34 +17,31 @@ pub struct Range {
 }
 
 #[derive(Deserialize)]
-struct Description {
-    index_columns: Vec<Level>,
-}
-
-#[derive(Deserialize)]
 #[serde(untagged)]
 enum Level {
+    /// The name of a column. pandas stores those of the index last.
     Stored(String),
+    /// Evenly spaced numbers are only described.
     Range(Range),
 }
 
 impl Index {
     pub fn of(file: &FileMetaData) -> Self {
         let entry = file.key_value_metadata().into_iter().flatten().find(|entry| entry.key == "pandas");
-        let description = entry.and_then(|entry| serde_json::from_str::<Description>(entry.value.as_ref()?).ok());
-        let mut index = Self::default();
-        for level in description.into_iter().flat_map(|own| own.index_columns) {
-            match level {
-                Level::Stored(name) => index.columns.push(name),
-                Level::Range(range) => {
-                    // A program that cuts the table passes the description on unchanged.
-                    let fits = ((range.stop - range.start) / range.step).ceil() == file.num_rows() as f64;
-                    let only_counts = range.name.is_none() && (range.start, range.step) == (0.0, 1.0);
-                    index.range = (fits && !only_counts).then_some(range);
-                }
-            }
-        }
-        index
+        entry.and_then(|entry| serde_json::from_str(entry.value.as_ref()?).ok()).unwrap_or_default()
+    }
+
+    pub fn has_column(&self, name: &str) -> bool {
+        self.index_columns.iter().any(|level| matches!(level, Level::Stored(own) if own == name))
+    }
+
+    /// `None` also where it just counts the rows.
+    pub fn into_range(mut self, rows: i64) -> Option<Range> {
+        let Level::Range(range) = self.index_columns.pop()? else { return None };
+        // A program that cuts the table passes the description on unchanged.
+        let fits = ((range.stop - range.start) / range.step).ceil() == rows as f64;
+        let only_counts = range.name.is_none() && (range.start, range.step) == (0.0, 1.0);
+        (fits && !only_counts).then_some(range)
     }
 }
 

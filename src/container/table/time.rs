@@ -2,7 +2,7 @@
 
 use jiff::{Timestamp, civil, tz};
 
-const DAY_S: f64 = 86_400.0;
+use crate::container::element::DAY_S;
 
 /// The seconds of a date, a clock time or a pandas timedelta.
 pub fn spelled(text: &str) -> Option<f64> {

@@ -120,7 +120,7 @@ fn values() -> impl Iterator<Item = f32> {
 
 #[test]
 fn npy_is_read_in_every_shape_type_and_order() {
-    for shape in ["40, 25, 3", "40, 75", "1, 40, 25, 3"] {
+    for shape in ["40L, 25L, 3L", "40, 25, 3", "40, 75", "1, 40, 25, 3"] {
         assert_is_the_walk(&read(npy("<f4", false, shape, values().flat_map(f32::to_le_bytes))));
     }
     assert_is_the_walk(&read(npy(">f8", false, "40, 25, 3", values().map(f64::from).flat_map(f64::to_be_bytes))));

@@ -11,7 +11,7 @@ const MISSING: Vec4 = Vec4::new(0.0, 0.0, 0.0, -1.0);
 const ROUNDING: f32 = 1e-5;
 
 pub struct Layout<'a> {
-    take: &'a Recording,
+    pub take: &'a Recording,
     /// The number of the file's first frame, counted from 1, and its time on the take's clock.
     pub first: usize,
     pub start: f64,
@@ -19,7 +19,6 @@ pub struct Layout<'a> {
     places: Vec<usize>,
     pub count: usize,
     pub columns: Vec<Column<'a>>,
-    pub has_all_stored_points: bool,
     /// The samples of each channel in a frame, and the channels.
     pub analog_shape: [usize; 2],
     pub up: Up,
@@ -66,21 +65,9 @@ impl<'a> Layout<'a> {
             notes.push(format!("a C3D file cannot start at {start} s, so it starts at 0"));
             skipped = 0.0;
         }
-        let columns = columns_of(take);
-        Self {
-            has_all_stored_points: lab.is_some_and(|lab| lab.file.points == columns.len()),
-            first: skipped as usize + 1,
-            analog_shape: [samples, channels],
-            moved: moved.filter(|moved| !moved.abs_diff_eq(Affine3A::IDENTITY, ROUNDING)),
-            take,
-            start,
-            places,
-            count,
-            columns,
-            up,
-            unit,
-            file_from_world,
-        }
+        let moved = moved.filter(|moved| !moved.abs_diff_eq(Affine3A::IDENTITY, ROUNDING));
+        let (first, columns, analog_shape) = (skipped as usize + 1, columns_of(take), [samples, channels]);
+        Self { take, first, start, places, count, columns, analog_shape, up, unit, file_from_world, moved }
     }
 
     pub fn last(&self) -> usize {
@@ -88,18 +75,19 @@ impl<'a> Layout<'a> {
     }
 
     /// The points and the analog samples of one of the file's frames.
-    pub fn fill(&self, place: usize, values: &mut Vec<f32>) {
+    pub fn values(&self, place: usize) -> Vec<f32> {
         let frame = self.places.binary_search(&place).unwrap_or(self.take.frame_count());
         let time = |share: f64| self.start + (place as f64 + share) / self.take.reading.fps;
-        values.clear();
-        values.extend(self.columns.iter().flat_map(|column| self.point(column, frame, time(0.0)).to_array()));
-        let (Some(lab), [samples, _]) = (&self.take.lab, self.analog_shape) else { return };
+        let mut values =
+            Vec::from_iter(self.columns.iter().flat_map(|own| self.point(own, frame, time(0.0)).to_array()));
+        let (Some(lab), [samples, _]) = (&self.take.lab, self.analog_shape) else { return values };
         for sample in 0..samples {
             let last = lab.file.sample_count() - 1;
             let (before, onward) = lab.sample_at(time(sample as f64 / samples as f64)).unwrap_or((last, 0.0));
             let pairs = lab.file.stored_sample(before).iter().zip(lab.file.stored_sample(last.min(before + 1)));
             values.extend(pairs.map(|(a, b)| if onward == 0.0 { *a } else { a + (b - a) * onward }));
         }
+        values
     }
 
     /// A point that nothing changed keeps its very numbers. Any other gets the residual 0, which marks it as computed.

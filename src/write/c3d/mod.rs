@@ -10,12 +10,10 @@ use glam::DVec3;
 use layout::Layout;
 
 use super::{Format, size};
+use crate::container::c3d::{BLOCK_BYTES, Integers, KEY};
 use crate::error::{Error, Result};
 use crate::model::Recording;
 
-const BLOCK_BYTES: usize = 512;
-/// The second byte of every C3D file.
-const KEY: u8 = 0x50;
 /// A negative scale means that the points are floats.
 const FLOAT_SCALE: f32 = -0.1;
 
@@ -29,35 +27,29 @@ pub fn write(take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
     {
         return Err(Error::new("a C3D file cannot hold a mirror image of force plates").hint("write a .trc file"));
     }
-    let mut storage = Storage {
-        scale: stored.map_or(FLOAT_SCALE, |file| file.scale),
-        point_values: 4 * layout.columns.len(),
-        has_unsigned_analogs: stored.is_some_and(|file| file.parameters.has_unsigned_analogs()),
-    };
-    let mut values = Vec::new();
-    let overflows = |place| {
-        layout.fill(place, &mut values);
-        storage.words(&values).any(|word| word.is_none())
-    };
-    if storage.scale > 0.0 && (0..layout.count).any(overflows) {
-        storage.scale = -storage.scale;
+    let mut scale = stored.map_or(FLOAT_SCALE, |file| file.scale);
+    let has_unsigned_analogs = stored.is_some_and(|file| file.parameters.has_unsigned_analogs());
+    let integers = Integers { scale, points: layout.columns.len(), has_unsigned_analogs };
+    // A file of integers stays one, unless a number has outgrown them.
+    let overflows = |place| layout.values(place).iter().enumerate().any(|value| integers.word(value).is_none());
+    if scale > 0.0 && (0..layout.count).any(overflows) {
+        scale = -scale;
     }
 
-    let mut section = parameters::describe(take, &layout, storage.scale, &mut notes);
+    let mut section = parameters::describe(take, &layout, scale, &mut notes);
     // Blocks count from 1, and the header is the first.
     let data_block = 2 + parameters::encode(&section)?.len() / BLOCK_BYTES;
     section.set_word("POINT", "DATA_START", data_block);
-    out.write_all(&header(take, &layout, storage.scale, data_block)?)?;
+    out.write_all(&header(take, &layout, scale, data_block)?)?;
     out.write_all(&parameters::encode(&section)?)?;
-    let (mut row, mut written) = (Vec::new(), 0);
-    for place in 0..layout.count {
-        layout.fill(place, &mut values);
-        row.clear();
-        if storage.scale < 0.0 {
-            row.extend(values.iter().flat_map(|value| value.to_le_bytes()));
-        } else {
-            row.extend(storage.words(&values).flatten().flat_map(u16::to_le_bytes));
-        }
+    let mut written = 0;
+    for values in (0..layout.count).map(|place| layout.values(place)) {
+        let row: Vec<u8> = match scale < 0.0 {
+            true => values.iter().flat_map(|value| value.to_le_bytes()).collect(),
+            false => {
+                values.iter().enumerate().flat_map(|value| integers.word(value)).flat_map(u16::to_le_bytes).collect()
+            }
+        };
         out.write_all(&row)?;
         written += row.len();
     }
@@ -73,40 +65,15 @@ pub fn write(take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
     Ok(notes)
 }
 
-/// A file of integers stays one, unless a number has outgrown them.
-struct Storage {
-    scale: f32,
-    point_values: usize,
-    has_unsigned_analogs: bool,
-}
-
-impl Storage {
-    /// A frame as integers, with `None` for a value that does not fit.
-    fn words(&self, values: &[f32]) -> impl Iterator<Item = Option<u16>> {
-        values.iter().enumerate().map(|(index, value)| {
-            let is_point = index < self.point_values;
-            let value = if is_point && index % 4 < 3 { value / self.scale } else { *value }.round() as i32;
-            if self.has_unsigned_analogs && !is_point {
-                u16::try_from(value).ok()
-            } else {
-                i16::try_from(value).ok().map(i16::cast_unsigned)
-            }
-        })
-    }
-}
-
 fn header(take: &Recording, layout: &Layout, scale: f32, data_block: usize) -> Result<Vec<u8>> {
     let ([samples, channels], parameter_block, filled_gap) = (layout.analog_shape, 2, 0);
     if samples.saturating_mul(channels) > u16::MAX.into() {
         return Err(Error::new("at so low a frame rate, the analog samples do not fit in a C3D file's frames"));
     }
     let word = |value: usize| u16::try_from(value).unwrap_or(u16::MAX).to_le_bytes();
-    let mut header = vec![parameter_block, KEY];
-    header
-        .extend([layout.columns.len(), samples * channels, layout.first, layout.last(), filled_gap].map(word).concat());
-    header.extend(scale.to_le_bytes());
-    header.extend([data_block, samples].map(word).concat());
-    header.extend((take.reading.fps as f32).to_le_bytes());
+    let counts = [layout.columns.len(), samples * channels, layout.first, layout.last(), filled_gap].map(word).concat();
+    let (data, rate) = ([data_block, samples].map(word).concat(), (take.reading.fps as f32).to_le_bytes());
+    let mut header = [&[parameter_block, KEY], &counts[..], &scale.to_le_bytes(), &data, &rate].concat();
     header.resize(BLOCK_BYTES, 0);
     Ok(header)
 }

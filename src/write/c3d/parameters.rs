@@ -1,16 +1,13 @@
 //! The parameter section of a C3D file: the lab's own, brought into line with what is written, or else a new one.
 
-use glam::Vec3;
-
 use super::layout::Layout;
-use super::{BLOCK_BYTES, KEY};
+use crate::container::c3d::{BLOCK_BYTES, KEY, Processor};
 use crate::detect::Signature;
 use crate::error::{Error, Result};
 use crate::model::{Basis, Decision, ParameterKind, Parameters, Recording, Topic};
 
 /// The length of a record is a signed 16-bit number, which 255 texts of this many bytes just fit.
 const MAX_TEXT_BYTES: usize = 127;
-const INTEL: u8 = 84;
 /// The lists that have an entry for each event, beside `TIMES`.
 const EVENT_LISTS: [&str; 6] = ["LABELS", "CONTEXTS", "DESCRIPTIONS", "SUBJECTS", "ICON_IDS", "GENERIC_FLAGS"];
 
@@ -79,7 +76,8 @@ fn set_labels(section: &mut Parameters, layout: &Layout, notes: &mut Vec<String>
     if columns.iter().any(|column| column.label.as_ref().is_some_and(|label| label.len() > MAX_TEXT_BYTES)) {
         notes.push(format!("joint names were cut to {MAX_TEXT_BYTES} bytes to fit the C3D file"));
     }
-    if layout.has_all_stored_points && columns.iter().all(|column| column.label.is_none()) {
+    let has_all_stored_points = layout.take.lab.as_ref().is_some_and(|lab| lab.file.points == columns.len());
+    if has_all_stored_points && columns.iter().all(|column| column.label.is_none()) {
         return;
     }
     for list in ["LABELS", "DESCRIPTIONS"] {
@@ -123,8 +121,7 @@ fn set_plates(section: &mut Parameters, take: &Recording, layout: &Layout) {
     let Some(lab) = take.lab.as_ref().filter(|lab| !lab.file.plate_corners().is_empty()) else { return };
     if let Some(moved) = layout.moved {
         let plates = lab.file.plate_corners();
-        let corners = plates.iter().flatten().map(|corner| moved.transform_point3(*corner));
-        let data = float_bytes(corners.flat_map(|corner: Vec3| corner.to_array()));
+        let data = float_bytes(plates.iter().flatten().flat_map(|corner| moved.transform_point3(*corner).to_array()));
         section.set("FORCE_PLATFORM", "CORNERS", ParameterKind::Float, &[3, 4, plates.len()], data);
     }
     // These frames of the file are the plates' baseline. After a cut, someone may be standing on them then.
@@ -143,7 +140,7 @@ pub fn encode(section: &Parameters) -> Result<Vec<u8>> {
         Error::new("the names and events do not fit in a C3D file")
             .hint("keep fewer with --body, --joints, --from or --to, or write .npz")
     };
-    let mut bytes = vec![1, KEY, 0, INTEL];
+    let mut bytes = vec![1, KEY, 0, Processor::Intel as u8];
     let mut record = |group: i8, name: &str, is_locked: bool, value: &[u8], description: &[u8]| -> Option<()> {
         let length = i8::try_from(name.len()).ok()?;
         bytes.extend([if is_locked { -length } else { length }, group].map(i8::cast_unsigned));
