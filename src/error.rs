@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a file could not be read or a job could not be done, worded for a person.
@@ -43,7 +45,7 @@ pub(crate) enum Kind {
 
 impl Error {
     pub(crate) fn new(cause: impl Into<String>) -> Self {
-        Self(Box::new(Details { cause: cause.into(), ..Details::default() }))
+        Self::of_kind(Kind::Other, cause)
     }
 
     pub(crate) fn of_kind(kind: Kind, cause: impl Into<String>) -> Self {
@@ -101,9 +103,8 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Details { file, line, column, cause, hint, .. } = &*self.0;
         let place = [file.clone(), line.map(|n| format!("line {n}")), column.map(|n| format!("column {n}"))];
-        let place: Vec<String> = place.into_iter().flatten().collect();
-        if !place.is_empty() {
-            write!(f, "{}: ", place.join(", "))?;
+        if place.iter().any(Option::is_some) {
+            write!(f, "{}: ", place.iter().flatten().format(", "))?;
         }
         f.write_str(cause)?;
         hint.iter().try_for_each(|hint| write!(f, "\n  {hint}"))
@@ -119,5 +120,13 @@ impl From<std::io::Error> for Error {
             let kind = if error.kind() == std::io::ErrorKind::BrokenPipe { Kind::ClosedPipe } else { Kind::System };
             Self::of_kind(kind, error.to_string().split(" (os error").next().unwrap_or_default())
         })
+    }
+}
+
+impl From<csv::Error> for Error {
+    fn from(error: csv::Error) -> Self {
+        // The crate's own conversion to `io::Error` would hide that a pipe was closed.
+        let cause = error.to_string();
+        if let csv::ErrorKind::Io(error) = error.into_kind() { error.into() } else { Self::new(cause) }
     }
 }

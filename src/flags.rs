@@ -35,10 +35,7 @@ pub trait Flags: Default + Serialize + DeserializeOwned {
 
 /// Every option under its Python keyword.
 pub fn keywords(options: &impl Flags) -> Map<String, Value> {
-    match serde_json::to_value(options) {
-        Ok(Value::Object(keywords)) => keywords,
-        _ => unreachable!("options are a struct of plain values"),
-    }
+    serde_json::to_value(options).and_then(serde_json::from_value).expect("options are a struct of plain values")
 }
 
 fn given<T: Flags>(options: &T) -> Map<String, Value> {
@@ -71,18 +68,12 @@ pub fn require_within<T: PartialOrd + Display>(
 
 /// Refuses two flags that are both given, and contradict each other.
 pub fn require_apart([first, second]: [(&str, bool); 2]) -> Result<()> {
-    match first.1 && second.1 {
-        true => Err(Error::new(format!("{} cannot be used with {}", first.0, second.0))),
-        false => Ok(()),
-    }
+    if first.1 && second.1 { Err(Error::new(format!("{} cannot be used with {}", first.0, second.0))) } else { Ok(()) }
 }
 
 /// Refuses a flag that is given without the one that it belongs to.
 pub fn require_with(flag: (&str, bool), main: (&str, bool)) -> Result<()> {
-    match flag.1 && !main.1 {
-        true => Err(Error::new(format!("{} needs {}", flag.0, main.0))),
-        false => Ok(()),
-    }
+    if flag.1 && !main.1 { Err(Error::new(format!("{} needs {}", flag.0, main.0))) } else { Ok(()) }
 }
 
 /// For `#[serde(with)]` on an `Option` whose value is spelt as on the command line.

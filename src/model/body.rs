@@ -12,7 +12,7 @@ use super::Skeleton;
 const GUESSED_BELOW: f32 = 0.51;
 
 /// Positions are flat and frame-major, and cover only the frames between the body's entry and its exit.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub struct Body {
     /// Empty where the file has one unnamed body.
     pub name: String,
@@ -42,16 +42,13 @@ pub struct Pose<'a> {
 impl Body {
     /// A body that is in no frame yet.
     pub fn new(name: impl Into<String>, skeleton: Arc<Skeleton>, size: f32) -> Self {
-        let (points, confidences, rotations, source_points) = Default::default();
-        Self { name: name.into(), skeleton, size, first_frame: 0, points, confidences, rotations, source_points }
+        Self { name: name.into(), skeleton, size, ..Self::default() }
     }
 
     /// The same body, in no frame yet.
     pub fn emptied(&self) -> Self {
-        Self {
-            source_points: self.source_points.clone(),
-            ..Self::new(&self.name, Arc::clone(&self.skeleton), self.size)
-        }
+        let source_points = self.source_points.clone();
+        Self { source_points, ..Self::new(&self.name, Arc::clone(&self.skeleton), self.size) }
     }
 
     /// The same body with only the joints `kept`, in that order.
@@ -130,16 +127,11 @@ impl Body {
     /// Sets a point, and widens the body's frames to hold it. A point that is not finite is missing.
     #[inline]
     pub fn set(&mut self, frame: usize, joint: usize, point: Option<Vec3>) {
-        match point.filter(|point| point.is_finite()) {
-            Some(point) => {
-                let slot = self.slot_or_widen(frame) + joint;
-                self.points[slot] = point;
-            }
-            None => {
-                if let Some(pose) = self.slots(frame).and_then(|slots| self.points.get_mut(slots)) {
-                    pose[joint] = Vec3::NAN;
-                }
-            }
+        if let Some(point) = point.filter(|point| point.is_finite()) {
+            let slot = self.slot_or_widen(frame) + joint;
+            self.points[slot] = point;
+        } else if let Some(pose) = self.slots(frame).and_then(|slots| self.points.get_mut(slots)) {
+            pose[joint] = Vec3::NAN;
         }
     }
 

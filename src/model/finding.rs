@@ -3,7 +3,9 @@
 use std::ops::{Range, RangeInclusive};
 use std::str::FromStr;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
 
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Report {
@@ -24,12 +26,10 @@ impl Report {
     pub fn worst_frame(&self) -> Option<usize> {
         let mut loud = self.findings.iter().filter(|finding| finding.severity > Severity::Note);
         let (finding, frames) = loud.find_map(|finding| Some((finding, finding.span()?)))?;
-        let is_empty = finding.kind == Kind::Gap && finding.joints.is_empty();
-        Some(if is_empty {
-            frames.start.checked_sub(1).unwrap_or(frames.end)
-        } else {
-            frames.start.midpoint(frames.end - 1)
-        })
+        if finding.kind == Kind::Gap && finding.joints.is_empty() {
+            return Some(frames.start.checked_sub(1).unwrap_or(frames.end));
+        }
+        Some(frames.start.midpoint(frames.end - 1))
     }
 }
 
@@ -45,8 +45,9 @@ pub struct Figures {
 }
 
 /// Whether a take can be used.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Verdict {
     /// Nothing needs a look.
     #[default]
@@ -59,11 +60,7 @@ pub enum Verdict {
 
 impl Verdict {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Ok => "ok",
-            Self::Warn => "warn",
-            Self::Fail => "fail",
-        }
+        self.into()
     }
 
     /// What to do with the take.
@@ -93,7 +90,8 @@ pub struct Finding {
 }
 
 /// What `convert` can do about a finding.
-#[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 #[allow(clippy::enum_variant_names, reason = "each variant is named as its flag is")]
 pub enum Fix {
     Unswap,
@@ -123,17 +121,13 @@ impl Fix {
     /// The flag of `convert`, as one word.
     pub fn flag(self) -> String {
         match self {
-            Self::Unswap => "--unswap".into(),
-            Self::Despike => "--despike".into(),
-            Self::FillGaps { seconds } if f64::from(seconds) < Self::USUAL_GAP_S - 0.01 => "--fill-gaps".into(),
             // The next tenth of a second, so that rounded timestamps leave no gap just too long.
-            Self::FillGaps { seconds } => format!("--fill-gaps={:.1}", (10.0 * seconds + 0.1).ceil() / 10.0),
-            Self::Smooth => "--smooth".into(),
-            Self::FixBones => "--fix-bones".into(),
-            Self::LockFeet => "--lock-feet".into(),
-            Self::Mirror => "--mirror".into(),
+            Self::FillGaps { seconds } if f64::from(seconds) >= Self::USUAL_GAP_S - 0.01 => {
+                format!("--fill-gaps={:.1}", (10.0 * seconds + 0.1).ceil() / 10.0)
+            }
             Self::Trim { from } => format!("--from={from}"),
             Self::Rate { fps } => format!("--fps={}", (fps * 1000.0).round() / 1000.0),
+            _ => format!("--{}", <&str>::from(self)),
         }
     }
 }
@@ -145,8 +139,9 @@ impl Finding {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Severity {
     Note,
     Warning,
@@ -155,16 +150,13 @@ pub enum Severity {
 
 impl Severity {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Note => "note",
-            Self::Warning => "warning",
-            Self::Error => "error",
-        }
+        self.into()
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, IntoStaticStr, EnumIter)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Kind {
     Gap,
     Spike,
@@ -184,42 +176,8 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub const ALL: [Self; 15] = [
-        Self::Gap,
-        Self::Spike,
-        Self::Jitter,
-        Self::Frozen,
-        Self::Swap,
-        Self::BoneLength,
-        Self::TimeGap,
-        Self::TimeOrder,
-        Self::Ground,
-        Self::FootSkate,
-        Self::Implausible,
-        Self::Mirrored,
-        Self::Calibration,
-        Self::Stray,
-        Self::Guessed,
-    ];
-
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Gap => "gap",
-            Self::Spike => "spike",
-            Self::Jitter => "jitter",
-            Self::Frozen => "frozen",
-            Self::Swap => "swap",
-            Self::BoneLength => "bone_length",
-            Self::TimeGap => "time_gap",
-            Self::TimeOrder => "time_order",
-            Self::Ground => "ground",
-            Self::FootSkate => "foot_skate",
-            Self::Implausible => "implausible",
-            Self::Mirrored => "mirrored",
-            Self::Calibration => "calibration",
-            Self::Stray => "stray",
-            Self::Guessed => "guessed",
-        }
+        self.into()
     }
 }
 
@@ -229,8 +187,8 @@ impl FromStr for Kind {
     fn from_str(text: &str) -> Result<Self, String> {
         let name = text.trim().to_lowercase().replace(['-', ' '], "_");
         let named = |kind: &Self| [&*name, name.trim_end_matches('s')].contains(&kind.name());
-        let kinds = || format!("the kinds of finding are {}", Self::ALL.map(Self::name).join(", "));
-        Self::ALL.into_iter().find(named).ok_or_else(kinds)
+        let kinds = || format!("the kinds of finding are {}", Self::iter().map(Self::name).join(", "));
+        Self::iter().find(named).ok_or_else(kinds)
     }
 }
 

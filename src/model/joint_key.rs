@@ -1,6 +1,6 @@
 //! The one answer to "is this the same joint?", for comparing, fusing, overlaying and selecting.
 
-use std::collections::{HashMap, VecDeque};
+use itertools::Itertools;
 
 use super::words::{self, Word};
 use super::{Joint, Side, Skeleton};
@@ -42,14 +42,6 @@ pub fn without_prefix(name: &str) -> &str {
 }
 
 impl Side {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Centre => "centre",
-            Self::Left => "left",
-            Self::Right => "right",
-        }
-    }
-
     /// The side that a word of a joint's name gives, and the name's other words.
     pub fn split_off(name: &str) -> (Self, Vec<Word>) {
         let side_of = |word: &Word| Self::WORDS.iter().find(|(text, _)| *text == word.text).map(|(_, side)| *side);
@@ -88,12 +80,9 @@ impl Skeleton {
     /// Each joint here with the joint of `other` that has the same key and is no other part of the body. A repeated
     /// name is matched in order.
     pub fn same_named_joints(&self, other: &Self) -> Vec<[usize; 2]> {
-        let mut unmatched: HashMap<JointKey, VecDeque<usize>> = HashMap::new();
-        for (index, joint) in other.joints.iter().enumerate() {
-            unmatched.entry(joint.key()).or_default().push_back(index);
-        }
+        let mut unmatched = (0..other.joints.len()).rev().into_group_map_by(|&joint| other.joints[joint].key());
         let pairs = self.joints.iter().enumerate().filter_map(|(index, joint)| {
-            let twin = unmatched.get_mut(&joint.key())?.pop_front()?;
+            let twin = unmatched.get_mut(&joint.key())?.pop()?;
             (!joint.is_another_part_than(&other.joints[twin])).then_some([index, twin])
         });
         pairs.collect()

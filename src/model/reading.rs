@@ -5,8 +5,9 @@ use std::str::FromStr;
 
 use glam::{DVec3, Mat3, Vec3};
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Default)]
 pub struct Reading {
     /// The container's name, such as `table` or `c3d`.
     #[serde(skip)]
@@ -54,9 +55,10 @@ pub struct LeftOut {
     pub reason: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Default)]
 pub enum Space {
     /// Three axes of one scale.
+    #[default]
     Solid,
     /// A place in a picture with a guessed depth, often several times too large. Lengths mean little.
     ImageWithDepth,
@@ -71,26 +73,9 @@ impl Space {
 }
 
 impl Reading {
-    /// For a take that is made in the world's own space.
+    /// For a take that is made in the world's own space: solid, +Y up and in metres.
     pub fn in_world(fps: f64) -> Self {
-        Self {
-            format: "table",
-            up: Up::Y,
-            unit: Unit::Metres,
-            space: Space::Solid,
-            world_from_source: Mat3::IDENTITY,
-            fps,
-            has_timestamps: true,
-            frame_numbers: None,
-            discarded_timestamps: None,
-            root_relative: false,
-            has_settled_sides: false,
-            sample_frames: usize::MAX,
-            decisions: Vec::new(),
-            origin: DVec3::ZERO,
-            picture_size: None,
-            left_out: Vec::new(),
-        }
+        Self { format: "table", fps, has_timestamps: true, sample_frames: usize::MAX, ..Self::default() }
     }
 
     pub fn in_metres(&self) -> bool {
@@ -123,8 +108,9 @@ impl Decision {
 }
 
 /// What was decided. Each has a flag of the same name that settles it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Topic {
     Select,
     Layout,
@@ -136,14 +122,7 @@ pub enum Topic {
 
 impl Topic {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Select => "select",
-            Self::Layout => "layout",
-            Self::Skeleton => "skeleton",
-            Self::Up => "up",
-            Self::Unit => "unit",
-            Self::Fps => "fps",
-        }
+        self.into()
     }
 
     /// As a sentence would call it.
@@ -157,8 +136,9 @@ impl Topic {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Basis {
     Flag,
     /// The file says so.
@@ -173,19 +153,14 @@ pub enum Basis {
 
 impl Basis {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Flag => "flag",
-            Self::Declared => "declared",
-            Self::Inferred => "inferred",
-            Self::Assumed => "assumed",
-            Self::Unsure => "unsure",
-        }
+        self.into()
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Default)]
 pub enum Axis {
     X,
+    #[default]
     Y,
     Z,
 }
@@ -199,7 +174,7 @@ impl Axis {
 }
 
 /// The direction in a file's space that points to the sky.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Default)]
 pub struct Up {
     pub axis: Axis,
     pub negative: bool,
@@ -243,13 +218,19 @@ impl FromStr for Up {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Default, strum::Display)]
 pub enum Unit {
+    #[default]
+    #[strum(to_string = "m")]
     Metres,
+    #[strum(to_string = "cm")]
     Centimetres,
+    #[strum(to_string = "mm")]
     Millimetres,
+    #[strum(to_string = "in")]
     Inches,
     /// Pixels, normalised values, or a rig's own scale.
+    #[strum(to_string = "none")]
     None,
 }
 
@@ -265,17 +246,6 @@ impl Unit {
     }
 }
 
-impl fmt::Display for Unit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Metres => "m",
-            Self::Centimetres => "cm",
-            Self::Millimetres => "mm",
-            Self::Inches => "in",
-            Self::None => "none",
-        })
-    }
-}
 
 impl FromStr for Unit {
     type Err = &'static str;

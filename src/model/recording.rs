@@ -13,7 +13,7 @@ const CLOCK_RESET_S: f64 = 1.0;
 const SHORTEST_STEP: f64 = 0.01;
 
 /// Python's pickles store it by its fields' names, so a field that is added to any of its parts needs a serde default.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub struct Recording {
     /// The file's path as the user gave it, or what stands for one.
     pub name: String,
@@ -45,8 +45,7 @@ pub struct Event {
 impl Recording {
     /// A take with no frames yet.
     pub fn new(name: impl Into<String>, reading: Reading, bodies: Vec<Body>) -> Self {
-        let (warnings, events, times, elapsed, lab) = Default::default();
-        Self { name: name.into(), reading, bodies, warnings, events, times, elapsed, origin: 0.0, resumes: false, lab }
+        Self { name: name.into(), reading, bodies, ..Self::default() }
     }
 
     /// The same take and bodies, with no frames.
@@ -86,10 +85,8 @@ impl Recording {
 
     /// The elapsed time that the take covers, with a period for its last frame. It starts at 0 until `forget`.
     pub fn span(&self) -> Range<f64> {
-        match (self.elapsed.first(), self.elapsed.last()) {
-            (Some(first), Some(last)) => *first..last + self.period(),
-            _ => 0.0..0.0,
-        }
+        let ends = self.elapsed.first().zip(self.elapsed.last());
+        ends.map_or(0.0..0.0, |(&first, last)| first..last + self.period())
     }
 
     pub fn duration(&self) -> f64 {
@@ -103,19 +100,16 @@ impl Recording {
 
     /// Adds a frame in which every joint is missing, and returns its number.
     pub fn push_frame(&mut self, time: f64) -> usize {
-        let elapsed = match (self.times.last(), self.elapsed.last()) {
-            (Some(last_time), Some(last_elapsed)) => {
-                if time < last_time - CLOCK_RESET_S {
-                    self.origin = time - last_elapsed - self.period();
-                }
-                let own = time - self.origin;
-                if own > *last_elapsed { own } else { last_elapsed + SHORTEST_STEP * self.period() }
+        let mut elapsed = 0.0;
+        if let Some((last_time, &last_elapsed)) = self.times.last().zip(self.elapsed.last()) {
+            if time < last_time - CLOCK_RESET_S {
+                self.origin = time - last_elapsed - self.period();
             }
-            _ => {
-                self.origin = time;
-                0.0
-            }
-        };
+            let own = time - self.origin;
+            elapsed = if own > last_elapsed { own } else { last_elapsed + SHORTEST_STEP * self.period() };
+        } else {
+            self.origin = time;
+        }
         self.times.push(time);
         self.elapsed.push(elapsed);
         self.times.len() - 1

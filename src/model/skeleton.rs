@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 
 use glam::{Mat3, Vec3};
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Default, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Side {
     #[default]
     #[serde(alias = "center")]
@@ -27,6 +29,10 @@ impl Side {
         ("l", Self::Left),
         ("r", Self::Right),
     ];
+
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
 
     pub fn opposite(self) -> Self {
         match self {
@@ -152,11 +158,8 @@ impl Skeleton {
 
     /// The joints that share a rigid bone with `joint`.
     pub fn neighbours(&self, joint: usize) -> impl Iterator<Item = usize> + '_ {
-        self.bones.iter().filter(|bone| bone.rigid).filter_map(move |bone| match bone.ends {
-            [a, b] if a == joint => Some(b),
-            [a, b] if b == joint => Some(a),
-            _ => None,
-        })
+        let own = self.bones.iter().filter(move |bone| bone.rigid && bone.ends.contains(&joint));
+        own.map(move |&Bone { ends: [a, b], .. }| if a == joint { b } else { a })
     }
 
     /// Whether the bones are a body's own, and not links between markers.
