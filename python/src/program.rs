@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::io::Write;
-use std::process::ExitCode;
 
 use pyo3::prelude::*;
 use skelplay::internals::{cli, window};
@@ -18,7 +17,7 @@ pub fn run(words: Vec<OsString>) -> u8 {
     let status = cli::run_with(words.into_iter());
     // Rust does this only when its own `main` returns.
     _ = std::io::stdout().flush();
-    (0..=u8::MAX).find(|&number| ExitCode::from(number) == status).unwrap_or(u8::MAX)
+    status
 }
 
 #[pyfunction]

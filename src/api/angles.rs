@@ -1,12 +1,12 @@
 //! A take's anatomical angles, as numbers, a CSV file or a plot.
 
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::Path;
 
-use super::open;
+use super::output::{self, Outputs};
 use super::recipe::Recipe;
 use super::relative::RelativeNames;
-use super::require;
+use super::{open, require};
 use crate::analysis::angles::{Angle, Conventional, Goniometer, requirements};
 pub use crate::analysis::angles::{BodyAngles, Model};
 use crate::analysis::course::Course;
@@ -16,7 +16,7 @@ use crate::export::write_angle_plot;
 use crate::limits::MAX_SAMPLES;
 use crate::model::Recording;
 use crate::read::Source;
-use crate::write::{Output, seconds, spreadsheet_text, table};
+use crate::write::{seconds, spreadsheet_text, table};
 
 const JOB: &str = "joint angles";
 
@@ -27,29 +27,34 @@ pub struct Angles {
     /// At least one. A body that gives no angle, such as a prop, is not among them.
     pub bodies: Vec<BodyAngles>,
     pub model: Model,
-    pub warnings: Vec<String>,
 }
 
-/// Measures a take, and writes its angles to `output`, if there is one. `warn` hears each reason to doubt them.
+/// Measures a take, and writes its angles to `path`, if there is one: a table, a plot, or a table on standard output.
+/// `warn` hears each reason to doubt them.
 pub fn angles(
     source: &Source,
     recipe: &Recipe,
     model: Model,
-    output: Option<&Path>,
+    path: Option<&Path>,
     force: bool,
     mut warn: impl FnMut(String),
 ) -> Result<Angles> {
-    let inputs: Vec<PathBuf> = source.path().map(Path::to_owned).into_iter().chain(recipe.reading.files()).collect();
-    let destination = output.map(|path| Destination::open(path, force, &inputs)).transpose()?;
+    let outputs = Outputs::new(force, std::slice::from_ref(source), recipe.reading.files());
+    let named = path.filter(|path| !output::is_standard_output(path));
+    let file = outputs.create_as("a table or a plot of angles", &["csv", "svg"], named)?;
     let admit = |recorded: &Recording| {
         open::warnings(recorded).for_each(&mut warn);
         require::sure_reading(recorded).and_then(|()| require::true_sides(recorded))
     };
     let mut take = recipe.prepare(source, admit, |_| Ok(()))?.take;
     let angles = measure(&take, model)?;
-    angles.warnings.iter().map(|text| format!("{}: {text}", take.name)).for_each(warn);
+    requirements::warning(&take).iter().map(|text| format!("{}: {text}", take.name)).for_each(warn);
     take.name = RelativeNames::of([Path::new(&take.name)]).apply(&take.name);
-    destination.map(|destination| destination.save(&take, &angles)).transpose()?;
+    match path.map(output::extension).as_deref() {
+        Some("svg") => output::write_or_print(file, |out| write_angle_plot(&take, &angles.bodies, model, out))?,
+        Some(_) => output::write_or_print(file, |out| angles.write_csv(out))?,
+        None => {}
+    }
     Ok(angles)
 }
 
@@ -59,9 +64,7 @@ pub fn measure(take: &Recording, model: Model) -> Result<Angles> {
     for body in &take.bodies {
         let curves = match (model == Model::Conventional).then(|| Conventional::of(take, body)) {
             None => Goniometer::of(body).curves(body, take.frame_count()),
-            Some(Ok(legs)) => {
-                Course::of(&Measurements::of(take, body)).map_or(Vec::new(), |course| legs.curves(&course))
-            }
+            Some(Ok(legs)) => Course::of(&Measurements::of(take, body)).map_or(Vec::new(), |way| legs.curves(&way)),
             Some(Err(error)) => {
                 lack.get_or_insert(error);
                 continue;
@@ -80,8 +83,7 @@ pub fn measure(take: &Recording, model: Model) -> Result<Angles> {
         let is_found = |role, side| take.bodies.iter().any(|body| requirements::is_recorded(body, role, side));
         return Err(lack.unwrap_or_else(|| requirements::too_few_joints(JOB, is_found)).in_file(&take.name));
     }
-    let warnings = requirements::warning(take).into_iter().map(String::from).collect();
-    Ok(Angles { times: take.times().to_vec(), bodies, model, warnings })
+    Ok(Angles { times: take.times().to_vec(), bodies, model })
 }
 
 impl Angles {
@@ -100,10 +102,10 @@ impl Angles {
             self.columns().map(|(name, values)| (spreadsheet_text(&name), values)).unzip();
         let (mut table, model) = (table(out), (self.model != Model::default()).then(|| self.model.key().to_owned()));
         let header = ["time".to_owned()].into_iter().chain(names).chain(model.iter().map(|_| "model".to_owned()));
-        table.write_record(header).map_err(io::Error::from)?;
+        table.write_record(header)?;
         for (frame, &time) in self.times.iter().enumerate() {
             let row = [seconds(time)].into_iter().chain(columns.iter().map(|column| cell(column[frame])));
-            table.write_record(row.chain(model.clone())).map_err(io::Error::from)?;
+            table.write_record(row.chain(model.clone()))?;
         }
         Ok(table.flush()?)
     }
@@ -113,39 +115,4 @@ impl Angles {
 pub(super) fn cell(value: f32) -> String {
     // Adding zero takes the sign off -0.
     if value.is_finite() { ((value * 100.0).round() / 100.0 + 0.0).to_string() } else { String::new() }
-}
-
-/// A place that is ready to receive angles.
-enum Destination {
-    /// As CSV.
-    StandardOutput,
-    Csv(Output),
-    Svg(Output),
-}
-
-impl Destination {
-    /// Call this before the long work, so that a refusal comes at once. The path `-` is standard output.
-    fn open(path: &Path, force: bool, inputs: &[impl AsRef<Path>]) -> Result<Self> {
-        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-            _ if path == Path::new("-") => Ok(Self::StandardOutput),
-            "csv" => Output::create(path, force, inputs).map(Self::Csv),
-            "svg" => Output::create(path, force, inputs).map(Self::Svg),
-            _ => Err(Error::new("angles cannot be written in this format")
-                .in_file(path.display())
-                .hint("end the name in .csv for a table, or in .svg for a plot")),
-        }
-    }
-
-    /// `angles` are those of `take`.
-    fn save(self, take: &Recording, angles: &Angles) -> Result<()> {
-        match self {
-            Self::Csv(file) => file.write(|out| angles.write_csv(out)),
-            Self::Svg(file) => file.write(|out| write_angle_plot(take, &angles.bodies, angles.model, out)),
-            Self::StandardOutput => {
-                let mut out = BufWriter::new(io::stdout().lock());
-                angles.write_csv(&mut out)?;
-                Ok(out.flush()?)
-            }
-        }
-    }
 }

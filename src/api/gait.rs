@@ -1,11 +1,13 @@
 //! The gait of one or many trials, as numbers, a table of cycles or a report.
 
 use std::collections::BTreeSet;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::output::{Outputs, extension};
 use super::recipe::Recipe;
 use super::relative::RelativeNames;
 use super::{Notice, dataset, require};
@@ -13,11 +15,11 @@ use crate::analysis::angles::{Model, Movement, requirements};
 use crate::analysis::gait::{Cycle, FORCE_NAMES, Stride, by_measure};
 pub use crate::analysis::gait::{Gait, MEASURES, Sides};
 use crate::error::{Error, Kind, Result};
-use crate::flags::Flags;
+use crate::flags::{self, Flags};
 use crate::model::Recording;
 use crate::read::Source;
-use crate::report::write_gait_page;
-use crate::write::{Output, seconds, spreadsheet_text, table};
+use crate::report::{gait_page, gait_warnings};
+use crate::write::{seconds, spreadsheet_text, table};
 
 /// How a table of cycles begins. Its version follows.
 pub(super) const SIGNATURE: &str = "# skelplay gait";
@@ -48,18 +50,7 @@ pub struct GaitOptions {
 
 impl Flags for GaitOptions {
     fn validate(&self) -> Result<()> {
-        if self.reference.is_some() && self.report.is_none() {
-            return Err(Error::new("--reference draws a band in the report").hint("add --report OUT.html"));
-        }
-        for (path, extension) in [(&self.output, "csv"), (&self.report, "html")] {
-            let fits = |path: &&PathBuf| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
-            if let Some(path) = path.as_ref().filter(|path| !fits(path)) {
-                let hint = "name the table of cycles with -o CYCLES.csv, and the report with --report OUT.html";
-                return Err(Error::new(format!("the name must end in .{extension}"))
-                    .in_file(path.display())
-                    .hint(hint));
-            }
-        }
+        flags::require_with(("--reference", self.reference.is_some()), ("--report", self.report.is_some()))?;
         self.recipe.validate()
     }
 }
@@ -73,9 +64,6 @@ pub struct Trials {
     pub summary: [Sides; MEASURES.len()],
     /// The files that gave no stride, each with the cause.
     pub not_used: Vec<String>,
-    /// Whether any of those is more than a standing trial.
-    #[serde(skip)]
-    pub has_failures: bool,
 }
 
 /// Analyses takes and folders of them on all cores, and writes what `options` ask for. Among several takes, one that
@@ -89,22 +77,22 @@ pub fn gait(
     options.validate()?;
     let reference = Vec::from_iter(options.reference.clone().map(Source::File));
     let [sources, reference] = [sources, &reference].map(takes_in);
-    let paths = |sources: &[Source]| Vec::from_iter(sources.iter().filter_map(Source::path).map(Path::to_owned));
-    let inputs = [paths(&sources), paths(&reference), options.recipe.reading.files(), protected.into()].concat();
-    let create = |path: &Option<PathBuf>| path.as_ref().map(|path| Output::create(path, options.force, &inputs));
-    let (cycles, report) = (create(&options.output).transpose()?, create(&options.report).transpose()?);
+    let settings = options.recipe.reading.files();
+    let outputs = Outputs::new(options.force, &[&sources[..], &reference].concat(), [&settings, protected].concat());
+    let cycles = outputs.create_as("the table of cycles", &["csv"], options.output.as_deref())?;
+    let report = outputs.create_as("the report", &["html"], options.report.as_deref())?;
 
     let is_in_memory = matches!(sources[..], [Source::Loaded(_)]);
     let trials = analyse_all(&sources, options, cycles.is_some() || report.is_some() || is_in_memory, &mut tell)?;
     let names: Vec<String> = sources.iter().map(Source::to_string).collect();
-    let names = RelativeNames::of(names.iter().map(Path::new)).and(&options.recipe.reading.files());
+    let names = RelativeNames::of(names.iter().map(Path::new)).and(&settings);
     if let Some(file) = report {
         // A cut or a body that was chosen for the patient's trials does not hold for other people's.
         let for_reference = GaitOptions { model: Some(trials.takes[0].model), ..GaitOptions::default() };
         let others = (!reference.is_empty()).then(|| analyse_all(&reference, &for_reference, true, &mut tell));
-        let (others, mut page) = (others.transpose()?.map_or(Vec::new(), |others| others.takes), Vec::new());
-        write_gait_page(&trials.takes, &others, &trials.not_used, &mut page)?;
-        file.write(|out| Ok(out.write_all(names.apply_to_page(&String::from_utf8_lossy(&page)).as_bytes())?))?;
+        let others = others.transpose()?.map_or(Vec::new(), |others| others.takes);
+        let page = names.apply_to_page(&gait_page(&trials.takes, &others, &trials.not_used));
+        file.write(|out| Ok(out.write_all(page.as_bytes())?))?;
     }
     cycles.map(|file| file.write(|out| write_cycles(&trials.takes, &names, out))).transpose()?;
     Ok(trials)
@@ -115,14 +103,10 @@ fn takes_in(sources: &[Source]) -> Vec<Source> {
         let Some(folder) = source.path().filter(|path| dataset::is_data_set(path)) else { return vec![source.clone()] };
         let files: Vec<PathBuf> = dataset::find(&[folder.into()]).into_iter().map(|found| found.path).collect();
         // A lab exports `walk.c3d` as `walk.trc` or `walk.csv`, and its strides must not count twice.
-        let is_c3d = |file: &PathBuf| file.extension().is_some_and(|own| own.eq_ignore_ascii_case("c3d"));
-        let stems: BTreeSet<PathBuf> =
-            files.iter().filter(|file| is_c3d(file)).map(|file| file.with_extension("")).collect();
-        files
-            .into_iter()
-            .filter(|file| is_c3d(file) || !stems.contains(&file.with_extension("")))
-            .map(Source::File)
-            .collect()
+        let is_c3d = |file: &&PathBuf| extension(file) == "c3d";
+        let stems: BTreeSet<PathBuf> = files.iter().filter(is_c3d).map(|file| file.with_extension("")).collect();
+        let originals = files.iter().filter(|file| is_c3d(file) || !stems.contains(&file.with_extension("")));
+        originals.cloned().map(Source::File).collect()
     };
     sources.iter().flat_map(within).collect()
 }
@@ -133,22 +117,23 @@ fn analyse_all(
     wants_cycles: bool,
     tell: &mut impl FnMut(Notice),
 ) -> Result<Trials> {
-    let (mut takes, mut not_used, mut has_failures) = (Vec::new(), Vec::new(), false);
+    let (mut takes, mut not_used) = (Vec::new(), Vec::new());
     let work = |source: &Source| analyse(source, options, wants_cycles).map_err(|error| error.in_file(source));
     dataset::map_in_order(sources, work, |outcome| {
         match outcome {
             Ok(gait) => {
-                let notes = gait.warnings.iter().cloned().chain(gait.left_out.iter().map(ToString::to_string));
-                notes.for_each(|note| tell(Notice::Warning(format!("{}: {note}", gait.file))));
+                gait_warnings(&gait).for_each(|text| tell(Notice::Warning(text)));
                 takes.push(gait);
             }
             Err(error) if sources.len() == 1 => return Err(error),
             Err(error) => {
                 let cause = error.to_string().lines().next().unwrap_or_default().to_owned();
                 // Every session has a standing trial among its walks.
-                let is_standing = error.kind() == Kind::NoSteps;
-                tell(if is_standing { Notice::Warning(cause.clone()) } else { Notice::Failure(error) });
-                has_failures |= !is_standing;
+                tell(if error.kind() == Kind::NoSteps {
+                    Notice::Warning(cause.clone())
+                } else {
+                    Notice::Failure(error)
+                });
                 not_used.push(cause);
             }
         }
@@ -158,7 +143,7 @@ fn analyse_all(
     if takes.is_empty() {
         return Err(Error::new(format!("none of the {} takes has a whole stride", sources.len())));
     }
-    Ok(Trials { summary: Sides::of(takes.iter().flat_map(|take| &take.strides)), takes, not_used, has_failures })
+    Ok(Trials { summary: Sides::of(takes.iter().flat_map(|take| &take.strides)), takes, not_used })
 }
 
 fn analyse(source: &Source, options: &GaitOptions, wants_cycles: bool) -> Result<Gait> {
@@ -171,9 +156,8 @@ fn analyse(source: &Source, options: &GaitOptions, wants_cycles: bool) -> Result
     };
     let take = options.recipe.prepare(source, admit, |_| Ok(()))?.take;
     // The person before the props, so that the error is the person's.
-    let mut bodies: Vec<_> = take.bodies.iter().collect();
-    bodies.sort_by_key(|body| std::cmp::Reverse(body.sample_count()));
-    let mut outcomes = bodies.into_iter().map(|body| Gait::of(&take, body, options.model, wants_cycles));
+    let bodies = take.bodies.iter().sorted_by_key(|body| std::cmp::Reverse(body.sample_count()));
+    let mut outcomes = bodies.map(|body| Gait::of(&take, body, options.model, wants_cycles));
     let first = outcomes.next().unwrap_or_else(|| Err(Error::new("the take has no body")));
     let mut walkers = outcomes.flatten();
     let mut gait = first.or_else(|error| walkers.next().ok_or(error))?;
@@ -201,7 +185,7 @@ fn write_cycles(takes: &[Gait], names: &RelativeNames, out: &mut dyn Write) -> R
     let columns = cycle_columns(&Vec::from_iter(takes.iter().flat_map(|take| &take.strides)));
     let mut table = table(out);
     let keys = ["file", "side", "stride", "percent", "time"].into_iter().chain(columns.iter().map(|own| &*own.0));
-    table.write_record(keys.chain(["model"])).map_err(io::Error::from)?;
+    table.write_record(keys.chain(["model"]))?;
     let strides = takes.iter().flat_map(|take| take.strides.iter().zip(1..).map(move |own| (take, own)));
     for (index, (take, (stride, number))) in strides.enumerate() {
         let file = spreadsheet_text(&names.apply(&take.file));
@@ -210,7 +194,7 @@ fn write_cycles(takes: &[Gait], names: &RelativeNames, out: &mut dyn Write) -> R
             let time = seconds(stride.time_at(percent));
             let keys = [file.clone(), stride.side.name().into(), format!("{number}"), percent.to_string(), time];
             let row = keys.into_iter().chain(values.map(super::angles::cell)).chain([take.model.key().into()]);
-            table.write_record(row).map_err(io::Error::from)?;
+            table.write_record(row)?;
         }
     }
     Ok(table.flush()?)

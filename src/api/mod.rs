@@ -12,6 +12,7 @@ pub mod gait;
 pub mod info;
 mod mend;
 pub mod open;
+pub mod output;
 pub mod recipe;
 pub mod relative;
 pub mod render;

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use itertools::Itertools;
+
 use super::print;
 use super::table::Table;
 use crate::api::angles::{BodyAngles, Model, angles};
@@ -37,9 +39,9 @@ pub struct Args {
     reading: ReadFlags,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let selection = Selection { body: args.body.clone(), ..Selection::default() };
-    let recipe = Recipe { reading: args.reading.clone(), selection, ..Recipe::default() };
+pub fn run(args: Args) -> Result<()> {
+    let selection = Selection { body: args.body, ..Selection::default() };
+    let recipe = Recipe { reading: args.reading, selection, ..Recipe::default() };
     let source = Source::from_argument(&args.file);
     let angles = angles(&source, &recipe, args.model, args.output.as_deref(), args.force, print::warning)?;
     let model = format!("The angles are those of the {}.", angles.model.title());
@@ -47,7 +49,7 @@ pub fn run(args: &Args) -> Result<()> {
         1 => summary(body),
         _ => format!("body {}\n{}", print::plain(&body.name), summary(body)),
     });
-    print::result_beside(args.output.as_deref(), summaries.chain([model]).collect::<Vec<_>>().join("\n\n"))
+    print::result_beside(args.output.as_deref(), summaries.chain([model]).join("\n\n"))
 }
 
 /// A table of the limbs' angles, and one of the trunk's.
@@ -75,6 +77,5 @@ fn summary(body: &BodyAngles) -> String {
             limbs.push([name, &left, &left_range, &right, &right_range, &difference.unwrap_or_default()]);
         }
     }
-    let tables = [limbs.to_string(), trunk.to_string()];
-    tables.into_iter().filter(|table| table.lines().count() > 1).collect::<Vec<_>>().join("\n\n")
+    [limbs.to_string(), trunk.to_string()].iter().filter(|table| table.lines().count() > 1).join("\n\n")
 }

@@ -2,7 +2,6 @@
 
 use std::io::Write;
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 use crate::error::Result;
@@ -19,9 +18,9 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run<Cli: CommandFactory>(args: &Args) -> Result<()> {
+pub fn run(args: Args, mut program: clap::Command) -> Result<()> {
     // The generator panics if a write fails, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "skelplay", &mut script);
+    clap_complete::generate(args.shell, &mut program, "skelplay", &mut script);
     Ok(std::io::stdout().write_all(&script)?)
 }

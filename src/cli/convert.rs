@@ -1,10 +1,8 @@
 //! `skelplay convert`: a take or a folder in another format, repaired, trimmed or resampled.
 
-use std::path::{Path, PathBuf};
-use std::process::ExitCode;
+use std::path::PathBuf;
 
 use super::print;
-use super::progress::Progress;
 use crate::api::Notice;
 use crate::api::convert::{ConvertOptions, FolderJob, TakeOutcome, convert};
 use crate::api::dataset::is_data_set;
@@ -39,9 +37,12 @@ pub struct Args {
     options: ConvertOptions,
 }
 
-pub fn run(args: &Args) -> Result<ExitCode> {
+pub fn run(args: Args) -> Result<()> {
     if let Some(folder) = args.file.as_deref().filter(|path| is_data_set(path)) {
-        return convert_folder(folder, args);
+        let job = FolderJob::plan(folder, &args.output, args.review.as_deref(), &args.options)?;
+        job.notes.iter().for_each(print::note);
+        let advance = || print::notice(Notice::Advanced { total: job.take_count(), items: "takes" });
+        return job.run(advance, print_outcome).map(|summary| summary.notes.iter().for_each(print::note));
     }
     if args.review.is_some() {
         let error = Error::new("--review chooses among the takes of a folder");
@@ -49,27 +50,16 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     }
     let source = args.file.as_deref().map_or(Source::Demo, Source::from_argument);
     convert(&source, &args.output, &args.options, &[], print::warning)?.notes_and_losses().iter().for_each(print::note);
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
-fn convert_folder(folder: &Path, args: &Args) -> Result<ExitCode> {
-    let job = FolderJob::plan(folder, &args.output, args.review.as_deref(), &args.options)?;
-    job.notes.iter().for_each(print::note);
-    let progress = Progress::new();
-    let advance = || progress.tell(Notice::Advanced { total: job.take_count(), items: "takes" });
-    let summary = job.run(advance, |outcome| progress.suspend(|| print_outcome(&outcome)))?;
-    drop(progress);
-    summary.notes.iter().for_each(print::note);
-    Ok(if summary.failed == 0 { ExitCode::SUCCESS } else { ExitCode::from(super::ERROR_STATUS) })
-}
-
-fn print_outcome(TakeOutcome { input, output, warnings, converted }: &TakeOutcome) {
+fn print_outcome(TakeOutcome { input, output, warnings, converted }: TakeOutcome) {
     warnings.iter().for_each(print::warning);
     match converted {
         Ok(converted) => {
             print::note(format_args!("{} -> {}", input.display(), output.display()));
             converted.notes.iter().for_each(|note| print::note(format_args!("  {note}")));
         }
-        Err(error) => print::error(error),
+        Err(error) => print::error(&error),
     }
 }

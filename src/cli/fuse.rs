@@ -28,7 +28,7 @@ pub struct Args {
     options: FuseOptions,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: Args) -> Result<()> {
     let fused = fuse(&args.reference, &args.files, &args.output, &args.options, print::warning)?;
     fused.notes.iter().for_each(print::note);
     print::result_beside(Some(&args.output), describe(&fused))

@@ -1,10 +1,10 @@
 //! `skelplay gait`: the events, strides and cycles of walking trials.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
+
+use itertools::Itertools;
 
 use super::print;
-use super::progress::Progress;
 use super::table::Table;
 use crate::analysis::words::count;
 use crate::api::gait::{GaitOptions, MEASURES, Trials, gait};
@@ -30,19 +30,16 @@ pub struct Args {
     options: GaitOptions,
 }
 
-pub fn run(args: &Args) -> Result<ExitCode> {
+pub fn run(args: Args) -> Result<()> {
     let sources: Vec<Source> = args.files.iter().map(|file| Source::from_argument(file)).collect();
-    let progress = Progress::new();
-    let trials = gait(&sources, &args.options, &[], |notice| progress.tell(notice))?;
-    drop(progress);
-    if args.json { print::json(&trials) } else { print::result(summary(&trials)) }?;
-    Ok(if trials.has_failures { ExitCode::from(super::ERROR_STATUS) } else { ExitCode::SUCCESS })
+    let trials = gait(&sources, &args.options, &[], print::notice)?;
+    if args.json { print::json(&trials) } else { print::result(summary(&trials)) }
 }
 
 fn summary(trials: &Trials) -> String {
     let takes = trials.takes.iter().map(|take| {
-        let sources: std::collections::BTreeSet<_> = take.events.iter().map(|event| event.source).collect();
-        let sources = Vec::from_iter(sources.into_iter().map(|source| source.description())).join(", ");
+        let sources = take.events.iter().map(|event| event.source).sorted().dedup();
+        let sources = sources.map(|source| source.description()).join(", ");
         let (strides, model) = (count(take.strides.len(), "stride"), take.model.title());
         print::plain(format_args!("{}: {strides}; events from {sources}; {model}", take.file)) + "\n"
     });

@@ -1,7 +1,6 @@
 //! The command line: one file for each command, and the only code that prints.
 
 mod angles;
-mod args;
 mod check;
 mod compare;
 mod completions;
@@ -11,7 +10,6 @@ mod gait;
 mod info;
 pub mod play;
 mod print;
-mod progress;
 mod render;
 mod summary;
 mod table;
@@ -19,43 +17,76 @@ mod table;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use args::{Cli, Command};
+use clap::{CommandFactory, Parser, Subcommand};
 
-/// The exit status of any error. `check` uses 1 for a take that fails.
-const ERROR_STATUS: u8 = 2;
+use crate::flags;
+
 /// What shells report for a program that Ctrl-C ended.
 const INTERRUPTED_STATUS: i32 = 130;
+const EXAMPLES: &str = "Examples:
+  skelplay                           play a synthetic demo
+  skelplay take.csv                  play a take; H lists the keys
+  skelplay a.csv b.trc --align       overlay two takes
+  tracker | skelplay -               watch rows as they arrive
+  skelplay check takes/              find the bad takes in a folder
+  skelplay render take.csv -o a.gif  make an animation";
+
+/// Play, check and repair skeleton motion capture
+#[derive(Debug, Parser)]
+#[command(name = "skelplay", version, args_conflicts_with_subcommands = true, max_term_width = 120, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: play::Args,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Say what is in a file, and how it was read
+    Info(info::Args),
+    /// Say whether takes are valid, and where they are not
+    Check(check::Args),
+    /// Sum up a data set from the saved lines of `check --json`
+    Summary(summary::Args),
+    /// Draw a take to a PNG, GIF or MP4, with no display
+    Render(render::Args),
+    /// Repair or trim a take or a folder, and write it for Blender, OpenSim or Python
+    Convert(convert::Args),
+    /// Write the angles of hips, knees, ankles, shoulders, elbows and trunk
+    Angles(angles::Args),
+    /// Measure the strides, cycles and clinical angles of walking trials
+    Gait(gait::Args),
+    /// Align takes to a reference and measure the error that remains
+    Compare(compare::Args),
+    /// Align takes and average them into one
+    Fuse(fuse::Args),
+    /// Print the script with which a shell completes skelplay's commands
+    Completions(completions::Args),
+}
 
 /// Runs the `skelplay` command line with this process's arguments.
 pub fn run() -> ExitCode {
     // Windows shells leave `*.csv` for the program to expand.
-    run_with(wild::args_os())
+    run_with(wild::args_os()).into()
 }
 
-/// As `run`, with these words. The first is the program's name.
-pub fn run_with(words: impl Iterator<Item = OsString>) -> ExitCode {
-    let Cli { command, play } = Cli::from_words(words);
+/// As `run`, with these words. The first is the program's name. Returns the exit status.
+pub fn run_with(words: impl Iterator<Item = OsString>) -> u8 {
+    let Cli { command, play } = Cli::parse_from(flags::join_optional_numbers(&Cli::command(), words));
     exit_on_interrupt();
-    let succeed = |()| ExitCode::SUCCESS;
-    let outcome = match command {
-        None => play::run(&play).map(succeed),
-        Some(Command::Info(args)) => info::run(&args).map(succeed),
-        Some(Command::Check(args)) => check::run(&args),
-        Some(Command::Summary(args)) => summary::run(&args),
-        Some(Command::Angles(args)) => angles::run(&args).map(succeed),
-        Some(Command::Gait(args)) => gait::run(&args),
-        Some(Command::Render(args)) => render::run(&args).map(succeed),
-        Some(Command::Convert(args)) => convert::run(&args),
-        Some(Command::Compare(args)) => compare::run(&args),
-        Some(Command::Fuse(args)) => fuse::run(&args).map(succeed),
-        Some(Command::Completions(args)) => completions::run::<Cli>(&args).map(succeed),
-    };
-    outcome.unwrap_or_else(|error| {
-        if error.is_closed_pipe() {
-            return ExitCode::SUCCESS;
-        }
-        print::error(&error);
-        ExitCode::from(ERROR_STATUS)
+    print::status_of(|| match command {
+        None => play::run(play),
+        Some(Command::Info(args)) => info::run(args),
+        Some(Command::Check(args)) => check::run(args),
+        Some(Command::Summary(args)) => summary::run(args),
+        Some(Command::Angles(args)) => angles::run(args),
+        Some(Command::Gait(args)) => gait::run(args),
+        Some(Command::Render(args)) => render::run(args),
+        Some(Command::Convert(args)) => convert::run(args),
+        Some(Command::Compare(args)) => compare::run(args),
+        Some(Command::Fuse(args)) => fuse::run(args),
+        Some(Command::Completions(args)) => completions::run(args, Cli::command()),
     })
 }
 

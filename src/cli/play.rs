@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::print;
 use crate::api::dataset::is_data_set;
 use crate::api::open::ReadFlags;
+use crate::api::output::Outputs;
 use crate::api::recipe::Recipe;
 use crate::api::shell;
 use crate::api::view::ViewFlags;
@@ -17,7 +18,6 @@ use crate::error::{Error, Result};
 use crate::flags::{self, Flags};
 use crate::read::Source;
 use crate::viewer::AtEnd;
-use crate::write::Output;
 use crate::{terminal, window};
 
 /// How long to read before opening the window. A missing or unrelated file fails by then, with no window flashing up.
@@ -85,8 +85,8 @@ impl Flags for Args {
     }
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    play(args.sources()?, args)
+pub fn run(args: Args) -> Result<()> {
+    play(args.sources()?, &args)
 }
 
 /// Plays `sources`, whatever files `args` name.
@@ -94,7 +94,8 @@ pub fn play(sources: Vec<Source>, args: &Args) -> Result<()> {
     args.validate()?;
     let (mut flags, defaults) = (args.reading.clone(), PlayOptions::default());
     let view = args.viewing.options(&sources, &mut flags, print::warning)?;
-    let screenshot = args.screenshot_output(&sources)?;
+    let outputs = Outputs::new(args.force, &sources, [args.reading.files(), args.viewing.files()].concat());
+    let screenshot = outputs.create_as("a screenshot", &["png"], args.screenshot.as_deref())?;
     let play = PlayOptions {
         speed: args.speed.unwrap_or(defaults.speed),
         paused: args.paused,
@@ -116,9 +117,8 @@ pub fn play(sources: Vec<Source>, args: &Args) -> Result<()> {
     }
     if let Some(folder) = app.folder() {
         let hint = format!("list its bad takes here with: {}", shell::command(["check", &shell::path_word(folder)]));
-        return Err(Error::new("a folder is reviewed in a window, which needs a display")
-            .in_file(folder.display())
-            .hint(hint));
+        let error = Error::new("a folder is reviewed in a window, which needs a display");
+        return Err(error.in_file(folder.display()).hint(hint));
     }
     // A fault in a file is the first thing to report, and is best reported before the terminal is taken over.
     app.wait_until_ready(if sources.iter().any(Source::is_live) { HEAD_START } else { Duration::MAX })?;
@@ -172,15 +172,5 @@ impl Args {
         let paths = sources.iter().filter_map(Source::path);
         let files: String = paths.map(|path| print::shell_word(&path.to_string_lossy()) + " ").collect();
         Error::new(cause).hint(format!("draw to a file instead: skelplay render {files}-o out.png (or .gif, .mp4)"))
-    }
-
-    fn screenshot_output(&self, sources: &[Source]) -> Result<Option<Output>> {
-        let Some(path) = &self.screenshot else { return Ok(None) };
-        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-            return Err(Error::new("a screenshot is a PNG").in_file(path.display()).hint("end its name with .png"));
-        }
-        let takes = sources.iter().filter_map(Source::path).map(PathBuf::from);
-        let inputs: Vec<PathBuf> = takes.chain(self.reading.files()).chain(self.viewing.files()).collect();
-        Output::create(path, self.force, &inputs).map(Some)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::progress::Progress;
+use super::print;
 use crate::api::open::ReadFlags;
 use crate::api::render::{RenderFlags, render};
 use crate::error::{Error, Result};
@@ -30,7 +30,7 @@ pub struct Args {
     reading: ReadFlags,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: Args) -> Result<()> {
     let mut sources: Vec<_> = args.files.iter().map(|path| Source::from_argument(path)).collect();
     // The take may only have been forgotten.
     if sources.is_empty() && args.output.exists() {
@@ -39,6 +39,5 @@ pub fn run(args: &Args) -> Result<()> {
     } else if sources.is_empty() {
         sources.push(Source::Demo);
     }
-    let progress = Progress::new();
-    render(&sources, &args.output, &args.flags, &args.reading, &[], |notice| progress.tell(notice))
+    render(&sources, &args.output, &args.flags, &args.reading, &[], print::notice)
 }

@@ -1,11 +1,10 @@
 //! The summary command: the overview of a data set, from reports that were saved earlier.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
-use super::check::{PageArgs, text};
+use super::check::{PageArgs, describe_all};
 use super::print;
-use crate::api::check::read_saved;
+use crate::api::check::{Survey, read_saved};
 use crate::error::{Error, Result};
 
 const EXAMPLES: &str = "Examples:
@@ -22,25 +21,15 @@ pub struct Args {
     page: PageArgs,
 }
 
-pub fn run(args: &Args) -> Result<ExitCode> {
-    let mut survey = args.page.survey(&args.paths)?;
-    let (mut status, mut is_empty) = (ExitCode::SUCCESS, true);
-    for path in &args.paths {
-        let read = read_saved(path, |report| {
-            survey.add(&report);
-            is_empty = false;
-        });
-        if let Err(error) = read {
-            print::error(&error);
-            status = ExitCode::from(super::ERROR_STATUS);
-        }
+pub fn run(args: Args) -> Result<()> {
+    let mut survey = Survey::new(args.page.report.as_deref(), args.page.force, args.paths.clone())?;
+    let errors = Vec::from_iter(args.paths.iter().filter_map(|path| read_saved(path, |file| survey.add(file)).err()));
+    errors.iter().for_each(print::error);
+    let overview = survey.finish()?;
+    if overview.rows.is_empty() {
+        let error = Error::new("there is no report to summarise");
+        let hint = "save reports with: skelplay check FOLDER --json > reports.jsonl";
+        return if errors.is_empty() { Err(error.hint(hint)) } else { Ok(()) };
     }
-    if is_empty && status != ExitCode::SUCCESS {
-        return Ok(status);
-    } else if is_empty {
-        return Err(Error::new("there is no report to summarise")
-            .hint("save reports with: skelplay check FOLDER --json > reports.jsonl"));
-    }
-    print::result(text::overview(&survey.finish()?))?;
-    Ok(status)
+    print::result(describe_all(&overview))
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use anstyle::Style;
+use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use super::print::{DIM, plain};
@@ -48,16 +49,15 @@ impl<const COLUMNS: usize> fmt::Display for Table<COLUMNS> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let width_of = |column: usize| self.rows.iter().map(|row| row[column].1.width()).max().unwrap_or(0);
         let widths: [usize; COLUMNS] = std::array::from_fn(|column| width_of(column).min(WIDEST_COLUMN));
-        for (index, row) in self.rows.iter().enumerate() {
-            let cells = row.iter().zip(widths).enumerate().map(|(column, ((style, text), width))| {
+        let line = |row: &[(Style, String); COLUMNS]| {
+            let mut cells = row.iter().zip(widths).enumerate().map(|(column, ((style, text), width))| {
                 let padding = " ".repeat(width.saturating_sub(text.width()));
                 let (before, after) = if self.numbers.contains(&column) { (&*padding, "") } else { ("", &*padding) };
                 format!("{before}{style}{text}{style:#}{after}")
             });
-            let line_break = if index > 0 { "\n" } else { "" };
-            write!(f, "{line_break}{}{}", self.indent, cells.collect::<Vec<_>>().join("  ").trim_end())?;
-        }
-        Ok(())
+            format!("{}{}", self.indent, cells.join("  ").trim_end())
+        };
+        f.write_str(&self.rows.iter().map(line).join("\n"))
     }
 }
 

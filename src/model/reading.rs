@@ -246,7 +246,6 @@ impl Unit {
     }
 }
 
-
 impl FromStr for Unit {
     type Err = &'static str;
 

@@ -8,5 +8,5 @@ mod tests;
 mod wording;
 
 pub use file::{FileReport, NamedFinding, TakeReport, VERSION};
-pub use html::{ReportPage, write_gait_page};
+pub use html::{ReportPage, gait_page, gait_warnings};
 pub use overview::{Overview, OverviewBuilder, Standing};

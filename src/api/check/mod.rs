@@ -1,17 +1,83 @@
-//! Checking a take or a data set, and the reports that become JSON.
+//! Checking a data set: its reports on their way into an overview and, if one is wanted, a web page.
 
 mod commands;
 mod saved;
-mod survey;
+
+use std::path::{Path, PathBuf};
 
 pub use saved::read_saved;
-pub use survey::Survey;
 
-use crate::analysis::check::check_ignoring;
-use crate::model::{Kind, Recording, Report};
+use super::dataset::{self, Found};
+use super::open::{ReadFlags, open};
+use super::output::Outputs;
+use super::relative::RelativeNames;
+pub use crate::analysis::check::check_ignoring as check;
+use crate::error::Result;
+use crate::model::Kind;
+use crate::read::Source;
 pub use crate::report::{FileReport, NamedFinding, Overview, TakeReport};
+use crate::report::{OverviewBuilder, ReportPage};
+use crate::write::Output;
 
-/// Checks one take. Findings of the `ignored` kinds are left out, and count for neither verdict nor score.
-pub fn check(take: &Recording, ignored: &[Kind]) -> Report {
-    check_ignoring(take, ignored)
+/// It keeps one row for each file, and the details of only the worst.
+pub struct Survey {
+    overview: OverviewBuilder,
+    page: Option<(Output, ReportPage)>,
+    /// The files that the flags name, as the page's commands do.
+    settings: Vec<PathBuf>,
+}
+
+impl Survey {
+    /// A survey that also writes a web page to `page`, if there is one. It never replaces one of the `inputs`.
+    pub fn new(page: Option<&Path>, force: bool, inputs: Vec<PathBuf>) -> Result<Self> {
+        let file = Outputs::new(force, &[], inputs).create_as("the report", &["html", "htm"], page)?;
+        let page = file.map(|file| (file, ReportPage::default()));
+        Ok(Self { overview: OverviewBuilder::default(), page, settings: Vec::new() })
+    }
+
+    /// Checks the files on all cores, and shows each report in their order. A file that cannot be read stops nothing.
+    pub fn check_files(
+        &mut self,
+        files: &[Found],
+        flags: &ReadFlags,
+        ignored: &[Kind],
+        mut show: impl FnMut(&FileReport) -> Result<()>,
+    ) -> Result<()> {
+        self.settings = flags.files();
+        let options = flags.options()?;
+        let check_file = |file: &Found| {
+            let source = Source::from_argument(&file.path);
+            let take = file.error.clone().map_or_else(|| open(&source, &options), Err);
+            let checked = take.map(|take| (check(&take, ignored), take));
+            let file_report = match &checked {
+                Ok((report, take)) => FileReport::Checked(Box::new(TakeReport {
+                    view_command: source.path().and_then(|path| commands::view(path, flags, report)),
+                    fix_command: source.path().and_then(|path| commands::fix(path, flags, report)),
+                    ..TakeReport::of(take, report)
+                })),
+                Err(error) => FileReport::Unreadable { file: source.to_string(), error: error.to_string() },
+            };
+            if let Some((_, page)) = &self.page {
+                page.add(&file_report, checked.ok());
+            }
+            file_report
+        };
+        dataset::map_in_order(files, check_file, |report| show(&report).map(|()| self.overview.add(&report)))
+    }
+
+    /// Adds a report that was made earlier. Its take is not at hand, so it gets no picture.
+    pub fn add(&mut self, report: &FileReport) {
+        self.overview.add(report);
+        self.page.iter().for_each(|(_, page)| page.add(report, None));
+    }
+
+    /// Writes the page, unless there is no report at all.
+    pub fn finish(self) -> Result<Overview> {
+        let overview = self.overview.finish();
+        if let Some((file, page)) = self.page.filter(|_| !overview.rows.is_empty()) {
+            let names = RelativeNames::of(overview.rows.iter().map(|row| Path::new(&row.file))).and(&self.settings);
+            file.write(|out| Ok(out.write_all(names.apply_to_page(&page.finish(&overview)).as_bytes())?))?;
+        }
+        Ok(overview)
+    }
 }

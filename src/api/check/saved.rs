@@ -13,10 +13,8 @@ use crate::error::{Error, Result};
 use crate::limits::MAX_HELD_BYTES;
 use crate::report::VERSION;
 
-const HINT: &str = "save the reports with: skelplay check FOLDER --json > reports.jsonl";
-
 /// Hands over each report in a file, or in standard input for `-`. Lines that are no reports are an error at the end.
-pub fn read_saved(path: &Path, receive: impl FnMut(FileReport)) -> Result<()> {
+pub fn read_saved(path: &Path, receive: impl FnMut(&FileReport)) -> Result<()> {
     if path == Path::new("-") {
         return read_lines(std::io::stdin(), receive).map_err(|error| error.in_file("standard input"));
     }
@@ -24,7 +22,7 @@ pub fn read_saved(path: &Path, receive: impl FnMut(FileReport)) -> Result<()> {
     read.map_err(|error| error.in_file(path.display()))
 }
 
-fn read_lines(input: impl Read, mut receive: impl FnMut(FileReport)) -> Result<()> {
+fn read_lines(input: impl Read, mut receive: impl FnMut(&FileReport)) -> Result<()> {
     // PowerShell saves a command's output as UTF-16.
     let mut input = BufReader::new(DecodeReaderBytes::new(input));
     let (mut line, mut first_fault, mut faults) = (Vec::new(), None, 0);
@@ -33,22 +31,20 @@ fn read_lines(input: impl Read, mut receive: impl FnMut(FileReport)) -> Result<(
         if input.by_ref().take(MAX_HELD_BYTES as u64).read_until(b'\n', &mut line)? == 0 {
             break;
         }
-        match String::from_utf8_lossy(&line).trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}')
-        {
-            "" => {}
-            text => match parse(text) {
-                Ok(report) => receive(report),
-                Err(cause) => {
-                    first_fault.get_or_insert((number, cause));
-                    faults += 1;
-                }
-            },
+        let text = String::from_utf8_lossy(&line);
+        let text = text.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}');
+        match parse(text) {
+            Ok(report) => receive(&report),
+            Err(_) if text.is_empty() => {}
+            Err(cause) => {
+                first_fault.get_or_insert((number, cause));
+                faults += 1;
+            }
         }
     }
     let Some((number, cause)) = first_fault else { return Ok(()) };
-    Err(Error::new(format!("{cause}; the summary leaves out {} of this file", count(faults, "line")))
-        .at_line(number)
-        .hint(HINT))
+    let error = Error::new(format!("{cause}; the summary leaves out {} of this file", count(faults, "line")));
+    Err(error.at_line(number).hint("save the reports with: skelplay check FOLDER --json > reports.jsonl"))
 }
 
 fn parse(line: &str) -> Result<FileReport, String> {

@@ -1,14 +1,12 @@
 //! One person's walking trials as a page to print and hand on.
 
 use std::collections::BTreeSet;
-use std::io::Write;
 
 use maud::{Markup, html};
 
 use crate::analysis::angles::{Model, Movement};
 use crate::analysis::gait::{Cycle, EventSource, FOOT_OFF, FORCE_NAMES, Gait, MEASURES, Sides, Spread, Stride};
 use crate::analysis::words::{capitalised, count, joined, plain};
-use crate::error::Result;
 use crate::export::chart::{Chart, Series, legend};
 use crate::model::Side;
 
@@ -18,12 +16,8 @@ const CELL: [f64; 2] = [260.0, 176.0];
 const GRAVITY: f64 = 9.81;
 
 /// `reference` are other people's trials, which give a band to compare with. `notes` are about files that were not used.
-pub fn write_gait_page(trials: &[Gait], reference: &[Gait], notes: &[String], out: &mut dyn Write) -> Result<()> {
-    let of_trial = |trial: &Gait| {
-        let own = trial.warnings.iter().cloned().chain(trial.left_out.iter().map(ToString::to_string));
-        own.map(|note| format!("{}: {note}", trial.file)).collect::<Vec<_>>()
-    };
-    let notes: Vec<String> = notes.iter().cloned().chain(trials.iter().flat_map(of_trial)).collect();
+pub fn gait_page(trials: &[Gait], reference: &[Gait], notes: &[String]) -> String {
+    let notes = Vec::from_iter(notes.iter().cloned().chain(trials.iter().flat_map(gait_warnings)));
     let content = html! {
         h1 { "Gait report" }
         p.totals { (plain(introduction(trials))) }
@@ -38,7 +32,13 @@ pub fn write_gait_page(trials: &[Gait], reference: &[Gait], notes: &[String], ou
         (strides(trials))
         p.aside { (method(trials)) }
     };
-    Ok(writeln!(out, "{}", super::page("Gait report", include_str!("gait.css"), content).into_string())?)
+    super::page("Gait report", include_str!("gait.css"), content)
+}
+
+/// The reasons to doubt a trial, and the strides that were left out of it, each with the file's name in front.
+pub fn gait_warnings(trial: &Gait) -> impl Iterator<Item = String> {
+    let own = trial.warnings.iter().cloned().chain(trial.left_out.iter().map(ToString::to_string));
+    own.map(|note| format!("{}: {note}", trial.file))
 }
 
 fn all_strides(trials: &[Gait]) -> impl Iterator<Item = &Stride> + Clone {

@@ -6,15 +6,13 @@ mod gait;
 mod pose;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Write;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-pub use gait::write_gait_page;
+pub use gait::{gait_page, gait_warnings};
 
 use crate::analysis::words::{list, plain};
-use crate::error::Result;
 use crate::model::{Recording, Report, Verdict};
 use crate::report::{FileReport, Overview, Standing};
 
@@ -37,7 +35,7 @@ struct Parts {
 }
 
 impl ReportPage {
-    pub fn add(&self, file: &FileReport, checked: Option<(Recording, Report)>) {
+    pub fn add(&self, file: &FileReport, checked: Option<(Report, Recording)>) {
         let (rank, mut parts) = ((Standing::of(file), file.name().to_owned()), self.lock());
         for assumption in file.take().iter().flat_map(|take| &take.assumed) {
             parts.assumptions.entry(assumption.clone()).or_default().insert(rank.1.clone());
@@ -48,7 +46,7 @@ impl ReportPage {
         // A card is made only if it is among the worst so far. The worst of all always are, whatever their order.
         if is_flawed && parts.cards.range(..&rank).count() < MAX_CARDS {
             drop(parts);
-            let pose = checked.and_then(|(take, report)| pose::worst_moment(take, report).ok());
+            let pose = checked.and_then(|(report, take)| pose::worst_moment(take, report).ok());
             let card = html! { div { (card::text(file)) } @if let Some(pose) = pose { (pose) } };
             let cards = &mut self.lock().cards;
             cards.insert(rank, card);
@@ -58,7 +56,7 @@ impl ReportPage {
         }
     }
 
-    pub fn write(self, overview: &Overview, writer: &mut dyn Write) -> Result<()> {
+    pub fn finish(self, overview: &Overview) -> String {
         let parts = self.lock();
         let content = html! {
             h1 { "skelplay check" }
@@ -72,7 +70,7 @@ impl ReportPage {
             }
             @for (number, card) in parts.cards.values().enumerate() { section id={ "file-" (number) } { (card) } }
         };
-        Ok(writeln!(writer, "{}", page(&format!("skelplay check: {}", overview.totals()), "", content).into_string())?)
+        page(&format!("skelplay check: {}", overview.totals()), "", content)
     }
 
     fn lock(&self) -> MutexGuard<'_, Parts> {
@@ -81,8 +79,8 @@ impl ReportPage {
 }
 
 /// `style` follows the rules that all reports share.
-fn page(title: &str, style: &str, content: Markup) -> Markup {
-    html! {
+fn page(title: &str, style: &str, content: Markup) -> String {
+    let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
@@ -94,7 +92,8 @@ fn page(title: &str, style: &str, content: Markup) -> Markup {
             }
             body { (content) }
         }
-    }
+    };
+    page.into_string() + "\n"
 }
 
 fn table(overview: &Overview, parts: &Parts) -> Markup {

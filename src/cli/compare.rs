@@ -1,19 +1,48 @@
-//! What `compare` says to a person.
+//! The compare command: how takes lie to a reference, and the error that remains.
+
+use std::path::PathBuf;
 
 use glam::{DVec3, Quat};
+use itertools::Itertools;
 
+use super::print::{self, BOLD, plain};
+use super::table::Table;
 use crate::analysis::words::{count, percent};
-use crate::api::compare::{Figures, FolderReport, Report, TakeReport};
-use crate::cli::print::{BOLD, plain};
-use crate::cli::table::Table;
+use crate::api::compare::{CompareOptions, Figures, FolderReport, Report, TakeReport, compare};
+use crate::error::Result;
 
 /// A smaller turn is rounded to nothing.
 const MIN_TURN_DEG: f32 = 0.05;
+const EXAMPLES: &str = "Examples:
+  skelplay compare truth/ predictions/ --per-frame errors.csv
+  skelplay compare truth.npy estimate.npy --json
+  skelplay compare lab.c3d kinect.csv
+  skelplay compare coach.csv pupil.csv --warp --scale";
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The take, or the folder of takes, that the others are measured against
+    reference: PathBuf,
+    /// The takes, or folders of takes, to measure
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    options: CompareOptions,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let report = compare(&args.reference, &args.files, &args.options, print::notice)?;
+    if args.json { print::json(&report) } else { print::result(describe(&report)) }
+}
 
 /// A paragraph for each take that was named itself, and a table for each folder.
-pub fn describe(report: &Report) -> String {
+fn describe(report: &Report) -> String {
     let named = report.takes.iter().filter(|take| take.folder.is_none()).map(take);
-    named.chain(report.folders.iter().map(|own| folder(own, &report.takes))).collect::<Vec<_>>().join("\n\n")
+    named.chain(report.folders.iter().map(|own| folder(own, &report.takes))).join("\n\n")
 }
 
 fn take(report: &TakeReport) -> String {
@@ -34,17 +63,11 @@ fn take(report: &TakeReport) -> String {
     let start = if offset_s < 0.0 { "it starts before the reference" } else { "it starts after the reference" };
     summary.push(["offset", &format!("{offset_s:+.3} s"), if offset_s.abs() < 5e-4 { "" } else { start }]);
     if report.warped {
-        summary.push([
-            "speed",
-            &format!("{clock_ratio:.3}"),
-            "times the reference's on average; time is warped to fit",
-        ]);
+        let meaning = "times the reference's on average; time is warped to fit";
+        summary.push(["speed", &format!("{clock_ratio:.3}"), meaning]);
     } else if clock_ratio != 1.0 {
-        summary.push([
-            "clock ratio",
-            &format!("{clock_ratio:.5}"),
-            "the reference's clock runs this many times as fast as the take's",
-        ]);
+        let meaning = "the reference's clock runs this many times as fast as the take's";
+        summary.push(["clock ratio", &format!("{clock_ratio:.5}"), meaning]);
     }
     let (axis, angle) = Quat::from_array(report.rotation).to_axis_angle();
     summary.push(["rotation", &format!("{:.1}°", angle.to_degrees()), &format!("about {}", triple(axis.as_dvec3()))]);
@@ -83,8 +106,8 @@ fn folder(folder: &FolderReport, takes: &[TakeReport]) -> String {
 fn fitted(take: &TakeReport) -> String {
     let turn = (take.turn_deg >= MIN_TURN_DEG).then(|| format!("turn of {:.1}°", take.turn_deg));
     let scale = (take.scale != 1.0).then(|| format!("scale of {:.3}", take.scale));
-    let parts: Vec<String> = turn.into_iter().chain(scale).collect();
-    if parts.is_empty() { String::new() } else { format!(", after a fitted {}", parts.join(" and ")) }
+    let parts = turn.into_iter().chain(scale).join(" and ");
+    if parts.is_empty() { parts } else { format!(", after a fitted {parts}") }
 }
 
 fn cells(all: Figures, is_aligned: bool) -> [String; 3] {
