@@ -46,7 +46,8 @@ fn repair_flawed(bencher: Bencher, minutes: usize) {
     let (take, flags) = (flawed(minutes), RepairFlags { as_needed: true, ..RepairFlags::default() });
     // A repair that left faults alone would not be worth timing.
     let repaired = repair(&take, &flags, &[]).unwrap();
-    assert!(repaired.notes.len() >= 4 && repaired.after.score < repaired.before.score, "{:?}", repaired.notes);
+    let [before, after] = repaired.reports.unwrap();
+    assert!(repaired.notes.len() >= 5 && after.score < before.score, "{:?}", repaired.notes);
     bencher.bench(|| repair(&take, &flags, &[]).unwrap());
 }
 

@@ -82,3 +82,13 @@ fn a_refusal_names_its_cause_and_writes_nothing() {
     }
     assert_eq!(folder.files(), ["flat.csv", "taken.csv"]);
 }
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let folder = Folder::default();
+    let mut command = folder.skelplay(&["angles", DEMO, "-o", "-"]);
+    let output = command.stdout(writer).stderr(std::process::Stdio::piped()).output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}

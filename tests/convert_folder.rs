@@ -84,7 +84,10 @@ fn what_the_format_cannot_hold_is_said_once() {
     let output = folder.skelplay(&["convert", "takes", "-o", "clean", "--format", "npy"]).output().unwrap();
     let said = String::from_utf8(output.stderr).unwrap();
     assert_eq!(said.matches("does not hold").count(), 1, "{said}");
-    assert!(said.contains("For 3 takes: The .npy file does not hold joint names"), "{said}");
+    assert!(
+        said.contains("The .npy file does not hold joint names") && said.contains(". This holds for 3 takes."),
+        "{said}"
+    );
 }
 
 #[test]

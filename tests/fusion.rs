@@ -122,6 +122,15 @@ fn an_upside_down_prediction_gets_the_papers_mpjpe_and_a_fitted_turn_is_stated()
     assert!(aligned.contains(" 0.0 mm") && aligned.ends_with("after a fitted turn of 180.0°"), "{text}");
 }
 
+#[test]
+fn a_turn_that_only_follows_a_declared_up_axis_is_not_called_fitted() {
+    let folder = folder_with(&Take::demo().mapped(|point| Vec3::new(point.x, -point.y, -point.z)));
+    assert!(folder.skelplay(&["convert", "other.csv", "-o", "upright.csv"]).output().unwrap().status.success());
+    assert!(compared(&folder, &["other.csv", "upright.csv"])["turn_deg"].as_f64().unwrap() > 179.0);
+    let text = stdout_of(&mut folder.skelplay(&["compare", "other.csv", "upright.csv"]));
+    assert!(!text.contains("fitted turn"), "{text}");
+}
+
 /// In millimetres, over every point that both have, with the first joint of each 25 as the root.
 fn mpjpe(truth: &Take, guess: &Take) -> f32 {
     let poses = |take: &Take| take.rows.iter().flat_map(|(_, row)| row.chunks(25).map(Vec::from)).collect::<Vec<_>>();

@@ -52,7 +52,7 @@ fn a_spike_is_removed_before_smoothing_could_smear_it() {
     let spoilt = Take::demo().shifted(9..10, Take::KNEE, Vec3::X * 0.31).shifted(20..23, Take::KNEE, Vec3::NAN);
     let (take, said) = repaired(&spoilt, &["--smooth=6", "--fill-gaps", "--despike"]);
     assert!(take.distance(&Take::demo()) < 0.02);
-    for change in ["Removed 1 spike, moving 1 point by up to 31 cm", "Filled 1 gap with 3 points", "Smoothed at 6 Hz"] {
+    for change in ["Removed 1 spike, moving 1 point by 31 cm", "Filled 1 gap with 3 points", "Smoothed at 6 Hz"] {
         assert!(said.contains(change), "{said}");
     }
 }

@@ -12,7 +12,7 @@ use skelplay::internals::api::open::ReadFlags;
 use skelplay::internals::api::recipe::{Recipe, Selection};
 use skelplay::internals::api::render::RenderFlags;
 use skelplay::internals::api::{self, Notice};
-use skelplay::internals::read::Source;
+use skelplay::internals::read::{Moment, Source};
 
 use crate::array::Array;
 use crate::errors::{failure, raised};
@@ -44,7 +44,7 @@ pub fn repair(py: Python, take: &Recording, keywords: &str) -> PyResult<(Recordi
         return Err(PyValueError::new_err("no repair is turned on; give no keyword to mend what check() finds"));
     }
     worker::run(py, move || {
-        let prepared = recipe.prepare(&source, |_| Ok(()), |_| Ok(())).map_err(raised)?;
+        let prepared = recipe.prepare(&source, |_| Ok(()), None).map_err(raised)?;
         Ok((prepared.take.into(), prepared.notes))
     })
 }
@@ -52,8 +52,9 @@ pub fn repair(py: Python, take: &Recording, keywords: &str) -> PyResult<(Recordi
 /// The frames from `start` to `end`, both included.
 #[pyfunction]
 pub fn trim(py: Python, take: &Recording, start: usize, end: usize) -> PyResult<Recording> {
-    let (source, recipe) = (take.source(), Recipe::of_frames(Some(start), Some(end)));
-    worker::run(py, move || Ok(recipe.prepare(&source, |_| Ok(()), |_| Ok(())).map_err(raised)?.take.into()))
+    let reading = ReadFlags { from: Some(Moment::Frame(start)), to: Some(Moment::Frame(end)), ..ReadFlags::default() };
+    let (source, recipe) = (take.source(), Recipe { reading, ..Recipe::default() });
+    worker::run(py, move || Ok(recipe.prepare(&source, |_| Ok(()), None).map_err(raised)?.take.into()))
 }
 
 #[pyfunction]

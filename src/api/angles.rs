@@ -46,7 +46,7 @@ pub fn angles(
         open::warnings(recorded).for_each(&mut warn);
         require::sure_reading(recorded).and_then(|()| require::true_sides(recorded))
     };
-    let mut take = recipe.prepare(source, admit, |_| Ok(()))?.take;
+    let mut take = recipe.prepare(source, admit, None)?.take;
     let angles = measure(&take, model)?;
     requirements::warning(&take).iter().map(|text| format!("{}: {text}", take.name)).for_each(warn);
     take.name = RelativeNames::of([Path::new(&take.name)]).apply(&take.name);

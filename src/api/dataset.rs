@@ -13,9 +13,6 @@ use crate::error::{Error, Result};
 use crate::read::{EXTENSIONS, frame_files, has_recording_name, is_recording};
 use crate::review;
 
-/// How the list of changes begins.
-pub(super) const CHANGES_SIGNATURE: &str = "# skelplay changes";
-
 /// A take to check, which is a file or a folder of frames, or a place where the search for one failed.
 #[derive(Clone)]
 pub struct Found {
@@ -33,7 +30,7 @@ impl Found {
         Self { path, error: None }
     }
 
-    fn failure(path: &Path, error: Error) -> Self {
+    pub fn failure(path: &Path, error: Error) -> Self {
         Self { path: path.to_owned(), error: Some(error.in_file(path.display())) }
     }
 }
@@ -43,14 +40,18 @@ fn is_own_table(path: &Path) -> bool {
     let mut head = Vec::new();
     _ = File::open(path).and_then(|file| file.take(32).read_to_end(&mut head));
     // A spreadsheet may have put a byte-order mark and a quote before the first words.
-    [review::SIGNATURE, CHANGES_SIGNATURE, super::gait::SIGNATURE]
-        .iter()
-        .any(|start| String::from_utf8_lossy(&head).contains(start))
+    let signatures = [review::SIGNATURE, super::change_list::SIGNATURE, super::gait::SIGNATURE];
+    signatures.iter().any(|start| String::from_utf8_lossy(&head).contains(start))
 }
 
 /// Whether a path is a folder of takes. A folder with a file for each frame is one take instead.
 pub fn is_data_set(path: &Path) -> bool {
     path.is_dir() && frame_files(path).is_empty()
+}
+
+/// `walk` for `walk.csv` and for `walk.csv.gz`.
+pub fn without_extension(take: &Path) -> PathBuf {
+    if super::output::extension(take) == "gz" { take.with_extension("") } else { take.to_owned() }.with_extension("")
 }
 
 /// The files that were named, whatever they are called, and the recordings in the folders that were.

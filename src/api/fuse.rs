@@ -3,18 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use super::compare::{AlignFlags, align_take};
-use super::convert::save_take;
 use super::open::{self, ReadFlags};
-use super::recipe::Recipe;
+use super::output::Outputs;
+use super::recipe::Prepared;
 use super::require;
 use super::save::{Destination, SaveOptions};
-use crate::analysis::align::{AlignOptions, Alignment};
+use crate::analysis::align::Alignment;
 use crate::analysis::fuse::{self, Agreement, Fusion, Span};
 use crate::analysis::words::{Ruler, count, percent};
 use crate::error::{Error, Result};
 use crate::model::Recording;
 use crate::read::Source;
-use crate::write::Output;
 
 /// Disputes that no majority settled are worth a warning from this share of the points on.
 const MANY_TIES: f32 = 0.05;
@@ -36,8 +35,10 @@ pub struct FuseOptions {
 }
 
 pub struct Fused {
-    /// The reference first.
-    pub sources: Vec<FusedSource>,
+    /// Each one's name and its offset in seconds. The reference is the first, and has none.
+    pub sources: Vec<(String, Option<f64>)>,
+    /// One for each source.
+    pub agreements: Vec<Agreement>,
     pub frames: usize,
     /// The share of the points on which the sources disagreed with no majority.
     pub tied: f32,
@@ -45,13 +46,6 @@ pub struct Fused {
     pub ruler: Ruler,
     /// About the file, in whole sentences.
     pub notes: Vec<String>,
-}
-
-pub struct FusedSource {
-    pub name: String,
-    /// None for the reference.
-    pub offset_s: Option<f64>,
-    pub agreement: Agreement,
 }
 
 /// Aligns `files` with the reference, averages them all, and saves the result. `warn` hears each reason to doubt it.
@@ -64,75 +58,53 @@ pub fn fuse(
 ) -> Result<Fused> {
     let (aligning, reading) = (options.aligning.options(files.len())?, options.reading.options()?);
     let inputs = [&[reference.to_owned()], files, &options.reading.files()].concat();
-    let claim = |path: &Path| Output::create(path, options.force, &inputs);
-    let destination = Destination::open(output, &SaveOptions::default(), claim)?;
+    let (outputs, save) = (Outputs::new(options.force, &[], inputs), SaveOptions::default());
+    let destination = Destination::open(output, &save, |path| outputs.create(path))?;
     let load = |path: &Path, warn: &mut dyn FnMut(String)| {
         let take = open::open(&Source::from_argument(path), &reading)?;
         open::warnings(&take).for_each(warn);
         require::sure_reading(&take).map(|()| take)
     };
     let reference = load(reference, &mut warn)?;
-    let mut others = Vec::new();
+    let (mut others, mut sources) = (Vec::new(), vec![(reference.name.clone(), None)]);
     for (path, options) in files.iter().zip(&aligning) {
         let mut take = load(path, &mut warn)?;
-        let alignment = align_source(&reference, &mut take, options, &mut warn)?;
+        let alignment = align_take(&reference, &mut take, options)?;
+        alignment.warnings.iter().for_each(|text| warn(format!("{}: {text}", take.name)));
+        require_fit(&reference, &alignment).map_err(|error| error.in_file(&take.name))?;
+        sources.push((take.name.clone(), Some(alignment.offset_s)));
         others.push((take, alignment));
     }
     let fusion = fuse::fuse(&reference, &others, options.span);
-    doubts(&fusion).into_iter().for_each(&mut warn);
+    doubts(&fusion).into_iter().flatten().for_each(warn);
 
-    let Fusion { take, sources, tied, .. } = fusion;
-    let frames = take.frame_count();
-    let saved = save_take(&Source::Loaded(take.into()), &Recipe::default(), destination, None, warn)?;
-    let names = others.iter().map(|(take, alignment)| (&take.name, Some(alignment.offset_s)));
-    let sources = [(&reference.name, None)].into_iter().chain(names).zip(sources);
-    Ok(Fused {
-        sources: sources
-            .map(|((name, offset_s), agreement)| FusedSource { name: name.clone(), offset_s, agreement })
-            .collect(),
-        frames,
-        tied,
-        ruler: Ruler::of(&reference, &reference.bodies[others[0].1.bodies[0]]),
-        notes: saved.notes_and_losses(),
-    })
+    let Fusion { take, sources: agreements, tied, .. } = fusion;
+    let (frames, ruler) = (take.frame_count(), Ruler::of(&reference, &reference.bodies[others[0].1.bodies[0]]));
+    destination.admit(&take)?;
+    let notes = destination.save(Prepared { take, notes: Vec::new(), verdict: None })?.notes_and_losses();
+    Ok(Fused { sources, agreements, frames, tied, ruler, notes })
 }
 
-/// Aligns a take, tells `warn` of the doubts about that, and refuses one that would spoil the average.
-fn align_source(
-    reference: &Recording,
-    take: &mut Recording,
-    options: &AlignOptions,
-    warn: impl FnMut(String),
-) -> Result<Alignment> {
-    let alignment = align_take(reference, take, options)?;
-    alignment.warnings.iter().map(|text| format!("{}: {text}", take.name)).for_each(warn);
+/// Refuses a take that would spoil the average.
+fn require_fit(reference: &Recording, alignment: &Alignment) -> Result<()> {
     let hint = match alignment.mirrored {
-        _ if alignment.fits() => return Ok(alignment),
+        _ if alignment.fits() => return Ok(()),
         true => "if its axes are left-handed, correct them first with `skelplay convert --mirror`",
         false => "look at both takes with `skelplay --align`, and then try --scale, --offset or --warp",
     };
-    let cause = format!("this take does not fit {} well enough to be averaged with it", reference.name);
-    Err(Error::new(cause).in_file(&take.name).hint(hint))
+    Err(Error::new(format!("this take does not fit {} well enough to be averaged with it", reference.name)).hint(hint))
 }
 
 /// Reasons to look at the result before using it, a sentence each.
-fn doubts(fusion: &Fusion) -> Vec<String> {
-    let mut doubts = Vec::new();
-    if fusion.tied > MANY_TIES {
-        doubts.push(
-            "the sources often disagree with no majority; there the result follows the one that moves most smoothly"
-                .into(),
-        );
-    }
-    if fusion.dropped > 0 {
-        let points = count(fusion.dropped, "point");
-        doubts.push(format!(
-            "the result lacks {points} that only one source saw, during a fault; fill short gaps with `skelplay convert --fill-gaps`"
-        ));
-    }
-    if let Some(change) = fusion.bone_ratio.map(|ratio| ratio - 1.0).filter(|change| change.abs() > BONE_CHANGE) {
+fn doubts(fusion: &Fusion) -> [Option<String>; 3] {
+    let ties = "the sources often disagree with no majority; there the result follows the one that moves most smoothly";
+    let dropped = (fusion.dropped > 0).then(|| {
+        let (points, remedy) = (count(fusion.dropped, "point"), "fill short gaps with `skelplay convert --fill-gaps`");
+        format!("the result lacks {points} that only one source saw, during a fault; {remedy}")
+    });
+    let bones = fusion.bone_ratio.map(|ratio| ratio - 1.0).filter(|change| change.abs() > BONE_CHANGE).map(|change| {
         let way = if change < 0.0 { "shorter" } else { "longer" };
-        doubts.push(format!("the fused bones are {} {way} than the reference's", percent(change.abs())));
-    }
-    doubts
+        format!("the fused bones are {} {way} than the reference's", percent(change.abs()))
+    });
+    [(fusion.tied > MANY_TIES).then(|| ties.into()), dropped, bones]
 }

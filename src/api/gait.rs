@@ -154,7 +154,7 @@ fn analyse(source: &Source, options: &GaitOptions, wants_cycles: bool) -> Result
         require::known_rate(take, JOB)?;
         require::true_sides(take)
     };
-    let take = options.recipe.prepare(source, admit, |_| Ok(()))?.take;
+    let take = options.recipe.prepare(source, admit, None)?.take;
     // The person before the props, so that the error is the person's.
     let bodies = take.bodies.iter().sorted_by_key(|body| std::cmp::Reverse(body.sample_count()));
     let mut outcomes = bodies.map(|body| Gait::of(&take, body, options.model, wants_cycles));

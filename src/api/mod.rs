@@ -2,6 +2,7 @@
 //! ask here, and only parse, print or paint.
 
 pub mod angles;
+mod change_list;
 pub mod check;
 pub mod compare;
 pub mod convert;
@@ -10,7 +11,6 @@ pub mod footage;
 pub mod fuse;
 pub mod gait;
 pub mod info;
-mod mend;
 pub mod open;
 pub mod output;
 pub mod recipe;

@@ -56,8 +56,12 @@ pub fn write_or_print<T>(file: Option<Output>, fill: impl FnOnce(&mut dyn Write)
     file.write(fill)
 }
 
-/// Does `work` whether or not there is a file for it to fill. The file appears only if the work succeeds.
-pub fn write_beside<T>(file: Option<Output>, work: impl FnOnce(Option<&mut dyn Write>) -> Result<T>) -> Result<T> {
+/// Does `work` whether or not there is a table for it to add rows to. The file appears only if the work succeeds.
+pub fn write_table<T>(
+    file: Option<Output>,
+    header: &str,
+    work: impl FnOnce(Option<&mut dyn Write>) -> Result<T>,
+) -> Result<T> {
     let Some(file) = file else { return work(None) };
-    file.write(|out| work(Some(out)))
+    file.write(|out| writeln!(out, "{header}").map_err(Error::from).and_then(|()| work(Some(out))))
 }

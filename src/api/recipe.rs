@@ -5,15 +5,16 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use clap::{CommandFactory, Parser};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-pub use super::mend::Mended;
+use super::change_list::ChangeList;
 use super::open::{RATE_RANGE, ReadFlags, open};
-use super::repair::RepairFlags;
+pub use super::repair::Mended;
+use super::repair::{Repair, RepairFlags, repair};
 use super::reviewed::check_frames;
 use crate::analysis::edit::EditFlags;
 use crate::analysis::resample;
-use crate::analysis::select::Kept;
 pub use crate::analysis::select::Selection;
 use crate::error::{Error, Result};
 use crate::flags::{self, Flags};
@@ -50,15 +51,6 @@ pub struct Prepared {
     pub verdict: Option<Verdict>,
 }
 
-/// What the edits and repairs did to the part of a take that is kept.
-pub struct KeptRepairs<'a> {
-    pub recorded: &'a Recording,
-    pub mended: &'a Mended,
-    pub joints: &'a Kept,
-    /// Those of the repaired take.
-    pub frames: Range<usize>,
-}
-
 impl Flags for Recipe {
     fn validate(&self) -> Result<()> {
         self.reading.validate()?;
@@ -68,11 +60,27 @@ impl Flags for Recipe {
 }
 
 impl Recipe {
-    /// Keeps the frames from `first` to `last`, and does nothing else.
-    #[cfg(feature = "internals")]
-    pub fn of_frames(first: Option<usize>, last: Option<usize>) -> Self {
-        let [from, to] = [first, last].map(|frame| frame.map(Moment::Frame));
-        Self { reading: ReadFlags { from, to, ..ReadFlags::default() }, ..Self::default() }
+    /// Whether any sample of the take may change.
+    pub fn mends(&self) -> bool {
+        !self.repairs.is_empty() || !self.edits.0.is_empty()
+    }
+
+    pub fn mend(&self, recorded: &Recording) -> Result<Mended> {
+        repair(recorded, &self.repairs, &self.edits.0)
+    }
+
+    /// What it does to a take, in a few words for each part.
+    pub fn purposes(&self) -> Vec<String> {
+        let parts = [
+            (!self.edits.0.is_empty(), "Make the edits by hand"),
+            (self.repairs.clean, "Clean the movement"),
+            (self.repairs.as_needed, "Replace points that are lost or impossible"),
+        ];
+        let repairs = Repair::ALL.map(|repair| (self.repairs.has(repair), repair.purpose()));
+        let purposes =
+            parts.into_iter().chain(repairs).filter(|(is_on, _)| *is_on).map(|(_, text)| text.to_lowercase());
+        let reading = Some(self.reading.words()).filter(|words| !words.is_empty());
+        reading.map(|words| format!("read with {}", words.join(" "))).into_iter().chain(purposes).collect()
     }
 
     /// Reads a take and applies everything. `admit` sees the take as it was read, and may refuse it before the long work.
@@ -80,7 +88,7 @@ impl Recipe {
         &self,
         source: &Source,
         admit: impl FnOnce(&Recording) -> Result<()>,
-        list_changes: impl FnOnce(KeptRepairs) -> Result<()>,
+        changes: Option<ChangeList>,
     ) -> Result<Prepared> {
         self.validate()?;
         // Where nothing draws on the other frames they are not even read, so a part of any file can be had.
@@ -95,8 +103,8 @@ impl Recipe {
         let (mut notes, mut verdict) = (Vec::new(), None);
         if self.mends() {
             let mended = self.mend(&take)?;
-            frames = same_moments(frames, &take, &mended.take);
-            list_changes(KeptRepairs { recorded: &take, mended: &mended, joints: &joints, frames: frames.clone() })?;
+            frames = mended.frames_of(frames);
+            changes.map_or(Ok(()), |list| list.add(&take, &mended, &joints, frames.clone()))?;
             notes.extend(mended.edits.into_iter().map(|edit| edit.note).chain(mended.notes));
             take = mended.take;
             let is_whole = frames.len() == take.frame_count();
@@ -133,15 +141,6 @@ fn cut(take: &mut Recording, frames: Range<usize>) {
     }
 }
 
-/// A repair may put lost frames back, which renumbers the later ones.
-fn same_moments(frames: Range<usize>, recorded: &Recording, repaired: &Recording) -> Range<usize> {
-    if recorded.frame_count() == repaired.frame_count() {
-        return frames;
-    }
-    let [first, last] = [frames.start, frames.end - 1].map(|frame| repaired.frame_at(recorded.elapsed()[frame]));
-    first..last + 1
-}
-
 /// Reads flags as a POSIX shell splits them, on every system.
 impl FromStr for Recipe {
     type Err = Error;
@@ -163,8 +162,7 @@ impl FromStr for Recipe {
 
 impl fmt::Display for Recipe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let words: Vec<String> = self.words().iter().map(|word| super::shell::posix_word(word)).collect();
-        f.write_str(&words.join(" "))
+        f.write_str(&self.words().iter().map(|word| super::shell::posix_word(word)).join(" "))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use anstyle::Style;
 use glam::{DVec3, Quat};
 use itertools::Itertools;
 
@@ -55,11 +56,16 @@ fn take(report: &TakeReport) -> String {
         ("PA-MPJPE", figures.pa_mpjpe, "with each pose turned, shifted and scaled to fit".into()),
         ("mean error", figures.mean_error, format!("between the aligned takes{}", fitted(report))),
     ];
-    for (label, error, meaning) in (!report.mpjpe_is_aligned).then_some(plain_error).into_iter().chain(aligned_errors) {
+    for (label, error, meaning) in (!figures.mpjpe_is_aligned).then_some(plain_error).into_iter().chain(aligned_errors)
+    {
         summary.push([label, &error.map_or("none".into(), |error| ruler.precise(error)), &meaning]);
     }
-    let (joints, frames) = (count(report.joints.len(), "joint"), count(report.frames, "frame"));
-    summary.push(["coverage", &percent(report.coverage), &format!("of the reference's points: {joints} and {frames}")]);
+    let (joints, frames) = (count(report.joints.len(), "joint"), count(figures.frames, "frame"));
+    summary.push([
+        "coverage",
+        &percent(figures.coverage),
+        &format!("of the reference's points: {joints} and {frames}"),
+    ]);
     let start = if offset_s < 0.0 { "it starts before the reference" } else { "it starts after the reference" };
     summary.push(["offset", &format!("{offset_s:+.3} s"), if offset_s.abs() < 5e-4 { "" } else { start }]);
     if report.warped {
@@ -71,7 +77,7 @@ fn take(report: &TakeReport) -> String {
     }
     let (axis, angle) = Quat::from_array(report.rotation).to_axis_angle();
     summary.push(["rotation", &format!("{:.1}°", angle.to_degrees()), &format!("about {}", triple(axis.as_dvec3()))]);
-    let (shift, unit) = (DVec3::from(report.translation), if report.in_metres { " m" } else { "" });
+    let (shift, unit) = (DVec3::from(report.translation), if figures.totals.is_unitless { "" } else { " m" });
     summary.push(["translation", &format!("{:.3}{unit}", shift.length()), &format!("by {}", triple(shift))]);
     if report.scale != 1.0 {
         summary.push(["scale", &format!("{:.4}", report.scale), ""]);
@@ -89,29 +95,30 @@ fn take(report: &TakeReport) -> String {
 fn folder(folder: &FolderReport, takes: &[TakeReport]) -> String {
     let headings = ["take", "frames", "coverage", "MPJPE", "aligned MPJPE", "PA-MPJPE", "fitted turn"];
     let mut table = Table::headed(headings).with_numbers_in(&[1, 2, 3, 4, 5, 6]);
+    let mut push = |style, name: &str, all: Figures, turn: &str| {
+        let [plain, aligned, procrustes] = cells(all);
+        let (frames, coverage) = (all.frames.to_string(), percent(all.coverage));
+        table.push_styled(style, [name, &frames, &coverage, &plain, &aligned, &procrustes, turn]);
+    };
     for take in takes.iter().filter(|take| take.folder.as_ref() == Some(&folder.folder)) {
-        let [plain, aligned, procrustes] = cells(take.figures, take.mpjpe_is_aligned);
-        let (frames, turn) = (take.frames.to_string(), format!("{:.1}°", take.turn_deg));
-        table.push([&take.file, &frames, &percent(take.coverage), &plain, &aligned, &procrustes, &turn]);
+        push(Style::new(), &take.file, take.figures, &format!("{:.1}°", take.fitted_turn_deg));
     }
-    let [plain, aligned, procrustes] = cells(folder.figures, folder.mpjpe_is_aligned);
-    let (all, frames) = (format!("all {}", count(folder.takes, "take")), folder.frames.to_string());
-    table.push_styled(BOLD, [&all, &frames, &percent(folder.coverage), &plain, &aligned, &procrustes, ""]);
+    push(BOLD, &format!("all {}", count(folder.takes, "take")), folder.figures, "");
     let remark =
         "\n\nA take has an MPJPE only if it has the joints and the frames of its reference, and no flag fits it.";
-    format!("{table}{}", if folder.mpjpe_is_aligned { remark } else { "" })
+    format!("{table}{}", if folder.figures.mpjpe_is_aligned { remark } else { "" })
 }
 
 /// What was fitted before the figures were taken, since it lowers them.
 fn fitted(take: &TakeReport) -> String {
-    let turn = (take.turn_deg >= MIN_TURN_DEG).then(|| format!("turn of {:.1}°", take.turn_deg));
+    let turn = (take.fitted_turn_deg >= MIN_TURN_DEG).then(|| format!("turn of {:.1}°", take.fitted_turn_deg));
     let scale = (take.scale != 1.0).then(|| format!("scale of {:.3}", take.scale));
     let parts = turn.into_iter().chain(scale).join(" and ");
     if parts.is_empty() { parts } else { format!(", after a fitted {parts}") }
 }
 
-fn cells(all: Figures, is_aligned: bool) -> [String; 3] {
-    let plain = if is_aligned { (None, None) } else { (all.mpjpe_mm, all.mpjpe) };
+fn cells(all: Figures) -> [String; 3] {
+    let plain = if all.mpjpe_is_aligned { (None, None) } else { (all.mpjpe_mm, all.mpjpe) };
     [plain, (all.aligned_mpjpe_mm, all.aligned_mpjpe), (all.pa_mpjpe_mm, all.pa_mpjpe)].map(|both| match both {
         (Some(millimetres), _) => format!("{millimetres:.1} mm"),
         (None, Some(unitless)) => format!("{unitless:.4}"),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::print;
 use super::table::Table;
 use crate::analysis::words::{count, percent};
-use crate::api::fuse::{FuseOptions, Fused, FusedSource, fuse};
+use crate::api::fuse::{FuseOptions, Fused, fuse};
 use crate::error::Result;
 
 const EXAMPLES: &str = "Examples:
@@ -37,7 +37,7 @@ pub fn run(args: Args) -> Result<()> {
 fn describe(fused: &Fused) -> String {
     let mut table =
         Table::headed(["source", "offset", "coverage", "left out", "distance"]).with_numbers_in(&[1, 2, 3, 4]);
-    for FusedSource { name, offset_s, agreement } in &fused.sources {
+    for ((name, offset_s), agreement) in fused.sources.iter().zip(&fused.agreements) {
         let offset = offset_s.map_or("reference".into(), |offset| format!("{offset:+.3} s"));
         let distance = agreement.distance.map_or("none".into(), |distance| fused.ruler.precise(distance));
         table.push([name, &offset, &percent(agreement.coverage), &percent(agreement.left_out), &distance]);

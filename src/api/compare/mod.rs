@@ -2,25 +2,27 @@
 
 mod aligning;
 mod pairing;
-mod per_frame;
 mod report;
 mod score;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 pub use aligning::{AlignFlags, align_take};
-use pairing::{Pair, Pairing};
-use per_frame::PerFrameTable;
+use itertools::Itertools;
+use pairing::References;
+use report::Totals;
 pub use report::{Figures, FolderReport, Report, TakeReport};
 pub use score::score;
 
 use super::open::{self, ReadFlags};
+use super::output::{self, Outputs};
 use super::relative::RelativeNames;
 use super::{Notice, dataset};
+use crate::analysis::align::AlignOptions;
 use crate::analysis::words::count;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::read::Source;
-use crate::write::Output;
 
 #[derive(Debug, clap::Args)]
 pub struct CompareOptions {
@@ -36,78 +38,97 @@ pub struct CompareOptions {
     pub reading: ReadFlags,
 }
 
+struct Pair {
+    reference: Result<PathBuf>,
+    take: PathBuf,
+    /// The folder of takes that the user named, if the take is from one.
+    folder: Option<String>,
+    aligning: AlignOptions,
+}
+
 /// Scores takes, or folders of them, on all cores. A bad take of a folder stops nothing, and is listed in the report.
 pub fn compare(
     reference: &Path,
     arguments: &[PathBuf],
     options: &CompareOptions,
-    tell: impl FnMut(Notice),
-) -> Result<Report> {
-    let pairing = pairing::pair(reference, arguments)?;
-    let run = |table: Option<PerFrameTable>| score_all(reference, arguments, &pairing, options, table, tell);
-    let Some(path) = &options.per_frame else { return run(None) };
-    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv")) {
-        let error = Error::new("--per-frame writes only CSV files").hint("end the name with .csv");
-        return Err(error.in_file(path.display()));
-    }
-    let names = RelativeNames::of(pairing.pairs.iter().map(|pair| pair.take.as_path()));
-    let output = Output::create(path, options.force, &[pairing.inputs(), options.reading.files()].concat())?;
-    output.write(|out| run(Some(PerFrameTable::start(out, names)?)))
-}
-
-fn score_all(
-    reference: &Path,
-    arguments: &[PathBuf],
-    pairing: &Pairing,
-    options: &CompareOptions,
-    mut table: Option<PerFrameTable>,
     mut tell: impl FnMut(Notice),
 ) -> Result<Report> {
-    let (reading, aligning) = (options.reading.options()?, options.aligning.options(arguments.len())?);
+    let (references, mut pairs) = (References::find(reference)?, Vec::new());
+    for (path, aligning) in arguments.iter().zip(options.aligning.options(arguments.len())?) {
+        let found = dataset::find(std::slice::from_ref(path));
+        let is_one_take = matches!(&found[..], [only] if only.path == *path);
+        pairs.extend(found.into_iter().map(|found| Pair {
+            folder: (!is_one_take).then(|| path.display().to_string()),
+            reference: found.error.map_or_else(|| references.of(&found.path, path), Err),
+            take: found.path,
+            aligning,
+        }));
+    }
+    let takes = pairs.iter().map(|pair| pair.take.as_path());
+    let names = RelativeNames::of(takes.clone());
+    let inputs = takes.map(PathBuf::from).chain(references.files().cloned()).chain(options.reading.files());
+    let outputs = Outputs::new(options.force, &[], inputs.collect());
+    let table = outputs.create_as("the table of --per-frame", &["csv"], options.per_frame.as_deref())?;
+
+    let reading = options.reading.options()?;
     let load = |path: &Path, warnings: &mut Vec<String>| {
         open::open(&Source::from_argument(path), &reading).inspect(|take| warnings.extend(open::warnings(take)))
     };
     let mut warnings = Vec::new();
-    let common = pairing.common_reference.as_deref().map(|path| load(path, &mut warnings)).transpose()?;
+    let common = references.is_one_take.then(|| load(reference, &mut warnings)).transpose()?;
     warnings.into_iter().map(Notice::Warning).for_each(&mut tell);
     let work = |pair: &Pair| {
         let mut warnings = Vec::new();
         let scored = pair.reference.clone().and_then(|path| {
-            let own = if common.is_none() { Some(load(&path, &mut warnings)?) } else { None };
-            let reference = own.iter().chain(&common).next().expect("one of the two was loaded");
-            score(reference, load(&pair.take, &mut warnings)?, &aligning[pair.argument])
+            let reference = if let Some(common) = &common { common } else { &load(&path, &mut warnings)? };
+            let scored = score(reference, load(&pair.take, &mut warnings)?, &pair.aligning)?;
+            warnings.extend(scored.report.warnings.iter().map(|text| format!("{}: {text}", scored.report.file)));
+            Ok(scored)
         });
-        let reports = scored.iter().map(|scored| &scored.report);
-        warnings.extend(reports.flat_map(|take| take.warnings.iter().map(|text| format!("{}: {text}", take.file))));
-        (pair.argument, warnings, scored)
+        (pair.folder.clone(), warnings, scored)
     };
     let (mut takes, mut errors) = (Vec::new(), Vec::new());
-    dataset::map_in_order(&pairing.pairs, work, |(argument, warnings, scored)| {
-        warnings.into_iter().map(Notice::Warning).for_each(&mut tell);
-        tell(Notice::Advanced { total: pairing.pairs.len(), items: "takes" });
-        let folder = pairing.unmatched[argument].as_ref().map(|_| arguments[argument].display().to_string());
-        match scored {
-            Ok(scored) => {
-                table.iter_mut().try_for_each(|table| table.add(&scored))?;
-                takes.push(TakeReport { folder, ..scored.report });
+    output::write_table(table, score::PER_FRAME_HEADER, |mut table| {
+        dataset::map_in_order(&pairs, work, |(folder, warnings, scored)| {
+            warnings.into_iter().map(Notice::Warning).for_each(&mut tell);
+            tell(Notice::Advanced { total: pairs.len(), items: "takes" });
+            match scored {
+                Ok(scored) => {
+                    table.iter_mut().try_for_each(|out| scored.write_rows(&names.apply(&scored.report.file), out))?;
+                    takes.push(TakeReport { folder, ..scored.report });
+                }
+                Err(error) if folder.is_none() => return Err(error),
+                Err(error) => {
+                    errors.push(error.to_string());
+                    tell(Notice::Failure(error));
+                }
             }
-            Err(error) if folder.is_none() => return Err(error),
-            Err(error) => {
-                errors.push(error.to_string());
-                tell(Notice::Failure(error));
-            }
-        }
-        Ok(())
+            Ok(())
+        })
     })?;
+    let folders = pairs.chunk_by(|a, b| a.folder == b.folder);
+    let folders = folders.filter_map(|pairs| folder_report(pairs, &takes, &references, &mut tell)).collect_vec();
+    let unit = if takes.iter().any(|take| take.figures.totals.is_unitless) { "none" } else { "m" };
+    Ok(Report { reference: Source::from_argument(reference).to_string(), unit, takes, folders, errors })
+}
 
-    let folders = arguments.iter().zip(&pairing.unmatched);
-    let folders = folders.filter_map(|(path, unmatched)| Some(FolderReport::of(path, &takes, unmatched.as_ref()?)));
-    let folders: Vec<FolderReport> = folders.collect();
-    for FolderReport { folder, unmatched, .. } in folders.iter().filter(|folder| !folder.unmatched.is_empty()) {
-        let (missing, first) = (count(unmatched.len(), "reference"), &unmatched[0]);
-        tell(Notice::Warning(format!(
-            "{folder} has no take for {missing}, such as {first}, so the totals leave those out"
-        )));
+/// Pools those of `takes` that are from the folder of `pairs`, if these are from one.
+fn folder_report(
+    pairs: &[Pair],
+    takes: &[TakeReport],
+    references: &References,
+    mut tell: impl FnMut(Notice),
+) -> Option<FolderReport> {
+    let folder = pairs[0].folder.clone()?;
+    let matched: HashSet<&PathBuf> = pairs.iter().flat_map(|pair| &pair.reference).collect();
+    let unmatched = references.files().filter(|file| !matched.contains(file));
+    let unmatched = unmatched.map(|file| file.display().to_string()).collect_vec();
+    if let Some(first) = unmatched.first() {
+        let missing = count(unmatched.len(), "reference");
+        let text = format!("{folder} has no take for {missing}, such as {first}, so the totals leave those out");
+        tell(Notice::Warning(text));
     }
-    Ok(Report::new(reference, takes, folders, errors))
+    let takes = takes.iter().filter(|take| take.folder == pairs[0].folder).collect_vec();
+    let figures = takes.iter().map(|take| take.figures.totals).fold(Totals::default(), Totals::merged).figures();
+    Some(FolderReport { folder, takes: takes.len(), figures, unmatched })
 }

@@ -1,22 +1,24 @@
 //! Converting every take of a folder into another folder with the same tree.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::fs;
-use std::io::{self, Seek, Write};
+use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use tempfile::SpooledTempFile;
 
 use super::ledger::Ledger;
 use super::names::{clip_names, key, output_names, resolved};
-use super::{ChangeList, ConvertOptions, Converted, save_take};
-use crate::analysis::edit::EditFlags;
+use super::{ConvertOptions, save_take, with_change_list};
 use crate::analysis::words::count;
+use crate::api::change_list::ChangeList;
 use crate::api::dataset::{self, Found};
+use crate::api::output::{Outputs, is_standard_output};
 use crate::api::recipe::Recipe;
 use crate::api::relative::RelativeNames;
 use crate::api::reviewed;
-use crate::api::save::{Destination, Format, SaveOptions};
+use crate::api::save::{Converted, Destination, Format, SaveOptions};
 use crate::error::{Error, Result};
 use crate::flags::Flags;
 use crate::model::Verdict;
@@ -58,10 +60,8 @@ pub struct TakeOutcome {
 }
 
 /// What became of them all.
-#[derive(Debug, Default)]
 pub struct FolderSummary {
     pub written: usize,
-    pub failed: usize,
     /// In whole sentences.
     pub notes: Vec<String>,
 }
@@ -108,14 +108,14 @@ impl<'a> FolderJob<'a> {
         self.reviewed = self.items.iter().map(|item| item.found.path.clone()).collect();
         let lost = review.follow_renames(self.reviewed.iter().map(PathBuf::as_path));
         let mut taken = self.items.iter().map(|item| key(&item.output)).collect();
-        let [mut kept, mut rejected, mut undecided] = [0; 3];
+        let choices = Vec::from_iter(self.reviewed.iter().map(|take| review.entry(take).choice));
+        let [kept, rejected, undecided] = [Some(Choice::Keep), Some(Choice::Reject), None]
+            .map(|wanted| choices.iter().filter(|&&choice| choice == wanted).count());
+        let kept = count(kept, "take");
+        self.notes.extend(review.notice());
+        self.notes.push(format!("The review keeps {kept}, rejects {rejected} and leaves {undecided} undecided."));
         for Item { found, output, .. } in std::mem::take(&mut self.items) {
             let entry = review.entry(&found.path);
-            match entry.choice {
-                Some(Choice::Keep) => kept += 1,
-                Some(Choice::Reject) => rejected += 1,
-                None => undecided += 1,
-            }
             if entry.choice == Some(Choice::Keep) {
                 let place = format!("{}, the options of {}", file.display(), review.name_of(&found.path));
                 let recipe = reviewed::recipe_of(&entry.options, self.folder).map_err(|error| error.in_file(place))?;
@@ -126,13 +126,9 @@ impl<'a> FolderJob<'a> {
                 }
             }
         }
-        let kept = count(kept, "take");
-        self.notes.extend(review.notice());
-        self.notes.push(format!("The review keeps {kept}, rejects {rejected} and leaves {undecided} undecided."));
         for (name, _) in lost.into_iter().filter(|(_, entry)| entry.choice == Some(Choice::Keep)) {
-            let path = self.folder.join(name);
-            let error = Error::new("the review keeps this take, but it is not in the folder").in_file(path.display());
-            let found = Found { path, error: Some(error) };
+            let error = Error::new("the review keeps this take, but it is not in the folder");
+            let found = Found::failure(&self.folder.join(name), error);
             self.items.push(Item { found, output: PathBuf::new(), recipe: Recipe::default() });
         }
         if self.items.is_empty() {
@@ -151,30 +147,30 @@ impl<'a> FolderJob<'a> {
     pub fn run(&self, advance: impl Fn() + Sync, mut report: impl FnMut(TakeOutcome)) -> Result<FolderSummary> {
         create_folder(self.output)?;
         let (ledger, changes) = (Ledger::open(self.output), self.options.changes.as_deref());
-        let outputs = self.items.iter().map(|item| item.output.as_path());
-        let list =
-            |path| ChangeList::create(path, self.options.save.force, &Vec::from_iter(&self.inputs), outputs.clone());
+        let takes = Vec::from_iter(self.items.iter().map(|item| item.output.as_path()));
+        let outputs = Outputs::new(self.options.save.force, &[], self.inputs.iter().cloned().collect());
         let work = |item: &Item| {
-            let (mut warnings, mut rows) = (Vec::new(), changes.map(|_| SpooledTempFile::new(CHANGES_IN_MEMORY)));
-            let converted =
-                self.convert(item, &ledger, &mut warnings, rows.as_mut().map(|rows| rows as &mut dyn Write));
-            advance();
             let (input, output) = (item.found.path.clone(), item.output.clone());
+            let (mut warnings, mut rows) = (Vec::new(), changes.map(|_| SpooledTempFile::new(CHANGES_IN_MEMORY)));
+            let file = RelativeNames::within(self.folder).apply(&input.to_string_lossy());
+            let converted =
+                self.convert(item, &ledger, &mut warnings, rows.as_mut().map(|out| ChangeList { out, file }));
+            advance();
             (rows.filter(|_| converted.is_ok()), TakeOutcome { input, output, warnings, converted })
         };
         let mut done = Vec::new();
-        ChangeList::write(changes.map(list).transpose()?, |mut out| {
+        with_change_list(changes, &outputs, &takes, |mut out| {
             dataset::map_in_order(&self.items, work, |(rows, outcome)| {
                 if let Some((mut rows, out)) = rows.zip(out.as_mut()) {
                     rows.rewind()?;
                     io::copy(&mut rows, out)?;
                 }
-                done.extend(outcome.converted.iter().map(|one| Converted { notes: Vec::new(), ..one.clone() }));
+                done.extend(outcome.converted.iter().map(|take| (take.losses.clone(), take.verdict)));
                 report(outcome);
                 Ok(())
             })
         })?;
-        let removed = ledger.remove_others(&self.reviewed, outputs)?;
+        let removed = ledger.remove_others(&self.reviewed, &takes)?;
         ledger.close().map(|()| self.summary(&done, &removed))
     }
 
@@ -183,7 +179,7 @@ impl<'a> FolderJob<'a> {
         item: &Item,
         ledger: &Ledger,
         warnings: &mut Vec<String>,
-        changes: Option<&mut dyn Write>,
+        changes: Option<ChangeList>,
     ) -> Result<Converted> {
         let Item { found: Found { path, error }, output, recipe } = item;
         error.clone().map_or(Ok(()), Err)?;
@@ -198,52 +194,42 @@ impl<'a> FolderJob<'a> {
             files.push(file.to_owned());
             ledger.claim(file, self.options.save.force)
         })?;
-        let (source, common) = (Source::File(path.clone()), &self.options.recipe);
-        let edits = EditFlags([&common.edits.0[..], &recipe.edits.0].concat());
-        let recipe = Recipe { edits, ..recipe.or(common) };
-        let name = RelativeNames::within(self.folder).apply(&source.to_string());
-        let converted =
-            save_take(&source, &recipe, destination, changes.zip(Some(&*name)), |text| warnings.push(text))?;
+        let mut all = recipe.or(&self.options.recipe);
+        all.edits.0 = [&self.options.recipe.edits.0[..], &recipe.edits.0].concat();
+        let converted = save_take(&Source::File(path.clone()), all, destination, changes, |text| warnings.push(text))?;
         ledger.record(path, output, &files).map(|()| converted)
     }
 
-    fn summary(&self, done: &[Converted], removed: &[PathBuf]) -> FolderSummary {
-        let mut losses = BTreeMap::<&str, usize>::new();
-        done.iter().flat_map(|take| &take.losses).for_each(|loss| *losses.entry(loss).or_default() += 1);
-        let mut notes: Vec<String> =
-            losses.into_iter().map(|(loss, takes)| format!("For {}: {loss}", count(takes, "take"))).collect();
+    /// `done` has the losses and the verdict of each take that was written.
+    fn summary(&self, done: &[(Vec<String>, Option<Verdict>)], removed: &[PathBuf]) -> FolderSummary {
+        let losses = done.iter().flat_map(|(losses, _)| losses).sorted().dedup_with_count();
+        let losses = losses.map(|(takes, loss)| format!("{loss} This holds for {}.", count(takes, "take")));
+        let mut notes: Vec<String> = losses.collect();
         notes.extend(removed.iter().map(|file| format!("Removed {}, which is no longer kept.", file.display())));
-        notes.push(format!(
-            "Wrote {} of {} to {}.",
-            done.len(),
-            count(self.items.len(), "take"),
-            self.output.display()
-        ));
-        if done.iter().any(|take| take.verdict.is_some()) {
-            let [ok, warn, fail] = [Verdict::Ok, Verdict::Warn, Verdict::Fail]
-                .map(|wanted| done.iter().filter(|take| take.verdict == Some(wanted)).count());
+        let (written, all) = (done.len(), count(self.items.len(), "take"));
+        notes.push(format!("Wrote {written} of {all} to {}.", self.output.display()));
+        let [ok, warn, fail] = [Verdict::Ok, Verdict::Warn, Verdict::Fail]
+            .map(|wanted| done.iter().filter(|(_, verdict)| *verdict == Some(wanted)).count());
+        if ok + warn + fail > 0 {
             notes.push(format!("The verdicts after the repair are {ok} ok, {warn} warn and {fail} fail."));
         }
-        FolderSummary { written: done.len(), failed: self.items.len() - done.len(), notes }
+        FolderSummary { written, notes }
     }
 }
 
 /// Refuses an output that is no folder of its own, and a character that no take could go onto.
 fn output_format(folder: &Path, output: &Path, options: &ConvertOptions) -> Result<Format> {
     let refusal = |cause: &str, hint| Err(Error::new(cause).in_file(output.display()).hint(hint));
-    let names_a_file = !output.is_dir() && (output.exists() || output == Path::new("-") || Format::of(output).is_ok());
-    if names_a_file {
-        refusal(
-            "a folder of takes is written to a folder",
-            "name one with -o, and the format with --format, as in -o clean --format trc",
-        )
+    if !output.is_dir() && (output.exists() || is_standard_output(output) || Format::of(output).is_ok()) {
+        let hint = "name one with -o, and the format with --format, as in -o clean --format trc";
+        return refusal("a folder of takes is written to a folder", hint);
     } else if resolved(folder) == resolved(output) {
-        refusal("this is the input folder", "write to another folder, so that outputs are never taken for recordings")
-    } else {
-        let SaveOptions { format, face, rig, .. } = &options.save;
-        let format = format.unwrap_or(if rig.character.is_some() { Format::Rig(RigFormat::Glb) } else { Format::Csv });
-        rig.choices(format, face.is_some()).map(|_| format)
+        let hint = "write to another folder, so that outputs are never taken for recordings";
+        return refusal("this is the input folder", hint);
     }
+    let SaveOptions { format, face, rig, .. } = &options.save;
+    let format = format.unwrap_or(if rig.character.is_some() { Format::Rig(RigFormat::Glb) } else { Format::Csv });
+    rig.choices(format, face.is_some()).map(|_| format)
 }
 
 fn create_folder(path: &Path) -> Result<()> {

@@ -2,6 +2,7 @@
 //!
 //! Only these may be replaced or removed, and only while they are as they were written. All others are the user's.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -68,19 +69,12 @@ impl<'a> Ledger<'a> {
 
     /// Removes what was made from one of `sources` and is not among `exports` any more, and returns those files.
     /// What came from other recordings stays, since it may be their only copy.
-    pub fn remove_others<'b>(
-        &self,
-        sources: &[PathBuf],
-        exports: impl Iterator<Item = &'b Path>,
-    ) -> Result<Vec<PathBuf>> {
-        let exports: BTreeSet<String> = exports.map(|export| self.name_of(&export.with_extension(""))).collect();
-        let mut others: Vec<&Entry> = self.entries.values().filter(|entry| !exports.contains(&entry.export)).collect();
-        others.retain(|entry| self.is_unchanged(entry));
-        if !others.is_empty() {
-            let sources: BTreeSet<Fingerprint> = sources.iter().filter_map(|take| Fingerprint::of(take).ok()).collect();
-            others.retain(|entry| sources.contains(&entry.source));
-        }
-        let files: Vec<PathBuf> = others.iter().map(|entry| self.folder.join(&entry.file)).collect();
+    pub fn remove_others(&self, sources: &[PathBuf], exports: &[&Path]) -> Result<Vec<PathBuf>> {
+        let exports: BTreeSet<String> = exports.iter().map(|path| self.name_of(&path.with_extension(""))).collect();
+        let sources = LazyCell::new(|| BTreeSet::from_iter(sources.iter().flat_map(|take| Fingerprint::of(take))));
+        let others = self.entries.values().filter(|entry| !exports.contains(&entry.export));
+        let others = others.filter(|entry| sources.contains(&entry.source) && self.is_unchanged(entry));
+        let files: Vec<PathBuf> = others.map(|entry| self.folder.join(&entry.file)).collect();
         for file in &files {
             fs::remove_file(file).map_err(|error| Error::from(error).in_file(file.display()))?;
             // Only a folder that is empty now can be removed so.

@@ -1,6 +1,5 @@
 //! Passing takes on: a recipe is applied to each, and the result is saved.
 
-mod change_list;
 mod folder;
 mod ledger;
 mod names;
@@ -8,19 +7,19 @@ mod names;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use change_list::ChangeList;
 pub use folder::{FolderJob, TakeOutcome};
 pub use names::clip_names;
 use serde::{Deserialize, Serialize};
 
+use super::change_list::{self, ChangeList};
+use super::output::{self, Outputs};
 use super::recipe::Recipe;
 use super::relative::RelativeNames;
-use super::save::{Destination, SaveOptions};
+use super::save::{Converted, Destination, SaveOptions};
 use crate::error::{Error, Result};
 use crate::flags::Flags;
-use crate::model::Verdict;
+use crate::model::Recording;
 use crate::read::Source;
-use crate::write::Output;
 
 #[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
 #[serde(default)]
@@ -36,25 +35,9 @@ pub struct ConvertOptions {
     pub recipe: Recipe,
 }
 
-#[derive(Debug, Clone, Default)]
-pub struct Converted {
-    /// What was changed or left out, in whole sentences.
-    pub notes: Vec<String>,
-    /// What the file cannot hold. The takes of a folder mostly share these sentences.
-    pub losses: Vec<String>,
-    /// After the repairs, if any were asked for.
-    pub verdict: Option<Verdict>,
-}
-
 impl Flags for ConvertOptions {
     fn validate(&self) -> Result<()> {
         self.save.rig.validate().and_then(|()| self.recipe.validate())
-    }
-}
-
-impl Converted {
-    pub fn notes_and_losses(self) -> Vec<String> {
-        [self.notes, self.losses].concat()
     }
 }
 
@@ -72,35 +55,43 @@ pub fn convert(
         let error = Error::new("--changes lists what the repairs changed, but no repair was asked for");
         return Err(error.hint("add --repair, or a repair such as --fill-gaps"));
     }
-    let inputs =
-        [Vec::from_iter(source.path().map(Path::to_owned)), recipe.reading.files(), save.rig.files(), protected.into()]
-            .concat();
-    let destination = Destination::open(output, save, |path| Output::create(path, save.force, &inputs))?;
-    let list = changes.as_deref().map(|path| ChangeList::create(path, save.force, &inputs, [output].into_iter()));
+    let inputs = [recipe.reading.files(), save.rig.files(), protected.into()].concat();
+    let outputs = Outputs::new(save.force, std::slice::from_ref(source), inputs);
+    let destination = Destination::open(output, save, |path| outputs.create(path))?;
     let name = source.to_string();
-    let name = RelativeNames::of([Path::new(&name)]).apply(&name);
-    ChangeList::write(list.transpose()?, |rows| save_take(source, recipe, destination, rows.zip(Some(&*name)), warn))
+    let file = RelativeNames::of([Path::new(&name)]).apply(&name);
+    with_change_list(changes.as_deref(), &outputs, &[output], |rows| {
+        save_take(source, recipe.clone(), destination, rows.map(|out| ChangeList { out, file }), warn)
+    })
 }
 
-/// `changes` gets the rows of a `ChangeList`, under the name that comes with it.
-pub(super) fn save_take(
+/// Lets `work` add rows to the list of changes, if there is a `path` for one. `takes` are the files that it will write.
+fn with_change_list<T>(
+    path: Option<&Path>,
+    outputs: &Outputs,
+    takes: &[&Path],
+    work: impl FnOnce(Option<&mut dyn Write>) -> Result<T>,
+) -> Result<T> {
+    let is_same = |a: &Path, b: &Path| names::resolved(a).as_os_str().eq_ignore_ascii_case(names::resolved(b));
+    if let Some(path) = path.filter(|path| takes.iter().any(|take| is_same(take, path))) {
+        let error = Error::new("a take is written to this file too").hint("give --changes another name");
+        return Err(error.in_file(path.display()));
+    }
+    output::write_table(outputs.create_as("the list of changes", &["csv"], path)?, &change_list::header(), work)
+}
+
+fn save_take(
     source: &Source,
-    recipe: &Recipe,
+    mut recipe: Recipe,
     destination: Destination,
-    changes: Option<(&mut dyn Write, &str)>,
+    changes: Option<ChangeList>,
     warn: impl FnMut(String),
 ) -> Result<Converted> {
-    let mut recipe = recipe.clone();
-    recipe.repairs.clean |= destination.implies_clean;
-    let prepared = recipe.prepare(
-        source,
-        |recorded| {
-            super::open::warnings(recorded).for_each(warn);
-            destination.admit(recorded)
-        },
-        |repairs| changes.map_or(Ok(()), |(out, name)| change_list::write_rows(name, &repairs, out)),
-    )?;
-    let losses = destination.losses(&prepared.take);
-    let notes = [prepared.notes, destination.save(&prepared.take)?].concat();
-    Ok(Converted { notes, losses, verdict: prepared.verdict })
+    recipe.repairs.clean |= destination.options.rig.implies_clean();
+    let admit = |recorded: &Recording| {
+        super::open::warnings(recorded).for_each(warn);
+        destination.admit(recorded)
+    };
+    let prepared = recipe.prepare(source, admit, changes)?;
+    destination.save(prepared)
 }

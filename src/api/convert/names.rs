@@ -1,9 +1,12 @@
 //! The names of the files that a folder's takes are written to.
 
-use std::collections::{HashMap, HashSet};
-use std::ffi::OsString;
+use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
+use crate::api::dataset::without_extension;
 use crate::review::Clip;
 
 /// Letters of a label that a file's name keeps, so that the name stays within any disk's limit.
@@ -12,23 +15,12 @@ const MAX_LABEL_LETTERS: usize = 40;
 /// One name for each take, and no two alike even on a disk that ignores letter case. Takes that differ only in their
 /// extension keep it: `a.csv` and `a.c3d` become `a.csv.trc` and `a.c3d.trc`.
 pub fn output_names(takes: &[&Path], extension: &str) -> Vec<PathBuf> {
-    let plain = |take: &Path| {
-        let is_compressed = take.extension().is_some_and(|last| last.eq_ignore_ascii_case("gz"));
-        if is_compressed { take.with_extension("") } else { take.to_owned() }.with_extension(extension)
-    };
-    let mut claims: HashMap<String, usize> = HashMap::new();
-    takes.iter().for_each(|take| *claims.entry(key(&plain(take))).or_default() += 1);
+    let plain = |take: &Path| without_extension(take).with_added_extension(extension);
+    let claims = takes.iter().counts_by(|take| key(&plain(take)));
     let mut taken: HashSet<String> = claims.keys().cloned().collect();
-    let name_of = |take: &&Path| {
-        if claims[&key(&plain(take))] == 1 {
-            return plain(take);
-        }
-        let numbered = |number: usize| {
-            let mut name = OsString::from(take);
-            name.push(if number == 1 { format!(".{extension}") } else { format!("-{number}.{extension}") });
-            PathBuf::from(name)
-        };
-        (1..).map(numbered).find(|name| taken.insert(key(name))).expect("the numbers never run out")
+    let name_of = |take: &&Path| match claims[&key(&plain(take))] {
+        1 => plain(take),
+        _ => unused_name(take, "", extension.as_ref(), &mut taken),
     };
     takes.iter().map(name_of).collect()
 }
@@ -37,21 +29,25 @@ pub fn output_names(takes: &[&Path], extension: &str) -> Vec<PathBuf> {
 /// other clip gets one that is `taken`.
 pub fn clip_names(whole: &Path, clips: &[Clip], taken: &mut HashSet<String>) -> Vec<PathBuf> {
     let name_of = |(index, clip): (usize, &Clip)| {
-        let words =
-            clip.label.split(|sign: char| !sign.is_alphanumeric() && sign != '_').filter(|word| !word.is_empty());
-        let label = String::from_iter(Vec::from_iter(words).join("-").chars().take(MAX_LABEL_LETTERS));
+        let words = clip.label.split(|sign: char| !sign.is_alphanumeric() && sign != '_');
+        let label: String = words.filter(|word| !word.is_empty()).join("-").chars().take(MAX_LABEL_LETTERS).collect();
         if label.is_empty() && clips.len() == 1 {
             return whole.to_owned();
         }
         let label = if label.is_empty() { (index + 1).to_string() } else { label };
-        let numbered = |number: usize| {
-            let mut name = whole.file_stem().unwrap_or_default().to_owned();
-            name.push(if number == 1 { format!("-{label}") } else { format!("-{label}-{number}") });
-            whole.with_file_name(name).with_added_extension(whole.extension().unwrap_or_default())
-        };
-        (1..).map(numbered).find(|name| taken.insert(key(name))).expect("the numbers never run out")
+        unused_name(&whole.with_extension(""), &format!("-{label}"), whole.extension().unwrap_or_default(), taken)
     };
     clips.iter().enumerate().map(name_of).collect()
+}
+
+/// The stem with its suffix and extension, and with `-2`, `-3` and so on for as long as that is `taken`.
+fn unused_name(stem: &Path, suffix: &str, extension: &OsStr, taken: &mut HashSet<String>) -> PathBuf {
+    let numbered = |number: usize| {
+        let mut name = stem.as_os_str().to_owned();
+        name.push(if number == 1 { suffix.to_owned() } else { format!("{suffix}-{number}") });
+        Path::new(&name).with_added_extension(extension)
+    };
+    (1..).map(numbered).find(|name| taken.insert(key(name))).expect("the numbers never run out")
 }
 
 /// The same for names that a disk which ignores letter case takes for one.

@@ -1,21 +1,30 @@
 //! The repairs, and which of them a user asks for.
 
 use serde::{Deserialize, Serialize};
+use strum::{EnumMessage, IntoStaticStr};
 
 use crate::analysis::repair::Demand;
 use crate::api::open::RATE_RANGE;
 use crate::error::Result;
 use crate::flags::{self, Flags};
 
-/// One repair. Those that replace single samples come first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// One repair. Those that replace single samples come first. Users see each one's comment, as they see a flag's.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr, EnumMessage)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Repair {
+    /// Undo swaps of limbs, markers and people
     Unswap,
+    /// Remove spikes, where a joint jumps away for a moment
     Despike,
+    /// Fill short gaps and lost frames
     FillGaps,
+    /// Remove jitter, with no lag
     Smooth,
+    /// Give each bone one length
     FixBones,
+    /// Level the floor and put it at y = 0
     Ground,
+    /// Stop planted feet from sliding or sinking
     LockFeet,
 }
 
@@ -25,28 +34,12 @@ impl Repair {
 
     /// Its flag, without the dashes in front.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Unswap => "unswap",
-            Self::Despike => "despike",
-            Self::FillGaps => "fill-gaps",
-            Self::Smooth => "smooth",
-            Self::FixBones => "fix-bones",
-            Self::Ground => "ground",
-            Self::LockFeet => "lock-feet",
-        }
+        self.into()
     }
 
     /// What it does, in a line of help.
     pub fn purpose(self) -> &'static str {
-        match self {
-            Self::Unswap => "Undo swaps of limbs, markers and people",
-            Self::Despike => "Remove spikes, where a joint jumps away for a moment",
-            Self::FillGaps => "Fill short gaps and lost frames",
-            Self::Smooth => "Remove jitter, with no lag",
-            Self::FixBones => "Give each bone one length",
-            Self::Ground => "Level the floor and put it at y = 0",
-            Self::LockFeet => "Stop planted feet from sliding or sinking",
-        }
+        self.get_documentation().unwrap_or_default()
     }
 }
 

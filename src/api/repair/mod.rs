@@ -1,132 +1,99 @@
-//! Repairing a take, and saying what changed.
+//! The part of a recipe that changes samples: the edits by hand, and then the repairs.
 
-mod changes;
 mod flags;
 mod notes;
 mod steps;
 
-use changes::Change;
-pub use changes::Changes;
-pub use flags::{Repair, RepairFlags};
-use notes::Moves;
+use std::collections::HashSet;
+use std::ops::Range;
 
-use super::check::check;
-pub use crate::analysis::repair::Samples;
-use crate::analysis::repair::{Editor, Edits, Refusal, require_cutoff};
-use crate::analysis::words::Ruler;
+pub use flags::{Repair, RepairFlags};
+use itertools::iproduct;
+
+use crate::analysis::check::check;
+use crate::analysis::edit::{self, Applied, Edit};
+use crate::analysis::repair::{Edits, require_cutoff};
 use crate::error::Result;
-use crate::interrupt;
 use crate::model::{Recording, Report};
 
-#[derive(Debug, Clone)]
-pub struct Repaired {
+/// A whole take with its edits and repairs, before anything is left out. The window shows this.
+pub struct Mended {
     /// It has more frames than the recording if lost frames were put back.
     pub take: Recording,
-    pub notes: Vec<Note>,
-    pub before: Report,
-    pub after: Report,
-    pub changes: Changes,
+    pub edits: Vec<Applied>,
+    /// What the repairs did, or why they did nothing, in whole sentences.
+    pub notes: Vec<String>,
+    /// Before and after the repairs, if any were asked for.
+    pub reports: Option<[Report; 2]>,
+    changes: Vec<Change>,
+    /// For each frame of the recording, its number in `take`.
+    new_frames: Vec<usize>,
 }
 
-/// What one repair did, or why it did nothing.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Note {
-    pub repair: Repair,
-    /// One or more whole sentences.
-    pub text: String,
+/// What one repair changed.
+struct Change {
+    repair: Repair,
+    edits: Edits,
+    /// Whether it changed faulty samples alone.
+    singles_out: bool,
+    /// Whether lost frames had been put back, so that its frames are numbered as in the repaired take.
+    has_lost_frames: bool,
 }
 
-/// A repair that could not apply: to which body, unless to the whole take, and why.
-type Refused = (Repair, Option<usize>, Refusal);
-
-/// A take on its way through the steps.
-struct Draft<'a> {
-    flags: &'a RepairFlags,
-    take: Recording,
-    left: Vec<Samples>,
-    notes: Vec<Note>,
-    refusals: Vec<Refused>,
-    changes: Changes,
+/// Makes the `edits` in a copy of a take, and repairs it. A repair that cannot apply changes nothing, and says so.
+pub fn repair(recorded: &Recording, flags: &RepairFlags, edits: &[Edit]) -> Result<Mended> {
+    let (mut take, new_frames) = (recorded.clone(), (0..recorded.frame_count()).collect());
+    let edits = edit::apply(&mut take, edits)?;
+    let mut mended = Mended { take, edits, notes: Vec::new(), reports: None, changes: Vec::new(), new_frames };
+    if !flags.is_empty() {
+        flags.smooth.flatten().map_or(Ok(()), |cutoff_hz| require_cutoff(recorded, cutoff_hz))?;
+        let before = check(&mended.take);
+        steps::apply(flags, &mut mended);
+        let after = (!mended.changes.is_empty()).then(|| check(&mended.take));
+        mended.notes.push(notes::verdicts(&before, after.as_ref()));
+        mended.reports = Some([before.clone(), after.unwrap_or(before)]);
+    }
+    Ok(mended)
 }
 
-/// Repairs a copy of a take. A repair that cannot apply changes nothing, and says so in a note.
-/// None of the samples `left` is taken for a swap, a spike, a stray point or a gap to fill.
-pub fn repair(recorded: &Recording, flags: &RepairFlags, left: &[Samples]) -> Result<Repaired> {
-    flags.smooth.flatten().map_or(Ok(()), |cutoff_hz| require_cutoff(recorded, cutoff_hz))?;
-    let before = check(recorded, &[]);
-    let (notes, refusals, changes) = Default::default();
-    let mut draft = Draft { flags, take: recorded.clone(), left: left.to_vec(), notes, refusals, changes };
-    if !recorded.bodies.is_empty() {
-        for step in steps::STEPS {
-            interrupt::checkpoint();
-            step(&mut draft);
-        }
-    }
-    let Draft { take, mut notes, refusals, changes, .. } = draft;
-    notes.extend(notes::refused(&take, &refusals));
-    let after = if changes.is_empty() { before.clone() } else { check(&take, &[]) };
-    Ok(Repaired { take, notes, before, after, changes })
-}
-
-impl Draft<'_> {
-    /// Applies a repair that singles out faulty samples.
-    fn replace<T>(&mut self, repair: Repair, apply: impl FnOnce(&mut Editor) -> T) -> (T, Option<Moves>) {
-        let left = self.left.clone();
-        let (done, edits) = self.edit(|editor| apply(editor.leaving(left)));
-        (done, self.record(&[repair], edits, true))
+impl Mended {
+    /// The frames of `take` from the first of these frames of the recording to the last. There is at least one.
+    pub fn frames_of(&self, recorded: Range<usize>) -> Range<usize> {
+        self.new_frames[recorded.start]..self.new_frames[recorded.end - 1] + 1
     }
 
-    /// Applies a repair that may move any sample.
-    fn reshape<T>(&mut self, repair: Repair, apply: impl FnOnce(&mut Editor) -> T) -> (T, Option<Moves>) {
-        let (done, edits) = self.edit(apply);
-        (done, self.record(&[repair], edits, false))
+    /// A frame's number in the recording; none for a lost frame that was put back.
+    pub fn recorded_frame(&self, frame: usize) -> Option<usize> {
+        if self.has_lost_frames() { self.new_frames.binary_search(&frame).ok() } else { Some(frame) }
     }
 
-    fn edit<T>(&mut self, apply: impl FnOnce(&mut Editor) -> T) -> (T, Edits) {
-        let mut editor = Editor::new(&mut self.take);
-        (apply(&mut editor), editor.finish())
+    /// The flags that changed a sample of `take`, without their dashes, in the order in which they did.
+    pub fn causes_at(&self, body: usize, frame: usize, joint: usize) -> impl Iterator<Item = &'static str> {
+        let recorded = self.recorded_frame(frame);
+        let changed_it = move |edit: &&Applied| recorded.is_some_and(|frame| edit.changed.includes(body, frame, joint));
+        let edits = self.edits.iter().filter(changed_it).map(|edit| edit.operation.name());
+        edits.chain(self.changes_at([body, frame, joint]).map(|change| change.repair.name()))
     }
 
-    /// None if nothing was changed.
-    fn record(&mut self, repairs: &[Repair], edits: Edits, singles_out: bool) -> Option<Moves> {
-        let (moves, has_lost_frames) = (Moves::of(self.ruler(), &edits)?, self.changes.recorded_frames.is_some());
-        let change = |&repair| Change { repair, edits: edits.clone(), singles_out, has_lost_frames };
-        self.changes.steps.extend(repairs.iter().map(change));
-        Some(moves)
+    /// The body, frame and joint of each sample that was edited, or that a repair singled out as faulty. Those that
+    /// only a repair of the whole take moved are not among them.
+    pub fn marked_points(&self, _recorded: &Recording) -> HashSet<[usize; 3]> {
+        let edited = self.edits.iter().flat_map(Applied::changed_samples);
+        let bodies = self.take.bodies.iter().enumerate().filter(|_| !self.changes.is_empty());
+        let all = bodies.flat_map(|(index, body)| iproduct!([index], body.frames(), 0..body.joint_count()));
+        let repaired = all.map(Into::into).filter(|&sample| self.changes_at(sample).any(|change| change.singles_out));
+        edited.map(|[body, frame, joint]| [body, self.new_frames[frame], joint]).chain(repaired).collect()
     }
 
-    /// Follows lost frames being put back.
-    fn renumber(&mut self, recorded_frames: Option<Vec<Option<usize>>>) {
-        if let Some(all) = recorded_frames.as_ref().filter(|_| !self.left.is_empty()) {
-            let renumbered: Vec<usize> = (0..all.len()).filter(|&frame| all[frame].is_some()).collect();
-            let new = |frame: usize| renumbered.get(frame).copied().unwrap_or(all.len());
-            self.left.iter_mut().for_each(|(.., frames)| *frames = new(frames.start)..new(frames.end));
-        }
-        self.changes.recorded_frames = recorded_frames;
+    fn changes_at(&self, [body, frame, joint]: [usize; 3]) -> impl Iterator<Item = &Change> {
+        let recorded = self.recorded_frame(frame);
+        self.changes.iter().filter(move |change| {
+            let own_frame = if change.has_lost_frames { Some(frame) } else { recorded };
+            own_frame.is_some_and(|frame| change.edits.includes(body, frame, joint))
+        })
     }
 
-    /// Says what was `done`. That there was nothing to do, `idle`, is said only of a repair that the user named.
-    fn note(&mut self, repair: Repair, done: Option<String>, idle: &str) {
-        let text = done.or_else(|| (self.flags.has(repair) && !idle.is_empty()).then(|| idle.into()));
-        self.notes.extend(text.map(|text| Note { repair, text }));
-    }
-
-    fn ruler(&self) -> Ruler {
-        Ruler::of(&self.take, &self.take.bodies[0])
-    }
-}
-
-impl Repaired {
-    /// The verdict before and after, and what is still wrong, in whole sentences.
-    pub fn verdicts(&self) -> String {
-        let (before, after) = (self.before.verdict.name(), self.after.verdict.name());
-        let verdicts = match self.changes.is_empty() {
-            true => format!("No sample was changed, and the verdict stays {after}."),
-            false => format!("The verdict was {before} before the repair, and is {after} after it."),
-        };
-        match &self.after.reasons[..] {
-            [] => verdicts,
-            reasons => format!("{verdicts} What remains: {}.", reasons.join("; ")),
-        }
+    fn has_lost_frames(&self) -> bool {
+        self.take.frame_count() > self.new_frames.len()
     }
 }

@@ -1,38 +1,45 @@
 //! What each repair tells the user.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
-use super::{Note, Refused, Repair};
+use itertools::Itertools;
+
+use super::Repair;
 use crate::analysis::repair::{Edits, Filled, Grounded, Refusal, Unswapped};
 use crate::analysis::words::{Ruler, capitalised, count, joined, list, seconds};
-use crate::model::Recording;
+use crate::model::{Recording, Report};
+
+/// A repair that could not apply: to which body, unless to the whole take, and why.
+pub type Refused = (Repair, Option<usize>, Refusal);
 
 /// How many points a repair changed, and how far it moved them, in words.
 pub struct Moves {
-    pub points: String,
-    mean: String,
+    points: String,
+    /// `moving 3 points by up to 5 cm`.
     pub largest: String,
+    /// `moving 3 points by 2 cm on average and 5 cm at most`.
+    pub in_full: String,
 }
 
 impl Moves {
     /// None if it changed nothing.
     pub fn of(ruler: Ruler, edits: &Edits) -> Option<Self> {
+        let points = count(edits.point_count(), "point");
         let [mean, largest] = [edits.mean_move, edits.largest_move].map(|length| ruler.length(length));
-        (edits.point_count() > 0).then(|| Self { points: count(edits.point_count(), "point"), mean, largest })
-    }
-}
-
-impl fmt::Display for Moves {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "moving {} by {} on average and {} at most", self.points, self.mean, self.largest)
+        let distances = match edits.point_count() {
+            0 => return None,
+            1 => [mean, largest],
+            _ => [format!("up to {largest}"), format!("{mean} on average and {largest} at most")],
+        };
+        let [largest, in_full] = distances.map(|distance| format!("moving {points} by {distance}"));
+        Some(Self { points, largest, in_full })
     }
 }
 
 pub fn swaps_undone(Unswapped { joints, people, unclear }: Unswapped, moves: Option<Moves>) -> Option<String> {
     let swaps = [(joints, "limbs or markers"), (people, "people")].into_iter().filter(|(swaps, _)| *swaps > 0);
-    let swaps: Vec<String> = swaps.map(|(swaps, what)| format!("{} of {what}", count(swaps, "swap"))).collect();
-    let undone = moves.map(|moves| format!("Undid {}, relabelling {}.", swaps.join(" and "), moves.points));
+    let swaps = swaps.map(|(swaps, what)| format!("{} of {what}", count(swaps, "swap"))).join(" and ");
+    let undone = moves.map(|moves| format!("Undid {swaps}, relabelling {}.", moves.points));
     let left = (unclear > 0).then(|| {
         format!("Did not undo {}, because it is unclear which frames are the wrong ones.", count(unclear, "swap"))
     });
@@ -82,7 +89,7 @@ pub fn grounded(ruler: Ruler, Grounded { degrees, rise }: Grounded) -> String {
 }
 
 /// One note for all the repairs that were left out for one reason and the same bodies.
-pub fn refused(take: &Recording, refusals: &[Refused]) -> Vec<Note> {
+pub fn refused(take: &Recording, refusals: &[Refused]) -> Vec<String> {
     let name = |body: usize| match &take.bodies[body].name[..] {
         "" => format!("body {body}"),
         name => name.to_owned(),
@@ -97,9 +104,21 @@ pub fn refused(take: &Recording, refusals: &[Refused]) -> Vec<Note> {
     }
     let note = |(reason, repairs): (String, Vec<Repair>)| {
         let flags: Vec<String> = repairs.iter().map(|repair| format!("--{}", repair.name())).collect();
-        Note { repair: repairs[0], text: format!("Did not apply {}{reason}.", joined(&flags, "or")) }
+        format!("Did not apply {}{reason}.", joined(&flags, "or"))
     };
     repairs.into_iter().map(note).collect()
+}
+
+/// The verdict before and after, and what is still wrong. There is none `after` if no sample was changed.
+pub fn verdicts(before: &Report, after: Option<&Report>) -> String {
+    let (was, reasons) = (before.verdict.name(), &after.unwrap_or(before).reasons);
+    let why = if reasons.is_empty() { String::new() } else { format!(" ({})", reasons.join("; ")) };
+    match after {
+        Some(after) => {
+            format!("The verdict was {was} before the repair, and is {} after it{why}.", after.verdict.name())
+        }
+        None => format!("No sample was changed, and the verdict stays {was}{why}."),
+    }
 }
 
 fn sentences<const N: usize>(all: [Option<String>; N]) -> Option<String> {

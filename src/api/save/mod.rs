@@ -3,19 +3,17 @@
 mod lab;
 mod rig;
 
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use lab::ForceFiles;
 pub use rig::RigFlags;
 use serde::{Deserialize, Serialize};
 
-use super::require;
-
+use super::recipe::Prepared;
+use super::{output, require};
 use crate::analysis::words::capitalised;
 use crate::error::Result;
 use crate::flags;
-use crate::model::{Recording, Up};
+use crate::model::{Recording, Up, Verdict};
 pub use crate::write::Format;
 use crate::write::Output;
 use crate::write::rig::RigChoices;
@@ -41,14 +39,29 @@ pub struct SaveOptions {
 
 /// A place that is ready to receive a take.
 pub struct Destination<'a> {
+    pub options: &'a SaveOptions,
     /// `None` for standard output.
     file: Option<Output>,
-    path: PathBuf,
+    path: &'a Path,
     format: Format,
-    face: Option<Up>,
     rig: RigChoices,
-    pub(super) implies_clean: bool,
     claim: Box<Claim<'a>>,
+}
+
+/// What there is to say about a take that was saved.
+pub struct Converted {
+    /// What was changed or left out, or how well a rig fits, in whole sentences.
+    pub notes: Vec<String>,
+    /// What the file cannot hold. The takes of a folder mostly share these sentences.
+    pub losses: Vec<String>,
+    /// After the repairs, if any were asked for.
+    pub verdict: Option<Verdict>,
+}
+
+impl Converted {
+    pub fn notes_and_losses(self) -> Vec<String> {
+        [self.notes, self.losses].concat()
+    }
 }
 
 type Claim<'a> = dyn FnMut(&Path) -> Result<Output> + 'a;
@@ -57,23 +70,15 @@ impl<'a> Destination<'a> {
     /// Call this before the long work, so that a refusal comes at once. The path `-` is standard output. Every file
     /// comes from `claim`, which knows what may be replaced.
     pub fn open(
-        path: &Path,
-        options: &SaveOptions,
+        path: &'a Path,
+        options: &'a SaveOptions,
         mut claim: impl FnMut(&Path) -> Result<Output> + 'a,
     ) -> Result<Self> {
-        let is_piped = path == Path::new("-");
+        let is_piped = output::is_standard_output(path);
         let format = options.format.or(is_piped.then_some(Format::Csv)).map_or_else(|| Format::of(path), Ok)?;
-        let (face, rig) = (options.face, options.rig.choices(format, options.face.is_some())?);
+        let rig = options.rig.choices(format, options.face.is_some())?;
         let file = (!is_piped).then(|| claim(path)).transpose()?;
-        Ok(Self {
-            file,
-            path: path.to_owned(),
-            format,
-            face,
-            rig,
-            implies_clean: options.rig.implies_clean(),
-            claim: Box::new(claim),
-        })
+        Ok(Self { options, file, path, format, rig, claim: Box::new(claim) })
     }
 
     /// Refuses a take about which the file would state a guess as a fact.
@@ -92,27 +97,16 @@ impl<'a> Destination<'a> {
         require::true_sides(take)
     }
 
-    /// Sentences that say what the take has and the file will not.
-    pub(super) fn losses(&self, take: &Recording) -> Vec<String> {
-        sentences(self.format.losses(take))
+    /// A file is written whole or not at all.
+    pub(super) fn save(self, Prepared { take, mut notes, verdict }: Prepared) -> Result<Converted> {
+        let Self { options, file, path, format, rig, mut claim } = self;
+        let sentence = |note: String| capitalised(&note) + ".";
+        let losses = format.losses(&take).into_iter().map(sentence).collect();
+        let take = if let Some(way) = options.face { lab::facing(take, way, format)? } else { take };
+        let has_force_files = format == Format::Trc && file.is_some();
+        let write = || output::write_or_print(file, |out| format.write_with(&take, &rig, out));
+        let remarks = if has_force_files { lab::write_with_forces(&take, path, &mut claim, write) } else { write() };
+        notes.extend(remarks?.into_iter().map(sentence));
+        Ok(Converted { notes, losses, verdict })
     }
-
-    /// Returns sentences for the user, such as how well a rig fits. A file is written whole or not at all.
-    pub(super) fn save(mut self, take: &Recording) -> Result<Vec<String>> {
-        let turned = self.face.map(|way| lab::facing(take, way, self.format)).transpose()?;
-        let take = turned.as_ref().unwrap_or(take);
-        let write = |out: &mut dyn Write| self.format.write_with(take, &self.rig, out);
-        let Some(file) = self.file else {
-            let mut out = BufWriter::new(io::stdout().lock());
-            let notes = write(&mut out)?;
-            return Ok(out.flush().map(|()| sentences(notes))?);
-        };
-        let forces = (self.format == Format::Trc).then(|| ForceFiles::claim(take, &self.path, &mut self.claim));
-        let forces = forces.transpose()?.flatten();
-        Ok(sentences([file.write(write)?, forces.map_or(Ok(Vec::new()), ForceFiles::write)?].concat()))
-    }
-}
-
-fn sentences(notes: Vec<String>) -> Vec<String> {
-    notes.iter().map(|note| capitalised(note) + ".").collect()
 }

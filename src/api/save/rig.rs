@@ -64,10 +64,8 @@ impl RigFlags {
             let error = Error::new(format!("{flag} is for a rig, and a .{format} file holds none"));
             return Err(error.hint(format!("write a .glb, .fbx, .bvh or .vrma file, or leave out {flag}")));
         };
-        flags::require_apart([
-            ("--rig native", self.rig == Some(RigStyle::Native)),
-            ("a .vrma file", kind == RigFormat::Vrma),
-        ])?;
+        let native = ("--rig native", self.rig == Some(RigStyle::Native));
+        flags::require_apart([native, ("a .vrma file", kind == RigFormat::Vrma)])?;
         flags::require_with(("--face, for a rig,", is_turned), ("--as-recorded", self.as_recorded))?;
         let open = |path: &PathBuf| self.opened.get_or_init(|| Humanoid::open(path).map(Arc::new)).clone();
         let &Self { as_recorded, in_place, looped, .. } = self;
