@@ -1,12 +1,12 @@
 //! The feet of a walker through a take, and the direction in which they swing.
 
 use glam::Vec3;
+use itertools::izip;
 
 use crate::analysis::course::{Course, track};
 use crate::analysis::repair::LowPass;
 use crate::body::Measurements;
 use crate::body::centres::Foot;
-use crate::body::runs::runs;
 use crate::model::{Role, Side};
 
 /// Hertz, for exact markers and for a tracker's noisy joints.
@@ -43,28 +43,15 @@ impl<'a> Legs<'a> {
         let toes = toes.map(|toe| track(measured, &toe));
 
         let filter = LowPass::new((CUTOFF_HZ[usize::from(is_tracked)] / take.reading.fps).min(0.4));
-        let filtered = |track: &[Vec3]| {
-            let mut smooth = track.to_vec();
-            for run in runs(0..track.len(), 0, |frame| track[frame].is_finite()) {
-                let points: Vec<_> = track[run.clone()].iter().map(Vec3::as_dvec3).collect();
-                run.zip(filter.both_ways(&points)).for_each(|(frame, point)| smooth[frame] = point.as_vec3());
-            }
-            smooth
-        };
-        let (hips, onward) = (filtered(&course.hips), onward(&course, &heels));
-        let reach = |track: &Vec<Vec3>| {
-            filtered(track)
-                .iter()
-                .zip(&hips)
-                .zip(&onward)
-                .map(|((foot, hips), way)| (*foot - *hips).dot(*way))
-                .collect()
+        let (hips, onward) = (filter.between_gaps(course.hips.clone()), onward(&course, &heels));
+        let reach = |track| {
+            izip!(filter.between_gaps(track), &hips, &onward).map(|(foot, hips, way)| way.dot(foot - *hips)).collect()
         };
         Some(Self {
-            heel_reach: heels.each_ref().map(reach),
-            toe_reach: toes.each_ref().map(reach),
-            toes: feet.map(|foot| filtered(&track(measured, &foot.toe))),
-            prints: if is_tracked { toes.map(|toe| filtered(&toe)) } else { toes },
+            heel_reach: heels.map(reach),
+            toe_reach: toes.clone().map(reach),
+            toes: feet.map(|foot| filter.between_gaps(track(measured, &foot.toe))),
+            prints: if is_tracked { toes.map(|toe| filter.between_gaps(toe)) } else { toes },
             print_name: if has_toes { "toe" } else { "ankle" },
             size: measured.size,
             onward,

@@ -1,10 +1,11 @@
 //! A body's bones as constraints on one pose.
 
 use glam::Vec3;
+use itertools::Itertools;
 
 use super::{Refusal, require_skeleton};
+use crate::analysis::curves::quantiles;
 use crate::body::{Landmark, Measurements};
-use crate::model::stats::quantile;
 
 /// A share of the body's size, a third of a millimetre for an adult, within which a length is right.
 pub const TOLERANCE: f32 = 2e-4;
@@ -31,14 +32,12 @@ pub fn bones_of(measured: &Measurements) -> Result<Vec<Bone>, Refusal> {
     let bones = measured.rigid_bones().into_iter().filter_map(|mut ends| {
         ends.sort_by_key(|&joint| rank[joint]);
         let length = measured.bone_length(ends)?;
-        let mut deviations = measured.lengths(&ends.map(|end| Landmark(vec![end])));
-        deviations.iter_mut().for_each(|recorded| *recorded = (*recorded - length).abs());
-        let (deviation, high_deviation) = (quantile(&mut deviations, 0.5)?, quantile(&mut deviations, 0.95)?);
+        let deviations = measured.lengths(&ends.map(|end| Landmark(vec![end]))).into_iter();
+        let [deviation, high_deviation] = quantiles(deviations.map(|recorded| (recorded - length).abs()), [0.5, 0.95]);
         let ([inner, outer], is_limb) = (ends, measured.anatomy.is_limb_bone(ends));
         Some(Bone { inner, outer, length, deviation, high_deviation, is_limb })
     });
-    let mut bones: Vec<Bone> = bones.collect();
-    bones.sort_by_key(|bone| rank[bone.outer]);
+    let bones = bones.sorted_by_key(|bone| rank[bone.outer]).collect_vec();
     if bones.is_empty() { Err("the skeleton has no bones") } else { Ok(bones) }
 }
 

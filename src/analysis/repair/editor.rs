@@ -61,26 +61,18 @@ impl<'a> Editor<'a> {
 
     #[inline]
     pub fn set(&mut self, body: usize, frame: usize, joint: usize, point: Option<Vec3>) {
-        if self.leaves(body, frame, joint) {
+        let (old, new) = (self.take.bodies[body].point(frame, joint), point.filter(|point| point.is_finite()));
+        let distance = old.zip(new).map(|(old, new)| old.distance(new));
+        let is_negligible = distance.is_some_and(|distance| distance < NEGLIGIBLE * self.take.bodies[body].size);
+        if old == new || is_negligible || self.leaves(body, frame, joint) {
             return;
         }
-        let edited = &mut self.take.bodies[body];
-        match (edited.point(frame, joint), point.filter(|point| point.is_finite())) {
-            (None, None) => return,
-            (Some(old), Some(new)) => {
-                let distance = old.distance(new);
-                if distance < NEGLIGIBLE * edited.size {
-                    return;
-                }
-                self.moves.add(distance);
-                self.largest_move = self.largest_move.max(distance);
-            }
-            _ => {}
-        }
-        let is_invented = edited.point(frame, joint).is_none();
-        edited.set(frame, joint, point);
-        if is_invented {
-            edited.set_confidence(frame, joint, INVENTED_CONFIDENCE);
+        self.take.bodies[body].set(frame, joint, new);
+        if let Some(distance) = distance {
+            self.moves.add(distance);
+            self.largest_move = self.largest_move.max(distance);
+        } else if old.is_none() {
+            self.take.bodies[body].set_confidence(frame, joint, INVENTED_CONFIDENCE);
         }
         extend_runs(&mut self.touched[body][joint], frame);
     }
@@ -102,15 +94,12 @@ impl<'a> Editor<'a> {
 
     /// Lets `change` move the points of each of these frames, on all cores. A missing point is NaN.
     pub fn repose(&mut self, index: usize, frames: &[usize], change: impl Fn(&Recording, usize, &mut [Vec3]) + Sync) {
-        let joints = self.take.bodies[index].joint_count();
         for frames in frames.chunks(POSES_AT_ONCE) {
-            let (take, mut poses) = (self.take(), vec![Vec3::NAN; frames.len() * joints]);
-            poses.par_chunks_mut(joints).zip(frames).for_each(|(points, &frame)| {
-                take.bodies[index].pose(frame).present().for_each(|(joint, point)| points[joint] = point);
-                change(take, frame, points);
-            });
-            for (points, &frame) in poses.chunks(joints).zip(frames) {
-                let present = points.iter().enumerate().filter(|(_, point)| point.is_finite());
+            let mut poses: Vec<_> =
+                frames.iter().map(|&at| self.take.bodies[index].pose(at).points().to_vec()).collect();
+            poses.par_iter_mut().zip(frames).for_each(|(pose, &frame)| change(self.take, frame, pose));
+            for (pose, &frame) in poses.iter().zip(frames) {
+                let present = pose.iter().enumerate().filter(|(_, point)| point.is_finite());
                 present.for_each(|(joint, &point)| self.set(index, frame, joint, Some(point)));
             }
         }
@@ -118,9 +107,8 @@ impl<'a> Editor<'a> {
 
     /// Lets `change` move any of a body's points in place, as `Body::points` lays them out. All count as changed.
     pub fn rewrite(&mut self, index: usize, change: impl FnOnce(&mut [Vec3])) {
-        let body = &mut self.take.bodies[index];
-        change(body.points_mut());
-        self.touched[index].fill(vec![body.frames()]);
+        change(self.take.bodies[index].points_mut());
+        self.touched[index].fill(vec![self.take.bodies[index].frames()]);
     }
 
     /// Turns every body about `pivot`, and brings that point to the height 0. A rig's root turns along.

@@ -6,14 +6,13 @@ use glam::{Quat, Vec3, Vec3Swizzles};
 
 use super::bones::bones_of;
 use super::{Demand, Editor, Refusal};
+use crate::analysis::ROUNDING;
 use crate::body::floor::{Floor, TIPTOES};
 use crate::body::runs::runs;
 use crate::body::{Measurements, sampled_frames};
 use crate::model::stats::quantile;
 use crate::model::{Body, Recording};
 
-/// Radians, and a share of the body's size: no floor is known better than this.
-const NEGLIGIBLE: f32 = 1e-4;
 /// A foot is under the floor if it is this many times the resting feet's scatter below it.
 const SCATTER_FACTOR: f32 = 3.0;
 
@@ -33,12 +32,10 @@ pub fn ground(editor: &mut Editor, demand: Demand) -> Result<Option<Grounded>, R
         return Ok(None);
     }
     let (floor, body) = Floor::of_take(take)?;
-    if demand == Demand::Implied && stands_at_zero(take, body, &floor) {
-        return Ok(None);
-    }
     let (centre, normal) = (floor.centre(), floor.normal());
     let (tilt, rise) = (normal.xz().length().asin(), -(centre.y + take.reading.origin.y as f32));
-    if tilt < NEGLIGIBLE && rise.abs() < NEGLIGIBLE * take.bodies[0].size {
+    let is_exact = tilt < ROUNDING && rise.abs() < ROUNDING * take.bodies[0].size;
+    if is_exact || (demand == Demand::Implied && stands_at_zero(take, body, &floor)) {
         return Ok(None);
     }
     // Not `from_rotation_arc`, which takes a turn of under a twentieth of a degree for none.

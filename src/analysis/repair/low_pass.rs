@@ -2,11 +2,11 @@
 
 use std::f64::consts::{PI, SQRT_2};
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
+use itertools::iproduct;
 
 use super::{Editor, unbroken};
 use crate::body::runs::runs;
-use crate::body::sampling::Sampling;
 use crate::error::{Error, Result};
 use crate::model::Recording;
 
@@ -20,27 +20,19 @@ pub fn require_cutoff(take: &Recording, cutoff_hz: f64) -> Result<()> {
         return Ok(());
     }
     let error = Error::new(format!("cannot smooth at {cutoff_hz} Hz: the take has {fps:.1} frames a second"));
-    Err(error
-        .in_file(&take.name)
-        .hint(format!("choose a cutoff under {:.1} Hz, which is half the frame rate", fps / 2.0)))
+    let hint = format!("choose a cutoff under {:.1} Hz, which is half the frame rate", fps / 2.0);
+    Err(error.in_file(&take.name).hint(hint))
 }
 
 /// Runs a second-order filter forwards and backwards over each unbroken stretch of each joint.
 pub fn low_pass(editor: &mut Editor, cutoff_hz: f64) {
     let filter = LowPass::new(cutoff_hz / editor.take().reading.fps);
     for index in 0..editor.take().bodies.len() {
-        let unbroken = unbroken(&Sampling::of(editor.take()), editor.take().bodies[index].frames());
-        for joint in 0..editor.take().bodies[index].joint_count() {
-            let point = |editor: &Editor, frame| editor.take().bodies[index].point(frame, joint);
-            let seen =
-                unbroken.iter().flat_map(|frames| runs(frames.clone(), 0, |frame| point(editor, frame).is_some()));
-            for frames in seen.collect::<Vec<_>>() {
-                let points: Vec<DVec3> =
-                    frames.clone().filter_map(|frame| Some(point(editor, frame)?.into())).collect();
-                for (frame, filtered) in frames.zip(filter.both_ways(&points)) {
-                    editor.set(index, frame, joint, Some(filtered.as_vec3()));
-                }
-            }
+        let body = &editor.take().bodies[index];
+        for (frames, joint) in iproduct!(unbroken(editor.take(), body.frames()), 0..body.joint_count()) {
+            let recorded = frames.clone().map(|frame| editor.take().bodies[index].pose(frame).points()[joint]);
+            let filtered = filter.between_gaps(recorded.collect());
+            frames.zip(filtered).for_each(|(frame, point)| editor.set(index, frame, joint, Some(point)));
         }
     }
 }
@@ -62,8 +54,17 @@ impl LowPass {
         Self { gain: square / norm, feedback, padding: (PADDING_PERIODS / cutoff).ceil() as usize }
     }
 
+    /// A missing point is NaN, and stays so.
+    pub fn between_gaps(&self, mut path: Vec<Vec3>) -> Vec<Vec3> {
+        for run in runs(0..path.len(), 0, |frame| path[frame].is_finite()) {
+            let points: Vec<_> = path[run.clone()].iter().map(Vec3::as_dvec3).collect();
+            run.zip(self.both_ways(&points)).for_each(|(frame, point)| path[frame] = point.as_vec3());
+        }
+        path
+    }
+
     /// Filters what departs from the line between the ends, mirrored through them, so that steady travel stays as it is.
-    pub fn both_ways(&self, points: &[DVec3]) -> Vec<DVec3> {
+    fn both_ways(&self, points: &[DVec3]) -> Vec<DVec3> {
         let last = points.len() - 1;
         let line = |index: usize| points[0].lerp(points[last], index as f64 / last.max(1) as f64);
         let departure = |index: usize| points[index] - line(index);

@@ -17,9 +17,11 @@ mod unswap;
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 pub use despike::despike;
 pub use editor::{Editor, Edits, Samples};
-pub use fill::{Filled, add_lost_frames, fill_gaps};
+pub use fill::{Filled, add_lost_frames, fill_gaps, filled_path};
 pub use ground::{Grounded, ground, raise_sunken};
 pub use low_pass::{LowPass, low_pass, require_cutoff};
 pub use refine::{Parts, Refined, refine};
@@ -45,15 +47,13 @@ pub enum Demand {
 /// Refuses a body whose bones have no true length.
 fn require_skeleton(take: &Recording, body: &Body) -> Result<(), Refusal> {
     needs_depth(take)?;
-    body.skeleton
-        .is_anatomical()
-        .then_some(())
-        .ok_or("the points are markers on the skin, not joints with bones between them")
+    let why = "the points are markers on the skin, not joints with bones between them";
+    body.skeleton.is_anatomical().then_some(()).ok_or(why)
 }
 
 /// These frames, cut wherever the clock breaks.
-fn unbroken(sampling: &Sampling, frames: Range<usize>) -> Vec<Range<usize>> {
+fn unbroken(take: &Recording, frames: Range<usize>) -> Vec<Range<usize>> {
+    let sampling = Sampling::of(take);
     let starts = frames.clone().filter(|&frame| frame == frames.start || sampling.breaks_before(frame));
-    let edges: Vec<usize> = starts.chain([frames.end]).collect();
-    edges.array_windows().map(|&[start, end]| start..end).collect()
+    starts.chain([frames.end]).tuple_windows().map(|(start, end)| start..end).collect()
 }

@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use glam::Vec3;
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::bones::{Bone, MAX_SWEEPS, bones_of, restore_lengths};
-use super::fill::carried_across;
+use super::fill::{Gap, carried_across};
 use super::{Editor, Refusal};
 use crate::body::Measurements;
 use crate::body::noise::{Bounds, shake};
@@ -51,21 +52,16 @@ pub fn restore_strays(editor: &mut Editor, index: usize) -> Result<usize, Refusa
     let measured = Measurements::of(take, body);
     let (bones, size) = (bones_of(&measured)?, measured.size);
     // Trackers keep some limbs steady and let others slide, so the worst one but one shows what is usual for this one.
-    let mut of_limbs: Vec<f32> = bones.iter().filter(|bone| bone.is_limb).map(|bone| bone.high_deviation).collect();
-    of_limbs.sort_by(f32::total_cmp);
-    let wobble = of_limbs.into_iter().nth_back(1).unwrap_or(0.0);
-    let limits: Vec<f32> = bones.iter().map(|bone| limit(bone, wobble, size)).collect();
-    let is_impossible = |&frame: &usize| {
-        let pose = body.pose(frame).points();
-        bones.iter().zip(&limits).any(|(bone, &limit)| bone.misfit(pose) > limit)
-    };
+    let of_limbs = bones.iter().filter(|bone| bone.is_limb).map(|bone| bone.high_deviation);
+    let wobble = of_limbs.sorted_by(f32::total_cmp).nth_back(1).unwrap_or(0.0);
+    let mut faults = bones.into_iter().map(|bone| Faults::of(bone, wobble, size)).collect_vec();
+    let is_impossible = |&frame: &usize| faults.iter().any(|of| of.bone.misfit(body.pose(frame).points()) > of.limit);
     let impossible: Vec<usize> = body.frames().into_par_iter().filter(is_impossible).collect();
-    let faults: Vec<Faults> =
-        bones.into_par_iter().zip(limits).map(|(bone, limit)| Faults::of(body, bone, limit, &impossible)).collect();
+    faults.par_iter_mut().for_each(|of_bone| of_bone.find_runs(body, &impossible));
 
-    let stretches: Spans = faults.iter().flat_map(|faults| &faults.runs).map(|(frames, _)| frames.clone()).collect();
-    let stretches: Vec<Range<usize>> = stretches.into_iter().collect();
-    let frames: Vec<usize> = stretches.iter().cloned().flatten().collect();
+    let stretches = faults.iter().flat_map(|faults| &faults.runs).map(|(frames, _)| frames.clone());
+    let stretches = Spans::from_iter(stretches).into_iter().collect_vec();
+    let frames = stretches.iter().cloned().flatten().collect_vec();
     editor.repose(index, &frames, |take, frame, pose| {
         let (body, stretch) = (&take.bodies[index], &stretches[stretches.partition_point(|run| run.end <= frame)]);
         // A pose that has fallen apart has no sound points to go by.
@@ -77,8 +73,8 @@ pub fn restore_strays(editor: &mut Editor, index: usize) -> Result<usize, Refusa
             // A limb that is only too long or too short still points the right way.
             let is_on_limb = body.skeleton.joints[joint].role.and_then(Role::limb).is_some();
             if suspect.is_far_off || suspect.faulty_bones != 1 || !is_on_limb {
-                let is_sound = |other: usize| suspects[other].blame == 0.0;
-                pose[joint] = carried_across(take, body, joint, stretch, frame, is_sound).unwrap_or(pose[joint]);
+                let gap = Gap { take, body, joint, frames: stretch.clone() };
+                pose[joint] = carried_across(&gap, frame, |other| suspects[other].blame == 0.0).unwrap_or(pose[joint]);
             }
         }
         settle(body, &faults, &suspects, frame, pose, size);
@@ -86,26 +82,27 @@ pub fn restore_strays(editor: &mut Editor, index: usize) -> Result<usize, Refusa
     Ok(stretches.len())
 }
 
-fn limit(bone: &Bone, wobble: f32, size: f32) -> f32 {
-    let noise = NOISE_FACTOR * if bone.is_limb { wobble } else { wobble.max(bone.deviation) };
-    let limits = if bone.is_limb { LIMB_LIMITS } else { OTHER_LIMITS };
-    limits.hold(noise, bone.length).max(SHORT_LIMITS.hold(noise, size))
-}
-
 impl Faults {
-    fn of(body: &Body, bone: Bone, limit: f32, impossible: &[usize]) -> Self {
-        let (held, misfit) = (body.frames(), |frame| bone.misfit(body.pose(frame).points()));
-        let is_fair = |&frame: &usize| misfit(frame) <= limit / 2.0;
-        let mut found: Vec<(Range<usize>, bool)> = Vec::new();
+    /// With no runs yet.
+    fn of(bone: Bone, wobble: f32, size: f32) -> Self {
+        let (noise, limits) =
+            if bone.is_limb { (wobble, LIMB_LIMITS) } else { (wobble.max(bone.deviation), OTHER_LIMITS) };
+        let limit = limits.hold(NOISE_FACTOR * noise, bone.length).max(SHORT_LIMITS.hold(NOISE_FACTOR * noise, size));
+        Self { bone, limit, runs: Vec::new() }
+    }
+
+    /// Only in the `impossible` frames is any bone past its limit.
+    fn find_runs(&mut self, body: &Body, impossible: &[usize]) {
+        let (held, misfit) = (body.frames(), |frame| self.bone.misfit(body.pose(frame).points()));
+        let is_fair = |&frame: &usize| misfit(frame) <= self.limit / 2.0;
         for &frame in impossible {
-            if found.last().is_none_or(|(run, _)| run.end <= frame) && misfit(frame) > limit {
+            if self.runs.last().is_none_or(|(run, _)| run.end <= frame) && misfit(frame) > self.limit {
                 let start = (held.start..frame).rfind(is_fair).map_or(held.start, |fair| fair + 1);
                 let frames = start..(frame..held.end).find(is_fair).unwrap_or(held.end);
-                let [inner, outer] = [bone.inner, bone.outer].map(|joint| total_shake(body, joint, &frames));
-                found.push((frames, inner > 2.0 * outer));
+                let [inner, outer] = [self.bone.inner, self.bone.outer].map(|joint| total_shake(body, joint, &frames));
+                self.runs.push((frames, inner > 2.0 * outer));
             }
         }
-        Self { bone, limit, runs: found }
     }
 
     /// If the bone is faulty in this frame: whether its inner end shakes far more than its outer one.

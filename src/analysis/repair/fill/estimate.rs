@@ -5,16 +5,15 @@ use std::ops::Range;
 use glam::Vec3;
 
 use crate::analysis::align::rigid::{self, Freedom, Pair};
-use crate::model::Body;
+use crate::model::{Body, Recording, Space};
 
 /// Frames beside a gap over which the joint's speed is measured, at most. Longer gaps use more, against noise.
 const MOST_SLOPE_FRAMES: usize = 8;
 
-/// Frames in which one joint is lost. The frames on both sides of them exist.
+/// Frames in which one joint is lost.
 pub struct Gap<'a> {
+    pub take: &'a Recording,
     pub body: &'a Body,
-    pub elapsed: &'a [f64],
-    pub is_flat: bool,
     pub joint: usize,
     pub frames: Range<usize>,
 }
@@ -40,9 +39,8 @@ impl Method {
             }
             Self::Follow(leader) => {
                 let offset = |frame| Some(point(frame, gap.joint)? - point(frame, leader)?);
-                let [from, to] = gap.ends().map(offset);
-                let (from, to) = (from?.length(), to?.length());
-                let length = from + (to - from) * gap.share_at(frame);
+                let [from, to] = gap.ends().map(|end| offset(end).map(Vec3::length));
+                let length = from? + (to? - from?) * gap.share_at(frame);
                 Some(point(frame, leader)? + gap.curve(offset, frame)?.normalize_or_zero() * length)
             }
             Self::Curve => gap.curve(|frame| point(frame, gap.joint), frame),
@@ -51,25 +49,32 @@ impl Method {
 }
 
 impl Gap<'_> {
+    /// None for a gap at the start or end of the body's frames, which cannot be filled.
+    pub fn seconds(&self) -> Option<f64> {
+        let (Range { start, end }, held, elapsed) = (self.frames.clone(), self.body.frames(), self.take.elapsed());
+        (held.start < start && end < held.end).then(|| elapsed[end] - elapsed[start - 1] - self.take.period())
+    }
+
     /// The last frame before the gap, and the first after it.
     pub fn ends(&self) -> [usize; 2] {
         [self.frames.start - 1, self.frames.end]
     }
 
     fn share_at(&self, frame: usize) -> f32 {
-        let [start, end] = self.ends().map(|end| self.elapsed[end]);
-        ((self.elapsed[frame] - start) / (end - start)) as f32
+        let [start, end] = self.ends().map(|end| self.take.elapsed()[end]);
+        ((self.take.elapsed()[frame] - start) / (end - start)) as f32
     }
 
     pub fn carried(&self, carriers: &[usize], from: usize, to: usize) -> Option<Vec3> {
         let pair = |&joint: &usize| Some([self.body.point(to, joint)?, self.body.point(from, joint)?]);
         let pairs: Vec<Pair> = carriers.iter().map(pair).collect::<Option<_>>()?;
-        let fit = rigid::fit(&pairs, Freedom { in_plane: self.is_flat, ..Freedom::default() })?;
+        let fit = rigid::fit(&pairs, Freedom { in_plane: self.take.reading.space == Space::Flat, scale: false })?;
         Some(fit.transform.apply(self.body.point(from, self.joint)?))
     }
 
+    /// A cubic Hermite curve.
     fn curve(&self, place: impl Fn(usize) -> Option<Vec3>, frame: usize) -> Option<Vec3> {
-        let ([before, after], elapsed) = (self.ends(), self.elapsed);
+        let ([before, after], elapsed) = (self.ends(), self.take.elapsed());
         let (from, to, duration) = (place(before)?, place(after)?, elapsed[after] - elapsed[before]);
         let reach = self.frames.len().div_ceil(3).min(MOST_SLOPE_FRAMES);
         // How far the point would go during the gap at the speed that it has beside it.
@@ -79,12 +84,8 @@ impl Gap<'_> {
             // Frames with one timestamp have no speed to speak of.
             (time * 10.0 * self.frames.len() as f64 > duration).then(|| moved * (duration / time) as f32)
         };
-        let strides = [before.checked_sub(reach), Some(after)].map(|first| stride(first).unwrap_or(to - from));
-        Some(hermite([from, to], strides, self.share_at(frame)))
+        let [leaving, arriving] = [before.checked_sub(reach), Some(after)].map(|at| stride(at).unwrap_or(to - from));
+        let (chord, share, rest) = (to - from, self.share_at(frame), 1.0 - self.share_at(frame));
+        Some(from + chord * share + ((leaving - chord) * rest - (arriving - chord) * share) * (share * rest))
     }
-}
-
-fn hermite([from, to]: [Vec3; 2], [leaving, arriving]: [Vec3; 2], share: f32) -> Vec3 {
-    let (chord, rest) = (to - from, 1.0 - share);
-    from + chord * share + ((leaving - chord) * rest - (arriving - chord) * share) * (share * rest)
 }

@@ -7,12 +7,15 @@ mod neighbours;
 use std::ops::Range;
 
 use glam::Vec3;
+use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
 
 use super::Editor;
-use crate::body::runs::extend_runs;
-use crate::model::{Body, Recording, Space};
-use estimate::{Gap, Method};
+use crate::analysis::curves::least_by;
+use crate::body::runs::runs;
+use crate::model::{Body, Recording};
+pub(super) use estimate::Gap;
+use estimate::Method;
 pub use lost_frames::add_lost_frames;
 use neighbours::methods_for;
 
@@ -41,23 +44,18 @@ pub fn fill_gaps(editor: &mut Editor, longest_s: f64) -> Filled {
     let mut done = Filled::default();
     for index in 0..editor.take().bodies.len() {
         let (take, body) = (editor.take(), &editor.take().bodies[index]);
-        let (elapsed, held) = (take.elapsed(), body.frames());
-        let seconds = |frames: &Range<usize>| elapsed[frames.end] - elapsed[frames.start - 1] - take.period();
         let mut gaps = Vec::new();
-        for (joint, missing) in missing_runs(body).into_iter().enumerate() {
-            for frames in missing.into_iter().filter(|frames| !editor.leaves(index, frames.start, joint)) {
-                if frames.start == held.start || frames.end == held.end {
-                    done.at_ends += usize::from(frames != held);
-                } else if is_too_long(seconds(&frames), longest_s, take.period()) {
-                    done.too_long += 1;
-                } else {
-                    gaps.push(Gap { body, elapsed, is_flat: take.reading.space == Space::Flat, joint, frames });
-                }
+        for gap in (0..body.joint_count()).flat_map(|joint| gaps_of(take, body, joint)) {
+            match gap.seconds() {
+                _ if editor.leaves(index, gap.frames.start, gap.joint) => {}
+                None => done.at_ends += usize::from(gap.frames != body.frames()),
+                Some(seconds) if is_too_long(seconds, longest_s, take.period()) => done.too_long += 1,
+                Some(_) => gaps.push(gap),
             }
         }
         let estimate = |gap: Gap| {
-            let method = if seconds(&gap.frames) < BRIEF_S { Method::Curve } else { best_method(&gap) };
-            let points: Vec<Option<Vec3>> = gap.frames.clone().map(|frame| method.estimate(&gap, frame)).collect();
+            let method = best_method(&gap);
+            let points = gap.frames.clone().map(|frame| method.estimate(&gap, frame)).collect_vec();
             (gap.joint, gap.frames, points, method == Method::Curve)
         };
         for (joint, frames, points, by_curve) in gaps.into_par_iter().map(estimate).collect::<Vec<_>>() {
@@ -68,34 +66,31 @@ pub fn fill_gaps(editor: &mut Editor, longest_s: f64) -> Filled {
     done
 }
 
-/// Where the nearest sound points carry a joint to in one of the `frames` in which its own place is wrong.
-pub(super) fn carried_across(
-    take: &Recording,
-    body: &Body,
-    joint: usize,
-    frames: &Range<usize>,
-    frame: usize,
-    is_sound: impl Fn(usize) -> bool,
-) -> Option<Vec3> {
-    let gap = Gap { body, elapsed: take.elapsed(), is_flat: false, joint, frames: frames.clone() };
-    let mut ends = [frames.start.checked_sub(1), Some(frames.end)].into_iter().flatten();
-    let (end, place) = ends.find_map(|end| Some((end, body.point(end, joint)?)))?;
-    let mut near: Vec<(usize, Vec3)> = body.pose(end).present().collect();
-    near.retain(|&(other, _)| is_sound(other) && body.point(frame, other).is_some());
-    near.sort_by(|a, b| a.1.distance(place).total_cmp(&b.1.distance(place)));
-    let carriers: Vec<usize> = near.into_iter().map(|(other, _)| other).take(CARRIERS).collect();
-    let from_both = (end < frames.start).then(|| Method::Rigid(carriers.clone()).estimate(&gap, frame));
+/// A joint's points in some frames, with its gaps there filled however long they are.
+pub fn filled_path(take: &Recording, body: &Body, joint: usize, frames: &Range<usize>) -> Vec<Option<Vec3>> {
+    let mut path = frames.clone().map(|frame| body.point(frame, joint)).collect_vec();
+    for gap in gaps_of(take, body, joint).filter(|gap| gap.seconds().is_some()) {
+        let wanted = gap.frames.start.max(frames.start)..gap.frames.end.min(frames.end);
+        let Some(method) = (!wanted.is_empty()).then(|| best_method(&gap)) else { continue };
+        wanted.for_each(|frame| path[frame - frames.start] = method.estimate(&gap, frame));
+    }
+    path
+}
+
+/// Where the nearest sound points carry a joint to in one of the frames of a `gap`, in which its own place is wrong.
+pub(super) fn carried_across(gap: &Gap, frame: usize, is_sound: impl Fn(usize) -> bool) -> Option<Vec3> {
+    let mut ends = [gap.frames.start.checked_sub(1), Some(gap.frames.end)].into_iter().flatten();
+    let (end, place) = ends.find_map(|end| Some((end, gap.body.point(end, gap.joint)?)))?;
+    let near = gap.body.pose(end).present().filter(|&(at, _)| is_sound(at) && gap.body.point(frame, at).is_some());
+    let near = near.sorted_by(|a, b| a.1.distance(place).total_cmp(&b.1.distance(place)));
+    let carriers = near.map(|(other, _)| other).take(CARRIERS).collect_vec();
+    let from_both = (end < gap.frames.start).then(|| Method::Rigid(carriers.clone()).estimate(gap, frame));
     from_both.flatten().or_else(|| gap.carried(&carriers, end, frame))
 }
 
-/// For each joint, the runs of frames that miss it.
-fn missing_runs(body: &Body) -> Vec<Vec<Range<usize>>> {
-    let mut runs = vec![Vec::new(); body.joint_count()];
-    for frame in body.frames() {
-        let missing = body.pose(frame).points().iter().zip(&mut runs).filter(|(point, _)| point.x.is_nan());
-        missing.for_each(|(_, runs)| extend_runs(runs, frame));
-    }
-    runs
+fn gaps_of<'a>(take: &'a Recording, body: &'a Body, joint: usize) -> impl Iterator<Item = Gap<'a>> {
+    let missing = runs(body.frames(), 0, |frame| body.point(frame, joint).is_none());
+    missing.into_iter().map(move |frames| Gap { take, body, joint, frames })
 }
 
 /// Timestamps are rounded, so a gap may be a tenth of a frame over the limit.
@@ -105,22 +100,21 @@ fn is_too_long(seconds: f64, longest_s: f64, period: f64) -> bool {
 
 /// Tries each method on intact stretches of the same length nearby, where the right answer is known.
 fn best_method(gap: &Gap) -> Method {
-    let mut methods = methods_for(gap);
-    let length = gap.frames.len();
-    let shifts = TRIAL_PLACES.map(|halves| length + 1 + halves * length.div_ceil(2));
-    let starts = shifts.into_iter().flat_map(|by| [gap.frames.start.checked_sub(by), Some(gap.frames.start + by)]);
-    let starts = starts.flatten().filter(|&start| methods.len() > 1 && start > 0 && start + length < gap.elapsed.len());
-    let trials = starts.filter_map(|start| {
+    if gap.seconds() < Some(BRIEF_S) {
+        return Method::Curve;
+    }
+    let (methods, length) = (methods_for(gap), gap.frames.len());
+    let shifts = TRIAL_PLACES.map(|halves| (length + 1 + halves * length.div_ceil(2)) as isize);
+    let starts = iproduct!(shifts, [-1, 1]).filter_map(|(by, sign)| gap.frames.start.checked_add_signed(sign * by));
+    let trials = starts.filter(|&start| start > 0 && start + length < gap.take.frame_count()).filter_map(|start| {
         let (trial, middle) = (Gap { frames: start..start + length, ..*gap }, start + length / 2);
         let truth = gap.body.point(middle, gap.joint)?;
-        methods.iter().map(|method| Some(method.estimate(&trial, middle)?.distance(truth))).collect()
+        methods.iter().map(|method| Some(method.estimate(&trial, middle)?.distance_squared(truth))).collect()
     });
     let trials: Vec<Vec<f32>> = trials.collect();
-    let error = |method: usize| {
-        let squares: f32 = trials.iter().map(|errors| errors[method].powi(2)).sum();
-        if methods[method] == Method::Curve { CURVE_ALLOWANCE * squares } else { squares }
+    let error = |(index, method): &(usize, Method)| {
+        trials.iter().map(|of| of[*index]).sum::<f32>() * if *method == Method::Curve { CURVE_ALLOWANCE } else { 1.0 }
     };
     // With nothing to try them on, the first method wins.
-    let best = (0..methods.len()).min_by(|&a, &b| error(a).total_cmp(&error(b)));
-    best.map_or(Method::Curve, |best| methods.swap_remove(best))
+    least_by(methods.into_iter().enumerate(), error).map_or(Method::Curve, |(_, method)| method)
 }

@@ -1,8 +1,12 @@
 //! Finds the points that move with a lost one.
 
 use glam::Vec3;
+use itertools::Itertools;
 
 use super::estimate::{Gap, Method};
+use crate::analysis::SAME_PLACE;
+use crate::analysis::curves::least_by;
+use crate::model::Space;
 use crate::model::stats::spread;
 
 /// Frames around a gap in which distances are compared, and how far they reach to each side, in lengths of the gap.
@@ -12,22 +16,16 @@ const REACH: usize = 3;
 const LOOSEST: f32 = 0.015;
 /// The variation that each unit of distance counts as, since a far point's errors reach the lost one on a long lever.
 const DISTANCE_PENALTY: f32 = 0.01;
-/// A share of the body's size by which a third point must lie off the line through two, to show a turn about it.
-const LEAST_BREADTH: f32 = 0.01;
 /// How many of the steadiest points are considered.
 const MOST_NEIGHBOURS: usize = 8;
 
 /// The methods that could fill a gap, the one that is usually best first.
 pub fn methods_for(gap: &Gap) -> Vec<Method> {
-    let body = gap.body;
     let [before, after] = gap.ends();
-    let is_seen = |joint: usize| (before..=after).all(|frame| body.point(frame, joint).is_some());
-    let seen = (0..body.joint_count()).filter(|&joint| is_seen(joint));
-    let mut steady: Vec<(usize, f32)> =
-        seen.filter_map(|joint| Some((joint, looseness(gap, joint, gap.joint)?))).collect();
-    steady.sort_by(|a, b| a.1.total_cmp(&b.1));
-    steady.truncate(MOST_NEIGHBOURS);
-
+    let seen =
+        (0..gap.body.joint_count()).filter(|&at| (before..=after).all(|frame| gap.body.point(frame, at).is_some()));
+    let steady = seen.filter_map(|joint| Some((joint, looseness(gap, joint, gap.joint)?)));
+    let steady = steady.sorted_by(|a, b| a.1.total_cmp(&b.1)).take(MOST_NEIGHBOURS).collect_vec();
     let cluster = cluster(gap, steady.clone());
     let rigid = [4, 3, 5].into_iter().filter_map(|size| Some(Method::Rigid(cluster.get(..size)?.to_vec())));
     let follow = steady.iter().take(2).map(|&(joint, _)| Method::Follow(joint));
@@ -39,13 +37,14 @@ fn cluster(gap: &Gap, mut others: Vec<(usize, f32)>) -> Vec<usize> {
     let place = |joint: usize| gap.body.point(gap.ends()[0], joint).unwrap_or(Vec3::NAN);
     let mut cluster: Vec<usize> = Vec::new();
     loop {
+        // A third point must lie off the line through two, to show a turn about it.
         let adds_breadth = |joint: usize| match cluster[..] {
-            [a, b] if !gap.is_flat => {
-                (place(joint) - place(a)).reject_from(place(b) - place(a)).length() > LEAST_BREADTH * gap.body.size
+            [a, b] if gap.take.reading.space != Space::Flat => {
+                (place(joint) - place(a)).reject_from(place(b) - place(a)).length() > SAME_PLACE * gap.body.size
             }
             _ => true,
         };
-        let best = others.iter().filter(|(joint, _)| adds_breadth(*joint)).min_by(|a, b| a.1.total_cmp(&b.1));
+        let best = least_by(others.iter().filter(|(joint, _)| adds_breadth(*joint)), |(_, looseness)| *looseness);
         let Some(&(best, _)) = best else { return cluster };
         cluster.push(best);
         let rest = others.into_iter().filter(|&(joint, _)| joint != best);

@@ -10,16 +10,15 @@ mod uncertainty;
 use std::ops::Range;
 
 use glam::Vec3;
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::bones::{Bone, MAX_SWEEPS, TOLERANCE, bones_of, restore_lengths};
 use super::{Demand, Editor, Refusal, require_skeleton, unbroken};
 use crate::body::mean::Mean;
 use crate::body::runs::runs;
-use crate::body::sampling::Sampling;
 use crate::body::{Measurements, sampled_frames};
-use crate::model::{Body, Side};
-use track::{Scale, Track};
+use crate::model::Side;
 use uncertainty::MAX_FACTOR;
 
 /// A share of the body's size: a Kinect's noise, 13 mm. A part that the user named assumes at least this much.
@@ -39,6 +38,9 @@ pub struct Parts<T> {
     pub feet: T,
 }
 
+/// The parts that were asked for, and how.
+type Wanted = Parts<Option<Demand>>;
+
 #[derive(Debug, Clone, Copy)]
 pub struct Refined {
     /// For each part that was asked for, whether it could apply.
@@ -51,7 +53,9 @@ pub struct Refined {
 
 /// All that is measured before the first point moves.
 struct Plan {
-    scale: Scale,
+    size: f32,
+    fps: f32,
+    joint_count: usize,
     /// The bones that are to have one length.
     bones: Vec<Bone>,
     /// For each sample. It is 0 for a joint that never moves, such as the origin of root-relative data.
@@ -64,7 +68,7 @@ struct Plan {
     unbroken: Vec<Range<usize>>,
 }
 
-pub fn refine(editor: &mut Editor, index: usize, wanted: Parts<Option<Demand>>) -> Refined {
+pub fn refine(editor: &mut Editor, index: usize, wanted: Wanted) -> Refined {
     let (take, body) = (editor.take(), &editor.take().bodies[index]);
     let measured = Measurements::of(take, body);
     let (bones, feet) = (bones_of(&measured), feet_of(&measured));
@@ -83,8 +87,7 @@ pub fn refine(editor: &mut Editor, index: usize, wanted: Parts<Option<Demand>>) 
     let plan = Plan::of(&measured, wanted, bones, &feet, noise);
 
     let before: Vec<_> = sampled_frames(body).map(|frame| (frame, body.pose(frame).points().to_vec())).collect();
-    let joints = body.joint_count();
-    editor.rewrite(index, |points| plan.apply(points, joints));
+    editor.rewrite(index, |points| plan.apply(points));
     for (frame, pose) in before {
         let after = editor.take().bodies[index].pose(frame).present();
         after.for_each(|(joint, point)| done.moves.add(point.distance(pose[joint])));
@@ -95,13 +98,12 @@ pub fn refine(editor: &mut Editor, index: usize, wanted: Parts<Option<Demand>>) 
 /// The joints of the feet, if a foot that rests would show as one.
 fn feet_of(measured: &Measurements) -> Result<Vec<usize>, Refusal> {
     require_skeleton(measured.take, measured.body)?;
-    let feet: Vec<usize> =
-        Side::BOTH.into_iter().filter_map(|side| measured.anatomy.foot(side)).flat_map(|foot| foot.0).collect();
+    let feet = measured.anatomy.select(|role, side| role.is_on_foot() && side != Side::Centre);
+    let feet = feet.ok_or("the skeleton has no feet")?;
     match () {
-        () if feet.is_empty() => Err("the skeleton has no feet"),
         () if measured.is_root_relative() => Err("the data is root-relative"),
         () if measured.belt_velocity().is_some() => Err("the feet travel while the body stays, as on a treadmill"),
-        () => Ok(feet),
+        () => Ok(feet.0),
     }
 }
 
@@ -125,93 +127,78 @@ fn bones_to_hold(measured: &Measurements, mut bones: Vec<Bone>, demand: Option<D
 }
 
 impl Plan {
-    fn of(
-        measured: &Measurements,
-        wanted: Parts<Option<Demand>>,
-        bones: Vec<Bone>,
-        feet: &[usize],
-        noise: f32,
-    ) -> Self {
+    fn of(measured: &Measurements, wanted: Wanted, bones: Vec<Bone>, feet: &[usize], noise: f32) -> Self {
         let Measurements { take, body, size, .. } = *measured;
-        let joints = 0..body.joint_count();
+        let (joint_count, fps, first) = (body.joint_count(), take.reading.fps as f32, body.frames().start);
         let demands = |joint: usize| [wanted.jitter, wanted.feet.filter(|_| feet.contains(&joint))];
-        let is_named = |joint: usize| demands(joint).contains(&Some(Demand::Named));
-        let noises: Vec<f32> =
-            joints.clone().map(|joint| if is_named(joint) { noise.max(TRACKER_NOISE) } else { noise }).collect();
-        let mut uncertainties = uncertainty::of_samples(measured, &bones, &noises);
-        let (fixed, moving): (Vec<usize>, Vec<usize>) = joints.clone().partition(|&joint| never_moves(body, joint));
+        let noise_of = |at| if demands(at).contains(&Some(Demand::Named)) { noise.max(TRACKER_NOISE) } else { noise };
+        let mut uncertainties =
+            uncertainty::of_samples(measured, &bones, &(0..joint_count).map(noise_of).collect_vec());
+        let never_moves = |&joint: &usize| body.frames().filter_map(|frame| body.point(frame, joint)).all_equal();
+        let (fixed, moving): (Vec<usize>, Vec<usize>) = (0..joint_count).partition(never_moves);
         for joint in fixed {
-            uncertainties.iter_mut().skip(joint).step_by(joints.len()).for_each(|uncertainty| *uncertainty = 0.0);
+            uncertainties.iter_mut().skip(joint).step_by(joint_count).for_each(|uncertainty| *uncertainty = 0.0);
         }
+        let solved = moving.into_iter().filter(|&joint| demands(joint) != [None; 2]).collect();
         let lift = |joint, frame| body.point(frame, joint).map_or(f32::NAN, |point| measured.lift(joint, point));
         let lifts = |joint| feet.contains(&joint).then(|| body.frames().map(|frame| lift(joint, frame)).collect());
-
         // A calibration pose before the movement is left out.
-        let (stretches, first) =
-            (unbroken(&Sampling::of(take), measured.kinematics().frames.clone()), body.frames().start);
+        let unbroken = unbroken(take, measured.kinematics().frames.clone()).into_iter();
+        let unbroken = unbroken.map(|frames| frames.start - first..frames.end - first).collect();
         Self {
-            scale: Scale { size, fps: take.reading.fps as f32 },
+            size,
+            fps,
+            joint_count,
             bones,
             uncertainties,
-            lifts: joints.map(lifts).collect(),
-            solved: moving.into_iter().filter(|&joint| demands(joint) != [None; 2]).collect(),
-            unbroken: stretches.into_iter().map(|frames| frames.start - first..frames.end - first).collect(),
+            lifts: (0..joint_count).map(lifts).collect(),
+            solved,
+            unbroken,
         }
     }
 
-    /// `points` are the body's poses, one after another, of `joints` points each.
-    fn apply(self, points: &mut [Vec3], joints: usize) {
+    /// `points` are the body's poses, one after another.
+    fn apply(self, points: &mut [Vec3]) {
         let sweeps = if self.solved.is_empty() { MAX_SWEEPS } else { FIRST_SWEEPS };
-        self.fit_bones(points, joints, sweeps, |_, _, uncertainty| uncertainty * uncertainty);
+        self.fit_bones(points, sweeps, |_, _, uncertainty| uncertainty * uncertainty);
         if self.solved.is_empty() {
             return;
         }
-        let mut contacts = vec![Vec::new(); joints];
+        let mut contacts = vec![Vec::new(); self.joint_count];
         for batch in self.solved.chunks(JOINTS_AT_ONCE) {
-            let tracks: Vec<Track> = batch.par_iter().map(|&joint| self.track(points, joints, joint)).collect();
-            points.par_chunks_mut(joints).enumerate().for_each(|(row, pose)| {
-                batch.iter().zip(&tracks).for_each(|(&joint, track)| pose[joint] = track.points[row]);
+            let (paths, planted): (Vec<_>, Vec<_>) = batch.par_iter().map(|&joint| self.track(points, joint)).unzip();
+            points.par_chunks_mut(self.joint_count).enumerate().for_each(|(row, pose)| {
+                batch.iter().zip(&paths).for_each(|(&joint, path)| pose[joint] = path[row]);
             });
-            let of_feet = batch.iter().zip(tracks).filter(|&(&joint, _)| self.lifts[joint].is_some());
-            of_feet.for_each(|(&joint, track)| contacts[joint] = track.contacts);
+            batch.iter().zip(planted).for_each(|(&joint, planted)| contacts[joint] = planted);
         }
-        self.fit_bones(points, joints, MAX_SWEEPS, |row, joint, uncertainty| {
+        self.fit_bones(points, MAX_SWEEPS, |row, joint, uncertainty| {
             f32::from(uncertainty > 0.0) / (1.0 + PLANTED_INERTIA * contacts[joint].get(row).unwrap_or(&0.0))
         });
     }
 
     /// `mobility` is given a sample's row, joint and uncertainty.
-    fn fit_bones(
-        &self,
-        points: &mut [Vec3],
-        joints: usize,
-        sweeps: usize,
-        mobility: impl Fn(usize, usize, f32) -> f32 + Sync,
-    ) {
-        let poses = points.par_chunks_mut(joints).zip(self.uncertainties.par_chunks(joints)).enumerate();
-        poses.for_each_init(Vec::new, |mobilities, (row, (pose, uncertainties))| {
+    fn fit_bones(&self, points: &mut [Vec3], sweeps: usize, mobility: impl Fn(usize, usize, f32) -> f32 + Sync) {
+        let poses = points.par_chunks_mut(self.joint_count).zip(self.uncertainties.par_chunks(self.joint_count));
+        poses.enumerate().for_each_init(Vec::new, |mobilities, (row, (pose, uncertainties))| {
             mobilities.clear();
             mobilities.extend(uncertainties.iter().enumerate().map(|(joint, &of)| mobility(row, joint, of)));
-            restore_lengths(&self.bones, pose, mobilities, self.scale.size, sweeps);
+            restore_lengths(&self.bones, pose, mobilities, self.size, sweeps);
         });
     }
 
-    fn track(&self, points: &[Vec3], joints: usize, joint: usize) -> Track {
-        let mut track = Track {
-            points: points[joint..].iter().step_by(joints).copied().collect(),
-            uncertainties: self.uncertainties[joint..].iter().step_by(joints).copied().collect(),
-            contacts: vec![0.0; points.len() / joints],
-        };
-        for frames in &self.unbroken {
-            for seen in runs(frames.clone(), 0, |row| !track.points[row].x.is_nan()) {
-                track.estimate(seen, self.lifts[joint].as_deref(), self.scale);
-            }
+    /// A joint's estimated path and, if it is to be held, how firmly it is planted in each frame.
+    fn track(&self, points: &[Vec3], joint: usize) -> (Vec<Vec3>, Vec<f32>) {
+        let mut path = points[joint..].iter().step_by(self.joint_count).copied().collect_vec();
+        let uncertainties = self.uncertainties[joint..].iter().step_by(self.joint_count).copied().collect_vec();
+        let seen = self.unbroken.iter().flat_map(|rows| runs(rows.clone(), 0, |row| !path[row].x.is_nan()));
+        let mut contacts = vec![0.0; self.lifts[joint].as_ref().map_or(0, Vec::len)];
+        for rows in seen.collect_vec() {
+            let lifts = self.lifts[joint].as_ref().map(|lifts| &lifts[rows.clone()]);
+            let planted =
+                track::estimate(&mut path[rows.clone()], &uncertainties[rows.clone()], lifts, self.size, self.fps);
+            contacts.get_mut(rows).into_iter().for_each(|contacts| contacts.copy_from_slice(&planted));
         }
-        track
+        (path, contacts)
     }
-}
-
-fn never_moves(body: &Body, joint: usize) -> bool {
-    let mut points = body.frames().filter_map(|frame| body.point(frame, joint));
-    points.next().is_none_or(|first| points.all(|point| point == first))
 }

@@ -1,7 +1,5 @@
 //! Estimates one joint's path, with weights that are found anew from each estimate.
 
-use std::ops::Range;
-
 use glam::Vec3;
 
 use super::path::{self, Weights};
@@ -18,57 +16,34 @@ const PLANTED_SPEED: f32 = 0.006;
 /// The first round knows no contacts and no impacts. More than two further ones gain nothing.
 const ROUNDS: usize = 3;
 
-/// One joint through all of a body's frames.
-pub struct Track {
-    /// NaN where missing.
-    pub points: Vec<Vec3>,
-    /// Shares of the body's size.
-    pub uncertainties: Vec<f32>,
-    /// How firmly it is planted, from 0 to 1.
-    pub contacts: Vec<f32>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Scale {
-    pub size: f32,
-    pub fps: f32,
-}
-
-impl Track {
-    /// Replaces the points of an unbroken run of frames. `lifts` are the heights of a foot that is to be held.
-    pub fn estimate(&mut self, frames: Range<usize>, lifts: Option<&[f32]>, Scale { size, fps }: Scale) {
-        let (uncertainties, contacts) = (&self.uncertainties[frames.clone()], &mut self.contacts[frames.clone()]);
-        let (lifts, path) = (lifts.map(|lifts| &lifts[frames.clone()]), &mut self.points[frames]);
-        let recorded = path.to_vec();
-        let (stiffness, stillness) = ((fps * fps / ACCELERATION).powi(2), (fps / PLANTED_SPEED).powi(2));
-        let weights = uncertainties.iter().enumerate().map(|(frame, uncertainty)| Weights {
-            data: uncertainty.powi(-2),
-            step: 0.0,
-            bend: if frame < 2 { 0.0 } else { stiffness },
-        });
-        let mut weights: Vec<Weights> = weights.collect();
+/// Replaces the points of a `path` that has no gap and no break, and returns how firmly it is planted in each frame, from
+/// 0 to 1. `uncertainties` are shares of the body's size. `lifts` are the heights of a foot that is to be held.
+pub fn estimate(path: &mut [Vec3], uncertainties: &[f32], lifts: Option<&[f32]>, size: f32, fps: f32) -> Vec<f32> {
+    let (recorded, mut contacts) = (path.to_vec(), vec![0.0; path.len()]);
+    let (stiffness, stillness) = ((fps * fps / ACCELERATION).powi(2), (fps / PLANTED_SPEED).powi(2));
+    let mut weights: Vec<_> =
+        uncertainties.iter().map(|own| Weights { data: own.powi(-2), ..Weights::default() }).collect();
+    weights.iter_mut().skip(2).for_each(|weights| weights.bend = stiffness);
+    path::solve(&recorded, &weights, path);
+    for _ in 1..ROUNDS {
+        let (per_bend, per_stride) = (fps * fps / (LINEAR_BEYOND * size), fps / (2.0 * BRISK_SPEED * size));
+        for (weights, [a, b, c]) in weights.iter_mut().skip(2).zip(path.array_windows()) {
+            let (bend, stride) = (((*c - *b) - (*b - *a)) * per_bend, (*c - *a) * per_stride);
+            weights.bend = stiffness / ((1.0 + bend.length_squared()).sqrt() * (1.0 + stride.length_squared()));
+        }
+        for (frame, &lift) in lifts.into_iter().flatten().enumerate().skip(1) {
+            let uncertainty = size * uncertainties[frame].midpoint(uncertainties[frame - 1]);
+            // At a low rate, a whole step of the foot could pass for a slow drift.
+            let speed = path[frame].distance(path[frame - 1]) * fps.max(15.0);
+            contacts[frame] = noisy_contact_weight(speed, lift, size, uncertainty);
+            weights[frame].step = stillness * contacts[frame];
+        }
         path::solve(&recorded, &weights, path);
-        for _ in 1..ROUNDS {
-            let (per_bend, per_stride) = (fps * fps / (LINEAR_BEYOND * size), fps / (2.0 * BRISK_SPEED * size));
-            for (weights, [a, b, c]) in weights.iter_mut().skip(2).zip(path.array_windows()) {
-                let (bend, stride) = (((*c - *b) - (*b - *a)) * per_bend, (*c - *a) * per_stride);
-                weights.bend = stiffness / ((1.0 + bend.length_squared()).sqrt() * (1.0 + stride.length_squared()));
-            }
-            for (frame, &lift) in lifts.into_iter().flatten().enumerate().skip(1) {
-                let uncertainty = size * uncertainties[frame].midpoint(uncertainties[frame - 1]);
-                // At a low rate, a whole step of the foot could pass for a slow drift.
-                let speed = path[frame].distance(path[frame - 1]) * fps.max(15.0);
-                contacts[frame] = noisy_contact_weight(speed, lift, size, uncertainty);
-                weights[frame].step = stillness * contacts[frame];
-            }
-            path::solve(&recorded, &weights, path);
-        }
-        if let [first, second, ..] = contacts {
-            *first = *second;
-        }
-        // Absurd coordinates can overflow.
-        if !path.iter().all(|point| point.is_finite()) {
-            path.copy_from_slice(&recorded);
-        }
     }
+    contacts[0] = contacts.get(1).copied().unwrap_or(0.0);
+    // Absurd coordinates can overflow.
+    if !path.iter().all(|point| point.is_finite()) {
+        path.copy_from_slice(&recorded);
+    }
+    contacts
 }
