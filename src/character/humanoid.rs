@@ -1,6 +1,5 @@
 //! A character whose bones are known as the parts of a person, so that it can play a take.
 
-use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -15,6 +14,7 @@ use crate::detect::skeleton_file;
 use crate::error::{Error, Result};
 use crate::model::{Body, BoneAxes, Joint, Recording, RestJoint, Role, Side, Skeleton};
 
+#[derive(Debug)]
 pub struct Humanoid {
     pub character: Character,
     /// Its bones as the file has them.
@@ -49,50 +49,36 @@ impl Humanoid {
     }
 
     pub(super) fn with_parts(character: Character, given: Vec<Joint>) -> Result<Self> {
-        let (nodes, world) = (armature(&character), character.in_world(&character.rest()));
+        let (nodes, world, mesh) = (armature(&character), character.in_world(&character.rest()), &character.mesh);
         let mut bone_of = vec![None; character.nodes.len()];
         nodes.iter().enumerate().for_each(|(bone, &node)| bone_of[node] = Some(bone));
         let parents: Vec<_> = nodes.iter().map(|&node| bone_of[character.nodes[node].parent?]).collect();
         let places: Vec<Vec3> = nodes.iter().map(|&node| world[node].translation.into()).collect();
-        let vertices = character.mesh.vertices.iter().zip(character.mesh.posed(&world));
-        let skin = vertices.filter_map(|(vertex, (place, _))| {
-            Some((bone_of[character.mesh.bones[vertex.weights[0].0 as usize].0]?, place))
-        });
-        let mut skin: Vec<(usize, Vec3)> = skin.collect();
-        let mut has_skin = vec![skin.is_empty(); nodes.len()];
-        let weights =
-            character.mesh.vertices.iter().flat_map(|vertex| vertex.weights).filter(|(_, weight)| *weight > 0.0);
-        weights
-            .filter_map(|(bone, _)| bone_of[character.mesh.bones[bone as usize].0])
-            .for_each(|bone| has_skin[bone] = true);
+        let movers = mesh.vertices.iter().map(|vertex| bone_of[mesh.bones[vertex.weights[0].0 as usize].0]);
+        let mut has_skin = vec![movers.clone().all(|bone| bone.is_none()); nodes.len()];
+        let weights = mesh.vertices.iter().flat_map(|vertex| vertex.weights).filter(|(_, weight)| *weight > 0.0);
+        weights.filter_map(|(bone, _)| bone_of[mesh.bones[bone as usize].0]).for_each(|bone| has_skin[bone] = true);
 
         let names = telling_names(&character, &nodes, &given)?;
         let mut parts = rig_skeleton(&names, &parents, &places);
+        let rest_pose = parts.rest_pose.clone();
         if !Bones::of(&parts).is_ok_and(|bones| bones.back.iter().any(|&bone| has_skin[bone])) {
             let (names, parents) = grafted(&names, &parents, &places, &has_skin);
-            parts = Some(rig_skeleton(&names, &parents, &places))
-                .filter(|joined| joined.find(Role::Chest, Side::Centre).is_some())
-                .unwrap_or(parts);
+            let joined = rig_skeleton(&names, &parents, &places);
+            parts = if joined.find(Role::Chest, Side::Centre).is_some() { joined } else { parts };
         }
         let order = depth_first(&Anatomy::of(&parts), 0);
         let mut target_joints = vec![0; nodes.len()];
         order.iter().enumerate().for_each(|(joint, &bone)| target_joints[bone] = joint);
-        skin.iter_mut().for_each(|(bone, _)| *bone = target_joints[*bone]);
-        let target = Target::character(&parts.with_joints(&order), &skin)
-            .map_err(|missing| not_a_person(&character, &missing))?;
+        let skin = movers.zip(mesh.posed(&world)).filter_map(|(bone, (place, _))| Some((target_joints[bone?], place)));
+        let target = Target::character(&parts.with_joints(&order), &skin.collect::<Vec<_>>());
+        let target = target.map_err(|missing| not_a_person(&character, &missing))?;
 
-        let axes = |node: usize| world[node].matrix3.into();
-        let mut skeleton = Skeleton { joints: parts.joints, ..Skeleton::default() };
-        for (bone, (&node, parent)) in nodes.iter().zip(parents).enumerate() {
-            let Character { nodes, .. } = &character;
-            skeleton.joints[bone].name.clone_from(&nodes[node].name);
-            skeleton
-                .rest_pose
-                .push(RestJoint { parent, offset: places[bone] - parent.map_or(Vec3::ZERO, |parent| places[parent]) });
-            skeleton
-                .bone_axes
-                .push(BoneAxes { own: axes(node), parent: nodes[node].parent.map(axes).unwrap_or_default() });
-        }
+        let axes = |node: Option<usize>| node.map(|node| world[node].matrix3.into()).unwrap_or_default();
+        let axes = |&node: &usize| BoneAxes { own: axes(Some(node)), parent: axes(character.nodes[node].parent) };
+        let (joints, bone_axes) = (parts.joints, nodes.iter().map(axes).collect());
+        let names: Vec<_> = nodes.iter().map(|&node| character.nodes[node].name.clone()).collect();
+        let skeleton = Skeleton { joints, rest_pose, bone_axes, ..Skeleton::default() }.renamed(&names);
         let mut spaces = NodeSpace::all(&skeleton);
         spaces.iter_mut().zip(&nodes).for_each(|(space, &node)| space.rest = character.nodes[node].rest);
         Ok(Self { character, skeleton, nodes, spaces, target, target_joints })
@@ -124,10 +110,7 @@ impl Humanoid {
         let mut rig = self.target.out_of_t_pose(rig);
         // A bone that was joined to another parent moves against its own.
         let regrafted = |(&joint, rest): (&usize, &RestJoint)| {
-            let parent = rest
-                .parent
-                .map(|parent| self.target_joints[parent])
-                .filter(|&parent| rig.parent(joint) != Some(parent))?;
+            let parent = Some(self.target_joints[rest.parent?]).filter(|&parent| rig.parent(joint) != Some(parent))?;
             let relative = curve(rig.times.len(), |frame| {
                 let [(place, turn), (origin, above)] = [joint, parent].map(|joint| rig.place(joint, frame));
                 (above.conjugate() * (place - origin), above.conjugate() * turn)
@@ -136,17 +119,9 @@ impl Humanoid {
             Some(Curves { translations, rotations })
         };
         let regrafted: Vec<_> = self.target_joints.iter().zip(&self.skeleton.rest_pose).map(regrafted).collect();
-        let curves = regrafted
-            .into_iter()
-            .zip(&self.target_joints)
-            .map(|(own, &joint)| own.unwrap_or_else(|| std::mem::take(&mut rig.curves[joint])));
+        let unchanged = self.target_joints.iter().map(|&joint| std::mem::take(&mut rig.curves[joint]));
+        let curves = regrafted.into_iter().zip(unchanged).map(|(own, unchanged)| own.unwrap_or(unchanged));
         Rig { curves: curves.collect(), skeleton: self.skeleton.clone(), ..rig }
-    }
-}
-
-impl fmt::Debug for Humanoid {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.character.fmt(f)
     }
 }
 

@@ -19,6 +19,7 @@ const GROWING_STRETCH_FRAMES: usize = 32;
 /// Frames that are solved on either side of a stretch, so that a planted foot stays put from one to the next.
 const MARGIN_FRAMES: usize = 256;
 
+#[derive(Debug)]
 pub struct Puppet {
     humanoid: Humanoid,
     /// Its height, for that of a person with legs of the same length.
@@ -27,6 +28,7 @@ pub struct Puppet {
     solved: Mutex<Vec<Stretch>>,
 }
 
+#[derive(Debug)]
 struct Stretch {
     /// A take that is changed moves to a new place in memory, since this holds on to the old one.
     take: Weak<Recording>,
@@ -84,12 +86,6 @@ impl Puppet {
             solved.len() - 1
         });
         solved[index].motion.as_ref().map(|motion| self.humanoid.in_take(motion, frame)).map_err(Error::clone)
-    }
-}
-
-impl std::fmt::Debug for Puppet {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.character().fmt(f)
     }
 }
 

@@ -58,6 +58,7 @@ pub struct RigOptions<'a> {
 }
 
 /// A body's finished rig.
+#[derive(Debug)]
 pub struct Motion {
     /// A character's is still in the T.
     pub rig: Rig,
