@@ -6,6 +6,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use globset::GlobBuilder;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::words::count;
@@ -86,9 +87,10 @@ pub struct KeptBody {
 struct Candidate<'a> {
     body: usize,
     joint: usize,
-    owner: &'a Body,
-    stripped: &'a str,
-    new_name: Option<&'a str>,
+    name: &'a str,
+    /// As the file has it, without its prefix, and as `convert` writes it for several bodies.
+    spellings: Vec<String>,
+    new_name: &'a str,
     is_kept: bool,
 }
 
@@ -105,27 +107,26 @@ impl Selection {
             Some(wanted) => vec![find_body(take, wanted.trim())?],
             None => (0..take.bodies.len()).collect(),
         };
-        let mut all: Vec<Candidate> =
-            bodies.into_iter().flat_map(|body| candidates(take, body, self.joints.is_empty())).collect();
+        let mut all = bodies.into_iter().flat_map(|body| self.candidates(take, body)).collect_vec();
         for (flag, patterns, is_kept) in [("--joints", &self.joints, true), ("--drop", &self.drop, false)] {
             for pattern in patterns {
                 matching(&all, flag, pattern.trim())?.into_iter().for_each(|index| all[index].is_kept = is_kept);
             }
         }
         for Renaming { old, new } in &self.rename {
-            matching(&all, "--rename", old)?.into_iter().for_each(|index| all[index].new_name = Some(new));
+            matching(&all, "--rename", old)?.into_iter().for_each(|index| all[index].new_name = new);
         }
         let mut notes = Vec::new();
         if self.drop_virtual {
-            let dropped = all.iter_mut().filter(|one| one.is_kept && one.owner.skeleton.is_virtual(one.joint));
+            let dropped =
+                all.iter_mut().filter(|one| one.is_kept && take.bodies[one.body].skeleton.is_virtual(one.joint));
             notes.push(match dropped.map(|one| one.is_kept = false).count() {
                 0 => "No point is known to be virtual, so --drop-virtual left none out; name them with --drop.".into(),
                 dropped => format!("Left out {}.", count(dropped, "virtual point")),
             });
         }
         all.retain(|one| one.is_kept);
-        let bodies = all.chunk_by(|a, b| a.body == b.body).map(|joints| self.named(joints));
-        let bodies: Vec<KeptBody> = bodies.collect::<Result<_>>()?;
+        let bodies = all.chunk_by(|a, b| a.body == b.body).map(KeptBody::of).collect::<Result<Vec<_>>>()?;
         if bodies.is_empty() {
             return Err(Error::new("no joint is left to write").hint("keep more with --joints, or drop fewer"));
         }
@@ -136,65 +137,60 @@ impl Selection {
         Ok(Kept { bodies, notes })
     }
 
-    fn named(&self, joints: &[Candidate]) -> Result<KeptBody> {
-        let name_of = |one: &Candidate<'_>| {
-            one.new_name.unwrap_or(if self.strip_prefix { one.stripped } else { one.name() }).to_owned()
+    fn candidates<'a>(&self, take: &'a Recording, body: usize) -> Vec<Candidate<'a>> {
+        let Body { name: owner, skeleton, .. } = &take.bodies[body];
+        let candidate = |(joint, stripped): (usize, &'a str)| {
+            let (name, is_kept) = (&*skeleton.joints[joint].name, self.joints.is_empty());
+            let in_full = (!owner.is_empty()).then(|| format!("{owner}:{name}"));
+            let spellings = [name.to_owned(), stripped.to_owned()].into_iter().chain(in_full).collect();
+            Candidate {
+                body,
+                joint,
+                name,
+                spellings,
+                new_name: if self.strip_prefix { stripped } else { name },
+                is_kept,
+            }
         };
-        let named: Vec<(usize, String)> = joints.iter().map(|one| (one.joint, name_of(one))).collect();
+        stripped_names(skeleton).into_iter().enumerate().map(candidate).collect()
+    }
+}
+
+impl KeptBody {
+    fn of(joints: &[Candidate]) -> Result<Self> {
         // Names that the file itself repeats are left to it.
-        let (unchanged, changed): (Vec<_>, Vec<_>) =
-            joints.iter().zip(&named).partition(|(one, (_, name))| one.name() == name);
-        let mut taken: HashSet<&str> = unchanged.into_iter().map(|(one, _)| one.name()).collect();
-        if let Some((one, (_, name))) = changed.into_iter().find(|(_, (_, name))| !taken.insert(name)) {
-            let hint = format!("give {} another name with --rename, or leave it out with --drop", one.name());
-            return Err(Error::new(format!("two joints would both be called {name}")).hint(hint));
+        let mut taken: HashSet<&str> =
+            joints.iter().filter(|one| one.new_name == one.name).map(|one| one.name).collect();
+        if let Some(one) = joints.iter().find(|one| one.new_name != one.name && !taken.insert(one.new_name)) {
+            let hint = format!("give {} another name with --rename, or leave it out with --drop", one.name);
+            return Err(Error::new(format!("two joints would both be called {}", one.new_name)).hint(hint));
         }
-        Ok(KeptBody { body: joints[0].body, joints: named })
+        let named = joints.iter().map(|one| (one.joint, one.new_name.to_owned())).collect();
+        Ok(Self { body: joints[0].body, joints: named })
     }
 }
 
 impl Kept {
     /// Cuts down the take that this was worked out for, or a repaired copy of it.
     pub fn apply(&self, take: &mut Recording) {
-        let mut bodies: Vec<Option<Body>> = take.bodies.drain(..).map(Some).collect();
-        take.bodies = self.bodies.iter().filter_map(|kept| Some(kept.apply(bodies[kept.body].take()?))).collect();
-    }
-}
-
-impl KeptBody {
-    fn apply(&self, mut body: Body) -> Body {
-        if self.joints.len() < body.joint_count() {
-            body = body.with_joints(&self.joints.iter().map(|(joint, _)| *joint).collect::<Vec<_>>());
-        }
-        for (joint, (_, name)) in Arc::make_mut(&mut body.skeleton).joints.iter_mut().zip(&self.joints) {
-            joint.name.clone_from(name);
-        }
-        body
-    }
-}
-
-impl<'a> Candidate<'a> {
-    fn name(&self) -> &'a str {
-        &self.owner.skeleton.joints[self.joint].name
-    }
-
-    /// As the file has it, without its prefix, and as `convert` writes it for several bodies.
-    fn spellings(&self) -> impl Iterator<Item = String> {
-        let in_full = (!self.owner.name.is_empty()).then(|| format!("{}:{}", self.owner.name, self.name()));
-        [self.name().to_owned(), self.stripped.to_owned()].into_iter().chain(in_full)
+        let mut kept = self.bodies.iter().peekable();
+        let bodies = take.bodies.drain(..).enumerate().filter_map(|(index, mut body)| {
+            let (joints, names): (Vec<_>, Vec<_>) =
+                kept.next_if(|kept| kept.body == index)?.joints.iter().cloned().unzip();
+            if joints.len() < body.joint_count() {
+                body = body.with_joints(&joints);
+            }
+            body.skeleton = Arc::new(Arc::unwrap_or_clone(body.skeleton).renamed(&names));
+            Some(body)
+        });
+        take.bodies = bodies.collect();
     }
 }
 
 /// The body and joint of everything that a pattern of `flag` means.
 pub fn joints_matching(take: &Recording, flag: &str, pattern: &str) -> Result<Vec<(usize, usize)>> {
-    let all: Vec<Candidate> = (0..take.bodies.len()).flat_map(|body| candidates(take, body, true)).collect();
+    let all = (0..take.bodies.len()).flat_map(|body| Selection::default().candidates(take, body)).collect_vec();
     Ok(matching(&all, flag, pattern)?.into_iter().map(|index| (all[index].body, all[index].joint)).collect())
-}
-
-fn candidates(take: &Recording, body: usize, is_kept: bool) -> impl Iterator<Item = Candidate<'_>> {
-    let owner = &take.bodies[body];
-    let names = stripped_names(&owner.skeleton).into_iter().enumerate();
-    names.map(move |(joint, stripped)| Candidate { body, joint, owner, stripped, new_name: None, is_kept })
 }
 
 /// Without what stands before a colon, or else without the first word, if every name starts with the same one.
@@ -211,8 +207,8 @@ fn stripped_names(skeleton: &Skeleton) -> Vec<&str> {
 /// The joints that a pattern means: by its very letters if any match, so that `L*` leaves `lumbar`, and else more loosely.
 fn matching(all: &[Candidate], flag: &str, pattern: &str) -> Result<Vec<usize>> {
     let spelt = |matches: &dyn Fn(&str) -> bool| {
-        let found = (0..all.len()).filter(|&index| all[index].spellings().any(|name| matches(&name)));
-        Some(found.collect::<Vec<_>>()).filter(|found| !found.is_empty())
+        let found = all.iter().positions(|one| one.spellings.iter().any(|name| matches(name))).collect_vec();
+        (!found.is_empty()).then_some(found)
     };
     let globbed = |any_case| {
         let glob = GlobBuilder::new(pattern).case_insensitive(any_case).backslash_escape(true).build().ok()?;
@@ -223,8 +219,7 @@ fn matching(all: &[Candidate], flag: &str, pattern: &str) -> Result<Vec<usize>> 
     let by_key = || spelt(&|name| is_plain && JointKey::of(name) == JointKey::of(pattern));
     let found = spelt(&|name| name == pattern).or_else(|| globbed(false)).or_else(|| globbed(true)).or_else(by_key);
     found.ok_or_else(|| {
-        let mut seen = HashSet::new();
-        let names = all.iter().map(Candidate::name).filter(|name| seen.insert(*name)).map(str::to_owned);
+        let names = all.iter().map(|one| one.name).unique();
         Error::new(format!("{flag} '{pattern}' matches no joint")).hint(format!("the joints are {}", listed(names)))
     })
 }
@@ -241,11 +236,7 @@ fn find_body(take: &Recording, wanted: &str) -> Result<usize> {
     })
 }
 
-fn listed(names: impl Iterator<Item = String>) -> String {
-    let mut names: Vec<String> = names.collect();
-    if names.len() > MAX_NAMES {
-        let others = names.drain(MAX_NAMES..).count();
-        names.push(format!("and {others} more"));
-    }
-    names.join(", ")
+fn listed(mut names: impl Iterator<Item = impl fmt::Display>) -> String {
+    let (shown, others) = (names.by_ref().take(MAX_NAMES).join(", "), names.count());
+    if others == 0 { shown } else { format!("{shown}, and {others} more") }
 }

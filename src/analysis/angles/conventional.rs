@@ -3,37 +3,29 @@
 //! A segment's axes are +X forwards, +Y to the left and +Z up. A missing marker is NaN, and so is all that needs it.
 
 use glam::{Mat3, Quat, Vec3, vec3};
+use itertools::{Itertools, iproduct};
 
 use super::{Angle, Curve, Movement};
 use crate::analysis::course::Course;
+use crate::analysis::curves::curve;
 use crate::analysis::words;
+use crate::body::Measurements;
 use crate::body::centres::outward;
 use crate::error::{Error, Result};
-use crate::model::{Body, Recording, Side, without_prefix};
+use crate::model::{Body, Joint, Recording, Side, without_prefix};
 
 /// Metres. The model's markers are 14 mm across.
 const MARKER_RADIUS: f32 = 0.007;
 /// The markers of one leg, after the letter of its side.
 const LEG_MARKERS: [&str; 6] = ["ASI", "THI", "KNE", "TIB", "ANK", "TOE"];
 /// The angles of a side, in the order in which `Conventional::radians` gives them.
-const MOVEMENTS: [Movement; 13] = {
-    use Movement::*;
-    [
-        PelvicTilt,
-        PelvicObliquity,
-        PelvicRotation,
-        HipFlexion,
-        HipAdduction,
-        HipRotation,
-        KneeFlexion,
-        KneeAdduction,
-        KneeRotation,
-        AnkleDorsiflexion,
-        AnkleEversion,
-        AnkleRotation,
-        FootProgression,
-    ]
-};
+const MOVEMENTS: [&[Movement]; 5] = [
+    &[Movement::PelvicTilt, Movement::PelvicObliquity, Movement::PelvicRotation],
+    &[Movement::HipFlexion, Movement::HipAdduction, Movement::HipRotation],
+    &[Movement::KneeFlexion, Movement::KneeAdduction, Movement::KneeRotation],
+    &[Movement::AnkleDorsiflexion, Movement::AnkleEversion, Movement::AnkleRotation],
+    &[Movement::FootProgression],
+];
 
 /// The joints that are a leg's `LEG_MARKERS`.
 type LegMarkers = [usize; LEG_MARKERS.len()];
@@ -64,10 +56,8 @@ struct Leg {
 /// The markers by which the model tells the body's parts count only if geometry confirmed those parts.
 fn marker(body: &Body, name: &str) -> Option<usize> {
     let is_wand = name.ends_with("THI") || name.ends_with("TIB");
-    let found =
-        body.skeleton.joints.iter().position(|joint| {
-            without_prefix(&joint.name).eq_ignore_ascii_case(name) && (is_wand || joint.role.is_some())
-        });
+    let is_it = |own: &Joint| without_prefix(&own.name).eq_ignore_ascii_case(name) && (is_wand || own.role.is_some());
+    let found = body.skeleton.joints.iter().position(is_it);
     found.filter(|&joint| body.frames().any(|frame| body.point(frame, joint).is_some()))
 }
 
@@ -94,22 +84,15 @@ impl<'a> Conventional<'a> {
         let (back, leg_markers) = markers(body).map_err(|missing| lack("Plug-in Gait's markers", &missing))?;
         let stored = |name: &str| Some(take.lab.as_ref()?.file.parameters.number("PROCESSING", name)? as f32);
         let length = |name: &str| stored(name).filter(|mm| *mm > 0.0).map(|mm| mm / 1000.0);
-        let needed =
-            ["LegLength", "KneeWidth", "AnkleWidth"].iter().flat_map(|name| [format!("L{name}"), format!("R{name}")]);
-        let mut missing: Vec<String> = needed.filter(|name| length(name).is_none()).collect();
-        missing.extend(
-            ["LStaticPlantFlex", "RStaticPlantFlex"]
-                .map(String::from)
-                .into_iter()
-                .filter(|name| stored(name).is_none()),
-        );
+        let on_both_sides = |name| [format!("L{name}"), format!("R{name}")];
+        let lengths = ["LegLength", "KneeWidth", "AnkleWidth"].into_iter().flat_map(on_both_sides);
+        let angles = on_both_sides("StaticPlantFlex").into_iter().filter(|name| stored(name).is_none());
+        let missing = lengths.filter(|name| length(name).is_none()).chain(angles).collect_vec();
         if !missing.is_empty() {
             return Err(lack("the subject's measurements", &missing));
         }
-        let between_asis = length("InterAsisDistance").or_else(|| {
-            let [left, right] = leg_markers.map(|markers| markers[0]);
-            crate::body::Measurements::of(take, body).bone_length([left, right])
-        });
+        let measured = || Measurements::of(take, body).bone_length(leg_markers.map(|markers| markers[0]));
+        let between_asis = length("InterAsisDistance").or_else(measured);
         let mean_leg = ["LLegLength", "RLegLength"].into_iter().filter_map(length).sum::<f32>() / 2.0;
         let legs = [0, 1].map(|index| {
             let (letter, sign) = (["L", "R"][index], outward(Side::BOTH[index]));
@@ -136,17 +119,17 @@ impl<'a> Conventional<'a> {
 
     /// The left and then the right curve of each movement.
     pub fn curves(&self, course: &Course) -> Vec<Curve> {
-        let frames = 0..course.take.frame_count();
         let sides =
-            Side::BOTH.map(|side| frames.clone().map(|frame| self.radians(side, frame, course)).collect::<Vec<_>>());
-        let curve = |index: usize, side: usize| Curve {
-            angle: Angle { movement: MOVEMENTS[index], side: Side::BOTH[side] },
-            degrees: sides[side].iter().map(|radians| radians[index].to_degrees()).collect(),
-        };
-        (0..MOVEMENTS.len()).flat_map(|index| [curve(index, 0), curve(index, 1)]).collect()
+            Side::BOTH.map(|side| (side, curve(course.facing.len(), |frame| self.radians(side, frame, course))));
+        let curves =
+            iproduct!(MOVEMENTS.concat().into_iter().enumerate(), &sides).map(|((index, movement), (side, all))| {
+                let degrees = all.iter().map(|radians| radians[index / 3][index % 3].to_degrees()).collect();
+                Curve { angle: Angle { movement, side: *side }, degrees }
+            });
+        curves.collect()
     }
 
-    fn radians(&self, side: Side, frame: usize, course: &Course) -> [f32; MOVEMENTS.len()] {
+    fn radians(&self, side: Side, frame: usize, course: &Course) -> [Vec3; MOVEMENTS.len()] {
         let point = |marker: usize| self.body.point(frame, marker).unwrap_or(Vec3::NAN);
         let (leg, sign) = (&self.legs[usize::from(side == Side::Right)], outward(side));
         let [left, right] = self.legs.each_ref().map(|leg| point(leg.markers[0]));
@@ -167,17 +150,14 @@ impl<'a> Conventional<'a> {
         let foot = foot * leg.foot_offset;
 
         let room = axes(Vec3::Y.cross(course.forward(frame)), Vec3::Y);
-        let mirror = vec3(1.0, sign, sign);
-        let [tilt, hip, knee, ankle, foot] = [
+        let angles = [
             cardan(room, pelvis) * vec3(1.0, 1.0, -1.0),
             -cardan(pelvis, thigh),
             cardan(thigh, upper_shank) * vec3(1.0, -1.0, -1.0),
             cardan(lower_shank, foot) * vec3(-1.0, 1.0, -1.0),
-            -cardan(room, foot),
-        ]
-        .map(|angles| (angles * mirror).to_array());
-        let all = [tilt, hip, knee, ankle, [foot[2]; 3]];
-        std::array::from_fn(|index| all.as_flattened()[index])
+            Vec3::X * -sign * cardan(room, foot).z,
+        ];
+        angles.map(|angles| angles * vec3(1.0, sign, sign))
     }
 }
 

@@ -25,12 +25,11 @@ pub fn too_few_joints(job: &str, is_found: impl Fn(Role, Side) -> bool) -> Error
 /// Lists the limb joints for which `is_found` is false, as in `left wrist, ankles`.
 pub fn missing_joints(is_found: impl Fn(Role, Side) -> bool) -> String {
     let missing = Limb::BOTH.into_iter().flat_map(Limb::joints).filter_map(|role| {
-        let name = format!("{role:?}").to_lowercase();
         match Side::BOTH.map(|side| is_found(role, side)) {
             [true, true] => None,
-            [false, true] => Some(format!("left {name}")),
-            [true, false] => Some(format!("right {name}")),
-            [false, false] => Some(format!("{name}s")),
+            [false, true] => Some(format!("left {role}")),
+            [true, false] => Some(format!("right {role}")),
+            [false, false] => Some(format!("{role}s")),
         }
     });
     missing.collect::<Vec<_>>().join(", ")

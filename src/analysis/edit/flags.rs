@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde::{Deserialize, Serialize};
+use strum::{EnumMessage, IntoEnumIterator};
 
 use super::{Edit, Operation, Samples};
 
@@ -33,26 +34,17 @@ impl Operation {
         }
         Ok(Edit { operation: self, samples })
     }
-
-    fn help(self) -> &'static str {
-        match self {
-            Self::Swap => "Exchange two joints, limbs or people in these frames, as in left-leg,right-leg@120-180",
-            Self::Erase => "Make these joints missing in these frames, as in '*Left@70-75'",
-            Self::Fill => "Fill the gaps of these joints in these frames, however long they are",
-            Self::Leave => "Keep the repairs away from these joints in these frames",
-        }
-    }
 }
 
 impl clap::Args for EditFlags {
     fn augment_args(command: Command) -> Command {
-        command.args(Operation::ALL.map(|operation| {
+        command.args(Operation::iter().map(|operation| {
             Arg::new(operation.name())
                 .long(operation.name())
                 .value_name(if operation == Operation::Swap { "A,B@FROM-TO" } else { "JOINTS@FROM-TO" })
                 .action(ArgAction::Append)
                 .value_parser(move |text: &str| operation.parse(text))
-                .help(operation.help())
+                .help(operation.get_documentation())
                 .help_heading("Edits by hand, made in the order given")
         }))
     }
@@ -65,7 +57,7 @@ impl clap::Args for EditFlags {
 impl clap::FromArgMatches for EditFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let placed = |name| Some(matches.indices_of(name)?.zip(matches.get_many::<Edit>(name)?.cloned()));
-        let placed = Operation::ALL.into_iter().filter_map(|operation| placed(operation.name())).flatten();
+        let placed = Operation::iter().filter_map(|operation| placed(operation.name())).flatten();
         Ok(Self(BTreeMap::from_iter(placed).into_values().collect()))
     }
 
@@ -78,7 +70,7 @@ impl TryFrom<Keywords> for EditFlags {
     type Error = &'static str;
 
     fn try_from(Keywords { swap, erase, fill, leave, edits }: Keywords) -> Result<Self, Self::Error> {
-        let lists = Operation::ALL.into_iter().zip([swap, erase, fill, leave]);
+        let lists = Operation::iter().zip([swap, erase, fill, leave]);
         let parsed = lists.flat_map(|(operation, texts)| texts.into_iter().map(move |text| operation.parse(&text)));
         parsed.chain(edits.into_iter().map(Ok)).collect::<Result<_, _>>().map(Self)
     }
@@ -94,7 +86,7 @@ impl TryFrom<Keyword> for Edit {
     type Error = &'static str;
 
     fn try_from(keyword: Keyword) -> Result<Self, Self::Error> {
-        let named = Operation::ALL.into_iter().find_map(|operation| Some((operation, keyword.get(operation.name())?)));
+        let named = Operation::iter().find_map(|operation| Some((operation, keyword.get(operation.name())?)));
         let (operation, text) =
             named.filter(|_| keyword.len() == 1).ok_or("an edit has one key: swap, erase, fill or leave")?;
         operation.parse(text)

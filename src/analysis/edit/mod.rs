@@ -9,6 +9,7 @@ mod tests;
 use std::fmt;
 use std::ops::Range;
 
+use itertools::{Itertools, iproduct};
 use serde::{Deserialize, Serialize};
 
 use super::repair::{self, Editor};
@@ -21,12 +22,17 @@ pub use flags::EditFlags;
 use samples::joints_named;
 pub use samples::{JointIndex, Samples};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// Each is described by the help of its flag.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumIter, strum::EnumMessage, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Operation {
+    /// Exchange two joints, limbs or people in these frames, as in left-leg,right-leg@120-180
     Swap,
+    /// Make these joints missing in these frames, as in '*Left@70-75'
     Erase,
+    /// Fill the gaps of these joints in these frames, however long they are
     Fill,
-    /// Changes nothing, and keeps the repairs away.
+    /// Keep the repairs away from these joints in these frames
     Leave,
 }
 
@@ -50,24 +56,16 @@ pub struct Applied {
 }
 
 impl Operation {
-    pub const ALL: [Self; 4] = [Self::Swap, Self::Erase, Self::Fill, Self::Leave];
-
     /// Its flag, without the dashes in front.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Swap => "swap",
-            Self::Erase => "erase",
-            Self::Fill => "fill",
-            Self::Leave => "leave",
-        }
+        self.into()
     }
 }
 
 impl Applied {
     /// The body, frame and joint of each.
     pub fn changed_samples(&self) -> impl Iterator<Item = [usize; 3]> {
-        let named =
-            self.joints.iter().flat_map(|&(body, joint)| self.frames.clone().map(move |frame| [body, frame, joint]));
+        let named = iproduct!(&self.joints, self.frames.clone()).map(|(&(body, joint), frame)| [body, frame, joint]);
         named.filter(|&[body, frame, joint]| self.changed.includes(body, frame, joint))
     }
 }
@@ -87,10 +85,7 @@ pub fn apply(take: &mut Recording, edits: &[Edit]) -> Result<Vec<Applied>> {
 impl Edit {
     /// The body and joint of everything that it names.
     pub fn joints(&self, take: &Recording) -> Result<Vec<JointIndex>> {
-        let mut joints = self.named(take)?.concat();
-        joints.sort_unstable();
-        joints.dedup();
-        Ok(joints)
+        Ok(self.named(take)?.concat().into_iter().sorted().dedup().collect())
     }
 
     pub fn frames(&self, take: &Recording) -> Result<Range<usize>> {
@@ -109,34 +104,29 @@ impl Edit {
 
     fn apply(&self, take: &mut Recording) -> Result<Applied> {
         let (frames, joints) = (self.frames(take)?, self.joints(take)?);
-        let samples = || frames.clone().flat_map(|frame| joints.iter().map(move |&(body, joint)| (body, frame, joint)));
+        let samples = iproduct!(frames.clone(), joints.iter().copied());
         let mut editor = Editor::new(take);
-        let mut rest = String::new();
         match self.operation {
             Operation::Swap => {
-                let pairs = self.pairs(editor.take())?;
-                frames.clone().for_each(|frame| pairs.iter().for_each(|&pair| editor.exchange(frame, pair)));
+                iproduct!(frames.clone(), self.pairs(editor.take())?).for_each(|(at, pair)| editor.exchange(at, pair))
             }
-            Operation::Erase => samples().for_each(|(body, frame, joint)| editor.set(body, frame, joint, None)),
+            Operation::Erase => samples.clone().for_each(|(frame, (body, joint))| editor.set(body, frame, joint, None)),
             Operation::Fill => {
-                joints.chunk_by(|a, b| a.0 == b.0).for_each(|of_body| fill(&mut editor, of_body, frames.clone()));
-                let is_missing = |&(body, frame, joint): &(usize, usize, usize)| {
-                    editor.take().bodies[body].point(frame, joint).is_none()
-                };
-                if let left @ 1.. = samples().filter(is_missing).count() {
-                    rest = format!(
-                        " It left {}, since a joint must be seen on both sides of a gap.",
-                        count(left, "point")
-                    );
-                }
+                joints.chunk_by(|a, b| a.0 == b.0).for_each(|own| fill(&mut editor, own, frames.clone()))
             }
             Operation::Leave => {}
         }
         let changed = editor.finish();
-        let note = match self.operation {
-            Operation::Leave => format!("{self} kept the repairs away from {}.", count(samples().count(), "point")),
-            _ => format!("{self} changed {}.{rest}", count(changed.point_count(), "point")),
+        let mut note = match self.operation {
+            Operation::Leave => {
+                format!("{self} kept the repairs away from {}.", count(frames.len() * joints.len(), "point"))
+            }
+            _ => format!("{self} changed {}.", count(changed.point_count(), "point")),
         };
+        let missing = samples.filter(|&(frame, (body, joint))| take.bodies[body].point(frame, joint).is_none());
+        if let (Operation::Fill, left @ 1..) = (self.operation, missing.count()) {
+            note += &format!(" It left {}, since a joint must be seen on both sides of a gap.", count(left, "point"));
+        }
         Ok(Applied { operation: self.operation, joints, frames, changed, note })
     }
 

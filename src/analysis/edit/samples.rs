@@ -4,10 +4,12 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
+use itertools::Itertools;
+
 use crate::analysis::select::joints_matching;
-use crate::body::{Anatomy, Limb};
+use crate::body::Limb;
 use crate::error::Result;
-use crate::model::{Recording, Side};
+use crate::model::{Joint, Recording, Role, Side};
 
 /// A body's index in its take, and a joint's in that body.
 pub type JointIndex = (usize, usize);
@@ -53,13 +55,9 @@ impl Samples {
 
     /// The names of the parts that a take has, each with its joints.
     pub fn parts(take: &Recording, body: usize) -> impl Iterator<Item = (&'static str, Vec<usize>)> {
-        let anatomy = Anatomy::of(&take.bodies[body].skeleton);
         let parts = PARTS.map(|(name, side, limb)| {
-            let is_in = |joint: &usize| {
-                let own = &anatomy.skeleton.joints[*joint];
-                own.side == side && limb.is_none_or(|limb| own.role.and_then(|role| role.limb()) == Some(limb))
-            };
-            (name, Vec::from_iter((0..anatomy.skeleton.joints.len()).filter(is_in)))
+            let is_in = |own: &Joint| own.side == side && (limb.is_none() || own.role.and_then(Role::limb) == limb);
+            (name, take.bodies[body].skeleton.joints.iter().positions(is_in).collect_vec())
         });
         parts.into_iter().filter(|(_, joints)| !joints.is_empty())
     }

@@ -5,9 +5,10 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::legs::Legs;
+use crate::analysis::curves::quantiles;
 use crate::analysis::forces::GroundForces;
 use crate::body::runs::runs;
-use crate::model::stats::{median, quantile};
+use crate::model::stats::median;
 use crate::model::{Event, Side, words};
 
 /// Body sizes. In a step, one foot gains at least this much on the other.
@@ -62,15 +63,15 @@ impl GaitEvent {
     pub fn stored(event: &Event) -> Option<Self> {
         let words = words::split(&format!("{} {}", event.context, event.name));
         let letters: String = words.iter().filter(|word| word.text != "general").map(|word| &*word.text).collect();
-        let meaning = |name: Option<&str>| {
-            let kinds = [(EventKind::Strike, &STRIKE_NAMES[..]), (EventKind::Off, &OFF_NAMES)];
+        let meaning = |name: &str| {
             // The name may repeat the context's side.
-            let bare = |(word, _): &(&str, Side)| name?.strip_prefix(word);
-            let spellings = || name.into_iter().chain(Side::WORDS.iter().filter_map(bare));
-            kinds.into_iter().find(|(_, names)| spellings().any(|name| names.contains(&name))).map(|(kind, _)| kind)
+            let spellings = Side::WORDS.iter().filter_map(|(word, _)| name.strip_prefix(word)).chain([name]);
+            let is_in = |names: &[&str]| spellings.clone().any(|name| names.contains(&name));
+            is_in(&STRIKE_NAMES).then_some(EventKind::Strike).or(is_in(&OFF_NAMES).then_some(EventKind::Off))
         };
         Side::WORDS.iter().find_map(|&(word, side)| {
-            let kind = meaning(letters.strip_prefix(word)).or_else(|| meaning(letters.strip_suffix(word)))?;
+            let kind =
+                [letters.strip_prefix(word), letters.strip_suffix(word)].into_iter().flatten().find_map(meaning)?;
             Some(Self { side, kind, time_s: super::round(event.time), source: EventSource::Stored })
         })
     }
@@ -132,8 +133,7 @@ fn from_plates(forces: &GroundForces) -> impl Iterator<Item = GaitEvent> {
 /// so it leaves when it starts to rise.
 pub fn from_points(legs: &Legs) -> Vec<GaitEvent> {
     let apart: Vec<f32> = (0..legs.onward.len()).map(|frame| legs.separation(frame)).collect();
-    let mut known: Vec<f32> = apart.iter().copied().filter(|apart| apart.is_finite()).collect();
-    let [low, high] = [0.05, 0.95].map(|share| quantile(&mut known, share).unwrap_or(0.0));
+    let [low, high] = quantiles(apart.iter().copied(), [0.05, 0.95]);
     let (swing, time) = ((MIN_SWING * legs.size).max((high - low) / 4.0), |frame| legs.course.time(frame));
     let mut events = Vec::new();
     for run in runs(0..apart.len(), 0, |frame| apart[frame].is_finite()) {
@@ -142,9 +142,8 @@ pub fn from_points(legs: &Legs) -> Vec<GaitEvent> {
         let height = |frame: usize| legs.course.hips[frame].y;
         let rise = |pair: &[usize]| height(pair[0]).midpoint(height(pair[1])) - height(pair[0].midpoint(pair[1]));
         let is_quick = |pair: &&[usize]| time(pair[1]) - time(pair[0]) < MAX_RUNNING_STEP_S;
-        let is_run =
-            2 * turns.windows(2).filter(is_quick).filter(|pair| rise(pair) > MIN_RUNNING_RISE * legs.size).count()
-                >= turns.len();
+        let flights = turns.windows(2).filter(is_quick).filter(|pair| rise(pair) > MIN_RUNNING_RISE * legs.size);
+        let is_run = 2 * flights.count() >= turns.len();
         for (index, &turn) in turns.iter().enumerate() {
             let around = [index.checked_sub(1), Some(index + 1)].map(|other| turns.get(other?).copied());
             let Some(other) = around[0].or(around[1]) else { continue };

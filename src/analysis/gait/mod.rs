@@ -54,10 +54,8 @@ impl Gait {
         if strides.is_empty() {
             let kind = if events::from_points(&legs).is_empty() { Kind::NoSteps } else { Kind::Other };
             let error = Error::of_kind(kind, "the take has no whole stride, from one strike of a foot to its next");
-            return Err(match left_out.first() {
-                Some(stride) => error.hint(stride.to_string()),
-                None => error.hint("give a take in which someone walks at least three steps"),
-            });
+            let advice = "give a take in which someone walks at least three steps";
+            return Err(error.hint(left_out.first().map_or(advice.into(), LeftOutStride::to_string)));
         }
 
         let mut warnings = forces.as_ref().map_or(Vec::new(), |forces| forces.warnings.clone());

@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use glam::Vec3;
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::cycles::Cycles;
 use super::events::{EventKind, GaitEvent, strike_pairs};
 use super::legs::Legs;
-use super::rounded;
+use super::{round, rounded};
 use crate::model::Side;
 use crate::model::stats::median;
 
@@ -92,35 +93,26 @@ impl std::fmt::Display for LeftOutStride {
 /// Both in order of time.
 pub fn find(legs: &Legs, events: &[GaitEvent]) -> (Vec<Stride>, Vec<LeftOutStride>) {
     let pairs = Side::BOTH.into_iter().flat_map(|side| strike_pairs(events, side).map(move |times| (side, times)));
-    let mut all: Vec<_> =
-        pairs.map(|(side, times)| (side, times.clone(), measure(legs, events, side, times))).collect();
-    all.sort_by(|a, b| a.1.start.total_cmp(&b.1.start));
-    let measured = || all.iter().filter_map(|(.., stride)| stride.as_ref().ok());
+    let pairs = pairs.sorted_by(|a, b| a.1.start.total_cmp(&b.1.start));
+    let all = pairs.map(|(side, times)| (side, times.clone(), measure(legs, events, side, times))).collect_vec();
+    let strides = all.iter().filter_map(|(.., stride)| stride.as_ref().ok()).collect_vec();
     // Of two strides, neither shows what is usual.
-    let usual = |value: usize| median(measured().map(|stride| stride.values[value])).filter(|_| measured().count() > 2);
+    let usual = |value: usize| median(strides.iter().map(|stride| stride.values[value])).filter(|_| strides.len() > 2);
     let usual = [STRIDE_TIME, STRIDE_LENGTH].map(|value| (value, usual(value)));
+    let usual_turn = -median(strides.iter().map(|stride| -stride.turn_degrees)).unwrap_or(0.0);
     let oddity = |stride: &Stride| {
+        if stride.turn_degrees > (usual_turn + MAX_EXTRA_TURN).min(4.0 * MAX_EXTRA_TURN) {
+            return Some(format!("it turns by {:.0} degrees", stride.turn_degrees));
+        }
         let mut ratios = usual.iter().filter_map(|&(value, usual)| Some((value, stride.values[value] / usual?)));
         let (value, ratio) = ratios.find(|(_, ratio)| ratio.max(ratio.recip()) > MAX_RATIO)?;
         Some(format!("its {} is {ratio:.1} times the usual one", MEASURES[value].name))
     };
-    let usual_turn = -median(measured().map(|stride| -stride.turn_degrees)).unwrap_or(0.0);
-    let (mut strides, mut left_out) = (Vec::new(), Vec::new());
-    for (side, Range { start: start_s, end: end_s }, stride) in all {
-        let reason = match stride {
-            Ok(stride) if stride.turn_degrees > (usual_turn + MAX_EXTRA_TURN).min(4.0 * MAX_EXTRA_TURN) => {
-                format!("it turns by {:.0} degrees", stride.turn_degrees)
-            }
-            Ok(stride) if let Some(oddity) = oddity(&stride) => oddity,
-            Ok(stride) => {
-                strides.push(stride);
-                continue;
-            }
-            Err(reason) => reason,
-        };
-        left_out.push(LeftOutStride { side, start_s, end_s, reason });
-    }
-    (strides, left_out)
+    let judged = all.into_iter().map(|(side, Range { start: start_s, end: end_s }, stride)| {
+        let stride = stride.and_then(|stride| oddity(&stride).map_or(Ok(stride), Err));
+        stride.map_err(|reason| LeftOutStride { side, start_s, end_s, reason })
+    });
+    judged.partition_result()
 }
 
 fn measure(legs: &Legs, events: &[GaitEvent], side: Side, times: Range<f64>) -> Result<Stride, String> {
@@ -134,8 +126,7 @@ fn measure(legs: &Legs, events: &[GaitEvent], side: Side, times: Range<f64>) -> 
         let mut found = events[first..last].iter().filter(|event| event.is(side, kind));
         found.next().filter(|_| found.next().is_none()).map(|event| event.time_s)
     };
-    let frames = course.frame_at(start)..=course.frame_at(end);
-    let has_gap = frames.into_iter().any(|frame| legs.separation(frame).is_nan());
+    let has_gap = (course.frame_at(start)..=course.frame_at(end)).any(|frame| legs.separation(frame).is_nan());
     let gap = || "a foot or the hips are missing for part of it".to_owned();
     // In a run, the other foot leaves the ground before the stride begins.
     let is_near = |event: &&GaitEvent| event.time_s > start - seconds / 2.0;
@@ -163,13 +154,8 @@ fn measure(legs: &Legs, events: &[GaitEvent], side: Side, times: Range<f64>) -> 
     let pieces = [(1 - own, start, onto_own), (own, onto_own, onto_other), (1 - own, onto_other, end)];
     let shifts = pieces.map(|(foot, from, to)| course.at(&legs.toes[foot], to) - course.at(&legs.toes[foot], from));
     let summed = shifts.into_iter().sum::<Vec3>().with_y(0.0) / seconds as f32;
-    let belt = if !on_treadmill {
-        Vec3::ZERO
-    } else if summed.length() > ground.length() {
-        summed
-    } else {
-        ground
-    };
+    let faster = if summed.length() > ground.length() { summed } else { ground };
+    let belt = if on_treadmill { faster } else { Vec3::ZERO };
     let print = |foot: usize, time: f64| course.at(&legs.prints[foot], time).with_y(0.0) - belt * (time - start) as f32;
     let (stride, step) = (print(own, end) - print(own, start), print(own, end) - print(1 - own, other_strike));
     let (length, direction) = (stride.length(), stride.normalize());
@@ -182,29 +168,11 @@ fn measure(legs: &Legs, events: &[GaitEvent], side: Side, times: Range<f64>) -> 
     }
 
     let double = (other_off - start).max(0.0) + (off - other_strike).max(0.0);
-    let percent = |part: f64| 100.0 * part / seconds;
+    let [stance, single, double] = [off - start, off - start - double, double].map(|part| 100.0 * part / seconds);
     let [length, step_length, width] = [length, step.dot(direction), step.cross(direction).length()].map(f64::from);
+    let (cadence, speed, step_time) = (120.0 / seconds, length / seconds, end - other_strike);
+    let values = [cadence, speed, seconds, step_time, length, step_length, width, stance, single, double].map(round);
     let [before, after] = [start, end].map(|time| course.at(&course.facing, time));
-    Ok(Stride {
-        values: [
-            120.0 / seconds,
-            length / seconds,
-            seconds,
-            end - other_strike,
-            length,
-            step_length,
-            width,
-            percent(off - start),
-            percent(off - start - double),
-            percent(double),
-        ]
-        .map(super::round),
-        turn_degrees: before.angle_between(after).to_degrees().into(),
-        cycles: Cycles::default(),
-        start_s: start,
-        end_s: end,
-        side,
-        on_treadmill,
-        direction,
-    })
+    let (turn_degrees, cycles) = (before.angle_between(after).to_degrees().into(), Cycles::default());
+    Ok(Stride { side, start_s: start, end_s: end, values, on_treadmill, cycles, direction, turn_degrees })
 }
