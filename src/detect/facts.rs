@@ -29,10 +29,7 @@ impl Facts<'_> {
 
     /// A take may be exported at another rate than it was captured at.
     fn rate(&self) -> Option<f64> {
-        let is_rate = |key: &str| {
-            let has_rate = |word: &words::Word| means(&word.text, &[Term::Rate]);
-            words::split(key).iter().rev().take(2).any(has_rate)
-        };
+        let is_rate = |key: &str| words::split(key).iter().rev().take(2).any(|word| means(&word.text, &[Term::Rate]));
         let is_period = |key: &str| ["dt", "frametime", "timestep", "frameperiod"].contains(&&*words::compact(key));
         (self.ending(&["exportframerate", "datarate", "framerate", "fps", "nominalrate"], rate))
             .or_else(|| self.find(is_rate, rate))
@@ -42,6 +39,11 @@ impl Facts<'_> {
     /// By how its key ends, with the endings in the order of trust.
     pub fn ending<T>(&self, endings: &[&str], parse: impl Fn(&str) -> Option<T>) -> Option<T> {
         endings.iter().find_map(|ending| self.find(|key| words::compact(key).ends_with(ending), &parse))
+    }
+
+    /// Whether a key with this ending has this value.
+    pub fn state(&self, ending: &str, value: &str) -> bool {
+        self.ending(&[ending], |own| own.eq_ignore_ascii_case(value).then_some(())).is_some()
     }
 
     fn find<T>(&self, is_key: impl Fn(&str) -> bool, parse: impl Fn(&str) -> Option<T>) -> Option<T> {

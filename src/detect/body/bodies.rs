@@ -1,9 +1,10 @@
 //! Sorts the points of one row into bodies, by their names.
 
-use std::collections::HashMap;
+use itertools::Itertools;
 
 use super::whole_body::{Part, Parts};
 use crate::body::names;
+use crate::detect::grouped;
 use crate::model::{Joint, Role, Side, words};
 
 const BODY_WORDS: [&str; 10] =
@@ -23,8 +24,10 @@ pub struct Group {
 }
 
 impl Group {
-    pub fn whole(names: &[String]) -> Self {
-        Self { points: (0..names.len()).collect(), joints: names.to_vec(), ..Self::default() }
+    /// These of the points that have `names`.
+    pub fn of(name: impl ToString, points: impl Iterator<Item = usize>, names: &[String]) -> Self {
+        let (points, joints) = points.map(|point| (point, names[point].clone())).unzip();
+        Self { name: name.to_string(), points, joints, parts: Vec::new() }
     }
 
     /// Moves the `Anna` of `Anna:Head` from the joints' names to the body's, if they all have it.
@@ -41,23 +44,24 @@ impl Group {
 /// that repeats, and two hands.
 pub fn by_name(names: &[String]) -> Vec<Group> {
     let all_large = |groups: &Vec<Group>| groups.iter().all(|group| group.points.len() >= MIN_GROUP);
-    by_prefix(names, |name| name.split_once(':'))
+    let groups = by_prefix(names, |name| name.split_once(':'))
         .or_else(|| by_prefix(names, numbered_body))
         .or_else(|| by_prefix(names, named_part).filter(all_large).filter(|groups| as_one_person(groups).is_some()))
         .or_else(|| by_prefix(names, numbered_joint).filter(all_large))
         .or_else(|| by_prefix(names, |name| name.split_once('_')).filter(all_large).filter(|groups| are_twins(groups)))
-        .or_else(|| {
-            let period = names.iter().skip(1).position(|name| *name == names[0])? + 1;
-            let repeats = period >= MIN_GROUP && names.chunks(period).all(|chunk| chunk == &names[..period]);
-            repeats.then(|| in_equal_parts(names, names.len() / period))
-        })
-        .or_else(|| two_hands(names).filter(all_large))
-        // A face is somebody's, though the body's joints have no prefix.
-        .filter(|groups| !matches!(&groups[..], [body, face] if body.name.is_empty() && Part::named(&face.name) == Some(Part::Face)))
-        .map_or_else(
-            || vec![Group::whole(names)],
-            |groups| as_one_person(&groups).map_or(groups, |person| vec![person]),
-        )
+        .or_else(|| repeated(names).filter(all_large))
+        .or_else(|| two_hands(names).filter(all_large));
+    // A face is somebody's, though the body's joints have no prefix.
+    let is_one_body = |groups: &[Group]| matches!(groups, [body, face] if body.name.is_empty() && Part::named(&face.name) == Some(Part::Face));
+    match groups.filter(|groups| !is_one_body(groups)) {
+        Some(groups) => as_one_person(&groups).map_or(groups, |person| vec![person]),
+        None => vec![Group::of("", 0..names.len(), names)],
+    }
+}
+
+fn repeated(names: &[String]) -> Option<Vec<Group>> {
+    let period = names.iter().skip(1).position(|name| *name == names[0])? + 1;
+    names.chunks(period).all_equal().then(|| in_equal_parts(names, names.len() / period))
 }
 
 /// Joins a body with its hands and face.
@@ -80,20 +84,8 @@ fn are_twins(groups: &[Group]) -> bool {
 }
 
 pub fn in_equal_parts(names: &[String], count: usize) -> Vec<Group> {
-    if count <= 1 {
-        return vec![Group::whole(names)];
-    }
     let each = names.len() / count;
-    let part = |index: usize| {
-        let points = index * each..(index + 1) * each;
-        Group {
-            name: (index + 1).to_string(),
-            joints: names[points.clone()].to_vec(),
-            points: points.collect(),
-            parts: Vec::new(),
-        }
-    };
-    (0..count).map(part).collect()
+    (0..count).map(|index| Group::of(index + 1, index * each..(index + 1) * each, names)).collect()
 }
 
 /// Hands with no body between them come and go on their own.
@@ -102,19 +94,9 @@ fn two_hands(names: &[String]) -> Option<Vec<Group>> {
     let is_of_a_hand = |joint: &Joint| {
         joint.side != Side::Centre && matches!(joint.role, Some(Role::Wrist | Role::Hand | Role::Thumb | Role::Finger))
     };
-    let hand = |(name, side): (&str, Side)| {
-        let points: Vec<usize> = (0..names.len()).filter(|&point| joints[point].side == side).collect();
-        Group {
-            name: name.into(),
-            joints: points.iter().map(|&point| names[point].clone()).collect(),
-            points,
-            parts: Vec::new(),
-        }
-    };
-    let mut hands =
-        joints.iter().all(is_of_a_hand).then(|| [("left", Side::Left), ("right", Side::Right)].map(hand))?;
-    hands.sort_by_key(|hand| hand.points.first().copied());
-    Some(hands.into())
+    let hand = |side: Side| Group::of(side.name(), joints.iter().positions(|joint| joint.side == side), names);
+    let first = joints.first()?.side;
+    joints.iter().all(is_of_a_hand).then(|| vec![hand(first), hand(first.opposite())])
 }
 
 /// In a file that skelplay wrote, what stands before a colon is a body, however few its joints.
@@ -133,20 +115,14 @@ fn are_joints(groups: &[Group]) -> bool {
 }
 
 fn prefixed(names: &[String], split: impl Fn(&str) -> Option<(&str, &str)>) -> Option<Vec<Group>> {
-    let mut groups: Vec<Group> = Vec::new();
-    let mut places = HashMap::new();
-    for (point, name) in names.iter().enumerate() {
-        let (body, joint) = split(name).unwrap_or(("", name));
-        let place = *places.entry(body).or_insert(groups.len());
-        if place == groups.len() {
-            groups.push(Group { name: body.to_owned(), ..Group::default() });
-        }
-        groups[place].points.push(point);
-        groups[place].joints.push(joint.to_owned());
-    }
+    let (bodies, joints): (Vec<&str>, Vec<String>) =
+        names.iter().map(|name| split(name).unwrap_or(("", name))).map(|(body, joint)| (body, joint.into())).unzip();
+    let has_plain_names = bodies.contains(&"");
+    let groups = grouped(bodies.into_iter().zip(0..)).into_iter();
+    let groups = groups.map(|(body, points)| Group::of(body, points.into_iter(), &joints)).collect_vec();
     // One stray prefix among plain names is part of that name.
-    let is_body = |group: &&Group| !group.name.is_empty() && (group.points.len() > 1 || !places.contains_key(""));
-    (groups.len() > 1 && groups.iter().any(|group| is_body(&group))).then_some(groups)
+    let is_body = |group: &Group| !group.name.is_empty() && (group.points.len() > 1 || !has_plain_names);
+    (groups.len() > 1 && groups.iter().any(is_body)).then_some(groups)
 }
 
 fn numbered_body(name: &str) -> Option<(&str, &str)> {

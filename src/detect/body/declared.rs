@@ -29,11 +29,6 @@ impl Declared {
     pub fn is_rig(&self) -> bool {
         !self.metadata.rest_pose.is_empty()
     }
-
-    /// Whether some values, such as 0,0,0, may be a tracker's mark for a lost joint.
-    pub fn may_mark_lost_joints(&self) -> bool {
-        !self.is_rig() && self.signature.is_none()
-    }
 }
 
 /// What the user says about a file.

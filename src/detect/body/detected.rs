@@ -1,26 +1,23 @@
 //! Parts a file's points into bodies, and gives each its skeleton and the poses to judge it by.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::Vec3;
 
 use super::bodies::{self, Group};
 use super::declared::{Declared, Overrides};
-use super::lost;
-use super::skeleton::{self, PointSet, SkeletonChoice};
+use super::lost::{self, INFERRED};
+use super::skeleton::{PointSet, SkeletonChoice, plain_joint};
 use super::stored::StoredBody;
-use crate::body::fit;
-use crate::body::names;
 use crate::body::poses::{self, Poses};
-use crate::body::{Anatomy, confirm_roles};
+use crate::body::{Anatomy, confirm_roles, fit, names};
+use crate::container::Metadata;
+use crate::detect::verdict::Verdict;
 use crate::error::Result;
-use crate::model::{Basis, Body, Bone, Decision, RestJoint, Role};
+use crate::model::{Basis, Body, Bone, Decision, Role, Skeleton, Topic};
 
 /// Enough for steady medians, and few enough to measure every pair of a few hundred markers.
 const POSES_JUDGED: usize = 40;
-/// As a Kinect's "inferred".
-const GUESSED_CONFIDENCE: f32 = 0.5;
 
 /// Where one body's joints are among the points of the file's poses.
 #[derive(Debug, Clone)]
@@ -42,6 +39,7 @@ pub struct DetectedBody {
     pub poses: Poses,
     pub stature: Option<f32>,
     pub decision: Decision,
+    pub warning: Option<String>,
     pub is_root_relative: bool,
 }
 
@@ -70,17 +68,12 @@ impl BodySource {
     }
 }
 
-pub fn detect_bodies(
-    declared: &Declared,
-    sample: &[&[Vec3]],
-    flags: &Overrides,
-    warnings: &mut Vec<String>,
-) -> Result<Vec<DetectedBody>> {
-    let groups = groups(declared);
+pub fn detect_bodies(declared: &Declared, sample: &[&[Vec3]], flags: &Overrides) -> Result<Vec<DetectedBody>> {
+    let (groups, whole) = (groups(declared), declared_skeleton(&declared.metadata));
     let mut detected: Vec<DetectedBody> = Vec::new();
     let mut refusal = None;
     for (group, stored) in &groups {
-        let mut detect = |choice| detect(group, stored.as_ref(), declared, sample, choice, warnings);
+        let detect = |choice| detect(group, stored.as_ref(), &whole, declared, sample, choice);
         // A skeleton that is meant for the person need not fit a prop.
         detected.push(detect(flags.skeleton.as_ref()).or_else(|error| {
             refusal.get_or_insert(error);
@@ -103,92 +96,83 @@ pub fn detect_bodies(
 }
 
 /// Each body's points, with its skeleton where skelplay stored one in the file.
-fn groups(declared: &Declared) -> Vec<(Group, Option<StoredBody>)> {
-    let stored = declared
-        .signature
-        .as_ref()
-        .and_then(|signature| signature.skeletons.as_ref()?.restore(&declared.metadata.names));
-    if let Some(stored) = stored {
+fn groups(Declared { metadata, signature, bodies, .. }: &Declared) -> Vec<(Group, Option<StoredBody>)> {
+    if let Some(stored) = signature.as_ref().and_then(|own| own.skeletons.as_ref()?.restore(&metadata.names)) {
         return stored.into_iter().map(|(group, body)| (group, Some(body))).collect();
     }
-    let mut groups = match declared.bodies {
-        Some(count) => bodies::in_equal_parts(&declared.metadata.names, count),
-        None if declared.signature.is_some() => bodies::as_written(&declared.metadata.names),
-        None => bodies::by_name(&declared.metadata.names),
+    let mut groups = match bodies {
+        Some(count) => bodies::in_equal_parts(&metadata.names, *count),
+        None if signature.is_some() => bodies::as_written(&metadata.names),
+        None => bodies::by_name(&metadata.names),
     };
-    groups.iter_mut().zip(&declared.metadata.body_names).for_each(|(group, name)| group.name.clone_from(name));
+    groups.iter_mut().zip(&metadata.body_names).for_each(|(group, name)| group.name.clone_from(name));
     groups.into_iter().map(|group| (group, None)).collect()
+}
+
+/// What the file says of all its points together. Those that it lists as computed are virtual.
+fn declared_skeleton(Metadata { names, bones, modelled, rest_pose, bone_axes, .. }: &Metadata) -> Skeleton {
+    let bones = bones.iter().filter(|[a, b]| a != b && *a.max(b) < names.len());
+    Skeleton {
+        joints: names.iter().map(plain_joint).collect(),
+        bones: bones.map(|&ends| Bone { ends, rigid: true }).collect(),
+        virtual_points: modelled.iter().copied().filter(|point| *point < names.len()).collect(),
+        rest_pose: rest_pose.clone(),
+        bone_axes: bone_axes.clone(),
+        ..Skeleton::default()
+    }
 }
 
 fn detect(
     group: &Group,
     stored: Option<&StoredBody>,
+    whole: &Skeleton,
     declared: &Declared,
     sample: &[&[Vec3]],
     choice: Option<&SkeletonChoice>,
-    warnings: &mut Vec<String>,
 ) -> Result<DetectedBody> {
     let root = pinned_root(group, sample);
+    // Only a tracker marks a lost joint with values such as 0,0,0.
+    let is_exact = declared.is_rig() || declared.signature.is_some();
     let mut source = BodySource {
         body: Body::new(&group.name, Arc::default(), 1.0),
         points: group.points.clone(),
         usual_confidences: Vec::new(),
-        is_never_lost: (0..group.points.len())
-            .map(|joint| !declared.may_mark_lost_joints() || root == Some(joint))
-            .collect(),
+        is_never_lost: (0..group.points.len()).map(|joint| is_exact || root == Some(joint)).collect(),
         origin: declared.metadata.origin.as_vec3(),
     };
     for &joint in stored.iter().flat_map(|stored| &stored.guessed) {
         source.usual_confidences.resize(group.points.len(), 1.0);
-        source.usual_confidences[joint] = GUESSED_CONFIDENCE;
+        source.usual_confidences[joint] = INFERRED;
     }
     let poses = Poses::choose(sample.iter().map(|pose| source.joints_in(pose).collect()), POSES_JUDGED);
 
-    let joint_of: HashMap<usize, usize> = group.points.iter().copied().zip(0..).collect();
-    let bone = |[a, b]: &[usize; 2]| Some(Bone { ends: [*joint_of.get(a)?, *joint_of.get(b)?], rigid: true });
-    let declared_bones = declared.metadata.bones.iter().filter(|[a, b]| a != b).filter_map(bone).collect();
-    let modelled: Vec<usize> =
-        declared.metadata.modelled.iter().filter_map(|point| joint_of.get(point).copied()).collect();
-    let mut chosen = match stored.filter(|_| choice.is_none()) {
+    let Skeleton { bones, virtual_points, rest_pose, bone_axes, .. } = whole.with_joints(&group.points);
+    let points = PointSet { names: &group.joints, declared_bones: &bones, poses: &poses };
+    let Verdict { value: skeleton, basis, evidence, warning } = match stored.filter(|_| choice.is_none()) {
         Some(stored) => {
             let mut skeleton = stored.skeleton.clone();
             confirm_roles(&mut skeleton, &poses);
-            skeleton::chosen(skeleton, Basis::Declared, "skelplay wrote the file")
+            Verdict::new(skeleton, Basis::Declared, "skelplay wrote the file")
         }
-        None => {
-            PointSet { names: &group.joints, declared_bones, poses: &poses }.choose(choice, &modelled, &group.parts)?
-        }
+        None => points.choose(choice, &virtual_points, &group.parts)?,
     };
-    let rest_joint = |&point: &usize| {
-        let RestJoint { parent, offset } = *declared.metadata.rest_pose.get(point)?;
-        Some(RestJoint {
-            parent: parent.map_or(Some(None), |parent| joint_of.get(&parent).copied().map(Some))?,
-            offset,
-        })
-    };
-    chosen.skeleton.rest_pose = group.points.iter().map(rest_joint).collect::<Option<_>>().unwrap_or_default();
-    chosen.skeleton.bone_axes =
-        group.points.iter().filter_map(|&point| declared.metadata.bone_axes.get(point).copied()).collect();
-    warnings.extend(chosen.warning);
-    let stature = fit::stature(&chosen.skeleton, &poses);
-    source.body.skeleton = Arc::new(chosen.skeleton);
-    Ok(DetectedBody { source, poses, stature, decision: chosen.decision, is_root_relative: root.is_some() })
+    let decision = Decision::new(Topic::Skeleton, &skeleton.name, basis, evidence);
+    let stature = fit::stature(&skeleton, &poses);
+    source.body.skeleton = Arc::new(Skeleton { rest_pose, bone_axes, ..skeleton });
+    Ok(DetectedBody { source, poses, stature, decision, warning, is_root_relative: root.is_some() })
 }
 
 fn pinned_root(group: &Group, sample: &[&[Vec3]]) -> Option<usize> {
     let poses: Vec<Vec<Vec3>> =
         sample.iter().map(|pose| group.points.iter().map(|&point| pose[point]).collect()).collect();
     let joints = names::joints_named(&group.joints);
-    let is_central = |joint: &usize| {
-        joints[*joint]
-            .role
-            .is_none_or(|role| matches!(role, Role::Pelvis | Role::Spine | Role::Chest | Role::Neck | Role::Wrist))
-    };
+    let central = [Role::Pelvis, Role::Spine, Role::Chest, Role::Neck, Role::Wrist];
+    let is_central = |joint: &usize| joints[*joint].role.is_none_or(|role| central.contains(&role));
     let is_at_origin = |joint: &usize| poses.iter().any(|pose| pose[*joint] == Vec3::ZERO);
     // A run of points at the origin is a part that was never seen, such as a hand.
     let is_always_there = |joint: usize| poses.iter().all(|pose| pose.get(joint) == Some(&Vec3::ZERO));
     let is_alone = |joint: &usize| !is_always_there(joint + 1) && !joint.checked_sub(1).is_some_and(is_always_there);
     let is_alone = |joint: &usize| *joint == 0 || joints[*joint].role == Some(Role::Pelvis) || is_alone(joint);
-    let first = (0..joints.len()).filter(is_central).filter(is_at_origin).filter(is_alone).take(POSES_JUDGED);
-    first.into_iter().find(|&joint| poses::is_pinned_root(joint, poses.iter().map(Vec::as_slice)))
+    let mut first = (0..joints.len()).filter(is_central).filter(is_at_origin).filter(is_alone).take(POSES_JUDGED);
+    first.find(|&joint| poses::is_pinned_root(joint, poses.iter().map(Vec::as_slice)))
 }

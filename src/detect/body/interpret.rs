@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use glam::{DVec3, Mat3, Vec3};
+use glam::{Mat3, Vec3};
 
 use super::declared::{Declared, Overrides};
 use super::detected::{BodySource, DetectedBody, detect_bodies};
-use super::presets;
 use super::timing::Timing;
 use super::unit::{self, Measures};
-use super::up::{self, UpChoice};
+use super::{presets, up};
 use crate::body::fit;
 use crate::detect::MIN_BODY_JOINTS;
+use crate::detect::verdict::Verdict;
 use crate::error::{Error, Kind, Result};
 use crate::model::stats::spread;
 use crate::model::{Axis, Basis, Decision, Reading, Role, Space, Topic, Unit, Up};
@@ -34,8 +34,9 @@ pub struct Interpretation {
 pub fn interpret(declared: &Declared, sample: &[&[Vec3]], stamps: &[f64], flags: &Overrides) -> Result<Interpretation> {
     let metadata = &declared.metadata;
     let sample: Vec<&[Vec3]> = spread(0..sample.len(), POSES_SEEN).map(|index| sample[index]).collect();
+    let mut detected = detect_bodies(declared, &sample, flags)?;
     let mut warnings = metadata.warnings.clone();
-    let mut detected = detect_bodies(declared, &sample, flags, &mut warnings)?;
+    warnings.extend(detected.iter().filter_map(|found| found.warning.clone()));
     // The person, not the prop beside them, tells the space.
     let worth = |found: &&DetectedBody| (!found.poses.is_empty(), found.stature.is_some(), found.source.points.len());
     let Some(main) = detected.iter().rev().max_by_key(worth).filter(|found| !found.poses.is_empty()) else {
@@ -55,49 +56,34 @@ pub fn interpret(declared: &Declared, sample: &[&[Vec3]], stamps: &[f64], flags:
         }
         _ => Space::Solid,
     };
-    let told =
-        |flag| if flag { (Basis::Flag, "given with a flag") } else { (Basis::Declared, "skelplay wrote the file") };
-    let UpChoice { up, basis, evidence } = match flags.up.or(signature.map(|signature| signature.up)) {
-        Some(up) => {
-            let (basis, evidence) = told(flags.up.is_some());
-            UpChoice { up, basis, evidence: evidence.into() }
-        }
-        None if let Some(up) = metadata.up => UpChoice {
-            up,
-            basis: Basis::Declared,
-            evidence: "the file's format or its force plates give this axis".into(),
-        },
-        None => {
-            up::infer(skeleton, &main.poses, space, metadata.usual_up.unwrap_or(Up::Y), metadata.origin != DVec3::ZERO)
-        }
-    };
-    let (unit, unit_decision) = match flags.unit.or(signature.map(|signature| signature.unit)) {
-        Some(unit) => {
-            let (basis, evidence) = told(flags.unit.is_some());
-            (unit, Decision::new(Topic::Unit, unit, basis, evidence))
-        }
-        None => {
-            let measures = Measures {
-                stature: main.stature,
-                extent: main.poses.extent(),
-                space,
-                is_a_hand: 2 * skeleton.with_role(Role::Finger).count() > skeleton.joints.len(),
-                is_a_rig: declared.is_rig(),
-                stands_on_floor: up::stands_on_floor(skeleton, &main.poses, up),
-            };
-            let (unit, decision, warning) = unit::decide(&measures, metadata.unit, metadata.usual_unit);
-            warnings.extend(warning);
-            (unit, decision)
-        }
-    };
+    let up_verdict = told(flags.up, signature.map(|own| own.up))
+        .unwrap_or_else(|| up::decide(skeleton, &main.poses, space, metadata));
+    let up = up_verdict.value;
+    let unit_verdict = told(flags.unit, signature.map(|own| own.unit)).unwrap_or_else(|| {
+        let measures = Measures {
+            stature: main.stature,
+            extent: main.poses.extent(),
+            space,
+            is_a_hand: 2 * skeleton.with_role(Role::Finger).count() > skeleton.joints.len(),
+            is_a_rig: declared.is_rig(),
+            stands_on_floor: up::stands_on_floor(skeleton, &main.poses, up),
+        };
+        unit::decide(&measures, metadata.unit, metadata.usual_unit)
+    });
+    let unit = unit_verdict.value;
+    warnings.extend(unit_verdict.warning.clone());
     let world_from_source = orient(main, up, space, flags, &mut warnings) * unit.scale();
     let timing = Timing::decide(declared, stamps, presets::sensor_fps(skeleton), flags);
     warnings.extend(timing.warning.clone());
 
     let doubted = detected.iter().find(|found| found.decision.basis == Basis::Unsure);
-    let up_decision = Decision::new(Topic::Up, up, basis, evidence);
-    let skeleton_decision = doubted.unwrap_or(main).decision.clone();
-    let layout = tested_against_body(declared, main, flags);
+    let decisions = [
+        tested_against_body(declared, main, flags),
+        doubted.unwrap_or(main).decision.clone(),
+        up_verdict.decision(Topic::Up),
+        unit_verdict.decision(Topic::Unit),
+        timing.decision.clone(),
+    ];
     let reading = Reading {
         format: declared.format,
         up,
@@ -110,11 +96,7 @@ pub fn interpret(declared: &Declared, sample: &[&[Vec3]], stamps: &[f64], flags:
         has_settled_sides: flags.mirror || flags.swap_sides || flags.keep_sides,
         root_relative: main.is_root_relative,
         sample_frames: stamps.len(),
-        decisions: [
-            &[layout, skeleton_decision, up_decision, unit_decision, timing.decision.clone()],
-            &declared.decisions[..],
-        ]
-        .concat(),
+        decisions: [&decisions[..], &declared.decisions].concat(),
         frame_numbers: timing.frame_numbers,
         discarded_timestamps: timing.discarded,
         origin: world_from_source.as_dmat3() * metadata.origin,
@@ -134,6 +116,12 @@ pub fn interpret(declared: &Declared, sample: &[&[Vec3]], stamps: &[f64], flags:
         }
     }
     Ok(Interpretation { reading, timing, bodies: detected.into_iter().map(|found| found.source).collect(), warnings })
+}
+
+/// What a flag gives, or else the file's signature.
+fn told<T>(flag: Option<T>, signed: Option<T>) -> Option<Verdict<T>> {
+    let flag = flag.map(|value| Verdict::new(value, Basis::Flag, "given with a flag"));
+    flag.or(signed.map(|value| Verdict::new(value, Basis::Declared, "skelplay wrote the file")))
 }
 
 /// Columns with no names are only as sure as the body that they give.
@@ -162,8 +150,7 @@ fn orient(main: &DetectedBody, up: Up, space: Space, flags: &Overrides, warnings
         turn = Mat3::from_diagonal(Vec3::new(-1.0, 1.0, 1.0)) * turn;
     }
     if flags.level {
-        let flattened = (space != Space::Solid).then(|| main.poses.flattened());
-        match up::levelling(&main.source.body.skeleton, flattened.as_ref().unwrap_or(&main.poses), turn) {
+        match up::levelling(&main.source.body.skeleton, &up::to_scale(&main.poses, space), turn) {
             Some(levelling) => turn = levelling * turn,
             None => warnings.push("--level needs shoulders and hips or ankles, so the take was not levelled".into()),
         }
@@ -173,8 +160,7 @@ fn orient(main: &DetectedBody, up: Up, space: Space, flags: &Overrides, warnings
 
 /// In world units.
 fn size(found: &DetectedBody, space: Space, unit: Unit) -> Option<f32> {
-    let flattened = (space != Space::Solid).then(|| found.poses.flattened());
-    let poses = flattened.as_ref().unwrap_or(&found.poses);
+    let poses = &up::to_scale(&found.poses, space);
     let size = fit::stature(&found.source.body.skeleton, poses).unwrap_or_else(|| poses.extent());
     Some(size * unit.scale()).filter(|size| size.is_normal())
 }

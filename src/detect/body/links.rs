@@ -1,5 +1,7 @@
 //! Links between points that keep their distance, for markers and animals that fit no skeleton.
 
+use itertools::Itertools;
+
 use crate::body::poses::Poses;
 use crate::model::Bone;
 use crate::model::stats::quantile;
@@ -16,7 +18,7 @@ const MAX_LINKS_AT_A_POINT: usize = 3;
 /// A unit of wobble costs as much as this many of length, so that in a still pose the nearest points link.
 const WOBBLE_WEIGHT: f32 = 12.0;
 
-struct Pair {
+pub struct Pair {
     ends: [usize; 2],
     length: f32,
     wobble: f32,
@@ -35,13 +37,10 @@ pub fn links(joints: usize, poses: &Poses) -> Vec<Bone> {
     let mut degrees = vec![0; joints];
     bones.iter().flat_map(|bone| bone.ends).for_each(|joint| degrees[joint] += 1);
     let longest = poses.extent() * if joints <= 8 { 1.0 } else { MAX_BRACE_LENGTH };
-    for Pair { ends, length, wobble } in pairs {
+    let is_a_brace = |pair: &&Pair| pair.length < longest && pair.wobble < MAX_BRACE_WOBBLE * pair.length;
+    for &Pair { ends, .. } in pairs.iter().filter(is_a_brace) {
         let has_room = ends.iter().all(|&joint| degrees[joint] < MAX_LINKS_AT_A_POINT);
-        if has_room
-            && length < longest
-            && wobble < MAX_BRACE_WOBBLE * length
-            && bones.iter().all(|bone| bone.ends != ends)
-        {
+        if has_room && bones.iter().all(|bone| bone.ends != ends) {
             ends.iter().for_each(|&joint| degrees[joint] += 1);
             bones.push(Bone { ends, rigid: true });
         }
@@ -66,17 +65,12 @@ fn join_with(bones: &mut Vec<Bone>, joints: usize, pairs: &[Pair]) {
     bones.extend(pairs.iter().filter(|pair| join(pair.ends)).map(|pair| Bone { ends: pair.ends, rigid: true }));
 }
 
-pub fn is_steady(ends: [usize; 2], poses: &Poses) -> bool {
-    steady_pair(ends, poses, &mut Vec::new()).is_some()
-}
-
-/// `distances` is only a buffer.
-fn steady_pair(ends: [usize; 2], poses: &Poses, distances: &mut Vec<f32>) -> Option<Pair> {
-    distances.clear();
-    distances.extend(poses.distances(ends));
-    let (short, long) = (quantile(distances, 0.15)?, quantile(distances, 0.85)?);
-    Some(Pair { ends, length: short.midpoint(long), wobble: long - short })
-        .filter(|pair| pair.wobble <= MAX_WOBBLE * pair.length)
+/// `None` where the distance varies too much for a link.
+pub fn steady_pair(ends: [usize; 2], poses: &Poses) -> Option<Pair> {
+    let mut distances = poses.distances(ends).collect_vec();
+    let (short, long) = (quantile(&mut distances, 0.15)?, quantile(&mut distances, 0.85)?);
+    let (length, wobble) = (short.midpoint(long), long - short);
+    (wobble <= MAX_WOBBLE * length).then_some(Pair { ends, length, wobble })
 }
 
 /// Cheapest first.
@@ -84,14 +78,9 @@ fn steady_pairs(joints: usize, poses: &Poses) -> Vec<Pair> {
     if joints > MAX_LINKED_POINTS {
         return Vec::new();
     }
-    let mut distances = Vec::new();
-    let mut pairs: Vec<Pair> = (0..joints)
-        .flat_map(|a| (a + 1..joints).map(move |b| [a, b]))
-        .filter_map(|ends| steady_pair(ends, poses, &mut distances))
-        .collect();
+    let pairs = (0..joints).array_combinations().filter_map(|ends| steady_pair(ends, poses));
     let cost = |pair: &Pair| pair.length + WOBBLE_WEIGHT * pair.wobble;
-    pairs.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
-    pairs
+    pairs.sorted_by(|a, b| cost(a).total_cmp(&cost(b))).collect()
 }
 
 #[cfg(test)]

@@ -1,8 +1,9 @@
 //! The marker sets of motion labs, which `data/markers/` describes, and the lines that make them look like people.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use serde::Deserialize;
 
 use super::{links, skeleton_file};
@@ -58,11 +59,8 @@ pub fn find(name: &str) -> Option<&'static MarkerSet> {
 /// The skeleton of the set that draws the most of these points, if the labels are those of any.
 pub fn recognise(names: &[String], poses: &Poses) -> Option<Skeleton> {
     let labels = Labels::of(names, poses);
-    let drawn = |set: &MarkerSet| set.bones(&labels).iter().flat_map(|bone| bone.ends).collect::<HashSet<_>>().len();
-    let has_signs = |set: &&MarkerSet| {
-        let signs = SIDES.iter().flat_map(|&is_mirrored| labels.points(&set.signs, is_mirrored));
-        signs.collect::<HashSet<_>>().len() >= MIN_SIGNS
-    };
+    let drawn = |set: &MarkerSet| set.bones(&labels).iter().flat_map(|bone| bone.ends).unique().count();
+    let has_signs = |set: &&MarkerSet| labels.on_both_sides(&set.signs).iter().flatten().unique().count() >= MIN_SIGNS;
     let set = all().iter().filter(has_signs).max_by_key(|set| drawn(set))?;
     (drawn(set) >= MIN_DRAWN || 5 * drawn(set) >= 2 * names.len()).then(|| set.apply(names, poses).ok())?
 }
@@ -85,8 +83,7 @@ impl Labels {
             let (prefix, label) = label.split_once('_')?;
             let count = || names.iter().filter(|name| without_prefix(name).starts_with(prefix)).count();
             let is_common = 2 * *counts.entry(prefix).or_insert_with(count) > names.len();
-            (is_common && !prefix.eq_ignore_ascii_case("l") && !prefix.eq_ignore_ascii_case("r"))
-                .then_some((point, label))
+            (is_common && !["l", "L", "r", "R"].contains(&prefix)).then_some((point, label))
         });
         Self(unprefixed.chain(labels()).map(|(point, label)| (JointKey::of(label), point)).collect())
     }
@@ -96,8 +93,9 @@ impl Labels {
         self.0.get(&if is_mirrored { key.mirrored() } else { key }).copied()
     }
 
-    fn points(&self, labels: &[String], is_mirrored: bool) -> Vec<usize> {
-        labels.iter().filter_map(|label| self.point(label, is_mirrored)).collect()
+    /// The points that have these labels, and those that have their mirror images.
+    fn on_both_sides(&self, labels: &[String]) -> [Vec<usize>; 2] {
+        SIDES.map(|is_mirrored| labels.iter().filter_map(|label| self.point(label, is_mirrored)).collect())
     }
 }
 
@@ -111,9 +109,9 @@ impl MarkerSet {
                 .hint("leave out --skeleton, or describe the markers in a skeleton file"));
         }
         // A chain that passes over a marker may cross a joint.
-        bones.iter_mut().for_each(|bone| bone.rigid &= links::is_steady(bone.ends, poses));
+        bones.iter_mut().for_each(|bone| bone.rigid &= links::steady_pair(bone.ends, poses).is_some());
         let mut joints = names::joints_named(names);
-        for ((label, role), is_mirrored) in self.roles.iter().flat_map(|role| SIDES.map(|side| (role, side))) {
+        for ((label, role), is_mirrored) in self.roles.iter().cartesian_product(SIDES) {
             if let Some(joint) = labels.point(label, is_mirrored).map(|point| &mut joints[point]) {
                 skeleton_file::set_role(joint, role).expect("the embedded marker sets are valid");
                 joint.side = if is_mirrored { joint.side.opposite() } else { joint.side };
@@ -129,18 +127,13 @@ impl MarkerSet {
     }
 
     fn bones(&self, labels: &Labels) -> Vec<Bone> {
-        let mut bones: Vec<Bone> = Vec::new();
-        let chains =
-            self.bones.iter().map(|chain| (chain, true)).chain(self.loose_bones.iter().map(|chain| (chain, false)));
-        for ((chain, rigid), is_mirrored) in chains.flat_map(|chain| SIDES.map(|side| (chain, side))) {
-            for pair in labels.points(chain, is_mirrored).windows(2) {
-                let ends = [pair[0].min(pair[1]), pair[0].max(pair[1])];
-                if ends[0] != ends[1] && bones.iter().all(|bone| bone.ends != ends) {
-                    bones.push(Bone { ends, rigid });
-                }
-            }
+        let mut bones = Vec::new();
+        for (chains, rigid) in [(&self.bones, true), (&self.loose_bones, false)] {
+            let chains = chains.iter().flat_map(|chain| labels.on_both_sides(chain));
+            let pairs = chains.flat_map(|points| points.into_iter().tuple_windows()).filter(|(a, b)| a != b);
+            bones.extend(pairs.map(|(a, b)| Bone { ends: [a.min(b), a.max(b)], rigid }));
         }
-        bones
+        bones.into_iter().unique_by(|bone| bone.ends).collect()
     }
 }
 

@@ -25,6 +25,7 @@ pub use interpret::{Interpretation, UNCONFIRMED, interpret};
 pub use signature::Signature;
 pub use skeleton::SkeletonChoice;
 pub use timing::Timing;
+pub use wiring::role_count;
 
 /// Parses the presets and marker sets ahead of their first use, which would otherwise wait a few milliseconds for that.
 pub fn load_built_in_skeletons() {

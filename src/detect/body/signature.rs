@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 use super::stored::StoredSkeletons;
 use crate::error::{Error, Result};
 use crate::model::{Basis, Reading, Recording, Space, Topic, Unit, Up};
@@ -57,8 +59,7 @@ impl Signature {
             guessed_depth: value("depth=") == Some("guessed"),
             guessed_fps: value("timing=") == Some("guessed"),
             picture_size: value("picture=")
-                .and_then(|size| size.split_once('x'))
-                .and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?])),
+                .and_then(|size| size.split('x').map_while(|side| side.parse().ok()).collect_array()),
             skeletons: StoredSkeletons::find(&words),
         }))
     }

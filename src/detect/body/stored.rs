@@ -5,6 +5,8 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 use super::bodies::Group;
 use super::{presets, skeleton_file};
 use crate::body::names;
@@ -45,8 +47,7 @@ impl StoredSkeletons {
         let (mut restored, mut first) = (Vec::new(), 0_usize);
         for word in &self.bodies {
             let end = first.checked_add(word.split('/').nth(1)?.parse().ok().filter(|&count| count > 0)?)?;
-            let mut group = Group { points: Vec::new(), ..Group::whole(names.get(first..end)?) };
-            group.points.extend(first..end);
+            let mut group = Group::of("", first..end, names.get(..end)?);
             if self.bodies.len() > 1 {
                 group.take_name_from_prefix();
             }
@@ -91,26 +92,21 @@ fn spell(body: &Body) -> String {
     if skeleton.kind == SkeletonKind::Markers {
         word += "/markers";
     }
-    let mut list = |key: &str, items: Vec<String>| word += &format!("/{key}:{}", items.join("+"));
+    let mut list = |key: &str, items: String| word += &format!("/{key}:{items}");
     if skeleton.bones != base.bones {
         let bone = |&Bone { ends: [a, b], rigid }: &Bone| format!("{a}{}{b}", if rigid { '-' } else { '~' });
-        list("bones", skeleton.bones.iter().map(bone).collect());
+        list("bones", skeleton.bones.iter().map(bone).join("+"));
     }
     if skeleton.joints != base.joints {
         let changed = skeleton.joints.iter().enumerate().filter(|&(index, joint)| *joint != base.joints[index]);
         let role = |(index, Joint { side, role, .. }): (usize, &Joint)| {
             format!("{index}.{side:?}{}", role.map(|role| format!(".{role:?}")).unwrap_or_default()).to_lowercase()
         };
-        list("roles", changed.map(role).collect());
+        list("roles", changed.map(role).join("+"));
     }
-    if !skeleton.virtual_points.is_empty() {
-        list("virtual", skeleton.virtual_points.iter().map(usize::to_string).collect());
-    }
-    let guessed = (0..body.joint_count()).filter(|&joint| body.has_confidences() && is_always_guessed(body, joint));
-    let guessed: Vec<String> = guessed.map(|joint| joint.to_string()).collect();
-    if !guessed.is_empty() {
-        list("guessed", guessed);
-    }
+    let mut guessed = (0..body.joint_count()).filter(|&joint| body.has_confidences() && is_always_guessed(body, joint));
+    let marked = [("virtual", skeleton.virtual_points.iter().join("+")), ("guessed", guessed.join("+"))];
+    marked.into_iter().filter(|(_, joints)| !joints.is_empty()).for_each(|(key, joints)| list(key, joints));
     word
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::declared::{Declared, Overrides};
 use crate::container::Stamps;
 use crate::model::stats::median;
@@ -67,12 +69,10 @@ impl Timing {
             (flags.usual_fps, Basis::Assumed, "the file has no usable timing, so this is the rate of the video"),
             (sensor_fps, Basis::Inferred, "the file has no usable timing, but a Kinect records at this rate"),
         ];
-        let counted = match rates.into_iter().find_map(|(fps, basis, evidence)| Some((fps?, basis, evidence))) {
-            Some((fps, basis, evidence)) => Self::counted(fps, basis, evidence),
-            None => {
-                Self::counted(DEFAULT_FPS, Basis::Assumed, "the file has no usable timestamps and states no frame rate")
-            }
-        };
+        let unknown = (DEFAULT_FPS, Basis::Assumed, "the file has no usable timestamps and states no frame rate");
+        let first_known = rates.into_iter().find_map(|(fps, basis, evidence)| Some((fps?, basis, evidence)));
+        let (fps, basis, evidence) = first_known.unwrap_or(unknown);
+        let counted = Self::counted(fps, basis, evidence);
         let skipped = wild_first_frames(sample);
         let known: Vec<f64> = sample[skipped..].iter().copied().filter(|stamp| stamp.is_finite()).collect();
         let step = usual_step(&known);
@@ -84,13 +84,14 @@ impl Timing {
             (Stamps::Times(_), _, Some(step)) if was_guessed && flags.fps.is_some() => {
                 Self { clock: Some((0.0, 1.0 / (step.mean * counted.fps))), ..counted }
             }
-            (Stamps::Times(scale), Some(&first), step) if flags.fps.is_none() => match step {
-                Some(step) => Self::from_steps(scale, first, step, stated).unwrap_or(counted),
-                None if known.len() == 1 => {
-                    Self { clock: scale.or(epoch_unit(first).map(|unit| unit.0)).map(|scale| (0.0, scale)), ..counted }
-                }
-                None => Self::from_coarse(&known, scale).filter(|_| stated.is_none()).unwrap_or(counted),
-            },
+            (Stamps::Times(_), ..) if flags.fps.is_some() => counted,
+            (Stamps::Times(scale), Some(&first), Some(step)) => {
+                Self::from_steps(scale, first, step, stated).unwrap_or(counted)
+            }
+            (Stamps::Times(scale), Some(&first), None) if known.len() == 1 => {
+                Self { clock: scale.or(epoch_unit(first).map(|unit| unit.0)).map(|scale| (0.0, scale)), ..counted }
+            }
+            (Stamps::Times(scale), ..) if stated.is_none() => Self::from_coarse(&known, scale).unwrap_or(counted),
             (Stamps::FrameNumbers, ..) if known.windows(2).any(|pair| pair[0] < pair[1]) => {
                 let warning = "the frame numbers repeat, so they are ignored and each row counts as one frame; if the take \
                                plays too slowly, use --fps";
@@ -98,9 +99,8 @@ impl Timing {
             }
             _ => counted,
         };
-        if let (Some((zero, scale)), Some(frame)) =
-            (timing.clock, (skipped..sample.len()).find(|&frame| sample[frame].is_finite()))
-        {
+        let first_known = (skipped..sample.len()).find(|&frame| sample[frame].is_finite());
+        if let Some(((zero, scale), frame)) = timing.clock.zip(first_known) {
             timing.first_time = (sample[frame] - zero) * scale - frame as f64 / timing.fps;
         }
         if flags.fps.is_none() && was_guessed {
@@ -134,15 +134,11 @@ impl Timing {
         let told = labelled.or(epoch_unit(first).filter(is_plausible));
         let (scale, unit) = told.unwrap_or(likeliest);
         let fps = Some(step.rate(scale)).filter(|fps| POSSIBLE_FPS.contains(fps))?;
-        let timing = match stated {
-            Some(stated) if (fps / stated - 1.0).abs() < RATE_TOLERANCE => {
-                Self::counted(stated, Basis::Declared, "the file states its frame rate, and its timestamps agree")
-            }
-            _ => {
-                let evidence = format!("the timestamps are in {unit}, and {:.1} ms apart", 1000.0 / fps);
-                Self::counted(fps, Basis::Inferred, evidence)
-            }
-        };
+        let evidence = format!("the timestamps are in {unit}, and {:.1} ms apart", 1000.0 / fps);
+        let mut timing = Self::counted(fps, Basis::Inferred, evidence);
+        if let Some(stated) = stated.filter(|stated| (fps / stated - 1.0).abs() < RATE_TOLERANCE) {
+            timing = Self::counted(stated, Basis::Declared, "the file states its frame rate, and its timestamps agree");
+        }
         let warning = match stated.filter(|_| timing.decision.basis == Basis::Inferred) {
             Some(stated) => {
                 Some(format!("the file says {stated} frames a second, but its times give {fps:.1}; the times are used"))
@@ -201,7 +197,7 @@ fn rounded_step(steps: &[f64], middle: f64) -> Option<Step> {
         |step: &f64| Some((step / resolution).round()).filter(|ticks| (step / resolution - ticks).abs() < 0.01);
     let ticks: Vec<i64> = steps.iter().map(|step| Some(in_ticks(step)? as i64)).collect::<Option<_>>()?;
     let usual = Some(in_ticks(&middle)? as i64).filter(|usual| *usual <= MAX_TICKS)?;
-    let places = |odd: i64| (0..ticks.len()).filter(|&index| ticks[index] == odd).collect::<Vec<_>>();
+    let places = |odd: i64| ticks.iter().positions(|own| *own == odd).collect_vec();
     let odd = [usual - 1, usual + 1].map(places).into_iter().max_by_key(Vec::len)?;
     let intervals = || odd.windows(2).map(|pair| (pair[1] - pair[0]) as u32);
     let interval = median(intervals()).filter(|_| odd.len() >= MIN_ODD_STEPS)?;

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use crate::model::{Basis, Decision, Space, Topic, Unit};
+use crate::detect::verdict::Verdict;
+use crate::model::{Basis, Space, Unit};
 
+const METRIC: [Unit; 3] = [Unit::Metres, Unit::Centimetres, Unit::Millimetres];
 /// From a child, or a tracker's shrunken adult, to a giant.
 const HUMAN_HEIGHT_M: Range<f32> = 0.8..2.7;
 /// A baby is as tall in centimetres as an adult is in inches, and in metres as a normalised figure.
@@ -26,33 +28,31 @@ pub struct Measures {
     pub stands_on_floor: bool,
 }
 
-/// The unit, why, and a warning where a declaration is overruled.
-pub fn decide(measures: &Measures, declared: Option<Unit>, usual: Option<Unit>) -> (Unit, Decision, Option<String>) {
-    let is_possible =
-        |unit: Unit| measures.stature.is_none_or(|height| POSSIBLE_HEIGHT_M.contains(&(height * unit.scale())));
-    if let Some(unit) = declared.filter(|&unit| unit == Unit::None || is_possible(unit)) {
-        return (unit, Decision::new(Topic::Unit, unit, Basis::Declared, "the file states its unit"), None);
-    }
-    let (unit, basis, evidence) = infer(measures, usual);
-    let warning = declared.zip(measures.stature).map(|(declared, height)| {
-        format!("the file says {declared}, but the body would then be {height:.1} {declared} tall; the unit is read as {unit}")
-    });
-    (unit, Decision::new(Topic::Unit, unit, basis, evidence), warning)
+/// A declaration is overruled only by a body that it makes impossible.
+pub fn decide(measures: &Measures, declared: Option<Unit>, usual: Option<Unit>) -> Verdict<Unit> {
+    let Some(unit) = declared else { return infer(measures, usual) };
+    let is_impossible = |height: &f32| unit != Unit::None && !POSSIBLE_HEIGHT_M.contains(&(height * unit.scale()));
+    let Some(height) = measures.stature.filter(is_impossible) else {
+        return Verdict::new(unit, Basis::Declared, "the file states its unit");
+    };
+    let read = infer(measures, usual);
+    let warning = format!(
+        "the file says {unit}, but the body would then be {height:.1} {unit} tall; the unit is read as {}",
+        read.value
+    );
+    Verdict { warning: Some(warning), ..read }
 }
 
-fn infer(measures: &Measures, usual: Option<Unit>) -> (Unit, Basis, String) {
+fn infer(measures: &Measures, usual: Option<Unit>) -> Verdict<Unit> {
     if measures.space != Space::Solid {
-        return (Unit::None, Basis::Inferred, "these are image coordinates, such as pixels".into());
+        return Verdict::new(Unit::None, Basis::Inferred, "these are image coordinates, such as pixels");
     }
-    let metric = |size: f32, heights: Range<f32>| {
-        [Unit::Metres, Unit::Centimetres, Unit::Millimetres]
-            .into_iter()
-            .find(|unit| heights.contains(&(size * unit.scale())))
-    };
+    let metric =
+        |size: f32, heights: Range<f32>| METRIC.into_iter().find(|unit| heights.contains(&(size * unit.scale())));
     let Some(height) = measures.stature else {
         let size = measures.extent * if measures.is_a_hand { HANDS_IN_A_BODY.into() } else { 1.0 };
         let evidence = format!("there are no limbs to measure, and the points span {}", rounded(measures.extent));
-        return (usual.or(metric(size, HUMAN_HEIGHT_M)).unwrap_or(Unit::None), Basis::Assumed, evidence);
+        return Verdict::new(usual.or(metric(size, HUMAN_HEIGHT_M)).unwrap_or(Unit::None), Basis::Assumed, evidence);
     };
     let inches =
         (measures.is_a_rig && ADULT_HEIGHT_M.contains(&(height * Unit::Inches.scale()))).then_some(Unit::Inches);
@@ -60,9 +60,9 @@ fn infer(measures: &Measures, usual: Option<Unit>) -> (Unit, Basis, String) {
         .filter(|unit| !measures.is_a_rig && (*unit != Unit::Metres || measures.stands_on_floor));
     let evidence = format!("the bone lengths give a body height of about {}", rounded(height));
     match (metric(height, HUMAN_HEIGHT_M).or(inches), baby) {
-        (Some(unit), _) => (unit, Basis::Inferred, evidence),
-        (_, Some(unit)) => (unit, Basis::Assumed, evidence + ", which is that of a very small child"),
-        _ => (Unit::None, Basis::Inferred, evidence + ", which fits no usual unit"),
+        (Some(unit), _) => Verdict::new(unit, Basis::Inferred, evidence),
+        (_, Some(unit)) => Verdict::new(unit, Basis::Assumed, evidence + ", which is that of a very small child"),
+        _ => Verdict::new(Unit::None, Basis::Inferred, evidence + ", which fits no usual unit"),
     }
 }
 
@@ -87,19 +87,19 @@ mod tests {
 
     #[test]
     fn the_height_tells_the_unit() {
-        let units = [1.7, 170.0, 1700.0, 67.0, 25.0].map(|height| decide(&of_height(height), None, None).0);
+        let units = [1.7, 170.0, 1700.0, 67.0, 25.0].map(|height| decide(&of_height(height), None, None).value);
         assert_eq!(units, [Unit::Metres, Unit::Centimetres, Unit::Millimetres, Unit::Inches, Unit::None]);
     }
 
     #[test]
     fn a_toddler_in_centimetres_is_no_adult_in_inches() {
-        assert_eq!(decide(&Measures { is_a_rig: false, ..of_height(71.0) }, None, None).0, Unit::Centimetres);
+        assert_eq!(decide(&Measures { is_a_rig: false, ..of_height(71.0) }, None, None).value, Unit::Centimetres);
     }
 
     #[test]
     fn an_impossible_declaration_is_overruled_with_a_warning() {
-        let (unit, decision, warning) = decide(&of_height(1700.0), Some(Unit::Metres), None);
-        assert_eq!((unit, decision.basis), (Unit::Millimetres, Basis::Inferred));
+        let Verdict { value, basis, warning, .. } = decide(&of_height(1700.0), Some(Unit::Metres), None);
+        assert_eq!((value, basis), (Unit::Millimetres, Basis::Inferred));
         assert!(warning.unwrap().contains("says m"));
     }
 }

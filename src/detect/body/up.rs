@@ -1,9 +1,12 @@
 //! Which way is up, from the order in which a body's parts usually stand.
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{DVec3, Mat3, Quat, Vec3};
+use itertools::Itertools;
 
 use crate::body::poses::{self, Poses};
 use crate::body::{Anatomy, fit};
+use crate::container::Metadata;
+use crate::detect::verdict::Verdict;
 use crate::model::Role::{self, *};
 use crate::model::stats::median;
 use crate::model::{Axis, Basis, Skeleton, Space, Up};
@@ -28,51 +31,44 @@ const LYING_TRAVEL: f32 = 0.15;
 /// A bed or a bench is no higher than this many body heights, and no sensor sees a whole body from so near.
 const MAX_BED_HEIGHT: f32 = 0.45;
 
-pub struct UpChoice {
-    pub up: Up,
-    pub basis: Basis,
-    pub evidence: String,
+/// The poses without their depth, unless that has the scale of x and y.
+pub fn to_scale(poses: &Poses, space: Space) -> Poses {
+    if space == Space::Solid { poses.clone() } else { poses.flattened() }
 }
 
-/// `usual` is what files of this kind usually have. On a map, zero is neither a floor nor a sensor.
-pub fn infer(skeleton: &Skeleton, poses: &Poses, space: Space, usual: Up, is_on_a_map: bool) -> UpChoice {
-    let flattened;
-    let (poses, usual) = if space == Space::Solid {
-        (poses, usual)
-    } else {
-        flattened = poses.flattened();
-        // A picture has no rows below zero, so such data has been turned upright already.
-        (&flattened, if flattened.level(Vec3::Y, 0.95) < 0.0 { Up::Y } else { Up::IMAGE })
-    };
-    let upright = |up, basis, evidence: &str| UpChoice { up, basis, evidence: evidence.into() };
-    let directions: Vec<Vec3> = poses.iter().filter_map(|pose| direction(skeleton, pose)).collect();
-    if directions.is_empty() {
-        return upright(usual, Basis::Assumed, "no joint shows which way is up, and this axis is usual for such data");
+pub fn decide(skeleton: &Skeleton, poses: &Poses, space: Space, metadata: &Metadata) -> Verdict<Up> {
+    if let Some(up) = metadata.up {
+        return Verdict::new(up, Basis::Declared, "the file's format or its force plates give this axis");
     }
-    let share = |up: &Up| {
-        directions.iter().filter(|direction| direction.dot(up.vector()) > MIN_ALIGNMENT).count() as f32
-            / directions.len() as f32
+    let (poses, is_solid) = (&to_scale(poses, space), space == Space::Solid);
+    // The first is what files of this kind usually have.
+    let customary: &[Up] = match is_solid {
+        true => &[metadata.usual_up.unwrap_or(Up::Y), Up::Y, Up::Z, Up::IMAGE],
+        // A picture has no rows below zero, so such data has been turned upright already.
+        false if poses.level(Vec3::Y, 0.95) < 0.0 => &[Up::Y],
+        false => &[Up::IMAGE, Up::Y],
     };
+    let assumed = |evidence| Verdict::new(customary[0], Basis::Assumed, evidence);
+    let directions = poses.iter().filter_map(|pose| direction(skeleton, pose)).collect_vec();
+    if directions.is_empty() {
+        return assumed("no joint shows which way is up, and this axis is usual for such data");
+    }
+    let aligned = |up: Up| directions.iter().filter(|own| own.dot(up.vector()) > MIN_ALIGNMENT).count();
+    let share = |up: Up| aligned(up) as f32 / directions.len() as f32;
     let total: Vec3 = directions.iter().sum();
-    let nearest = Up::all().max_by(|a, b| total.dot(a.vector()).total_cmp(&total.dot(b.vector()))).unwrap_or(usual);
-    let customary = if space == Space::Solid { vec![usual, Up::Y, Up::Z, Up::IMAGE] } else { vec![usual, Up::Y] };
-    let standing = customary
-        .iter()
-        .take_while(|up| **up != nearest)
-        .find(|up| share(up) >= MIN_STANDING_SHARE && up.axis != nearest.axis);
-    let up = *standing.filter(|_| !stands_on_floor(skeleton, poses, nearest)).unwrap_or(&nearest);
-    let evidence = format!("the body points along {up} in {:.0}% of the sampled poses", 100.0 * share(&up));
-    if space != Space::Solid && !(customary.contains(&up) && share(&up) >= MIN_SURE_SHARE) {
-        upright(usual, Basis::Assumed, "the body is seldom upright, and in image coordinates y usually points down")
-    } else if space == Space::Solid
-        && let Some(floor) = lies_on(skeleton, poses, up, &customary, is_on_a_map)
-    {
-        upright(floor, Basis::Unsure, &format!("the body points along {up} but may be lying down"))
-    } else if share(&up) < MIN_SURE_SHARE && !(share(&up) >= MIN_STANDING_SHARE && stands_on_floor(skeleton, poses, up))
-    {
-        upright(up, Basis::Unsure, &evidence.replace(" in ", " in only "))
+    let nearest = Up::all().max_by(|a, b| total.dot(a.vector()).total_cmp(&total.dot(b.vector()))).unwrap_or(Up::Y);
+    let mut likelier = customary.iter().copied().take_while(|up| *up != nearest);
+    let standing = likelier.find(|up| share(*up) >= MIN_STANDING_SHARE && up.axis != nearest.axis);
+    let up = standing.filter(|_| !stands_on_floor(skeleton, poses, nearest)).unwrap_or(nearest);
+    let evidence = format!("the body points along {up} in {:.0}% of the sampled poses", 100.0 * share(up));
+    if !(is_solid || customary.contains(&up) && share(up) >= MIN_SURE_SHARE) {
+        assumed("the body is seldom upright, and in image coordinates y usually points down")
+    } else if is_solid && let Some(floor) = lies_on(skeleton, poses, up, customary, metadata.origin != DVec3::ZERO) {
+        Verdict::new(floor, Basis::Unsure, format!("the body points along {up} but may be lying down"))
+    } else if share(up) >= MIN_SURE_SHARE || share(up) >= MIN_STANDING_SHARE && stands_on_floor(skeleton, poses, up) {
+        Verdict::new(up, Basis::Inferred, evidence)
     } else {
-        upright(up, Basis::Inferred, &evidence)
+        Verdict::new(up, Basis::Unsure, evidence.replace(" in ", " in only "))
     }
 }
 
@@ -80,35 +76,36 @@ pub fn infer(skeleton: &Skeleton, poses: &Poses, space: Space, usual: Up, is_on_
 pub fn is_image_with_depth(skeleton: &Skeleton, poses: &Poses) -> bool {
     /// True depth helps a body's proportions; a guessed one does not, give or take this much misfit.
     const TOLERANCE: f32 = 0.1;
-    if !poses.could_be_image_with_depth() {
-        return false;
-    }
     let flat = poses.flattened();
-    let hangs_down = match poses::mean(flat.iter().filter_map(|pose| direction(skeleton, pose))) {
-        Some(direction) => direction.y < 0.0,
-        None => poses.level(Vec3::X, 0.95).max(poses.level(Vec3::Y, 0.95)) < 1.1,
-    };
-    let misfits = fit::misfit(skeleton, &flat).zip(fit::misfit(skeleton, poses));
-    hangs_down && misfits.is_some_and(|(flat, solid)| flat < solid + TOLERANCE)
+    let is_normalised = || poses.level(Vec3::X, 0.95).max(poses.level(Vec3::Y, 0.95)) < 1.1;
+    let misfits = || fit::misfit(skeleton, &flat).zip(fit::misfit(skeleton, poses));
+    poses.could_be_image_with_depth()
+        && hangs_down(skeleton, &flat).unwrap_or_else(is_normalised)
+        && misfits().is_some_and(|(flat, solid)| flat < solid + TOLERANCE)
 }
 
 /// Whether x and y show a person in a picture, while z keeps no bone steady: it is a score, or a depth on another scale.
 pub fn has_stray_depth(skeleton: &Skeleton, poses: &Poses) -> bool {
     let flat = poses.flattened();
     let is_in_picture = [Vec3::X, Vec3::Y].into_iter().all(|axis| poses.level(axis, 0.05) > 0.0);
-    let hangs_down = poses::mean(flat.iter().filter_map(|pose| direction(skeleton, pose))).is_some_and(|up| up.y < 0.0);
     let misfits = || fit::misfit(skeleton, &flat).zip(fit::misfit(skeleton, poses));
-    is_in_picture && hangs_down && misfits().is_some_and(|(flat, solid)| solid > fit::GOOD_MISFIT.max(2.0 * flat))
+    is_in_picture
+        && hangs_down(skeleton, &flat) == Some(true)
+        && misfits().is_some_and(|(flat, solid)| solid > fit::GOOD_MISFIT.max(2.0 * flat))
+}
+
+/// Whether the head has less y than the feet, as in a picture.
+fn hangs_down(skeleton: &Skeleton, poses: &Poses) -> Option<bool> {
+    Some(poses::mean(poses.iter().filter_map(|pose| direction(skeleton, pose)))?.y < 0.0)
 }
 
 /// The turn that undoes a sensor's tilt: it stands the body's tallest poses straight.
 pub fn levelling(skeleton: &Skeleton, poses: &Poses, world_from_source: Mat3) -> Option<Mat3> {
-    let mut spans: Vec<Vec3> = (poses.iter())
-        .filter_map(|pose| {
-            let place = |roles: &[Role]| Anatomy::of(skeleton).place(pose, roles, None);
-            Some(world_from_source * (place(&[Neck, Chest, Shoulder])? - place(&[Ankle]).or(place(&HIPS))?))
-        })
-        .collect();
+    let span = |pose| {
+        let place = |roles: &[Role]| Anatomy::of(skeleton).place(pose, roles, None);
+        Some(world_from_source * (place(&[Neck, Chest, Shoulder])? - place(&[Ankle]).or(place(&HIPS))?))
+    };
+    let mut spans = poses.iter().filter_map(span).collect_vec();
     spans.sort_by(|a, b| b.length().total_cmp(&a.length()));
     let tallest: Vec3 = spans.iter().take(spans.len().div_ceil(2)).sum();
     Some(Mat3::from_quat(Quat::from_rotation_arc(tallest.try_normalize()?, Vec3::Y)))
@@ -132,6 +129,7 @@ pub fn stands_on_floor(skeleton: &Skeleton, poses: &Poses, up: Up) -> bool {
 }
 
 /// The true up of a body that points along `along`, if the scene suggests that it is lying. A pose alone cannot tell.
+/// On a map, zero is neither a floor nor a sensor.
 fn lies_on(skeleton: &Skeleton, poses: &Poses, along: Up, customary: &[Up], is_on_a_map: bool) -> Option<Up> {
     let (anatomy, height) = (Anatomy::of(skeleton), fit::stature(skeleton, poses)?);
     let hips: Vec<Vec3> = poses.iter().filter_map(|pose| anatomy.place(pose, &HIPS, None)).collect();

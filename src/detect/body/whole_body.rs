@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::presets;
-use super::skeleton::{Chosen, PointSet, UNHUMAN_MISFIT, chosen};
+use super::skeleton::{PointSet, UNHUMAN_MISFIT, plain_joint};
 use crate::body::fit::{self, GOOD_MISFIT};
 use crate::body::{Anatomy, Poses};
+use crate::detect::verdict::Verdict;
 use crate::detect::vocabulary::split_part;
 use crate::model::{Basis, Bone, Joint, JointKey, Role, Side, Skeleton};
 
@@ -82,41 +85,33 @@ pub fn sizes() -> impl Iterator<Item = (usize, usize)> {
 
 /// The set and the order that put a hand at each wrist of a human body. Where the points have names, most of the
 /// body's have to be the set's.
-pub fn by_shape(points: &PointSet) -> Option<Chosen> {
-    let sets = sets().filter(|(body, face)| body.joints.len() + 2 * HAND_JOINTS + face == points.names.len());
-    let has_its_names = |body: &Skeleton, parts: &Parts| {
+pub fn by_shape(points: &PointSet) -> Option<Verdict<Skeleton>> {
+    let has_its_names = |(body, parts): &(&Skeleton, Parts)| {
         let names = range_of(parts, Part::Body).map_or(&[][..], |range| &points.names[range]);
-        2 * names.iter().zip(&body.joints).filter(|(name, joint)| JointKey::of(name) == joint.key()).count()
-            > names.len()
+        let same = names.iter().zip(&body.joints).filter(|(name, joint)| JointKey::of(name) == joint.key());
+        !points.has_names() || 2 * same.count() > names.len()
     };
-    let arrangements = sets.flat_map(|(body, face)| {
-        let orders = ORDERS.into_iter().flat_map(|order| [order, order.map(mirrored)]);
-        orders.map(move |order| {
-            let size = |part| {
-                if part == Part::Body {
-                    body.joints.len()
-                } else if part == Part::Face {
-                    face
-                } else {
-                    HAND_JOINTS
-                }
-            };
-            let range = |end: &mut usize, part| Some((part, std::mem::replace(end, *end + size(part))..*end));
-            (body, order.into_iter().scan(0, range).collect::<Parts>())
-        })
-    });
-    let arrangements = arrangements.filter(|(body, parts)| !points.has_names() || has_its_names(body, parts));
-    let scored = arrangements.filter_map(|(body, parts)| Some((misfit(body, &parts, points.poses)?, body, parts)));
+    let possible = arrangements(points.names.len()).filter(has_its_names);
+    let scored = possible.filter_map(|(body, parts)| Some((misfit(body, &parts, points.poses)?, body, parts)));
     let (_, body, parts) = scored.min_by(|a, b| a.0.total_cmp(&b.0))?;
-    let body = chosen(body.clone(), Basis::Inferred, "the points form a body with a hand at each wrist");
-    let unnamed =
-        PointSet { names: &vec![String::new(); points.names.len()], declared_bones: Vec::new(), poses: points.poses };
-    let whole = join(body, &parts, &unnamed);
-    Some(Chosen { skeleton: points.in_order(&whole.skeleton), ..whole })
+    let whole = join(body, &parts, &PointSet { names: &vec![String::new(); points.names.len()], ..*points });
+    Some(Verdict::new(points.in_order(&whole), Basis::Inferred, "the points form a body with a hand at each wrist"))
 }
 
-fn mirrored(part: Part) -> Part {
-    if let Part::Hand(side) = part { Part::Hand(side.opposite()) } else { part }
+/// The body of each set that has so many points, with each order of its parts.
+fn arrangements(points: usize) -> impl Iterator<Item = (&'static Skeleton, Parts)> {
+    let mirrored = |part| if let Part::Hand(side) = part { Part::Hand(side.opposite()) } else { part };
+    let orders = ORDERS.into_iter().flat_map(move |order| [order, order.map(mirrored)]);
+    let sets = sets().filter(move |(body, face)| body.joints.len() + 2 * HAND_JOINTS + face == points);
+    sets.cartesian_product(orders).map(|((body, face), order)| {
+        let size = |part| match part {
+            Part::Body => body.joints.len(),
+            Part::Hand(_) => HAND_JOINTS,
+            Part::Face => face,
+        };
+        let range = |end: &mut usize, part| Some((part, std::mem::replace(end, *end + size(part))..*end));
+        (body, order.into_iter().scan(0, range).collect())
+    })
 }
 
 fn range_of(parts: &Parts, wanted: Part) -> Option<Range<usize>> {
@@ -128,69 +123,60 @@ fn misfit(body: &Skeleton, parts: &Parts, poses: &Poses) -> Option<f32> {
     // A tracker counts the depth of a hand from its own wrist.
     let poses = if poses.could_be_image_with_depth() { poses.flattened() } else { poses.clone() };
     let range = range_of(parts, Part::Body)?;
-    let own = poses.of_joints(&range.clone().collect::<Vec<_>>());
+    let own = poses.of_joints(&range.clone().collect_vec());
     let gap = |side| {
         let wrist = range.start + Anatomy::of(body).joint(Role::Wrist, side)?;
         Some(poses.usual_distance([wrist, range_of(parts, Part::Hand(side))?.start])? / own.extent())
     };
-    let gaps = Side::BOTH.map(gap);
-    let misfit = fit::misfit(body, &own).filter(|misfit| *misfit < GOOD_MISFIT);
-    let is_a_hand = |side| {
-        let (hand, points) = (presets::find(HAND)?, range_of(parts, Part::Hand(side))?);
-        fit::misfit(&hand, &poses.of_joints(&points.collect::<Vec<_>>())).filter(|misfit| *misfit < UNHUMAN_MISFIT)
-    };
-    let misfit = misfit.or_else(|| is_a_hand(Side::Left).and(is_a_hand(Side::Right)).and(Some(GOOD_MISFIT)))?;
-    let gaps = gaps.map(|gap| gap.unwrap_or(MAX_WRIST_GAP));
+    let by_hands = || hands_misfit(parts, &poses).filter(|misfit| *misfit < UNHUMAN_MISFIT).and(Some(GOOD_MISFIT));
+    let misfit = fit::misfit(body, &own).filter(|misfit| *misfit < GOOD_MISFIT).or_else(by_hands)?;
+    let gaps = Side::BOTH.map(|side| gap(side).unwrap_or(MAX_WRIST_GAP));
     gaps.iter().all(|gap| *gap <= MAX_WRIST_GAP).then_some(misfit + gaps[0] + gaps[1])
 }
 
-/// For parts that the file names. Each is recognised by itself.
-pub fn by_names(parts: &Parts, points: &PointSet) -> Option<Chosen> {
-    Some(join(
-        points.with_points(&range_of(parts, Part::Body)?.collect::<Vec<_>>(), |body| body.detect()),
-        parts,
-        points,
-    ))
+/// That of the worse hand.
+fn hands_misfit(parts: &Parts, poses: &Poses) -> Option<f32> {
+    let hand = presets::find(HAND)?;
+    let misfit = |side| fit::misfit(&hand, &poses.of_joints(&range_of(parts, Part::Hand(side))?.collect_vec()));
+    Some(misfit(Side::Left)?.max(misfit(Side::Right)?))
 }
 
-fn join(body: Chosen, parts: &Parts, points: &PointSet) -> Chosen {
-    let mut whole = Skeleton { joints: Vec::new(), bones: Vec::new(), ..body.skeleton.clone() };
+/// For parts that the file names. Each is recognised by itself.
+pub fn by_names(parts: &Parts, points: &PointSet) -> Option<Verdict<Skeleton>> {
+    let body = points.with_points(range_of(parts, Part::Body)?, |body| body.detect());
+    Some(Verdict { value: join(&body.value, parts, points), ..body })
+}
+
+fn join(body: &Skeleton, parts: &Parts, points: &PointSet) -> Skeleton {
+    let mut whole = Skeleton { joints: Vec::new(), bones: Vec::new(), ..body.clone() };
     let body_start = range_of(parts, Part::Body).map_or(0, |range| range.start);
     for (part, range) in parts {
-        let own = points.with_points(&range.clone().collect::<Vec<_>>(), |own| match part {
-            Part::Body => body.skeleton.clone(),
+        let mut own = points.with_points(range.clone(), |own| match part {
+            Part::Body => body.clone(),
             Part::Hand(_) if !own.has_names() && range.len() == HAND_JOINTS => presets::find(HAND).unwrap_or_default(),
-            Part::Hand(_) => own.detect().skeleton,
+            Part::Hand(_) => own.detect().value,
             Part::Face => {
-                let name = |index: usize| if own.has_names() { own.names[index].clone() } else { index.to_string() };
-                let joints = (0..range.len()).map(|index| Joint { name: name(index), side: Side::Centre, role: None });
-                Skeleton { joints: joints.collect(), ..Skeleton::default() }
+                let numbered = Skeleton { joints: (0..range.len()).map(plain_joint).collect(), ..Skeleton::default() };
+                own.in_order(&numbered)
             }
         });
         whole.bones.extend(own.bones.iter().map(|bone| Bone { ends: bone.ends.map(|end| range.start + end), ..*bone }));
-        if let Part::Hand(side) = part {
-            let ends = Anatomy::of(&body.skeleton).joint(Role::Wrist, *side).zip(own.with_role(Role::Wrist).next());
-            whole
-                .bones
-                .extend(ends.map(|(arm, hand)| Bone { ends: [body_start + arm, range.start + hand], rigid: false }));
+        if let Part::Hand(side) = *part {
+            let wrists = Anatomy::of(body).joint(Role::Wrist, side).zip(own.with_role(Role::Wrist).next());
+            let ends = wrists.map(|(arm, hand)| [body_start + arm, range.start + hand]);
+            whole.bones.extend(ends.map(|ends| Bone { ends, rigid: false }));
+            own.joints.iter_mut().for_each(|joint| joint.side = side);
         }
-        whole.joints.extend(own.joints.into_iter().map(|Joint { name, side, role }| {
+        for Joint { name, side, role } in own.joints {
             // The arm has the wrist, and the hand has the fingers. Their second copies only mark the hand.
-            let is_copy = match part {
-                Part::Body => {
-                    matches!(role, Some(Role::Thumb | Role::Finger)) && range_of(parts, Part::Hand(side)).is_some()
-                }
-                _ => role == Some(Role::Wrist),
+            let is_copy = match role {
+                Some(Role::Thumb | Role::Finger) => *part == Part::Body && range_of(parts, Part::Hand(side)).is_some(),
+                _ => *part != Part::Body && role == Some(Role::Wrist),
             };
-            let side = if let Part::Hand(side) = part { *side } else { side };
-            Joint {
-                name: format!("{}{name}", part.prefix()),
-                side,
-                role: if is_copy { Some(Role::Hand) } else { role },
-            }
-        }));
+            let role = if is_copy { Some(Role::Hand) } else { role };
+            whole.joints.push(Joint { name: format!("{}{name}", part.prefix()), side, role });
+        }
     }
     let stem = SETS.iter().find(|(_, preset, _)| *preset == whole.name).map_or("wholebody", |(stem, ..)| stem);
-    whole.name = format!("{stem}{}", whole.joints.len());
-    Chosen { warning: body.warning, ..chosen(whole, body.decision.basis, body.decision.evidence) }
+    Skeleton { name: format!("{stem}{}", whole.joints.len()), ..whole }
 }

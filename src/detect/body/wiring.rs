@@ -1,5 +1,7 @@
 //! Bones for named joints, from their roles: in any order, and with any of them absent.
 
+use itertools::Itertools;
+
 use super::links;
 use crate::body::poses::Poses;
 use crate::body::{Anatomy, Digit, Limb};
@@ -10,20 +12,22 @@ const MIN_KNOWN_SHARE: f32 = 0.7;
 
 /// Whether the names are those of joint centres. Markers cluster around a joint, or have names of their own.
 pub fn names_joint_centres(skeleton: &Skeleton) -> bool {
-    let count =
-        |role, side| skeleton.joints.iter().filter(|joint| (joint.role, joint.side) == (Some(role), side)).count();
-    let known = skeleton.joints.iter().filter(|joint| joint.role.is_some()).count();
+    let limbs = Limb::BOTH.map(Limb::joints).concat();
+    let of_limbs = skeleton.joints.iter().filter(|joint| joint.role.is_some_and(|role| limbs.contains(&role)));
+    let known = role_count(skeleton);
     known >= 2
         && known as f32 >= MIN_KNOWN_SHARE * skeleton.joints.len() as f32
-        && Limb::BOTH
-            .map(Limb::joints)
-            .as_flattened()
-            .iter()
-            .all(|&role| [Side::Centre, Side::Left, Side::Right].iter().all(|&side| count(role, side) <= 1))
+        && of_limbs.map(|joint| (joint.role, joint.side)).all_unique()
 }
 
-pub fn bones_by_role(skeleton: &Skeleton, poses: &Poses) -> Vec<Bone> {
-    let mut wiring = Wiring { skeleton, poses, bones: Vec::new() };
+/// How many joints are known parts of a body.
+pub fn role_count(skeleton: &Skeleton) -> usize {
+    skeleton.joints.iter().filter(|joint| joint.role.is_some()).count()
+}
+
+/// The skeleton with new bones.
+pub fn by_role(skeleton: Skeleton, poses: &Poses) -> Skeleton {
+    let mut wiring = Wiring { skeleton: &skeleton, poses, bones: Vec::new() };
     let trunk = wiring.trunk();
     for side in [Side::Left, Side::Right, Side::Centre] {
         wiring.arm(side, &trunk);
@@ -34,7 +38,7 @@ pub fn bones_by_role(skeleton: &Skeleton, poses: &Poses) -> Vec<Bone> {
     if skeleton.joints.iter().any(|joint| joint.role.is_none()) {
         links::join_up(&mut bones, skeleton.joints.len(), poses);
     }
-    bones
+    Skeleton { bones, ..skeleton }
 }
 
 struct Wiring<'a> {
@@ -63,10 +67,7 @@ impl Wiring<'_> {
         }
         let hand = self.outwards(&[Role::Hand], side, wrist);
         self.chain([clavicle, shoulder, elbow, wrist].into_iter().flatten().chain(hand.iter().copied()));
-        self.digits(side, wrist, hand.first().copied());
-    }
-
-    fn digits(&mut self, side: Side, wrist: Option<usize>, hand: Option<usize>) {
+        let hand = hand.first().copied();
         for digit in Digit::ALL.map(Some).into_iter().chain([None]) {
             let joints = Anatomy::of(self.skeleton).digit(digit, side);
             let root = if digit == Some(Digit::Thumb) { wrist.or(hand) } else { hand.or(wrist) };
@@ -109,26 +110,18 @@ impl Wiring<'_> {
     }
 
     fn chain(&mut self, joints: impl Iterator<Item = usize>) {
-        let joints: Vec<usize> = joints.collect();
-        self.bones.extend(joints.windows(2).map(|pair| Bone { ends: [pair[0], pair[1]], rigid: true }));
+        self.bones.extend(joints.array_windows().map(|ends| Bone { ends, rigid: true }));
     }
 
     fn one(&self, role: Role, side: Side) -> Option<usize> {
         Anatomy::of(self.skeleton).joint(role, side)
     }
 
-    fn all(&self, roles: &[Role], side: Side) -> Vec<usize> {
-        let with_roles = roles.iter().flat_map(|&role| self.skeleton.with_role(role));
-        with_roles.filter(|&joint| self.skeleton.joints[joint].side == side).collect()
-    }
-
     /// The joints with these roles, nearest to `start` first.
     fn outwards(&self, roles: &[Role], side: Side, start: Option<usize>) -> Vec<usize> {
-        let mut joints = self.all(roles, side);
-        if let Some(start) = start {
-            joints.sort_by_cached_key(|&joint| self.remoteness(start, joint));
-        }
-        joints
+        let with_roles = roles.iter().flat_map(|&role| self.skeleton.with_role(role));
+        let joints = with_roles.filter(|&joint| self.skeleton.joints[joint].side == side);
+        joints.sorted_by_cached_key(|&joint| start.map(|start| self.remoteness(start, joint))).collect()
     }
 
     fn nearest(&self, to: usize, among: &[usize], roles: &[Role]) -> Option<usize> {

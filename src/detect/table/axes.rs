@@ -1,5 +1,7 @@
 //! Which of an array's axes count frames, bodies, joints and coordinates.
 
+use itertools::Itertools;
+
 use super::{BarePoints, COORDINATE_COUNTS, MAX_JOINT_CELLS};
 use crate::container::{Dimension, Tensor, check_joints, stride};
 use crate::detect::continuity::is_continuous;
@@ -32,26 +34,38 @@ pub struct ArrayAxes {
 }
 
 impl ArrayAxis {
-    const SINGLE: Self = Self { length: 1, stride: 0 };
+    /// Stands for an axis that an array lacks.
+    pub const SINGLE: Self = Self { length: 1, stride: 1 };
+
+    pub fn all(shape: &[usize], is_column_major: bool) -> Vec<Self> {
+        (0..shape.len()).map(|at| Self { length: shape[at], stride: stride(shape, at, is_column_major) }).collect()
+    }
+
+    /// The axes of frames, bodies, joints and coordinates, as far as `dimensions` names them.
+    pub fn named(axes: &[Self], dimensions: &[Dimension]) -> [Option<Self>; 4] {
+        let wanted = [Dimension::Frames, Dimension::Bodies, Dimension::Joints, Dimension::Coordinates];
+        wanted.map(|wanted| axes.get(dimensions.iter().position(|own| *own == wanted)?).copied())
+    }
 
     pub fn offsets(self) -> impl Iterator<Item = usize> + Clone {
         (0..self.length).map(move |index| index * self.stride)
+    }
+
+    pub fn may_be_coordinates(&self) -> bool {
+        COORDINATE_COUNTS.contains(&self.length)
     }
 }
 
 impl ArrayAxes {
     pub fn of(tensor: &Tensor) -> Result<Self> {
         let Tensor { shape, dimensions, metadata, .. } = tensor;
-        let axis =
-            |index: usize| ArrayAxis { length: shape[index], stride: stride(shape, index, tensor.is_column_major) };
-        let declared = |dimension| dimensions.iter().take(shape.len()).position(|own| *own == dimension).map(axis);
-        let axes = match (declared(Dimension::Joints), declared(Dimension::Coordinates)) {
-            (joints @ Some(_), Some(values)) if COORDINATE_COUNTS.contains(&values.length) => {
-                let [frames, bodies] =
-                    [Dimension::Frames, Dimension::Bodies].map(|own| declared(own).unwrap_or(ArrayAxis::SINGLE));
+        let all = ArrayAxis::all(shape, tensor.is_column_major);
+        let axes = match ArrayAxis::named(&all, dimensions) {
+            [frames, bodies, joints @ Some(_), Some(values)] if values.may_be_coordinates() => {
+                let [frames, bodies] = [frames, bodies].map(|axis| axis.unwrap_or(ArrayAxis::SINGLE));
                 Self { frames, bodies, joints, values }
             }
-            _ => Self::assign((0..shape.len()).map(axis).collect(), metadata.names.len())?.with_smooth_frames(tensor),
+            _ => Self::assign(all, metadata.names.len())?.with_smooth_frames(tensor),
         };
         if shape.contains(&0) {
             return Err(Error::new("no frames: the array is empty"));
@@ -62,45 +76,38 @@ impl ArrayAxes {
 
     /// `named` is how many names stand beside the array.
     fn assign(mut axes: Vec<ArrayAxis>, named: usize) -> Result<Self> {
-        let lengths: Vec<String> = axes.iter().map(|axis| axis.length.to_string()).collect();
-        let refusal = || {
-            Error::new(format!("an array of shape ({}) holds no joint positions", lengths.join(", ")))
-                .hint("save it as (frames, joints, 3), (frames, joints * 3) or (frames, bodies, joints, 3)")
-        };
+        let shape = axes.iter().map(|axis| axis.length).join(", ");
+        let refusal = Error::new(format!("an array of shape ({shape}) holds no joint positions"))
+            .hint("save it as (frames, joints, 3), (frames, joints * 3) or (frames, bodies, joints, 3)");
         while let Some(single) = axes.iter().position(|axis| axis.length == 1).filter(|_| axes.len() > 3) {
             axes.remove(single);
         }
-        let is_coordinates = |axis: &ArrayAxis| COORDINATE_COUNTS.contains(&axis.length);
+        let is_coordinates = ArrayAxis::may_be_coordinates;
         let has_names = axes.iter().any(|axis| axis.length == named);
-        let is_a_skeleton = |axis: &ArrayAxis| match has_names {
-            true => axis.length == named,
-            false => presets::any_has(axis.length),
-        };
+        let is_a_skeleton =
+            |own: &ArrayAxis| if has_names { own.length == named } else { presets::any_has(own.length) };
+        let flat = |frames, values| Ok(Self { frames, bodies: ArrayAxis::SINGLE, joints: None, values });
         match axes[..] {
             [joints, values] if is_a_skeleton(&joints) && is_coordinates(&values) => axes.insert(0, ArrayAxis::SINGLE),
             // MATLAB and NumPy users also keep a column for each frame.
-            [values, frames] if frames.length > MAX_COLUMNS => {
-                return Ok(Self { frames, bodies: ArrayAxis::SINGLE, joints: None, values });
-            }
-            [frames, values] => return Ok(Self { frames, bodies: ArrayAxis::SINGLE, joints: None, values }),
+            [values, frames] if frames.length > MAX_COLUMNS => return flat(frames, values),
+            [frames, values] => return flat(frames, values),
             // Where a joint has more numbers than a point, the layout is searched for as in a table.
-            [frames, joints, values]
-                if !axes.iter().any(is_coordinates) && values.stride == 1 && values.length <= MAX_JOINT_CELLS =>
+            [frames, joints, ArrayAxis { length: cells @ ..=MAX_JOINT_CELLS, stride: 1 }]
+                if !axes.iter().any(is_coordinates) =>
             {
-                let values = ArrayAxis { length: joints.length.saturating_mul(values.length), stride: 1 };
-                return Ok(Self { frames, bodies: ArrayAxis::SINGLE, joints: None, values });
+                return flat(frames, ArrayAxis { length: joints.length.saturating_mul(cells), stride: 1 });
             }
             _ => {}
         }
         // Action recognition sets are (coordinates, frames, joints, bodies).
         let leads = axes.len() == 4 && axes[0].length == 3 && is_a_skeleton(&axes[2]) && axes[3].length == 2;
-        let coordinates = |index: &usize| is_coordinates(&axes[*index]);
-        let last = (0..axes.len()).filter(coordinates).max_by_key(|&index| (!is_a_skeleton(&axes[index]), index));
-        let values = axes.remove(if leads { 0 } else { last.ok_or_else(refusal)? });
+        let last = axes.iter().positions(is_coordinates).max_by_key(|&index| (!is_a_skeleton(&axes[index]), index));
+        let Some(values) = leads.then_some(0).or(last).map(|index| axes.remove(index)) else { return Err(refusal) };
         let shortest = (0..axes.len()).min_by_key(|&index| (index == 2 && is_a_skeleton(&axes[2]), axes[index].length));
         let shortest = shortest.filter(|_| axes.len() == 3);
         let bodies = shortest.map_or(ArrayAxis::SINGLE, |index| axes.remove(index));
-        let [first, second] = axes[..] else { return Err(refusal()) };
+        let [first, second] = axes[..] else { return Err(refusal) };
         // With the coordinates last, the frames come first by habit, unless the names say otherwise.
         let is_habitual = values.stride == 1 && !has_names;
         let joints_lead = is_a_skeleton(&first) && !is_a_skeleton(&second) && !is_habitual;
@@ -116,12 +123,10 @@ impl ArrayAxes {
         let steps = |along: ArrayAxis, across: ArrayAxis| {
             let places =
                 |axis: ArrayAxis, end| spread(0..end, PLACES_JUDGED).map(move |at| at.saturating_mul(axis.stride));
-            let starts = places(along, along.length.saturating_sub(1))
-                .flat_map(|start| places(across, across.length).map(move |offset| start.saturating_add(offset)));
+            let starts = places(along, along.length.saturating_sub(1)).cartesian_product(places(across, across.length));
             let change = |at: usize| Some(tensor.values.get(at)? - tensor.values.get(at.checked_add(along.stride)?)?);
-            Vec::from_iter(
-                starts.filter_map(|at| Some(change(at)?.hypot(change(at.checked_add(self.values.stride)?)?))),
-            )
+            let step = |at: usize| Some(change(at)?.hypot(change(at.checked_add(self.values.stride)?)?));
+            starts.filter_map(|(start, offset)| step(start.checked_add(offset)?)).collect_vec()
         };
         let is_a_skeleton = |axis: ArrayAxis| presets::any_has(axis.length);
         // Unrelated poses in a row are far apart too, so their number of joints has to speak for them.

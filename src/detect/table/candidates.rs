@@ -1,16 +1,20 @@
 //! The ways in which a table could be read, and the one ranking that chooses among them.
 
 use std::cell::OnceCell;
+use std::cmp::Reverse;
 use std::rc::Rc;
 
-use super::guess::Guess;
+use itertools::Itertools;
+
 use super::header::{self, Header};
 use super::layout::LayoutChoice;
 use super::plan::{ColumnRoles, Hints};
 use super::reshape::{self, Pivot, Reshape};
 use super::section::Section;
-use super::{labels, named, unnamed};
+use super::{declare, labels, named, unnamed};
+use crate::container::Metadata;
 use crate::container::table::{Dialect, Row};
+use crate::detect::verdict::Verdict;
 use crate::detect::vocabulary::{Term, says};
 use crate::error::{Error, Kind, Result};
 use crate::model::Basis;
@@ -32,8 +36,8 @@ enum Support {
 
 pub enum Reading {
     Columns(Rc<Section>, ColumnRoles),
-    /// With the section whose preamble has facts.
-    Reshaped(Reshape, Option<Rc<Section>>),
+    /// With what the container and the rows above the table say.
+    Reshaped(Reshape, Box<Metadata>),
 }
 
 type Proposal = Result<Option<(Support, Reading)>>;
@@ -66,53 +70,45 @@ impl<'a> Candidates<'a> {
         if let Some(reading) = self.told()? {
             return Ok(reading);
         }
-        let (mut best, mut refusal) = (None::<(Support, Reading)>, None);
+        let mut proposals: Vec<Proposal> = Vec::new();
         for (most, propose) in Self::KINDS {
-            let beats = |best: &Option<(Support, _)>, own| best.as_ref().is_none_or(|(best, _)| own > *best);
-            if !beats(&best, most) {
-                continue;
-            }
-            match propose(self) {
-                Ok(found) => best = found.filter(|(support, _)| beats(&best, *support)).or(best),
-                Err(error) => _ = refusal.get_or_insert(error),
+            if proposals.iter().flatten().flatten().all(|(support, _)| *support < most) {
+                proposals.push(propose(self));
             }
         }
+        let (readings, refusals): (Vec<_>, Vec<Error>) = proposals.into_iter().partition_result();
+        let best = readings.into_iter().flatten().min_by_key(|(support, _)| Reverse(*support));
         match best {
             Some((Support::Nothing, _)) | None if self.holds_angles() => {
                 Err(Error::new("the columns hold joint angles, as in an OpenSim motion file, and no joint positions")
                     .hint("open the markers or keypoints from which the angles were computed, such as a TRC file"))
             }
             Some((_, reading)) => Ok(reading),
-            None => Err(refusal.unwrap_or_else(header::no_rows)),
+            None => Err(refusals.into_iter().next().unwrap_or_else(header::no_rows)),
         }
     }
 
     fn told(&self) -> Result<Option<Reading>> {
-        let Hints { metadata, layout, shape, .. } = self.hints;
-        let columns = |section: Rc<Section>, roles: ColumnRoles| Ok(Some(Reading::Columns(section, roles)));
-        match (layout, shape.and_then(|shape| shape.points.as_ref())) {
-            (Some(LayoutChoice::Given(layout)), _) if layout.is_transposed && self.hints.may_reshape => {
-                Ok(Some(Reading::Reshaped(Reshape::Transpose, None)))
-            }
+        let Hints { metadata, layout, shape, may_reshape, .. } = self.hints;
+        Ok(Some(match (layout, shape.and_then(|shape| shape.points.as_ref())) {
+            (Some(LayoutChoice::Given(layout)), _) if layout.is_transposed && may_reshape => self.transposed(),
             (Some(LayoutChoice::Given(layout)), _) => {
                 let section = self.labelled_sections().next().map_or_else(|| self.bare(), Ok)?;
-                columns(
-                    section.clone(),
-                    unnamed::laid_out(
-                        &section,
-                        &Guess::new(layout.clone(), Basis::Flag, "given with --layout"),
-                        &metadata.names,
-                    )?,
-                )
+                let columns = unnamed::columns(&section, layout, &metadata.names)?;
+                let layout = Verdict::new(layout.clone(), Basis::Flag, "given with --layout");
+                Reading::Columns(section, ColumnRoles::laid_out(layout, columns))
             }
-            (_, Some(points)) => columns(self.bare()?, points.read(&*self.bare()?, self.hints)?),
-            (Some(LayoutChoice::Named), _) => match self.by_labels()? {
-                Some((_, reading)) => Ok(Some(reading)),
-                None => Err(Error::new("no header names the joints' coordinates")
-                    .hint("describe the columns, as in --layout skip=1,cells=xyz")),
-            },
-            _ => Ok(None),
-        }
+            (_, Some(points)) => Reading::Columns(self.bare()?, points.read(&*self.bare()?, self.hints)?),
+            (Some(LayoutChoice::Named), _) => {
+                let refusal = Error::new("no header names the joints' coordinates");
+                self.by_labels()?.ok_or(refusal.hint("describe the columns, as in --layout skip=1,cells=xyz"))?.1
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    fn transposed(&self) -> Reading {
+        Reading::Reshaped(Reshape::Transpose, Box::new(self.hints.metadata.clone()))
     }
 
     fn bare(&self) -> Result<Rc<Section>> {
@@ -142,15 +138,11 @@ impl<'a> Candidates<'a> {
                 None => named::find(&section, self.hints.layout.is_some()),
             };
             let Some(roles) = roles else { continue };
-            let support = match roles.decision.basis {
-                _ if roles.is_stray => Support::Nothing,
-                Basis::Unsure => Support::Proportions,
-                _ => Support::Names,
-            };
-            if support > Support::Nothing {
+            if !roles.is_stray {
+                let support = if roles.decision.basis == Basis::Unsure { Support::Proportions } else { Support::Names };
                 return Ok(Some((support, Reading::Columns(section, roles))));
             }
-            stray.get_or_insert((support, Reading::Columns(section, roles)));
+            stray.get_or_insert((Support::Nothing, Reading::Columns(section, roles)));
         }
         if has_axes && stray.is_none() {
             // A later section may have them.
@@ -178,28 +170,28 @@ impl<'a> Candidates<'a> {
 
     fn by_row_names(&self) -> Proposal {
         let is_transposed = self.hints.may_reshape && reshape::rows_are_named(self.rows, self.dialect);
-        Ok(is_transposed.then_some((Support::Names, Reading::Reshaped(Reshape::Transpose, None))))
+        Ok(is_transposed.then(|| (Support::Names, self.transposed())))
     }
 
     fn melted(&self) -> Proposal {
         let section = self.bare()?;
         let pivot = Pivot::of_melted(&section, self.rows[section.header.end].number).filter(|_| self.hints.may_reshape);
-        Ok(pivot.map(|pivot| (Support::Axes, Reading::Reshaped(Reshape::Pivot(pivot), Some(section)))))
+        let metadata = || Box::new(declare::facts(&section, None, self.hints.metadata.clone()));
+        Ok(pivot.map(|pivot| (Support::Axes, Reading::Reshaped(Reshape::Pivot(pivot), metadata()))))
     }
 
     fn by_smooth_rows(&self) -> Proposal {
         let Section { labels, sample, .. } = &*self.bare()?;
         let is_transposed =
             self.hints.may_reshape && labels.len() < sample.width / 2 && reshape::time_runs_along_rows(sample);
-        Ok(is_transposed.then_some((Support::Continuity, Reading::Reshaped(Reshape::Transpose, None))))
+        Ok(is_transposed.then(|| (Support::Continuity, self.transposed())))
     }
 
     /// Whether a fifth of the labels name angles, or the lines above them say in which unit the angles are.
     fn holds_angles(&self) -> bool {
         self.bare().is_ok_and(|section| {
             let angles = section.labels.iter().filter(|label| says(&label.text, &[Term::Rotation])).count();
-            5 * angles > section.labels.len()
-                || section.header.facts().ending(&["indegrees"], |unit| (unit == "yes").then_some(())).is_some()
+            5 * angles > section.labels.len() || section.header.facts().state("indegrees", "yes")
         })
     }
 }

@@ -2,6 +2,13 @@
 
 use glam::DVec3;
 
+use crate::model::stats::quantile;
+
+/// Past this, the step of an `f32` is a thousandth of the unit: a millimetre, on a map in metres.
+pub const FAR_FROM_ZERO: f64 = 10_000.0;
+/// Points are far out if they are this many times further from zero than from each other.
+const FAR_BESIDE_SPREAD: f64 = 1_000.0;
+
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Columns {
     pub points: Vec<PointColumns>,
@@ -35,13 +42,8 @@ pub enum JointRows {
 impl Columns {
     /// The columns whose cells, with `_` between them, name a row's joint.
     pub fn joint_keys(&self) -> Vec<usize> {
-        self.joint_group.into_iter().chain(self.joint_rows.and_then(JointRows::column)).collect()
-    }
-}
-
-impl JointRows {
-    pub fn column(self) -> Option<usize> {
-        if let Self::Keyed(column) = self { Some(column) } else { None }
+        let Some(JointRows::Keyed(joint)) = self.joint_rows else { return Vec::new() };
+        self.joint_group.into_iter().chain([joint]).collect()
     }
 }
 
@@ -64,4 +66,15 @@ impl PointColumns {
     pub fn all(&self) -> impl Iterator<Item = usize> + use<> {
         self.coordinates().chain(self.confidence)
     }
+}
+
+/// Zero, except along an axis on which the points are so far out that `f32` would round them.
+pub fn origin(points: &[DVec3]) -> DVec3 {
+    let quartiles = [0, 1, 2].map(|axis| {
+        let mut values: Vec<f64> = points.iter().map(|point| point[axis]).collect();
+        [0.25, 0.5, 0.75].map(|share| quantile(&mut values, share).unwrap_or(0.0))
+    });
+    let spread = quartiles.iter().map(|[low, _, high]| high - low).fold(0.0, f64::max);
+    let is_far = |middle: f64| middle.abs() > FAR_FROM_ZERO.max(FAR_BESIDE_SPREAD * spread);
+    DVec3::from_array(quartiles.map(|[_, middle, _]| if is_far(middle) { middle.round() } else { 0.0 }))
 }

@@ -1,24 +1,36 @@
-//! Brings a tracker's confidences and states onto one scale, from 0 to 1.
+//! Tells a tracker's scores from depths, and brings its scores and states onto one scale, from 0 to 1.
 
-use super::columns::PointColumns;
+use glam::DVec3;
+use itertools::Itertools;
+
+use super::columns::{FAR_FROM_ZERO, PointColumns};
+use super::labels::Label;
 use super::sample::Sample;
-use super::third_value::SCORE_CEILINGS;
-use super::triples::Label;
 use crate::container::table::Cell;
+use crate::detect::body::lost::{INFERRED, is_sentinel};
 use crate::detect::words;
+use crate::model::stats::{median, quantile};
 
 /// The states of the Kinect v2 and the levels of the Azure Kinect.
 const STATES: [(&str, f32); 9] = [
     ("nottracked", 0.0),
-    ("inferred", 0.5),
+    ("inferred", INFERRED),
     ("tracked", 1.0),
     ("none", 0.0),
-    ("low", 0.5),
+    ("low", INFERRED),
     ("medium", 1.0),
     ("high", 1.0),
     ("false", 0.0),
     ("true", 1.0),
 ];
+/// Metres and normalised values stay below this.
+const MIN_PIXELS: f32 = 20.0;
+/// A probability, with room for a network's overshoot.
+pub const MAX_PROBABILITY: f32 = 1.1;
+/// Certainty as a percentage, and as a byte.
+const SCORE_CEILINGS: [f32; 2] = [100.0, 255.0];
+/// The best of many scores comes this close to its ceiling.
+const NEAR_CEILING: f32 = 0.98;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Confidence {
@@ -56,7 +68,7 @@ impl Confidence {
         match self {
             Self::OutOf(certain) if cell.is_number() => (value / certain).clamp(0.0, 1.0),
             Self::OutOf(_) => value,
-            Self::InferredFlag => 1.0 - 0.5 * value.clamp(0.0, 1.0),
+            Self::InferredFlag => 1.0 - (1.0 - INFERRED) * value.clamp(0.0, 1.0),
         }
     }
 }
@@ -65,4 +77,49 @@ impl Confidence {
 pub fn state(text: &str) -> f32 {
     let text = words::compact(text);
     STATES.iter().find(|(name, _)| text.ends_with(name)).map_or(f32::NAN, |(_, level)| *level)
+}
+
+/// Whether the third number of these points, joint after joint, is a tracker's score beside a place in pixels.
+pub fn third_is_confidence(points: impl Iterator<Item = DVec3>) -> bool {
+    Thirds::beside_pixels(points).is_some_and(|Thirds { least, middle, most, spacing, is_in_picture }| {
+        // A depth in metres is small beside pixels too, but much the same for every joint.
+        let is_a_score = most <= MAX_PROBABILITY || most == 2.0 || most > 2.0 * least;
+        // These scores are as large as pixels, but crowd under their ceiling.
+        let crowds_under = |ceiling: f32| (NEAR_CEILING * ceiling..=ceiling).contains(&most) && 2.0 * middle > ceiling;
+        let is_a_large_score = is_in_picture && SCORE_CEILINGS.into_iter().any(crowds_under);
+        least >= 0.0 && most > 0.0 && (is_a_score && spacing > 2.0 * most || is_a_large_score)
+    })
+}
+
+/// Whether the third number is too small to share a unit with the pixels, as a logit or a normalised depth is.
+pub fn third_is_out_of_scale(points: impl Iterator<Item = DVec3>) -> bool {
+    Thirds::beside_pixels(points).is_some_and(|Thirds { least, most, spacing, is_in_picture, .. }| {
+        let largest = most.max(-least);
+        is_in_picture && least < most && largest < MIN_PIXELS && spacing > 2.0 * largest
+    })
+}
+
+struct Thirds {
+    least: f32,
+    middle: f32,
+    most: f32,
+    /// The usual distance in the picture from one joint to the next.
+    spacing: f32,
+    /// Whether no point lies left of the origin.
+    is_in_picture: bool,
+}
+
+impl Thirds {
+    /// `None` where the first two numbers are too small for pixels, or so large that they lie on a map.
+    fn beside_pixels(points: impl Iterator<Item = DVec3>) -> Option<Self> {
+        let points =
+            points.map(|point| point.as_vec3()).filter(|own| own.is_finite() && !is_sentinel(*own)).collect_vec();
+        let size = median(points.iter().map(|point| point.truncate().abs().max_element()));
+        size.filter(|size| *size > MIN_PIXELS && f64::from(*size) < FAR_FROM_ZERO)?;
+        let mut thirds: Vec<f32> = points.iter().map(|point| point.z).collect();
+        let [least, middle, most] = [0.0, 0.5, 1.0].map(|share| quantile(&mut thirds, share).unwrap_or(0.0));
+        let steps = points.windows(2).map(|pair| pair[0].truncate().distance(pair[1].truncate()));
+        let is_in_picture = points.iter().all(|point| point.x >= 0.0);
+        Some(Self { least, middle, most, spacing: median(steps).unwrap_or(0.0), is_in_picture })
+    }
 }

@@ -1,24 +1,22 @@
-//! What a table says beside its points: its facts, its joints' names, its origin, and the columns that are left out.
+//! What a table says beside its points: its facts, its joints' names, its times, and the columns that are left out.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use glam::DVec3;
+use itertools::Itertools;
 
 use super::columns::{Columns, PointColumns};
+use super::keys::OtherColumns;
+use super::labels::Triple;
 use super::sample::Sample;
 use super::section::Section;
-use super::triples::Triple;
-use crate::container::{Metadata, excerpt};
+use crate::container::{Metadata, Stamps, excerpt};
+use crate::detect::vocabulary::{Purpose, purpose};
 use crate::error::{Error, Result};
-use crate::model::stats::{median, quantile};
+use crate::model::stats::median;
 use crate::model::{LeftOut, Unit};
 
-/// Past this, the step of an `f32` is a thousandth of the unit: a millimetre, on a map in metres.
-const FAR_FROM_ZERO: f64 = 10_000.0;
-/// Points are far out if they are this many times further from zero than from each other.
-const FAR_BESIDE_SPREAD: f64 = 1_000.0;
 /// A joint with a single row stands out where others have this many.
-const USUAL_ROWS: usize = 10;
+const USUAL_ROWS: u32 = 10;
 const RARE_JOINTS_SHOWN: usize = 5;
 const FRAME_KEYS: [&str; 5] = ["totalexportedframes", "numframes", "noofframes", "framecount", "frames"];
 
@@ -41,41 +39,20 @@ pub fn joint_names(
     late: &[String],
     warnings: &mut Vec<String>,
 ) -> Result<Vec<String>> {
-    let (mut names, mut rows) = (Vec::new(), HashMap::<String, usize>::new());
-    for name in sample.keys(keys).map(|parts| parts.join("_")).filter(|name| !name.is_empty()) {
-        let rows = rows.entry(name.to_lowercase()).or_insert_with(|| {
-            names.push(name);
-            0
-        });
-        *rows += 1;
-    }
-    if names.is_empty() {
+    let cells = sample.keys(keys).map(|parts| parts.join("_")).filter(|name| !name.is_empty()).collect_vec();
+    let rows = cells.iter().counts_by(|name| name.to_lowercase());
+    let Some(usual) = median(rows.values().map(|rows| *rows as u32)) else {
         return Err(Error::new(format!("column {} should name each row's joint, but it is empty", keys[0] + 1)));
-    }
-    let usual = median(rows.values().map(|rows| *rows as u32)).unwrap_or(0) as usize;
-    let rare = names.iter().filter(|name| usual >= USUAL_ROWS && rows[&name.to_lowercase()] == 1);
-    warnings.extend(rare.take(RARE_JOINTS_SHOWN).map(|name| {
-        format!(
-            "the joint {} has one row where the others have {usual}; check that its name is spelt correctly",
-            excerpt(name)
-        )
+    };
+    let rare = cells.iter().filter(|name| usual >= USUAL_ROWS && rows[&name.to_lowercase()] == 1);
+    warnings.extend(rare.take(RARE_JOINTS_SHOWN).map(|name| excerpt(name)).map(|name| {
+        format!("the joint {name} has one row where the others have {usual}; check that its name is spelt correctly")
     }));
-    names.extend(late.iter().filter(|name| !rows.contains_key(&name.to_lowercase())).cloned());
+    let mut names = cells.iter().chain(late).unique_by(|name| name.to_lowercase()).cloned().collect_vec();
     if names.iter().all(|name| name.parse::<f32>().is_ok()) {
         names.sort_by_cached_key(|name| name.parse::<f32>().map_or(0, |number| number as i64));
     }
     Ok(names)
-}
-
-/// Zero, except along an axis on which the points are so far out that `f32` would round them.
-pub fn origin(points: &[DVec3]) -> DVec3 {
-    let quartiles = [0, 1, 2].map(|axis| {
-        let mut values: Vec<f64> = points.iter().map(|point| point[axis]).collect();
-        [0.25, 0.5, 0.75].map(|share| quantile(&mut values, share).unwrap_or(0.0))
-    });
-    let spread = quartiles.iter().map(|[low, _, high]| high - low).fold(0.0, f64::max);
-    let is_far = |middle: f64| middle.abs() > FAR_FROM_ZERO.max(FAR_BESIDE_SPREAD * spread);
-    DVec3::from_array(quartiles.map(|[_, middle, _]| if is_far(middle) { middle.round() } else { 0.0 }))
 }
 
 /// Every column that has a label or a value and is not read. `triples` are those that are no positions.
@@ -98,9 +75,9 @@ pub fn left_out(
     let explained: HashSet<usize> = points.flat_map(PointColumns::coordinates).chain(keys).chain(fourths).collect();
     let confidences: HashSet<usize> = columns.points.iter().filter_map(|point| point.confidence).collect();
 
-    let mut all: Vec<(usize, LeftOut)> = (triples.into_iter())
-        .map(|(Triple { columns, rest, .. }, reason)| (columns.x, LeftOut { name: name(columns.x, &rest), reason }))
-        .collect();
+    let mut all = Vec::from_iter(
+        triples.into_iter().map(|(own, reason)| (own.columns.x, name(own.columns.x, &own.rest), reason)),
+    );
     for column in (0..section.width()).filter(|column| !explained.contains(column)) {
         let text = section.labels.get(column).map_or("", |label| &label.text);
         let reason = match confidences.contains(&column) {
@@ -109,8 +86,35 @@ pub fn left_out(
             false if text.is_empty() && section.sample.texts(column).all(str::is_empty) => continue,
             false => "it is not a coordinate, a confidence, a time or an id",
         };
-        all.push((column, LeftOut { name: name(column, text), reason: reason.into() }));
+        all.push((column, name(column, text), reason.into()));
     }
-    all.sort_by_key(|(column, _)| *column);
-    all.into_iter().map(|(_, left_out)| left_out).collect()
+    all.into_iter().sorted_by_key(|(column, ..)| *column).map(|(_, name, reason)| LeftOut { name, reason }).collect()
+}
+
+/// What the numbers in the time column are.
+pub fn stamps(column: usize, Section { labels, sample, .. }: &Section) -> Stamps {
+    let steps_by_one = || sample.rises(column).and_then(median) == Some(1.0) && sample.alternates(column);
+    match labels.get(column).and_then(|label| purpose(&label.text)) {
+        _ if sample.is_text(column) => Stamps::Times(Some(1.0)),
+        Some(Purpose::Time(Some(scale))) => Stamps::Times(Some(scale)),
+        _ if steps_by_one() => Stamps::FrameNumbers,
+        _ => Stamps::Times(None),
+    }
+}
+
+/// A warning where the header promises times, and the rows are played in the file's order all the same.
+pub fn disorder(columns: &Columns, section: &Section) -> Option<String> {
+    let Section { sample, .. } = section;
+    let is_disordered = |column: &usize| {
+        section.purpose(*column).is_some_and(Purpose::is_time)
+            && sample.rises(*column).is_none()
+            && 2 * sample.changes(*column).count() > sample.row_count()
+    };
+    let is_only_clock = |column: &usize| columns.frame.is_none() && columns.time.is_none_or(|time| time == *column);
+    let column = OtherColumns::beside(&columns.points, section).first().filter(is_only_clock).find(is_disordered)?;
+    Some(format!(
+        "the times in the column {} do not increase, so they are ignored and the rows play in the file's order; if \
+         that is wrong, sort the rows by time",
+        excerpt(section.label(column))
+    ))
 }

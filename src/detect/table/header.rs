@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::labels::all_points;
+use itertools::Itertools;
+
+use super::labels::{Label, all_points};
 use super::stack;
-use super::triples::Label;
 use crate::container::table::{Cell, Decimal, Dialect, Row, Separator, pick};
 use crate::detect::facts::{self, Facts};
 use crate::detect::words;
@@ -25,12 +26,12 @@ const ROWS_JUDGED: usize = 40;
 const NAME_KEYS: [&str; 4] = ["markernames", "jointnames", "markers", "joints"];
 
 /// A row above the numbers. It has at least one cell that is not empty.
-#[derive(Debug, Clone)]
+#[derive(Default)]
 pub struct TextRow {
     pub cells: Vec<String>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Header {
     /// One for each of the header's cells. Empty where there is no header.
     pub labels: Vec<Label>,
@@ -124,18 +125,14 @@ pub fn with_axes<'a>(rows: &'a [Row], dialect: &'a Dialect) -> impl Iterator<Ite
     let mut found: Vec<usize> = worded.filter(|&index| names_axes(&splitter.cells(rows[index]))).collect();
     // Names such as `Thumb1, Thumb2, Thumb3` pass for axes too, so of two rows with no numbers between, the lower wins.
     let mut is_numbers = |row: &Row| {
-        let cells = splitter.columns(*row);
-        cells.iter().filter(|cell| cell.is_number()).count() > cells.iter().filter(|cell| cell.is_text()).count()
+        let (numbers, texts) = counts(&splitter.columns(*row));
+        numbers > texts
     };
     found.reverse();
     found.dedup_by(|upper, lower| {
         *lower - *upper < MAX_STACKED_ROWS && !rows[*upper..*lower].iter().any(&mut is_numbers)
     });
-    let mut seen = HashSet::new();
-    let different = found
-        .into_iter()
-        .rev()
-        .filter(move |&row| seen.insert([row.saturating_sub(1), row].map(|row| rows[row].text())));
+    let different = found.into_iter().rev().unique_by(|&row| [row.saturating_sub(1), row].map(|own| rows[own].text()));
     of_trc(rows, dialect).into_iter().chain(different.take(MAX_SECTIONS).map(|row| around(row, rows, dialect)))
 }
 
@@ -169,10 +166,8 @@ pub fn refuse_endless(rows: &[Row], dialect: &Dialect) -> Result<()> {
     });
     let share = wordy.map(Row::size).sum::<usize>() as f64 / judged.iter().map(Row::size).sum::<usize>() as f64;
     if share * bytes as f64 > MAX_HEADER_BYTES as f64 {
-        let limit = MAX_HEADER_BYTES >> 20;
-        return Err(Error::new(format!(
-            "no frames: the text above the numbers is longer than the limit of {limit} MiB"
-        )));
+        let cause = format!("the text above the numbers is longer than the limit of {} MiB", MAX_HEADER_BYTES >> 20);
+        return Err(Error::new(format!("no frames: {cause}")));
     }
     Ok(())
 }
@@ -197,7 +192,7 @@ fn end_of_captions(row: usize, rows: &[Row], dialect: &Dialect) -> usize {
 fn around(axis_row: usize, rows: &[Row], dialect: &Dialect) -> Header {
     let end = end_of_captions(axis_row, rows, dialect);
     let mut above = text_rows(&rows[..=axis_row], dialect);
-    let axes = above.pop().unwrap_or(TextRow { cells: Vec::new() });
+    let axes = above.pop().unwrap_or_default();
     let header = stack::collapse(above, axes, &text_rows(&rows[axis_row + 1..end], dialect));
     Header { texts: texts(&rows[..end]), end, ..header }
 }
@@ -205,13 +200,10 @@ fn around(axis_row: usize, rows: &[Row], dialect: &Dialect) -> Header {
 /// For a table with no axes in its header: the numbers start with the first row that is like the rest.
 pub fn before_numbers(rows: &[Row], dialect: &Dialect) -> Result<Header> {
     let mut splitter = dialect.splitter();
-    let mut count = |row: &Row| {
-        let cells = splitter.columns(*row);
-        let numbers = if is_numbering(&cells) { 0 } else { cells.iter().filter(|cell| cell.is_number()).count() };
-        (numbers, cells.iter().filter(|cell| cell.is_text()).count())
-    };
-    let counts = pick(rows, ROWS_JUDGED).into_iter().map(|row| count(&row).0 as u32);
-    let usual = median(counts.filter(|numbers| *numbers > 1)).unwrap_or(0) as usize;
+    let mut count =
+        |row: &Row| Some(splitter.columns(*row)).filter(|own| !is_numbering(own)).map_or((0, 0), |own| counts(&own));
+    let numbers = pick(rows, ROWS_JUDGED).into_iter().map(|row| count(&row).0 as u32);
+    let usual = median(numbers.filter(|numbers| *numbers > 1)).unwrap_or(0) as usize;
     let is_data = |row: &Row| {
         let (numbers, texts) = count(row);
         numbers > 1 && (2 * numbers > usual && 2 * numbers >= texts || numbers > 3 && texts == 0)
@@ -223,6 +215,11 @@ pub fn before_numbers(rows: &[Row], dialect: &Dialect) -> Result<Header> {
     // A last row of keys and values is no header, but still tells its facts.
     preamble.extend(header);
     Ok(Header { labels, preamble, texts: texts(&rows[..end]), end, ..Header::default() })
+}
+
+/// Of numbers, and of texts.
+fn counts(cells: &[Cell]) -> (usize, usize) {
+    (cells.iter().filter(|cell| cell.is_number()).count(), cells.iter().filter(|cell| cell.is_text()).count())
 }
 
 pub fn no_rows() -> Error {
@@ -242,9 +239,7 @@ fn text_rows(rows: &[Row], dialect: &Dialect) -> Vec<TextRow> {
         cells.iter().any(|cell| !cell.is_empty()).then(|| TextRow::new(&cells, dialect.separator))
     });
     let filled = within(MAX_STACKED_ROWS * MAX_COLUMNS, filled, |row| row.cells.len());
-    let mut found: Vec<TextRow> = filled.take(MAX_PREAMBLE_ROWS).collect();
-    found.reverse();
-    found
+    filled.take(MAX_PREAMBLE_ROWS).collect_vec().into_iter().rev().collect()
 }
 
 /// The first items, until their sizes have used up a budget.
@@ -257,10 +252,6 @@ fn within<T>(budget: usize, items: impl Iterator<Item = T>, size: impl Fn(&T) ->
 }
 
 fn texts(rows: &[Row]) -> HashSet<String> {
-    rows.iter()
-        .rev()
-        .take(MAX_PREAMBLE_ROWS)
-        .map(|row| row.text().into_owned())
-        .filter(|text| !text.is_empty())
-        .collect()
+    let last = rows.iter().rev().take(MAX_PREAMBLE_ROWS);
+    last.map(|row| row.text().into_owned()).filter(|text| !text.is_empty()).collect()
 }

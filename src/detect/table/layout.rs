@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use itertools::Itertools;
+
 use super::columns::{Columns, JointRows, PointColumns};
 use crate::container::check_joints;
 use crate::error::{Error, Result};
@@ -56,6 +58,15 @@ impl Layout {
         Self { skip, cells: cells.into(), joints: Some(joints), bodies: 1, ..Self::default() }
     }
 
+    pub fn with_cells(&self, cells: impl Into<String>) -> Self {
+        Self { cells: cells.into(), ..self.clone() }
+    }
+
+    /// Where a cell of one of the first body's `joints` is, if every joint has all its cells.
+    pub fn column(&self, joints: usize, joint: usize, cell: usize) -> usize {
+        self.skip + if self.order == Order::Planar { cell * joints + joint } else { joint * self.cells.len() + cell }
+    }
+
     /// The columns in a table of this width.
     pub fn columns(&self, width: usize) -> Result<Columns> {
         let stride = self.cells.len();
@@ -70,12 +81,7 @@ impl Layout {
             let column = |letter| {
                 let unscored = self.scored.and_then(|scored| joint.checked_sub(scored));
                 let cell = self.cells.find(letter).filter(|cell| unscored.is_none() || cell + 1 < stride)?;
-                let within = if self.order == Order::Planar {
-                    cell * joints + joint
-                } else {
-                    joint * stride + cell - unscored.unwrap_or(0)
-                };
-                Some(self.skip + body * joints * stride + within)
+                Some(self.column(joints, joint, cell) + body * joints * stride - unscored.unwrap_or(0))
             };
             let [x, y] = ['x', 'y'].map(|letter| column(letter).unwrap_or_default());
             PointColumns { name: String::new(), x, y, z: column('z'), confidence: column('c') }
@@ -139,32 +145,24 @@ impl FromStr for LayoutChoice {
         }
         let mut layout = Layout { joints: None, ..Layout::new(0, "xyz", 0) };
         for item in text.split(',').map(str::trim).filter(|item| !item.is_empty()) {
-            match item.split_once('=') {
-                Some((word, value)) => layout.set(word.trim(), Some(value.trim()))?,
-                None => layout.set(item, None)?,
-            }
+            let (word, value) = item.split_once('=').map_or((item, None), |(word, value)| (word, Some(value.trim())));
+            layout.set(word.trim(), value)?;
         }
         let times = |letter| layout.cells.matches(letter).count();
-        if (times('x'), times('y')) != (1, 1)
-            || times('z') > 1
-            || times('c') > 1
-            || !layout.cells.chars().all(|c| "xyzc_".contains(c))
-        {
-            return Err(
-                "cells needs one x and one y, and may have z, c for a confidence and _ for a column to skip, as in cells=_xyzc".into()
-            );
-        }
-        if layout.order == Order::Rows && (layout.joint.or(layout.joints).is_none() || layout.bodies > 1) {
-            return Err("with one row for each joint, add joints=N or joint=COLUMN; for several bodies, use id=COLUMN, not bodies=N".into());
-        }
-        if layout.joint.is_some() && layout.order != Order::Rows {
-            return Err("joint=COLUMN means one row for each joint, which is neither planar nor interleaved".into());
-        }
+        let is_each_once = (times('x'), times('y')) == (1, 1) && times('z') <= 1 && times('c') <= 1;
         let is_one_plain_body = layout.order == Order::Interleaved && layout.bodies == 1 && layout.joints.is_some();
-        if layout.scored.is_some() && !(is_one_plain_body && layout.cells.ends_with('c')) {
-            return Err("scored=N needs joints=N, cells that end in c, and one body's joints side by side".into());
-        }
-        Ok(Self::Given(layout))
+        let fault = if !is_each_once || !layout.cells.chars().all(|letter| "xyzc_".contains(letter)) {
+            "cells needs one x and one y, and may have z, c for a confidence and _ for a column to skip, as in cells=_xyzc"
+        } else if layout.order == Order::Rows && (layout.joint.or(layout.joints).is_none() || layout.bodies > 1) {
+            "with one row for each joint, add joints=N or joint=COLUMN; for several bodies, use id=COLUMN, not bodies=N"
+        } else if layout.joint.is_some() && layout.order != Order::Rows {
+            "joint=COLUMN means one row for each joint, which is neither planar nor interleaved"
+        } else if layout.scored.is_some() && !(is_one_plain_body && layout.cells.ends_with('c')) {
+            "scored=N needs joints=N, cells that end in c, and one body's joints side by side"
+        } else {
+            return Ok(Self::Given(layout));
+        };
+        Err(fault.into())
     }
 }
 
@@ -195,7 +193,7 @@ impl fmt::Display for Layout {
             column("id", self.id),
             column("joint", self.joint),
         ];
-        f.write_str(&items.into_iter().flatten().collect::<Vec<_>>().join(","))
+        f.write_str(&items.into_iter().flatten().join(","))
     }
 }
 

@@ -3,7 +3,7 @@
 //! 1. `header` finds where the numbers start and labels each column, unless the container gives a `shape`.
 //! 2. `candidates` ranks the readings: `named` from the labels, `unnamed` from the numbers, `reshape` for a table
 //!    that has to be rearranged first.
-//! 3. `time_columns` and `keys` find the time, the frame, the body and the joint among the other columns.
+//! 3. `keys` finds the time, the frame, the body and the joint among the other columns.
 //! 4. `plan` runs the stages, and says what is left out.
 
 mod axes;
@@ -26,21 +26,17 @@ mod sample;
 mod section;
 mod shape;
 mod stack;
-mod third_value;
-mod time_columns;
-mod triples;
 mod unnamed;
 
-pub use axes::ArrayAxes;
+pub use axes::{ArrayAxes, ArrayAxis};
 pub use columns::{JointRows, PointColumns};
 pub use confidence::state as tracking_state;
 pub use header::names_axes;
-pub use labels::all_points;
+pub use labels::{Label, all_points};
 pub use layout::{Layout, LayoutChoice};
 pub use plan::{Hints, NextStep, Plan, plan};
 pub use reshape::{Pivot, Reshape};
-pub use shape::{BarePoints, Shape};
-pub use triples::Label;
+pub use shape::{BarePoints, Shape, only_rotations};
 
 /// A position with a quaternion, two pixel pairs, a state and an index.
 pub const MAX_JOINT_CELLS: usize = 14;

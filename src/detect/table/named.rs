@@ -2,11 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
+
 use super::columns::{Columns, PointColumns};
+use super::confidence::third_is_confidence;
+use super::layout::LayoutChoice;
 use super::plan::ColumnRoles;
 use super::positions::Positions;
 use super::section::Section;
-use super::third_value::third_is_confidence;
 use super::{keys, labels, rigidity};
 use crate::detect::words;
 use crate::model::{Basis, Decision, Topic};
@@ -19,11 +22,11 @@ const SCORE_AS_Z: &str = "the z columns hold scores beside pixel coordinates, so
 
 /// In a file that skelplay wrote, every triple is a point and every row a frame.
 pub fn verbatim(section: &Section) -> Option<ColumnRoles> {
-    let mut points = labels::all_points(&section.labels);
+    let mut points = Some(labels::all_points(&section.labels)).filter(|points| !points.is_empty())?;
     // The mark that keeps a spreadsheet from running a name.
     points.iter_mut().filter(|point| point.name.starts_with('\'')).for_each(|point| _ = point.name.remove(0));
-    labels::attach_confidences(points.get_mut(..).filter(|points| !points.is_empty())?, &section.labels);
-    let columns = Columns { joint_rows: None, joint_group: None, ..keys::find(points, section) };
+    labels::attach_confidences(&mut points, &section.labels);
+    let columns = keys::of_poses(points, section);
     Some(ColumnRoles::new(decision(&columns, section), columns))
 }
 
@@ -39,22 +42,22 @@ pub fn find(section: &Section, is_trusted: bool) -> Option<ColumnRoles> {
     let has_scores_as_z = !is_trusted
         && unit.is_none()
         && points.iter().all(|point| point.confidence.is_none())
-        && third_is_confidence(sample.points(&points).map(|point| point.as_vec3()));
+        && third_is_confidence(sample.points(&points));
     if has_scores_as_z {
         points.iter_mut().for_each(|point| point.confidence = point.z.take());
     }
     let columns = keys::find(points, section);
-    let unread = section.unread_measurements(&columns, &left_out);
-    let is_stray =
-        !is_trusted && columns.joint_rows.is_none() && columns.points.len() < FEW_POINTS && unread > MAX_UNREAD_COLUMNS;
-    let decision = match is_trusted {
-        _ if is_stray => {
-            let evidence =
-                format!("the header names only {} points, and {unread} other measurements", columns.points.len());
-            Decision::new(Topic::Layout, "named", Basis::Unsure, evidence)
+    let points = columns.points.iter().chain(left_out.iter().map(|(triple, _)| &triple.columns));
+    let read: HashSet<usize> = points.flat_map(PointColumns::all).chain(columns.time).collect();
+    let unread = (0..sample.width).filter(|column| !read.contains(column) && sample.has_fractions(*column)).count();
+    let count = columns.points.len();
+    let is_stray = !is_trusted && columns.joint_rows.is_none() && count < FEW_POINTS && unread > MAX_UNREAD_COLUMNS;
+    let decision = match (is_trusted, is_stray) {
+        (true, _) => named(Basis::Flag, "given with --layout"),
+        (_, true) => {
+            named(Basis::Unsure, format!("the header names only {count} points, and {unread} other measurements"))
         }
-        true => Decision::new(Topic::Layout, "named", Basis::Flag, "given with --layout"),
-        false => decision(&columns, section),
+        _ => decision(&columns, section),
     };
     let (bones, warning) = (bones(&columns.points, &header.parents), has_scores_as_z.then_some(SCORE_AS_Z));
     Some(ColumnRoles { unit, bones, left_out, warning, is_stray, ..ColumnRoles::new(decision, columns) })
@@ -63,7 +66,7 @@ pub fn find(section: &Section, is_trusted: bool) -> Option<ColumnRoles> {
 /// Numbered columns are often sorted as text: 1, 10, 11, 2.
 fn sort_numbered(points: &mut [PointColumns]) {
     let names: Vec<String> = points.iter().map(|point| point.name.clone()).collect();
-    if words::numbering(&names).is_some_and(|numbers| numbers.iter().collect::<HashSet<_>>().len() == names.len()) {
+    if words::numbering(&names).is_some_and(|numbers| numbers.iter().all_unique()) {
         points.sort_by_cached_key(|point| words::numbered(&point.name));
     }
 }
@@ -74,31 +77,28 @@ fn bones(points: &[PointColumns], parents: &[String]) -> Vec<[usize; 2]> {
     points.iter().enumerate().filter_map(bone).filter(|[parent, child]| parent != child).collect()
 }
 
-fn decision(columns: &Columns, section: &Section) -> Decision {
-    let (header, named, width) = (&section.header, section.labels.len(), section.sample.width);
-    // TRC files keep unnamed markers after the named ones. Elsewhere, columns without labels could stand anywhere.
-    let may_be_shifted = width > named
-        && !header.is_trc()
-        && !(columns.time.or(columns.frame).is_some()
-            && rigidity::are_in_place(&columns.points, width - named, &section.sample));
-    let is_local =
-        header.facts().ending(&["coordinatespace"], |space| space.eq_ignore_ascii_case("local").then_some(()));
-    let (basis, evidence) = if is_local.is_some() {
-        (
-            Basis::Unsure,
-            "each position is relative to its parent bone; export the take again with global coordinates".into(),
-        )
-    } else if may_be_shifted {
-        (
-            Basis::Unsure,
-            format!("the header has {named} columns but the rows have {width}, so the names may be shifted"),
-        )
-    } else if columns.joint_rows.is_some() {
-        (Basis::Declared, "the header names the coordinates, with one row for each joint".into())
-    } else {
-        (Basis::Declared, format!("the header names the coordinates of {} points", columns.points.len()))
+fn decision(columns: &Columns, Section { header, sample, labels }: &Section) -> Decision {
+    let (labelled, width) = (labels.len(), sample.width);
+    let are_in_place = || {
+        columns.time.or(columns.frame).is_some() && rigidity::are_in_place(&columns.points, width - labelled, sample)
     };
-    Decision::new(Topic::Layout, "named", basis, evidence)
+    if header.facts().state("coordinatespace", "local") {
+        let evidence = "each position is relative to its parent bone; export the take again with global coordinates";
+        named(Basis::Unsure, evidence)
+    } else if width > labelled && !header.is_trc() && !are_in_place() {
+        // TRC files keep unnamed markers after the named ones. Elsewhere, columns without labels could stand anywhere.
+        let evidence =
+            format!("the header has {labelled} columns but the rows have {width}, so the names may be shifted");
+        named(Basis::Unsure, evidence)
+    } else if columns.joint_rows.is_some() {
+        named(Basis::Declared, "the header names the coordinates, with one row for each joint")
+    } else {
+        named(Basis::Declared, format!("the header names the coordinates of {} points", columns.points.len()))
+    }
+}
+
+fn named(basis: Basis, evidence: impl Into<String>) -> Decision {
+    Decision::new(Topic::Layout, LayoutChoice::Named, basis, evidence)
 }
 
 #[cfg(test)]
@@ -106,7 +106,7 @@ mod tests {
     use super::*;
     use crate::container::table::{Dialect, Row};
     use crate::detect::table::header::Header;
-    use crate::detect::table::triples::Label;
+    use crate::detect::table::labels::Label;
 
     /// Each point as `name:x,y,z,confidence`.
     fn points(header: &str) -> String {

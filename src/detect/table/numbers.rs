@@ -1,30 +1,30 @@
 //! The first rows of a table as bare numbers, and which readings of its columns their contents allow.
 
-use glam::Vec3;
+use std::ops::RangeInclusive;
 
-use super::columns::PointColumns;
-use super::layout::{Layout, Order};
-use super::third_value::third_is_confidence;
-use crate::detect::body::lost::is_sentinel;
-use crate::detect::continuity::is_far_shorter;
-use crate::model::stats::median;
+use glam::{DVec3, Vec3};
+use itertools::Itertools;
 
-/// The share of the joints that must agree on what a cell is.
-const AGREEMENT: f32 = 0.9;
+use super::columns::{PointColumns, origin};
+use super::confidence::third_is_confidence;
+use super::layout::Layout;
+use super::sample::{MAX_ODD_SHARE, Sample};
+use crate::model::stats::spread;
+
 /// The highest tracking state of any Kinect.
 pub const MAX_STATE: f32 = 3.0;
 /// A whole number that never changes and is below this is a joint's index.
 const MAX_INDEX: f32 = 100.0;
-/// Columns past this that lie within a tenth of it of each other are one axis of a map.
-const MAP_SIZED: f64 = 100_000.0;
-const MIN_COLUMNS_OF_AN_AXIS: usize = 5;
+
 /// The rows from which a score is told from a depth, for each layout that is tried.
 const ROWS_FOR_A_SCORE: usize = 8;
+const MAX_FILLED_ROWS: usize = 24;
 
-pub struct Numbers {
-    /// NaN where a cell is no number.
-    pub(super) rows: Vec<Vec<f32>>,
+pub struct Numbers<'a> {
+    pub sample: &'a Sample,
     kinds: Vec<Kind>,
+    /// Some of the rows that have more in them than a clock and an id.
+    pub filled_rows: Vec<usize>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -40,16 +40,18 @@ enum Kind {
 }
 
 impl Kind {
-    fn of(values: impl Iterator<Item = f32> + Clone) -> Self {
-        let values = values.filter(|value| value.is_finite() && ![0.0, -1.0].contains(value));
-        let all = |test: &dyn Fn(f32) -> bool| values.clone().all(test);
-        let Some(first) = values.clone().next() else { return Self::Blank };
-        let is_state = all(&|value| (1.0..=MAX_STATE).contains(&value));
-        let is_index =
-            (1.0..MAX_INDEX).contains(&first) && values.clone().nth(1).is_some() && all(&|value| value == first);
-        if (is_state || is_index) && all(&|value| value.fract() == 0.0) {
+    fn of(sample: &Sample, column: usize) -> Self {
+        let values = sample.values(column).map(|value| value as f32);
+        let values = values.filter(|value| value.is_finite() && ![0.0, -1.0].contains(value)).collect_vec();
+        let are_within = |range: RangeInclusive<f32>| values.iter().all(|value| range.contains(value));
+        let is_index = values.len() > 1 && values.iter().all_equal() && (1.0..MAX_INDEX).contains(&values[0]);
+        if sample.is_text(column) {
+            Self::Text
+        } else if values.is_empty() {
+            Self::Blank
+        } else if (are_within(1.0..=MAX_STATE) || is_index) && values.iter().all(|value| value.fract() == 0.0) {
             Self::Code
-        } else if all(&|value| (0.0..=1.0).contains(&value)) {
+        } else if are_within(0.0..=1.0) {
             Self::Fraction
         } else {
             Self::Measurement
@@ -57,37 +59,38 @@ impl Kind {
     }
 }
 
-impl Numbers {
-    /// Every row has a value for each of `is_text`.
-    pub fn new(rows: &[Vec<f64>], is_text: &[bool]) -> Self {
-        let offsets = map_offsets(rows, is_text.len());
-        let narrow = |(value, offset): (&f64, &f64)| if *value == 0.0 { 0.0 } else { (value - offset) as f32 };
-        let rows: Vec<Vec<f32>> = rows.iter().map(|row| row.iter().zip(&offsets).map(narrow).collect()).collect();
-        let kind = |(column, is_text): (usize, &bool)| {
-            if *is_text { Kind::Text } else { Kind::of(rows.iter().map(|row| row[column])) }
-        };
-        Self { kinds: is_text.iter().enumerate().map(kind).collect(), rows }
+impl<'a> Numbers<'a> {
+    /// Of the first `width` columns.
+    pub fn new(sample: &'a Sample, width: usize) -> Self {
+        let is_filled = |row: &usize| 10 * (0..width).filter(|&at| sample.value(*row, at).is_normal()).count() > width;
+        let filled = (0..sample.row_count()).filter(is_filled).collect_vec();
+        let filled_rows = spread(0..filled.len(), MAX_FILLED_ROWS).map(|row| filled[row]).collect();
+        Self { sample, kinds: (0..width).map(|column| Kind::of(sample, column)).collect(), filled_rows }
     }
 
-    pub(super) fn width(&self) -> usize {
+    pub fn width(&self) -> usize {
         self.kinds.len()
     }
 
-    pub(super) fn is_measured(&self, column: usize) -> bool {
+    pub fn is_measured(&self, column: usize) -> bool {
         matches!(self.kinds[column], Kind::Fraction | Kind::Measurement)
     }
 
-    pub(super) fn rises(&self, column: usize) -> bool {
-        self.rows.len() > 2 && self.rows.is_sorted_by_key(|row| row[column])
-    }
-
-    /// False for a counter, an id or a class.
-    pub(super) fn has_fractions(&self, column: usize) -> bool {
-        self.rows.iter().any(|row| row[column].fract().abs() > 0.0)
+    /// The points in each of the filled rows. Those that are lost or scored below `least` are NaN, and those on a map are
+    /// brought near to zero.
+    pub fn poses(&self, points: &[PointColumns], least: f32) -> impl Iterator<Item = Vec<Vec3>> {
+        let place = move |row: usize, point: &PointColumns| {
+            let is_doubted = point.confidence.is_some_and(|column| self.sample.value(row, column) < least.into());
+            if is_doubted { DVec3::NAN } else { self.sample.seen_point(row, point) }
+        };
+        let pose = move |&row: &usize| points.iter().map(move |point| place(row, point));
+        let seen = self.filled_rows.iter().flat_map(pose).filter(|point| point.is_finite());
+        let origin = origin(&seen.take(points.len()).collect_vec());
+        self.filled_rows.iter().map(move |row| pose(row).map(|point| (point - origin).as_vec3()).collect())
     }
 
     /// The readings of `layout`'s cells that the columns' contents allow. The first two cells are x and y.
-    pub(super) fn readings(&self, layout: &Layout) -> Vec<Layout> {
+    pub fn readings(&self, layout: &Layout) -> Vec<Layout> {
         let stride = layout.cells.len();
         let is_coordinate = |cell| self.mostly(layout, cell, &[Kind::Fraction, Kind::Measurement]);
         let is_confidence = |cell| self.is_confidence(layout, cell);
@@ -98,12 +101,12 @@ impl Numbers {
             let confidence =
                 [axes.len(), stride - 1].into_iter().find(|&cell| cell >= axes.len() && is_confidence(cell));
             let others = (axes.len()..stride).map(|cell| if Some(cell) == confidence { 'c' } else { '_' });
-            Layout { cells: axes.chars().chain(others).collect(), ..layout.clone() }
+            layout.with_cells(String::from_iter(axes.chars().chain(others)))
         };
         let in_pixels = [0, 1].into_iter().all(|cell| self.mostly(layout, cell, &[Kind::Measurement]));
         match (is_coordinate(2), is_confidence(2)) {
             (true, false) if in_pixels && stride == 3 && self.third_is_confidence(layout) => {
-                vec![Layout { cells: "xyc".into(), ..layout.clone() }]
+                vec![layout.with_cells("xyc")]
             }
             (true, false) => vec![with("xyz")],
             (true, true) if !in_pixels => vec![with("xyz"), with("xy")],
@@ -111,85 +114,45 @@ impl Numbers {
         }
     }
 
-    pub(super) fn third_is_confidence(&self, layout: &Layout) -> bool {
-        let points = self.rows.iter().take(ROWS_FOR_A_SCORE).flat_map(|row| {
-            let [x, y, z] = [0, 1, 2].map(|cell| self.columns(layout, cell).map(|column| row[column]));
-            x.zip(y).zip(z).map(|((x, y), z)| Vec3::new(x, y, z))
-        });
-        third_is_confidence(points)
+    /// For x and y in pixels.
+    pub fn third_is_confidence(&self, layout: &Layout) -> bool {
+        let [x, y, z] = [0, 1, 2].map(|cell| self.columns(layout, cell));
+        let point = |((x, y), z)| PointColumns { x, y, z: Some(z), ..PointColumns::default() };
+        let points = x.zip(y).zip(z).map(point).collect_vec();
+        third_is_confidence(self.sample.points(&points).take(ROWS_FOR_A_SCORE * points.len()))
+    }
+
+    /// Whether one cell of every joint holds numbers from 0 to `most`.
+    pub fn are_within(&self, layout: &Layout, cell: usize, most: f32) -> bool {
+        self.values(layout, cell).all(|value| (0.0..=most).contains(&value))
     }
 
     /// The numbers in one cell of every joint, row after row.
-    pub(super) fn values(&self, layout: &Layout, cell: usize) -> impl Iterator<Item = f32> {
-        let columns = self.columns(layout, cell);
-        self.rows
-            .iter()
-            .flat_map(move |row| columns.clone().map(|column| row[column]))
-            .filter(|value| value.is_finite())
-    }
-
-    /// For a table with one joint in a row: what its columns from `skip` on are.
-    pub fn cells_of_one_joint(&self, skip: usize) -> Option<String> {
-        let layout = Layout::new(skip, "_".repeat((self.width() - skip).min(4)), 1);
-        Some(self.readings(&layout).first()?.cells.trim_end_matches('_').to_owned())
-    }
-
-    /// For a table with one point in a row: how many rows pass before the same joint comes again, if not the next.
-    pub fn rows_per_frame(&self, point: &PointColumns) -> Option<usize> {
-        /// A body with both hands and a face's outline has 137.
-        const MOST: usize = 140;
-        const ROWS_COMPARED: usize = 400;
-        let points: Vec<Vec3> = self.rows.iter().map(|row| seen_point(row, point)).collect();
-        let distance = |lag: usize| {
-            let distances = points.iter().zip(&points[lag..]).take(ROWS_COMPARED).map(|(a, b)| a.distance(*b));
-            median(distances.filter(|distance| distance.is_finite())).unwrap_or(f32::INFINITY)
-        };
-        let distances: Vec<f32> = (1..=MOST.min(points.len() / 2)).map(distance).collect();
-        let least = distances.iter().copied().reduce(f32::min)?;
-        // Two frames later is nearly as near as one.
-        let period = 1 + distances.iter().position(|distance| *distance <= 1.5 * least)?;
-        (period > 1 && is_far_shorter(least, distances[0])).then_some(period)
+    pub fn values(&self, layout: &Layout, cell: usize) -> impl Iterator<Item = f32> {
+        let cells = (0..self.sample.row_count()).cartesian_product(self.columns(layout, cell));
+        cells.map(|(row, column)| self.sample.value(row, column) as f32).filter(|value| value.is_finite())
     }
 
     /// The columns that hold each joint's cell number `cell`.
     fn columns(&self, layout: &Layout, cell: usize) -> impl DoubleEndedIterator<Item = usize> + Clone {
-        let (joints, stride, skip) = (layout.joints.unwrap_or(1), layout.cells.len(), layout.skip);
-        let is_planar = layout.order == Order::Planar;
-        let column = move |joint| skip + if is_planar { cell * joints + joint } else { joint * stride + cell };
-        (0..if cell < stride { joints } else { 0 }).map(column).filter(|column| *column < self.width())
+        let joints = layout.joints.unwrap_or(1);
+        let columns = (0..if cell < layout.cells.len() { joints } else { 0 })
+            .map(move |joint| layout.column(joints, joint, cell));
+        columns.filter(|column| *column < self.width())
     }
 
     /// Whether a cell is of one of these kinds for most joints, of those that hold anything.
     fn mostly(&self, layout: &Layout, cell: usize, kinds: &[Kind]) -> bool {
         let filled = self.columns(layout, cell).map(|column| self.kinds[column]).filter(|kind| *kind != Kind::Blank);
-        filled.clone().filter(|kind| kinds.contains(kind)).count() as f32 > AGREEMENT * filled.count() as f32
+        (filled.clone().filter(|kind| !kinds.contains(kind)).count() as f64) < MAX_ODD_SHARE * filled.count() as f64
     }
 
     /// The last joint's cell tells a state from an index.
     fn is_confidence(&self, layout: &Layout, cell: usize) -> bool {
-        let is_low = |column: usize| !self.rows.iter().any(|row| row[column] > MAX_STATE);
+        let is_low = |column: usize| !self.sample.values(column).any(|value| value > MAX_STATE.into());
         let is_whole_row = self.columns(layout, cell).count() == layout.joints.unwrap_or(1);
         is_whole_row
             && self.mostly(layout, cell, &[Kind::Fraction, Kind::Code, Kind::Text])
             && self.columns(layout, cell).next_back().is_some_and(is_low)
     }
-}
-
-/// NaN for a lost joint.
-pub(super) fn seen_point(row: &[f32], point: &PointColumns) -> Vec3 {
-    let point = point.read(|column| row[column].into()).as_vec3();
-    if is_sentinel(point) { Vec3::NAN } else { point }
-}
-
-/// For each column, what is taken off so that `f32` keeps the fractions of coordinates on a map.
-fn map_offsets(rows: &[Vec<f64>], width: usize) -> Vec<f64> {
-    let first = |column: usize| rows.iter().map(|row| row[column]).find(|value| value.is_normal()).unwrap_or(0.0);
-    let mut offsets: Vec<f64> = vec![0.0; width];
-    let mut far: Vec<(f64, usize)> =
-        (0..width).map(first).zip(0..).filter(|(first, _)| first.abs() > MAP_SIZED).collect();
-    far.sort_by(|a, b| a.0.total_cmp(&b.0));
-    for axis in far.chunk_by(|a, b| b.0 - a.0 < MAP_SIZED / 10.0).filter(|axis| axis.len() >= MIN_COLUMNS_OF_AN_AXIS) {
-        axis.iter().for_each(|(_, column)| offsets[*column] = axis[0].0.floor() - 10.0);
-    }
-    offsets
 }

@@ -5,20 +5,20 @@ use std::collections::{HashMap, HashSet};
 use glam::DVec3;
 
 use super::candidates::{Candidates, Reading};
-use super::columns::{Columns, JointRows};
-use super::confidence::Confidence;
-use super::layout::LayoutChoice;
+use super::columns::{Columns, JointRows, origin};
+use super::confidence::{Confidence, third_is_out_of_scale};
+use super::labels::Triple;
+use super::layout::{Layout, LayoutChoice};
 use super::reshape::{Pivot, Reshape};
 use super::section::Section;
 use super::shape::Shape;
-use super::third_value::third_is_out_of_scale;
-use super::triples::Triple;
-use super::{declare, header, time_columns};
+use super::{declare, header};
 use crate::container::table::{Dialect, Page, Row, Separator, dialect};
 use crate::container::{Metadata, Stamps, check_joints};
+use crate::detect::verdict::Verdict;
 use crate::detect::{Signature, words};
 use crate::error::{Error, Kind, Result};
-use crate::model::{Basis, Decision, Skeleton, Unit};
+use crate::model::{Basis, Decision, Skeleton, Topic, Unit};
 
 /// A signature may have been pushed down by a title.
 const SIGNATURE_ROWS: usize = 5;
@@ -92,6 +92,11 @@ impl ColumnRoles {
         let (bodies, unit, bones, left_out, warning, is_stray) = Default::default();
         Self { columns, decision, bodies, unit, bones, left_out, warning, is_stray }
     }
+
+    pub fn laid_out(Verdict { value: layout, basis, evidence, .. }: Verdict<Layout>, columns: Columns) -> Self {
+        let bodies = Some(layout.bodies).filter(|bodies| *bodies > 1);
+        Self { bodies, ..Self::new(Decision::new(Topic::Layout, layout.with_keys(&columns), basis, evidence), columns) }
+    }
 }
 
 pub fn plan(page: &Page, hints: Hints) -> Result<NextStep> {
@@ -107,26 +112,21 @@ pub fn plan(page: &Page, hints: Hints) -> Result<NextStep> {
     header::refuse_endless(rows, &dialect)?;
     let hints = Hints { metadata: &metadata, ..hints };
 
-    let reshaped = |reshape, metadata| Ok(NextStep::Reshape(reshape, dialect.clone(), Box::new(metadata)));
     let (section, roles) = match Candidates::new(rows, &dialect, hints).best()? {
         Reading::Columns(section, roles) => (section, roles),
-        Reading::Reshaped(reshape, None) => return reshaped(reshape, metadata),
-        Reading::Reshaped(reshape, Some(section)) => {
-            return reshaped(reshape, declare::facts(&section, None, metadata));
-        }
+        Reading::Reshaped(reshape, metadata) => return Ok(NextStep::Reshape(reshape, dialect, metadata)),
     };
-    let first_row =
-        rows.get(section.header.end).filter(|_| section.sample.row_count() > 0).ok_or_else(header::no_rows)?.number;
+    let first_row = rows.get(section.header.end).filter(|_| section.sample.row_count() > 0);
+    let first_row = first_row.ok_or_else(header::no_rows)?.number;
     let metadata = declare::facts(&section, roles.unit, metadata.clone());
-    match Pivot::of_sorted(&section, &roles.columns, first_row, !hints.is_live).filter(|_| hints.may_reshape) {
-        Some(pivot) => reshaped(Reshape::Pivot(pivot), metadata),
-        None => {
-            if !page.is_last {
-                require_a_whole_pose(&section, &roles.columns)?;
-            }
-            Ok(NextStep::Read(Box::new(Plan::new(&section, roles, dialect.clone(), metadata, first_row, hints)?)))
-        }
+    if hints.may_reshape
+        && let Some(pivot) = Pivot::of_sorted(&section, &roles.columns, first_row, !hints.is_live)
+    {
+        return Ok(NextStep::Reshape(Reshape::Pivot(pivot), dialect, Box::new(metadata)));
+    } else if !page.is_last {
+        require_a_whole_pose(&section, &roles.columns)?;
     }
+    Ok(NextStep::Read(Box::new(Plan::new(&section, roles, dialect, metadata, first_row, hints)?)))
 }
 
 /// The place of the row with which skelplay marks the files that it writes.
@@ -186,34 +186,31 @@ impl Plan {
         };
         check_joints(metadata.names.len())?;
         apply_list(listed, bodies.unwrap_or(1), &mut metadata);
-        match time_columns::stamps(&columns, section) {
-            Stamps::Absent => {}
-            _ if !metadata.stamps.is_empty() && columns.time.is_none() => {}
-            _ if columns.time.is_some() && (is_trc || metadata.signature.is_some()) => {
-                metadata.stamps_are = Stamps::Times(Some(1.0));
-            }
-            stamps => metadata.stamps_are = stamps,
+        if let Some(time) = columns.time {
+            let is_in_seconds = is_trc || metadata.signature.is_some();
+            metadata.stamps_are = if is_in_seconds { Stamps::Times(Some(1.0)) } else { declare::stamps(time, section) };
+        } else if columns.frame.is_some() && metadata.stamps.is_empty() {
+            metadata.stamps_are = Stamps::FrameNumbers;
         }
         let confidence = Confidence::detect(&columns.points, &section.labels, sample);
         metadata.left_out.extend(declare::left_out(section, &columns, confidence.is_some(), left_out));
         metadata.bones.extend(bones);
         metadata.warnings.extend(warning.map(String::from));
-        metadata.warnings.extend(time_columns::disorder(&columns, section));
+        metadata.warnings.extend(declare::disorder(&columns, section));
         let first_points: Vec<DVec3> = sample.points(&columns.points).take(POINTS_JUDGED).collect();
-        metadata.origin = declare::origin(&first_points);
+        metadata.origin = origin(&first_points);
         let is_settled = decision.basis == Basis::Flag || metadata.signature.is_some() || metadata.unit.is_some();
-        if !is_settled && third_is_out_of_scale(first_points.iter().map(DVec3::as_vec3)) {
+        if !is_settled && third_is_out_of_scale(first_points.into_iter()) {
             metadata.warnings.push(FLAT_FIGURE.into());
         }
         let keys = [columns.body.as_slice(), &columns.joint_keys()].concat();
+        let has_text = (0..section.width()).any(|column| sample.is_text(column));
         let joint_places = metadata.names.iter().map(|name| name.to_lowercase()).zip(0..);
         Ok(Self {
             period: columns.time.and_then(|time| sample.period(time, &keys)),
             joints: joint_places.filter(|_| columns.joint_rows.is_some()).collect(),
             starts_with_number: !sample.is_text(0) && sample.values(0).any(f64::is_finite),
-            is_plain: keys.is_empty()
-                && dialect.spans.is_empty()
-                && !(0..section.width()).any(|column| sample.is_text(column)),
+            is_plain: keys.is_empty() && dialect.spans.is_empty() && !has_text,
             width: section.width(),
             header_texts: section.header.texts.clone(),
             has_whole_frames: hints.shape.is_some_and(|shape| shape.has_whole_frames) && columns.joint_rows.is_none(),

@@ -1,17 +1,18 @@
 //! Which of a header's triples are positions. Each one that is not is kept with the reason.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::HashSet;
 
-use super::columns::PointColumns;
-use super::labels;
+use itertools::Itertools;
+
+use super::labels::{self, Label, Triple};
 use super::rigidity::are_on_a_body;
 use super::sample::Sample;
-use super::triples::{self, Label, Triple};
 use crate::detect::vocabulary::{Term, means, says};
 use crate::detect::words;
 
 /// Newtons, watts and volts.
 const OTHER_UNITS: &[&str] = &["n", "w", "nm", "nmm", "v"];
+const REPEATED: &str = "other columns hold this joint's position";
 /// A letter before the axis that still means a place: translation, position.
 const PLACE_LETTERS: [char; 2] = ['t', 'p'];
 
@@ -23,7 +24,7 @@ pub struct Positions<'a> {
 
 impl<'a> Positions<'a> {
     pub fn find(labels: &'a [Label], sample: &Sample) -> Self {
-        let mut found = Self { labels, kept: triples::find(labels), left_out: Vec::new() };
+        let mut found = Self { labels, kept: labels::triples(labels), left_out: Vec::new() };
         for triple in &mut found.kept {
             triple.columns.name = labels::name_of(triple, &labels[triple.columns.x]);
         }
@@ -69,11 +70,9 @@ impl<'a> Positions<'a> {
 
     /// A word for another quantity counts against the triples that have it, unless they move as points on a body do.
     fn weigh_words(&mut self, sample: &Sample) {
-        let mut by_word: BTreeMap<Option<String>, Vec<PointColumns>> = BTreeMap::new();
-        for triple in &self.kept {
-            let word = quantity_named(triple, &self.labels[triple.columns.x]);
-            by_word.entry(word).or_default().push(triple.columns.clone());
-        }
+        let with_word =
+            |triple: &Triple| (quantity_named(triple, &self.labels[triple.columns.x]), triple.columns.clone());
+        let mut by_word = self.kept.iter().map(with_word).into_group_map();
         let trusted = by_word.remove(&None).unwrap_or_default();
         for (word, doubted) in by_word.iter().filter_map(|(word, doubted)| Some((word.as_ref()?, doubted))) {
             let may_be_a_name = means(word, &[Term::QuantityOrName]);
@@ -104,11 +103,8 @@ impl<'a> Positions<'a> {
         };
         let is_place = |triple: &Triple| triple.glued.is_none_or(|letter| PLACE_LETTERS.contains(&letter));
         let placed: HashSet<String> = self.kept.iter().filter(|triple| is_place(triple)).map(joint).collect();
-        self.leave_out("other columns hold this joint's position", |triple, _| {
-            !is_place(triple) && placed.contains(&joint(triple))
-        });
-        if placed.len() == self.kept.len() && self.kept.iter().all(|triple| triple.glued.is_some() && is_place(triple))
-        {
+        self.leave_out(REPEATED, |triple, _| !is_place(triple) && placed.contains(&joint(triple)));
+        if placed.len() == self.kept.len() && self.kept.iter().all(|own| own.glued.is_some() && is_place(own)) {
             self.kept.iter_mut().for_each(|triple| triple.columns.name = joint(triple));
         }
     }
@@ -119,16 +115,9 @@ impl<'a> Positions<'a> {
             let is_plain = words::split(rest).iter().all(|word| means(&word.text, &[Term::Position]));
             (!says(rest, &[Term::InSpace]), says(rest, &[Term::Secondary]), !is_plain)
         };
-        let mut best: HashMap<String, String> = HashMap::new();
-        for Triple { columns, rest, .. } in &self.kept {
-            let own = best.entry(columns.name.clone()).or_insert_with(|| rest.clone());
-            if own != rest && rank(rest) < rank(own) {
-                own.clone_from(rest);
-            }
-        }
-        self.leave_out("other columns hold this joint's position", |Triple { columns, rest, .. }, _| {
-            best[&columns.name] != *rest
-        });
+        let rests = self.kept.iter().map(|triple| (triple.columns.name.clone(), triple.rest.clone()));
+        let best = rests.into_grouping_map().min_by_key(|_, rest| rank(rest));
+        self.leave_out(REPEATED, |triple, _| best[&triple.columns.name] != triple.rest);
     }
 }
 

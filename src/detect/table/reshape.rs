@@ -1,11 +1,12 @@
 //! Tells the tables in which a frame is spread over the whole file, so that they must be rearranged to be read.
 
+use itertools::Itertools;
+
 use super::columns::Columns;
 use super::keys::OtherColumns;
-use super::labels::all_points;
+use super::labels::{Label, all_points};
 use super::sample::Sample;
 use super::section::Section;
-use super::triples::Label;
 use crate::container::table::{Dialect, Row};
 use crate::detect::continuity::is_continuous;
 use crate::detect::vocabulary::Purpose;
@@ -59,10 +60,9 @@ pub fn rows_are_named(rows: &[Row], dialect: &Dialect) -> bool {
 
 /// Whether the numbers change smoothly along the rows, as they do through time, and jump from row to row.
 pub fn time_runs_along_rows(sample: &Sample) -> bool {
-    let steps = |down: usize, across: usize| {
-        let cells = (0..sample.row_count().saturating_sub(1))
-            .flat_map(|row| (0..sample.width.saturating_sub(1)).map(move |column| (row, column)));
-        cells.map(move |(row, column)| sample.value(row + down, column + across) - sample.value(row, column))
+    let cells = (0..sample.row_count().saturating_sub(1)).cartesian_product(0..sample.width.saturating_sub(1));
+    let steps = |down, across| {
+        cells.clone().map(move |(row, at)| sample.value(row + down, at + across) - sample.value(row, at))
     };
     sample.width > MAX_MELTED_COLUMNS && is_continuous(steps(0, 1), steps(1, 0))
 }
@@ -82,11 +82,9 @@ impl Pivot {
         let is_value = |column: &usize| VALUE_LABELS.contains(&words::compact(section.label(*column)).as_str());
         let is_joint = |column: &usize| section.purpose(*column).is_none() && !section.label(*column).is_empty();
         let numbers = columns.filter(|column| !sample.is_text(*column));
-        let ends_with = |column: usize, axis: [char; 2]| sample.texts(column).any(|text| text.ends_with(axis));
-        let names_axes = names.iter().any(|&column| ends_with(column, ['x', 'X']));
-        let mut measured =
-            numbers.clone().filter(|&column| section.purpose(column).is_none() && sample.has_fractions(column));
-        let only_measured = measured.next().filter(|_| names_axes && measured.next().is_none());
+        let names_axes = names.iter().flat_map(|&column| sample.texts(column)).any(|text| text.ends_with(['x', 'X']));
+        let measured = numbers.clone().filter(|&own| section.purpose(own).is_none() && sample.has_fractions(own));
+        let only_measured = measured.exactly_one().ok().filter(|_| names_axes);
         let values = match (numbers.clone().rfind(is_value).or(only_measured), &names[..]) {
             (Some(value), [_, ..]) if sample.width <= MAX_MELTED_COLUMNS => vec![(value, String::new())],
             (None, &[axis]) if sample.texts(axis).all(is_axis) => {
@@ -104,7 +102,7 @@ impl Pivot {
         let joint = *names.last()?;
         let others = OtherColumns::beside(&columns.points, section);
         let stamps = stamps(&others);
-        let has_more = |column: usize| may_go_on || sample.changes(column).next().is_some();
+        let has_more = |column: usize| may_go_on || sample.varies(column);
 
         let is_series = |column: &usize| {
             SERIES_LABELS.contains(&words::compact(section.label(*column)).as_str()) && !names.contains(column)

@@ -15,10 +15,9 @@ const MIN_TRAVEL: f64 = 4.0;
 
 /// Whether at least a third of `points` are linked to one of `others` as by a bone.
 pub fn are_on_a_body(points: &[PointColumns], others: &[PointColumns], sample: &Sample) -> bool {
-    let mut wobbles = wobbles(points, others, sample);
-    let judged = wobbles.len();
-    wobbles.retain(|wobble| *wobble < MAX_WOBBLE);
-    !wobbles.is_empty() && 3 * wobbles.len() >= judged
+    let wobbles = wobbles(points, others, sample);
+    let linked = wobbles.iter().filter(|wobble| **wobble < MAX_WOBBLE).count();
+    linked > 0 && 3 * linked >= wobbles.len()
 }
 
 /// Whether the points make a far steadier body than they do when read from further on, by up to `spare` columns.

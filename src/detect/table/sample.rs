@@ -4,19 +4,21 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use glam::DVec3;
+use itertools::Itertools;
 
 use super::columns::PointColumns;
 use super::header::Header;
-use super::numbers::Numbers;
 use crate::container::table::{Cell, Dialect, Row, picture_number};
-use crate::detect::continuity::is_continuous;
+use crate::detect::MAX_JOINT_ROWS;
+use crate::detect::body::lost::is_sentinel;
+use crate::detect::continuity::{is_continuous, is_far_shorter};
 use crate::model::stats::median;
 
 /// Enough for a steady rate and for several frames of one joint in a row.
 const MAX_ROWS: usize = 3_000;
 const MAX_CELLS: usize = 40_000;
-/// The share of steps in which a clock may go back or stand still for other reasons.
-const MAX_DISORDER: f64 = 0.1;
+/// The share of a clock's steps, or of the joints' columns, that may be unlike the rest for other reasons.
+pub const MAX_ODD_SHARE: f64 = 0.1;
 
 pub struct Sample {
     /// Each as long as it is in the file.
@@ -79,12 +81,6 @@ impl Sample {
         self.rows.len() == MAX_ROWS
     }
 
-    pub fn numbers(&self, width: usize) -> Numbers {
-        let row = |row: usize| (0..width).map(|column| self.value(row, column)).collect();
-        let is_text: Vec<bool> = (0..width).map(|column| self.is_text(column)).collect();
-        Numbers::new(&(0..self.rows.len()).map(row).collect::<Vec<_>>(), &is_text)
-    }
-
     /// NaN where there is no number.
     pub fn value(&self, row: usize, column: usize) -> f64 {
         self.rows[row].get(column).map_or(f64::NAN, |entry| entry.value)
@@ -93,6 +89,11 @@ impl Sample {
     /// `None` where it is missing or 0,0,0.
     pub fn point(&self, row: usize, point: &PointColumns) -> Option<DVec3> {
         Some(point.read(|column| self.value(row, column))).filter(|point| point.is_finite() && *point != DVec3::ZERO)
+    }
+
+    /// NaN where it is missing or marked as lost.
+    pub fn seen_point(&self, row: usize, point: &PointColumns) -> DVec3 {
+        self.point(row, point).filter(|point| !is_sentinel(point.as_vec3())).unwrap_or(DVec3::NAN)
     }
 
     /// Every point that is seen, row after row.
@@ -133,7 +134,7 @@ impl Sample {
         let times = without_lost_stamps(self.times(column).filter(|time| time.is_finite()).collect());
         let steps: Vec<f64> = times.windows(2).map(|pair| pair[1] - pair[0]).filter(|step| *step != 0.0).collect();
         let falls = steps.iter().filter(|step| **step < 0.0).count();
-        (2 * times.len() > self.rows.len() && falls as f64 <= MAX_DISORDER * steps.len() as f64).then_some(steps)
+        (2 * times.len() > self.rows.len() && falls as f64 <= MAX_ODD_SHARE * steps.len() as f64).then_some(steps)
     }
 
     /// Whether a rising column ever stands still.
@@ -142,14 +143,17 @@ impl Sample {
     }
 
     /// The rows in which a column differs from the row before.
-    pub fn changes(&self, column: usize) -> impl Iterator<Item = usize> + Clone {
-        (1..self.rows.len())
-            .filter(move |&row| self.text_at(&self.rows[row], column) != self.text_at(&self.rows[row - 1], column))
+    pub fn changes(&self, column: usize) -> impl Iterator<Item = usize> {
+        self.texts(column).tuple_windows().positions(|(before, text)| before != text).map(|step| step + 1)
+    }
+
+    pub fn varies(&self, column: usize) -> bool {
+        self.changes(column).next().is_some()
     }
 
     /// Whether a column holds names or whole numbers that come again and again, as those of joints and bodies do.
     pub fn cycles(&self, column: usize) -> bool {
-        let distinct = self.texts(column).collect::<HashSet<_>>().len();
+        let distinct = self.texts(column).unique().count();
         !self.has_fractions(column)
             && (2..=self.rows.len() / 2).contains(&distinct)
             && self.changes(column).count() > 2 * distinct - 2
@@ -170,21 +174,35 @@ impl Sample {
 
     /// Whether each run of `group` follows one point through time: a row is nearer to the next than to the next run's.
     pub fn follows_a_point(&self, group: usize, point: &PointColumns) -> bool {
-        let steps = |rows: usize| {
-            (rows..self.rows.len())
-                .filter_map(move |row| Some(self.point(row, point)?.distance(self.point(row - rows, point)?)))
+        self.changes(group)
+            .next()
+            .is_some_and(|run| is_continuous(self.distances(point, 1), self.distances(point, run)))
+    }
+
+    /// For a table with one point in a row: how many rows pass before the same joint comes again, if not the next.
+    pub fn rows_per_frame(&self, point: &PointColumns) -> Option<usize> {
+        const ROWS_COMPARED: usize = 400;
+        let distance = |rows: usize| {
+            let distances = self.distances(point, rows).take(ROWS_COMPARED);
+            median(distances.filter(|distance| distance.is_finite())).unwrap_or(f64::INFINITY)
         };
-        self.changes(group).next().is_some_and(|run| is_continuous(steps(1), steps(run)))
+        let distances = (1..=MAX_JOINT_ROWS.min(self.rows.len() / 2)).map(distance).collect_vec();
+        let least = distances.iter().copied().reduce(f64::min)?;
+        // Two frames later is nearly as near as one.
+        let period = 1 + distances.iter().position(|distance| *distance <= 1.5 * least)?;
+        (period > 1 && is_far_shorter(least, distances[0])).then_some(period)
+    }
+
+    /// From each row's point to the one so many rows later.
+    fn distances(&self, point: &PointColumns, rows: usize) -> impl Iterator<Item = f64> {
+        (rows..self.rows.len()).map(move |row| self.seen_point(row, point).distance(self.seen_point(row - rows, point)))
     }
 
     /// Whether a column names the pictures of one video, so that the names differ only in their frame numbers.
     pub fn is_pictures(&self, column: usize) -> bool {
-        let stem = |text: &str| text.replace(char::is_numeric, "");
-        let Some(first) = self.texts(column).next().filter(|first| picture_number(first).is_some()) else {
-            return false;
-        };
-        self.texts(column).all(|text| stem(text) == stem(first))
-            && self.texts(column).any(|text| picture_number(text) != picture_number(first))
+        self.texts(column).next().and_then(picture_number).is_some()
+            && self.texts(column).map(|text| text.replace(char::is_numeric, "")).all_equal()
+            && !self.texts(column).map(picture_number).all_equal()
     }
 
     /// Whether a column falls from every row to the next.
@@ -194,7 +212,7 @@ impl Sample {
 
     /// How many rows have the same cells in these columns as an earlier row.
     pub fn repeats_in(&self, columns: &[usize]) -> usize {
-        self.rows.len() - self.keys(columns).collect::<HashSet<_>>().len()
+        self.rows.len() - self.keys(columns).unique().count()
     }
 
     /// The usual time from a row to the next that has the same cells in the columns of `keys`.

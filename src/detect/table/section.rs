@@ -1,14 +1,12 @@
 //! A header with the first rows under it. A lab export may have several.
 
-use std::collections::HashSet;
+use itertools::Itertools;
 
-use glam::DVec3;
-
-use super::columns::{Columns, PointColumns};
+use super::columns::PointColumns;
+use super::confidence::third_is_confidence;
 use super::header::Header;
+use super::labels::Label;
 use super::sample::Sample;
-use super::third_value::third_is_confidence;
-use super::triples::{Label, Triple};
 use crate::container::table::{Dialect, Row};
 use crate::detect::vocabulary::{Purpose, purpose};
 
@@ -36,13 +34,6 @@ impl Section {
         self.sample.cells.max(self.labels.len())
     }
 
-    /// How many columns have fractions, and belong to no triple and no key.
-    pub fn unread_measurements(&self, columns: &Columns, left_out: &[(Triple, String)]) -> usize {
-        let points = columns.points.iter().chain(left_out.iter().map(|(triple, _)| &triple.columns));
-        let read: HashSet<usize> = points.flat_map(PointColumns::all).chain(columns.time).collect();
-        (0..self.sample.width).filter(|column| !read.contains(column) && self.sample.has_fractions(*column)).count()
-    }
-
     pub fn label(&self, column: usize) -> &str {
         self.labels.get(column).map_or("", |label| label.name.as_ref().unwrap_or(&label.text))
     }
@@ -58,11 +49,8 @@ fn lacks_first_label(labels: &[Label], sample: &Sample) -> bool {
     if named == 0 || named + 1 != sample.width {
         return false;
     }
-    let first_label_fits = match purpose(&labels[0].text) {
-        Some(Purpose::Frame) => true,
-        Some(_) => sample.rises(1).is_none(),
-        None => false,
-    };
+    let first_label_fits =
+        purpose(&labels[0].text).is_some_and(|own| own == Purpose::Frame || sample.rises(1).is_none());
     let counts_rows = sample.is_text(0) || sample.rises(0).is_some_and(|steps| steps.iter().all(|step| *step == 1.0));
     counts_rows && !first_label_fits
 }
@@ -70,14 +58,12 @@ fn lacks_first_label(labels: &[Label], sample: &Sample) -> bool {
 /// Gives the numbers of each named tuple their axes.
 fn spread_over_tuples(labels: &[Label], spans: &[usize], sample: &Sample) -> Vec<Label> {
     let starts = spans.iter().scan(0, |next, span| Some((std::mem::replace(next, *next + span), *span)));
-    let triples: Vec<usize> = starts.filter(|(_, span)| *span == 3).map(|(start, _)| start).collect();
-    let points = (0..sample.row_count()).flat_map(|row| {
-        triples.iter().map(move |x| DVec3::from_array([0, 1, 2].map(|axis| sample.value(row, x + axis))))
-    });
-    let third = if third_is_confidence(points.map(|point| point.as_vec3())) { "c" } else { "z" };
+    let point = |(x, _)| PointColumns { x, y: x + 1, z: Some(x + 2), ..PointColumns::default() };
+    let triples = starts.filter(|(_, span)| *span == 3).map(point).collect_vec();
+    let third = if third_is_confidence(sample.points(&triples)) { "c" } else { "z" };
     let mut columns = Vec::new();
     for (label, &span) in labels.iter().zip(spans.iter().chain(std::iter::repeat(&1))) {
-        let named = |axis: &&str| Label { text: (*axis).into(), name: Some(label.text.clone()), notes: Vec::new() };
+        let named = |axis: &&str| Label::under(&label.text, *axis);
         match span {
             1 => columns.push(label.clone()),
             3 => columns.extend(["x", "y", third].iter().map(named)),

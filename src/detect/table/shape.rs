@@ -2,19 +2,18 @@
 
 use std::cmp::Reverse;
 
-use glam::{Vec3, Vec4, Vec4Swizzles};
+use glam::{DVec3, DVec4};
+use itertools::Itertools;
 
-use super::columns::Columns;
-use super::guess::{self, Guess};
+use super::confidence::MAX_PROBABILITY;
+use super::labels::Label;
 use super::layout::Layout;
 use super::numbers::{MAX_STATE, Numbers};
 use super::plan::{ColumnRoles, Hints};
 use super::section::Section;
-use super::third_value::MAX_PROBABILITY;
-use super::triples::Label;
-use super::{COORDINATE_COUNTS, keys, unnamed};
-use crate::body::fit::{GOOD_MISFIT, WINNING_SHARE};
+use super::{COORDINATE_COUNTS, guess, keys, unnamed};
 use crate::detect::presets;
+use crate::detect::verdict::Verdict;
 use crate::detect::vocabulary::{Term, says, says_dimensions};
 use crate::error::{Error, Result};
 use crate::model::Basis;
@@ -58,118 +57,96 @@ impl BarePoints {
 
     pub(super) fn read(&self, section: &Section, hints: Hints) -> Result<ColumnRoles> {
         let (skip, names) = (section.labels.len(), &hints.metadata.names);
-        let numbers = section.sample.numbers(section.width());
+        let numbers = Numbers::new(&section.sample, section.width());
         if self.width == Some(4) && self.are_quaternions(&numbers, skip) {
-            return Err(Error::new("this array holds rotations as quaternions, but no joint positions").hint(
-                "export the positions too, or export BVH or GLB, which carry the bone lengths that rotations need",
-            ));
+            return Err(only_rotations("this array holds rotations as quaternions"));
         }
-        let misfit = |layout: &Layout| guess::least_misfit(&numbers, layout, hints.skeleton);
+        let is_one_list = self.width.is_none() && self.parts.len() == 1;
+        let (guess, numbered) = match is_one_list.then(|| guess::partly_scored(&numbers, skip)).flatten() {
+            Some(own) => (Verdict::new(own, Basis::Inferred, "the numbers form a body with its hands"), Vec::new()),
+            None => self.divided(&numbers, skip, hints)?,
+        };
+        let names = if self.parts.len() > 1 && names.len() != numbered.len() { &numbered } else { names };
+        let columns = unnamed::columns(section, &guess.value, names)?;
+        Ok(ColumnRoles::laid_out(guess, if skip > 0 { keys::of_poses(columns.points, section) } else { columns }))
+    }
+
+    /// The best division of the numbers into points, with a name for each point from its part and its place there.
+    fn divided(&self, numbers: &Numbers, skip: usize, hints: Hints) -> Result<(Verdict<Layout>, Vec<String>)> {
+        let named = hints.metadata.names.len();
         let first_part = |width: usize| {
             let stride = width + usize::from(self.has_confidences);
             let layout = Layout::new(skip, "_".repeat(stride), self.parts[0].1 / width);
-            let cells =
-                if hints.metadata.signature.is_some() { "xyz" } else { self.cells(&numbers, &layout, width, &misfit) };
-            (width, Layout { cells: cells.to_owned() + &"c".repeat(stride - width), ..layout })
+            let cells = self.cells(numbers, &layout, width, hints);
+            (width, layout.with_cells(cells.to_owned() + &"c".repeat(stride - width)))
         };
         // Each sign outweighs all that follow it. Neighbouring joints lie close, so the right width has short steps.
         let signs = |(_, layout): &(usize, Layout)| {
-            let xs: Vec<f32> = numbers.values(layout, 0).collect();
+            let xs = numbers.values(layout, 0).collect_vec();
             let roughness = xs.windows(2).map(|pair| (pair[1] - pair[0]).abs()).sum::<f32>() / xs.len() as f32;
+            let is_human = guess::is_human(numbers, layout, hints.skeleton);
             let has_scores = layout.cells.ends_with('c') && xs.iter().any(|x| x.abs() > MAX_STATE);
             let is_known = layout.joints.is_some_and(presets::any_has);
-            (
-                layout.joints == Some(names.len()),
-                misfit(layout) < GOOD_MISFIT,
-                has_scores,
-                is_known,
-                Reverse(roughness.to_bits()),
-            )
+            (layout.joints == Some(named), is_human, has_scores, is_known, Reverse(roughness.to_bits()))
         };
-        let mut readings: Vec<(usize, Layout)> = self.widths().map(first_part).collect();
-        if let Some(layout) =
-            (self.width.is_none() && self.parts.len() == 1).then(|| guess::partly_scored(&numbers, skip)).flatten()
-        {
-            return Self::with_keys(
-                section,
-                Guess::new(layout, Basis::Inferred, "the numbers form a body with its hands"),
-                names,
-            );
-        } else if readings.len() > 1 {
-            readings.sort_by_cached_key(signs);
-        }
-        let (width, layout) = readings.pop().ok_or_else(|| {
-            Error::new(format!("the {} numbers of a pose do not divide into joint positions", self.parts[0].1))
-                .hint("save each pose as a list of [x, y, z] points")
-        })?;
-
-        let joints = self
-            .parts
-            .iter()
-            .flat_map(|(prefix, numbers)| (0..numbers / width).map(move |joint| format!("{prefix}{joint}")));
-        let numbered: Vec<String> = joints.collect();
+        let (width, layout) =
+            self.widths().map(first_part).sorted_by_cached_key(signs).next_back().ok_or_else(|| {
+                Error::new(format!("the {} numbers of a pose do not divide into joint positions", self.parts[0].1))
+                    .hint("save each pose as a list of [x, y, z] points")
+            })?;
+        let joints =
+            self.parts.iter().flat_map(|(part, count)| (0..count / width).map(move |at| format!("{part}{at}")));
+        let numbered = joints.collect_vec();
+        let is_shown = self.width.is_some() || layout.cells.ends_with('c') || named == numbered.len();
+        let (basis, evidence) = match &self.doubt {
+            Some(doubt) => (Basis::Unsure, doubt.as_str()),
+            None if !is_shown => (Basis::Inferred, "divided in this way, each list of numbers forms a body"),
+            None if layout.cells.starts_with("xyc") => {
+                (Basis::Declared, "the file's shape gives the joints, and each one's third value is a score, not z")
+            }
+            None => (Basis::Declared, "the file's shape gives the frames, joints and coordinates"),
+        };
         let layout = Layout { joints: Some(numbered.len()), bodies: 1 + self.further_bodies, ..layout };
-        let evidence = match layout.cells.contains('z') || !layout.cells.starts_with("xyc") {
-            true => "the file's shape gives the frames, joints and coordinates",
-            false => "the file's shape gives the joints, and each one's third value is a score, not z",
-        };
-        let is_shown = self.width.is_some() || layout.cells.ends_with('c') || names.len() == numbered.len();
-        let guess = match &self.doubt {
-            Some(doubt) => Guess::new(layout, Basis::Unsure, doubt),
-            None if is_shown => Guess::new(layout, Basis::Declared, evidence),
-            None => Guess::new(layout, Basis::Inferred, "divided in this way, each list of numbers forms a body"),
-        };
-        Self::with_keys(
-            section,
-            guess,
-            if self.parts.len() > 1 && names.len() != numbered.len() { &numbered } else { names },
-        )
+        Ok((Verdict::new(layout, basis, evidence), numbered))
     }
 
     /// Whether each point's four numbers make a vector of length one. Until a tracker finds somebody, it may give
     /// 0, 0, 0 and a state of 1.
     fn are_quaternions(&self, numbers: &Numbers, skip: usize) -> bool {
-        let points =
-            numbers.rows.iter().flat_map(|row| row[skip..].chunks_exact(4 + usize::from(self.has_confidences)));
-        let mut seen =
-            points.map(Vec4::from_slice).filter(|point| point.is_finite() && point.xyz() != Vec3::ZERO).peekable();
+        let starts = (skip..numbers.width()).step_by(4 + usize::from(self.has_confidences));
+        let places = (0..numbers.sample.row_count()).cartesian_product(starts);
+        let points = places.map(|(row, x)| DVec4::from([0, 1, 2, 3].map(|cell| numbers.sample.value(row, x + cell))));
+        let mut seen = points.filter(|point| point.is_finite() && point.truncate() != DVec3::ZERO).peekable();
         seen.peek().is_some() && seen.all(|point| (point.length() - 1.0).abs() < 0.01)
     }
 
-    fn with_keys(section: &Section, guess: Guess, names: &[String]) -> Result<ColumnRoles> {
-        let mut roles = unnamed::laid_out(section, &guess, names)?;
-        if guess.layout.skip > 0 {
-            roles.columns =
-                Columns { joint_rows: None, joint_group: None, ..keys::find(roles.columns.points, section) };
-            roles.decision.value = guess.layout.with_keys(&roles.columns).to_string();
-        }
-        Ok(roles)
-    }
-
     /// What each of a point's own numbers is.
-    fn cells(&self, numbers: &Numbers, layout: &Layout, width: usize, misfit: &dyn Fn(&Layout) -> f32) -> &'static str {
+    fn cells(&self, numbers: &Numbers, layout: &Layout, width: usize, hints: Hints) -> &'static str {
         let joints = layout.joints.unwrap_or(0);
-        let are_counted =
-            joints > 4 && numbers.values(layout, 0).take(joints).eq((0..joints).map(|joint| joint as f32));
-        let is_score =
-            |cell, most| !self.has_confidences && numbers.values(layout, cell).all(|own| (0.0..=most).contains(&own));
-        let fits_better_flat = || {
-            let [flat, solid] = ["xyc", "xyz"].map(|cells| misfit(&Layout { cells: cells.into(), ..layout.clone() }));
-            says_dimensions(&self.name, 2) || flat < GOOD_MISFIT.min(WINNING_SHARE * solid)
+        let are_counted = joints > 4 && numbers.values(layout, 0).take(joints).eq((0..joints).map(|own| own as f32));
+        let is_named_flat = says_dimensions(&self.name, 2) && numbers.are_within(layout, 2, MAX_PROBABILITY);
+        let is_flat = || {
+            is_named_flat
+                || numbers.third_is_confidence(layout)
+                || guess::fits_better_flat(numbers, layout, hints.skeleton)
         };
+        // A lab's fourth value is a residual, which is low where a marker is seen well.
+        let has_states = || numbers.are_within(layout, 3, MAX_STATE) && !says(&self.name, &[Term::Marker]);
         match width {
+            _ if hints.metadata.signature.is_some() => "xyz",
             2 => "xy",
             3 if are_counted => "_xy",
             4 if are_counted => "_xyz",
-            3 if !self.has_confidences && numbers.third_is_confidence(layout)
-                || is_score(2, MAX_PROBABILITY) && fits_better_flat() =>
-            {
-                "xyc"
-            }
+            3 if !self.has_confidences && is_flat() => "xyc",
             3 => "xyz",
-            // A lab's fourth value is a residual, which is low where a marker is seen well.
-            _ if is_score(3, MAX_STATE) && !says(&self.name, &[Term::Marker]) => "xyzc",
+            _ if !self.has_confidences && has_states() => "xyzc",
             _ => "xyz_",
         }
     }
+}
+
+/// `holding` says what holds them, and in which form.
+pub fn only_rotations(holding: &str) -> Error {
+    Error::new(format!("{holding}, but no joint positions"))
+        .hint("export the positions too, or export BVH or GLB, which carry the bone lengths that rotations need")
 }

@@ -9,10 +9,11 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
+
 use super::columns::PointColumns;
 use super::header::{Header, TextRow};
-use super::labels::all_points;
-use super::triples::Label;
+use super::labels::{Label, all_points};
 use crate::detect::vocabulary::{Purpose, purpose};
 use crate::detect::words;
 
@@ -41,7 +42,10 @@ pub fn collapse(mut above: Vec<TextRow>, mut axes: TextRow, below: &[TextRow]) -
     let points = all_points(&labels);
     let first_point = points.iter().map(|point| point.x).min().unwrap_or(0);
     let lacks_names = points.iter().all(|point| is_bare(axes.cell(point.x)));
-    let stack = if lacks_names { take_stack(&mut above, clocks, &points) } else { Vec::new() };
+    let mut stack = Vec::from_iter(std::iter::from_fn(|| above.pop_if(|row| lacks_names && is_aligned(row, &points))));
+    if lacks_names && stack.is_empty() {
+        stack.extend(above.pop_if(|row| lists_names(row, clocks, &points)).map(|own| spread_out(own, clocks, &points)));
+    }
 
     let rows: Vec<HeaderRow> = stack.iter().map(|row| HeaderRow::new(row, &axes, first_point)).collect();
     let parents = label_from_rows(&mut labels, &rows);
@@ -58,25 +62,12 @@ pub fn collapse(mut above: Vec<TextRow>, mut axes: TextRow, below: &[TextRow]) -
     Header { labels, parents, is_stacked: !stack.is_empty(), preamble: above, ..Header::default() }
 }
 
-/// Takes the rows that stand over the points off the end of `above`.
-fn take_stack(above: &mut Vec<TextRow>, clocks: usize, points: &[PointColumns]) -> Vec<TextRow> {
-    let stack: Vec<TextRow> = std::iter::from_fn(|| above.pop_if(|row| is_aligned(row, points))).collect();
-    if stack.is_empty()
-        && let Some(list) = above.pop_if(|row| lists_names(row, clocks, points))
-    {
-        return vec![spread_out(list, clocks, points)];
-    }
-    stack
-}
-
 /// Finds the row of names, and those of bodies and parents. The others are notes. Returns the parents.
 fn label_from_rows(labels: &mut [Label], rows: &[HeaderRow]) -> Vec<String> {
-    let captioned = |captions: &[&str]| rows.iter().find(|row| row.is_one_of(captions));
-    let is_free = |row: &&HeaderRow| {
-        ![&BODY_CAPTIONS[..], &PARENT_CAPTIONS, &IGNORED_CAPTIONS].iter().any(|captions| row.is_one_of(captions))
-            && !row.cells.iter().any(|cell| is_serial(cell))
-    };
-    let variety = |row: &&HeaderRow| row.cells.iter().collect::<HashSet<_>>().len();
+    let captioned = |captions: &[&str]| rows.iter().find(|row| captions.contains(&&*row.caption));
+    let reserved = [&BODY_CAPTIONS[..], &PARENT_CAPTIONS, &IGNORED_CAPTIONS].concat();
+    let is_free = |row: &&HeaderRow| !reserved.contains(&&*row.caption) && !row.cells.iter().any(|own| is_serial(own));
+    let variety = |row: &&HeaderRow| row.cells.iter().unique().count();
     let names = captioned(&NAME_CAPTIONS).or_else(|| rows.iter().filter(is_free).max_by_key(variety));
     let holds_names = |row: &&HeaderRow| names.is_some_and(|names| std::ptr::eq(names, *row));
     let notes: Vec<&HeaderRow> = rows.iter().filter(is_free).filter(|row| !holds_names(row)).collect();
@@ -142,16 +133,12 @@ impl HeaderRow {
             if !row.cell(column).is_empty() {
                 (name, seen) = (row.cell(column), HashSet::new());
             }
-            if !seen.insert(axes.cell(column).trim_end_matches(|letter: char| !letter.is_alphabetic())) && !names_bodies
-            {
+            let axis = axes.cell(column).trim_end_matches(|letter: char| !letter.is_alphabetic());
+            if !seen.insert(axis) && !names_bodies {
                 name = "";
             }
             name.clone_into(cell);
         }
         Self { caption, cells }
-    }
-
-    fn is_one_of(&self, captions: &[&str]) -> bool {
-        captions.contains(&self.caption.as_str())
     }
 }

@@ -14,7 +14,6 @@ mod route;
 mod rows;
 mod series;
 mod shapes;
-mod short_tracks;
 mod siblings;
 mod slots;
 mod survey;
@@ -25,8 +24,9 @@ use super::Shape;
 use super::vocabulary::{Prior, names_people};
 use crate::container::{Cells, Entry, Tensor, Tracks, Tree};
 use crate::error::Result;
+use nesting::Extent;
 use siblings::Siblings;
-use survey::{Extent, Finding, Form, Survey};
+use survey::{Finding, Form, Survey};
 
 pub enum Flattened {
     Tensor(Tensor),
@@ -52,12 +52,13 @@ pub fn search(tree: &Tree, keep_parts: bool) -> Result<Survey> {
 
 pub fn flatten(tree: &Tree, Finding { route, form, name, .. }: &Finding) -> Result<Flattened> {
     match (form, route::follow(tree, route)) {
+        (Form::Series(series), _) => series.flatten(tree, route),
+        (Form::Poses(poses), _) => rows::flatten(tree, route, poses, name),
+        (Form::Whole, Tree::Array(array)) => arrays::flatten(array, tree, route),
         (Form::Whole, Tree::Table(read)) => {
             Ok(Flattened::Table(Cells { metadata: Siblings::of(tree, route).facts(), ..read()? }, None))
         }
-        (Form::Whole, _) => arrays::flatten(tree, route),
-        (Form::Series(series), _) => series.flatten(tree, route),
-        (Form::Poses(poses), _) => rows::flatten(tree, route, poses, name),
+        (Form::Whole, _) => unreachable!("the survey found an array or a table"),
     }
 }
 

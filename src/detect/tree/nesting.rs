@@ -1,14 +1,21 @@
 //! Tells which of the lists round a pose counts frames, and which people.
 
-use super::route::{key_number, members, numbered_stem};
-use super::survey::Extent;
+use super::route::{differ, key_number, members, numbered_stem};
 use crate::container::Tree;
+use crate::detect::MIN_TAKE_FRAMES;
 use crate::detect::vocabulary::{Purpose, Term, names_people, purpose, says};
 
 /// A list with no other sign counts people if it is shorter than this, and frames otherwise.
 const MAX_CROWD: usize = 32;
-/// Fewer poses than this, with no other sign, may be the people of one frame.
-const MIN_TAKE_FRAMES: usize = 10;
+
+/// How much time something seems to span.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Extent {
+    OneFrame,
+    /// So few poses, with no sign of time, that they may be the people of one frame.
+    Short,
+    Take,
+}
 
 /// A list on the way to a pose.
 #[derive(Debug, Clone, Copy, Default)]
@@ -28,15 +35,11 @@ impl Level {
         let [first, last] = [records().next(), records().last()].map(|record| record.unwrap_or(&Tree::Null));
         let scalars = || first.entries().iter().filter(|(_, value)| value.is_scalar());
         // The time at which the recording started may be repeated in every frame.
-        let varies = |key: &str, own: &Tree| {
-            last.get(key).is_some_and(|other| (own.text(), own.number()) != (other.text(), other.number()))
-        };
+        let varies = |key: &str, own: &Tree| last.get(key).is_some_and(|other| differ(own, other));
         let has_stamps = scalars().any(|(key, own)| varies(key, own) && purpose(key).is_some_and(Purpose::is_stamp));
         let stem = numbered_stem(longest).unwrap_or_default();
-        let is_of_pictures = members(longest)
-            .next()
-            .and_then(|(key, _)| key)
-            .is_some_and(|key| key.contains('.') && key_number(key).is_some());
+        let first_key = members(longest).next().and_then(|(key, _)| key);
+        let is_of_pictures = first_key.is_some_and(|key| key.contains('.') && key_number(key).is_some());
         Self {
             longest: members(longest).count(),
             says_frames: has_stamps || is_of_pictures || says(key, &[Term::Frame]) || says(stem, &[Term::Frame]),

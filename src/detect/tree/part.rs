@@ -1,9 +1,12 @@
 //! The columns of one part of a person, as `rows` fills them pose by pose.
 
+use itertools::Itertools;
+
 use super::route::{Step, follow, last_key, members};
 use super::shapes::{self, Spelling};
 use super::slots::{self, Cursor, Key, Slot};
-use crate::container::{Column, Metadata, Tree, Value};
+use crate::container::{Array, Column, Tree, Value};
+use crate::detect::table::COORDINATE_COUNTS;
 use crate::detect::vocabulary::{Term, is_decoy, says, split_part};
 use crate::detect::{BarePoints, Label};
 use crate::error::Result;
@@ -37,19 +40,18 @@ impl<'a> Part<'a> {
             [shapes::label_key(node), lists.find_map(|(key, _)| key.filter(|key| is_own(key)))]
         });
         let scores = scores.and_then(|key| parent.get(key));
-        let Some((array, [runs, points, values])) = node.array().and_then(|array| Some((array, shapes::axes(array)?)))
-        else {
+        let Some((array, [runs, points, values])) = node.array().and_then(|own| Some((own, shapes::axes(own)?))) else {
             for (index, (key, point)) in members(node).enumerate() {
                 self.points.child(index, Key::of_member(index, key, point, label)).fill(cursor, point)?;
             }
             return scores.map_or(Ok(()), |scores| self.scores.fill(cursor, scores)).map(|()| 1);
         };
-        let (numbers, scores) = (array.numbers()?, scores.and_then(Tree::array).map(|own| own.numbers()).transpose()?);
-        let scores = scores.unwrap_or_default();
-        let mut scores = scores.chunks((scores.len() / runs.0).max(1));
-        for run in 0..runs.0 {
-            for (point, value) in (0..points.0).flat_map(|point| (0..values.0).map(move |value| (point, value))) {
-                let number = numbers[run * runs.1 + point * points.1 + value * values.1];
+        let numbers = array.numbers()?;
+        let scores = scores.and_then(Tree::array).map(Array::numbers).transpose()?.unwrap_or_default();
+        let mut scores = scores.chunks((scores.len() / runs.length).max(1));
+        for start in runs.offsets() {
+            for (point, value) in (0..points.length).cartesian_product(0..values.length) {
+                let number = numbers[start + point * points.stride + value * values.stride];
                 self.points.at(point).at(value).set(cursor, Value::Number(number))?;
             }
             for (point, score) in scores.next().unwrap_or_default().iter().enumerate() {
@@ -57,22 +59,16 @@ impl<'a> Part<'a> {
             }
             cursor.next_row()?;
         }
-        Ok(runs.0)
+        Ok(runs.length)
     }
 
     /// As a prefix of its joints' names: `left_hand:`.
     pub fn name(&self) -> String {
-        self.route.iter().filter_map(Step::name).flat_map(|key| split_part(key).0).collect::<Vec<_>>().join("_") + ":"
+        self.route.iter().filter_map(Step::name).flat_map(|key| split_part(key).0).join("_") + ":"
     }
 
     /// The columns of points whose numbers have no labels, each followed by its score if the first part has those.
-    pub fn into_bare(
-        self,
-        prefix: &str,
-        spelling: Spelling,
-        bare: &mut BarePoints,
-        metadata: &mut Metadata,
-    ) -> Vec<Column> {
+    pub fn into_bare(self, prefix: &str, is_flat: bool, bare: &mut BarePoints, names: &mut Vec<String>) -> Vec<Column> {
         let columns_of = |slot: Slot| slot.into_columns("").into_iter().map(|(_, column)| column).collect::<Vec<_>>();
         let joints =
             self.points.into_children().into_iter().filter(|(key, _)| !matches!(key, Key::Name(key) if is_decoy(key)));
@@ -80,28 +76,21 @@ impl<'a> Part<'a> {
         let scores = columns_of(self.scores);
         if bare.parts.is_empty() {
             let by_scores = points.len().checked_div(scores.len()).filter(|width| width * scores.len() == points.len());
-            bare.width = match spelling {
-                Spelling::Flat => by_scores.filter(|width| (2..=4).contains(width)),
-                _ => points.iter().map(Vec::len).max().map(|width| width.clamp(2, 4)),
-            };
-            bare.has_confidences =
-                bare.width.is_some() && by_scores.is_some_and(|width| spelling == Spelling::Flat || width == 1);
+            let widest = points.iter().map(Vec::len).max().map(|width| width.clamp(2, 4));
+            bare.width = if is_flat { by_scores.filter(|width| COORDINATE_COUNTS.contains(width)) } else { widest };
+            bare.has_confidences = bare.width.is_some() && by_scores.is_some_and(|width| is_flat || width == 1);
         }
-        metadata
-            .names
-            .extend(keys.iter().filter(|key| matches!(key, Key::Name(_))).map(|key| format!("{prefix}{key}")));
-        let each = if spelling == Spelling::Flat { 1 } else { bare.width.unwrap_or(1) };
-        let numbers =
-            points.into_iter().flat_map(|own| own.into_iter().chain(std::iter::repeat_with(slots::blank)).take(each));
-        let (mut columns, mut scores, mut count) = (Vec::new(), scores.into_iter(), 0);
-        for column in numbers {
+        names.extend(keys.iter().filter(|key| matches!(key, Key::Name(_))).map(|key| format!("{prefix}{key}")));
+        let each = if is_flat { 1 } else { bare.width.unwrap_or(1) };
+        bare.parts.push((prefix.into(), points.len() * each));
+        let numbers = points.into_iter().flat_map(|own| own.into_iter().pad_using(each, |_| slots::blank()).take(each));
+        let (mut columns, mut scores) = (Vec::new(), scores.into_iter());
+        for (column, count) in numbers.zip(1..) {
             columns.push(column);
-            count += 1;
             if bare.has_confidences && bare.width.is_some_and(|width| count % width == 0) {
                 columns.push(scores.next().unwrap_or_else(slots::blank));
             }
         }
-        bare.parts.push((prefix.into(), count));
         columns
     }
 
@@ -112,23 +101,17 @@ impl<'a> Part<'a> {
             columns.extend(own.into_iter().map(|(text, column)| (Label::plain(&format!("{prefix}{text}")), column)));
             return 0;
         }
-        let joints = self.points.into_children().into_iter().map(|(key, slot)| (key, slot.into_columns("")));
-        let joints: Vec<(Key, Vec<(String, Column)>)> = joints.collect();
-        let usual: Vec<String> = joints
-            .iter()
-            .map(|(_, own)| own)
-            .max_by_key(|own| own.len())
-            .into_iter()
-            .flatten()
-            .map(|(text, _)| text.clone())
-            .collect();
+        let joints =
+            self.points.into_children().into_iter().map(|(key, own)| (key, own.into_columns(""))).collect_vec();
+        let fullest = joints.iter().map(|(_, own)| own).max_by_key(|own| own.len());
+        let usual = fullest.into_iter().flatten().map(|(text, _)| text.clone()).collect_vec();
         let count = joints.len();
         for (key, mut own) in joints {
             // A joint that is never seen keeps its place.
             if own.is_empty() {
                 own.extend(usual.iter().map(|text| (text.clone(), slots::blank())));
             }
-            columns.extend(slots::of_joint(&format!("{prefix}{key}"), own));
+            columns.extend(own.into_iter().map(|(text, own)| (Label::under(&format!("{prefix}{key}"), text), own)));
         }
         count
     }

@@ -1,15 +1,19 @@
 //! Says what a file holds in place of joint positions, and the nearest way forward.
 
+use itertools::Itertools;
+
 use super::route::{Step, members};
 use super::survey::Finding;
 use crate::container::{Tree, excerpt};
 use crate::detect::vocabulary::{Prior, Term, says};
-use crate::detect::{Signature, words};
+use crate::detect::{Signature, only_rotations, words};
 use crate::error::{Error, Result};
 
 /// A root and 21 joints, 23 joints, with hands, and with a face too: three angles for each.
 const BODY_MODEL_WIDTHS: [usize; 6] = [63, 66, 69, 72, 156, 165];
 const KEYS_LISTED: usize = 8;
+const USUAL_SHAPES: &str =
+    "skelplay looks for an array such as (frames, joints, 3), or a list of frames with x and y for each joint";
 /// The members of each node that are looked at. Those of a long list are alike.
 const MEMBERS_SEEN: usize = 64;
 
@@ -37,25 +41,19 @@ pub fn explain(tree: &Tree, decoys: &[Finding]) -> Error {
     if has_body_model(tree) {
         return Error::new("this file holds SMPL parameters, which are joint rotations and not positions")
             .hint("run the body model, for example with the smplx package, and save its joints as .npy or .npz");
-    }
-    if let Some(error) = unreadable(tree) {
+    } else if let Some(error) = unreadable(tree) {
         return error.clone();
-    }
-    if find(tree, &|key, value| (says(key, &[Term::Rotation]) && !value.is_scalar()).then_some(())).is_some() {
-        return Error::new("this file holds rotations, but no joint positions")
-            .hint("export the positions too, or export BVH or GLB, which carry the bone lengths that rotations need");
+    } else if outline("", tree).iter().any(|(key, value)| says(key, &[Term::Rotation]) && !value.is_scalar()) {
+        return only_rotations("this file holds rotations");
     }
     let top = Step::Each.take(tree).filter(|_| tree.entries().is_empty()).unwrap_or(tree);
-    let keys: Vec<String> = top.entries().iter().take(KEYS_LISTED).map(|(key, _)| excerpt(key)).collect();
-    let among = if keys.is_empty() { String::new() } else { format!(" among the keys {}", keys.join(", ")) };
-    let hint = match decoys.first() {
-        Some(decoy) => format!("if {0} holds the positions, add --select {0}", decoy.name),
-        None => {
-            "skelplay looks for an array such as (frames, joints, 3), or a list of frames with x and y for each joint"
-                .into()
-        }
-    };
-    Error::new(format!("no joint positions were found{among}")).hint(hint)
+    let keys = top.entries().iter().take(KEYS_LISTED).map(|(key, _)| excerpt(key)).join(", ");
+    let among = if keys.is_empty() { keys } else { format!(" among the keys {keys}") };
+    let error = Error::new(format!("no joint positions were found{among}"));
+    match decoys.first() {
+        Some(Finding { name, .. }) => error.hint(format!("if {name} holds the positions, add --select {name}")),
+        None => error.hint(USUAL_SHAPES),
+    }
 }
 
 /// Whether a file in which no positions were found may still be a take, in a form that cannot be read.
@@ -66,28 +64,27 @@ pub fn hides_motion(tree: &Tree, findings: &[Finding]) -> bool {
 
 /// Whether the file has the parameters of SMPL or a model like it.
 pub fn has_body_model(tree: &Tree) -> bool {
-    let has =
-        |names: &[&str]| find(tree, &|key, _| names.contains(&words::compact(key).as_str()).then_some(())).is_some();
-    let is_pose = |key: &str, value: &Tree| {
+    let nodes = outline("", tree);
+    let has = |names: &[&str]| nodes.iter().any(|(key, _)| names.contains(&words::compact(key).as_str()));
+    let is_pose = |(key, value): &(&str, &Tree)| {
         let width = value.array().and_then(|array| array.shape.last());
-        (["pose", "theta"].iter().any(|word| key.to_lowercase().contains(word))
-            && width.is_some_and(|width| BODY_MODEL_WIDTHS.contains(width)))
-        .then_some(())
+        ["pose", "theta"].iter().any(|word| key.to_lowercase().contains(word))
+            && width.is_some_and(|width| BODY_MODEL_WIDTHS.contains(width))
     };
     has(&["betas", "globalorient", "rootorient", "smplposes"])
-        || has(&["trans", "transl", "th", "shapes"]) && find(tree, &is_pose).is_some()
+        || has(&["trans", "transl", "th", "shapes"]) && nodes.iter().any(is_pose)
 }
 
 fn unreadable(tree: &Tree) -> Option<&Error> {
-    fn error<'a>(_: &str, node: &'a Tree) -> Option<&'a Error> {
-        if let Tree::Unreadable(error) = node { Some(error) } else { None }
-    }
-    error("", tree).or_else(|| find(tree, &error))
+    outline("", tree)
+        .into_iter()
+        .find_map(|(_, own)| if let Tree::Unreadable(error) = own { Some(error) } else { None })
 }
 
-/// The first answer of `look`, which is shown keys with their values. Of a list, only the first item is searched.
-fn find<'a, T>(node: &'a Tree, look: &impl Fn(&str, &'a Tree) -> Option<T>) -> Option<T> {
+/// A node and those below it, each with its key. Of a list, only the first item is included.
+fn outline<'a>(key: &'a str, node: &'a Tree) -> Vec<(&'a str, &'a Tree)> {
     let is_list = node.entries().is_empty() || node.entries().len() > MEMBERS_SEEN;
     let members = members(node).filter(|(_, member)| !member.is_empty()).take(if is_list { 1 } else { MEMBERS_SEEN });
-    members.into_iter().find_map(|(key, value)| look(key.unwrap_or_default(), value).or_else(|| find(value, look)))
+    let below = members.flat_map(|(key, member)| outline(key.unwrap_or_default(), member));
+    std::iter::once((key, node)).chain(below).collect()
 }

@@ -2,16 +2,15 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use crate::container::{Tree, last_number};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Step {
     Key(Arc<str>),
-    /// One of a node's `members`.
-    Member {
-        index: usize,
-        name: String,
-    },
+    /// One of a node's `members`, by its place, with what `--select` calls it.
+    Member(usize, String),
     /// All of them.
     Each,
 }
@@ -29,7 +28,7 @@ impl Step {
     pub fn take<'a>(&self, node: &'a Tree) -> Option<&'a Tree> {
         match self {
             Self::Key(key) => node.get(key),
-            Self::Member { index, .. } => members(node).nth(*index).map(|(_, member)| member),
+            Self::Member(index, _) => members(node).nth(*index).map(|(_, member)| member),
             Self::Each => members(node).map(|(_, member)| member).find(|member| !member.is_empty()),
         }
     }
@@ -37,7 +36,7 @@ impl Step {
     pub fn name(&self) -> Option<&str> {
         match self {
             Self::Key(key) => Some(key),
-            Self::Member { name, .. } => Some(name),
+            Self::Member(_, name) => Some(name),
             Self::Each => None,
         }
     }
@@ -60,7 +59,15 @@ pub fn key_number(key: &str) -> Option<(&str, f64)> {
 
 /// The text before the number, where a map's members have keys that differ in nothing else.
 pub fn numbered_stem(node: &Tree) -> Option<&str> {
-    let mut stems = members(node).map(|(key, _)| Some(key_number(key?)?.0));
-    let first = stems.next()??;
-    stems.all(|stem| stem == Some(first)).then_some(first)
+    members(node).map(|(key, _)| Some(key_number(key?)?.0)).all_equal_value().ok()?
+}
+
+/// The route as `--select` spells it.
+pub fn name(route: &[Step]) -> String {
+    route.iter().filter_map(Step::name).join("/")
+}
+
+/// For two single values.
+pub fn differ(one: &Tree, other: &Tree) -> bool {
+    (one.text(), one.number()) != (other.text(), other.number())
 }

@@ -1,5 +1,7 @@
 //! Flattens poses that lie in lists of frames and people: a row for each pose, led by the values on the way to it.
 
+use itertools::Itertools;
+
 use super::part::Part;
 use super::route::{Step, follow, key_number, members};
 use super::shapes::Spelling;
@@ -51,7 +53,7 @@ pub fn flatten<'a>(tree: &'a Tree, route: &[Step], poses: &'a Poses, name: &str)
     if matches!(poses.spelling, Spelling::Flat | Spelling::Lists) {
         let mut bare = BarePoints { name: name.into(), ..BarePoints::default() };
         for (part, prefix) in parts.drain(..).zip(&prefixes) {
-            values.extend(part.into_bare(prefix, poses.spelling, &mut bare, &mut metadata));
+            values.extend(part.into_bare(prefix, poses.spelling == Spelling::Flat, &mut bare, &mut metadata.names));
         }
         siblings.add_names(&bare.joint_counts(), &mut metadata);
         points = Some(bare);
@@ -68,8 +70,7 @@ pub fn flatten<'a>(tree: &'a Tree, route: &[Step], poses: &'a Poses, name: &str)
 fn varies(column: &Column) -> bool {
     let is_filled =
         |value: &Value| !matches!(value, Value::Number(number) if number.is_nan()) && *value != Value::empty();
-    let mut values = (0..column.row_count()).map(|row| column.get(row)).filter(is_filled);
-    values.next().is_some_and(|first| values.any(|value| value != first))
+    !(0..column.row_count()).map(|row| column.get(row)).filter(is_filled).all_equal()
 }
 
 impl<'a> Rows<'a> {
@@ -114,10 +115,9 @@ impl<'a> Rows<'a> {
             self.trail.extend(inner.map(|node| (node, Some(level) <= self.frame_level)));
         }
         self.keys.resize_with(self.keys.len().max(self.trail.len()), Default::default);
-        let lists = holder.entries().iter().filter_map(|(key, value)| Some((key, value.array()?)));
-        let lists =
-            lists.filter(|(_, list)| runs > 1 && list.count() == runs).map(|(key, list)| Ok((key, list.numbers()?)));
-        let lists: Vec<_> = lists.collect::<Result<_>>()?;
+        let arrays = holder.entries().iter().filter_map(|(key, value)| Some((key, value.array()?)));
+        let lists = arrays.filter(|(_, list)| runs > 1 && list.count() == runs);
+        let lists = lists.map(|(key, list)| Ok((key, list.numbers()?))).collect::<Result<Vec<_>>>()?;
         for run in 0..runs {
             for (&(node, is_outside), (slot, is_constant)) in self.trail.iter().zip(&mut self.keys) {
                 *is_constant = is_outside;
@@ -170,7 +170,6 @@ impl<'a> Rows<'a> {
             }
             columns.insert(0, ("frame".into(), Column::Numbers(frames)));
         }
-        let labelled = columns.into_iter().map(|(key, column)| (Label::plain(&key), column));
-        (labelled.collect(), rows, count)
+        (columns.into_iter().map(|(key, column)| (Label::plain(&key), column)).collect(), rows, count)
     }
 }

@@ -1,9 +1,9 @@
 //! Which nodes have the shape of a point or of a pose, told without reading their arrays.
 
-use super::route::members;
-use crate::container::{Array, Tree};
+use super::route::{differ, members};
+use crate::container::{Array, Entry, Tree};
 use crate::detect::vocabulary::{POINTS, Term, is_decoy, says, says_only};
-use crate::detect::{COORDINATE_COUNTS, Label, all_points};
+use crate::detect::{ArrayAxis, COORDINATE_COUNTS, Label, all_points};
 use crate::model::stats::spread;
 
 /// Two points in space, or three in a picture. Shorter lists are points, boxes and quaternions.
@@ -39,23 +39,22 @@ pub struct Pose {
     pub runs: usize,
 }
 
-/// The length and the stride of an array's axes of poses, points and values, with its last axis running fastest.
-pub fn axes(array: &Array) -> Option<[(usize, usize); 3]> {
-    let is_values = |length: usize| COORDINATE_COUNTS.contains(&length);
-    Some(match array.lengths()[..] {
-        [numbers] if numbers >= MIN_COLUMNS => [(1, 0), (numbers, 1), (1, 0)],
-        [points, values] if is_values(values) => [(1, 0), (points, values), (values, 1)],
-        [values, points] if is_values(values) => [(1, 0), (points, 1), (values, points)],
-        [runs, points, values] if is_values(values) => [(runs, points * values), (points, values), (values, 1)],
+/// An array's axes of poses, points and values, with its last axis running fastest.
+pub fn axes(array: &Array) -> Option<[ArrayAxis; 3]> {
+    let single = ArrayAxis::SINGLE;
+    Some(match ArrayAxis::all(&array.lengths(), false)[..] {
+        [numbers] if numbers.length >= MIN_COLUMNS => [single, numbers, single],
+        [points, values] | [values, points] if values.may_be_coordinates() => [single, points, values],
+        [runs, points, values] if values.may_be_coordinates() => [runs, points, values],
         // MATLAB keeps a Kinect's six places for people last.
-        [points, values @ (2 | 3), runs @ (5 | 6)] => [(runs, 1), (points, values * runs), (values, runs)],
+        [points, values, runs] if matches!((values.length, runs.length), (2 | 3, 5 | 6)) => [runs, points, values],
         _ => return None,
     })
 }
 
 pub fn pose(node: &Tree) -> Option<Pose> {
     if let Some(array) = node.array() {
-        let [(runs, _), (points, _), (values, _)] = axes(array)?;
+        let [runs, points, values] = axes(array)?.map(|axis| axis.length);
         return Some(Pose { spelling: if values == 1 { Spelling::Flat } else { Spelling::Lists }, points, runs });
     }
     // Only what is no object can be a box among the joints, and asking of every key would be slow.
@@ -121,13 +120,9 @@ pub fn label_key(node: &Tree) -> Option<&str> {
     let (first, second) = (points.next()?, points.next());
     let is_label = |key: &str| says_only(key, &[Term::Joint, Term::Name, Term::Numbering, Term::Part]);
     // A label that two points share says something else, such as `"type": "joint"`.
-    let differs = |key: &str, own: &Tree| {
-        second
-            .and_then(|second| second.get(key))
-            .is_none_or(|other| (own.text(), own.number()) != (other.text(), other.number()))
-    };
+    let differs =
+        |key: &str, own: &Tree| second.and_then(|second| second.get(key)).is_none_or(|other| differ(own, other));
     let labels = first.entries().iter().filter(|(key, own)| own.is_scalar() && is_label(key) && differs(key, own));
-    labels
-        .min_by_key(|(key, own)| (own.number().is_some(), !says(key, &[Term::Joint]) && &**key != "name"))
-        .map(|(key, _)| &**key)
+    let rank = |(key, own): &&Entry| (own.number().is_some(), !says(key, &[Term::Joint]) && &**key != "name");
+    Some(&labels.min_by_key(rank)?.0)
 }

@@ -1,5 +1,7 @@
 //! The names, times and other facts that stand near the motion. Each has to fit it in length as well as in name.
 
+use itertools::Itertools;
+
 use super::route::{Step, key_number};
 use crate::container::{Array, Dimension, Metadata, Stamps, Tree};
 use crate::detect::facts::Facts;
@@ -71,11 +73,8 @@ impl<'a> Siblings<'a> {
     fn events(&self) -> Option<Vec<Event>> {
         let event = |node: &Tree| {
             let text = |key| node.get(key).and_then(Tree::text).map(str::to_owned);
-            Some(Event {
-                name: text("name")?,
-                context: text("context").unwrap_or_default(),
-                time: node.get("time")?.number()?,
-            })
+            let (name, context) = (text("name")?, text("context").unwrap_or_default());
+            Some(Event { name, context, time: node.get("time")?.number()? })
         };
         self.named(&["events"], |list| Some(list.items().iter().filter_map(event).collect())).or_else(|| {
             let times = self.named(&["eventtimes"], |times| times.array()?.numbers().ok())?;
@@ -91,17 +90,12 @@ impl<'a> Siblings<'a> {
         let has = |key: &str, list: &[&str]| {
             words::split(key).iter().any(|word| list.contains(&word.text.trim_end_matches('s')))
         };
-        let is_other = |key: &str| {
-            says(key, &[Term::Person, Term::Frame, Term::Bones])
-                || has(key, &["event", "cla", "action", "dim", "axi", "path"])
-        };
+        let others = ["event", "cla", "action", "dim", "axi", "path"];
+        let is_other = |key: &str| says(key, &[Term::Person, Term::Frame, Term::Bones]) || has(key, &others);
         let fitting = |node| texts(node).filter(|names| lengths.contains(&names.len()));
-        self.find(|key| says(key, &[Term::Joint]) && !has(key, &["color", "type"]), fitting).or_else(|| {
-            self.find(
-                |key| says(key, &[Term::Name]) && !is_other(key),
-                |node| fitting(node).filter(|own| are_distinct(own)),
-            )
-        })
+        let distinct = |node| fitting(node).filter(|names| names.iter().all_unique());
+        self.find(|key| says(key, &[Term::Joint]) && !has(key, &["color", "type"]), fitting)
+            .or_else(|| self.find(|key| says(key, &[Term::Name]) && !is_other(key), distinct))
     }
 
     pub fn body_names(&self, lengths: &[usize]) -> Option<Vec<String>> {
@@ -170,33 +164,27 @@ impl<'a> Siblings<'a> {
             let bone = |(child, parent): (usize, &f64)| Some([joint(*parent).filter(|own| *own != child)?, child]);
             parents.iter().any(|parent| *parent < 0.0).then(|| parents.iter().enumerate().filter_map(bone).collect())
         };
-        self.find(
-            |key| says(key, &[Term::Bones]) && !key.contains("color"),
-            |node| by_number(node).or_else(|| by_name(node)),
-        )
-        .or_else(|| self.find(|key| key.to_lowercase().contains("parent"), by_parent))
+        let is_of_bones = |key: &str| says(key, &[Term::Bones]) && !key.contains("color");
+        let pairs = self.find(is_of_bones, |node| by_number(node).or_else(|| by_name(node)));
+        pairs.or_else(|| self.find(|key| key.to_lowercase().contains("parent"), by_parent))
     }
 
     /// What an attribute such as `dims = ["track", "xy", "node", "frame"]` says of each axis.
     pub fn dimensions(&self, axes: usize) -> Option<Vec<Dimension>> {
+        use Dimension::{Bodies, Coordinates, Frames, Joints};
         let dimension = |word: &str| match word {
-            _ if means(word, &[Term::Frame, Term::Time]) => Some(Dimension::Frames),
-            _ if ["xy", "xyz", "space"].contains(&word) || means(word, &[Term::Position]) => {
-                Some(Dimension::Coordinates)
-            }
-            _ if means(word, &[Term::Joint]) => Some(Dimension::Joints),
-            _ => means(word, &[Term::Person]).then_some(Dimension::Bodies),
+            _ if means(word, &[Term::Frame, Term::Time]) => Some(Frames),
+            _ if ["xy", "xyz", "space"].contains(&word) || means(word, &[Term::Position]) => Some(Coordinates),
+            _ if means(word, &[Term::Joint]) => Some(Joints),
+            _ => means(word, &[Term::Person]).then_some(Bodies),
         };
-        self.named(&["dims", "dimensions", "axes", "dimensionlabels"], |node| {
+        let listed = self.named(&["dims", "dimensions", "axes", "dimensionlabels"], |node| {
             let words = words::split(&texts(node)?.join(" "));
-            Some(words.iter().filter_map(|word| dimension(&word.text)).collect::<Vec<_>>())
-                .filter(|own| own.len() == axes)
-        })
-        .or_else(|| {
-            // NetCDF names its axes by lists, and the movement package keeps them in this order.
-            use Dimension::{Bodies, Coordinates, Frames, Joints};
-            self.named(&["space"], texts).filter(|_| axes == 4).map(|_| vec![Frames, Coordinates, Joints, Bodies])
-        })
+            Some(words.iter().filter_map(|word| dimension(&word.text)).collect_vec()).filter(|own| own.len() == axes)
+        });
+        // NetCDF names its axes by lists, and the movement package keeps them in this order.
+        let is_movement = axes == 4 && self.named(&["space"], texts).is_some();
+        listed.or(is_movement.then(|| vec![Frames, Coordinates, Joints, Bodies]))
     }
 
     /// An array of them that has this shape, less its axis of coordinates.
@@ -210,10 +198,6 @@ impl<'a> Siblings<'a> {
         };
         self.find(|key| says(key, &[Term::Confidence]), |node| node.array().filter(fits))
     }
-}
-
-fn are_distinct(names: &[String]) -> bool {
-    names.iter().collect::<std::collections::HashSet<_>>().len() == names.len()
 }
 
 /// A list of texts, one text, or a map from numbers to texts.

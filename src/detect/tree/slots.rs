@@ -2,12 +2,16 @@
 
 use std::collections::HashMap;
 use std::fmt;
+use std::hash::Hash;
 use std::sync::Arc;
 
 use super::Flattened;
 use crate::container::{Cells, Column, Metadata, StoredRow, Tree, Value, check_unpacked};
-use crate::detect::{COORDINATE_COUNTS, Label, Shape, tracking_state};
+use crate::detect::{COORDINATE_COUNTS, Shape, tracking_state};
 use crate::error::Result;
+
+/// What the numbers of a short list are called.
+pub const AXIS_NAMES: [&str; 4] = ["x", "y", "z", "w"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Key<'a> {
@@ -32,15 +36,12 @@ pub struct Cursor {
 }
 
 impl<'a> Key<'a> {
-    pub fn of(text: &'a str) -> Self {
-        text.parse().map_or(Self::Name(text), Self::Number)
-    }
-
     /// What a member is called: by the name that it gives under `label`, by its key, or by its number or place.
     pub fn of_member(index: usize, key: Option<&'a str>, member: &'a Tree, label: Option<&str>) -> Self {
         let own = label.and_then(|label| member.get(label));
-        match (key.map(Self::of), own.and_then(Tree::text)) {
-            (Some(Self::Number(_)) | None, Some(text)) => Self::of(text),
+        let spelled = |text: &'a str| text.parse().map_or(Self::Name(text), Self::Number);
+        match (key.map(spelled), own.and_then(Tree::text)) {
+            (Some(Self::Number(_)) | None, Some(text)) => spelled(text),
             (Some(key), _) => key,
             (None, None) => Self::Number(own.and_then(Tree::number).map_or(index, |number| number as usize)),
         }
@@ -141,13 +142,13 @@ impl<'a> Slot<'a> {
         self.children
     }
 
-    /// Each column, under the keys that lead to it: `position_x`. The numbers of a short list are called x, y, z and w.
+    /// Each column, under the keys that lead to it: `position_x`.
     pub fn into_columns(mut self, path: &str) -> Vec<(String, Column)> {
         let mut columns = Vec::from_iter(self.column.take().map(|column| (path.to_owned(), column)));
         let is_short = COORDINATE_COUNTS.contains(&self.children.len());
         for (key, child) in self.into_children() {
             let own = match key {
-                Key::Number(axis @ 0..4) if is_short => ["x", "y", "z", "w"][axis].to_owned(),
+                Key::Number(axis @ 0..4) if is_short => AXIS_NAMES[axis].to_owned(),
                 _ => key.to_string(),
             };
             columns.extend(child.into_columns(&if path.is_empty() { own } else { format!("{path}_{own}") }));
@@ -158,11 +159,6 @@ impl<'a> Slot<'a> {
 
 pub fn blank() -> Column {
     Column::Numbers(Vec::new())
-}
-
-/// Labels for the columns of one joint.
-pub fn of_joint(joint: &str, columns: Vec<(String, Column)>) -> impl Iterator<Item = (Label, Column)> {
-    columns.into_iter().map(move |(text, column)| (Label { text, name: Some(joint.into()), notes: Vec::new() }, column))
 }
 
 /// A table of the rows in `order`, with NaN where a column of numbers ends early.

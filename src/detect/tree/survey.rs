@@ -2,19 +2,21 @@
 //!
 //! The members of a list are searched together, so a thousand frames with the same keys give one finding.
 
-use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use super::nesting::{self, Level};
+use itertools::Itertools;
+
+use super::nesting::{self, Extent, Level};
 use super::refusal;
-use super::route::{Route, Step, last_key, members, numbered_stem};
+use super::route::{Route, Step, last_key, members, name, numbered_stem};
 use super::series::{Kind, Series};
 use super::shapes::{self, MIN_COLUMNS, Pose, Spelling};
 use crate::container::{Array, Tree};
 use crate::detect::vocabulary::{
     POINTS, Prior, Purpose, Term, names_people, purpose, says, says_dimensions, split_part,
 };
-use crate::detect::{COORDINATE_COUNTS, MAX_JOINT_CELLS, MIN_BODY_JOINTS};
+use crate::detect::{COORDINATE_COUNTS, MAX_JOINT_CELLS, MIN_BODY_JOINTS, grouped};
 use crate::limits::MAX_JOINTS;
 use crate::model::stats::spread;
 
@@ -34,15 +36,6 @@ pub struct Finding {
     pub(super) route: Route,
     pub(super) form: Form,
     pub(super) extent: Extent,
-}
-
-/// How much time a finding seems to span.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Extent {
-    OneFrame,
-    /// So few poses, with no sign of time, that they may be the people of one frame.
-    Short,
-    Take,
 }
 
 #[derive(Debug, Clone)]
@@ -87,7 +80,7 @@ impl Survey {
             survey.search(&[tree]);
         }
         survey.findings.sort_by_cached_key(|Finding { name, prior, extent, .. }| {
-            (std::cmp::Reverse(*prior), *extent == Extent::OneFrame, !says(name, POINTS), !says_dimensions(name, 3))
+            (Reverse(*prior), *extent == Extent::OneFrame, !says(name, POINTS), !says_dimensions(name, 3))
         });
         survey
     }
@@ -95,16 +88,14 @@ impl Survey {
     /// `nodes` are all those that the current route leads to.
     fn search(&mut self, nodes: &[&Tree]) {
         let nodes: Vec<&Tree> = nodes.iter().copied().filter(|node| !node.is_empty() && !node.is_scalar()).collect();
-        if nodes.is_empty()
-            || self.findings.len() >= MAX_FINDINGS
-            || self.levels.is_empty() && self.find_whole(nodes[0])
-        {
+        let is_done = nodes.is_empty() || self.findings.len() >= MAX_FINDINGS;
+        if is_done || self.levels.is_empty() && self.find_whole(nodes[0]) {
             return;
         }
         let judged: Vec<&Tree> = spread(0..nodes.len(), NODES_JUDGED).map(|index| nodes[index]).collect();
         let poses: Vec<Pose> = judged.iter().filter_map(|node| shapes::pose(node)).collect();
-        let is_steady = |pose: &Pose| {
-            poses.iter().all(|own| own.points == pose.points)
+        let is_steady = || {
+            poses.iter().map(|pose| pose.points).all_equal()
                 && self.levels.iter().all(|level| level.is_filled_by(nodes.len()))
         };
         // With no list above it, a pose has to look like one beyond doubt.
@@ -113,7 +104,7 @@ impl Survey {
             (true, _) => pose.points >= MIN_BODY_JOINTS && !are_records(nodes[0]),
             (false, Spelling::Flat) => judged.iter().all(|node| node.items().is_empty()),
             // A few points that come and go are a list of something else.
-            (false, _) => pose.points >= MIN_BODY_JOINTS || pose.points > 1 && is_steady(pose),
+            (false, _) => pose.points >= MIN_BODY_JOINTS || pose.points > 1 && is_steady(),
         };
         let fullest = poses.iter().max_by_key(|pose| (pose.spelling != Spelling::Flat, pose.points));
         if let Some(pose) = fullest.filter(is_pose).filter(|pose| pose.points <= 4 * MAX_JOINTS) {
@@ -129,9 +120,8 @@ impl Survey {
                 self.levels.len() == 1 && self.route.last() == Some(&Step::Each) && self.findings.len() == found;
             let points =
                 judged.iter().map(|node| shapes::axis_keys(node, Tree::is_scalar).len()).take(3).max().unwrap_or(0);
-            if points >= MIN_BODY_JOINTS
-                || is_row && (points > 0 || shapes::is_point(judged[0]) || is_row_of_numbers(judged[0]))
-            {
+            let has_numbers = || points > 0 || shapes::is_point(judged[0]) || is_row_of_numbers(judged[0]);
+            if points >= MIN_BODY_JOINTS || is_row && has_numbers() {
                 self.add_poses(Pose { spelling: Spelling::Labelled, points, runs: 1 }, judged[0]);
             }
         }
@@ -150,11 +140,12 @@ impl Survey {
             return true;
         }
         let Some(series) = Series::of(node).filter(|_| !self.has_body_model) else { return false };
-        self.add(Form::Series(series), node, series.kind != Kind::Columns, Extent::Take);
-        if series.kind != Kind::Columns {
+        let is_telling = series.kind != Kind::Columns;
+        self.add(Form::Series(series), node, is_telling, Extent::Take);
+        if is_telling {
             self.search_keys(&[node], |member| !series.takes(member));
         }
-        series.kind != Kind::Columns
+        is_telling
     }
 
     /// Whether a node's members are alike: a list, or a map with numbers or people's names for keys.
@@ -184,25 +175,18 @@ impl Survey {
             self.findings.truncate(first_new);
             for (index, (key, member)) in members(nodes[0]).enumerate() {
                 let name = key.map_or_else(|| index.to_string(), str::to_owned);
-                self.search_step(Step::Member { index, name }, &[member]);
+                self.search_step(Step::Member(index, name), &[member]);
             }
         }
     }
 
     fn search_keys(&mut self, nodes: &[&Tree], is_wanted: impl Fn(&Tree) -> bool) {
-        let (mut places, mut keys) = (HashMap::new(), Vec::<(Arc<str>, Vec<&Tree>)>::new());
-        for (key, value) in nodes.iter().flat_map(|node| node.entries()) {
-            if !value.is_scalar() && !value.is_empty() && is_wanted(value) {
-                let place = *places.entry(key).or_insert(keys.len());
-                keys.extend((place == keys.len()).then(|| (key.clone(), Vec::new())));
-                keys[place].1.push(value);
-            }
-        }
-        for (key, values) in keys {
+        let entries = nodes.iter().flat_map(|node| node.entries()).map(|(key, value)| (key, value));
+        for (key, values) in grouped(entries.filter(|(_, own)| !own.is_scalar() && !own.is_empty() && is_wanted(own))) {
             let found = self.findings.len();
             self.search_step(Step::Key(key.clone()), &values);
-            if self.findings.len() == found && found < MAX_FINDINGS && says(&key, &[Term::Rotation, Term::Quantity]) {
-                self.measurements.push(name(&[&self.route[..], &[Step::Key(key)]].concat()));
+            if self.findings.len() == found && found < MAX_FINDINGS && says(key, &[Term::Rotation, Term::Quantity]) {
+                self.measurements.push(name(&[&self.route[..], &[Step::Key(key.clone())]].concat()));
             }
         }
     }
@@ -242,19 +226,19 @@ impl Survey {
     pub(super) fn with_parts_joined(mut self, keep_parts: bool) -> Self {
         let (mut joined, mut places) = (Vec::<Finding>::new(), BTreeMap::new());
         for finding in &self.findings {
-            let Form::Poses(own) = &finding.form else {
-                joined.push(finding.clone());
-                continue;
-            };
-            let (part, rest) = split_part(&name(&own.parts[0]));
-            let kind = (name(&finding.route), finding.route.len(), finding.prior, own.spelling, rest);
-            let place = if part.is_empty() { joined.len() } else { *places.entry(kind).or_insert(joined.len()) };
-            if let Some(Finding { name: whole, form: Form::Poses(first), .. }) = joined.get_mut(place) {
-                *whole += &format!("+{}", name(&own.parts[0]));
-                first.parts.extend_from_slice(&own.parts);
-            } else {
-                joined.push(finding.clone());
+            if let Form::Poses(own) = &finding.form
+                && let (part, rest) = split_part(&name(&own.parts[0]))
+                && !part.is_empty()
+            {
+                let kind = (name(&finding.route), finding.route.len(), finding.prior, own.spelling, rest);
+                let place = *places.entry(kind).or_insert(joined.len());
+                if let Some(Finding { name: whole, form: Form::Poses(first), .. }) = joined.get_mut(place) {
+                    *whole += &format!("+{}", name(&own.parts[0]));
+                    first.parts.extend_from_slice(&own.parts);
+                    continue;
+                }
             }
+            joined.push(finding.clone());
         }
         if keep_parts {
             joined.retain(|finding| matches!(&finding.form, Form::Poses(poses) if poses.parts.len() > 1));
@@ -300,8 +284,4 @@ fn array_is_telling(array: &Array) -> Option<bool> {
 fn holds_an_array(node: &Tree) -> bool {
     let is_take = |node: &Tree| matches!(node, Tree::Table(_)) || node.array().and_then(array_is_telling).is_some();
     is_take(node) || node.entries().iter().any(|(_, value)| is_take(value))
-}
-
-fn name(route: &[Step]) -> String {
-    route.iter().filter_map(Step::name).collect::<Vec<_>>().join("/")
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::*;
 use crate::body::{Anatomy, Digit};
 use crate::detect::presets;
-use crate::model::{Role, Side, Unit, Up};
+use crate::model::{Role, Side, Space, Unit, Up};
 
 fn poses_as(preset: &str) -> Vec<Vec<Vec3>> {
     let body = &demo::recording_as(&presets::find(preset).unwrap()).bodies[0];
@@ -52,6 +52,38 @@ fn a_whole_body_is_one_person_in_any_usual_order() {
         let index = Anatomy::of(&body.skeleton).digit(Digit::Index, Side::Right);
         assert_eq!(index.len(), 4, "{name} {order:?}");
         assert!(body.point(0, index[3]).unwrap().distance(frames[0][2][8]) < 1e-4, "{name} {order:?}");
+    }
+}
+
+#[test]
+fn scores_from_0_to_1_are_no_depths_though_the_legs_are_out_of_view() {
+    let picture = |[body, left, right, face]: [Vec<Vec3>; 4]| {
+        let hips = body[11].midpoint(body[12]);
+        let across = (body[5] - body[6]).normalize();
+        let point = |(joint, point): (usize, Vec3)| {
+            let (place, wave) = (point - hips, (2.3 * joint as f32).sin());
+            match joint {
+                13..23 => Vec3::new(0.5 + 0.3 * wave, 0.99, 0.1),
+                _ => Vec3::new(0.5 + place.dot(across) / 2.0, 0.7 - place.y / 2.0, 0.8 + 0.15 * wave),
+            }
+        };
+        [body, face, left, right].concat().into_iter().enumerate().map(point).collect::<Vec<_>>()
+    };
+    let poses: Vec<Vec<Vec3>> = parts("coco23", 68).into_iter().map(picture).collect();
+    for file in [nested(&poses).to_string(), table("", poses)] {
+        let take = read(file);
+        assert_eq!((take.reading.space, take.bodies[0].joint_count()), (Space::Flat, 133));
+        assert_eq!([12, 13].map(|joint| take.bodies[0].is_guessed(0, joint)), [false, true]);
+    }
+}
+
+#[test]
+fn a_height_on_a_map_is_no_percentage() {
+    let lowest = poses().concat().iter().map(|point| point.y).fold(0.0, f32::min);
+    let cells = |at: Vec3| format!("{},{},{}", 5e5 + f64::from(at.x), 54e5 - f64::from(at.z), 97.5 + at.y - lowest);
+    for header in [xyz_labels(), String::new()] {
+        let take = read(format!("{header}\n{}", rows(|_| String::new(), cells)));
+        assert_eq!((take.reading.space, take.reading.up), (Space::Solid, Up::Z));
     }
 }
 
