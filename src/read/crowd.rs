@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use glam::Vec3;
+use itertools::Itertools;
 
 use super::follow_people::Follower;
 use super::ranks::RankCheck;
@@ -87,11 +88,9 @@ impl Crowd {
     }
 
     fn remember_last_frame(&mut self, batch: &Batch) {
-        let seen = batch.poses().filter(|(_, pose, _)| pose.iter().any(|point| point.is_finite()));
-        let seen: Vec<_> = seen.collect();
+        let seen = batch.poses().filter(|(_, pose, _)| pose.iter().any(|point| point.is_finite())).collect_vec();
         if let Some(start) = seen.iter().rposition(|(record, ..)| record.starts_frame) {
-            self.last_frame =
-                seen[start..].iter().map(|(record, pose, _)| (record.id.clone(), pose.to_vec())).collect();
+            self.last_frame = seen[start..].iter().map(|(own, pose, _)| (own.id.clone(), pose.to_vec())).collect();
         }
     }
 

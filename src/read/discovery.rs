@@ -3,7 +3,10 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use crate::container::{self, Cells, Content, Input, Sequence, StoredRow};
+use crate::detect::MAX_JOINT_ROWS;
 use crate::detect::continuity::is_continuous;
 use crate::detect::tree::{Holding, holding};
 use crate::error::{Error, Result};
@@ -29,8 +32,6 @@ const MIN_TABLE_FRAMES: usize = 10;
 /// A row with more numbers holds a whole pose, and any other one joint.
 const MAX_JOINT_ROW_NUMBERS: usize = 12;
 const MAX_PEOPLE_ROWS: usize = 20;
-/// A body with both hands and a face's outline has 137 joints.
-const MAX_JOINT_ROWS: usize = 140;
 
 /// Reads a folder that has a file for each frame.
 pub fn open_folder(folder: &Path) -> Result<Content> {
@@ -79,7 +80,7 @@ fn tables_are_frames(sequence: &Sequence) -> bool {
 /// Whether two tables are frames in a row. In two takes, it is the rows within each that are alike.
 fn are_poses(rows: &[Vec<f64>], next: &[Vec<f64>]) -> bool {
     let steps = |others: &[Vec<f64>]| {
-        Vec::from_iter(rows.iter().zip(others).flat_map(|(row, other)| row.iter().zip(other)).map(|(a, b)| a - b))
+        rows.iter().zip(others).flat_map(|(row, other)| row.iter().zip(other)).map(|(a, b)| a - b).collect_vec()
     };
     let Some((first, later)) = rows.split_first() else { return false };
     let fits = match first.len() > MAX_JOINT_ROW_NUMBERS {

@@ -1,7 +1,10 @@
 //! Gives ids to people who have none, by following each from frame to frame.
 
 use glam::Vec3;
+use itertools::Itertools;
 
+use crate::body::mean::Mean;
+use crate::body::poses;
 use crate::container::{Batch, Record};
 
 /// How far a person may be from where they were expected, in body sizes. A sprinter moves 0.2 in a video frame.
@@ -37,33 +40,25 @@ struct Person {
     number: usize,
     /// Only someone who was alone in a file with no ids has none.
     id: Option<Box<str>>,
-    /// NaN where a joint was missing.
-    pose: Vec<Vec3>,
-    extent: Extent,
+    latest: Sighting,
     /// In the file's units for each frame.
     velocity: Vec3,
     last_frame: usize,
 }
 
-/// The box round a pose.
-#[derive(Clone, Copy)]
-struct Extent {
-    centre: Vec3,
-    diagonal: f32,
-}
-
-struct Detection<'a> {
-    record: &'a mut Record,
+/// A pose, with the middle and the diagonal of the box round it.
+struct Sighting {
+    /// NaN where a joint was missing.
     pose: Vec<Vec3>,
-    extent: Extent,
+    centre: Vec3,
+    size: f32,
 }
 
 impl Follower {
     /// Goes on from a frame whose people have been handed on under these ids.
     pub fn after(frame: &[(Option<Box<str>>, Vec<Vec3>)]) -> Self {
         let person = |((id, pose), number): (&(Option<Box<str>>, Vec<Vec3>), usize)| {
-            let (id, pose, extent) = (id.clone(), seen(pose), Extent::of(&seen(pose))?);
-            Some(Person { number, id, pose, extent, velocity: Vec3::ZERO, last_frame: 0 })
+            Some(Person { number, id: id.clone(), latest: Sighting::of(pose)?, velocity: Vec3::ZERO, last_frame: 0 })
         };
         let numbers = frame.iter().filter_map(|(id, _)| id.as_ref()?.parse::<u32>().ok());
         let people_met = frame.len().max(numbers.max().unwrap_or(0) as usize);
@@ -79,13 +74,12 @@ impl Follower {
                 self.match_frame(std::mem::take(&mut detections));
                 self.frame += 1;
             }
-            let pose = seen(points);
-            detections.extend(Extent::of(&pose).map(|extent| Detection { record, pose, extent }));
+            detections.extend(Sighting::of(points).map(|sighting| (record, sighting)));
         }
         self.match_frame(detections);
     }
 
-    fn match_frame(&mut self, detections: Vec<Detection>) {
+    fn match_frame(&mut self, detections: Vec<(&mut Record, Sighting)>) {
         if detections.is_empty() {
             return;
         }
@@ -96,13 +90,13 @@ impl Follower {
             matches[0] = self.people.iter().position(is_lone);
         }
         let (frame, is_alone) = (self.frame, detections.len() == 1);
-        for (Detection { record, pose, extent }, place) in detections.into_iter().zip(matches) {
+        for ((record, latest), place) in detections.into_iter().zip(matches) {
             if let Some(place) = place {
-                self.people[place].move_to(pose, extent, frame);
+                self.people[place].move_to(latest, frame);
             } else {
                 self.people_met += 1;
                 let (number, id) = (self.people_met, Some(self.people_met.to_string().into()));
-                self.people.push(Person { number, id, pose, extent, velocity: Vec3::ZERO, last_frame: frame });
+                self.people.push(Person { number, id, latest, velocity: Vec3::ZERO, last_frame: frame });
             }
             let person = &self.people[place.unwrap_or(self.people.len() - 1)];
             record.id.clone_from(&person.id);
@@ -112,20 +106,18 @@ impl Follower {
     }
 
     /// For each detection, its person's place in `people`. The closest pairs are settled first.
-    fn nearest_pairs(&self, detections: &[Detection]) -> Vec<Option<usize>> {
+    fn nearest_pairs(&self, detections: &[(&mut Record, Sighting)]) -> Vec<Option<usize>> {
         let mut matches = vec![None; detections.len()];
         // A frame may have begun in the batch before.
         let mut is_taken: Vec<bool> = self.people.iter().map(|person| person.last_frame == self.frame).collect();
         // Where many people overlap, all the rivals for a detection may go to others, and it needs another round.
         for _ in 0..MAX_ROUNDS {
             let mut pairs = Vec::new();
-            for (index, detection) in detections.iter().enumerate().filter(|(index, _)| matches[*index].is_none()) {
+            for index in matches.iter().positions(Option::is_none) {
                 let cost =
-                    |(place, person): (usize, &Person)| Some((person.cost(detection, self.frame)?, index, place));
-                let free = self.people.iter().enumerate().filter(|(place, _)| !is_taken[*place]);
-                let mut rivals: Vec<_> = free.filter_map(cost).collect();
-                rivals.sort_by(|a, b| a.0.total_cmp(&b.0));
-                pairs.extend(rivals.into_iter().take(MAX_RIVALS));
+                    |place: usize| Some((self.people[place].cost(&detections[index].1, self.frame)?, index, place));
+                let rivals = is_taken.iter().positions(|is_taken| !is_taken).filter_map(cost);
+                pairs.extend(rivals.sorted_by(|a, b| a.0.total_cmp(&b.0)).take(MAX_RIVALS));
             }
             pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
             for (_, detection, person) in pairs {
@@ -140,53 +132,46 @@ impl Follower {
 
 impl Person {
     /// How badly the detection continues this person, in body sizes. `None` where it is out of reach.
-    fn cost(&self, detection: &Detection, frame: usize) -> Option<f32> {
+    fn cost(&self, detection: &Sighting, frame: usize) -> Option<f32> {
         let elapsed = frame - self.last_frame;
         let unseen = elapsed.saturating_sub(1);
         let travel = self.velocity * elapsed.min(MAX_COASTING_FRAMES) as f32;
-        let size = self.extent.diagonal.max(detection.extent.diagonal);
+        let size = self.latest.size.max(detection.size);
         let reach = REACH + REACH_PER_UNSEEN_FRAME * unseen as f32;
-        let apart = (self.extent.centre + travel).distance(detection.extent.centre);
+        let apart = (self.latest.centre + travel).distance(detection.centre);
         if size == 0.0 {
             // A single point has no size to measure a reach by.
             return Some(apart);
         } else if unseen > MAX_UNSEEN_FRAMES || apart > (reach + 1.0) * size {
             return None;
         }
-        let distance = mean(self.steps_to(&detection.pose).map(|step| step.distance(travel))).unwrap_or(apart) / size;
+        let mut distances = Mean::default();
+        self.steps_to(&detection.pose).for_each(|step| distances.add(step.distance(travel)));
+        let distance = distances.value().unwrap_or(apart) / size;
         (distance <= reach).then_some(distance + if unseen > 0 { ABSENCE_COST } else { 0.0 })
     }
 
-    fn move_to(&mut self, pose: Vec<Vec3>, extent: Extent, frame: usize) {
-        let step = mean(self.steps_to(&pose)).filter(|step| step.length() <= REACH * extent.diagonal);
+    fn move_to(&mut self, next: Sighting, frame: usize) {
+        let step = poses::mean(self.steps_to(&next.pose)).filter(|step| step.length() <= REACH * next.size);
         let velocity = step.unwrap_or_default() / (frame - self.last_frame).max(1) as f32;
         self.velocity = self.velocity.lerp(velocity, VELOCITY_GAIN);
-        (self.pose, self.extent, self.last_frame) = (pose, extent, frame);
+        (self.latest, self.last_frame) = (next, frame);
     }
 
     /// How the joints that both poses have would have moved.
     fn steps_to(&self, pose: &[Vec3]) -> impl Iterator<Item = Vec3> {
         let stride = pose.len().div_ceil(MAX_COMPARED_JOINTS).max(1);
-        self.pose.iter().zip(pose).step_by(stride).map(|(from, to)| *to - *from).filter(|step| step.is_finite())
+        self.latest.pose.iter().zip(pose).step_by(stride).map(|(from, to)| *to - *from).filter(|step| step.is_finite())
     }
 }
 
-impl Extent {
-    fn of(pose: &[Vec3]) -> Option<Self> {
-        let corners = pose.iter().filter(|point| point.is_finite()).map(|&point| (point, point));
-        let (low, high) = corners.reduce(|(low, high), (point, _)| (low.min(point), high.max(point)))?;
-        Some(Self { centre: (low + high) / 2.0, diagonal: low.distance(high) })
+impl Sighting {
+    /// `None` where no joint is seen.
+    fn of(points: &[Vec3]) -> Option<Self> {
+        let pose = points.iter().map(|&point| if point == Vec3::ZERO { Vec3::NAN } else { point }).collect_vec();
+        let [low, high] = poses::bounds(&pose)?;
+        Some(Self { pose, centre: low.midpoint(high), size: low.distance(high) })
     }
-}
-
-fn seen(points: &[Vec3]) -> Vec<Vec3> {
-    points.iter().map(|&point| if point == Vec3::ZERO { Vec3::NAN } else { point }).collect()
-}
-
-fn mean<T: std::ops::Add<Output = T> + std::ops::Div<f32, Output = T>>(values: impl Iterator<Item = T>) -> Option<T> {
-    let (sum, count) =
-        values.map(|value| (value, 1.0)).reduce(|(sum, count), (value, _)| (sum + value, count + 1.0))?;
-    Some(sum / count)
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ use encoding_rs::Encoding;
 
 use super::Separator;
 use crate::detect::{LayoutChoice, Overrides};
+use crate::error::Result;
 use crate::model::Recording;
 
 #[derive(Debug, Clone, Default)]
@@ -46,12 +47,10 @@ impl Moment {
 
     /// The frames that reading with these two moments would keep. There may be none.
     pub fn frames_between(take: &Recording, from: Option<Self>, to: Option<Self>) -> Range<usize> {
-        let first_where = |holds: &dyn Fn(usize, f64) -> bool| {
-            let found = (0..take.frame_count()).find(|&frame| holds(frame, take.clock_start() + take.elapsed()[frame]));
-            found.unwrap_or(take.frame_count())
-        };
-        let start = first_where(&|frame, seconds| from.is_none_or(|from| from.has_begun(frame, seconds)));
-        start..first_where(&|frame, seconds| to.is_some_and(|to| to.has_ended(frame, seconds))).max(start)
+        let seconds = take.elapsed().iter().map(|elapsed| take.clock_start() + elapsed).enumerate();
+        let start =
+            seconds.clone().take_while(|(frame, at)| from.is_some_and(|from| !from.has_begun(*frame, *at))).count();
+        start..seconds.take_while(|(frame, at)| to.is_none_or(|to| !to.has_ended(*frame, *at))).count().max(start)
     }
 
     /// Whether a range that starts here has begun by this frame.

@@ -2,6 +2,8 @@
 
 use std::collections::{HashSet, VecDeque};
 
+use itertools::Itertools;
+
 use super::reader::Reader;
 use crate::container::{Batch, Record, Stamps};
 use crate::error::{Error, Kind, Result};
@@ -87,7 +89,6 @@ pub fn sort(reader: &mut Reader) -> Result<()> {
 
 /// Whether no body has two poses at one time.
 fn are_distinct(batch: &Batch) -> bool {
-    let mut seen = HashSet::new();
-    let timed = batch.poses().filter(|(record, ..)| record.stamp.is_finite());
-    timed.into_iter().all(|(record, ..)| seen.insert((&record.id, record.stamp.to_bits())))
+    let timed = batch.poses().map(|(record, ..)| record).filter(|record| record.stamp.is_finite());
+    timed.map(|record| (&record.id, record.stamp.to_bits())).all_unique()
 }

@@ -1,10 +1,12 @@
 //! Chooses among a file's arrays, sheets or keys, by the body that each gives and then by its name.
 
+use itertools::Itertools;
+
 use super::ReadOptions;
 use super::assembler::Assembler;
 use super::reader::Reader;
 use crate::detect::vocabulary::{Prior, Term, says};
-use crate::detect::{MIN_BODY_JOINTS, whole_body, words};
+use crate::detect::{MIN_BODY_JOINTS, MIN_TAKE_FRAMES, role_count, whole_body, words};
 use crate::error::{Error, Kind, Result};
 use crate::model::{Basis, Decision, LeftOut, Skeleton, Space, Topic};
 
@@ -12,8 +14,7 @@ use crate::model::{Basis, Decision, LeftOut, Skeleton, Space, Topic};
 const MAX_TRIED: usize = 32;
 /// What the choices that are tried may unpack to together, unless there is only one: eight hours of a Kinect.
 const MAX_TRIED_NUMBERS: usize = 64 << 20;
-/// Fewer frames may be a list of settings.
-const MIN_TAKE_FRAMES: usize = 10;
+
 const NAMES_LISTED: usize = 12;
 
 pub struct Choice<'a> {
@@ -63,18 +64,13 @@ pub fn choose(mut choices: Vec<Choice>, refusal: impl Fn() -> Error, options: &R
 fn place_of(wanted: &str, names: &[String]) -> Result<usize> {
     let words_of = |name: &str| words::split(name).into_iter().map(|word| word.text).collect::<Vec<_>>();
     let own = words_of(wanted);
-    let only = |fits: &dyn Fn(&str) -> bool| {
-        let mut places = (0..names.len()).filter(|&place| fits(&names[place]));
-        places.next().filter(|_| places.next().is_none())
-    };
+    let only = |fits: &dyn Fn(&str) -> bool| names.iter().positions(|name| fits(name)).exactly_one().ok();
+    let refusal = Error::new(format!("--select {wanted} does not name one array, sheet or key of this file"));
     (names.iter().position(|name| name == wanted))
         .or_else(|| only(&|name| words_of(name) == own))
         .or_else(|| only(&|name| name.rsplit('/').next().is_some_and(|last| words_of(last) == own)))
         .or_else(|| only(&|name| words_of(name).windows(own.len().max(1)).any(|run| run == own)))
-        .ok_or_else(|| {
-            Error::new(format!("--select {wanted} does not name one array, sheet or key of this file"))
-                .hint(format!("choose one of {}", listed(names)))
-        })
+        .ok_or_else(|| refusal.hint(format!("choose one of {}", listed(names))))
 }
 
 /// The first of those that fit best. Only that one is kept in memory.
@@ -131,8 +127,7 @@ impl Fit {
             is_solid: take.reading.space == Space::Solid,
             says_world: says(name, &[Term::InSpace]),
         };
-        let has_roles =
-            skeletons().any(|own| own.joints.iter().filter(|joint| joint.role.is_some()).count() >= MIN_BODY_JOINTS);
+        let has_roles = skeletons().any(|skeleton| role_count(skeleton) >= MIN_BODY_JOINTS);
         Ok(Some(fit).filter(|_| prior > Prior::Decoy || has_roles && fit.is_a_body()))
     }
 
