@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::lines;
 use crate::model::stats::spread;
 use crate::read::frame_files;
 
@@ -15,7 +17,7 @@ const VERSION: u32 = 1;
 const CHECKED_BYTES: u64 = 1 << 16;
 const CHECKED_FRAME_FILES: usize = 16;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Fingerprint {
     bytes: u64,
     checksum: u32,
@@ -24,14 +26,9 @@ pub struct Fingerprint {
 /// One line of JSON for each saved decision. The last line about a name counts.
 #[derive(Serialize, Deserialize)]
 struct Line {
-    version: u32,
     file: String,
     fingerprint: Fingerprint,
 }
-
-/// By the takes' names in the review file.
-#[derive(Default)]
-pub struct Fingerprints(BTreeMap<String, Fingerprint>);
 
 impl Fingerprint {
     /// A folder with a file for each frame is known by some files from all through the take.
@@ -47,38 +44,26 @@ impl Fingerprint {
     }
 
     pub fn write(self, name: &str, out: &mut Vec<u8>) -> io::Result<()> {
-        serde_json::to_writer(&mut *out, &Line { version: VERSION, file: name.into(), fingerprint: self })?;
-        writeln!(out)
+        lines::write(VERSION, Line { file: name.into(), fingerprint: self }, out)
     }
 }
 
-impl Fingerprints {
-    pub fn read(file: &File) -> Self {
-        let lines = BufReader::new(file).lines().map_while(Result::ok);
-        let lines = lines.filter_map(|line| serde_json::from_str::<Line>(&line).ok());
-        Self(lines.filter(|line| line.version == VERSION).map(|line| (line.file, line.fingerprint)).collect())
-    }
-
-    /// The old and the new name of each lost take that is exactly one of the candidates.
-    pub fn renames<'a>(
-        &self,
-        lost: &BTreeSet<String>,
-        candidates: impl Iterator<Item = (&'a str, &'a Path)>,
-    ) -> Vec<(String, String)> {
-        let mut names: BTreeMap<Fingerprint, [Vec<&str>; 2]> = BTreeMap::new();
-        for (name, fingerprint) in lost.iter().filter_map(|name| self.0.get_key_value(name)) {
-            names.entry(*fingerprint).or_default()[0].push(name);
-        }
-        let sizes: BTreeSet<u64> = names.keys().map(|fingerprint| fingerprint.bytes).collect();
-        let may_match = |take: &Path| {
-            !sizes.is_empty() && take.metadata().is_ok_and(|file| file.is_dir() || sizes.contains(&file.len()))
-        };
-        for (name, take) in candidates.filter(|(_, take)| may_match(take)) {
-            if let Some([_, new]) = Fingerprint::of(take).ok().and_then(|fingerprint| names.get_mut(&fingerprint)) {
-                new.push(name);
-            }
-        }
-        let certain = names.into_values().filter(|names| names.iter().all(|names| names.len() == 1));
-        certain.map(|[old, new]| (old[0].into(), new[0].into())).collect()
-    }
+/// The old and the new name of each `lost` take that is exactly one of the candidates, going by the fingerprints that
+/// are saved in `journal`.
+pub fn renames<'a>(
+    journal: &Path,
+    lost: &BTreeSet<String>,
+    candidates: impl Iterator<Item = (&'a str, &'a Path)>,
+) -> Vec<(String, String)> {
+    let saved = lines::read::<Line>(VERSION, journal, 0).filter(|line| lost.contains(&line.file));
+    let latest: BTreeMap<String, Fingerprint> = saved.map(|line| (line.file, line.fingerprint)).collect();
+    let old_names = latest.into_iter().map(|(name, fingerprint)| (fingerprint, name)).into_group_map();
+    let sizes: BTreeSet<u64> = old_names.keys().map(|fingerprint| fingerprint.bytes).collect();
+    let may_match = |take: &Path| take.metadata().is_ok_and(|file| file.is_dir() || sizes.contains(&file.len()));
+    let candidates = candidates.filter(|(_, take)| !sizes.is_empty() && may_match(take));
+    let new_names = candidates.filter_map(|(name, take)| Some((Fingerprint::of(take).ok()?, name))).into_group_map();
+    let certain = |(fingerprint, old): (Fingerprint, Vec<String>)| {
+        Some((old.into_iter().exactly_one().ok()?, new_names.get(&fingerprint)?.iter().exactly_one().ok()?.to_string()))
+    };
+    old_names.into_iter().filter_map(certain).collect()
 }

@@ -3,6 +3,7 @@
 mod entry;
 mod fingerprints;
 mod journal;
+pub mod lines;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -12,12 +13,13 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use crate::analysis::words;
 use crate::error::{Error, Result};
 use crate::write::Output;
 pub use entry::{Choice, Clip, Entry};
 pub use fingerprints::Fingerprint;
-use fingerprints::Fingerprints;
 pub use table::SIGNATURE;
 use table::Table;
 
@@ -25,7 +27,7 @@ use table::Table;
 pub const FILE_NAME: &str = "skelplay-review.csv";
 
 /// The decisions about one folder. Several programs may hold the same review, and none loses another's changes.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Review {
     folder: PathBuf,
     path: PathBuf,
@@ -63,11 +65,8 @@ impl Review {
         let path = file.map_or_else(|| folder.join(FILE_NAME), Path::to_owned);
         let spare_path = spare_folder.map(|spare| spare.join(spare_name(&path)));
         let (folder, first_revision) = (folder.to_owned(), journal::end(&beside(&path)));
-        let (uses_spare, table, restored, renames, fingerprinted) = Default::default();
-        let mut review =
-            Self { folder, path, spare_path, uses_spare, table, first_revision, restored, renames, fingerprinted };
-        review.reload()?;
-        Ok(review)
+        let mut review = Self { folder, path, spare_path, first_revision, ..Self::default() };
+        review.reload().map(|()| review)
     }
 
     /// The review that a take which is opened by itself belongs to: the nearest that names it, or else its folder's.
@@ -105,8 +104,7 @@ impl Review {
 
     /// The take's name in the review file: its path within the folder, with `/`.
     pub fn name_of(&self, take: &Path) -> String {
-        let parts = take.strip_prefix(&self.folder).unwrap_or(take).iter().map(|part| part.to_string_lossy());
-        parts.collect::<Vec<_>>().join("/")
+        name_within(&self.folder, take)
     }
 
     /// `take` is a path that starts with the folder, as `api::dataset` lists it.
@@ -129,14 +127,13 @@ impl Review {
     /// Returns the rows whose takes are still not among `takes`. They stay in the file.
     pub fn follow_renames<'a>(&mut self, takes: impl IntoIterator<Item = &'a Path>) -> Vec<(String, Entry)> {
         let takes: BTreeMap<String, &Path> = takes.into_iter().map(|take| (self.name_of(take), take)).collect();
-        let is_lost = |name: &&str| !takes.contains_key(*name);
-        let lost: BTreeSet<String> = self.table.names().filter(is_lost).map(str::to_owned).collect();
+        let lost = BTreeSet::from_iter(self.table.names().filter(|name| !takes.contains_key(*name)).map(String::from));
         if lost.is_empty() {
             return Vec::new();
         }
-        let known = File::open(beside(&self.path)).map(|file| Fingerprints::read(&file)).unwrap_or_default();
         let undecided = takes.iter().filter(|(name, _)| self.table.entry(name).is_none());
-        self.renames.extend(known.renames(&lost, undecided.map(|(name, take)| (name.as_str(), *take))));
+        let undecided = undecided.map(|(name, take)| (name.as_str(), *take));
+        self.renames.extend(fingerprints::renames(&beside(&self.path), &lost, undecided));
         self.renames.iter().for_each(|(old, new)| self.table.rename(old, new));
         let with_entry = |name: String| Some((name.clone(), self.table.entry(&name)?.clone()));
         lost.into_iter().filter_map(with_entry).filter(|(_, entry)| *entry != Entry::default()).collect()
@@ -192,10 +189,14 @@ impl Review {
 
     fn set(&mut self, entries: &[(PathBuf, Entry)]) {
         for (take, entry) in entries {
-            let name = self.name_of(take);
-            self.table.entry_mut(&name).clone_from(entry);
+            self.table.entry_mut(&name_within(&self.folder, take)).clone_from(entry);
         }
     }
+}
+
+/// A path within a folder, with `/` between its parts on every system.
+pub fn name_within(folder: &Path, path: &Path) -> String {
+    path.strip_prefix(folder).unwrap_or(path).iter().map(|part| part.to_string_lossy()).join("/")
 }
 
 fn read(path: &Path) -> Result<Option<Table>> {

@@ -1,9 +1,10 @@
 //! The review file's CSV, as skelplay writes it and as a spreadsheet saves it again.
 
 use std::collections::BTreeMap;
-use std::io::{self, Read, Write};
+use std::io::{Read, Write};
 
 use encoding_rs_io::DecodeReaderBytes;
+use itertools::Itertools;
 
 use super::{Choice, Clip, Entry};
 use crate::error::{Error, Result};
@@ -143,7 +144,7 @@ impl Table {
         writeln!(out, "{SIGNATURE} {VERSION}{revision}")?;
         let mut table = csv::WriterBuilder::new().flexible(true).comment(Some(b'#')).from_writer(out);
         let header = COLUMNS.into_iter().chain(self.added_columns.iter().map(String::as_str));
-        table.write_record(header.map(escape_formula)).map_err(io::Error::from)?;
+        table.write_record(header.map(escape_formula))?;
         for (name, Rows { entry, added_cells }) in &self.takes {
             let choice = entry.choice.map_or("", |choice| if choice == Choice::Keep { "keep" } else { "reject" });
             let mut options = entry.options.as_str();
@@ -153,7 +154,7 @@ impl Table {
                 let remarks = merged([&std::mem::take(&mut of_take), &clip.remarks], 1 + self.added_columns.len());
                 let cells = [name.as_str(), choice, &from, &to, &remarks[0], &clip.label, std::mem::take(&mut options)];
                 let cells = cells.into_iter().chain(remarks[1..].iter().map(String::as_str));
-                table.write_record(cells.map(escape_formula)).map_err(io::Error::from)?;
+                table.write_record(cells.map(escape_formula))?;
             }
         }
         Ok(table.flush()?)
@@ -162,9 +163,8 @@ impl Table {
 
 /// A clip's row becomes its take's first when the clips before it are removed, and then holds the remarks of both.
 fn merged(rows: [&Vec<String>; 2], width: usize) -> Vec<String> {
-    let of_column =
-        |column| rows.iter().filter_map(move |row| row.get(column).filter(|cell: &&String| !cell.is_empty()));
-    (0..width).map(|column: usize| Vec::from_iter(of_column(column).map(String::as_str)).join("; ")).collect()
+    let cells = |column: usize| rows.into_iter().filter_map(move |row| row.get(column));
+    (0..width).map(|column| cells(column).filter(|cell| !cell.is_empty()).join("; ")).collect()
 }
 
 fn text_of(file: impl Read) -> Result<String> {
@@ -201,13 +201,12 @@ fn version_of(cells: &csv::StringRecord) -> Option<&str> {
 }
 
 fn decision(text: &str) -> Result<Option<Choice>> {
+    let hint = "write keep or reject, or leave the cell empty";
     match text.trim().to_lowercase().as_str() {
         "" => Ok(None),
         "keep" | "kept" => Ok(Some(Choice::Keep)),
         "reject" | "rejected" => Ok(Some(Choice::Reject)),
-        _ => {
-            Err(Error::new(format!("\"{text}\" is no decision")).hint("write keep or reject, or leave the cell empty"))
-        }
+        _ => Err(Error::new(format!("\"{text}\" is no decision")).hint(hint)),
     }
 }
 

@@ -3,15 +3,15 @@
 //! Only these may be replaced or removed, and only while they are as they were written. All others are the user's.
 
 use std::cell::LazyCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::review::Fingerprint;
+use crate::review::{Fingerprint, lines, name_within};
 use crate::write::Output;
 
 const FILE_NAME: &str = ".skelplay-export.jsonl";
@@ -20,7 +20,6 @@ const VERSION: u32 = 1;
 /// One line of JSON. The last line about a file counts.
 #[derive(Serialize, Deserialize)]
 struct Entry {
-    version: u32,
     /// Within the output folder, with `/` between its parts.
     file: String,
     /// The name, without its extension, of the take or clip that the file belongs to.
@@ -56,13 +55,12 @@ impl<'a> Ledger<'a> {
     /// Notes at once that `files` were written for `export`, so that a run which is killed still owns them.
     pub fn record(&self, source: &Path, export: &Path, files: &[PathBuf]) -> Result<()> {
         let append = || -> io::Result<()> {
-            let (source, mut lines) = (Fingerprint::of(source)?, String::new());
+            let (source, mut text) = (Fingerprint::of(source)?, Vec::new());
             for file in files.iter().filter(|file| file.exists()) {
                 let (export, checksum) = (self.name_of(&export.with_extension("")), checksum(file)?);
-                let entry = Entry { version: VERSION, file: self.name_of(file), export, source, checksum };
-                lines += &(serde_json::to_string(&entry)? + "\n");
+                lines::write(VERSION, Entry { file: self.name_of(file), export, source, checksum }, &mut text)?;
             }
-            File::options().create(true).append(true).open(self.folder.join(FILE_NAME))?.write_all(lines.as_bytes())
+            File::options().create(true).append(true).open(self.folder.join(FILE_NAME))?.write_all(&text)
         };
         append().map_err(|error| Error::from(error).in_file(self.folder.join(FILE_NAME).display()))
     }
@@ -70,8 +68,8 @@ impl<'a> Ledger<'a> {
     /// Removes what was made from one of `sources` and is not among `exports` any more, and returns those files.
     /// What came from other recordings stays, since it may be their only copy.
     pub fn remove_others(&self, sources: &[PathBuf], exports: &[&Path]) -> Result<Vec<PathBuf>> {
-        let exports: BTreeSet<String> = exports.iter().map(|path| self.name_of(&path.with_extension(""))).collect();
-        let sources = LazyCell::new(|| BTreeSet::from_iter(sources.iter().flat_map(|take| Fingerprint::of(take))));
+        let exports: HashSet<String> = exports.iter().map(|path| self.name_of(&path.with_extension(""))).collect();
+        let sources = LazyCell::new(|| sources.iter().flat_map(|take| Fingerprint::of(take)).collect::<HashSet<_>>());
         let others = self.entries.values().filter(|entry| !exports.contains(&entry.export));
         let others = others.filter(|entry| sources.contains(&entry.source) && self.is_unchanged(entry));
         let files: Vec<PathBuf> = others.map(|entry| self.folder.join(&entry.file)).collect();
@@ -86,15 +84,12 @@ impl<'a> Ledger<'a> {
     /// Leaves one line for each file that is still there.
     pub fn close(self) -> Result<()> {
         let path = self.folder.join(FILE_NAME);
-        let entries: Vec<Entry> =
-            read(&path).into_values().filter(|entry| self.folder.join(&entry.file).exists()).collect();
         if !path.exists() {
             return Ok(());
         }
-        Output::create(&path, true, &[] as &[&Path])?.write(|out| {
-            let line = |entry| Ok(writeln!(out, "{}", serde_json::to_string(entry).map_err(io::Error::from)?)?);
-            entries.iter().try_for_each(line)
-        })
+        let mut entries = read(&path).into_values().filter(|entry| self.folder.join(&entry.file).exists());
+        let output = Output::create(&path, true, &[] as &[&Path])?;
+        output.write(|out| Ok(entries.try_for_each(|entry| lines::write(VERSION, entry, out))?))
     }
 
     fn is_unchanged(&self, entry: &Entry) -> bool {
@@ -102,19 +97,15 @@ impl<'a> Ledger<'a> {
     }
 
     fn name_of(&self, path: &Path) -> String {
-        let parts = path.strip_prefix(self.folder).unwrap_or(path).iter().map(|part| part.to_string_lossy());
-        parts.collect::<Vec<_>>().join("/")
+        name_within(self.folder, path)
     }
 }
 
 /// A line that cannot be read, or that names a file outside the folder, owns nothing.
 fn read(path: &Path) -> BTreeMap<String, Entry> {
     let is_inside =
-        |file: &str| Path::new(file).components().all(|part| matches!(part, std::path::Component::Normal(_)));
-    let text = fs::read_to_string(path).unwrap_or_default();
-    let entries = text.lines().filter_map(|line| serde_json::from_str::<Entry>(line).ok());
-    let entries = entries.filter(|entry| entry.version == VERSION && is_inside(&entry.file));
-    entries.map(|entry| (entry.file.clone(), entry)).collect()
+        |entry: &Entry| Path::new(&entry.file).components().all(|part| matches!(part, Component::Normal(_)));
+    lines::read(VERSION, path, 0).filter(is_inside).map(|entry| (entry.file.clone(), entry)).collect()
 }
 
 fn checksum(path: &Path) -> io::Result<u32> {
