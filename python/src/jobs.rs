@@ -1,10 +1,10 @@
 //! The jobs of `api`, on takes that are in memory. Reports go to Python as the commands' own JSON.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use skelplay::Error;
 use skelplay::internals::api::compare::AlignFlags;
 use skelplay::internals::api::convert::{ConvertOptions, convert};
 use skelplay::internals::api::gait::GaitOptions;
@@ -61,13 +61,11 @@ pub fn trim(py: Python, take: &Recording, start: usize, end: usize) -> PyResult<
 pub fn angles(py: Python, take: &Recording, body: Option<String>, model: &str) -> PyResult<(Columns, Notes)> {
     let model =
         serde_json::from_value(model.into()).map_err(|error| PyValueError::new_err(format!("model: {error}")))?;
-    let (source, recipe) =
-        (take.source(), Recipe { selection: Selection { body, ..Selection::default() }, ..Recipe::default() });
-    worker::run(py, move || {
-        let mut warnings = Vec::new();
-        let angles =
-            api::angles::angles(&source, &recipe, model, None, false, |text| warnings.push(text)).map_err(raised)?;
-        Ok((angles.columns().map(|(name, degrees)| (name, Array::of(degrees.to_vec()))).collect(), warnings))
+    let selection = Selection { body, ..Selection::default() };
+    let (source, recipe) = (take.source(), Recipe { selection, ..Recipe::default() });
+    with_warnings(py, move |tell| {
+        let angles = api::angles::angles(&source, &recipe, model, None, false, |text| tell(Notice::Warning(text)))?;
+        Ok(angles.columns().map(|(name, degrees)| (name, Array::of(degrees.to_vec()))).collect())
     })
 }
 
@@ -75,16 +73,12 @@ pub fn angles(py: Python, take: &Recording, body: Option<String>, model: &str) -
 #[pyfunction]
 pub fn gait(py: Python, take: &Recording, inputs: Vec<PathBuf>, keywords: &str) -> PyResult<(String, Columns, Notes)> {
     let (source, options) = (take.source(), options::<GaitOptions>("gait", keywords, is_of::<ReadFlags>)?);
-    worker::run(py, move || {
-        let mut warnings = Vec::new();
-        let trials = api::gait::gait(&[source], &options, &inputs, collect(&mut warnings)).map_err(raised)?;
-        let columns = api::gait::cycle_columns(&Vec::from_iter(&trials.takes[0].strides));
-        let columns = columns.into_iter().map(|(name, cycles)| {
-            let values = cycles.into_iter().flat_map(|cycle| cycle.copied().unwrap_or([f32::NAN; 101]));
-            (name, Array::of(values.collect::<Vec<f32>>()))
-        });
-        Ok((serde_json::to_string(&trials.takes[0]).map_err(failure)?, columns.collect(), warnings))
-    })
+    let (trials, warnings) = with_warnings(py, move |tell| api::gait::gait(&[source], &options, &inputs, tell))?;
+    let columns = api::gait::cycle_columns(&Vec::from_iter(&trials.takes[0].strides));
+    let columns = columns.into_iter().map(|(name, cycles)| {
+        (name, Array::of(cycles.into_iter().flat_map(|cycle| cycle.copied().unwrap_or([f32::NAN; 101])).collect()))
+    });
+    Ok((serde_json::to_string(&trials.takes[0]).map_err(failure)?, columns.collect(), warnings))
 }
 
 #[pyfunction]
@@ -92,7 +86,7 @@ pub fn compare(py: Python, reference: &Recording, take: &Recording, keywords: &s
     let aligning = options::<AlignFlags>("compare", keywords, |_| false)?.options(1).map_err(raised)?.remove(0);
     let (reference, take) = (reference.0.clone(), take.0.clone());
     worker::run(py, move || {
-        let scored = api::compare::score(&reference, Arc::unwrap_or_clone(take), &aligning).map_err(failure)?;
+        let scored = api::compare::score(&reference, (*take).clone(), &aligning).map_err(failure)?;
         serde_json::to_string(&scored.report).map_err(failure)
     })
 }
@@ -112,12 +106,8 @@ pub fn render(
     keywords: &str,
 ) -> PyResult<Notes> {
     let (sources, flags) = (sources(&takes), options::<RenderFlags>("render", keywords, |_| false)?);
-    worker::run(py, move || {
-        let mut warnings = Vec::new();
-        api::render::render(&sources, &path, &flags, &ReadFlags::default(), &inputs, collect(&mut warnings))
-            .map_err(raised)?;
-        Ok(warnings)
-    })
+    let reading = ReadFlags::default();
+    Ok(with_warnings(py, move |tell| api::render::render(&sources, &path, &flags, &reading, &inputs, tell))?.1)
 }
 
 /// The bytes of a GIF.
@@ -125,21 +115,25 @@ pub fn render(
 pub fn animate(py: Python, takes: Vec<PyRef<Recording>>, keywords: &str) -> PyResult<(Vec<u8>, Notes)> {
     let is_for_files = |keyword: &str| ["force", "sheet"].contains(&keyword);
     let (sources, flags) = (sources(&takes), options::<RenderFlags>("animate", keywords, is_for_files)?);
-    worker::run(py, move || {
-        let mut warnings = Vec::new();
-        let gif = api::render::animate(&sources, &flags, collect(&mut warnings)).map_err(raised)?;
-        Ok((gif, warnings))
-    })
+    with_warnings(py, move |tell| api::render::animate(&sources, &flags, tell))
 }
 
 pub fn sources(takes: &[PyRef<Recording>]) -> Vec<Source> {
     takes.iter().map(|take| take.source()).collect()
 }
 
-fn collect(warnings: &mut Notes) -> impl FnMut(Notice) {
-    |notice| {
-        if let Notice::Warning(text) = notice {
-            warnings.push(text);
-        }
-    }
+/// Runs a job, and collects the warnings that it tells.
+fn with_warnings<T: Send + 'static>(
+    py: Python,
+    job: impl FnOnce(&mut dyn FnMut(Notice)) -> Result<T, Error> + Send + 'static,
+) -> PyResult<(T, Notes)> {
+    worker::run(py, move || {
+        let mut warnings = Vec::new();
+        let outcome = job(&mut |notice| {
+            if let Notice::Warning(text) = notice {
+                warnings.push(text);
+            }
+        });
+        Ok((outcome.map_err(raised)?, warnings))
+    })
 }

@@ -7,10 +7,10 @@ use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use skelplay::internals::analysis::words::doubt;
-use skelplay::internals::api::dataset::{self, Found};
+use skelplay::internals::api::dataset;
 use skelplay::internals::api::open::{self as api, Metadata, ReadFlags, Stamps, Tensor, Values};
 use skelplay::internals::model::{self, Body};
-use skelplay::internals::read::{ReadOptions, Source};
+use skelplay::internals::read::{ReadOptions, Source, load_tensor};
 
 use crate::errors::{failure, refusal};
 use crate::keywords;
@@ -38,13 +38,9 @@ pub struct RawArray {
 #[pyfunction]
 pub fn find(py: Python, folder: PathBuf) -> PyResult<(Vec<PathBuf>, Vec<String>)> {
     worker::run(py, move || {
-        let (mut takes, mut failures) = (Vec::new(), Vec::new());
-        for Found { path, error } in dataset::find(&[folder]) {
-            match error {
-                None => takes.push(path),
-                Some(error) => failures.push(error.to_string()),
-            }
-        }
+        let found = dataset::find(&[folder]);
+        let failures = Vec::from_iter(found.iter().filter_map(|found| Some(found.error.as_ref()?.to_string())));
+        let takes = Vec::from_iter(found.into_iter().filter(|found| found.error.is_none()).map(|found| found.path));
         if takes.is_empty() { Err(failure(failures.join("\n"))) } else { Ok((takes, failures)) }
     })
 }
@@ -64,7 +60,7 @@ pub fn open_array(py: Python, name: String, array: RawArray, keywords: &str) -> 
         keywords::options("from_array", keywords, |keyword| ["delimiter", "encoding", "select"].contains(&keyword))?;
     worker::run(py, move || {
         let (joints, bones) = (array.joints.clone(), array.bones.clone());
-        let mut take = api::open_tensor(&name, array.into_tensor()?, &options(&flags)?).map_err(refusal)?;
+        let mut take = load_tensor(&name, array.into_tensor()?, &options(&flags)?).map_err(refusal)?;
         take.bodies.iter_mut().try_for_each(|body| insist_on(&joints, &bones, body))?;
         Ok(opened(take, &flags))
     })
@@ -82,10 +78,8 @@ fn opened(mut take: model::Recording, flags: &ReadFlags) -> Opened {
 fn insist_on(names: &[String], bones: &[[usize; 2]], body: &mut Body) -> PyResult<()> {
     let count = body.joint_count();
     if ![0, count].contains(&names.len()) {
-        return Err(PyValueError::new_err(format!(
-            "joints has {} names, but the array has {count} joints",
-            names.len()
-        )));
+        let complaint = format!("joints has {} names, but the array has {count} joints", names.len());
+        return Err(PyValueError::new_err(complaint));
     }
     if let Some(end) = bones.as_flattened().iter().find(|&&end| end >= count) {
         return Err(PyValueError::new_err(format!("bones names joint {end}, but the joints are 0 to {}", count - 1)));
@@ -120,9 +114,8 @@ impl RawArray {
 /// Rust ends the process where a plain allocation fails, and the caller chooses the size of this one.
 fn numbers<T, const BYTES: usize>(data: &[u8], number: impl Fn([u8; BYTES]) -> T) -> PyResult<Vec<T>> {
     let (chunks, mut numbers) = (data.as_chunks().0, Vec::new());
-    numbers
-        .try_reserve_exact(chunks.len())
-        .map_err(|_| PyMemoryError::new_err("there is no room to copy the array"))?;
+    let no_room = |_| PyMemoryError::new_err("there is no room to copy the array");
+    numbers.try_reserve_exact(chunks.len()).map_err(no_room)?;
     numbers.extend(chunks.iter().copied().map(number));
     Ok(numbers)
 }

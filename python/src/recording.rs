@@ -60,7 +60,7 @@ impl Recording {
     }
 
     fn times(&self) -> Array {
-        Array::within(&self.0, model::Recording::times)
+        Array::within(&self.0, size_of::<f64>(), model::Recording::times)
     }
 
     fn decisions(&self) -> PyResult<String> {
@@ -88,7 +88,7 @@ impl Recording {
 
     /// From the body's entry to its exit.
     fn points(&self, body: usize) -> PyResult<Array> {
-        self.body(body).map(|_| Array::within(&self.0, |take| take.bodies[body].points()))
+        self.body(body).map(|_| Array::within(&self.0, size_of::<f32>(), |take| take.bodies[body].points()))
     }
 
     /// One for each of `points`, if the file has any.
