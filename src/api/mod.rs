@@ -7,7 +7,6 @@ pub mod check;
 pub mod compare;
 pub mod convert;
 pub mod dataset;
-pub mod footage;
 pub mod fuse;
 pub mod gait;
 pub mod info;

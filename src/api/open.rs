@@ -16,7 +16,8 @@ use crate::error::{Error, Result};
 use crate::flags::{self, Flags};
 use crate::limits::MAX_SKELETON_BYTES;
 use crate::model::{Recording, Unit, Up};
-use crate::read::{self, Moment, ReadOptions, Separator, Source};
+pub use crate::read::load as open;
+use crate::read::{Moment, ReadOptions, Separator};
 
 /// Frames a second.
 pub const RATE_RANGE: RangeInclusive<f64> = 0.001..=100_000.0;
@@ -118,20 +119,9 @@ impl ReadFlags {
     }
 }
 
-/// Reads a whole take. It has at least one frame and one body.
-pub fn open(source: &Source, options: &ReadOptions) -> Result<Recording> {
-    read::load(source, options)
-}
-
 /// What was wrong with a take's file, each with the file's name in front.
 pub fn warnings(take: &Recording) -> impl Iterator<Item = String> {
     take.warnings.iter().map(|text| format!("{}: {text}", take.name))
-}
-
-/// Reads an array in memory as if it were a file called `name`.
-#[cfg(feature = "internals")]
-pub fn open_tensor(name: &str, tensor: Tensor, options: &ReadOptions) -> Result<Recording> {
-    read::load_tensor(name, tensor, options)
 }
 
 fn choose_encoding(name: &str) -> Result<&'static Encoding> {

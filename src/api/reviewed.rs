@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::check::check;
 use super::open::{ReadFlags, open};
 use super::recipe::Recipe;
@@ -34,17 +36,14 @@ impl Rating {
         let mended = recipe.mends().then(|| recipe.mend(&recorded)).transpose()?;
         let take = mended.as_ref().map_or(&recorded, |mended| &mended.take);
         let report = check_clips(take, &clip_spans(&recorded, clips, recipe));
-        let mut faults = Vec::new();
-        for finding in report.findings.iter().filter(|finding| finding.severity > Severity::Note) {
-            faults.extend(Some(finding.kind).filter(|kind| !faults.contains(kind)));
-        }
+        let faults = report.findings.iter().filter(|finding| finding.severity > Severity::Note);
         let own = recorded.reading.decisions.iter().filter(|decision| decision.basis == Basis::Declared);
         let timed = recorded.reading.has_timestamps.then_some(Topic::Fps);
         Ok(Self {
             verdict: report.verdict,
             score: report.score,
             duration_s: take.duration(),
-            faults,
+            faults: faults.map(|finding| finding.kind).unique().collect(),
             is_sure: recorded.reading.doubts().next().is_none(),
             warnings: recorded.warnings.clone(),
             declared: own.map(|decision| decision.topic).chain(timed).collect(),

@@ -2,20 +2,20 @@
 
 use std::fmt;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::footage::Video;
-use super::open::ReadFlags;
+use super::open::{ReadFlags, open};
 use super::repair::RepairFlags;
 use crate::character::Puppet;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::flags::{self, Flags};
 use crate::limits::MAX_PICTURE_SIDE;
 use crate::read::Source;
+use crate::video::{Clip, Footage, mean_rate};
 use crate::viewer::{FOV_RANGE, Layer, Layers, Room, Theme, View, ViewOptions};
 
 /// In degrees.
@@ -119,8 +119,7 @@ impl ViewFlags {
         warn: impl FnMut(String),
     ) -> Result<ViewOptions> {
         self.validate()?;
-        let (offset, size) = (self.video_offset.unwrap_or(0), self.video_size.map(|size| size.0));
-        let footage = self.video.as_deref().map(|path| Video { path, offset, size }.open_for(sources, reading));
+        let footage = self.video.as_deref().map(|path| self.footage(path, sources, reading));
         let room = self.room.as_deref().map(Room::load).transpose()?;
         room.iter().flat_map(|room| room.warnings.clone()).for_each(warn);
         let character = self.character.as_deref().map(Puppet::open).transpose()?;
@@ -145,6 +144,19 @@ impl ViewFlags {
             inspect: self.inspect.clone(),
             layers: Layers::default().with(solid.as_slice()).with(&self.show).without(&self.hide),
         })
+    }
+
+    /// Fits the video to the first of `sources`, and gives `reading` its rate for takes that have no timing.
+    fn footage(&self, video: &Path, sources: &[Source], reading: &mut ReadFlags) -> Result<Arc<Footage>> {
+        let Some(source @ (Source::File(_) | Source::Loaded(_))) = sources.first() else {
+            return Err(Error::new("--video needs the keypoints in a finished file")
+                .hint("name the file, as in: skelplay keypoints.csv --video clip.mp4"));
+        };
+        let clip = Clip::open(video).map_err(|error| error.in_file(video.display()))?;
+        reading.video_fps = mean_rate(&clip.elapsed());
+        // The pairing needs the whole take, so that a part of it keeps its place in the video.
+        let take = open(source, &ReadFlags { from: None, to: None, ..reading.clone() }.options()?)?;
+        Footage::new(clip, &take, self.video_offset.unwrap_or(0), self.video_size.map(|size| size.0)).map(Arc::new)
     }
 
     /// A character shows a take as `convert` would write it.

@@ -91,7 +91,7 @@ fn describe(take: &TakeReport) -> String {
     }
     let asides = take.advice().map(String::from).chain(take.skipped_in_words()).join("\n");
     lines.extend((!asides.is_empty()).then(|| format!("\n{asides}")));
-    lines.extend(commands(take));
+    lines.extend(commands(&take.commands()));
     lines.join("\n")
 }
 
@@ -108,7 +108,8 @@ pub fn describe_all(overview: &Overview) -> String {
         lines.push(format!("\n{heading}:"));
         lines.extend(sentences.iter().map(|sentence| format!("  {}", plain(sentence))));
     }
-    lines.extend(overview.worst.as_ref().and_then(commands));
+    let worst = overview.rows.iter().find(|row| row.standing.verdict().is_some());
+    lines.extend(worst.and_then(|row| commands(&row.commands)));
     lines.join("\n")
 }
 
@@ -120,8 +121,8 @@ fn style_of(verdict: Verdict) -> Style {
     }
 }
 
-fn commands(take: &TakeReport) -> Option<String> {
-    let lines = take.commands().map(|(purpose, command)| format!("\n{purpose}: {BOLD}{}{BOLD:#}", plain(command)));
+fn commands(commands: &[(&str, String)]) -> Option<String> {
+    let lines = commands.iter().map(|(purpose, command)| format!("\n{purpose}: {BOLD}{}{BOLD:#}", plain(command)));
     lines.reduce(|text, line| text + &line)
 }
 

@@ -1,7 +1,8 @@
 //! A data set at a glance: its takes in order, what most of them share, and which differ from the rest.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+
+use itertools::Itertools;
 
 use super::file::Setup;
 use super::{FileReport, NamedFinding, TakeReport};
@@ -19,7 +20,7 @@ const SAME_RATE: f64 = 0.1;
 const MOST_SENTENCES: usize = 5;
 
 /// Where a file stands in a data set. The worst sorts first, and a file that cannot be read before that.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Standing(Option<Reverse<(Verdict, u32)>>);
 
 impl Standing {
@@ -48,87 +49,71 @@ pub struct Overview {
     pub shared: Vec<String>,
     pub differences: Vec<String>,
     pub copies: Vec<String>,
-    /// The report of the worst take that could be read.
-    pub worst: Option<TakeReport>,
 }
 
 /// All that is kept of a file.
+#[derive(Default)]
 pub struct Row {
     pub file: String,
     pub standing: Standing,
     /// The worst thing about it that is its own, and how it differs from the rest.
     pub remarks: Vec<String>,
+    pub commands: Vec<(&'static str, String)>,
+    pub assumed: Vec<String>,
+    /// The first from reading the file.
+    pub warning: Option<String>,
     /// What could be its first remark, worst first, each with its kind if that may turn out to be shared.
     headlines: Vec<(Option<Kind>, String)>,
+    /// The worst message of each kind, as a warning and as a note.
+    messages: Vec<((Reverse<bool>, Kind), String)>,
     setup: Option<Setup>,
     fingerprint: Option<String>,
 }
 
-/// Takes reports in any order, and gives the same overview.
-#[derive(Default)]
-pub struct OverviewBuilder {
-    rows: Vec<Row>,
-    /// For each kind, as a warning or as a note: how many takes have it, and the first of them with its message.
-    kinds: BTreeMap<(Reverse<bool>, Kind), (usize, [String; 2])>,
-    worst: Option<(Standing, TakeReport)>,
-}
-
-impl OverviewBuilder {
-    pub fn add(&mut self, file: &FileReport) {
-        let (standing, take) = (Standing::of(file), file.take());
-        self.rows.push(Row {
-            file: file.name().into(),
-            standing,
-            remarks: Vec::new(),
-            headlines: take.map_or_else(|| vec![(None, "cannot be read".into())], headlines),
-            setup: take.and_then(|take| take.setup.clone()),
-            fingerprint: take.and_then(|take| take.fingerprint.clone()),
-        });
-        let Some(take) = take else { return };
+impl Row {
+    pub fn of(report: &FileReport) -> Self {
+        let row = Self { file: report.name().into(), standing: Standing::of(report), ..Self::default() };
+        let Some(take) = report.take() else { return Self { remarks: vec!["cannot be read".into()], ..row } };
         // Every noisy take has some small spikes, which say nothing of the data set.
-        let is_telling =
-            |finding: &&NamedFinding| is_loud(finding) || finding.start.is_none() || finding.kind == Kind::Calibration;
-        let worst_of_kinds: BTreeMap<_, _> = take
-            .findings
-            .iter()
-            .rev()
-            .filter(is_telling)
-            .map(|finding| ((Reverse(is_loud(finding)), finding.kind), finding))
-            .collect();
-        for (key, finding) in worst_of_kinds {
-            let example = [take.file.clone(), finding.message.clone()];
-            let (takes, first) = self.kinds.entry(key).or_insert_with(|| (0, example.clone()));
-            (*takes, *first) = (*takes + 1, example.min(first.clone()));
+        let is_telling = |one: &&NamedFinding| is_loud(one) || one.start.is_none() || one.kind == Kind::Calibration;
+        let key = |finding: &NamedFinding| (Reverse(is_loud(finding)), finding.kind);
+        let worst = take.findings.iter().filter(is_telling).unique_by(|finding| key(finding));
+        Self {
+            commands: take.commands(),
+            assumed: take.assumed.clone(),
+            warning: take.warnings.first().cloned(),
+            headlines: headlines(take),
+            messages: worst.map(|finding| (key(finding), finding.message.clone())).collect(),
+            setup: take.setup.clone(),
+            fingerprint: take.fingerprint.clone(),
+            ..row
         }
-        if self.worst.as_ref().is_none_or(|(worst, other)| (standing, &take.file) < (*worst, &other.file)) {
-            self.worst = Some((standing, take.clone()));
-        }
-    }
-
-    pub fn finish(self) -> Overview {
-        let Self { mut rows, mut kinds, worst } = self;
-        rows.sort_by(|a, b| a.file.cmp(&b.file));
-        let takes = rows.iter().filter(|row| row.standing.verdict().is_some()).count();
-        kinds.retain(|_, (having, _)| takes >= LEAST_TAKES && 2 * *having > takes);
-        for row in &mut rows {
-            let is_shared = |kind: Option<Kind>| kind.is_some_and(|kind| kinds.contains_key(&(Reverse(true), kind)));
-            let (shared, own): (Vec<_>, Vec<_>) = row.headlines.drain(..).partition(|(kind, _)| is_shared(*kind));
-            let as_most = shared
-                .first()
-                .and_then(|(kind, _)| Some(format!("a \"{}\" warning, like most takes", kind.as_ref()?.name())));
-            row.remarks.extend(own.into_iter().map(|(_, headline)| headline).next().or(as_most));
-        }
-        let shared = kinds.into_iter().map(|((Reverse(is_loud), kind), (having, [_, message]))| {
-            let (name, severity) = (kind.name(), if is_loud { "warning" } else { "note" });
-            format!("{having} of {takes} takes have a \"{name}\" {severity}, such as: {message}")
-        });
-        let (shared, differences, copies) = (shared.collect(), differences(&mut rows), copies(&mut rows));
-        rows.sort_by_key(|row| row.standing);
-        Overview { rows, shared, differences, copies, worst: worst.map(|(_, take)| take) }
     }
 }
 
 impl Overview {
+    /// The order of the rows does not matter.
+    pub fn of(mut rows: Vec<Row>) -> Self {
+        rows.sort_by(|a, b| a.file.cmp(&b.file));
+        let takes = rows.iter().filter(|row| row.standing.verdict().is_some()).count();
+        let mut kinds = rows.iter_mut().flat_map(|row| row.messages.drain(..)).into_group_map();
+        kinds.retain(|_, messages| takes >= LEAST_TAKES && 2 * messages.len() > takes);
+        let is_shared = |kind: &Kind| kinds.contains_key(&(Reverse(true), *kind));
+        for row in &mut rows {
+            let own = row.headlines.iter().find(|(kind, _)| !kind.as_ref().is_some_and(is_shared));
+            let as_most = || Some(format!("a \"{}\" warning, like most takes", row.headlines.first()?.0?.name()));
+            let remark = own.map(|(_, headline)| headline.clone()).or_else(as_most);
+            row.remarks.extend(remark);
+        }
+        let shared = kinds.into_iter().sorted().map(|((Reverse(is_loud), kind), messages)| {
+            let (name, severity) = (kind.name(), if is_loud { "warning" } else { "note" });
+            format!("{} of {takes} takes have a \"{name}\" {severity}, such as: {}", messages.len(), messages[0])
+        });
+        let (shared, differences, copies) = (shared.collect(), differences(&mut rows), copies(&mut rows));
+        rows.sort_by_key(|row| row.standing);
+        Self { rows, shared, differences, copies }
+    }
+
     /// How many files have each verdict, worst first.
     pub fn counts(&self) -> impl Iterator<Item = (&'static str, usize)> {
         let groups = self.rows.chunk_by(|a, b| a.standing.verdict() == b.standing.verdict());
@@ -137,21 +122,14 @@ impl Overview {
 
     /// `9 files: 1 fail, 2 warn, 6 ok`.
     pub fn totals(&self) -> String {
-        let parts: Vec<String> = self.counts().map(|(name, files)| format!("{files} {name}")).collect();
-        format!("{}: {}", count(self.rows.len(), "file"), parts.join(", "))
+        let parts = self.counts().map(|(name, files)| format!("{files} {name}")).join(", ");
+        format!("{}: {parts}", count(self.rows.len(), "file"))
     }
 
     /// The sentences about the whole data set, under their headings.
     pub fn sections(&self) -> impl Iterator<Item = (&'static str, &[String])> {
-        let sections = [
-            ("Shared by most takes", &self.shared),
-            ("Different from the rest", &self.differences),
-            ("Duplicates", &self.copies),
-        ];
-        sections
-            .into_iter()
-            .filter(|(_, sentences)| !sentences.is_empty())
-            .map(|(heading, sentences)| (heading, &sentences[..]))
+        let headings = ["Shared by most takes", "Different from the rest", "Duplicates"].into_iter();
+        headings.zip([&self.shared[..], &self.differences, &self.copies]).filter(|(_, lines)| !lines.is_empty())
     }
 }
 
@@ -214,23 +192,16 @@ fn copies(rows: &mut [Row]) -> Vec<String> {
         let remark = format!("a copy of {}", rows[members[0]].file);
         members[1..].iter().for_each(|&row| rows[row].remarks.push(remark.clone()));
     }
-    let named =
-        groups.iter().take(MOST_SENTENCES).map(|(_, members)| format!("{} hold the same take", files(rows, members)));
+    let named = groups.iter().map(|(_, members)| format!("{} hold the same take", files(rows, members)));
     let rest = groups.len().saturating_sub(MOST_SENTENCES);
-    named
-        .chain((rest > 0).then(|| format!("the list of files names the copies of {}", count(rest, "more take"))))
-        .collect()
+    let rest = (rest > 0).then(|| format!("the list of files names the copies of {}", count(rest, "more take")));
+    named.take(MOST_SENTENCES).chain(rest).collect()
 }
 
 /// The rows that have each value, the largest group first.
 fn groups(rows: &[Row], value: impl Fn(&Row) -> Option<String>) -> Vec<(String, Vec<usize>)> {
-    let mut groups: HashMap<String, Vec<usize>> = HashMap::new();
-    for (index, value) in rows.iter().enumerate().filter_map(|(index, row)| Some((index, value(row)?))) {
-        groups.entry(value).or_default().push(index);
-    }
-    let mut groups: Vec<_> = groups.into_iter().collect();
-    groups.sort_by_key(|(_, members)| (Reverse(members.len()), members[0]));
-    groups
+    let groups = rows.iter().enumerate().filter_map(|(index, row)| Some((value(row)?, index))).into_group_map();
+    groups.into_iter().sorted_by_key(|(_, members)| (Reverse(members.len()), members[0])).collect()
 }
 
 fn files(rows: &[Row], members: &[usize]) -> String {

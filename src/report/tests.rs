@@ -13,9 +13,7 @@ fn file(name: &str, seed: u64, change: impl Fn(&mut Recording)) -> FileReport {
 }
 
 fn overview(files: &[FileReport]) -> Overview {
-    let mut builder = OverviewBuilder::default();
-    files.iter().for_each(|file| builder.add(file));
-    builder.finish()
+    Overview::of(files.iter().map(Row::of).collect())
 }
 
 fn rows(overview: &Overview) -> Vec<String> {

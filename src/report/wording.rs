@@ -1,6 +1,6 @@
 //! A report in a few words. The terminal and the web page both say it this way.
 
-use std::collections::BTreeMap;
+use itertools::Itertools;
 
 use super::{NamedFinding, TakeReport};
 use crate::analysis::words::{Ruler, count, percent, seconds};
@@ -35,34 +35,26 @@ impl TakeReport {
     /// What the list leaves out: `Not shown: 3 warnings, 12 notes`.
     pub fn unlisted_in_words(&self) -> Option<String> {
         let severities = self.findings[self.worst_findings().len()..].chunk_by(|a, b| a.severity == b.severity);
-        let parts: Vec<String> = severities.map(|same| count(same.len(), same[0].severity.name())).collect();
-        (!parts.is_empty()).then(|| format!("Not shown: {}", parts.join(", ")))
+        let parts = severities.map(|same| count(same.len(), same[0].severity.name())).join(", ");
+        (!parts.is_empty()).then(|| format!("Not shown: {parts}"))
     }
 
     /// `Not checked: time_gap, time_order (the take has no timestamps); ground (the skeleton has no feet)`.
     pub fn skipped_in_words(&self) -> Option<String> {
-        let mut kinds: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        for skipped in &self.skipped {
-            kinds.entry(&skipped.reason).or_default().push(skipped.kind.name());
-        }
-        let parts: Vec<String> =
-            kinds.iter().map(|(reason, kinds)| format!("{} ({reason})", kinds.join(", "))).collect();
-        (!parts.is_empty()).then(|| format!("Not checked: {}", parts.join("; ")))
+        let kinds = self.skipped.iter().map(|skipped| (&skipped.reason, skipped.kind.name())).into_group_map();
+        let parts = kinds.iter().sorted().map(|(reason, kinds)| format!("{} ({reason})", kinds.join(", "))).join("; ");
+        (!parts.is_empty()).then(|| format!("Not checked: {parts}"))
     }
 
     /// What to do about the worst findings that no repair mends, a sentence for each kind.
     pub fn advice(&self) -> impl Iterator<Item = &'static str> {
-        let mut advice = Vec::new();
-        for sentence in self.worst_findings().iter().filter_map(NamedFinding::advice) {
-            advice.extend((!advice.contains(&sentence)).then_some(sentence));
-        }
-        advice.into_iter().take(MOST_ADVICE)
+        self.worst_findings().iter().filter_map(NamedFinding::advice).unique().take(MOST_ADVICE)
     }
 
     /// The commands to paste, each after what it does.
-    pub fn commands(&self) -> impl Iterator<Item = (&'static str, &str)> {
+    pub fn commands(&self) -> Vec<(&'static str, String)> {
         let commands = [("See the worst moment", &self.view_command), ("Write a repaired copy", &self.fix_command)];
-        commands.into_iter().filter_map(|(purpose, command)| Some((purpose, command.as_deref()?)))
+        commands.into_iter().filter_map(|(purpose, command)| Some((purpose, command.clone()?))).collect()
     }
 }
 

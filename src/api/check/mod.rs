@@ -16,12 +16,12 @@ use crate::error::Result;
 use crate::model::Kind;
 use crate::read::Source;
 pub use crate::report::{FileReport, NamedFinding, Overview, TakeReport};
-use crate::report::{OverviewBuilder, ReportPage};
+use crate::report::{ReportPage, Row};
 use crate::write::Output;
 
 /// It keeps one row for each file, and the details of only the worst.
 pub struct Survey {
-    overview: OverviewBuilder,
+    rows: Vec<Row>,
     page: Option<(Output, ReportPage)>,
     /// The files that the flags name, as the page's commands do.
     settings: Vec<PathBuf>,
@@ -32,7 +32,7 @@ impl Survey {
     pub fn new(page: Option<&Path>, force: bool, inputs: Vec<PathBuf>) -> Result<Self> {
         let file = Outputs::new(force, &[], inputs).create_as("the report", &["html", "htm"], page)?;
         let page = file.map(|file| (file, ReportPage::default()));
-        Ok(Self { overview: OverviewBuilder::default(), page, settings: Vec::new() })
+        Ok(Self { rows: Vec::new(), page, settings: Vec::new() })
     }
 
     /// Checks the files on all cores, and shows each report in their order. A file that cannot be read stops nothing.
@@ -62,18 +62,18 @@ impl Survey {
             }
             file_report
         };
-        dataset::map_in_order(files, check_file, |report| show(&report).map(|()| self.overview.add(&report)))
+        dataset::map_in_order(files, check_file, |report| show(&report).map(|()| self.rows.push(Row::of(&report))))
     }
 
     /// Adds a report that was made earlier. Its take is not at hand, so it gets no picture.
     pub fn add(&mut self, report: &FileReport) {
-        self.overview.add(report);
+        self.rows.push(Row::of(report));
         self.page.iter().for_each(|(_, page)| page.add(report, None));
     }
 
     /// Writes the page, unless there is no report at all.
     pub fn finish(self) -> Result<Overview> {
-        let overview = self.overview.finish();
+        let overview = Overview::of(self.rows);
         if let Some((file, page)) = self.page.filter(|_| !overview.rows.is_empty()) {
             let names = RelativeNames::of(overview.rows.iter().map(|row| Path::new(&row.file))).and(&self.settings);
             file.write(|out| Ok(out.write_all(names.apply_to_page(&page.finish(&overview)).as_bytes())?))?;

@@ -1,10 +1,9 @@
 //! One person's walking trials as a page to print and hand on.
 
-use std::collections::BTreeSet;
-
+use itertools::Itertools;
 use maud::{Markup, html};
 
-use crate::analysis::angles::{Model, Movement};
+use crate::analysis::angles::Model;
 use crate::analysis::gait::{Cycle, EventSource, FOOT_OFF, FORCE_NAMES, Gait, MEASURES, Sides, Spread, Stride};
 use crate::analysis::words::{capitalised, count, joined, plain};
 use crate::export::chart::{Chart, Series, legend};
@@ -49,10 +48,9 @@ fn introduction(trials: &[Gait]) -> String {
     let what = if let [trial] = trials { trial.file.clone() } else { count(trials.len(), "trial") };
     let belt =
         if all_strides(trials).any(|stride| stride.on_treadmill) { ", on a treadmill or on the spot" } else { "" };
-    let masses: BTreeSet<String> = trials.iter().filter_map(|trial| Some(format!("{} kg", trial.mass_kg?))).collect();
-    let mass = match Vec::from_iter(masses)[..] {
+    let mass = match trials.iter().filter_map(|trial| trial.mass_kg).dedup().collect_vec()[..] {
         [] => String::new(),
-        [ref mass] => format!(" Body mass {mass}."),
+        [mass] => format!(" Body mass {mass} kg."),
         _ => " The trials state different body masses, so they may be of different people.".into(),
     };
     format!("{what}: {}{belt}.{mass}", by_side(all_strides(trials)))
@@ -77,9 +75,8 @@ fn summary(trials: &[Gait], reference: &[Gait]) -> Markup {
 
 fn angles(trials: &[Gait], reference: &[Gait], model: Model) -> Markup {
     let of_model = trials.iter().filter(|trial| trial.model == model).flat_map(|trial| &trial.strides);
-    let movements: BTreeSet<Movement> =
-        of_model.clone().flat_map(|stride| &stride.cycles.angles).map(|own| own.0).collect();
-    let charts = movements.into_iter().map(|movement| {
+    let movements = of_model.clone().flat_map(|stride| &stride.cycles.angles).map(|own| own.0).sorted().dedup();
+    let charts = movements.map(|movement| {
         let cycle =
             |trial: &Gait, stride: &Stride| stride.cycles.angle(movement).filter(|_| trial.model == model).copied();
         chart([&capitalised(movement.name()), movement.positive(), "°"], trials, reference, cycle)
@@ -168,14 +165,12 @@ fn strides(trials: &[Gait]) -> Markup {
 }
 
 fn method(trials: &[Gait]) -> String {
-    let sources: BTreeSet<EventSource> = trials.iter().flat_map(|trial| &trial.events).map(|own| own.source).collect();
-    let sources: Vec<String> = sources.into_iter().map(|source| source.description().to_owned()).collect();
-    let points: BTreeSet<String> = trials.iter().map(|trial| trial.measured_at.to_owned()).collect();
+    let sources = trials.iter().flat_map(|trial| &trial.events).map(|event| event.source).sorted().dedup();
+    let sources = joined(&sources.map(EventSource::description).map(String::from).collect_vec(), "and");
+    let points = joined(&trials.iter().map(|trial| trial.measured_at.to_owned()).sorted().dedup().collect_vec(), "or");
     format!(
-        "Events come from {}. Lengths are measured at the {} at foot strike. Asymmetry is left minus right, in percent \
-         of their mean. Made by skelplay {}.",
-        joined(&sources, "and"),
-        joined(&Vec::from_iter(points), "or"),
+        "Events come from {sources}. Lengths are measured at the {points} at foot strike. Asymmetry is left minus \
+         right, in percent of their mean. Made by skelplay {}.",
         env!("CARGO_PKG_VERSION")
     )
 }

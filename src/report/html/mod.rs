@@ -5,9 +5,10 @@ mod chart;
 mod gait;
 mod pose;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 pub use gait::{gait_page, gait_warnings};
@@ -23,32 +24,19 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
 /// Takes reports from any thread, in any order, and keeps the details of the worst.
 #[derive(Default)]
-pub struct ReportPage(Mutex<Parts>);
+pub struct ReportPage(Mutex<Cards>);
 
-#[derive(Default)]
-struct Parts {
-    cards: BTreeMap<(Standing, String), Markup>,
-    /// Each sentence with the files that it holds for.
-    assumptions: BTreeMap<String, BTreeSet<String>>,
-    /// The first warning from reading each file that had one.
-    warnings: BTreeMap<String, String>,
-}
+type Cards = BTreeMap<(Standing, String), Markup>;
 
 impl ReportPage {
     pub fn add(&self, file: &FileReport, checked: Option<(Report, Recording)>) {
-        let (rank, mut parts) = ((Standing::of(file), file.name().to_owned()), self.lock());
-        for assumption in file.take().iter().flat_map(|take| &take.assumed) {
-            parts.assumptions.entry(assumption.clone()).or_default().insert(rank.1.clone());
-        }
-        let warning = file.take().and_then(|take| take.warnings.first());
-        parts.warnings.extend(warning.map(|warning| (rank.1.clone(), warning.clone())));
-        let is_flawed = rank.0.verdict() != Some(Verdict::Ok) || warning.is_some();
+        let rank = (Standing::of(file), file.name().to_owned());
+        let is_flawed = file.take().is_none_or(|take| take.verdict != Verdict::Ok || !take.warnings.is_empty());
         // A card is made only if it is among the worst so far. The worst of all always are, whatever their order.
-        if is_flawed && parts.cards.range(..&rank).count() < MAX_CARDS {
-            drop(parts);
+        if is_flawed && self.lock().range(..&rank).count() < MAX_CARDS {
             let pose = checked.and_then(|(report, take)| pose::worst_moment(take, report).ok());
             let card = html! { div { (card::text(file)) } @if let Some(pose) = pose { (pose) } };
-            let cards = &mut self.lock().cards;
+            let mut cards = self.lock();
             cards.insert(rank, card);
             if cards.len() > MAX_CARDS {
                 cards.pop_last();
@@ -57,23 +45,23 @@ impl ReportPage {
     }
 
     pub fn finish(self, overview: &Overview) -> String {
-        let parts = self.lock();
+        let cards = self.lock();
         let content = html! {
             h1 { "skelplay check" }
             p.totals { (overview.totals()) span.aside { " · skelplay " (env!("CARGO_PKG_VERSION")) } }
             div.shares { @for (name, files) in overview.counts() { span class=(name) style={ "flex-grow: " (files) } {} } }
-            (table(overview, &parts))
-            (remarks(overview, &parts))
-            @if !parts.cards.is_empty() {
-                h2 { @if parts.cards.len() == MAX_CARDS { "The worst " (MAX_CARDS) " files" } @else { "Files to look at" } }
+            (table(overview, &cards))
+            (remarks(overview))
+            @if !cards.is_empty() {
+                h2 { @if cards.len() == MAX_CARDS { "The worst " (MAX_CARDS) " files" } @else { "Files to look at" } }
                 p.aside { "A drawing is the take's worst moment. Left is blue, right is orange, and a ring marks a fault." }
             }
-            @for (number, card) in parts.cards.values().enumerate() { section id={ "file-" (number) } { (card) } }
+            @for (number, card) in cards.values().enumerate() { section id={ "file-" (number) } { (card) } }
         };
         page(&format!("skelplay check: {}", overview.totals()), "", content)
     }
 
-    fn lock(&self) -> MutexGuard<'_, Parts> {
+    fn lock(&self) -> MutexGuard<'_, Cards> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -96,14 +84,14 @@ fn page(title: &str, style: &str, content: Markup) -> String {
     page.into_string() + "\n"
 }
 
-fn table(overview: &Overview, parts: &Parts) -> Markup {
-    let numbers: BTreeMap<&str, usize> = parts.cards.keys().map(|(_, file)| file.as_str()).zip(0..).collect();
+fn table(overview: &Overview, cards: &Cards) -> Markup {
+    let numbers: BTreeMap<&str, usize> = cards.keys().map(|(_, file)| file.as_str()).zip(0..).collect();
     html! {
         div.files {
             table {
                 thead { tr { th { "Verdict" } th { "Score" } th { "File" } th { "Worst finding" } } }
                 @for row in &overview.rows {
-                    @let warning = parts.warnings.get(&row.file).map(|warning| format!("while reading: {warning}"));
+                    @let warning = row.warning.as_ref().map(|warning| format!("while reading: {warning}"));
                     tr {
                         td class=(row.standing.name()) { (row.standing.name()) }
                         td { (row.standing.score_in_words()) }
@@ -111,7 +99,7 @@ fn table(overview: &Overview, parts: &Parts) -> Markup {
                             @if let Some(number) = numbers.get(row.file.as_str()) { a href={ "#file-" (number) } { (plain(&row.file)) } }
                             @else { (plain(&row.file)) }
                         }
-                        td { (plain(Vec::from_iter(row.remarks.iter().cloned().chain(warning)).join("; "))) }
+                        td { (plain(row.remarks.iter().chain(&warning).join("; "))) }
                     }
                 }
             }
@@ -127,11 +115,11 @@ fn table(overview: &Overview, parts: &Parts) -> Markup {
 }
 
 /// The sentences about the whole data set.
-fn remarks(overview: &Overview, parts: &Parts) -> Markup {
-    let with_files = |(sentence, files): (&String, &BTreeSet<String>)| {
-        format!("{sentence} This holds for {}.", list(files.iter().map(String::as_str)))
-    };
-    let assumptions = Vec::from_iter(parts.assumptions.iter().map(with_files));
+fn remarks(overview: &Overview) -> Markup {
+    let files = overview.rows.iter().flat_map(|row| row.assumed.iter().map(|sentence| (sentence, row.file.as_str())));
+    let with_files =
+        |(sentence, files): (&String, Vec<&str>)| format!("{sentence} This holds for {}.", list(files.into_iter()));
+    let assumptions = files.sorted().dedup().into_group_map().into_iter().sorted().map(with_files).collect_vec();
     let assumed = (!assumptions.is_empty()).then_some(("What was assumed", &assumptions[..]));
     html! {
         @for (heading, sentences) in assumed.into_iter().chain(overview.sections()) {
