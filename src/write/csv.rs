@@ -1,6 +1,6 @@
 //! skelplay's own CSV. `docs/writing.md` describes it, and every version of it stays readable.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use super::{columns, text};
 use crate::detect::Signature;
@@ -12,7 +12,7 @@ pub fn write(take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
     let names = columns::names(take).map(|name| text::spreadsheet_text(&name));
     let labels = names.flat_map(|name| ["x", "y", "z"].map(|axis| format!("{name}_{axis}")));
     let mut header = text::table(Vec::new());
-    header.write_record(["time".to_owned()].into_iter().chain(labels)).map_err(io::Error::from)?;
+    header.write_record(["time".to_owned()].into_iter().chain(labels))?;
     header.flush()?;
     out.write_all(header.get_ref())?;
     text::write_rows(take, out, |frame, row| {

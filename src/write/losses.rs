@@ -14,12 +14,11 @@ pub fn describe(take: &Recording, format: Format) -> Vec<String> {
         ("events", columns::events(take).next().is_some(), &[Format::C3d, Format::Npz, Format::Json]),
         ("joint rotations", take.bodies.iter().any(has_rotations), &rigs),
     ];
-    let is_among = |holders: &[Format]| holders.iter().any(|holder| holder.extension() == format.extension());
-    let lost = contents.into_iter().filter(|(_, is_present, holders)| *is_present && !is_among(holders));
+    let lost = contents.into_iter().filter(|(_, is_present, holders)| *is_present && !holders.contains(&format));
     let sentence = |(what, _, holders): (&str, bool, &[Format])| {
-        let holders: Vec<String> = holders.iter().map(|holder| format!(".{}", holder.extension())).collect();
+        let holders: Vec<String> = holders.iter().map(|holder| format!(".{holder}")).collect();
         let holders = words::joined(&holders, "or");
-        format!("the .{} file does not hold the {what}; to keep them, write {holders}", format.extension())
+        format!("the .{format} file does not hold the {what}; to keep them, write {holders}")
     };
     let bare = (format == Format::Npy).then(|| bare_array(take));
     bare.into_iter().chain(lost.map(sentence)).chain(unread(take, format)).collect()
@@ -38,13 +37,9 @@ fn bare_array(take: &Recording) -> String {
 fn unread(take: &Recording, format: Format) -> Option<String> {
     let left_out = &take.reading.left_out;
     let names = words::list(left_out.iter().map(|left_out| &*left_out.name));
-    let (other, remedy) = match (&take.lab, format) {
-        (Some(_), Format::C3d) => return None,
-        (Some(lab), Format::Trc) if !lab.file.plate_corners().is_empty() => {
-            (", but for the plates' forces,", "to keep it, write .c3d")
-        }
-        (Some(_), _) => ("", "to keep it, write .c3d"),
-        (None, _) => ("", "`skelplay info` lists it"),
-    };
-    (!left_out.is_empty()).then(|| format!("the input's other data{other} is not carried over ({names}); {remedy}"))
+    let has_plates = take.lab.as_ref().is_some_and(|lab| !lab.file.plate_corners().is_empty());
+    let other = if has_plates && format == Format::Trc { ", but for the plates' forces," } else { "" };
+    let remedy = if take.lab.is_some() { "to keep it, write .c3d" } else { "`skelplay info` lists it" };
+    let is_lost = !left_out.is_empty() && (take.lab.is_none() || format != Format::C3d);
+    is_lost.then(|| format!("the input's other data{other} is not carried over ({names}); {remedy}"))
 }

@@ -64,11 +64,8 @@ impl Output {
         interrupt::checkpoint();
         (&self.draft).rewind()?;
         if let Some(refusal) = &self.refusal {
-            return if have_same_bytes(&self.draft, &File::open(&self.destination)?)? {
-                Ok(())
-            } else {
-                Err(refusal.clone())
-            };
+            let is_unchanged = have_same_bytes(&self.draft, &File::open(&self.destination)?)?;
+            return if is_unchanged { Ok(()) } else { Err(refusal.clone()) };
         }
         let (folder, existing) = (self.destination.with_file_name(""), fs::metadata(&self.destination).ok());
         let named = tempfile::Builder::new()

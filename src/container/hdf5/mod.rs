@@ -65,9 +65,8 @@ impl Walk {
     /// Links may form loops, so both the depth and the number of objects are bounded.
     fn visit(&mut self, object: Object, depth: usize) -> Result<Tree> {
         self.objects += 1;
-        let too_many =
-            || Error::new(format!("the file has more groups and arrays than the limit of {MAX_HDF5_OBJECTS}"));
-        self.refusal = check_nesting(depth).err().or((self.objects > MAX_HDF5_OBJECTS).then(too_many));
+        let too_many = || format!("the file has more groups and arrays than the limit of {MAX_HDF5_OBJECTS}");
+        self.refusal = check_nesting(depth).err().or((self.objects > MAX_HDF5_OBJECTS).then(too_many).map(Error::new));
         let tree = match object {
             Object::Group(group) if self.refusal.is_none() => self.group(&group, depth),
             Object::Dataset(dataset) if self.refusal.is_none() => self.dataset(*dataset, depth),
@@ -129,13 +128,13 @@ impl Walk {
                 }
                 let mut entries = self.attribute_entries(&attributes)?;
                 entries.extend(self.dimensions.of(&shape, &attributes).map(|names| ("dims".into(), names)));
-                let (whole, encoding) = (Arc::new(dataset), netcdf::Encoding::of(&attributes));
+                let (whole, decode) = (Arc::new(dataset), netcdf::decoder(&attributes));
                 let parts = whole.clone();
-                let read = guarded(move || Ok(encoding.decode(element.values(&raw(&whole)?))));
+                let read = guarded(move || Ok(decode(element.values(&raw(&whole)?))));
                 let mut array = Array::stored(shape, element.decoded_bytes(), read, &self.budget)?;
                 array.attributes = entries.into();
                 array.windows = Some(Box::new(move |receive| {
-                    read_windows(&parts, &mut |raw| receive(encoding.decode(element.values(raw))))
+                    read_windows(&parts, &mut |raw| receive(decode(element.values(raw))))
                 }));
                 Ok(array.column_major(class.is_some()).into())
             }

@@ -13,14 +13,6 @@ use crate::container::{Tree, Values};
 #[derive(Default)]
 pub struct Dimensions(HashMap<i64, String>);
 
-#[derive(Clone, Copy)]
-pub struct Encoding {
-    /// What stands for a missing value. NaN where nothing does.
-    fill: f64,
-    scale: f64,
-    offset: f64,
-}
-
 impl Dimensions {
     /// Notes an array that declares an axis. Returns false if that is all it does, and its values are only zeros.
     pub fn note(&mut self, name: &str, dataset: &Dataset) -> bool {
@@ -38,25 +30,17 @@ impl Dimensions {
     }
 }
 
-impl Encoding {
-    pub fn of(attributes: &Attributes) -> Self {
-        // A date counts "milliseconds since 2024-05-01". Outside NetCDF, the array's name may state the unit again.
-        let (units, is_netcdf) = (text(attributes, "units"), attributes.contains_key("_Netcdf4Coordinates"));
-        let rate = units.split(' ').next().filter(|_| is_netcdf).and_then(counts_per_second).unwrap_or(1.0);
-        Self {
-            fill: number(attributes, "_FillValue").or(number(attributes, "missing_value")).unwrap_or(f64::NAN),
-            scale: number(attributes, "scale_factor").unwrap_or(1.0) / rate,
-            offset: number(attributes, "add_offset").unwrap_or(0.0) / rate,
-        }
-    }
-
-    pub fn decode(self, values: Values) -> Values {
-        if self.fill.is_nan() && (self.scale, self.offset) == (1.0, 0.0) {
-            return values;
-        }
-        let decode = |number: f64| if number == self.fill { f64::NAN } else { number * self.scale + self.offset };
-        Values::F64(widen(values).into_iter().map(decode).collect())
-    }
+/// What turns an array's stored numbers into those that they stand for.
+pub fn decoder(attributes: &Attributes) -> impl Fn(Values) -> Values + Copy + use<> {
+    // A date counts "milliseconds since 2024-05-01". Outside NetCDF, the array's name may state the unit again.
+    let (units, is_netcdf) = (text(attributes, "units"), attributes.contains_key("_Netcdf4Coordinates"));
+    let rate = units.split(' ').next().filter(|_| is_netcdf).and_then(counts_per_second).unwrap_or(1.0);
+    let missing = number(attributes, "_FillValue").or(number(attributes, "missing_value")).unwrap_or(f64::NAN);
+    let scale = number(attributes, "scale_factor").unwrap_or(1.0) / rate;
+    let offset = number(attributes, "add_offset").unwrap_or(0.0) / rate;
+    let is_plain = missing.is_nan() && (scale, offset) == (1.0, 0.0);
+    let decode = move |number: f64| if number == missing { f64::NAN } else { number * scale + offset };
+    move |values| if is_plain { values } else { Values::F64(widen(values).into_iter().map(decode).collect()) }
 }
 
 fn number(attributes: &Attributes, name: &str) -> Option<f64> {

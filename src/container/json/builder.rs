@@ -102,11 +102,8 @@ impl<'de> Visitor<'de> for &mut Builder<'_> {
 
     /// A 64-bit id would lose digits as a float.
     fn visit_u64<E>(self, value: u64) -> Result<Tree, E> {
-        Ok(if value >> f64::MANTISSA_DIGITS == 0 {
-            Tree::Number(value as f64)
-        } else {
-            Tree::Text(value.to_string().into())
-        })
+        let is_exact = value >> f64::MANTISSA_DIGITS == 0;
+        Ok(if is_exact { Tree::Number(value as f64) } else { Tree::Text(value.to_string().into()) })
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Tree, E> {

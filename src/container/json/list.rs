@@ -31,6 +31,7 @@ impl Items {
             return footprint(items.push_mut(item));
         }
         let before = numbers.len();
+        let is_all_gaps = |numbers: &[f64]| shape.is_empty() && numbers.iter().all(|number| number.is_nan());
         match &item {
             Tree::Number(number) if shape.is_empty() => numbers.push(*number),
             Tree::Null if shape.is_empty() || is_a_point(shape) => {
@@ -42,9 +43,7 @@ impl Items {
                 *count += 1;
                 return 0;
             }
-            Tree::Array(array)
-                if is_a_point(&array.shape) && shape.is_empty() && numbers.iter().all(|own| own.is_nan()) =>
-            {
+            Tree::Array(array) if is_a_point(&array.shape) && is_all_gaps(numbers) => {
                 shape.clone_from(&array.shape);
                 numbers.resize(*count * shape[0], f64::NAN);
                 return size_of_val(&numbers[..]) + self.push(item);
@@ -87,11 +86,11 @@ fn is_a_point(shape: &[usize]) -> bool {
 
 /// What a node takes apart from its children and its numbers.
 pub fn footprint(tree: &Tree) -> usize {
-    size_of::<Tree>()
-        + match tree {
-            Tree::Array(_) => size_of::<Array>() + 4 * BLOCK_OVERHEAD,
-            Tree::Text(text) => text.len() + BLOCK_OVERHEAD,
-            Tree::List(_) | Tree::Map(_) => BLOCK_OVERHEAD,
-            _ => 0,
-        }
+    let elsewhere = match tree {
+        Tree::Array(_) => size_of::<Array>() + 4 * BLOCK_OVERHEAD,
+        Tree::Text(text) => text.len() + BLOCK_OVERHEAD,
+        Tree::List(_) | Tree::Map(_) => BLOCK_OVERHEAD,
+        _ => 0,
+    };
+    size_of::<Tree>() + elsewhere
 }

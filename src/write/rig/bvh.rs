@@ -22,14 +22,7 @@ const BLOCK_ROTATIONS: usize = 1 << 16;
 /// The frames are `frame_time` apart, and `scale` takes lengths to the file's unit.
 pub fn write(rig: &Rig, frame_time: f64, scale: f32, out: &mut dyn Write) -> Result<()> {
     let rig = &*with_moving_root(rig);
-    let length_decimals = if rig.size * scale < SMALL_RIG { DECIMALS + 2 } else { DECIMALS };
-    let push_point = |text: &mut Vec<u8>, point: Vec3| {
-        point
-            .to_array()
-            .into_iter()
-            .for_each(|value| push_number(text, f64::from(value) * f64::from(scale), length_decimals));
-    };
-    let mut channels = write_hierarchy(rig, push_point, out)?;
+    let mut channels = write_hierarchy(rig, scale, out)?;
     writeln!(out, "MOTION\nFrames: {}\nFrame Time: {frame_time:.9}", rig.times.len())?;
     let (frame_count, block_frames) = (rig.times.len(), BLOCK_ROTATIONS.div_ceil(channels.len()));
     for start in (0..frame_count).step_by(block_frames) {
@@ -47,7 +40,7 @@ pub fn write(rig: &Rig, frame_time: f64, scale: f32, out: &mut dyn Write) -> Res
             let row_start = text.len();
             for (translations, angles) in &curves {
                 if let Some(&translation) = translations.get(frame) {
-                    push_point(&mut text, translation);
+                    push_point(&mut text, translation, scale, rig);
                 }
                 angles[frame - start].into_iter().for_each(|angle| push_number(&mut text, angle, DECIMALS));
             }
@@ -73,15 +66,11 @@ fn with_moving_root(rig: &Rig) -> Cow<'_, Rig> {
 }
 
 /// Returns the joints that have channels, in their order.
-fn write_hierarchy(
-    rig: &Rig,
-    push_point: impl Fn(&mut Vec<u8>, Vec3),
-    out: &mut dyn Write,
-) -> Result<Vec<(usize, EulerCurves)>> {
+fn write_hierarchy(rig: &Rig, scale: f32, out: &mut dyn Write) -> Result<Vec<(usize, EulerCurves)>> {
     let names = safe_names(rig, |letter| letter.is_whitespace() || "{}".contains(letter));
     let offset = |indent: &str, point: Vec3| {
         let mut numbers = Vec::new();
-        push_point(&mut numbers, point);
+        push_point(&mut numbers, point, scale, rig);
         format!("{indent}\tOFFSET{}", String::from_utf8_lossy(&numbers))
     };
     let end_site = |indent: &str, point| format!("{indent}End Site\n{indent}{{\n{}\n{indent}}}", offset(indent, point));
@@ -116,6 +105,11 @@ fn write_hierarchy(
         }
     }
     Ok(channels)
+}
+
+fn push_point(text: &mut Vec<u8>, point: Vec3, scale: f32, rig: &Rig) {
+    let decimals = if rig.size * scale < SMALL_RIG { DECIMALS + 2 } else { DECIMALS };
+    (point.as_dvec3() * f64::from(scale)).to_array().into_iter().for_each(|value| push_number(text, value, decimals));
 }
 
 /// A space and a number with fixed decimals. An hour of motion has eight million, on which `write!` would spend more

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use glam::{Affine3A, Quat, Vec3, dvec3};
-use itertools::{Itertools, chain};
+use itertools::chain;
 use rayon::prelude::*;
 
 use super::euler::EulerCurves;
@@ -11,7 +11,6 @@ use super::{require_size, safe_names, word};
 use crate::analysis::rig::{Curves, NodeSpace, Rig};
 use crate::character::Transform;
 use crate::error::Result;
-use Value::{Bool, Floats, Int, Ints, Long, Longs, Raw, Real, Text};
 
 const VERSION: i32 = 7400;
 const TICKS_PER_S: i64 = 46_186_158_000;
@@ -26,9 +25,6 @@ const HEAD_CODE: u128 = 0x28b3_2aeb_b624_ccc2_bfc8_b02a_a92b_fcf1;
 const FOOT_CODE: u128 = 0xfabc_ab09_d0c8_d466_b176_fb83_1cf7_267e;
 const END_CODE: u128 = 0xf85a_8c6a_def5_d97e_ece9_0ce3_758f_290b;
 const DOCUMENT_ID: i64 = 1;
-/// +Y is up, +Z is the front, and +X is the third axis.
-const AXES: [(&str, i32); 6] =
-    [("UpAxis", 1), ("UpAxisSign", 1), ("FrontAxis", 2), ("FrontAxisSign", 1), ("CoordAxis", 0), ("CoordAxisSign", 1)];
 /// Kinds of property.
 const INTEGER: [&str; 3] = ["int", "Integer", ""];
 const NUMBER: [&str; 3] = ["double", "Number", ""];
@@ -36,38 +32,33 @@ const CHOICE: [&str; 3] = ["enum", "", ""];
 /// A record with no name ends a list of records.
 const END_OF_LIST: [u8; 13] = [0; 13];
 
-#[derive(Clone, Copy)]
-enum Value<'a> {
-    Bool(bool),
-    Int(i32),
-    Long(i64),
-    Real(f64),
-    Text(&'a str),
-    Raw(&'a [u8]),
-    Ints(&'a [i32]),
-    Longs(&'a [i64]),
-    Floats(&'a [f32]),
+/// As the file has it: the code of its type, its sizes if it has any, and its bytes.
+type Value = Vec<u8>;
+
+fn value(code: u8, sizes: &[usize], bytes: &[u8]) -> Value {
+    chain!([code], sizes.iter().copied().flat_map(word), bytes.iter().copied()).collect()
 }
 
-impl Value<'_> {
-    fn bytes(&self) -> Vec<u8> {
-        let coded = |code: u8, sizes: &[usize], bytes: &[u8]| {
-            chain!([code], sizes.iter().copied().flat_map(word), bytes.iter().copied()).collect()
-        };
-        // An array states its count, that it is not compressed, and its length.
-        let array = |code: u8, count: usize, bytes: Vec<u8>| coded(code, &[count, 0, bytes.len()], &bytes);
-        match *self {
-            Bool(flag) => coded(b'C', &[], &[flag.into()]),
-            Int(number) => coded(b'I', &[], &number.to_le_bytes()),
-            Long(number) => coded(b'L', &[], &number.to_le_bytes()),
-            Real(number) => coded(b'D', &[], &number.to_le_bytes()),
-            Text(text) => coded(b'S', &[text.len()], text.as_bytes()),
-            Raw(bytes) => coded(b'R', &[bytes.len()], bytes),
-            Ints(items) => array(b'i', items.len(), items.iter().flat_map(|item| item.to_le_bytes()).collect()),
-            Longs(items) => array(b'l', items.len(), items.iter().flat_map(|item| item.to_le_bytes()).collect()),
-            Floats(items) => array(b'f', items.len(), items.iter().flat_map(|item| item.to_le_bytes()).collect()),
-        }
-    }
+fn int(number: i32) -> Value {
+    value(b'I', &[], &number.to_le_bytes())
+}
+
+fn long(number: i64) -> Value {
+    value(b'L', &[], &number.to_le_bytes())
+}
+
+fn real(number: impl Into<f64>) -> Value {
+    value(b'D', &[], &number.into().to_le_bytes())
+}
+
+fn text(text: &str) -> Value {
+    value(b'S', &[text.len()], text.as_bytes())
+}
+
+/// An array states its count, that it is not compressed, and its length.
+fn array<const N: usize>(code: u8, items: impl IntoIterator<Item = [u8; N]>) -> Value {
+    let items = Vec::from_iter(items);
+    value(code, &[items.len(), 0, N * items.len()], items.as_flattened())
 }
 
 struct Model {
@@ -95,7 +86,7 @@ pub fn write(rig: &Rig, clip: &str, frame_time: f64, scale: f32, out: &mut dyn W
     file.record("Objects", &[], |file| file.objects(&models, clip, &ticks));
     let links = std::mem::take(&mut file.links);
     file.record("Connections", &[], |file| links.iter().for_each(|link| file.leaf("C", link)));
-    file.record("Takes", &[], |file| file.leaf("Current", &[Text(clip)]));
+    file.record("Takes", &[], |file| file.leaf("Current", &[text(clip)]));
     Ok(out.write_all(&file.finish())?)
 }
 
@@ -128,49 +119,52 @@ fn degrees(rotations: impl IntoIterator<Item = Quat>) -> Vec<Vec3> {
 }
 
 /// `kind` is its type, its label and its flags.
-fn property<'a>(name: &'a str, kind: [&'a str; 3], values: &[Value<'a>]) -> Vec<Value<'a>> {
-    [&[Text(name)], &kind.map(Text)[..], values].concat()
+fn property(name: &str, kind: [&str; 3], values: &[Value]) -> Vec<Value> {
+    [&[text(name)], &kind.map(text)[..], values].concat()
 }
 
 /// The properties that hold the ends of a span of time.
-fn span([start, stop]: [&str; 2], duration: i64) -> [Vec<Value<'_>>; 2] {
-    [(start, 0), (stop, duration)].map(|(name, ticks)| property(name, ["KTime", "Time", ""], &[Long(ticks)]))
+fn span(name: &str, duration: i64) -> [Vec<Value>; 2] {
+    let end = |end: &str, ticks| property(&format!("{name}{end}"), ["KTime", "Time", ""], &[long(ticks)]);
+    [end("Start", 0), end("Stop", duration)]
 }
 
 struct File {
     bytes: Vec<u8>,
     last_id: i64,
     /// The kind of link, an object, the one that it belongs to, and the property of that one which it drives, if any.
-    links: Vec<Vec<Value<'static>>>,
+    links: Vec<Vec<Value>>,
 }
 
 impl File {
     fn head(&mut self, fps: f64, duration: i64) {
         let creator = concat!("skelplay ", env!("CARGO_PKG_VERSION"));
         self.record("FBXHeaderExtension", &[], |file| {
-            for (name, value) in [("FBXHeaderVersion", 1003), ("FBXVersion", VERSION), ("EncryptionType", 0)] {
-                file.leaf(name, &[Int(value)]);
+            for (name, number) in [("FBXHeaderVersion", 1003), ("FBXVersion", VERSION), ("EncryptionType", 0)] {
+                file.leaf(name, &[int(number)]);
             }
-            file.leaf("Creator", &[Text(creator)]);
+            file.leaf("Creator", &[text(creator)]);
         });
-        self.leaf("FileId", &[Raw(&HEAD_CODE.to_be_bytes())]);
-        self.leaf("CreationTime", &[Text(CREATION_TIME)]);
-        self.leaf("Creator", &[Text(creator)]);
+        self.leaf("FileId", &[value(b'R', &[size_of::<u128>()], &HEAD_CODE.to_be_bytes())]);
+        self.leaf("CreationTime", &[text(CREATION_TIME)]);
+        self.leaf("Creator", &[text(creator)]);
         let mode = TIME_MODES.iter().find(|(rate, _)| (rate - fps).abs() < 1e-6).map_or(CUSTOM_TIME_MODE, |own| own.1);
-        let axes = AXES.map(|(name, value)| property(name, INTEGER, &[Int(value)]));
+        let axes = [("UpAxis", 1), ("FrontAxis", 2), ("CoordAxis", 0)].into_iter().flat_map(|(name, axis)| {
+            [property(name, INTEGER, &[int(axis)]), property(&format!("{name}Sign"), INTEGER, &[int(1)])]
+        });
         let measures = [
-            property("UnitScaleFactor", NUMBER, &[Real(1.0)]),
-            property("TimeMode", CHOICE, &[Int(mode)]),
-            property("CustomFrameRate", NUMBER, &[Real(fps)]),
+            property("UnitScaleFactor", NUMBER, &[real(1.0)]),
+            property("TimeMode", CHOICE, &[int(mode)]),
+            property("CustomFrameRate", NUMBER, &[real(fps)]),
         ];
         self.record("GlobalSettings", &[], |file| {
-            file.leaf("Version", &[Int(1000)]);
-            file.properties(chain!(axes, measures, span(["TimeSpanStart", "TimeSpanStop"], duration)));
+            file.leaf("Version", &[int(1000)]);
+            file.properties(chain!(axes, measures, span("TimeSpan", duration)));
         });
         self.record("Documents", &[], |file| {
-            file.leaf("Count", &[Int(1)]);
-            let scene = [Long(DOCUMENT_ID), Text("Scene"), Text("Scene")];
-            file.record("Document", &scene, |file| file.leaf("RootNode", &[Long(0)]));
+            file.leaf("Count", &[int(1)]);
+            let scene = [long(DOCUMENT_ID), text("Scene"), text("Scene")];
+            file.record("Document", &scene, |file| file.leaf("RootNode", &[long(0)]));
         });
         self.record("References", &[], |_| ());
     }
@@ -186,17 +180,16 @@ impl File {
             ("AnimationCurve", 3 * channels),
         ];
         self.record("Definitions", &[], |file| {
-            file.leaf("Version", &[Int(100)]);
-            file.leaf("Count", &[Int(counts.iter().map(|(_, count)| count).sum())]);
+            file.leaf("Version", &[int(100)]);
+            file.leaf("Count", &[int(counts.iter().map(|(_, count)| count).sum())]);
             for (kind, count) in counts {
-                file.record("ObjectType", &[Text(kind)], |file| file.leaf("Count", &[Int(count)]));
+                file.record("ObjectType", &[text(kind)], |file| file.leaf("Count", &[int(count)]));
             }
         });
     }
 
     fn objects(&mut self, models: &[Model], clip: &str, ticks: &[i64]) {
-        let ends = [["LocalStart", "LocalStop"], ["ReferenceStart", "ReferenceStop"]];
-        let spans = ends.into_iter().flat_map(|names| span(names, ticks[ticks.len() - 1]));
+        let spans = ["Local", "Reference"].into_iter().flat_map(|name| span(name, ticks[ticks.len() - 1]));
         let stack = self.object("AnimationStack", [clip, "AnimStack", ""], |file| file.properties(spans));
         let layer = self.object("AnimationLayer", [clip, "AnimLayer", ""], |_| ());
         self.link(layer, stack, None);
@@ -204,18 +197,18 @@ impl File {
         for Model { name, kind, parent, rest, curves } in models {
             // A child inherits its parent's scale as it does in glTF.
             let manner =
-                [property("InheritType", CHOICE, &[Int(1)]), property("DefaultAttributeIndex", INTEGER, &[Int(0)])];
+                [property("InheritType", CHOICE, &[int(1)]), property("DefaultAttributeIndex", INTEGER, &[int(0)])];
             let turn = degrees([rest.rotation])[0];
             let place = [("Lcl Translation", rest.translation), ("Lcl Rotation", turn), ("Lcl Scaling", rest.scale)]
-                .map(|(name, value)| property(name, [name, "", "A+"], &value.as_dvec3().to_array().map(Real)));
+                .map(|(name, value)| property(name, [name, "", "A+"], &value.to_array().map(real)));
             let model = self.object("Model", [name, "Model", kind], |file| {
-                file.leaf("Version", &[Int(232)]);
+                file.leaf("Version", &[int(232)]);
                 file.properties(chain!(manner, place));
-                file.leaf("Shading", &[Bool(true)]);
+                file.leaf("Shading", &[value(b'C', &[], &[1])]);
             });
             self.link(model, parent.map_or(0, |parent| ids[parent]), None);
             ids.push(model);
-            let flags = [Text(if *kind == "Null" { kind } else { "Skeleton" })];
+            let flags = [text(if *kind == "Null" { kind } else { "Skeleton" })];
             let attribute =
                 self.object("NodeAttribute", [name, "NodeAttribute", kind], |file| file.leaf("TypeFlags", &flags));
             self.link(attribute, model, None);
@@ -223,21 +216,21 @@ impl File {
         }
     }
 
-    fn animate(&mut self, [layer, model]: [i64; 2], moved: &'static str, ticks: &[i64], keys: &[Vec3]) {
+    fn animate(&mut self, [layer, model]: [i64; 2], moved: &str, ticks: &[i64], keys: &[Vec3]) {
         let (axes, initial) = (["d|X", "d|Y", "d|Z"], &moved["Lcl ".len()..][..1]);
-        let firsts = (0..3).map(|axis| property(axes[axis], ["Number", "", "A"], &[Real(keys[0][axis].into())]));
+        let firsts = (0..3).map(|axis| property(axes[axis], ["Number", "", "A"], &[real(keys[0][axis])]));
         let node = self.object("AnimationCurveNode", [initial, "AnimCurveNode", ""], |file| file.properties(firsts));
         self.link(node, layer, None);
         self.link(node, model, Some(moved));
         for (axis, name) in axes.into_iter().enumerate() {
             let curve = self.object("AnimationCurve", ["", "AnimCurve", ""], |file| {
-                file.leaf("Default", &[Real(keys[0][axis].into())]);
-                file.leaf("KeyVer", &[Int(4008)]);
-                file.leaf("KeyTime", &[Longs(&ticks[..keys.len()])]);
-                file.leaf("KeyValueFloat", &[Floats(&Vec::from_iter(keys.iter().map(|key| key[axis])))]);
-                file.leaf("KeyAttrFlags", &[Ints(&[LINEAR_KEYS])]);
-                file.leaf("KeyAttrDataFloat", &[Floats(&[0.0; 4])]);
-                file.leaf("KeyAttrRefCount", &[Ints(&[keys.len() as i32])]);
+                file.leaf("Default", &[real(keys[0][axis])]);
+                file.leaf("KeyVer", &[int(4008)]);
+                file.leaf("KeyTime", &[array(b'l', ticks[..keys.len()].iter().map(|tick| tick.to_le_bytes()))]);
+                file.leaf("KeyValueFloat", &[array(b'f', keys.iter().map(|key| key[axis].to_le_bytes()))]);
+                file.leaf("KeyAttrFlags", &[array(b'i', [LINEAR_KEYS.to_le_bytes()])]);
+                file.leaf("KeyAttrDataFloat", &[array(b'f', [0_f32.to_le_bytes(); 4])]);
+                file.leaf("KeyAttrRefCount", &[array(b'i', [word(keys.len())])]);
             });
             self.link(curve, node, Some(name));
         }
@@ -246,16 +239,16 @@ impl File {
     /// Returns its id.
     fn object(&mut self, record: &str, [name, class, kind]: [&str; 3], fill: impl FnOnce(&mut Self)) -> i64 {
         self.last_id += 1;
-        self.record(record, &[Long(self.last_id), Text(&format!("{name}\0\x01{class}")), Text(kind)], fill);
+        self.record(record, &[long(self.last_id), text(&format!("{name}\0\x01{class}")), text(kind)], fill);
         self.last_id
     }
 
-    fn link(&mut self, object: i64, owner: i64, driven: Option<&'static str>) {
-        let kind = Text(if driven.is_some() { "OP" } else { "OO" });
-        self.links.push(chain!([kind, Long(object), Long(owner)], driven.map(Text)).collect());
+    fn link(&mut self, object: i64, owner: i64, driven: Option<&str>) {
+        let kind = text(if driven.is_some() { "OP" } else { "OO" });
+        self.links.push(chain!([kind, long(object), long(owner)], driven.map(text)).collect());
     }
 
-    fn properties<'a>(&mut self, properties: impl Iterator<Item = Vec<Value<'a>>>) {
+    fn properties(&mut self, properties: impl Iterator<Item = Vec<Value>>) {
         self.record("Properties70", &[], |file| properties.for_each(|values| file.leaf("P", &values)));
     }
 
@@ -270,7 +263,7 @@ impl File {
 
     /// A record starts with the place where it ends, the number of its values and their length in bytes.
     fn leaf(&mut self, name: &str, values: &[Value]) {
-        let body = values.iter().map(Value::bytes).concat();
+        let body = values.concat();
         let end = self.bytes.len() + END_OF_LIST.len() + name.len() + body.len();
         let head = [end, values.len(), body.len()].map(word);
         self.bytes.extend([head.as_flattened(), &[name.len() as u8], name.as_bytes(), &body].concat());

@@ -65,12 +65,9 @@ fn only(rig: &Rig, named: Vec<(usize, String)>) -> Rig {
         skeleton.rest_pose.push(RestJoint { parent: above.and_then(place_of), offset });
         let frames_if = |is_moving| if is_moving { rig.times.len() } else { 0 };
         let turns = merged.iter().any(|&at| !rig.curves[at].rotations.is_empty());
-        curves.push(Curves {
-            translations: curve(frames_if(above.is_none()), |frame| rig.place(*joint, frame).0),
-            rotations: curve(frames_if(turns), |frame| {
-                merged.iter().rev().map(|&at| rig.rotation(at, frame)).product()
-            }),
-        });
+        let rotation = |frame| merged.iter().rev().map(|&at| rig.rotation(at, frame)).product();
+        let translations = curve(frames_if(above.is_none()), |frame| rig.place(*joint, frame).0);
+        curves.push(Curves { translations, rotations: curve(frames_if(turns), rotation) });
     }
     Rig { name: rig.name.clone(), size: rig.size, skeleton, curves, times: rig.times.clone() }
 }
