@@ -1,6 +1,6 @@
 //! Turns bytes into cells, a tensor, a tree or tracks. Nothing here knows of bodies.
 //!
-//! A container is one file with a `probe` and an `open`, and one row in `registry.rs`.
+//! A container is one file with its first bytes or a `probe`, an `open`, and one row in `registry.rs`.
 
 mod archive;
 mod batch;
