@@ -3,8 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use itertools::Itertools;
-
+use crate::analysis::words::joined;
 use crate::error::{Error, Result};
 use crate::read::Source;
 use crate::write::Output;
@@ -30,7 +29,7 @@ impl Outputs {
     pub fn create_as(&self, what: &str, extensions: &[&str], path: Option<&Path>) -> Result<Option<Output>> {
         let Some(path) = path else { return Ok(None) };
         if !extensions.contains(&&*extension(path)) {
-            let known = extensions.iter().map(|extension| format!(".{extension}")).join(" or ");
+            let known = joined(&Vec::from_iter(extensions.iter().map(|extension| format!(".{extension}"))), "or");
             let error = Error::new(format!("{what} can only be a {known} file")).in_file(path.display());
             return Err(error.hint(format!("end its name with {known}")));
         }

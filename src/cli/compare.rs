@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::print::{self, BOLD, plain};
 use super::table::Table;
 use crate::analysis::words::{count, percent};
-use crate::api::compare::{CompareOptions, Figures, FolderReport, Report, TakeReport, compare};
+use crate::api::compare::{CompareOptions, FolderReport, Report, TakeReport, Totals, compare};
 use crate::error::Result;
 
 /// A smaller turn is rounded to nothing.
@@ -47,23 +47,23 @@ fn describe(report: &Report) -> String {
 }
 
 fn take(report: &TakeReport) -> String {
-    let TakeReport { offset_s, clock_ratio, figures, ref ruler, .. } = *report;
+    let TakeReport { offset_s, clock_ratio, totals, ruler, .. } = *report;
     let mut summary = Table::indented();
     let root = if report.root.is_empty() { "its centre".into() } else { report.root.join(" and ") };
-    let plain_error = ("MPJPE", figures.mpjpe, format!("with each pose measured from {root}, and nothing fitted"));
-    let aligned_errors = [
-        ("aligned MPJPE", figures.aligned_mpjpe, format!("with each pose measured from {root}{}", fitted(report))),
-        ("PA-MPJPE", figures.pa_mpjpe, "with each pose turned, shifted and scaled to fit".into()),
-        ("mean error", figures.mean_error, format!("between the aligned takes{}", fitted(report))),
+    let [mean_error, mpjpe, aligned_mpjpe, pa_mpjpe] = totals.errors();
+    let errors = [
+        ("MPJPE", mpjpe, format!("with each pose measured from {root}, and nothing fitted")),
+        ("aligned MPJPE", aligned_mpjpe, format!("with each pose measured from {root}{}", fitted(report))),
+        ("PA-MPJPE", pa_mpjpe, "with each pose turned, shifted and scaled to fit".into()),
+        ("mean error", mean_error, format!("between the aligned takes{}", fitted(report))),
     ];
-    for (label, error, meaning) in (!figures.mpjpe_is_aligned).then_some(plain_error).into_iter().chain(aligned_errors)
-    {
-        summary.push([label, &error.map_or("none".into(), |error| ruler.precise(error)), &meaning]);
+    for (label, error, meaning) in if totals.is_aligned { &errors[1..] } else { &errors } {
+        summary.push([label, &error.map_or("none".into(), |error| ruler.precise(error)), meaning]);
     }
-    let (joints, frames) = (count(report.joints.len(), "joint"), count(figures.frames, "frame"));
+    let (joints, frames) = (count(report.joints.len(), "joint"), count(totals.frames, "frame"));
     summary.push([
         "coverage",
-        &percent(figures.coverage),
+        &percent(totals.coverage()),
         &format!("of the reference's points: {joints} and {frames}"),
     ]);
     let start = if offset_s < 0.0 { "it starts before the reference" } else { "it starts after the reference" };
@@ -77,7 +77,7 @@ fn take(report: &TakeReport) -> String {
     }
     let (axis, angle) = Quat::from_array(report.rotation).to_axis_angle();
     summary.push(["rotation", &format!("{:.1}°", angle.to_degrees()), &format!("about {}", triple(axis.as_dvec3()))]);
-    let (shift, unit) = (DVec3::from(report.translation), if figures.totals.is_unitless { "" } else { " m" });
+    let (shift, unit) = (DVec3::from(report.translation), if totals.is_unitless { "" } else { " m" });
     summary.push(["translation", &format!("{:.3}{unit}", shift.length()), &format!("by {}", triple(shift))]);
     if report.scale != 1.0 {
         summary.push(["scale", &format!("{:.4}", report.scale), ""]);
@@ -95,18 +95,18 @@ fn take(report: &TakeReport) -> String {
 fn folder(folder: &FolderReport, takes: &[TakeReport]) -> String {
     let headings = ["take", "frames", "coverage", "MPJPE", "aligned MPJPE", "PA-MPJPE", "fitted turn"];
     let mut table = Table::headed(headings).with_numbers_in(&[1, 2, 3, 4, 5, 6]);
-    let mut push = |style, name: &str, all: Figures, turn: &str| {
+    let mut push = |style, name: &str, all: Totals, turn: &str| {
         let [plain, aligned, procrustes] = cells(all);
-        let (frames, coverage) = (all.frames.to_string(), percent(all.coverage));
+        let (frames, coverage) = (all.frames.to_string(), percent(all.coverage()));
         table.push_styled(style, [name, &frames, &coverage, &plain, &aligned, &procrustes, turn]);
     };
     for take in takes.iter().filter(|take| take.folder.as_ref() == Some(&folder.folder)) {
-        push(Style::new(), &take.file, take.figures, &format!("{:.1}°", take.fitted_turn_deg));
+        push(Style::new(), &take.file, take.totals, &format!("{:.1}°", take.fitted_turn_deg));
     }
-    push(BOLD, &format!("all {}", count(folder.takes, "take")), folder.figures, "");
+    push(BOLD, &format!("all {}", count(folder.takes, "take")), folder.totals, "");
     let remark =
         "\n\nA take has an MPJPE only if it has the joints and the frames of its reference, and no flag fits it.";
-    format!("{table}{}", if folder.figures.mpjpe_is_aligned { remark } else { "" })
+    format!("{table}{}", if folder.totals.is_aligned { remark } else { "" })
 }
 
 /// What was fitted before the figures were taken, since it lowers them.
@@ -117,12 +117,11 @@ fn fitted(take: &TakeReport) -> String {
     if parts.is_empty() { parts } else { format!(", after a fitted {parts}") }
 }
 
-fn cells(all: Figures) -> [String; 3] {
-    let plain = if all.mpjpe_is_aligned { (None, None) } else { (all.mpjpe_mm, all.mpjpe) };
-    [plain, (all.aligned_mpjpe_mm, all.aligned_mpjpe), (all.pa_mpjpe_mm, all.pa_mpjpe)].map(|both| match both {
-        (Some(millimetres), _) => format!("{millimetres:.1} mm"),
-        (None, Some(unitless)) => format!("{unitless:.4}"),
-        (None, None) => "none".into(),
+fn cells(all: Totals) -> [String; 3] {
+    let [_, mpjpe, aligned_mpjpe, pa_mpjpe] = all.errors();
+    [mpjpe.filter(|_| !all.is_aligned), aligned_mpjpe, pa_mpjpe].map(|error| match all.millimetres(error) {
+        Some(millimetres) => format!("{millimetres:.1} mm"),
+        None => error.map_or("none".into(), |unitless| format!("{unitless:.4}")),
     })
 }
 

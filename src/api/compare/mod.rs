@@ -11,8 +11,7 @@ use std::path::{Path, PathBuf};
 pub use aligning::{AlignFlags, align_take};
 use itertools::Itertools;
 use pairing::References;
-use report::Totals;
-pub use report::{Figures, FolderReport, Report, TakeReport};
+pub use report::{FolderReport, Report, TakeReport, Totals};
 pub use score::score;
 
 use super::open::{self, ReadFlags};
@@ -108,7 +107,7 @@ pub fn compare(
     })?;
     let folders = pairs.chunk_by(|a, b| a.folder == b.folder);
     let folders = folders.filter_map(|pairs| folder_report(pairs, &takes, &references, &mut tell)).collect_vec();
-    let unit = if takes.iter().any(|take| take.figures.totals.is_unitless) { "none" } else { "m" };
+    let unit = if takes.iter().any(|take| take.totals.is_unitless) { "none" } else { "m" };
     Ok(Report { reference: Source::from_argument(reference).to_string(), unit, takes, folders, errors })
 }
 
@@ -129,6 +128,6 @@ fn folder_report(
         tell(Notice::Warning(text));
     }
     let takes = takes.iter().filter(|take| take.folder == pairs[0].folder).collect_vec();
-    let figures = takes.iter().map(|take| take.figures.totals).fold(Totals::default(), Totals::merged).figures();
-    Some(FolderReport { folder, takes: takes.len(), figures, unmatched })
+    let totals = takes.iter().map(|take| take.totals).fold(Totals::default(), Totals::merged);
+    Some(FolderReport { folder, takes: takes.len(), totals, unmatched })
 }

@@ -1,6 +1,7 @@
 //! What `compare --json` prints. Scripts rely on these keys: add to them, and rename none.
 
-use serde::Serialize;
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
 
 use crate::analysis::compare::Errors;
 use crate::analysis::words::Ruler;
@@ -33,9 +34,9 @@ pub struct TakeReport {
     #[serde(skip)]
     pub fitted_turn_deg: f32,
     pub bodies: [usize; 2],
-    pub root: Vec<String>,
     #[serde(flatten)]
-    pub figures: Figures,
+    pub totals: Totals,
+    pub root: Vec<String>,
     pub joints: Vec<JointReport>,
     pub warnings: Vec<String>,
     /// Words lengths in the reference's world.
@@ -46,10 +47,10 @@ pub struct TakeReport {
     pub folder: Option<String>,
 }
 
-/// What the figures of a frame, a take or a folder are told from.
+/// What the figures of a frame, a take or a folder are told from. In JSON it stands for those figures.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Totals {
-    /// With nothing fitted, unless it `is_aligned`.
+    /// With nothing fitted, unless it `is_aligned` because a take is no prediction of its reference.
     pub scored: Errors,
     pub aligned: Errors,
     pub is_aligned: bool,
@@ -57,25 +58,6 @@ pub struct Totals {
     pub frames: usize,
     /// The points that full coverage would have.
     pub wanted: usize,
-}
-
-/// Errors are in the reference's world units, and in millimetres where it has a unit.
-#[derive(Debug, Clone, Copy, Serialize)]
-pub struct Figures {
-    #[serde(skip)]
-    pub totals: Totals,
-    pub frames: usize,
-    pub coverage: f32,
-    /// Whether `mpjpe` is measured after the alignment, because a take is no prediction of its reference.
-    pub mpjpe_is_aligned: bool,
-    pub mean_error: Option<f32>,
-    pub mean_error_mm: Option<f32>,
-    pub mpjpe: Option<f32>,
-    pub mpjpe_mm: Option<f32>,
-    pub aligned_mpjpe: Option<f32>,
-    pub aligned_mpjpe_mm: Option<f32>,
-    pub pa_mpjpe: Option<f32>,
-    pub pa_mpjpe_mm: Option<f32>,
 }
 
 #[derive(Debug, Serialize)]
@@ -92,7 +74,7 @@ pub struct FolderReport {
     pub folder: String,
     pub takes: usize,
     #[serde(flatten)]
-    pub figures: Figures,
+    pub totals: Totals,
     /// The references that the folder has no take for.
     pub unmatched: Vec<String>,
 }
@@ -109,25 +91,30 @@ impl Totals {
         }
     }
 
-    pub fn figures(self) -> Figures {
-        let Self { scored, aligned, frames, .. } = self;
-        Figures {
-            totals: self,
-            frames,
-            coverage: share(scored.points, self.wanted),
-            mpjpe_is_aligned: self.is_aligned,
-            mean_error: aligned.placed.value(),
-            mean_error_mm: self.millimetres(aligned.placed.value()),
-            mpjpe: scored.rooted.value(),
-            mpjpe_mm: self.millimetres(scored.rooted.value()),
-            aligned_mpjpe: aligned.rooted.value(),
-            aligned_mpjpe_mm: self.millimetres(aligned.rooted.value()),
-            pa_mpjpe: scored.procrustes.value(),
-            pa_mpjpe_mm: self.millimetres(scored.procrustes.value()),
-        }
+    pub fn coverage(self) -> f32 {
+        share(self.scored.points, self.wanted)
+    }
+
+    /// The mean error, the MPJPE, the aligned MPJPE and the PA-MPJPE, in the reference's world units.
+    pub fn errors(self) -> [Option<f32>; 4] {
+        [self.aligned.placed, self.scored.rooted, self.aligned.rooted, self.scored.procrustes].map(|mean| mean.value())
     }
 
     pub fn millimetres(self, error: Option<f32>) -> Option<f32> {
         error.filter(|_| !self.is_unitless).map(|error| 1000.0 * error)
+    }
+}
+
+impl Serialize for Totals {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let mut figures = out.serialize_map(None)?;
+        figures.serialize_entry("frames", &self.frames)?;
+        figures.serialize_entry("coverage", &self.coverage())?;
+        figures.serialize_entry("mpjpe_is_aligned", &self.is_aligned)?;
+        for (key, error) in ["mean_error", "mpjpe", "aligned_mpjpe", "pa_mpjpe"].into_iter().zip(self.errors()) {
+            figures.serialize_entry(key, &error)?;
+            figures.serialize_entry(&format!("{key}_mm"), &self.millimetres(error))?;
+        }
+        figures.end()
     }
 }

@@ -65,12 +65,10 @@ pub fn score(reference: &Recording, mut take: Recording, options: &AlignOptions)
         wanted: scored.wanted,
     };
     alignment.warnings.extend(overruled.into_iter().filter(|_| is_prediction));
-    alignment.warnings.extend(doubts([reference, &take], totals.figures().coverage));
-    let joint = |JointError { names: [name, matched], mean_error }| JointReport {
-        name,
-        matched,
-        mean_error,
-        mean_error_mm: totals.millimetres(Some(mean_error)),
+    alignment.warnings.extend(doubts([reference, &take], totals.coverage()));
+    let joint = |JointError { names: [name, matched], mean_error }| {
+        let mean_error_mm = totals.millimetres(Some(mean_error));
+        JointReport { name, matched, mean_error, mean_error_mm }
     };
     let report = TakeReport {
         file: take.name.clone(),
@@ -85,7 +83,7 @@ pub fn score(reference: &Recording, mut take: Recording, options: &AlignOptions)
         fitted_turn_deg,
         bodies: alignment.bodies,
         root: aligned.root.clone(),
-        figures: totals.figures(),
+        totals,
         joints: aligned.joints.iter().cloned().map(joint).collect(),
         warnings: alignment.warnings,
         ruler: Ruler::of(reference, ours),
@@ -119,11 +117,12 @@ impl Scored {
         let (file, mut rows) = (spreadsheet_text(file), table(out));
         for (&frame, &scored) in &self.plain.as_ref().unwrap_or(&self.aligned).frames {
             let aligned = self.aligned.frames.get(&frame).copied().unwrap_or_default();
-            let all = Totals { scored, aligned, ..self.report.figures.totals }.figures();
+            let totals = Totals { scored, aligned, ..self.report.totals };
             let [time, own_time] = self.times[frame].map(seconds);
             let place = [file.clone(), frame.to_string(), time, own_time, scored.points.to_string()];
-            let errors = [all.mean_error_mm, all.mpjpe_mm, all.pa_mpjpe_mm, all.mean_error, all.mpjpe, all.pa_mpjpe];
-            let errors = errors.into_iter().chain([all.aligned_mpjpe_mm, all.aligned_mpjpe]);
+            let [mean, mpjpe, fitted, pa] = totals.errors();
+            let mm = |error| totals.millimetres(error);
+            let errors = [mm(mean), mm(mpjpe), mm(pa), mean, mpjpe, pa, mm(fitted), fitted];
             let cells = errors.map(|error| error.map_or(String::new(), |error| error.to_string()));
             rows.write_record(place.into_iter().chain(cells))?;
         }
