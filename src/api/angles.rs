@@ -49,7 +49,7 @@ pub fn angles(
     let mut take = recipe.prepare(source, admit, None)?.take;
     let angles = measure(&take, model)?;
     requirements::warning(&take).iter().map(|text| format!("{}: {text}", take.name)).for_each(warn);
-    take.name = RelativeNames::of([Path::new(&take.name)]).apply(&take.name);
+    take.name = RelativeNames::of([&take.name]).apply(&take.name);
     match path.map(output::extension).as_deref() {
         Some("svg") => output::write_or_print(file, |out| write_angle_plot(&take, &angles.bodies, model, out))?,
         Some(_) => output::write_or_print(file, |out| angles.write_csv(out))?,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -75,8 +75,8 @@ pub fn gait(
     mut tell: impl FnMut(Notice),
 ) -> Result<Trials> {
     options.validate()?;
-    let reference = Vec::from_iter(options.reference.clone().map(Source::File));
-    let [sources, reference] = [sources, &reference].map(takes_in);
+    let sources = sources.iter().flat_map(takes_in).collect_vec();
+    let reference = options.reference.iter().flat_map(|folder| takes_in(&Source::File(folder.clone()))).collect_vec();
     let settings = options.recipe.reading.files();
     let outputs = Outputs::new(options.force, &[&sources[..], &reference].concat(), [&settings, protected].concat());
     let cycles = outputs.create_as("the table of cycles", &["csv"], options.output.as_deref())?;
@@ -84,8 +84,7 @@ pub fn gait(
 
     let is_in_memory = matches!(sources[..], [Source::Loaded(_)]);
     let trials = analyse_all(&sources, options, cycles.is_some() || report.is_some() || is_in_memory, &mut tell)?;
-    let names: Vec<String> = sources.iter().map(Source::to_string).collect();
-    let names = RelativeNames::of(names.iter().map(Path::new)).and(&settings);
+    let names = RelativeNames::of(sources.iter().map(Source::to_string)).and(&settings);
     if let Some(file) = report {
         // A cut or a body that was chosen for the patient's trials does not hold for other people's.
         let for_reference = GaitOptions { model: Some(trials.takes[0].model), ..GaitOptions::default() };
@@ -98,17 +97,14 @@ pub fn gait(
     Ok(trials)
 }
 
-fn takes_in(sources: &[Source]) -> Vec<Source> {
-    let within = |source: &Source| {
-        let Some(folder) = source.path().filter(|path| dataset::is_data_set(path)) else { return vec![source.clone()] };
-        let files: Vec<PathBuf> = dataset::find(&[folder.into()]).into_iter().map(|found| found.path).collect();
-        // A lab exports `walk.c3d` as `walk.trc` or `walk.csv`, and its strides must not count twice.
-        let is_c3d = |file: &&PathBuf| extension(file) == "c3d";
-        let stems: BTreeSet<PathBuf> = files.iter().filter(is_c3d).map(|file| file.with_extension("")).collect();
-        let originals = files.iter().filter(|file| is_c3d(file) || !stems.contains(&file.with_extension("")));
-        originals.cloned().map(Source::File).collect()
-    };
-    sources.iter().flat_map(within).collect()
+fn takes_in(source: &Source) -> Vec<Source> {
+    let Some(folder) = source.path().filter(|path| dataset::is_data_set(path)) else { return vec![source.clone()] };
+    let files: Vec<PathBuf> = dataset::find(&[folder.into()]).into_iter().map(|found| found.path).collect();
+    // A lab exports `walk.c3d` as `walk.trc` or `walk.csv`, and its strides must not count twice.
+    let is_c3d = |file: &&PathBuf| extension(file) == "c3d";
+    let stems: BTreeSet<PathBuf> = files.iter().filter(is_c3d).map(|file| file.with_extension("")).collect();
+    let originals = files.iter().filter(|file| is_c3d(file) || !stems.contains(&file.with_extension("")));
+    originals.cloned().map(Source::File).collect()
 }
 
 fn analyse_all(
@@ -129,11 +125,8 @@ fn analyse_all(
             Err(error) => {
                 let cause = error.to_string().lines().next().unwrap_or_default().to_owned();
                 // Every session has a standing trial among its walks.
-                tell(if error.kind() == Kind::NoSteps {
-                    Notice::Warning(cause.clone())
-                } else {
-                    Notice::Failure(error)
-                });
+                let is_standing = error.kind() == Kind::NoSteps;
+                tell(if is_standing { Notice::Warning(cause.clone()) } else { Notice::Failure(error) });
                 not_used.push(cause);
             }
         }

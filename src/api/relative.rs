@@ -13,8 +13,9 @@ pub struct RelativeNames {
 
 impl RelativeNames {
     /// Names the files from the deepest folder that holds them all. A path below the working folder stays as typed.
-    pub fn of<'a>(files: impl IntoIterator<Item = &'a Path>) -> Self {
-        let folders = files.into_iter().filter(|file| is_telling(file)).filter_map(Path::parent);
+    pub fn of(files: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        let files = Vec::from_iter(files);
+        let folders = files.iter().map(AsRef::as_ref).filter(|file| is_telling(file)).filter_map(Path::parent);
         let (absolute, climbing): (Vec<&Path>, Vec<&Path>) = folders.partition(|folder| folder.is_absolute());
         Self::without([absolute, climbing].iter().filter_map(|folders| common_folder(folders)))
     }

@@ -79,12 +79,11 @@ pub fn for_clip(recipe: &Recipe, clip: &Clip) -> Recipe {
 
 /// The elapsed time that each clip covers, or nothing for a take that is exported whole.
 pub fn clip_spans(recorded: &Recording, clips: &[Clip], recipe: &Recipe) -> Vec<Range<f64>> {
-    let ReadFlags { from, to, .. } = recipe.reading;
-    let whole = (clips.is_empty() && from.or(to).is_some()).then(Clip::default);
+    let whole = (clips.is_empty() && recipe.reading.from.or(recipe.reading.to).is_some()).then(Clip::default);
     let start_of = |frame: usize| recorded.elapsed().get(frame).copied().unwrap_or(recorded.span().end);
     let span = |clip: &Clip| {
-        let frames =
-            Moment::frames_between(recorded, clip.from.map(Moment::Frame).or(from), clip.to.map(Moment::Frame).or(to));
+        let ReadFlags { from, to, .. } = for_clip(recipe, clip).reading;
+        let frames = Moment::frames_between(recorded, from, to);
         start_of(frames.start)..start_of(frames.end)
     };
     clips.iter().chain(&whole).map(span).collect()

@@ -75,7 +75,7 @@ impl Survey {
     pub fn finish(self) -> Result<Overview> {
         let overview = Overview::of(self.rows);
         if let Some((file, page)) = self.page.filter(|_| !overview.rows.is_empty()) {
-            let names = RelativeNames::of(overview.rows.iter().map(|row| Path::new(&row.file))).and(&self.settings);
+            let names = RelativeNames::of(overview.rows.iter().map(|row| &row.file)).and(&self.settings);
             file.write(|out| Ok(out.write_all(names.apply_to_page(&page.finish(&overview)).as_bytes())?))?;
         }
         Ok(overview)

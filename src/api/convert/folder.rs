@@ -90,8 +90,7 @@ impl<'a> FolderJob<'a> {
         }
         let inputs = found.iter().map(|file| resolved(&file.path)).chain(others).collect();
 
-        let within: Vec<&Path> =
-            found.iter().map(|file| file.path.strip_prefix(folder).unwrap_or(&file.path)).collect();
+        let within = found.iter().map(|file| file.path.strip_prefix(folder).unwrap_or(&file.path)).collect_vec();
         let names = output_names(&within, extension);
         let items = found.into_iter().zip(names);
         let items = items.map(|(found, name)| Item { found, output: output.join(name), recipe: Recipe::default() });
@@ -153,8 +152,8 @@ impl<'a> FolderJob<'a> {
             let (input, output) = (item.found.path.clone(), item.output.clone());
             let (mut warnings, mut rows) = (Vec::new(), changes.map(|_| SpooledTempFile::new(CHANGES_IN_MEMORY)));
             let file = RelativeNames::within(self.folder).apply(&input.to_string_lossy());
-            let converted =
-                self.convert(item, &ledger, &mut warnings, rows.as_mut().map(|out| ChangeList { out, file }));
+            let list = rows.as_mut().map(|out| ChangeList { out, file });
+            let converted = self.convert(item, &ledger, list, |text| warnings.push(text));
             advance();
             (rows.filter(|_| converted.is_ok()), TakeOutcome { input, output, warnings, converted })
         };
@@ -178,8 +177,8 @@ impl<'a> FolderJob<'a> {
         &self,
         item: &Item,
         ledger: &Ledger,
-        warnings: &mut Vec<String>,
         changes: Option<ChangeList>,
+        warn: impl FnMut(String),
     ) -> Result<Converted> {
         let Item { found: Found { path, error }, output, recipe } = item;
         error.clone().map_or(Ok(()), Err)?;
@@ -196,7 +195,7 @@ impl<'a> FolderJob<'a> {
         })?;
         let mut all = recipe.or(&self.options.recipe);
         all.edits.0 = [&self.options.recipe.edits.0[..], &recipe.edits.0].concat();
-        let converted = save_take(&Source::File(path.clone()), all, destination, changes, |text| warnings.push(text))?;
+        let converted = save_take(&Source::File(path.clone()), all, destination, changes, warn)?;
         ledger.record(path, output, &files).map(|()| converted)
     }
 

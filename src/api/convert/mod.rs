@@ -59,7 +59,7 @@ pub fn convert(
     let outputs = Outputs::new(save.force, std::slice::from_ref(source), inputs);
     let destination = Destination::open(output, save, |path| outputs.create(path))?;
     let name = source.to_string();
-    let file = RelativeNames::of([Path::new(&name)]).apply(&name);
+    let file = RelativeNames::of([&name]).apply(&name);
     with_change_list(changes.as_deref(), &outputs, &[output], |rows| {
         save_take(source, recipe.clone(), destination, rows.map(|out| ChangeList { out, file }), warn)
     })
