@@ -9,6 +9,7 @@ use std::fmt;
 
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
+use strum::IntoEnumIterator;
 
 use crate::body::centres::{CentreFinder, Centres, outward};
 use crate::model::{Body, Joint, Pose, Role, Side};
@@ -44,7 +45,7 @@ impl Model {
 }
 
 /// From the pelvis down, and then the upper body.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::EnumIter)]
 pub enum Movement {
     PelvicTilt,
     PelvicObliquity,
@@ -68,19 +69,6 @@ pub enum Movement {
 }
 
 impl Movement {
-    /// Those of the geometric model.
-    pub const ALL: [Self; 9] = [
-        Self::HipFlexion,
-        Self::HipAbduction,
-        Self::KneeFlexion,
-        Self::AnkleDorsiflexion,
-        Self::ShoulderFlexion,
-        Self::ShoulderAbduction,
-        Self::ElbowFlexion,
-        Self::TrunkFlexion,
-        Self::TrunkLean,
-    ];
-
     /// In words, such as `knee flexion`.
     pub fn name(self) -> &'static str {
         self.facts().0
@@ -96,31 +84,28 @@ impl Movement {
         self.name().replace(' ', "_")
     }
 
-    fn role(self) -> Role {
-        self.facts().2
-    }
-
-    fn facts(self) -> (&'static str, &'static str, Role) {
+    /// Its name, what a positive angle means, and the joint at which the geometric model measures it, if it does.
+    fn facts(self) -> (&'static str, &'static str, Option<Role>) {
         match self {
-            Self::PelvicTilt => ("pelvic tilt", "forwards", Role::Pelvis),
-            Self::PelvicObliquity => ("pelvic obliquity", "this side up", Role::Pelvis),
-            Self::PelvicRotation => ("pelvic rotation", "this side ahead", Role::Pelvis),
-            Self::HipFlexion => ("hip flexion", "forwards", Role::Hip),
-            Self::HipAbduction => ("hip abduction", "outwards", Role::Hip),
-            Self::HipAdduction => ("hip adduction", "inwards", Role::Hip),
-            Self::HipRotation => ("hip rotation", "internal", Role::Hip),
-            Self::KneeFlexion => ("knee flexion", "bent", Role::Knee),
-            Self::KneeAdduction => ("knee adduction", "varus", Role::Knee),
-            Self::KneeRotation => ("knee rotation", "internal", Role::Knee),
-            Self::AnkleDorsiflexion => ("ankle dorsiflexion", "toes up", Role::Ankle),
-            Self::AnkleEversion => ("ankle eversion", "outer edge up", Role::Ankle),
-            Self::AnkleRotation => ("ankle rotation", "internal", Role::Ankle),
-            Self::FootProgression => ("foot progression", "toes in", Role::Foot),
-            Self::ShoulderFlexion => ("shoulder flexion", "forwards", Role::Shoulder),
-            Self::ShoulderAbduction => ("shoulder abduction", "outwards", Role::Shoulder),
-            Self::ElbowFlexion => ("elbow flexion", "bent", Role::Elbow),
-            Self::TrunkFlexion => ("trunk flexion", "forwards", Role::Spine),
-            Self::TrunkLean => ("trunk lean", "to the right", Role::Spine),
+            Self::PelvicTilt => ("pelvic tilt", "forwards", None),
+            Self::PelvicObliquity => ("pelvic obliquity", "this side up", None),
+            Self::PelvicRotation => ("pelvic rotation", "this side ahead", None),
+            Self::HipFlexion => ("hip flexion", "forwards", Some(Role::Hip)),
+            Self::HipAbduction => ("hip abduction", "outwards", Some(Role::Hip)),
+            Self::HipAdduction => ("hip adduction", "inwards", None),
+            Self::HipRotation => ("hip rotation", "internal", None),
+            Self::KneeFlexion => ("knee flexion", "bent", Some(Role::Knee)),
+            Self::KneeAdduction => ("knee adduction", "varus", None),
+            Self::KneeRotation => ("knee rotation", "internal", None),
+            Self::AnkleDorsiflexion => ("ankle dorsiflexion", "toes up", Some(Role::Ankle)),
+            Self::AnkleEversion => ("ankle eversion", "outer edge up", None),
+            Self::AnkleRotation => ("ankle rotation", "internal", None),
+            Self::FootProgression => ("foot progression", "toes in", None),
+            Self::ShoulderFlexion => ("shoulder flexion", "forwards", Some(Role::Shoulder)),
+            Self::ShoulderAbduction => ("shoulder abduction", "outwards", Some(Role::Shoulder)),
+            Self::ElbowFlexion => ("elbow flexion", "bent", Some(Role::Elbow)),
+            Self::TrunkFlexion => ("trunk flexion", "forwards", Some(Role::Spine)),
+            Self::TrunkLean => ("trunk lean", "to the right", Some(Role::Spine)),
         }
     }
 }
@@ -133,10 +118,10 @@ pub struct Angle {
 }
 
 impl Angle {
-    /// In the order of the columns.
+    /// Those of the geometric model, in the order of the columns.
     pub fn all() -> impl Iterator<Item = Self> {
-        Movement::ALL.into_iter().flat_map(|movement| {
-            let sides: &[Side] = if movement.role() == Role::Spine { &[Side::Centre] } else { &Side::BOTH };
+        Movement::iter().filter_map(|movement| Some((movement, movement.facts().2?))).flat_map(|(movement, role)| {
+            let sides: &[Side] = if role == Role::Spine { &[Side::Centre] } else { &Side::BOTH };
             sides.iter().map(move |&side| Self { movement, side })
         })
     }
@@ -147,7 +132,7 @@ impl Angle {
             Some(Role::Pelvis | Role::Spine | Role::Chest | Role::Neck) => (Some(Role::Spine), Side::Centre),
             role => (role, joint.side),
         };
-        Self::all().filter(move |angle| (Some(angle.movement.role()), angle.side) == place)
+        Self::all().filter(move |angle| (angle.movement.facts().2, angle.side) == place)
     }
 }
 

@@ -1,7 +1,7 @@
 use glam::{Vec2, Vec3};
 
 use super::User;
-use crate::analysis::angles::{Angle, Goniometer, Movement};
+use crate::analysis::angles::{Angle, Goniometer};
 use crate::demo;
 use crate::model::Recording;
 use crate::viewer::testing::{demo_viewer, demo_with, joint_named, place_of};
@@ -88,5 +88,5 @@ fn the_inspector_shows_the_angles_that_the_angles_command_writes() {
             shown += 1;
         }
     }
-    assert_eq!(shown, Movement::ALL.len());
+    assert_eq!(shown, 9, "each movement of the geometric model is shown once");
 }
