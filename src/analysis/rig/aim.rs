@@ -88,7 +88,7 @@ impl<'a> Planner<'a> {
     }
 
     fn aimed_rotations(&self, joint: usize, aim: Aim, parent: &[Quat], aims: &mut [Option<Vec3>]) -> Vec<Quat> {
-        let Performance { rig, paths, fps, .. } = self.figure;
+        let Performance { rig, paths, .. } = self.figure;
         // A bone of under half its usual length has collapsed, and points anywhere.
         let shortest = self.figure.typical(|frame| aim.line[frame].length()).unwrap_or(0.0) / 2.0;
         let has_collapsed = |frame: usize| aim.line[frame].length() < shortest;
@@ -99,7 +99,9 @@ impl<'a> Planner<'a> {
         });
         let usual = || typical_vector(parent.len(), |frame| directions[frame])?.try_normalize();
         let at_rest = aim.at_rest.or_else(usual).unwrap_or(Vec3::Y);
-        aim.child.into_iter().for_each(|child| aims[child] = Some(at_rest));
+        if let Some(child) = aim.child {
+            aims[child] = Some(at_rest);
+        }
         let (middle, min_cosine) = ((at_rest + aim.lean).normalize(), aim.reach.cos());
         let turn =
             |from, to, share| (Quat::IDENTITY.slerp(Quat::from_rotation_arc(from, to), share) * from).normalize();
@@ -109,7 +111,7 @@ impl<'a> Planner<'a> {
         let swings = rig.curve(|frame| arc(middle, directions[frame]) * to_middle);
         let Some(twist) = &aim.twist else { return swings };
         let untwisted = |frame| if has_collapsed(frame) { Quat::NAN } else { parent[frame] * swings[frame] };
-        let angles = twist.solve(at_rest, untwisted, *fps);
+        let angles = twist.solve(self.figure, at_rest, untwisted);
         rig.curve(|frame| swings[frame] * Quat::from_axis_angle(at_rest, angles[frame]))
     }
 
@@ -148,14 +150,14 @@ impl<'a> Planner<'a> {
     fn aim(&self, joint: usize) -> Option<Aim> {
         let (Joint { role, side, .. }, next) = (self.figure.rig.skeleton.joints[joint].clone(), self.next(joint)?);
         let leads_to = |roles: &[Role]| self.figure.has_role(next, roles);
-        let (line, child, at_rest) =
-            (self.figure.line(joint, next), Some(next), role.and_then(|role| role.rest_direction(side)));
-        let plain = Aim { line, child, at_rest, lean: Vec3::ZERO, reach: PI, starts_at_rig: false, twist: None };
+        let (line, child) = (self.figure.line(joint, next), Some(next));
         let unknown =
-            |plain| (self.length_error([joint, next]) <= UNSTEADY_BONE).then_some(Aim { at_rest: None, ..plain });
-        let Some(role) = role else { return unknown(plain) };
+            Aim { line, child, at_rest: None, lean: Vec3::ZERO, reach: PI, starts_at_rig: false, twist: None };
+        let is_steady = self.length_error([joint, next]) <= UNSTEADY_BONE;
+        let Some(role) = role else { return is_steady.then_some(unknown) };
+        let plain = Aim { at_rest: role.rest_direction(side), ..unknown };
         let (starts_at_rig, reach) = (self.is_long([joint, next]), role.part().bend.to_radians() + RANGE_MARGIN);
-        let next_bend = |at_rest, freedom| Some(Twist::new(self.figure.line(next, self.next(next)?), at_rest, freedom));
+        let next_bend = |at_rest, freedom| Some(Twist::new([next, self.next(next)?], at_rest, freedom));
         Some(match role {
             Role::Clavicle => Aim { starts_at_rig, ..plain },
             Role::Shoulder => {
@@ -165,14 +167,13 @@ impl<'a> Planner<'a> {
             // Some rigs have a stub between the pelvis and the hip, which is named after the hip.
             Role::Hip if !leads_to(&[Role::Hip]) => {
                 // The sole shows where a straight leg's knee points. Trackers with no heel place the toes too badly.
-                let sole = self.figure.find(Role::Foot, side).zip(self.figure.find(Role::Heel, side));
-                let fallback = sole.map(|(toes, heel)| self.figure.line(toes, heel));
+                let fallback =
+                    self.figure.find(Role::Foot, side).zip(self.figure.find(Role::Heel, side)).map(Into::into);
                 let twist = next_bend(Vec3::NEG_Z, Freedom::LEG).map(|bend| Twist { fallback, ..bend });
                 Aim { starts_at_rig, twist, ..plain }
             }
             Role::Ankle if leads_to(&[Role::Foot]) => {
-                let twist =
-                    Some(Twist::new(self.figure.line(joint, self.anatomy.parent(joint)?), Vec3::Y, Freedom::LEG));
+                let twist = Some(Twist::new([joint, self.anatomy.parent(joint)?], Vec3::Y, Freedom::LEG));
                 let (sin, cos) = self.foot_pitches[usize::from(side == Side::Right)].sin_cos();
                 let foot = Aim { at_rest: Some(vec3(0.0, -sin, cos)), reach, twist, ..plain };
                 let Some(&heel) = self.children(joint, &[Role::Heel]).first() else { return Some(foot) };
@@ -195,7 +196,7 @@ impl<'a> Planner<'a> {
             Role::Neck if leads_to(&[Role::Nose]) => {
                 Aim { at_rest: (Role::Nose.rest_position(side) - role.rest_position(side)).try_normalize(), ..plain }
             }
-            _ => unknown(plain).filter(|_| !role.is_on_face())?,
+            _ => (is_steady && !role.is_on_face()).then_some(Aim { at_rest: None, ..plain })?,
         })
     }
 
@@ -204,10 +205,7 @@ impl<'a> Planner<'a> {
         let ends = [(self.chest, self.figure.pair(Role::Shoulder)), (self.head, self.figure.face_pair())];
         ends.into_iter().find_map(|(block, pair)| {
             let (below, [left, right]) = (self.anatomy.ancestry(block?).position(|other| other == joint)?, pair?);
-            Some(Twist {
-                share: 1.0 / (1 + below) as f32,
-                ..Twist::new(self.figure.line(right, left), Vec3::X, Freedom::BACK)
-            })
+            Some(Twist { share: 1.0 / (1 + below) as f32, ..Twist::new([right, left], Vec3::X, Freedom::BACK) })
         })
     }
 
@@ -219,11 +217,11 @@ impl<'a> Planner<'a> {
     }
 
     /// Across the hand to the side of its thumb.
-    fn thumbwards(&self, wrist: usize, side: Side) -> Option<Vec<Vec3>> {
+    fn thumbwards(&self, wrist: usize, side: Side) -> Option<[usize; 2]> {
         let [thumb, index, little] =
             [Digit::Thumb, Digit::Index, Digit::Little].map(|digit| self.anatomy.digit(digit, side));
         let (from, to) = little.first().zip(index.first()).or(thumb.last().map(|thumb| (&wrist, thumb)))?;
-        Some(self.figure.line(*from, *to))
+        Some([*from, *to])
     }
 
     /// The child that continues the limb or the back, unless it lies on the joint itself.

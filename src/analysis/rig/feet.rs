@@ -35,7 +35,9 @@ pub enum Ground {
 
 /// One leg, and what its foot should do in each frame.
 struct Foot<'a> {
-    leg: &'a Chain,
+    leg: Chain,
+    /// The rig's lengths for one of the performer's.
+    scale: f32,
     /// The path of the performer's ankle, and how far that is raised by standing on the toes.
     ankle: &'a [Vec3],
     tiptoes: Vec<f32>,
@@ -48,28 +50,20 @@ struct Foot<'a> {
 
 /// Brings the ankles where the performer's are, at `scale` times the distance, with the feet turned as the rig's are so
 /// far. A rig that stays as recorded has no `ground`.
-pub fn solve_legs(
-    rig: &mut Rig,
-    limbs: &[Chain],
-    own: &Performance,
-    scale: f32,
-    ground: Option<Ground>,
-    character: Option<&Target>,
-) {
-    let anatomy = Anatomy::of(&own.rig.skeleton);
-    let feet = limbs.iter().filter(|limb| limb.kind == Limb::Leg).filter_map(|leg| {
-        let [.., ankle] = limb(&anatomy, Limb::Leg, leg.side)?;
-        let tiptoes = tiptoes(own, leg.side, ankle).unwrap_or_else(|| vec![0.0; rig.times.len()]);
-        let places = rig.curve(|frame| own.paths[ankle][frame] * scale);
-        let turns = rig.curve(|frame| rig.turn(leg.joints[2], frame));
-        Some(Foot { leg, ankle: &own.paths[ankle], tiptoes, places, turns, lifts: Vec::new(), contacts: Vec::new() })
+pub fn solve_legs(rig: &mut Rig, own: &Performance, scale: f32, ground: Option<Ground>, character: Option<&Target>) {
+    let feet = Chain::both(rig, Limb::Leg).into_iter().filter_map(|leg| {
+        let [.., joint] = limb(&Anatomy::of(&own.rig.skeleton), Limb::Leg, leg.side)?;
+        let tiptoes = tiptoes(own, leg.side, joint).unwrap_or_else(|| vec![0.0; rig.times.len()]);
+        let (ankle, turns) = (&own.paths[joint], rig.curve(|frame| rig.turn(leg.joints[2], frame)));
+        let places = rig.curve(|frame| ankle[frame] * scale);
+        Some(Foot { leg, scale, ankle, tiptoes, places, turns, lifts: Vec::new(), contacts: Vec::new() })
     });
     let mut feet: Vec<Foot> = feet.collect();
     if let Some(ground) = ground {
         let levels = levels(own, &feet, ground);
         feet.iter_mut().for_each(|foot| foot.find_contacts(own, &levels, ground));
         if let Some(target) = character {
-            feet.iter_mut().for_each(|foot| foot.plant(rig, target, own, scale, ground));
+            feet.iter_mut().for_each(|foot| foot.plant(rig, target, own, ground));
             balance_hips(rig, &feet, &target.bones, own.fps);
         }
         lower_hips(rig, &feet, own.fps);
@@ -145,20 +139,12 @@ impl Foot<'_> {
     }
 
     /// Stands a character's sole on the floor, and holds it still while it is planted.
-    fn plant(
-        &mut self,
-        rig: &mut Rig,
-        Target { bones, soles, .. }: &Target,
-        own: &Performance,
-        scale: f32,
-        ground: Ground,
-    ) {
+    fn plant(&mut self, rig: &mut Rig, Target { bones, soles, .. }: &Target, own: &Performance, ground: Ground) {
+        let (rest, at) = (rest_positions(&rig.skeleton), usize::from(self.leg.side == Side::Right));
         // Wider hips need a wider stance, or the legs would cross.
-        let (rest, [left, right], at) =
-            (rest_positions(&rig.skeleton), bones.hips(), usize::from(self.leg.side == Side::Right));
         let width = Bones::of(&own.rig.skeleton).ok().and_then(|bones| own.distance(bones.hips())).unwrap_or_default();
-        let outwards =
-            Vec3::X * outward(self.leg.side) * (rest[left].distance(rest[right]) - width * scale).max(0.0) / 2.0;
+        let widening = rest[bones.hips()[0]].distance(rest[bones.hips()[1]]) - width * self.scale;
+        let outwards = Vec3::X * outward(self.leg.side) * widening.max(0.0) / 2.0;
         let planted = rig.curve(|frame| ramp(self.contacts[frame], PLANTED));
         let wide = rig.curve(|frame| self.places[frame] + rig.turn(bones.pelvis, frame) * outwards);
         let places = if matches!(ground, Ground::Treadmill(_)) { wide } else { hold(&wide, &planted, own.fps) };
@@ -171,7 +157,7 @@ impl Foot<'_> {
             turn *= Quat::from_rotation_x(if own.is_from_file { 0.0 } else { raised.max(0.0) });
             let flat = heading(leftwards[frame]);
             let turn = flat * heading(turn * Vec3::X).conjugate() * turn;
-            let (height, turn) = soles[at].rest_on_floor([turn, flat], lifts[frame] * scale, shin);
+            let (height, turn) = soles[at].rest_on_floor([turn, flat], lifts[frame] * self.scale, shin);
             (places[frame].with_y(height), turn)
         });
         (self.places, self.turns) = posed.into_iter().unzip();

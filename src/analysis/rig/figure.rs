@@ -36,20 +36,16 @@ const CENTRES: [(&str, Role, Locate); 10] = [
 impl Performance {
     /// The rig that came with the file if `is_from_file`. Otherwise the joints that are seen, with the bones that the
     /// take has between them, which need not form one tree.
-    pub fn of(
-        Measurements { take, body, anatomy, .. }: &Measurements,
-        frames: Range<usize>,
-        is_from_file: bool,
-    ) -> Self {
+    pub fn of(measured: &Measurements, frames: Range<usize>, is_from_file: bool) -> Self {
+        let Measurements { take, body, anatomy, .. } = measured;
         let times = take.elapsed()[frames.clone()].iter().map(|time| time - take.span().start).collect();
-        let rig =
-            Rig { name: body.name.clone(), size: body.size, skeleton: Skeleton::default(), curves: vec![], times };
+        let skeleton = if is_from_file { Skeleton::clone(&body.skeleton) } else { Skeleton::default() };
+        let rig = Rig { name: body.name.clone(), size: body.size, skeleton, curves: vec![], times };
         let mut figure = Self { rig, paths: vec![], origins: vec![], is_from_file, fps: take.reading.fps as f32 };
         let recorded = |joint| curve(frames.len(), |row| body.point(frames.start + row, joint).unwrap_or(Vec3::NAN));
         if is_from_file {
-            figure.rig.skeleton = Skeleton::clone(&body.skeleton);
-            (figure.paths, figure.origins) =
-                (0..body.joint_count()).map(|at| (recorded(at), Origin::Recorded(at))).unzip();
+            figure.paths = (0..body.joint_count()).map(recorded).collect();
+            figure.origins = figure.all().map(Origin::Recorded).collect();
         } else if body.skeleton.is_anatomical() {
             let mut stand_ins = vec![None; body.joint_count()];
             for &joint in anatomy.outwards() {
@@ -109,11 +105,10 @@ impl Performance {
     /// Joins the joints as a person's are, and puts them in a rig's order.
     pub fn join(&mut self, hips: [usize; 2]) {
         let pelvis = self.choose_pelvis(hips);
-        let is_on_back = |at| self.part_above(at, &[Role::Clavicle]).is_some_and(|above| self.has_role(above, &BACK));
-        let has_top = self.find(Role::Chest, Centre).or(self.find(Role::Neck, Centre)).is_some();
-        if let Some(shoulders) =
-            self.pair(Role::Shoulder).filter(|pair| !has_top && !pair.iter().copied().all(is_on_back))
-        {
+        let is_on_back =
+            |&at: &usize| self.part_above(at, &[Role::Clavicle]).is_some_and(|up| self.has_role(up, &BACK));
+        let top = self.find(Role::Chest, Centre).or(self.find(Role::Neck, Centre));
+        if let (None, Some(shoulders)) = (top, self.pair(Role::Shoulder).filter(|pair| !pair.iter().all(is_on_back))) {
             self.add_between("Chest", Role::Chest, shoulders, 0.5, None);
         }
         if let (None, Some(pair)) = (self.find(Role::Head, Centre), self.face_pair()) {
@@ -135,9 +130,8 @@ impl Performance {
         let holds_hips =
             |joint| hips.map(|hip| self.rig.parent(hip)) == [Some(joint); 2] && !self.has_role(joint, &BACK);
         let candidates = self.all().filter(|&joint| self.has_role(joint, &[Role::Pelvis]) || holds_hips(joint));
-        let pelvis = self
-            .nearest(&hips, candidates)
-            .unwrap_or_else(|| self.add_between("Pelvis", Role::Pelvis, hips, 0.5, None));
+        let recorded = self.nearest(&hips, candidates);
+        let pelvis = recorded.unwrap_or_else(|| self.add_between("Pelvis", Role::Pelvis, hips, 0.5, None));
         let joints = &mut self.rig.skeleton.joints;
         joints.iter_mut().for_each(|joint| _ = joint.role.take_if(|role| *role == Role::Pelvis));
         (joints[pelvis].role, joints[pelvis].side) = (Some(Role::Pelvis), Centre);

@@ -128,12 +128,12 @@ impl Bones {
             let mut aim = |joint: usize, bone: Vec3, role: Role, across: Option<([Vec3; 2], f32)>| {
                 let to = role.rest_direction(side).unwrap_or(bone);
                 let swung = arc(turns[joint] * bone, to) * turns[joint];
-                let twist =
-                    across.map(|([line, its], most)| (twist_about(to, arc((swung * line).reject_from(to), its)), most));
-                let twist = twist.filter(|(twist, most)| twist.abs() <= *most).map_or(0.0, |(twist, _)| twist);
-                depth_first(&anatomy, joint)
-                    .into_iter()
-                    .for_each(|at| turns[at] = Quat::from_axis_angle(to, twist) * swung);
+                let twist = across.map_or(0.0, |([line, its], most)| {
+                    let twist = twist_about(to, arc((swung * line).reject_from(to), its));
+                    if twist.abs() <= most { twist } else { 0.0 }
+                });
+                let turn = Quat::from_axis_angle(to, twist) * swung;
+                depth_first(&anatomy, joint).into_iter().for_each(|below| turns[below] = turn);
             };
             for limb in Limb::BOTH {
                 let ([root, hinge, end], roles) = (bones.limb(limb), limb.joints());
@@ -183,14 +183,11 @@ impl Bones {
             };
             let offsets = [start, rest[hinge] - rest[root], rest[end] - rest[hinge]];
             let last = (0..3).fold(parent, |parent, at| add(names[at], limb.joints()[at], side, parent, offsets[at]));
-            if limb == Limb::Leg {
-                bones
-                    .toes
-                    .into_iter()
-                    .for_each(|toes| _ = add("ToeBase", Role::Foot, side, last, rest[toes] - rest[end]));
-                continue;
+            if let (Limb::Leg, Some(toes)) = (limb, bones.toes) {
+                add("ToeBase", Role::Foot, side, last, rest[toes] - rest[end]);
             }
-            for (digit, finger) in bones.fingers.iter().enumerate().filter(|(_, own)| own.len() >= FINGER_BONES) {
+            let fingers = bones.fingers.iter().enumerate().filter(|_| limb == Limb::Arm);
+            for (digit, finger) in fingers.filter(|(_, finger)| finger.len() >= FINGER_BONES) {
                 let mut parent = last;
                 for (number, (&from, &to)) in (1..).zip([end].iter().chain(finger).tuple_windows()) {
                     let name = format!("Hand{}{number}", FINGERS[digit]);
@@ -214,8 +211,8 @@ impl SideBones {
             if digit != Digit::Thumb && joints.len() > FINGER_BONES && is_in_palm(joints[0], joints[1]) {
                 joints.remove(0);
             }
-            joints
-                .truncate(1 + joints.windows(2).take(FINGER_BONES).take_while(|two| is_below(two[1], two[0])).count());
+            let joined = joints.windows(2).take_while(|two| is_below(two[1], two[0])).count();
+            joints.truncate(1 + joined.min(FINGER_BONES));
             joints
         });
         let clavicle = anatomy.joint(Role::Clavicle, side).filter(|&clavicle| is_below(arm[0], clavicle));

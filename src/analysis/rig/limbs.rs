@@ -19,7 +19,7 @@ const SPIN_FRAMES: u8 = 4;
 
 /// A limb that rests straight.
 pub struct Chain {
-    pub kind: Limb,
+    kind: Limb,
     pub side: Side,
     pub joints: [usize; 3],
     /// From the root to the end.
@@ -30,16 +30,18 @@ pub struct Chain {
 }
 
 impl Chain {
-    /// `None` also where a joint between the three turns by itself.
-    pub fn of(rig: &Rig, kind: Limb, side: Side) -> Option<Self> {
+    /// The left and the right one, but for any in which a joint between the three turns by itself.
+    pub fn both(rig: &Rig, kind: Limb) -> Vec<Self> {
         let (anatomy, rest, roles) = (Anatomy::of(&rig.skeleton), rest_positions(&rig.skeleton), kind.joints());
-        let joints @ [root, hinge, end] = limb(&anatomy, kind, side)?;
-        let turning =
-            chain(&anatomy, root, end).into_iter().filter(|&at| at != end && !rig.curves[at].rotations.is_empty());
-        let is_plain = turning.eq([hinge]) && !rig.curves[root].rotations.is_empty();
-        let lengths = [rest[root].distance(rest[hinge]), rest[hinge].distance(rest[end])];
-        let (axis, forwards) = (roles[0].rest_direction(side)?, roles[1].part().hinge?);
-        is_plain.then_some(Self { kind, side, joints, axis, forwards, lengths })
+        let turns = |joint: usize| !rig.curves[joint].rotations.is_empty();
+        let on_side = |side| {
+            let joints @ [root, hinge, end] = limb(&anatomy, kind, side)?;
+            let between = chain(&anatomy, root, end).into_iter().filter(|&joint| joint != end && turns(joint));
+            let lengths = [rest[root].distance(rest[hinge]), rest[hinge].distance(rest[end])];
+            let (axis, forwards) = (roles[0].rest_direction(side)?, roles[1].part().hinge?);
+            (turns(root) && between.eq([hinge])).then_some(Self { kind, side, joints, axis, forwards, lengths })
+        };
+        Side::BOTH.into_iter().filter_map(on_side).collect()
     }
 
     /// Makes the middle joint a hinge that bends one way, and keeps the end joint within its range. The limb as a

@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use glam::{Affine3A, Vec3};
-use itertools::iproduct;
+use strum::IntoEnumIterator;
 
 use super::feet::{self, Ground};
-use super::humanoid::{Bones, rest_positions};
+use super::humanoid::{Bones, SideBones, rest_positions};
 use super::limbs::Chain;
 use super::performance::{Origin, Performance};
 use super::retarget::{Target, retarget};
@@ -18,11 +18,11 @@ use crate::analysis::curves::least_by;
 use crate::body::centres::SAMPLED_FRAMES;
 use crate::body::{Limb, Measurements};
 use crate::error::{Error, Result};
+use crate::model::Role;
 use crate::model::stats::spread;
-use crate::model::{Role, Side};
 
 /// Which bones a plain rig has.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, strum::Display)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, strum::Display, strum::EnumIter)]
 #[strum(serialize_all = "lowercase")]
 pub enum RigStyle {
     /// The take's own joints, under their own names.
@@ -36,11 +36,8 @@ impl FromStr for RigStyle {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let is_named = |style: &Self| style.to_string().eq_ignore_ascii_case(text.trim());
-        [Self::Native, Self::Humanoid]
-            .into_iter()
-            .find(is_named)
-            .ok_or(Error::new("the rig is either native or humanoid"))
+        let named = Self::iter().find(|style| style.to_string().eq_ignore_ascii_case(text.trim()));
+        named.ok_or_else(|| Error::new("the rig is either native or humanoid"))
     }
 }
 
@@ -108,19 +105,18 @@ impl Motion {
                 None if stage.has_floor() => Ground::Floor,
                 None => Ground::Unseen,
             });
-            let limbs: Vec<_> =
-                iproduct!(Limb::BOTH, Side::BOTH).filter_map(|(limb, side)| Chain::of(&rig, limb, side)).collect();
+            let [arms, legs] = Limb::BOTH.map(|limb| Chain::both(&rig, limb));
             let has_ranges = !is_from_file && (bones.is_some() || !as_recorded);
             if has_ranges {
-                limbs.iter().for_each(|limb| limb.keep_ranges(&mut rig));
+                arms.iter().chain(&legs).for_each(|limb| limb.keep_ranges(&mut rig));
             }
-            feet::solve_legs(&mut rig, &limbs, &performance, scale, ground, character);
-            limbs.iter().filter(|limb| limb.kind == Limb::Arm).for_each(|arm| arm.share_twist(&mut rig));
+            feet::solve_legs(&mut rig, &performance, scale, ground, character);
+            arms.iter().for_each(|arm| arm.share_twist(&mut rig));
             if has_ranges || character.is_some() {
-                limbs.iter().for_each(|limb| limb.spread_spins(&mut rig));
+                arms.iter().chain(&legs).for_each(|limb| limb.spread_spins(&mut rig));
             }
             match character {
-                Some(_) => limbs.iter().for_each(|limb| limb.turn_twist_bones(&mut rig)),
+                Some(_) => arms.iter().chain(&legs).for_each(|limb| limb.turn_twist_bones(&mut rig)),
                 None => stand_at_rest(&mut rig),
             }
         }
@@ -174,10 +170,9 @@ fn stand_at_rest(rig: &mut Rig) {
 
 /// A humanoid shares only the joints of its limbs with the performer, whose `bones` these are.
 fn distances(rig: &Rig, performance: &Performance, bones: Option<&Bones>) -> Vec<(String, f32)> {
+    let limbs = |bones: &Bones| bones.sides.iter().flat_map(SideBones::limbs).collect::<Vec<_>>();
     let pairs: Vec<(usize, usize)> = match bones.zip(Bones::of(&rig.skeleton).ok()) {
-        Some((from, to)) => {
-            from.sides.iter().zip(&to.sides).flat_map(|(from, to)| from.limbs().zip(to.limbs())).collect()
-        }
+        Some((from, to)) => limbs(from).into_iter().zip(limbs(&to)).collect(),
         None => (0..rig.curves.len()).map(|joint| (joint, joint)).collect(),
     };
     let frames = spread(0..rig.times.len(), SAMPLED_FRAMES);

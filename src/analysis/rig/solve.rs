@@ -52,18 +52,12 @@ impl Performance {
 
     /// The back rests upright, and a bone along its `aim`. Any other child lies where it usually is on its parent, whose
     /// `turns` these are.
-    fn rest_offset(
-        &self,
-        measured: &Measurements,
-        ends: [usize; 2],
-        aim: Option<Vec3>,
-        turns: &[Quat],
-    ) -> Option<Vec3> {
+    fn rest_offset(&self, body: &Measurements, ends: [usize; 2], aim: Option<Vec3>, turns: &[Quat]) -> Option<Vec3> {
         let Some(direction) = aim.or(self.has_role(ends[1], &UPRIGHT).then_some(Vec3::Y)) else {
             return typical_vector(turns.len(), |frame| turns[frame].conjugate() * self.bone(ends, frame));
         };
-        let length = match (ends.map(|joint| self.origins[joint]), measured.take.reading.space) {
-            ([Origin::Recorded(a), Origin::Recorded(b)], Space::Solid) => measured.bone_length([a, b]),
+        let length = match (ends.map(|joint| self.origins[joint]), body.take.reading.space) {
+            ([Origin::Recorded(a), Origin::Recorded(b)], Space::Solid) => body.bone_length([a, b]),
             _ => None,
         };
         Some(direction * length.or_else(|| self.distance(ends))?)

@@ -3,8 +3,9 @@
 use glam::{Quat, Vec3};
 
 use super::aim::RANGE_MARGIN;
+use super::performance::Performance;
 use crate::analysis::angles::{VISIBLE_BEND, ramp};
-use crate::analysis::curves::{Pull, curve, smooth, typical};
+use crate::analysis::curves::{Pull, smooth, typical};
 use crate::model::Role;
 
 /// Radians by which good evidence lies off the middle of its neighbours in time. Evidence that shakes more, as a
@@ -13,10 +14,10 @@ const CLEAN_JITTER: f32 = 2_f32.to_radians();
 
 /// A second line, which shows the twist about a bone.
 pub struct Twist {
-    /// In the world, in each frame.
-    pub line: Vec<Vec3>,
+    /// The joints that it runs between.
+    pub line: [usize; 2],
     /// Stands in, with half the weight, where the line lies along the bone.
-    pub fallback: Option<Vec<Vec3>>,
+    pub fallback: Option<[usize; 2]>,
     pub at_rest: Vec3,
     pub freedom: Freedom,
     /// The part of the twist that this joint takes. The joints above it take the rest.
@@ -45,7 +46,7 @@ impl Freedom {
 }
 
 impl Twist {
-    pub fn new(line: Vec<Vec3>, at_rest: Vec3, freedom: Freedom) -> Self {
+    pub fn new(line: [usize; 2], at_rest: Vec3, freedom: Freedom) -> Self {
         Self { line, fallback: None, at_rest, freedom, share: 1.0 }
     }
 
@@ -53,14 +54,14 @@ impl Twist {
     ///
     /// Evidence along the axis, as in a straight limb, says nothing. So the result is the curve that best balances
     /// staying near the weighted evidence, changing slowly and staying near zero.
-    pub fn solve(&self, axis: Vec3, untwisted: impl Fn(usize) -> Quat + Sync, fps: f32) -> Vec<f32> {
+    pub fn solve(&self, own: &Performance, axis: Vec3, untwisted: impl Fn(usize) -> Quat + Sync) -> Vec<f32> {
         let zero = self.at_rest.reject_from_normalized(axis).normalize_or_zero();
         let (quarter, visible) = (axis.cross(zero), VISIBLE_BEND.map(f32::sin));
         let range: f32 = self.freedom.parts.iter().map(|role| role.part().twist.to_radians()).sum();
-        let evidence = curve(self.line.len(), |frame| {
+        let evidence = own.rig.curve(|frame| {
             let from_world = untwisted(frame).conjugate();
-            let mut shown = (from_world * self.line[frame]).normalize();
-            if let Some(other) = self.fallback.as_ref().and_then(|line| (from_world * line[frame]).try_normalize()) {
+            let mut shown = (from_world * own.bone(self.line, frame)).normalize();
+            if let Some(other) = self.fallback.and_then(|line| (from_world * own.bone(line, frame)).try_normalize()) {
                 shown = (other / 2.0).lerp(shown, ramp(shown.cross(axis).length(), visible));
             }
             let (x, y) = (shown.dot(zero), shown.dot(quarter));
@@ -76,7 +77,7 @@ impl Twist {
         smooth(evidence.len(), |frame| {
             let ((angle, trust), weight) = (evidence[frame], evidence[frame].1 + pull_to_zero);
             let value = if trust > 0.0 { self.share * angle * trust / weight } else { 0.0 };
-            Pull { value, weight, frames: smoothing_s * fps }
+            Pull { value, weight, frames: smoothing_s * own.fps }
         })
     }
 }
