@@ -7,11 +7,10 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::align::rigid::{self, Freedom, Pair};
-use super::align::{TimeMap, TimedBody, Transform, loosest_fit, seen_matches};
+use super::align::{TimeMap, TimedBody, Transform, loosest_fit, moments, pair_at, seen_matches};
 use super::curves::{curve, mean};
 use crate::body::mean::Mean;
 use crate::body::poses;
-use crate::body::sampling::FramePosition;
 use crate::model::{Recording, Role};
 
 /// Distances in the reference's world units, from one frame or many.
@@ -100,14 +99,10 @@ impl Comparison {
 
     fn add_body(&mut self, timed @ [ours, theirs]: &[TimedBody; 2], map: Option<&TimeMap>, transform: &Transform) {
         let (frames, matches, roots) = (ours.body.frames(), 0..ours.landmarks.len(), roots(timed));
-        let moments = curve(frames.len(), |row| {
-            let (own, time) = (Some(FramePosition::of(frames.start + row)), ours.take.elapsed()[frames.start + row]);
-            [own, map.map_or(own, |map| theirs.sampling.moment(map.take_time(time)))]
-        });
-        let pair = |&[own, other]: &[_; 2], index| [ours.place(own, index), theirs.place(other, index)];
+        let moments = curve(frames.len(), |row| moments(timed, map, frames.start + row));
         let of_frames = curve(frames.len(), |row| {
             crate::interrupt::checkpoint();
-            let pairs = matches.clone().map(|index| pair(&moments[row], index)).collect_vec();
+            let pairs = matches.clone().map(|index| pair_at(timed, moments[row], index)).collect_vec();
             Errors::of_pose(&pairs, &roots, transform, loosest_fit(timed))
         });
         for (frame, errors) in frames.zip(of_frames).filter(|(_, errors)| errors.points > 0) {
@@ -117,7 +112,7 @@ impl Comparison {
             self.root = roots.iter().map(|&index| name(ours, index)).collect();
         }
         self.joints.par_extend(matches.into_par_iter().filter_map(|index| {
-            let mean_error = mean(moments.iter().map(|moments| transform.error(pair(moments, index)))).value()?;
+            let mean_error = mean(moments.iter().map(|&at| transform.error(pair_at(timed, at, index)))).value()?;
             Some(JointError { names: [name(ours, index), name(theirs, index)], mean_error })
         }));
     }

@@ -1,9 +1,8 @@
 //! Where a person goes in a take, and which way they face.
 
-use std::ops::{Add, Mul};
-
 use glam::Vec3;
 
+use super::curves::Blend;
 use crate::body::centres::worn;
 use crate::body::mean::moving_mean;
 use crate::body::runs::runs;
@@ -79,7 +78,7 @@ impl<'a> Course<'a> {
     }
 
     /// A series between its frames.
-    pub fn at<T: Copy + Add<Output = T> + Mul<f32, Output = T>>(&self, series: &[T], time: f64) -> T {
+    pub fn at<T: Blend>(&self, series: &[T], time: f64) -> T {
         let frame = self.frame_at(time);
         let Some(&next) = series.get(frame + 1).filter(|_| time > self.time(frame)) else { return series[frame] };
         let onward = ((time - self.time(frame)) / (self.time(frame + 1) - self.time(frame))) as f32;

@@ -26,5 +26,5 @@ pub use resample::resample;
 
 /// A share of the body's size, under 2 cm for an adult. Places that differ by less look the same.
 const SAME_PLACE: f32 = 0.01;
-/// A share of the body's size, or radians. A smaller difference is the rounding of a file's numbers.
-const ROUNDING: f32 = 1e-4;
+/// A share of the body's size, a third of a millimetre for an adult, or radians. A smaller difference is rounding.
+const ROUNDING: f32 = 2e-4;

@@ -42,19 +42,13 @@ pub fn resample(take: &Recording, fps: f64) -> Result<Recording> {
 
 /// Gives each frame of `into` the pose that `body` has at a moment.
 pub(super) fn copy_poses(body: &Body, moments: impl Iterator<Item = (usize, FramePosition)>, into: &mut Body) {
-    let (mut points, mut confidences) = (Vec::new(), Vec::new());
+    let joints = 0..body.joint_count();
     for (frame, moment) in moments {
-        points.clear();
-        match moment.onward {
-            0.0 => points.extend_from_slice(body.pose(moment.frame).points()),
-            _ => points.extend((0..body.joint_count()).map(|joint| moment.point(body, joint).unwrap_or(Vec3::NAN))),
-        }
-        confidences.clear();
-        confidences.extend((0..body.joint_count()).map_while(|joint| moment.confidence(body, joint)));
+        let points: Vec<_> = joints.clone().map(|joint| moment.point(body, joint).unwrap_or(Vec3::NAN)).collect();
         if points.iter().any(|point| point.is_finite()) {
+            let confidences: Vec<_> = joints.clone().map_while(|joint| moment.confidence(body, joint)).collect();
             into.set_pose(frame, &points, &confidences);
-            let ends = body.rotations(moment.frame).zip(body.rotations(moment.frames().end - 1));
-            if let Some((before, after)) = ends {
+            if let Some((before, after)) = body.rotations(moment.frame).zip(body.rotations(moment.frames().end - 1)) {
                 let turned = before.iter().zip(after).map(|(before, after)| before.slerp(*after, moment.onward));
                 into.set_rotations(frame, &turned.collect::<Vec<_>>());
             }

@@ -143,14 +143,8 @@ impl Selection {
             let (name, is_kept) = (&*skeleton.joints[joint].name, self.joints.is_empty());
             let in_full = (!owner.is_empty()).then(|| format!("{owner}:{name}"));
             let spellings = [name.to_owned(), stripped.to_owned()].into_iter().chain(in_full).collect();
-            Candidate {
-                body,
-                joint,
-                name,
-                spellings,
-                new_name: if self.strip_prefix { stripped } else { name },
-                is_kept,
-            }
+            let new_name = if self.strip_prefix { stripped } else { name };
+            Candidate { body, joint, name, spellings, new_name, is_kept }
         };
         stripped_names(skeleton).into_iter().enumerate().map(candidate).collect()
     }

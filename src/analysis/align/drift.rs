@@ -27,9 +27,8 @@ pub fn find(timed: &[TimedBody; 2], plain: &TimeMap) -> Option<(TimeMap, f32)> {
         map = trial.refined(map, true);
         let drift = Some((map.clock_ratio - 1.0).abs()).filter(|&drift| drift <= MAX_DRIFT)?;
         if judged == shared {
-            let (misfit, drift_frames) = (trial.misfit(&map)?, drift * judged.len() as f64);
-            return (drift_frames >= MIN_FRAMES && misfit <= CLEAR_GAIN * trial.misfit(plain)?)
-                .then_some((map, misfit));
+            let misfit = trial.misfit(&map).filter(|_| drift * judged.len() as f64 >= MIN_FRAMES)?;
+            return (misfit <= CLEAR_GAIN * trial.misfit(plain)?).then_some((map, misfit));
         }
         let added = frames.len() * (GROWTH - 1) / 2 + 1;
         frames = frames.start.saturating_sub(added)..frames.end + added;

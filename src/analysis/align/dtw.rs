@@ -21,13 +21,6 @@ const SKIP_COST: f32 = 0.4;
 /// Evenly spaced samples, each of several channels.
 pub type Series = [Vec<f32>];
 
-#[derive(Clone, Copy)]
-enum Step {
-    Both,
-    First,
-    Second,
-}
-
 /// The cheapest pairing of two series' samples that keeps both in order. Either may begin or end with samples that
 /// the other lacks, and those are left out, each at a cost of at most `max_skip`.
 pub fn path(first: &Series, second: &Series, max_skip: f32) -> Vec<[usize; 2]> {
@@ -62,7 +55,8 @@ fn cheapest_in(band: &[Range<usize>], first: &Series, second: &Series, max_skip:
     let unrelated = mean(sampled.map(|(i, j)| distance(&first[i], &second[j]))).value().unwrap_or(0.0);
     let (stall, skip) = (STALL_COST * unrelated, (SKIP_COST * unrelated).min(max_skip));
     let last = [first.len() - 1, second.len() - 1];
-    let mut steps: Vec<Vec<Step>> = Vec::with_capacity(band.len());
+    // For each cell, whether the cheapest way to it advances in the first series, and in the second.
+    let mut steps: Vec<Vec<[bool; 2]>> = Vec::with_capacity(band.len());
     let mut above: Vec<f64> = Vec::new();
     for (i, row) in band.iter().enumerate() {
         crate::interrupt::checkpoint();
@@ -72,22 +66,21 @@ fn cheapest_in(band: &[Range<usize>], first: &Series, second: &Series, max_skip:
             let distance = distance(&first[i], &second[j]);
             let stalled = |is_at_end: bool| f64::from(if is_at_end { distance.min(skip) } else { distance } + stall);
             let ways = [
-                (Step::Both, cost_above(j.checked_sub(1)), 2.0 * f64::from(distance)),
-                (Step::First, cost_above(Some(j)), stalled(j == 0 || j == last[1])),
-                (Step::Second, costs.last().copied(), stalled(i == 0 || i == last[0])),
+                ([true, true], cost_above(j.checked_sub(1)), 2.0 * f64::from(distance)),
+                ([true, false], cost_above(Some(j)), stalled(j == 0 || j == last[1])),
+                ([false, true], costs.last().copied(), stalled(i == 0 || i == last[0])),
             ];
             let ways = ways.into_iter().filter_map(|(step, before, added)| Some((step, before? + added)));
-            let (step, cost) = ways.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((Step::Both, 0.0));
+            let (step, cost) = ways.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or(([true, true], 0.0));
             costs.push(cost);
             step
         };
         steps.push(row.clone().map(step_to).collect());
         above = costs;
     }
-    let back = |&[i, j]: &[usize; 2]| match steps[i][j - band[i].start] {
-        Step::Both => Some([i.checked_sub(1)?, j.checked_sub(1)?]),
-        Step::First => Some([i - 1, j]),
-        Step::Second => Some([i, j - 1]),
+    let back = |&[i, j]: &[usize; 2]| {
+        let [in_first, in_second] = steps[i][j - band[i].start];
+        Some([i.checked_sub(in_first.into())?, j.checked_sub(in_second.into())?])
     };
     let mut path: Vec<_> = std::iter::successors(Some(last), back).collect();
     path.reverse();

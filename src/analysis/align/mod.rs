@@ -20,13 +20,14 @@ pub use partners::{partner, partners};
 pub use rigid::Transform;
 pub use same_space::{share_axes, share_names, share_reading};
 pub use time_map::TimeMap;
-pub(super) use timed_body::{TimedBody, loosest_fit, seen_matches};
+pub(super) use timed_body::{TimedBody, loosest_fit, moments, pair_at, seen_matches};
 
 use std::cmp::Reverse;
 
 use glam::{Affine3A, Vec3};
 use itertools::Itertools;
 
+use super::ROUNDING;
 use super::curves::least_by;
 use super::words::Ruler;
 use crate::error::{Error, Result};
@@ -49,8 +50,6 @@ const JUDGED_MATCHES: usize = 32;
 /// a person on whom the fit was not made, fit more loosely.
 const MAX_ERROR: f32 = 0.1;
 const MAX_LOOSE_ERROR: f32 = 0.2;
-/// A share of the body's size. A smaller error needs no explanation.
-const NEGLIGIBLE_ERROR: f32 = 1e-3;
 /// A mirror image or another size explains an error if it leaves under this share of it.
 const EXPLAINED: f32 = 0.7;
 /// A time map is better than another if it leaves under this share of that one's misfit.
@@ -113,7 +112,7 @@ impl Alignment {
         let better_fit = |pairs: &[Pair], freedom| {
             let transform = rigid::robust_fit(pairs, freedom)?.transform;
             let left = transform.median_error(pairs) / size;
-            (left < EXPLAINED * self.error && self.error > NEGLIGIBLE_ERROR).then_some((1.0 / transform.scale, left))
+            (left < EXPLAINED * self.error && self.error > ROUNDING).then_some((1.0 / transform.scale, left))
         };
         let error = ruler.length(self.error * size);
         if let Some((_, left)) = better_fit(&rigid::mirrored(pairs), freedom) {
@@ -171,9 +170,8 @@ fn align_bodies(takes: [&Recording; 2], bodies: [usize; 2], options: &AlignOptio
     let (offset_s, size) = (time_map.reference_time(0.0), timed[0].body.size);
 
     let pairs = sampled_pairs(&timed, &time_map, FITTED_POINTS / seen.len());
-    let apart =
-        || Error::new(format!("at an offset of {offset_s} s, this take has no overlap in time with {reference}"));
-    let Fit { transform, spread: [along, across] } = rigid::robust_fit(&pairs, freedom).ok_or_else(apart)?;
+    let apart = format!("at an offset of {offset_s} s, this take has no overlap in time with {reference}");
+    let Fit { transform, spread: [along, across] } = rigid::robust_fit(&pairs, freedom).ok_or(Error::new(apart))?;
     if across <= COLLINEAR * along.min(size) && !freedom.in_plane && !options.same_space {
         return Err(Error::new("the joints in common are collinear, so no rotation can be fitted"));
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::model::{Basis, Recording, Skeleton, Topic};
+use crate::model::{Basis, Reading, Recording, Skeleton, Topic};
 
 /// A poor prediction is still nearer to the right size than this, which is halfway from centimetres to inches.
 const MAX_SIZE_RATIO: f32 = 1.6;
@@ -66,9 +66,7 @@ fn reread(reference: &Recording, take: &mut Recording, shares_unit: bool) -> Vec
             body.size *= unit.scale() / own.unit.scale();
         }
     }
-    let reading = &mut take.reading;
-    (reading.up, reading.unit, reading.world_from_source, reading.origin) =
-        (up, unit, world_from_source, theirs.origin);
+    take.reading = Reading { up, unit, world_from_source, origin: theirs.origin, ..own.clone() };
     warnings
 }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use glam::Vec3;
+use itertools::iproduct;
 
 use super::TimeMap;
 use super::matching::matches;
@@ -72,9 +73,8 @@ impl<'a> TimedBody<'a> {
 
 /// The matches that both bodies have in some frame.
 pub fn seen_matches(timed: &[TimedBody; 2]) -> Vec<usize> {
-    let has =
-        |one: &TimedBody, index: usize| one.body.frames().any(|at| one.landmarks[index].at(one.body, at).is_some());
-    (0..timed[0].landmarks.len()).filter(|&index| timed.iter().all(|one| has(one, index))).collect()
+    let has = |one: &TimedBody, own: &Landmark| one.body.frames().any(|frame| own.at(one.body, frame).is_some());
+    (0..timed[0].landmarks.len()).filter(|&index| timed.iter().all(|one| has(one, &one.landmarks[index]))).collect()
 }
 
 /// All that a fit between the two bodies may be allowed.
@@ -91,12 +91,19 @@ pub fn shared_frames([reference, other]: &[TimedBody; 2], map: &TimeMap) -> Rang
     start.max(held.start)..end.min(held.end)
 }
 
+/// The moments of both bodies at a frame of the reference. With no `map`, frames of one number go together.
+pub fn moments([reference, other]: &[TimedBody; 2], map: Option<&TimeMap>, frame: usize) -> [Option<FramePosition>; 2] {
+    let own = Some(FramePosition::of(frame));
+    [own, map.map_or(own, |map| other.sampling.moment(map.take_time(reference.take.elapsed()[frame])))]
+}
+
+#[inline]
+pub fn pair_at(timed: &[TimedBody; 2], moments: [Option<FramePosition>; 2], index: usize) -> Pair {
+    [0, 1].map(|side| timed[side].place(moments[side], index))
+}
+
 /// Every match in at most `count` of the frames that the bodies share.
-pub fn sampled_pairs(timed @ [reference, other]: &[TimedBody; 2], map: &TimeMap, count: usize) -> Vec<Pair> {
-    let pairs = spread(shared_frames(timed, map), count).flat_map(|frame| {
-        let (own, moment) =
-            (FramePosition::of(frame), other.sampling.moment(map.take_time(reference.take.elapsed()[frame])));
-        (0..other.landmarks.len()).map(move |index| [reference.place(Some(own), index), other.place(moment, index)])
-    });
-    pairs.collect()
+pub fn sampled_pairs(timed: &[TimedBody; 2], map: &TimeMap, count: usize) -> Vec<Pair> {
+    let moments = spread(shared_frames(timed, map), count).map(|frame| moments(timed, Some(map), frame));
+    iproduct!(moments, 0..timed[0].landmarks.len()).map(|(moments, index)| pair_at(timed, moments, index)).collect()
 }

@@ -63,14 +63,15 @@ impl<'a> Trial<'a> {
         let loss = |map: &TimeMap| mean(self.errors(map).map(|error| (error / usual).powi(2).ln_1p())).value();
         let (step, first, last) = (signal::step(self.timed), self.times[0], self.times[self.times.len() - 1]);
         let (middle, half) = (first.midpoint(last), ((last - first) / 2.0).max(step));
-        let moves = &[[-1.0, 0.0], [1.0, 0.0], [0.0, -1.0], [0.0, 1.0]][..if may_drift { 4 } else { 2 }];
+        // Each is a change of the offset and of the clock ratio that moves the ends by a second.
+        let tilts = [[0.0, -1.0 / half], [0.0, 1.0 / half]].into_iter().filter(|_| may_drift);
+        let moves = [[-1.0, 0.0], [1.0, 0.0]].into_iter().chain(tilts);
         let (mut least, mut best) = (loss(&guess), guess);
         for (halvings, direction) in itertools::iproduct!(0..=HALVINGS, moves) {
-            let [shift, tilt] = direction.map(|sign| sign * step * 0.5_f64.powi(halvings));
+            let [shift, tilt] = direction.map(|part| part * step * 0.5_f64.powi(halvings));
             for _ in 0..MAX_STRIDES {
-                let turn = tilt / half;
-                let next =
-                    TimeMap::line(best.clock_ratio + turn, best.offset_s + shift - turn * best.take_time(middle));
+                let offset_s = best.offset_s + shift - tilt * best.take_time(middle);
+                let next = TimeMap::line(best.clock_ratio + tilt, offset_s);
                 let Some(lower) = loss(&next).filter(|&loss| Some(loss) < least) else { break };
                 (least, best) = (Some(lower), next);
             }

@@ -73,13 +73,9 @@ fn refine(places: &mut [f64], targets: &Series, series: &Series) {
     let terms = places.iter().zip(targets).map(|(place, target)| {
         let before = (*place as usize).min(series.len().saturating_sub(2));
         let (from, onward) = (&series[before], (place - before as f64) as f32);
-        izip!(from, series.get(before + 1).unwrap_or(from), target).fold(
-            (0.0, 0.0),
-            |(pull, motion), (from, to, target)| {
-                let velocity = to - from;
-                (pull + velocity * (target - from - onward * velocity), motion + velocity * velocity)
-            },
-        )
+        let velocities = izip!(from, series.get(before + 1).unwrap_or(from)).map(|(from, to)| to - from);
+        let pulls = izip!(velocities.clone(), from, target).map(|(own, from, to)| own * (to - from - onward * own));
+        (pulls.sum::<f32>(), velocities.map(|velocity| velocity * velocity).sum::<f32>())
     });
     let (pulls, motions): (Vec<f32>, Vec<f32>) = terms.unzip();
     let least = MIN_MOTION * motions.iter().sum::<f32>() / motions.len() as f32 + f32::MIN_POSITIVE;

@@ -12,7 +12,7 @@ use crate::model::Space;
 const EASING_FRAMES: usize = 3;
 
 /// `joints` are of one body. A curve through a long gap cuts corners, so each bone is given its true length.
-pub fn fill(editor: &mut Editor, joints: &[JointIndex], frames: Range<usize>) {
+pub fn fill(editor: &mut Editor, joints: &[JointIndex], frames: &Range<usize>) {
     let (take, index) = (editor.take(), joints[0].0);
     let measured = Measurements::of(take, &take.bodies[index]);
     let Measurements { body, anatomy, .. } = &measured;
@@ -20,8 +20,8 @@ pub fn fill(editor: &mut Editor, joints: &[JointIndex], frames: Range<usize>) {
     // Outwards, so that a joint follows its filled parent.
     let chosen = anatomy.outwards().iter().filter(|&&joint| joints.contains(&(index, joint)));
     let plan = |&joint: &usize| {
-        let (path, parent) =
-            (|joint| filled_path(take, body, joint, &frames), anatomy.parent(joint).filter(|_| has_bones));
+        let path = |joint| filled_path(take, body, joint, frames);
+        let parent = anatomy.parent(joint).filter(|_| has_bones);
         let bone = parent.and_then(|parent| Some((parent, measured.bone_length([parent, joint])?, path(parent))));
         (joint, runs(frames.clone(), 0, |frame| body.point(frame, joint).is_none()), path(joint), bone)
     };

@@ -104,23 +104,18 @@ impl Edit {
 
     fn apply(&self, take: &mut Recording) -> Result<Applied> {
         let (frames, joints) = (self.frames(take)?, self.joints(take)?);
-        let samples = iproduct!(frames.clone(), joints.iter().copied());
-        let mut editor = Editor::new(take);
+        let (samples, mut editor) = (iproduct!(frames.clone(), joints.iter().copied()), Editor::new(take));
         match self.operation {
             Operation::Swap => {
-                iproduct!(frames.clone(), self.pairs(editor.take())?).for_each(|(at, pair)| editor.exchange(at, pair))
+                iproduct!(frames.clone(), self.pairs(editor.take())?).for_each(|(at, pair)| editor.exchange(at, pair));
             }
             Operation::Erase => samples.clone().for_each(|(frame, (body, joint))| editor.set(body, frame, joint, None)),
-            Operation::Fill => {
-                joints.chunk_by(|a, b| a.0 == b.0).for_each(|own| fill(&mut editor, own, frames.clone()))
-            }
+            Operation::Fill => joints.chunk_by(|a, b| a.0 == b.0).for_each(|own| fill(&mut editor, own, &frames)),
             Operation::Leave => {}
         }
-        let changed = editor.finish();
+        let (changed, named) = (editor.finish(), frames.len() * joints.len());
         let mut note = match self.operation {
-            Operation::Leave => {
-                format!("{self} kept the repairs away from {}.", count(frames.len() * joints.len(), "point"))
-            }
+            Operation::Leave => format!("{self} kept the repairs away from {}.", count(named, "point")),
             _ => format!("{self} changed {}.", count(changed.point_count(), "point")),
         };
         let missing = samples.filter(|&(frame, (body, joint))| take.bodies[body].point(frame, joint).is_none());

@@ -6,6 +6,8 @@ use glam::Vec3;
 const TIE_FACTOR: f32 = 0.9;
 /// The more suspect of two observations is believed only within this share of the tolerance.
 const SUSPECT_TOLERANCE: f32 = 0.5;
+/// What an observation counts for in a dispute, in the order of `Suspicion`.
+const VOTE_WEIGHTS: [f32; 3] = [1.0, 0.2, 0.02];
 
 #[derive(Debug, Clone, Copy)]
 pub struct Observation {
@@ -25,17 +27,6 @@ pub enum Suspicion {
     Misplaced,
 }
 
-impl Suspicion {
-    /// What the observation counts for in a dispute.
-    fn vote_weight(self) -> f32 {
-        match self {
-            Self::None => 1.0,
-            Self::Unsteady => 0.2,
-            Self::Misplaced => 0.02,
-        }
-    }
-}
-
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Consensus {
     pub point: Vec3,
@@ -51,7 +42,7 @@ pub fn vote(observations: &mut Vec<Observation>, tolerance: f32, previous: Optio
     };
     let mut tied = false;
     if !observations.iter().enumerate().all(|(index, a)| observations[..index].iter().all(|b| agree(a, b))) {
-        let weight = |observation: &Observation| observation.weight * observation.suspicion.vote_weight();
+        let weight = |observation: &Observation| observation.weight * VOTE_WEIGHTS[observation.suspicion as usize];
         let support =
             |anchor: &Observation| observations.iter().filter(|other| agree(anchor, other)).map(weight).sum::<f32>();
         let most = observations.iter().map(support).fold(0.0, f32::max);

@@ -4,11 +4,10 @@ use glam::Vec3;
 use itertools::Itertools;
 
 use super::{Refusal, require_skeleton};
+use crate::analysis::ROUNDING;
 use crate::analysis::curves::quantiles;
 use crate::body::{Landmark, Measurements};
 
-/// A share of the body's size, a third of a millimetre for an adult, within which a length is right.
-pub const TOLERANCE: f32 = 2e-4;
 /// A Kinect pose takes under ten sweeps. This bounds the work where the lengths cannot all be met.
 pub const MAX_SWEEPS: usize = 60;
 
@@ -64,7 +63,7 @@ pub fn restore_lengths(bones: &[Bone], pose: &mut [Vec3], mobility: &[f32], size
                 worst = worst.max((present - length).abs());
             }
         }
-        if worst < TOLERANCE * size {
+        if worst < ROUNDING * size {
             break;
         }
     }

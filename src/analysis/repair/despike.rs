@@ -27,18 +27,16 @@ pub fn despike(editor: &mut Editor) -> usize {
 
 /// For each spike of a joint: that joint, the first frame, and the points that replace the spike's.
 fn spikes_of(kinematics: &Kinematics, joint: usize) -> Vec<(usize, usize, Vec<Option<Vec3>>)> {
-    let (mut spikes, body, elapsed) = (Vec::new(), kinematics.body, kinematics.take.elapsed());
+    let (mut spikes, body, times) = (Vec::new(), kinematics.body, kinematics.take.elapsed());
     for_each_jump(kinematics, joint, |stretch, jump| {
-        let beside =
-            [jump.points.start.checked_sub(1), Some(jump.points.end).filter(|&end| end < stretch.points.len())];
-        let [before, after] = beside.map(|index| index.map(|index| stretch.frame(index)));
+        let (start, end) = (jump.points.start, jump.points.end);
+        let before = start.checked_sub(1).map(|index| stretch.frame(index));
+        let after = (end < stretch.points.len()).then(|| stretch.frame(end));
         // At the end of a stretch there is only one side to go by.
         let (Some(from), Some(to), false) = (before.or(after), after.or(before), jump.lasts) else { return };
-        let share = |frame: usize| {
-            if to > from { (elapsed[frame] - elapsed[from]) / (elapsed[to] - elapsed[from]) } else { 0.0 }
-        };
+        let share = |at: usize| if to > from { (times[at] - times[from]) / (times[to] - times[from]) } else { 0.0 };
         let on_line = |frame| Some(body.point(from, joint)?.lerp(body.point(to, joint)?, share(frame) as f32));
-        spikes.push((joint, stretch.frame(jump.points.start), stretch.frames(jump.points).map(on_line).collect()));
+        spikes.push((joint, stretch.frame(start), stretch.frames(start..end).map(on_line).collect()));
     });
     spikes
 }

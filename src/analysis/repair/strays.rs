@@ -11,7 +11,7 @@ use super::fill::{Gap, carried_across};
 use super::{Editor, Refusal};
 use crate::body::Measurements;
 use crate::body::noise::{Bounds, shake};
-use crate::body::runs::Spans;
+use crate::body::runs::{Spans, runs};
 use crate::model::{Body, Role};
 
 /// Shares of its length by which a limb bone has to be off: a tenth in the cleanest take, and nearly half in the
@@ -54,10 +54,7 @@ pub fn restore_strays(editor: &mut Editor, index: usize) -> Result<usize, Refusa
     // Trackers keep some limbs steady and let others slide, so the worst one but one shows what is usual for this one.
     let of_limbs = bones.iter().filter(|bone| bone.is_limb).map(|bone| bone.high_deviation);
     let wobble = of_limbs.sorted_by(f32::total_cmp).nth_back(1).unwrap_or(0.0);
-    let mut faults = bones.into_iter().map(|bone| Faults::of(bone, wobble, size)).collect_vec();
-    let is_impossible = |&frame: &usize| faults.iter().any(|of| of.bone.misfit(body.pose(frame).points()) > of.limit);
-    let impossible: Vec<usize> = body.frames().into_par_iter().filter(is_impossible).collect();
-    faults.par_iter_mut().for_each(|of_bone| of_bone.find_runs(body, &impossible));
+    let faults: Vec<Faults> = bones.into_par_iter().map(|bone| Faults::of(body, bone, wobble, size)).collect();
 
     let stretches = faults.iter().flat_map(|faults| &faults.runs).map(|(frames, _)| frames.clone());
     let stretches = Spans::from_iter(stretches).into_iter().collect_vec();
@@ -83,26 +80,17 @@ pub fn restore_strays(editor: &mut Editor, index: usize) -> Result<usize, Refusa
 }
 
 impl Faults {
-    /// With no runs yet.
-    fn of(bone: Bone, wobble: f32, size: f32) -> Self {
-        let (noise, limits) =
-            if bone.is_limb { (wobble, LIMB_LIMITS) } else { (wobble.max(bone.deviation), OTHER_LIMITS) };
-        let limit = limits.hold(NOISE_FACTOR * noise, bone.length).max(SHORT_LIMITS.hold(NOISE_FACTOR * noise, size));
-        Self { bone, limit, runs: Vec::new() }
-    }
-
-    /// Only in the `impossible` frames is any bone past its limit.
-    fn find_runs(&mut self, body: &Body, impossible: &[usize]) {
-        let (held, misfit) = (body.frames(), |frame| self.bone.misfit(body.pose(frame).points()));
-        let is_fair = |&frame: &usize| misfit(frame) <= self.limit / 2.0;
-        for &frame in impossible {
-            if self.runs.last().is_none_or(|(run, _)| run.end <= frame) && misfit(frame) > self.limit {
-                let start = (held.start..frame).rfind(is_fair).map_or(held.start, |fair| fair + 1);
-                let frames = start..(frame..held.end).find(is_fair).unwrap_or(held.end);
-                let [inner, outer] = [self.bone.inner, self.bone.outer].map(|joint| total_shake(body, joint, &frames));
-                self.runs.push((frames, inner > 2.0 * outer));
-            }
-        }
+    fn of(body: &Body, bone: Bone, wobble: f32, size: f32) -> Self {
+        let noise = NOISE_FACTOR * if bone.is_limb { wobble } else { wobble.max(bone.deviation) };
+        let limits = if bone.is_limb { LIMB_LIMITS } else { OTHER_LIMITS };
+        let limit = limits.hold(noise, bone.length).max(SHORT_LIMITS.hold(noise, size));
+        let misfit = |frame| bone.misfit(body.pose(frame).points());
+        let doubtful = runs(body.frames(), 0, |frame| misfit(frame) > limit / 2.0);
+        let runs = doubtful.into_iter().filter(|run| run.clone().any(|frame| misfit(frame) > limit)).map(|frames| {
+            let [inner, outer] = [bone.inner, bone.outer].map(|joint| total_shake(body, joint, &frames));
+            (frames, inner > 2.0 * outer)
+        });
+        Self { bone, limit, runs: runs.collect() }
     }
 
     /// If the bone is faulty in this frame: whether its inner end shakes far more than its outer one.

@@ -27,8 +27,7 @@ pub fn unswap(editor: &mut Editor) -> Unswapped {
         done.people += 1;
     }
     for body in 0..editor.take().bodies.len() {
-        let take = editor.take();
-        let mut swaps = swaps::within(&Measurements::of(take, &take.bodies[body]));
+        let mut swaps = swaps::within(&Measurements::of(editor.take(), &editor.take().bodies[body]));
         swaps.sort_by_key(|swap| Reverse(swap.frames.start));
         for swap in swaps {
             done.unclear += usize::from(swap.frames.is_empty());

@@ -36,17 +36,15 @@ pub fn add_lost_frames(take: &mut Recording, longest_s: f64) -> LostFrames {
         return LostFrames { recorded_frames: None, long_skips: long.len() + skips.len() };
     }
 
-    let mut whole = take.emptied();
-    let (mut recorded_frames, mut new_frames) = (Vec::new(), Vec::new());
-    let mut ahead = skips.iter().peekable();
+    let (mut whole, mut new_frames, mut ahead) = (take.emptied(), Vec::new(), skips.iter().peekable());
+    let mut recorded_frames = vec![None; times.len() + added];
     for (frame, &time) in times.iter().enumerate() {
         let lost = ahead.next_if(|(after, _)| *after == frame).map_or(0, |(_, lost)| *lost);
         for to_come in (1..=lost).rev() {
             whole.push_frame(time - (time - times[frame - 1]) * to_come as f64 / (lost + 1) as f64);
-            recorded_frames.push(None);
         }
         new_frames.push(whole.push_frame(time));
-        recorded_frames.push(Some(frame));
+        recorded_frames[new_frames[frame]] = Some(frame);
     }
     for (body, copy) in take.bodies.iter().zip(&mut whole.bodies) {
         copy_poses(body, body.frames().map(|frame| (new_frames[frame], FramePosition::of(frame))), copy);

@@ -13,8 +13,9 @@ use glam::Vec3;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::bones::{Bone, MAX_SWEEPS, TOLERANCE, bones_of, restore_lengths};
+use super::bones::{Bone, MAX_SWEEPS, bones_of, restore_lengths};
 use super::{Demand, Editor, Refusal, require_skeleton, unbroken};
+use crate::analysis::ROUNDING;
 use crate::body::mean::Mean;
 use crate::body::runs::runs;
 use crate::body::{Measurements, sampled_frames};
@@ -112,8 +113,8 @@ fn bones_to_hold(measured: &Measurements, mut bones: Vec<Bone>, demand: Option<D
     let size = measured.size;
     // A bone that has one length already keeps it. One that changes by more than noise explains is not rigid.
     bones.retain(|bone| match demand {
-        None => bone.high_deviation < TOLERANCE * size,
-        Some(Demand::Implied) => bone.is_limb || bone.high_deviation < (MAX_FACTOR * noise + TOLERANCE) * size,
+        None => bone.high_deviation < ROUNDING * size,
+        Some(Demand::Implied) => bone.is_limb || bone.high_deviation < (MAX_FACTOR * noise + ROUNDING) * size,
         Some(Demand::Named) => true,
     });
     // Left and right bones are nearly alike, so a difference that noise explains is taken out.
@@ -132,8 +133,8 @@ impl Plan {
         let (joint_count, fps, first) = (body.joint_count(), take.reading.fps as f32, body.frames().start);
         let demands = |joint: usize| [wanted.jitter, wanted.feet.filter(|_| feet.contains(&joint))];
         let noise_of = |at| if demands(at).contains(&Some(Demand::Named)) { noise.max(TRACKER_NOISE) } else { noise };
-        let mut uncertainties =
-            uncertainty::of_samples(measured, &bones, &(0..joint_count).map(noise_of).collect_vec());
+        let noises = (0..joint_count).map(noise_of).collect_vec();
+        let mut uncertainties = uncertainty::of_samples(measured, &bones, &noises);
         let never_moves = |&joint: &usize| body.frames().filter_map(|frame| body.point(frame, joint)).all_equal();
         let (fixed, moving): (Vec<usize>, Vec<usize>) = (0..joint_count).partition(never_moves);
         for joint in fixed {
@@ -142,19 +143,11 @@ impl Plan {
         let solved = moving.into_iter().filter(|&joint| demands(joint) != [None; 2]).collect();
         let lift = |joint, frame| body.point(frame, joint).map_or(f32::NAN, |point| measured.lift(joint, point));
         let lifts = |joint| feet.contains(&joint).then(|| body.frames().map(|frame| lift(joint, frame)).collect());
+        let lifts = (0..joint_count).map(lifts).collect();
         // A calibration pose before the movement is left out.
         let unbroken = unbroken(take, measured.kinematics().frames.clone()).into_iter();
         let unbroken = unbroken.map(|frames| frames.start - first..frames.end - first).collect();
-        Self {
-            size,
-            fps,
-            joint_count,
-            bones,
-            uncertainties,
-            lifts: (0..joint_count).map(lifts).collect(),
-            solved,
-            unbroken,
-        }
+        Self { size, fps, joint_count, bones, uncertainties, lifts, solved, unbroken }
     }
 
     /// `points` are the body's poses, one after another.
@@ -192,13 +185,12 @@ impl Plan {
         let mut path = points[joint..].iter().step_by(self.joint_count).copied().collect_vec();
         let uncertainties = self.uncertainties[joint..].iter().step_by(self.joint_count).copied().collect_vec();
         let seen = self.unbroken.iter().flat_map(|rows| runs(rows.clone(), 0, |row| !path[row].x.is_nan()));
-        let mut contacts = vec![0.0; self.lifts[joint].as_ref().map_or(0, Vec::len)];
+        let mut contacts = vec![0.0; path.len()];
         for rows in seen.collect_vec() {
             let lifts = self.lifts[joint].as_ref().map(|lifts| &lifts[rows.clone()]);
-            let planted =
-                track::estimate(&mut path[rows.clone()], &uncertainties[rows.clone()], lifts, self.size, self.fps);
-            contacts.get_mut(rows).into_iter().for_each(|contacts| contacts.copy_from_slice(&planted));
+            let (path, uncertainties) = (&mut path[rows.clone()], &uncertainties[rows.clone()]);
+            contacts[rows].copy_from_slice(&track::estimate(path, uncertainties, lifts, self.size, self.fps));
         }
-        (path, contacts)
+        (path, if self.lifts[joint].is_some() { contacts } else { Vec::new() })
     }
 }

@@ -1,8 +1,8 @@
 //! How far off each sample may be. Every part of `refine` takes its strength from this.
 
-use glam::Vec3;
 use rayon::prelude::*;
 
+use crate::analysis::curves::curve;
 use crate::analysis::repair::bones::Bone;
 use crate::body::Measurements;
 use crate::body::noise::{SHAKE_FRAMES, shake};
@@ -77,15 +77,11 @@ fn lasting_shakes(shakes: &[f32], joints: usize, block: usize) -> Vec<Vec<f32>> 
 /// Beside a gap, where it cannot be measured, a joint's shake is taken to be its noise.
 fn shakes(measured: &Measurements, noise: &[f32]) -> Vec<f32> {
     let (body, scale) = (measured.body, measured.kinematics().trusted_axes / measured.size);
-    let (joints, points) = (body.joint_count(), body.points());
-    let mut all = noise.repeat(body.frames().len());
-    let Some(last_start) = body.frames().len().checked_sub(SHAKE_FRAMES) else { return all };
-    all.par_chunks_mut(joints).enumerate().for_each(|(row, shakes)| {
-        let window = &points[row.saturating_sub(SHAKE_FRAMES / 2).min(last_start) * joints..][..SHAKE_FRAMES * joints];
-        for (joint, known) in shakes.iter_mut().enumerate() {
-            let around: [Vec3; SHAKE_FRAMES] = std::array::from_fn(|step| window[step * joints + joint] * scale);
-            *known = Some(shake(&around)).filter(|shake| shake.is_finite()).unwrap_or(*known);
-        }
-    });
-    all
+    let (joints, points, rows) = (body.joint_count(), body.points(), body.frames().len());
+    let Some(last_start) = rows.checked_sub(SHAKE_FRAMES) else { return noise.repeat(rows) };
+    curve(points.len(), |sample| {
+        let (start, joint) = ((sample / joints).saturating_sub(SHAKE_FRAMES / 2).min(last_start), sample % joints);
+        let shake = shake(&std::array::from_fn(|step| points[(start + step) * joints + joint] * scale));
+        if shake.is_finite() { shake } else { noise[joint] }
+    })
 }
