@@ -8,7 +8,9 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Skeleton;
 
-/// Below this confidence a tracker only guessed at a point. A Kinect's "inferred" is a half.
+/// The confidence of a point that a Kinect only inferred, or that a repair invented.
+pub const INFERRED: f32 = 0.5;
+/// Below this confidence a tracker only guessed at a point.
 const GUESSED_BELOW: f32 = 0.51;
 
 /// Positions are flat and frame-major, and cover only the frames between the body's entry and its exit.

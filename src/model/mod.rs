@@ -13,7 +13,7 @@ mod skeleton;
 pub mod stats;
 pub mod words;
 
-pub use body::{Body, Pose};
+pub use body::{Body, INFERRED, Pose};
 pub use finding::*;
 pub use joint_key::{JointKey, without_prefix};
 pub use lab::*;

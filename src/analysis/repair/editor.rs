@@ -7,12 +7,11 @@ use rayon::prelude::*;
 
 use crate::body::mean::Mean;
 use crate::body::runs::{Spans, extend_runs};
-use crate::model::Recording;
+use crate::model::{INFERRED, Recording};
 
 /// A share of the body's size. A point that would move less than this, which is rounding, keeps its recorded digits.
 const NEGLIGIBLE: f32 = 1e-6;
-/// The confidence of a point that a repair invented: that of one which a Kinect only inferred.
-const INVENTED_CONFIDENCE: f32 = 0.5;
+
 /// Poses that are worked out at once, which bounds the memory for them.
 const POSES_AT_ONCE: usize = 4096;
 
@@ -72,7 +71,7 @@ impl<'a> Editor<'a> {
             self.moves.add(distance);
             self.largest_move = self.largest_move.max(distance);
         } else if old.is_none() {
-            self.take.bodies[body].set_confidence(frame, joint, INVENTED_CONFIDENCE);
+            self.take.bodies[body].set_confidence(frame, joint, INFERRED);
         }
         extend_runs(&mut self.touched[body][joint], frame);
     }

@@ -14,7 +14,7 @@ use super::{Candidate, Content, Metadata};
 use crate::error::{Error, Result};
 pub use keys::KeyTimes;
 
-/// The rate at which keys that lie far apart are sampled, in a file that states none.
+/// The rate of a file that states none. Keys that lie far apart are sampled at it.
 pub const DEFAULT_FPS: f64 = 30.0;
 
 /// A node relative to its parent.

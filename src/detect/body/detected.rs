@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::bodies::{self, Group};
 use super::declared::{Declared, Overrides};
-use super::lost::{self, INFERRED};
+use super::lost;
 use super::skeleton::{PointSet, SkeletonChoice, plain_joint};
 use super::stored::StoredBody;
 use crate::body::poses::{self, Poses};
@@ -14,7 +14,7 @@ use crate::body::{Anatomy, confirm_roles, fit, names};
 use crate::container::Metadata;
 use crate::detect::verdict::Verdict;
 use crate::error::Result;
-use crate::model::{Basis, Body, Bone, Decision, Role, Skeleton, Topic};
+use crate::model::{Basis, Body, Bone, Decision, INFERRED, Role, Skeleton, Topic};
 
 /// Enough for steady medians, and few enough to measure every pair of a few hundred markers.
 const POSES_JUDGED: usize = 40;
@@ -27,8 +27,10 @@ pub struct BodySource {
     pub points: Vec<usize>,
     /// One for each joint, for poses that come without any. Mostly there are none.
     pub usual_confidences: Vec<f32>,
-    /// For each joint, whether every value is a place, even 0,0,0.
-    is_never_lost: Vec<bool>,
+    /// Whether every value is a place, even 0,0,0. Only a tracker marks a lost joint with such values.
+    is_exact: bool,
+    /// The point that is pinned to the origin, and so is not lost there.
+    pub(super) root: Option<usize>,
     /// What the reader took from every point.
     origin: Vec3,
 }
@@ -40,7 +42,6 @@ pub struct DetectedBody {
     pub stature: Option<f32>,
     pub decision: Decision,
     pub warning: Option<String>,
-    pub is_root_relative: bool,
 }
 
 impl BodySource {
@@ -52,7 +53,6 @@ impl BodySource {
         let twins = (0..self.points.len()).filter_map(|joint| Some((joint, anatomy.twin(joint)?)));
         for (joint, twin) in twins.filter(|(joint, twin)| joint < twin) {
             self.points.swap(joint, twin);
-            self.is_never_lost.swap(joint, twin);
             if !self.usual_confidences.is_empty() {
                 self.usual_confidences.swap(joint, twin);
             }
@@ -62,8 +62,9 @@ impl BodySource {
     /// The body's joints in one of the file's poses, with NaN for those that the tracker marks as lost.
     #[inline]
     pub fn joints_in<'a>(&'a self, pose: &'a [Vec3]) -> impl Iterator<Item = Vec3> + 'a {
-        self.points.iter().zip(&self.is_never_lost).map(|(&point, &is_never_lost)| {
-            if !is_never_lost && lost::is_sentinel(pose[point] + self.origin) { Vec3::NAN } else { pose[point] }
+        self.points.iter().map(|&point| {
+            let is_lost = !self.is_exact && lost::is_sentinel(pose[point] + self.origin) && self.root != Some(point);
+            if is_lost { Vec3::NAN } else { pose[point] }
         })
     }
 }
@@ -130,14 +131,12 @@ fn detect(
     sample: &[&[Vec3]],
     choice: Option<&SkeletonChoice>,
 ) -> Result<DetectedBody> {
-    let root = pinned_root(group, sample);
-    // Only a tracker marks a lost joint with values such as 0,0,0.
-    let is_exact = declared.is_rig() || declared.signature.is_some();
     let mut source = BodySource {
         body: Body::new(&group.name, Arc::default(), 1.0),
         points: group.points.clone(),
         usual_confidences: Vec::new(),
-        is_never_lost: (0..group.points.len()).map(|joint| is_exact || root == Some(joint)).collect(),
+        is_exact: declared.is_rig() || declared.signature.is_some(),
+        root: pinned_root(group, sample).map(|joint| group.points[joint]),
         origin: declared.metadata.origin.as_vec3(),
     };
     for &joint in stored.iter().flat_map(|stored| &stored.guessed) {
@@ -159,7 +158,7 @@ fn detect(
     let decision = Decision::new(Topic::Skeleton, &skeleton.name, basis, evidence);
     let stature = fit::stature(&skeleton, &poses);
     source.body.skeleton = Arc::new(Skeleton { rest_pose, bone_axes, ..skeleton });
-    Ok(DetectedBody { source, poses, stature, decision, warning, is_root_relative: root.is_some() })
+    Ok(DetectedBody { source, poses, stature, decision, warning })
 }
 
 fn pinned_root(group: &Group, sample: &[&[Vec3]]) -> Option<usize> {

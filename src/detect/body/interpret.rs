@@ -94,7 +94,7 @@ pub fn interpret(declared: &Declared, sample: &[&[Vec3]], stamps: &[f64], flags:
         fps: timing.fps,
         has_timestamps: timing.clock.is_some(),
         has_settled_sides: flags.mirror || flags.swap_sides || flags.keep_sides,
-        root_relative: main.is_root_relative,
+        root_relative: main.source.root.is_some(),
         sample_frames: stamps.len(),
         decisions: [&decisions[..], &declared.decisions].concat(),
         frame_numbers: timing.frame_numbers,

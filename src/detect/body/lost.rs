@@ -2,8 +2,6 @@
 
 use glam::Vec3;
 
-/// The confidence of a joint that a Kinect does not see, and infers.
-pub const INFERRED: f32 = 0.5;
 /// Each stands in every coordinate of a lost point.
 const SENTINELS: [f32; 6] = [0.0, -1.0, -99.0, -100.0, -999.0, -1000.0];
 /// From here on, coordinates that are equal are no coincidence: -9999, 65535, 1e10.

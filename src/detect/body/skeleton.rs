@@ -17,7 +17,6 @@ use crate::detect::{MIN_BODY_JOINTS, words};
 use crate::error::{Error, Result};
 use crate::model::{Basis, Bone, Joint, JointKey, Side, Skeleton, SkeletonKind};
 
-const LINKS: &str = "links";
 const NAMED: &str = "named";
 const HIERARCHY: &str = "hierarchy";
 const CHOOSE_ANOTHER: &str = "choose another --skeleton, or describe the columns with --layout";
@@ -45,7 +44,7 @@ impl SkeletonChoice {
         match name.to_lowercase().as_str() {
             NAMED => Some(Self::Named),
             HIERARCHY => Some(Self::Hierarchy),
-            LINKS => Some(Self::Links),
+            Skeleton::LINKS => Some(Self::Links),
             name if whole_body::is_name(name) => Some(Self::WholeBody),
             name => presets::find(name).map(Self::Given).or_else(|| marker_sets::find(name).map(Self::Markers)),
         }
@@ -54,7 +53,11 @@ impl SkeletonChoice {
     pub fn names() -> Vec<&'static str> {
         let presets = presets::all().iter().map(|preset| preset.name.as_str());
         let marker_sets = marker_sets::all().iter().map(|set| set.name.as_str());
-        presets.chain(["wholebody133", "holistic543"]).chain(marker_sets).chain([NAMED, HIERARCHY, LINKS]).collect()
+        presets
+            .chain(["wholebody133", "holistic543"])
+            .chain(marker_sets)
+            .chain([NAMED, HIERARCHY, Skeleton::LINKS])
+            .collect()
     }
 }
 
@@ -164,11 +167,8 @@ impl PointSet<'_> {
         {
             let (skeleton, count) = (self.in_order(preset), self.names.len());
             if let Some((_, rival)) = rivals.first().filter(|(rival, _)| best > WINNING_SHARE * rival) {
-                return Verdict::new(
-                    skeleton,
-                    Basis::Unsure,
-                    format!("the {} skeleton fits about as well", rival.name),
-                );
+                let evidence = format!("the {} skeleton fits about as well", rival.name);
+                return Verdict::new(skeleton, Basis::Unsure, evidence);
             }
             let evidence = format!("with these bones, the {count} points have human proportions");
             Verdict::new(skeleton, Basis::Inferred, evidence)
@@ -189,12 +189,9 @@ impl PointSet<'_> {
         // With so many to try, one has to fit far better than is asked of a preset that has the right size.
         let good = ranked.into_iter().filter(|(misfit, _)| *misfit < OVERRULING_SHARE * UNHUMAN_MISFIT);
         let (_, preset) = good.max_by_key(|(misfit, preset)| (preset.joints.len(), Reverse(misfit.to_bits())))?;
-        let evidence = format!("with these bones, the first {} points have human proportions", preset.joints.len());
-        Some(Verdict::new(
-            self.widened(preset.clone(), &Vec::from_iter(0..preset.joints.len())),
-            Basis::Inferred,
-            evidence,
-        ))
+        let count = preset.joints.len();
+        let evidence = format!("with these bones, the first {count} points have human proportions");
+        Some(Verdict::new(self.widened(preset.clone(), &Vec::from_iter(0..count)), Basis::Inferred, evidence))
     }
 
     /// The largest preset that has all its names here, or else bones by role if that joins more of the points.
@@ -220,10 +217,9 @@ impl PointSet<'_> {
             && best < GOOD_MISFIT.min(OVERRULING_SHARE * misfit)
         {
             let evidence = "the joint names give impossible bones, while this order gives human proportions";
-            let warning = format!(
-                "the joint names do not match the data, which is in {} order; that order is used instead",
-                preset.name
-            );
+            let order = &preset.name;
+            let warning =
+                format!("the joint names do not match the data, which is in {order} order; that order is used instead");
             return Verdict { warning: Some(warning), ..Verdict::new(preset.clone(), Basis::Inferred, evidence) };
         }
         Verdict::new(named, Basis::Declared, "the joint names say which body part each point is")
@@ -298,7 +294,7 @@ impl PointSet<'_> {
 
     fn linked(&self) -> Skeleton {
         let links = links::links(self.names.len(), self.poses);
-        Skeleton { kind: SkeletonKind::Markers, ..self.with_bones(LINKS, links) }
+        Skeleton { kind: SkeletonKind::Markers, ..self.with_bones(Skeleton::LINKS, links) }
     }
 
     fn with_bones(&self, name: &str, bones: Vec<Bone>) -> Skeleton {

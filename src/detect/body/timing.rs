@@ -6,10 +6,10 @@ use itertools::Itertools;
 
 use super::declared::{Declared, Overrides};
 use crate::container::Stamps;
+use crate::container::scene::DEFAULT_FPS;
 use crate::model::stats::median;
 use crate::model::{Basis, Decision, TimestampFault, Topic};
 
-const DEFAULT_FPS: f64 = 30.0;
 const POSSIBLE_FPS: Range<f64> = 0.001..100_000.0;
 /// Timestamps within this share of a stated rate confirm it.
 const RATE_TOLERANCE: f64 = 0.03;

@@ -7,8 +7,9 @@ use super::columns::{FAR_FROM_ZERO, PointColumns};
 use super::labels::Label;
 use super::sample::Sample;
 use crate::container::table::Cell;
-use crate::detect::body::lost::{INFERRED, is_sentinel};
+use crate::detect::body::lost::is_sentinel;
 use crate::detect::words;
+use crate::model::INFERRED;
 use crate::model::stats::{median, quantile};
 
 /// The states of the Kinect v2 and the levels of the Azure Kinect.

@@ -12,12 +12,11 @@ use super::sample::Sample;
 use crate::body::fit::{self, GOOD_MISFIT, WINNING_SHARE};
 use crate::body::poses::{self, Poses};
 use crate::detect::body::UNCONFIRMED;
-use crate::detect::body::lost::INFERRED;
 use crate::detect::verdict::Verdict;
 use crate::detect::{presets, whole_body};
 use crate::error::{Error, Kind, Result};
 use crate::model::stats::spread;
-use crate::model::{Basis, Skeleton};
+use crate::model::{Basis, INFERRED, Skeleton};
 
 const POSES_SCORED: usize = 12;
 /// Columns before and after the joints, together.

@@ -14,10 +14,12 @@ const USAGE: &str = "write it like skip=1,cells=xyzc,joints=25,time=1; the words
                      scored, planar, rows, transposed, time, frame, id and joint, or named alone";
 
 /// What `--layout` asks for.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, strum::Display)]
 pub enum LayoutChoice {
     /// Whatever the header's labels say.
+    #[strum(to_string = "named")]
     Named,
+    #[strum(to_string = "{0}")]
     Given(Layout),
 }
 
@@ -163,15 +165,6 @@ impl FromStr for LayoutChoice {
             return Ok(Self::Given(layout));
         };
         Err(fault.into())
-    }
-}
-
-impl fmt::Display for LayoutChoice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Named => f.write_str("named"),
-            Self::Given(layout) => layout.fmt(f),
-        }
     }
 }
 

@@ -1,7 +1,6 @@
 //! The columns of a table that is being flattened, kept in the shape of the nodes from which they come.
 
 use std::collections::HashMap;
-use std::fmt;
 use std::hash::Hash;
 use std::sync::Arc;
 
@@ -13,9 +12,11 @@ use crate::error::Result;
 /// What the numbers of a short list are called.
 pub const AXIS_NAMES: [&str; 4] = ["x", "y", "z", "w"];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::Display)]
 pub enum Key<'a> {
+    #[strum(to_string = "{0}")]
     Name(&'a str),
+    #[strum(to_string = "{0}")]
     Number(usize),
 }
 
@@ -44,15 +45,6 @@ impl<'a> Key<'a> {
             (Some(Self::Number(_)) | None, Some(text)) => spelled(text),
             (Some(key), _) => key,
             (None, None) => Self::Number(own.and_then(Tree::number).map_or(index, |number| number as usize)),
-        }
-    }
-}
-
-impl fmt::Display for Key<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Name(name) => f.write_str(name),
-            Self::Number(number) => number.fmt(f),
         }
     }
 }
