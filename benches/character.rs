@@ -22,7 +22,7 @@ const FRAMES: usize = 360;
 fn main() {
     let mut viewer = Viewer::new(vec![demo::recording()], ViewOptions::default()).unwrap();
     viewer.set_character(Some(Arc::new(Puppet::new(Humanoid::new(character()).unwrap()).unwrap())));
-    let [width, height] = viewer.options().size;
+    let [width, height] = viewer.options.size;
     let mut raster = Raster::of(&scene::draw(&viewer));
     let mut frame_of = move |frame| {
         viewer.seek_frame(frame);
@@ -38,11 +38,12 @@ fn main() {
     if std::env::var_os("DISPLAY").is_none() {
         return println!("in a window: skipped, since there is no display");
     }
+    let area = egui::Rect::from_x_y_ranges(0.0..=width as f32, 0.0..=height as f32);
     Window::from_config(window::configuration("skelplay".into(), [width, height]), async move {
         let (mut painter, mut seconds) = (window::Painter::new(), Vec::new());
         for frame in 0..FRAMES {
             let start = Instant::now();
-            painter.paint(&frame_of(frame), 1.0);
+            painter.paint(&frame_of(frame), area);
             macroquad::miniquad::window::schedule_update();
             next_frame().await;
             seconds.push(start.elapsed().as_secs_f64());

@@ -10,7 +10,7 @@ use divan::Bencher;
 use skelplay::internals::api::recipe::Recipe;
 use skelplay::internals::app::{App, Command, PlayOptions};
 use skelplay::internals::read::Source;
-use skelplay::internals::viewer::{Action, ReviewAction, ViewOptions};
+use skelplay::internals::viewer::{Action, Request, ViewOptions};
 use skelplay::internals::{demo, review, scene, write};
 use tempfile::TempDir;
 
@@ -46,13 +46,13 @@ fn first_picture_of_the_folder(bencher: Bencher, decided: usize) {
 /// Until the next take has been read to its end and drawn, while the folder is being checked. The target is 100 ms.
 #[divan::bench(args = [0, TAKES], sample_count = 50)]
 fn switch_to_another_take(bencher: Bencher, decided: usize) {
-    step(bencher, decided, |app| Command::Show(app.list().current() + 1));
+    step(bencher, decided, |app| Command::Show(app.list.current + 1));
 }
 
 /// The same, after saving a decision.
 #[divan::bench(args = [0, TAKES], sample_count = 50)]
 fn reject_and_go_on(bencher: Bencher, decided: usize) {
-    step(bencher, decided, |_| Command::View(Action::Review(ReviewAction::Reject)));
+    step(bencher, decided, |_| Command::View(Action::Ask(Request::Reject)));
 }
 
 /// From the command until the edit has been stored and the take drawn with it. The target is 100 ms. The argument is
@@ -75,8 +75,8 @@ fn edit_a_take_of_ten_minutes(bencher: Bencher, options: &str) {
         let mut app = app.borrow_mut();
         app.run(edit);
         app.wait_while(PATIENCE, App::is_mending).unwrap();
-        assert!(app.viewer().takes()[0].is_repaired(0, frame.get(), 13));
-        scene::draw(app.viewer())
+        assert!(app.viewer.takes[0].is_repaired(0, frame.get(), 13));
+        scene::draw(&app.viewer)
     });
 }
 
@@ -87,7 +87,7 @@ fn scroll_the_list(bencher: Bencher) {
     use egui::{Event, Modifiers, MouseWheelSource, MouseWheelUnit, Pos2, RawInput, Rect, TouchPhase, vec2};
     let folder = Folder::new(TAKES);
     let app = folder.open();
-    let mut panels = skelplay::internals::window::Panels::new(app.viewer().options().theme);
+    let mut panels = skelplay::internals::window::Panels::new(app.viewer.options.theme);
     let wheel = Event::MouseWheel {
         unit: MouseWheelUnit::Point,
         delta: vec2(0.0, -400.0),
@@ -100,7 +100,7 @@ fn scroll_the_list(bencher: Bencher) {
         let events = vec![Event::PointerMoved(Pos2::new(100.0, 300.0)), wheel.clone()];
         let (mut output, _) = panels.run(RawInput { screen_rect, events, ..RawInput::default() }, &app);
         output.textures_delta.clear();
-        panels.context().tessellate(output.shapes, 1.0)
+        panels.context.tessellate(output.shapes, 1.0)
     });
 }
 
@@ -108,18 +108,18 @@ fn step(bencher: Bencher, decided: usize, command: fn(&App) -> Command) {
     let folder = Folder::new(decided);
     let mut app = folder.open();
     bencher.bench_local(|| {
-        let before = app.list().current();
+        let before = app.list.current;
         app.run(command(&app));
-        assert_eq!(app.list().current(), before + 1);
+        assert_eq!(app.list.current, before + 1);
         show(&mut app)
     });
 }
 
 /// Waits for the whole take, and draws it.
 fn show(app: &mut App) -> scene::DrawList {
-    app.wait_while(PATIENCE, |app| !app.viewer().is_read()).unwrap();
-    assert_eq!(app.viewer().takes()[0].recording.frame_count(), FRAMES);
-    scene::draw(app.viewer())
+    app.wait_while(PATIENCE, |app| !app.viewer.is_read()).unwrap();
+    assert_eq!(app.viewer.takes[0].recording.frame_count(), FRAMES);
+    scene::draw(&app.viewer)
 }
 
 fn options() -> (Recipe, ViewOptions, PlayOptions) {

@@ -6,7 +6,7 @@ use crate::review::Clip;
 use crate::viewer::ClipAction;
 
 /// The clips after an action at the frame `here` or on the selected `range`, in a take of `count` frames.
-pub fn changed(clips: &[Clip], action: ClipAction, here: usize, range: Range<usize>, count: usize) -> Vec<Clip> {
+pub fn changed(clips: &[Clip], action: ClipAction, here: usize, range: &Range<usize>, count: usize) -> Vec<Clip> {
     let frames = |clip: &Clip| clip.from.unwrap_or(0)..clip.to.map_or(count, |last| last.saturating_add(1));
     let mut parts: Vec<(Range<usize>, Clip)> = clips.iter().map(|clip| (frames(clip), clip.clone())).collect();
     if parts.is_empty() && action != ClipAction::AddRange {
@@ -24,9 +24,9 @@ pub fn changed(clips: &[Clip], action: ClipAction, here: usize, range: Range<usi
             None => parts.insert(0, (0..here + 1, Clip::default())),
         },
         ClipAction::SplitHere => parts = without(parts, here..here),
-        ClipAction::CutOutRange => parts = without(parts, range),
-        ClipAction::AddRange if parts.iter().any(|(frames, _)| *frames == range) => {}
-        ClipAction::AddRange => parts.push((range, Clip::default())),
+        ClipAction::CutOutRange => parts = without(parts, range.clone()),
+        ClipAction::AddRange if parts.iter().any(|(frames, _)| frames == range) => {}
+        ClipAction::AddRange => parts.push((range.clone(), Clip::default())),
     }
     let clip = |(frames, clip): (Range<usize>, Clip)| Clip {
         from: (frames.start > 0).then_some(frames.start),
@@ -52,9 +52,8 @@ mod tests {
     use super::*;
 
     fn after(steps: &[(ClipAction, Range<usize>)]) -> Vec<[usize; 2]> {
-        let step = |clips: Vec<Clip>, (action, range): &(_, Range<usize>)| {
-            changed(&clips, *action, range.start, range.clone(), 100)
-        };
+        let step =
+            |clips: Vec<Clip>, (action, range): &(_, Range<usize>)| changed(&clips, *action, range.start, range, 100);
         steps.iter().fold(Vec::new(), step).iter().map(|clip| [clip.from.unwrap_or(0), clip.to.unwrap_or(99)]).collect()
     }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::App;
 use crate::analysis::edit::{Edit, JointIndex, Operation, Samples};
 use crate::api::recipe::Recipe;
@@ -15,20 +17,15 @@ use crate::viewer::is_local;
 /// A swap is of two people if the joints are on two, of the two joints if there are two, and else of each joint
 /// with its twin on the other side.
 pub fn edits_for(operation: Operation, take: &Recording, joints: &[JointIndex], frames: Range<usize>) -> Vec<Edit> {
-    let mut bodies = Vec::from_iter(joints.iter().map(|&(body, _)| body));
-    bodies.sort_unstable();
-    bodies.dedup();
+    let bodies = Vec::from_iter(joints.iter().map(|&(body, _)| body).sorted().dedup());
     let is_whole = joints.len() == bodies.iter().map(|&body| take.bodies[body].joint_count()).sum::<usize>();
     let samples = match (operation, &bodies[..]) {
         (Operation::Swap, [_, _]) => Samples::of_bodies(take, &bodies, frames),
         (Operation::Swap, [_]) if joints.len() == 2 => Samples::of(take, joints, frames),
         (Operation::Swap, &[body]) => {
-            let (anatomy, mut pairs) = (Anatomy::of(&take.bodies[body].skeleton), Vec::new());
-            for &(_, joint) in joints {
-                let twin = anatomy.twin(joint).filter(|_| !pairs.contains(&(body, joint)));
-                pairs.extend(twin.into_iter().flat_map(|twin| [(body, joint), (body, twin)]));
-            }
-            Samples::of(take, &pairs, frames)
+            let anatomy = Anatomy::of(&take.bodies[body].skeleton);
+            let pairs = joints.iter().filter_map(|&(_, joint)| Some([(body, joint), (body, anatomy.twin(joint)?)]));
+            Samples::of(take, &Vec::from_iter(pairs.flatten().unique()), frames)
         }
         (Operation::Swap, _) => return Vec::new(),
         _ if is_whole => Samples::of_bodies(take, &bodies, frames),
@@ -43,19 +40,11 @@ pub fn replacement(take: &Recording, joints: &[JointIndex], frames: Range<usize>
 }
 
 impl App {
-    /// The recipe of the take on show, with further edits.
-    pub fn recipe_with(&self, edits: Vec<Edit>) -> Recipe {
-        let mut recipe = self.recipe();
-        recipe.edits.0.extend(edits);
-        recipe
-    }
-
     /// The joints that a finding of the lead take is about, and its frames as the file counts them.
     pub fn samples_of(&self, finding: &Finding) -> Option<(Vec<JointIndex>, Range<usize>)> {
         let (take, frames) = (self.viewer.lead()?, finding.span()?);
-        let [first, last] =
-            [frames.start, frames.end - 1].map(|frame| self.viewer.recorded_frame(take.frame_span(frame).start));
-        Some((joints_of(&take.recording, finding), first..last + 1))
+        let recorded = |frame| self.viewer.recorded_frame(take.frame_span(frame).start);
+        Some((joints_of(&take.recording, finding), recorded(frames.start)..recorded(frames.end - 1) + 1))
     }
 
     /// The ways to mend a finding of the lead take, each with its name and the recipe that it leads to.
@@ -64,41 +53,38 @@ impl App {
             let with_flag = fix.flag().parse::<Recipe>().ok()?.or(&self.recipe());
             (with_flag.words() != self.recipe().words()).then(|| (format!("Whole take: {}", fix.flag()), with_flag))
         });
-        let by_hand =
-            self.local_remedies(finding).unwrap_or_default().into_iter().filter(|(_, edits)| !edits.is_empty());
-        by_hand.map(|(name, edits)| (name.to_owned(), self.recipe_with(edits))).chain(by_flag).collect()
+        let by_hand = self.local_remedies(finding).into_iter().flatten().filter(|(_, edits)| !edits.is_empty());
+        let with_edits = |(name, edits): (&str, Vec<Edit>)| {
+            let mut recipe = self.recipe();
+            recipe.edits.0.extend(edits);
+            (name.to_owned(), recipe)
+        };
+        by_hand.map(with_edits).chain(by_flag).collect()
     }
 
     fn local_remedies(&self, finding: &Finding) -> Option<Vec<(&'static str, Vec<Edit>)>> {
         let (placed, (mut joints, frames)) = (self.viewer.lead()?, self.samples_of(finding)?);
         let take = &**placed.unrepaired();
-        let swaps = placed.marks().iter().map(|mark| &mark.finding).filter(|other| other.kind == Kind::Swap);
+        let swaps = placed.findings().map(|(_, other)| other).filter(|other| other.kind == Kind::Swap);
+        let is_related = |other: &&Finding| other.joints.iter().any(|joint| finding.joints.contains(joint));
         Some(match finding.kind {
             Kind::Swap if finding.fix.is_none() => {
                 // The wrong side lasts until the same joints trade places again.
-                let trades = swaps.filter(|other| {
-                    other.body == finding.body && other.joints.iter().any(|joint| finding.joints.contains(joint))
-                });
+                let trades = swaps.filter(|other| other.body == finding.body).filter(is_related);
                 let (trades, here) = (trades.filter_map(|other| Some(self.samples_of(other)?.1)), frames.start);
-                let before = trades
-                    .clone()
-                    .filter(|other| other.start < here)
-                    .map(|other| if other.len() > 1 { other.end } else { other.start });
-                let after = trades.map(|other| other.start).filter(|&start| start > here);
-                let sides = [
-                    ("Wrong before", before.max().unwrap_or(0)..here),
-                    ("Wrong after", here..after.min().unwrap_or(take.frame_count())),
-                ];
-                let sides = sides.into_iter().filter(|(_, frames)| !frames.is_empty());
+                let earlier = trades.clone().filter(|other| other.start < here);
+                let from = earlier.map(|other| if other.len() > 1 { other.end } else { other.start }).max();
+                let to = trades.map(|other| other.start).filter(|&start| start > here).min();
+                let (before, after) = (from.unwrap_or(0)..here, here..to.unwrap_or(take.frame_count()));
+                let sides = [("Wrong before", before), ("Wrong after", after)].into_iter();
+                let sides = sides.filter(|(_, frames)| !frames.is_empty());
                 sides.map(|(name, frames)| (name, edits_for(Operation::Swap, take, &joints, frames))).collect()
             }
             Kind::Swap => {
-                let is_partner = |other: &&Finding| {
-                    other.joints.is_empty() && other.body != finding.body && other.frames == finding.frames
-                };
-                joints.extend(
-                    swaps.filter(is_partner).filter(|_| finding.joints.is_empty()).take(1).map(|other| (other.body, 0)),
-                );
+                // Where people are swapped, the other person has a finding about the same frames.
+                let mut of_people = swaps.filter(|other| other.joints.is_empty() && finding.joints.is_empty());
+                let partner = of_people.find(|other| other.body != finding.body && other.frames == finding.frames);
+                joints.extend(partner.map(|other| (other.body, 0)));
                 vec![("Swap back", edits_for(Operation::Swap, take, &joints, frames))]
             }
             Kind::Gap => vec![("Fill", edits_for(Operation::Fill, take, &joints, frames))],
@@ -106,8 +92,7 @@ impl App {
             Kind::Spike | Kind::Frozen | Kind::Guessed => vec![("Replace", replacement(take, &joints, frames))],
             Kind::BoneLength | Kind::Implausible if is_local(finding) => {
                 // Where a bone is wrong, its outer end has strayed as a rule.
-                let skeleton = &take.bodies[finding.body].skeleton;
-                let anatomy = Anatomy::of(skeleton);
+                let anatomy = Anatomy::of(&take.bodies[finding.body].skeleton);
                 let is_outer = |joint| anatomy.parent(joint).is_some_and(|parent| finding.joints.contains(&parent));
                 if joints.iter().any(|&(_, joint)| is_outer(joint)) {
                     joints.retain(|&(_, joint)| is_outer(joint));

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Message, TakeList};
+use super::{Row, TakeList};
 use crate::api::recipe::Recipe;
 use crate::api::reviewed;
 use crate::error::Result;
@@ -15,9 +15,9 @@ type Step = Vec<(usize, Entry)>;
 
 #[derive(Default)]
 pub struct History {
-    /// The latest last.
-    undo: Vec<Step>,
-    redo: Vec<Step>,
+    /// The first `done` of them undo a change, and the others redo one.
+    steps: Vec<Step>,
+    done: usize,
     /// The row whose note or labels were changed last, so that what was typed is undone as one.
     typing_in: Option<usize>,
 }
@@ -28,8 +28,10 @@ impl TakeList {
         self.rows.get(row)?.home.as_ref().map(|(review, _)| &self.reviews[*review])
     }
 
-    pub fn can_go(&self, direction: Direction) -> bool {
-        !(if direction == Direction::Earlier { &self.history.undo } else { &self.history.redo }).is_empty()
+    /// The step of the history that undoes a change, or that redoes one.
+    pub fn step_towards(&self, direction: Direction) -> Option<usize> {
+        let History { steps, done, .. } = &self.history;
+        if direction == Direction::Earlier { done.checked_sub(1) } else { (*done < steps.len()).then_some(*done) }
     }
 
     /// A row's recipe, to be worked out when it is needed and on any thread.
@@ -37,7 +39,7 @@ impl TakeList {
         let (options, folder) = (self.rows[row].entry.options.clone(), self.folder_of(row).to_owned());
         let is_chosen = self.chosen_options.contains(&(row, options.clone()));
         let flags = if is_chosen { Recipe::default() } else { self.flags_for_whole_takes() };
-        let (is_folder, video_fps) = (self.is_folder, self.flags().video_fps);
+        let (is_folder, video_fps) = (self.is_folder, self.flags.reading.video_fps);
         move || {
             let own = reviewed::recipe_of(&options, &folder)?;
             // As in `convert`, a take's own options go before those for a whole folder.
@@ -48,10 +50,10 @@ impl TakeList {
     }
 
     /// Changes the recipes of some rows, in one step.
-    pub(super) fn change_recipes(&mut self, rows: &[usize], change: impl Fn(usize, &mut Recipe)) -> Result<()> {
+    pub(super) fn change_recipes(&mut self, rows: &[usize], change: impl Fn(&Row, &mut Recipe)) -> Result<()> {
         self.change(rows, |list, row, entry| {
             let mut recipe = list.recipe_of(row)().unwrap_or_default();
-            change(row, &mut recipe);
+            change(&list.rows[row], &mut recipe);
             entry.options = reviewed::options_of(&recipe, list.folder_of(row));
         })
     }
@@ -71,15 +73,10 @@ impl TakeList {
     /// Undoes the last step, or redoes it. Returns the rows that it changed.
     pub(super) fn go(&mut self, direction: Direction) -> Result<Vec<usize>> {
         self.reload()?;
-        let is_undo = direction == Direction::Earlier;
-        let step = (if is_undo { &self.history.undo } else { &self.history.redo }).last().cloned();
-        let Some(step) = step else { return Ok(Vec::new()) };
-        let (way_back, History { undo, redo, typing_in }) = (self.store(&step)?, &mut self.history);
-        let (from, to) = if is_undo { (undo, redo) } else { (redo, undo) };
-        from.pop();
-        *typing_in = None;
-        to.push(way_back);
-        Ok(step.into_iter().map(|(row, _)| row).collect())
+        let Some(index) = self.step_towards(direction) else { return Ok(Vec::new()) };
+        self.history.steps[index] = self.store(self.history.steps[index].clone())?;
+        (self.history.done, self.history.typing_in) = (index + usize::from(direction == Direction::Later), None);
+        Ok(self.history.steps[index].iter().map(|&(row, _)| row).collect())
     }
 
     /// Takes in what other windows or a spreadsheet have saved, and puts back what an older copy has erased.
@@ -87,7 +84,7 @@ impl TakeList {
         for review in &mut self.reviews {
             review.reload()?;
             if let Some(restoration) = review.restoration() {
-                self.news = Some(restoration.into());
+                self.news = Some(Ok(restoration));
                 review.save(&[])?;
             }
         }
@@ -95,16 +92,12 @@ impl TakeList {
         Ok(())
     }
 
-    pub(super) fn take_news(&mut self) -> Option<Message> {
-        self.news.take()
-    }
-
     pub(super) fn copy_entries(&mut self) {
         for row in &mut self.rows {
             let Some((review, path)) = &row.home else { continue };
             let entry = self.reviews[*review].entry(path);
             if !exports_the_same(&entry, &row.entry) {
-                (row.is_rated, self.needs_rating) = (false, true);
+                (row.is_rated, self.needs_rating) = (false, self.is_folder);
             }
             row.entry = entry;
         }
@@ -122,28 +115,24 @@ impl TakeList {
         let before = &self.rows[*first].entry;
         let typing_in =
             (step.len() == 1 && entry.choice == before.choice && exports_the_same(entry, before)).then_some(*first);
-        let way_back = self.store(&step)?;
-        if std::mem::replace(&mut self.history.typing_in, typing_in) != typing_in || typing_in.is_none() {
-            self.history.undo.push(way_back);
+        let (way_back, history) = (self.store(step)?, &mut self.history);
+        history.steps.truncate(history.done);
+        if typing_in.is_none() || typing_in != history.typing_in {
+            history.steps.push(way_back);
         }
-        self.history.redo.clear();
+        (history.done, history.typing_in) = (history.steps.len(), typing_in);
         Ok(())
     }
 
-    /// Returns the step that undoes it. The rows of a step are all of one review.
-    fn store(&mut self, step: &Step) -> Result<Step> {
+    /// Returns the step that undoes it. The rows of a step are all of one review, or of none.
+    fn store(&mut self, step: Step) -> Result<Step> {
         let way_back = step.iter().map(|&(row, _)| (row, self.rows[row].entry.clone())).collect();
-        let (mut review, mut entries) = (None, Vec::new());
-        for (row, entry) in step {
-            match self.rows[*row].home.clone() {
-                Some((index, path)) => {
-                    review = Some(index);
-                    entries.push((path, entry.clone()));
-                }
-                None => self.rows[*row].entry = entry.clone(),
-            }
+        if let Some((review, _)) = self.rows[step[0].0].home {
+            let entries = step.into_iter().filter_map(|(row, entry)| Some((self.rows[row].home.clone()?.1, entry)));
+            self.reviews[review].save(&Vec::from_iter(entries))?;
+        } else {
+            step.into_iter().for_each(|(row, entry)| self.rows[row].entry = entry);
         }
-        review.map(|review| self.reviews[review].save(&entries)).transpose()?;
         self.copy_entries();
         Ok(way_back)
     }

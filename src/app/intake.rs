@@ -3,11 +3,13 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::checker::Checker;
+use super::{App, ShownTake};
 use crate::error::{Error, Result};
 use crate::limits::MAX_SAMPLES;
 use crate::model::Body;
-use crate::read::{Source, Update};
-use crate::viewer::{Arrival, PlacedTake, Viewer};
+use crate::read::Update;
+use crate::viewer::{Arrival, PlacedTake};
 
 /// The time that one poll may spend on a reader that is far ahead, so that redraws go on.
 const POLL_BUDGET: Duration = Duration::from_millis(5);
@@ -17,138 +19,82 @@ const HISTORY_SLACK: f64 = 0.1;
 /// Gives the next update of one input, if one is ready.
 pub type Updates = Box<dyn FnMut() -> Option<Update>>;
 
-#[derive(Default)]
-pub struct Intake {
-    inputs: Vec<Input>,
-    /// The takes, until every one has begun and the first has reached the frame to start at.
-    waiting: Vec<Option<PlacedTake>>,
-    history_s: f64,
-}
-
-struct Input {
-    /// Its place among all inputs, of which some may have been dropped since.
-    number: usize,
-    source: Source,
-    /// `None` once it has ended.
-    feed: Option<Updates>,
-}
-
-/// What a poll brought.
-#[derive(Default)]
-pub struct Arrivals {
-    pub any: bool,
-    /// The takes that began afresh.
-    pub restarted: Vec<usize>,
-}
-
-impl Intake {
-    pub fn new(feeds: Vec<(Source, Updates)>, history_s: f64, viewer: &mut Viewer) -> Self {
-        let waiting = vec![None; feeds.len()];
-        let inputs = feeds.into_iter().enumerate();
-        let inputs = inputs.map(|(number, (source, feed))| Input { number, source, feed: Some(feed) }).collect();
-        let intake = Self { inputs, waiting, history_s };
-        intake.say_what_is_awaited(viewer);
-        intake
-    }
-
-    /// Which of the inputs a take of the viewer comes from.
-    pub fn input_of(&self, take: usize) -> usize {
-        self.inputs.get(take).map_or(0, |input| input.number)
-    }
-
-    pub fn is_open(&self) -> bool {
-        self.inputs.iter().any(|input| input.feed.is_some())
-    }
-
+impl App {
     pub fn is_reading_a_file(&self) -> bool {
-        self.inputs.iter().any(|input| input.feed.is_some() && !input.source.is_live())
+        self.shown.iter().any(|shown| shown.feed.is_some() && !self.list.rows[shown.row].source.is_live())
     }
 
-    fn say_what_is_awaited(&self, viewer: &mut Viewer) {
-        let late = self.waiting.iter().position(Option::is_none).unwrap_or(0);
-        if let Some(Input { source, .. }) = self.inputs.get(late) {
-            viewer.say(&format!("{} {source}…", if source.is_live() { "Waiting for rows from" } else { "Reading" }));
-        }
+    /// Whether more frames may come.
+    pub(super) fn is_reading(&self) -> bool {
+        self.shown.iter().any(|shown| shown.feed.is_some())
     }
 
-    /// Adds to `warnings` what is wrong with the rows, each with its file.
-    pub fn poll(&mut self, viewer: &mut Viewer, warnings: &mut Vec<String>) -> Result<Arrivals> {
-        let mut arrivals = Arrivals::default();
-        for index in 0..self.inputs.len() {
+    pub(super) fn poll_feeds(&mut self) -> Result<()> {
+        let mut has_news = false;
+        for index in 0..self.shown.len() {
             let start = Instant::now();
             while start.elapsed() < POLL_BUDGET
-                && let Some(update) = self.inputs[index].feed.as_mut().and_then(|poll| poll())
+                && let Some(update) = self.shown[index].feed.as_mut().and_then(|poll| poll())
             {
-                arrivals.any = true;
-                if matches!(update, Update::Start(_)) && self.waiting.is_empty() {
-                    arrivals.restarted.push(index);
-                }
-                if let Update::Start(rows) | Update::More(rows) = &update {
-                    warnings.extend(rows.warnings.iter().map(|warning| format!("{}: {warning}", rows.name)));
-                }
-                self.accept(index, update, viewer)?;
+                (has_news, self.needs_redraw) = (true, true);
+                self.accept(index, update)?;
             }
         }
-        self.drop_inputs_that_never_began(viewer)?;
-        if self.can_open(viewer.options().frame) {
-            viewer.open(self.waiting.drain(..).flatten().collect())?;
-        } else if !self.waiting.is_empty() {
-            self.say_what_is_awaited(viewer);
-        } else if arrivals.any {
-            viewer.takes_changed();
+        if self.viewer.takes.is_empty() {
+            self.open_when_all_have_begun()?;
+        } else if has_news {
+            self.viewer.takes_changed();
         }
-        Ok(arrivals)
+        Ok(())
     }
 
-    fn accept(&mut self, index: usize, update: Update, viewer: &mut Viewer) -> Result<()> {
-        let input = &mut self.inputs[index];
-        let take = match self.waiting.get_mut(index) {
-            Some(slot) => slot.as_mut(),
-            None => viewer.takes_mut().get_mut(index),
-        };
-        match (update, take) {
-            (Update::Start(recording), _) => {
-                let take =
-                    PlacedTake::new(recording, if input.source.is_live() { Arrival::Live } else { Arrival::Loading });
-                match self.waiting.get_mut(index) {
-                    Some(slot) => *slot = Some(take),
-                    None => viewer.restart(index, take)?,
-                }
+    fn accept(&mut self, index: usize, update: Update) -> Result<()> {
+        if let Update::Start(rows) | Update::More(rows) = &update {
+            self.warnings.extend(rows.warnings.iter().map(|warning| format!("{}: {warning}", rows.name)));
+        }
+        let (shown, viewer) = (&mut self.shown[index], &mut self.viewer);
+        let (source, is_open) = (&self.list.rows[shown.row].source, !viewer.takes.is_empty());
+        let arrival = if source.is_live() { Arrival::Live } else { Arrival::Loading };
+        match (update, viewer.takes.get_mut(index).or(shown.waiting.as_mut())) {
+            (Update::Start(rows), _) if is_open => {
+                shown.checker = Checker::default();
+                viewer.restart(index, PlacedTake::new(rows, arrival))?;
             }
+            (Update::Start(rows), _) => shown.waiting = Some(PlacedTake::new(rows, arrival)),
             (Update::More(batch), Some(take)) => {
                 Arc::make_mut(&mut take.recording).append(&batch);
-                if take.arrival == Arrival::Live {
-                    trim(take, self.history_s);
+                if source.is_live() {
+                    trim(take, self.play.history_s);
                 }
             }
             (last, take) => {
-                input.feed = None;
+                shown.feed = None;
                 let has_begun = take.map(|take| take.arrival = Arrival::Complete).is_some();
                 viewer.settle_floor();
-                match last {
-                    Update::Failed(error) => viewer.add_failure(error),
-                    _ if !has_begun => viewer.add_failure(Error::new("there are no frames").in_file(&input.source)),
-                    _ => {}
-                }
+                viewer.failures.extend(match last {
+                    Update::Failed(error) => Some(error),
+                    _ => (!has_begun).then(|| Error::new("there are no frames").in_file(source)),
+                });
             }
         }
         Ok(())
     }
 
-    /// The others play without them. With no other, the failure is the caller's.
-    fn drop_inputs_that_never_began(&mut self, viewer: &Viewer) -> Result<()> {
-        for index in (0..self.waiting.len()).rev() {
-            if self.waiting[index].is_none() && self.inputs[index].feed.is_none() {
-                self.waiting.remove(index);
-                self.inputs.remove(index);
-            }
+    /// The others play without an input that never began. With no other, its failure is the caller's.
+    fn open_when_all_have_begun(&mut self) -> Result<()> {
+        let is_alive = |shown: &ShownTake| shown.feed.is_some() || shown.waiting.is_some();
+        if !self.shown.iter().any(is_alive) {
+            return self.viewer.failures.last().cloned().map_or(Ok(()), Err);
         }
-        viewer.failures().last().filter(|_| self.inputs.is_empty()).cloned().map_or(Ok(()), Err)
-    }
-
-    fn can_open(&self, frame: Option<usize>) -> bool {
-        let Some(Some(first)) = self.waiting.first() else { return false };
-        self.waiting.iter().all(Option::is_some) && frame.is_none_or(|frame| first.reaches(frame))
+        self.shown.retain(is_alive);
+        let is_short = |take: &PlacedTake| self.viewer.options.frame.is_some_and(|frame| !take.reaches(frame));
+        let late = self.shown.iter().find(|shown| shown.waiting.is_none());
+        let Some(late) = late.or(self.shown.first().filter(|first| first.waiting.iter().any(is_short))) else {
+            return self.viewer.open(self.shown.iter_mut().filter_map(|shown| shown.waiting.take()).collect());
+        };
+        let source = &self.list.rows[late.row].source;
+        self.viewer.say(&format!("{} {source}…", if source.is_live() { "Waiting for rows from" } else { "Reading" }));
+        Ok(())
     }
 }
 

@@ -2,15 +2,14 @@
 
 use std::cmp::Ordering;
 use std::collections::HashSet;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use super::folder::Ratings;
 use super::history::History;
 use super::{Message, Row};
-use crate::api::dataset::Found;
 use crate::api::open::ReadFlags;
 use crate::api::recipe::Recipe;
-use crate::api::reviewed::Rating;
-use crate::error::Result;
 use crate::model::stats::spread;
 use crate::read::Source;
 use crate::review::Review;
@@ -21,10 +20,11 @@ const COMPARED_NAMES: usize = 32;
 #[derive(Default)]
 pub struct TakeList {
     /// Folder by folder, in name order.
-    pub(super) rows: Vec<Row>,
+    pub rows: Vec<Row>,
     /// A folder has one, and so has each take that was opened by itself.
     pub(super) reviews: Vec<Review>,
-    pub(super) is_folder: bool,
+    /// Whether it holds the takes of a folder, of which one is on show.
+    pub is_folder: bool,
     /// From the command line. They add to the options that a take has stored, and are stored with its next change.
     pub(super) flags: Recipe,
     /// The options that were chosen here, each with its row. `flags` add nothing to them.
@@ -33,13 +33,14 @@ pub struct TakeList {
     pub(super) news: Option<Message>,
     /// Whether a rating has gone out of date since the checks were started.
     pub(super) needs_rating: bool,
+    pub(super) ratings: Option<Ratings>,
     /// The row on show, in a folder.
-    pub(super) current: usize,
+    pub current: usize,
     /// The rows that pass the filter, in the order on show.
-    listed: Vec<usize>,
-    lines: Vec<Line>,
-    order: Order,
-    filter: String,
+    pub listed: Vec<usize>,
+    pub lines: Vec<Line>,
+    pub order: Order,
+    pub filter: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -58,86 +59,46 @@ pub enum Line {
 }
 
 impl TakeList {
-    pub(super) fn new(flags: Recipe) -> Self {
-        Self { flags, ..Self::default() }
-    }
-
-    /// An empty list for other takes. The part that the command line asked for was a part of the first ones.
-    pub(super) fn successor(&self) -> Self {
-        Self::new(self.flags_for_whole_takes())
-    }
-
-    pub(super) fn flags_for_whole_takes(&self) -> Recipe {
-        Recipe { reading: ReadFlags { from: None, to: None, ..self.flags().clone() }, ..self.flags.clone() }
-    }
-
     /// Only a whole file can have its decisions stored, since they count its frames.
-    pub(super) fn fill_with_sources(&mut self, sources: Vec<Source>) {
-        let is_whole = self.flags().from.or(self.flags().to).is_none();
+    pub(super) fn of_takes(sources: Vec<Source>, flags: Recipe) -> Self {
+        let mut list = Self { flags, ..Self::default() };
         for source in sources {
-            let file = source.path().filter(|_| is_whole && !source.is_live()).and_then(absolute);
-            let review = file.as_deref().map(Review::around).transpose();
-            let review = review.inspect_err(|error| self.news = Some(error.clone().into())).ok().flatten();
-            let home = review.as_ref().and(file).map(|file| (self.reviews.len(), file));
-            self.reviews.extend(review);
-            self.rows.push(Row::new(source.clone(), source.to_string(), home));
+            let file = list.whole_file(&source).and_then(absolute);
+            let review = file.as_deref().map(Review::around);
+            let review = review.and_then(|review| review.map_err(|error| list.news = Some(Err(error))).ok());
+            let home = review.as_ref().and(file).map(|file| (list.reviews.len(), file));
+            list.reviews.extend(review);
+            list.rows.push(Row::new(source.clone(), source.to_string(), home));
         }
-        self.copy_entries();
+        list.copy_entries();
+        list
     }
 
-    /// Lists at least one take, and starts at the first that is undecided.
-    pub(super) fn fill_with_folder(&mut self, review: Review, takes: Vec<Found>) {
-        let row = |Found { path, error }| Row {
-            is_rated: error.is_some(),
-            rating: error.map(Err),
-            ..Row::new(Source::File(path.clone()), review.name_of(&path), Some((0, path)))
-        };
-        self.rows = takes.into_iter().map(row).collect();
-        self.rows.sort_by(|a, b| a.place().0.cmp(b.place().0));
-        (self.reviews, self.is_folder, self.needs_rating) = (vec![review], true, true);
-        self.copy_entries();
-        self.current = self.rows.iter().position(|row| row.entry.choice.is_none()).unwrap_or(0);
+    /// The part that the command line asked for is a part of the takes that it named, and of no others.
+    pub(super) fn flags_for_whole_takes(&self) -> Recipe {
+        Recipe { reading: ReadFlags { from: None, to: None, ..self.flags.reading.clone() }, ..self.flags.clone() }
     }
 
-    pub(super) fn flags(&self) -> &ReadFlags {
-        &self.flags.reading
+    /// The file that holds just what is shown of a source.
+    pub(super) fn whole_file<'a>(&self, source: &'a Source) -> Option<&'a Path> {
+        source.path().filter(|_| !source.is_live() && self.flags.reading.from.or(self.flags.reading.to).is_none())
     }
 
-    /// Whether it holds the takes of a folder, of which one is on show.
-    pub fn is_folder(&self) -> bool {
-        self.is_folder
+    pub(super) fn rows_on_show(&self) -> Range<usize> {
+        if self.is_folder { self.current..self.current + 1 } else { 0..self.rows.len() }
     }
 
-    pub fn rows(&self) -> &[Row] {
-        &self.rows
+    /// Those of the rows on show.
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.rows[self.rows_on_show()].iter().map(|row| &row.source)
     }
 
     pub fn takes(&self) -> impl Iterator<Item = &Row> + Clone {
         self.rows.iter().filter(|row| row.is_take)
     }
 
-    pub fn listed(&self) -> &[usize] {
-        &self.listed
-    }
-
-    pub fn lines(&self) -> &[Line] {
-        &self.lines
-    }
-
     pub fn selected(&self) -> Vec<usize> {
         self.listed.iter().copied().filter(|&row| self.rows[row].is_selected).collect()
-    }
-
-    pub fn current(&self) -> usize {
-        self.current
-    }
-
-    pub fn order(&self) -> Order {
-        self.order
-    }
-
-    pub fn filter(&self) -> &str {
-        &self.filter
     }
 
     /// How many takes are in a state, as a filter spells it.
@@ -163,14 +124,11 @@ impl TakeList {
 
     /// The listed take before or after the one on show, which itself need not be listed.
     pub(super) fn neighbour(&self, direction: Direction) -> Option<usize> {
-        let listed = &self.listed;
-        let place = match direction {
-            Direction::Earlier => {
-                listed.partition_point(|&row| self.compare(row, self.current).is_lt()).checked_sub(1)?
-            }
-            Direction::Later => listed.partition_point(|&row| self.compare(row, self.current).is_le()),
-        };
-        listed.get(place).copied()
+        let mut listed = self.listed.iter().copied();
+        match direction {
+            Direction::Earlier => listed.rfind(|&row| self.compare(row, self.current).is_lt()),
+            Direction::Later => listed.find(|&row| self.compare(row, self.current).is_gt()),
+        }
     }
 
     /// The first listed take other than the one on show that is still undecided.
@@ -191,20 +149,10 @@ impl TakeList {
         self.select(&selected, true);
     }
 
-    /// A file with no rating has turned out to hold settings or notes.
-    pub(super) fn rate(&mut self, ratings: Vec<(usize, Option<Result<Rating>>)>) {
-        for (row, rating) in ratings {
-            let row = &mut self.rows[row];
-            (row.is_take, row.rating, row.is_rated) = (rating.is_some(), rating, true);
-        }
-        self.relist();
-    }
-
     pub(super) fn relist(&mut self) {
         let (rows, filter) = (&self.rows, self.filter.to_lowercase());
         let words = Vec::from_iter(filter.split_whitespace());
-        let mut listed: Vec<_> =
-            (0..rows.len()).filter(|&row| rows[row].is_take && rows[row].matches(&words)).collect();
+        let mut listed = Vec::from_iter((0..rows.len()).filter(|&row| rows[row].is_take && rows[row].matches(&words)));
         listed.sort_by(|&a, &b| self.compare(a, b));
         self.lines.clear();
         for group in listed.chunk_by(|&a, &b| rows[a].place().0 == rows[b].place().0) {
@@ -217,11 +165,8 @@ impl TakeList {
 
     /// The order on show.
     fn compare(&self, a: usize, b: usize) -> Ordering {
-        let by_merit = || {
-            let (a, b) = (self.rows[a].merit(), self.rows[b].merit());
-            a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))
-        };
-        if self.order == Order::WorstFirst { by_merit().then(a.cmp(&b)) } else { a.cmp(&b) }
+        let key = |row: usize| ((self.order == Order::WorstFirst).then(|| self.rows[row].merit()), row);
+        key(a).partial_cmp(&key(b)).unwrap_or(a.cmp(&b))
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! It needs no window. A front end passes in events, commands and the time that has gone by, and paints what it reads.
 
-mod background;
+mod checker;
 mod clips;
 mod fixes;
 mod folder;
@@ -20,8 +20,9 @@ mod shown;
 pub mod tests;
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use crate::analysis::align::Alignment;
 use crate::api::dataset::is_data_set;
 use crate::api::recipe::Recipe;
 use crate::api::save::SaveOptions;
@@ -29,11 +30,9 @@ use crate::character::Puppet;
 use crate::error::{Error, Result};
 use crate::read::Source;
 use crate::review::Clip;
-use crate::viewer::{Action, Event, Gestures, Request, ViewOptions, Viewer};
-use background::Background;
+use crate::viewer::{Action, Event, Gestures, ViewOptions, Viewer};
 pub use fixes::{edits_for, joints_of, replacement};
-use folder::Folder;
-use intake::Intake;
+use job::Job;
 pub use list::{Line, Order, TakeList};
 pub use playing::PlayOptions;
 pub use reviewing::Shared;
@@ -70,62 +69,43 @@ pub enum Command {
 }
 
 /// The outcome of a job, which stays until it is dismissed. Its first line is the gist.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Message {
-    pub text: String,
-    pub is_error: bool,
-}
+pub type Message = Result<String>;
 
+#[derive(Default)]
 pub struct App {
-    viewer: Viewer,
+    pub viewer: Viewer,
     gestures: Gestures,
-    play: PlayOptions,
+    pub play: PlayOptions,
     /// A folder's takes, or else those that were named.
-    list: TakeList,
-    folder: Option<Folder>,
-    /// One for each input of `intake`.
+    pub list: TakeList,
+    /// The folder under review.
+    folder: Option<PathBuf>,
+    listing: Option<Job<Result<TakeList>>>,
+    /// One for each take of the viewer, once that has opened them.
     shown: Vec<ShownTake>,
-    intake: Intake,
-    background: Background,
+    owes_alignment: bool,
+    aligning: Option<Job<Result<Vec<Alignment>>>>,
     saving: Option<Saving>,
     /// Whether the command line named what is on show, so that nothing to play is the program's error.
     is_from_arguments: bool,
     /// Why there is nothing on show.
-    failure: Option<Error>,
+    pub failure: Option<Error>,
     message: Option<Message>,
     notice_age: Duration,
-    outbox: Outbox,
-}
-
-/// What the front end has still to act on.
-#[derive(Default)]
-struct Outbox {
-    redraw: bool,
-    picture: bool,
-    quit: bool,
     warnings: Vec<String>,
-}
-
-impl From<Error> for Message {
-    fn from(error: Error) -> Self {
-        Self { text: error.to_string(), is_error: true }
-    }
-}
-
-impl From<String> for Message {
-    fn from(text: String) -> Self {
-        Self { text, is_error: false }
-    }
+    /// Whether the picture has changed. The front end clears this and the next when it has acted on them.
+    pub needs_redraw: bool,
+    /// Whether the user has asked to save a picture.
+    pub wants_picture: bool,
+    pub has_quit: bool,
 }
 
 impl App {
     /// Starts to read takes for one timeline. `flags` are those of the command line.
     pub fn of_takes(sources: Vec<Source>, flags: Recipe, view: ViewOptions, play: PlayOptions) -> Result<Self> {
-        let mut app = Self::empty(flags, view, play);
-        app.list.fill_with_sources(sources);
-        app.outbox.warnings = app.stored_options().collect();
+        let mut app = Self::new(TakeList::of_takes(sources, flags), view, play);
+        app.warnings = app.stored_options().collect();
         app.start_reading().map_err(|error| app.explained(error))?;
-        app.is_from_arguments = true;
         Ok(app)
     }
 
@@ -142,70 +122,34 @@ impl App {
             return Err(Error::new("--from and --to cannot be used to review a folder").hint(hint));
         }
         flags.reading.options()?;
-        let folder = Some(Folder::open(path, review, &flags.reading));
-        Ok(Self { folder, is_from_arguments: true, ..Self::empty(flags, view, play) })
+        let mut app = Self::new(TakeList::of_takes(Vec::new(), flags), view, play);
+        app.start_listing(path.to_owned(), review.map(Path::to_owned));
+        Ok(app)
     }
 
-    fn empty(flags: Recipe, view: ViewOptions, play: PlayOptions) -> Self {
-        let (viewer, list) = (Viewer::waiting(view, play.clock()), TakeList::new(flags));
-        let (gestures, folder, shown, intake, background, saving) = Default::default();
-        let (is_from_arguments, failure, message, notice_age, outbox) = Default::default();
-        Self {
-            viewer,
-            gestures,
-            play,
-            list,
-            folder,
-            shown,
-            intake,
-            background,
-            saving,
-            is_from_arguments,
-            failure,
-            message,
-            notice_age,
-            outbox,
-        }
+    fn new(list: TakeList, view: ViewOptions, play: PlayOptions) -> Self {
+        Self { viewer: Viewer::waiting(view, play.clock()), play, list, is_from_arguments: true, ..Self::default() }
     }
 
-    pub fn viewer(&self) -> &Viewer {
-        &self.viewer
-    }
-
-    pub fn list(&self) -> &TakeList {
-        &self.list
-    }
-
-    /// The folder under review.
     pub fn folder(&self) -> Option<&Path> {
-        self.folder.as_ref().map(Folder::path)
-    }
-
-    /// The file of the character on show.
-    pub fn character(&self) -> Option<&Path> {
-        self.play.character.as_deref()
-    }
-
-    pub fn failure(&self) -> Option<&Error> {
-        self.failure.as_ref()
+        self.folder.as_deref()
     }
 
     pub fn message(&self) -> Option<Message> {
-        self.saving.as_ref().map(Saving::progress).or_else(|| self.message.clone())
+        self.saving.as_ref().map(|saving| Ok(saving.progress())).or_else(|| self.message.clone())
     }
 
     pub fn handle(&mut self, event: Event) {
         // A mouse that only passes over the picture does not change it.
         if !matches!(event, Event::PointerAt(_)) || self.gestures.follows_pointer(&self.viewer) {
-            (self.outbox.redraw, self.notice_age) = (true, Duration::ZERO);
+            (self.needs_redraw, self.notice_age) = (true, Duration::ZERO);
         }
-        let request = self.gestures.handle(event, &mut self.viewer);
-        let outcome = self.grant(request);
+        let outcome = self.gestures.handle(event, &mut self.viewer).map_or(Ok(()), |request| self.grant(request));
         self.conclude(outcome);
     }
 
     pub fn run(&mut self, command: Command) {
-        self.outbox.redraw = true;
+        self.needs_redraw = true;
         let outcome = self.try_run(command);
         self.conclude(outcome);
     }
@@ -217,7 +161,7 @@ impl App {
     pub fn update(&mut self, elapsed: Duration) -> Result<()> {
         match self.poll_folder().and_then(|()| self.advance(elapsed)) {
             Err(error) if self.is_from_arguments => return Err(self.explained(error)),
-            Err(error) => self.fail(error),
+            Err(error) => self.clear_stage(Some(error)),
             Ok(()) => {}
         }
         self.poll_saving();
@@ -225,69 +169,34 @@ impl App {
         Ok(())
     }
 
-    /// Updates for as long as a condition holds, or for `patience`.
-    pub fn wait_while(&mut self, patience: Duration, condition: fn(&Self) -> bool) -> Result<()> {
-        let start = Instant::now();
-        while self.update(Duration::ZERO).map(|()| condition(self))? && start.elapsed() < patience {
-            std::thread::sleep(Duration::from_millis(1));
-        }
-        Ok(())
-    }
-
     /// Waits for what is being saved. Fails if that does, or if a take that the command line named did.
     pub fn close(mut self) -> Result<()> {
         // An older copy that was saved since the last decision is brought up to date now. The next start would, too.
         _ = self.list.reload();
-        if let Some(message) = self.saving.map(|saving| saving.finish().message).filter(|message| message.is_error) {
-            return Err(Error::new(message.text));
-        }
-        self.viewer.failures().last().filter(|_| self.is_from_arguments).cloned().map_or(Ok(()), Err)
+        self.saving.map(|saving| saving.finish(&mut self.list)).transpose()?;
+        self.viewer.failures.pop().filter(|_| self.is_from_arguments).map_or(Ok(()), Err)
     }
 
     /// Shows a passing notice.
     pub fn say(&mut self, notice: &str) {
         self.viewer.say(notice);
-        (self.outbox.redraw, self.notice_age) = (true, Duration::ZERO);
-    }
-
-    /// Sets the picture's size in pixels, and how many of them the screen has to a point.
-    pub fn resize(&mut self, width: u32, height: u32, density: f32) {
-        self.viewer.resize(width, height);
-        self.viewer.set_density(density);
-    }
-
-    /// Whether the picture has changed since this was last asked.
-    pub fn take_redraw(&mut self) -> bool {
-        std::mem::take(&mut self.outbox.redraw)
-    }
-
-    /// Whether the user has asked for a picture since this was last asked.
-    pub fn take_picture_request(&mut self) -> bool {
-        std::mem::take(&mut self.outbox.picture)
+        (self.needs_redraw, self.notice_age) = (true, Duration::ZERO);
     }
 
     /// The warnings that have come since this was last asked, each with its file.
     pub fn take_warnings(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.outbox.warnings)
-    }
-
-    pub fn has_quit(&self) -> bool {
-        self.outbox.quit
+        std::mem::take(&mut self.warnings)
     }
 
     fn try_run(&mut self, command: Command) -> Result<()> {
         match command {
-            Command::View(action) => {
-                let request = self.viewer.act(action);
-                self.grant(request)?;
-            }
+            Command::View(action) => self.viewer.act(action).map_or(Ok(()), |request| self.grant(request))?,
             Command::Open(path) if is_data_set(&path) => {
-                self.list = self.list.successor();
-                self.folder = Some(Folder::open(&path, None, self.list.flags()));
-                self.show_list();
+                self.open(Vec::new());
+                self.start_listing(path, None);
             }
             Command::Open(path) => self.open(vec![Source::File(path)]),
-            Command::Add(path) => self.open(self.sources().cloned().chain([Source::File(path)]).collect()),
+            Command::Add(path) => self.open(self.list.sources().cloned().chain([Source::File(path)]).collect()),
             Command::Show(row) => self.show(row)?,
             Command::Arrange(order, filter) => self.list.arrange(order, filter),
             Command::Select(rows, is_selected) => self.list.select(&rows, is_selected),
@@ -296,25 +205,34 @@ impl App {
             Command::Clips(clips) => self.change_entry(|entry| entry.clips.clone_from(&clips))?,
             Command::Share(part) => self.share(part)?,
             Command::Character(file) => self.choose_character(file)?,
-            Command::Save(path, options) => self.start_saving(|app| app.save(path, *options))?,
-            Command::Export(path, options) => self.start_saving(|app| app.export(path, *options))?,
+            Command::Save(..) | Command::Export(..) if self.saving.is_some() => {
+                self.say("Wait until the last save has finished")
+            }
+            Command::Save(path, options) => self.saving = Some(self.save(path, *options)?),
+            Command::Export(path, options) => self.saving = Some(self.export(path, *options)?),
             Command::Tell(message) => self.message = message,
         }
         Ok(())
     }
 
+    fn open(&mut self, sources: Vec<Source>) {
+        self.list = TakeList::of_takes(sources, self.list.flags_for_whole_takes());
+        (self.folder, self.listing) = (None, None);
+        self.show_list();
+    }
+
     fn choose_character(&mut self, file: Option<PathBuf>) -> Result<()> {
         self.viewer.set_character(file.as_deref().map(Puppet::open).transpose()?.map(Into::into));
-        let mut recipe = self.recipe();
-        recipe.repairs.clean |= file.is_some();
         self.play.character = file;
-        if recipe.repairs == self.recipe().repairs { Ok(()) } else { self.set_recipe(&recipe) }
+        let mut recipe = self.recipe();
+        let was_clean = std::mem::replace(&mut recipe.repairs.clean, true);
+        if was_clean || self.play.character.is_none() { Ok(()) } else { self.set_recipe(&recipe) }
     }
 
     /// A sentence for each take that was opened by itself and has options from an earlier time.
     fn stored_options(&self) -> impl Iterator<Item = String> {
-        let rows = self.list.rows().iter().enumerate().filter(|(_, row)| !row.entry.options.is_empty());
-        rows.filter(|_| !self.list.is_folder()).filter_map(|(index, row)| {
+        let rows = self.list.rows.iter().enumerate().filter(|(_, row)| !row.entry.options.is_empty());
+        rows.filter(|_| !self.list.is_folder).filter_map(|(index, row)| {
             let file = self.list.review_of(index)?.file().display();
             Some(format!("{} is shown with {}, as stored in {file}", row.name, row.entry.options))
         })
@@ -325,19 +243,9 @@ impl App {
         self.stored_options().fold(error, |error, options| Error::new(error.to_string()).hint(options))
     }
 
-    fn grant(&mut self, request: Option<Request>) -> Result<()> {
-        match request {
-            Some(Request::SavePicture) => self.outbox.picture = true,
-            Some(Request::Review(action)) => self.review(action)?,
-            Some(Request::Quit) => self.outbox.quit = true,
-            None => {}
-        }
-        Ok(())
-    }
-
     /// Tells the user what went wrong or must be known, and brings the picture into line with the list.
     fn conclude(&mut self, outcome: Result<()>) {
-        self.message = outcome.err().map(Message::from).or_else(|| self.list.take_news()).or(self.message.take());
+        self.message = outcome.err().map(Err).or_else(|| self.list.news.take()).or(self.message.take());
         self.follow_list();
     }
 }

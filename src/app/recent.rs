@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use crate::write::Output;
 
 const SIGNATURE: &str = "# skelplay recent 1";
@@ -17,12 +19,10 @@ pub fn paths() -> Vec<PathBuf> {
 
 pub fn remember(path: &Path) -> Option<()> {
     let (file, path) = (file()?, path.canonicalize().ok()?);
-    let earlier = paths().into_iter().filter(|other| *other != path);
-    let lines =
-        std::iter::once(path.clone()).chain(earlier).take(MAX_PATHS).map(|path| format!("{}\n", path.display()));
-    let text = String::from_iter(lines);
+    let latest = std::iter::once(path).chain(paths()).unique();
+    let text = format!("{SIGNATURE}\n{}\n", latest.take(MAX_PATHS).map(|path| path.display().to_string()).join("\n"));
     fs::create_dir_all(file.parent()?).ok()?;
-    Output::create(&file, true, &[] as &[&Path]).ok()?.write(|out| Ok(write!(out, "{SIGNATURE}\n{text}")?)).ok()
+    Output::create(&file, true, &[] as &[&Path]).ok()?.write(|out| Ok(out.write_all(text.as_bytes())?)).ok()
 }
 
 fn file() -> Option<PathBuf> {

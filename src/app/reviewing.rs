@@ -1,6 +1,6 @@
 //! Decisions about the take on show, or about the selected ones.
 
-use super::{App, clips};
+use super::{App, Row, clips};
 use crate::analysis::words::count;
 use crate::api::open::ReadFlags;
 use crate::api::recipe::Recipe;
@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::flags::Flags;
 use crate::model::Topic;
 use crate::review::{Choice, Entry};
-use crate::viewer::{Direction, ReviewAction};
+use crate::viewer::{Direction, Request};
 
 /// A part of a recipe that suits other takes too. Edits never do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,23 +39,22 @@ impl App {
         Ok(())
     }
 
-    pub(super) fn review(&mut self, action: ReviewAction) -> Result<()> {
-        match action {
-            ReviewAction::Undo => self.retrace(Direction::Earlier, "There is nothing to undo")?,
-            ReviewAction::Redo => self.retrace(Direction::Later, "There is nothing to redo")?,
-            ReviewAction::Clip(action) => {
+    pub(super) fn grant(&mut self, request: Request) -> Result<()> {
+        match request {
+            Request::Quit => self.has_quit = true,
+            Request::SavePicture => self.wants_picture = true,
+            Request::Undo => self.retrace(Direction::Earlier, "There is nothing to undo")?,
+            Request::Redo => self.retrace(Direction::Later, "There is nothing to redo")?,
+            Request::Clip(action) => {
                 let Some(take) = self.viewer.lead().filter(|_| self.viewer.is_read()) else { return Ok(()) };
-                let (here, count) =
-                    (self.viewer.recorded_frame(self.viewer.clock().time), take.unrepaired().frame_count());
-                let range = self.viewer.selected_frames();
-                self.change_entry(|entry| {
-                    entry.clips = clips::changed(&entry.clips, action, here, range.clone(), count)
-                })?;
+                let (here, range) = (self.viewer.recorded_frame(self.viewer.clock.time), self.viewer.selected_frames());
+                let count = take.unrepaired().frame_count();
+                self.change_entry(|entry| entry.clips = clips::changed(&entry.clips, action, here, &range, count))?;
             }
-            _ if !self.list.is_folder() => self.say("Open a folder to review its takes"),
-            ReviewAction::Keep => self.decide(Choice::Keep, "Kept")?,
-            ReviewAction::Reject => self.decide(Choice::Reject, "Rejected")?,
-            ReviewAction::Go(direction) => {
+            _ if !self.list.is_folder => self.say("Open a folder to review its takes"),
+            Request::Keep => self.decide(Choice::Keep, "Kept")?,
+            Request::Reject => self.decide(Choice::Reject, "Rejected")?,
+            Request::Go(direction) => {
                 self.list.reload()?;
                 self.go_to(self.list.neighbour(direction), "There are no more takes in the list");
             }
@@ -65,34 +64,33 @@ impl App {
 
     /// A take keeps the rate, unit and up axis that its own file declares.
     pub(super) fn share(&mut self, part: Shared) -> Result<()> {
-        let (model, lead, list) = (self.recipe(), self.lead_index(), &self.list);
-        let mut rows =
-            Some(list.selected()).filter(|rows| !rows.is_empty()).unwrap_or_else(|| (0..list.rows().len()).collect());
-        rows.retain(|&row| Some(row) != lead && list.rows()[row].is_take);
+        let (model, selected) = (self.recipe(), self.list.selected());
+        let mut rows = if selected.is_empty() { Vec::from_iter(0..self.list.rows.len()) } else { selected };
+        rows.retain(|&row| Some(row) != self.lead_index() && self.list.rows[row].is_take);
         let ReadFlags { fps, unit, up, .. } = model.reading;
-        let given = [(Topic::Fps, fps.is_some()), (Topic::Unit, unit.is_some()), (Topic::Up, up.is_some())];
-        let given = given.map(|(topic, is_given)| (is_given && part == Shared::Reading).then_some(topic));
-        if given.iter().any(Option::is_some) && rows.iter().any(|&row| list.rows()[row].rating.is_none()) {
+        let given = [fps.and(Some(Topic::Fps)), unit.and(Some(Topic::Unit)), up.and(Some(Topic::Up))];
+        let given = Vec::from_iter(given.into_iter().flatten().filter(|_| part == Shared::Reading));
+        if !given.is_empty() && rows.iter().any(|&row| self.list.rows[row].rating.is_none()) {
             let hint = "try again once they are checked, so that each can keep what its own file declares";
             return Err(Error::new("the other takes have not all been read yet").hint(hint));
         }
-        let declares = |row: &super::Row, topic| row.rated().is_some_and(|rating| rating.declared.contains(&topic));
-        let kept = Vec::from_iter(
-            list.rows().iter().map(|row| given.map(|topic| topic.is_some_and(|topic| declares(row, topic)))),
-        );
-        self.list.change_recipes(&rows, |row, recipe| match (part, kept[row]) {
-            (Shared::Repairs, _) => recipe.repairs = model.repairs.clone(),
-            (Shared::Reading, [own_fps, own_unit, own_up]) => {
-                let (fps, unit, up) = (fps.filter(|_| !own_fps), unit.filter(|_| !own_unit), up.filter(|_| !own_up));
-                let ReadFlags { from, to, .. } = recipe.reading;
-                recipe.reading = ReadFlags { fps, unit, up, from, to, ..model.reading.clone() };
+        let declares = |row: &Row, topic| row.rated().is_some_and(|rating| rating.declared.contains(&topic));
+        self.list.change_recipes(&rows, |row, recipe| match part {
+            Shared::Repairs => recipe.repairs = model.repairs.clone(),
+            Shared::Reading => {
+                recipe.reading =
+                    ReadFlags { from: recipe.reading.from, to: recipe.reading.to, ..model.reading.clone() };
+                recipe.reading.fps.take_if(|_| declares(row, Topic::Fps));
+                recipe.reading.unit.take_if(|_| declares(row, Topic::Unit));
+                recipe.reading.up.take_if(|_| declares(row, Topic::Up));
             }
         })?;
-        let exceptions = match rows.iter().filter(|&&row| kept[row].contains(&true)).count() {
+        let exceptions = rows.iter().filter(|&&row| given.iter().any(|&topic| declares(&self.list.rows[row], topic)));
+        let exceptions = match exceptions.count() {
             0 => String::new(),
             takes => format!("\nOf these, {takes} kept the frame rate, unit or up axis that their files declare."),
         };
-        self.message = Some(format!("Gave these options to {}.{exceptions}", count(rows.len(), "other take")).into());
+        self.message = Some(Ok(format!("Gave these options to {}.{exceptions}", count(rows.len(), "other take"))));
         Ok(())
     }
 
@@ -114,7 +112,7 @@ impl App {
     fn retrace(&mut self, direction: Direction, otherwise: &str) -> Result<()> {
         match self.list.go(direction)?[..] {
             [] => self.say(otherwise),
-            [row] if self.list.is_folder() && row != self.list.current() => self.go_to(Some(row), ""),
+            [row] if self.list.is_folder && row != self.list.current => self.go_to(Some(row), ""),
             [_] => {}
             ref rows => self.say(&format!("Changed {}", count(rows.len(), "take"))),
         }

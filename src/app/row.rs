@@ -9,7 +9,7 @@ use crate::read::Source;
 use crate::review::{Choice, Entry};
 
 /// The words of a filter that stand for a verdict, and those that stand for a decision.
-const VERDICT_WORDS: [&str; 5] = ["ok", "warn", "fail", "unreadable", "unchecked"];
+pub const VERDICT_WORDS: [&str; 5] = ["ok", "warn", "fail", "unreadable", "unchecked"];
 const DECISION_WORDS: [&str; 3] = ["kept", "rejected", "undecided"];
 
 pub struct Row {

@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use itertools::Itertools;
+
 use super::job::Job;
-use super::{App, Message};
+use super::row::VERDICT_WORDS;
+use super::{App, Message, TakeList};
 use crate::analysis::words::{count, joined};
-use crate::api::convert::{ConvertOptions, FolderJob, clip_names, convert};
+use crate::api::convert::{ConvertOptions, FolderJob, TakeOutcome, clip_names, convert};
 use crate::api::open::ReadFlags;
 use crate::api::recipe::Recipe;
 use crate::api::reviewed;
@@ -17,10 +20,12 @@ use crate::api::shell::{command, path_word};
 use crate::error::{Error, Result};
 use crate::flags::Flags;
 use crate::read::Source;
-use crate::review::Choice;
 
 /// The failures that an export spells out. The rest are counted.
 const LISTED_FAILURES: usize = 3;
+
+/// What to tell the user and, by each exported take's path, what its output could not hold or why there is none.
+type Saved = (Message, HashMap<PathBuf, Vec<String>>);
 
 pub struct Saving {
     job: Job<Result<Saved>>,
@@ -28,21 +33,23 @@ pub struct Saving {
     takes_done: Arc<AtomicUsize>,
 }
 
-pub struct Saved {
-    pub message: Message,
-    /// By each exported take's path: what its output could not hold, or why there is none.
-    losses: HashMap<PathBuf, Vec<String>>,
-}
-
 impl Saving {
-    pub fn progress(&self) -> Message {
+    pub fn progress(&self) -> String {
         let done = self.takes_done.load(Ordering::Relaxed);
         let so_far = if done > 0 { format!(" {} done.", count(done, "take")) } else { String::new() };
-        format!("Saving {}…{so_far}", self.output.display()).into()
+        format!("Saving {}…{so_far}", self.output.display())
     }
 
-    pub fn finish(self) -> Saved {
-        self.job.wait().unwrap_or_else(|error| Saved { message: error.into(), losses: HashMap::new() })
+    /// Waits for the job, and gives the rows of the list their losses.
+    pub fn finish(self, list: &mut TakeList) -> Message {
+        let (message, mut losses) = self.job.wait()?;
+        if !losses.is_empty() {
+            for row in &mut list.rows {
+                row.losses = row.source.path().and_then(|path| losses.remove(path)).unwrap_or_default();
+            }
+            list.relist();
+        }
+        message
     }
 }
 
@@ -56,12 +63,12 @@ impl App {
 
     /// The commands that do what `Command::Save` does. A take that is not the whole of a file has none.
     pub fn save_command(&self, output: &Path, save: &SaveOptions) -> Option<String> {
-        let file = path_word(self.whole_file()?);
+        let file = path_word(self.list.whole_file(&self.lead_row()?.source)?);
         let of_output = |(output, recipe): (PathBuf, Recipe)| {
             let start = ["convert".into(), file.clone(), "-o".into(), path_word(&output)];
             command([start.into(), options(save.clone(), recipe).words()].concat())
         };
-        Some(Vec::from_iter(self.outputs(output).into_iter().map(of_output)).join("\n"))
+        Some(self.outputs(output).into_iter().map(of_output).join("\n"))
     }
 
     /// The command that does what `Command::Export` does.
@@ -73,130 +80,92 @@ impl App {
 
     /// What an export would do, in whole sentences.
     pub fn export_summary(&self) -> Vec<String> {
-        let kept = self.list.takes().filter(|row| row.is("kept"));
-        let tally = |words: &[&str]| {
-            let counts = words.iter().map(|word| (kept.clone().filter(|row| row.is(word)).count(), word));
-            Vec::from_iter(counts.filter(|(takes, _)| *takes > 0).map(|(takes, word)| format!("{takes} {word}")))
-        };
-        let files: usize = kept.clone().map(|row| row.entry.exported_clips().len()).sum();
+        let kept = Vec::from_iter(self.list.takes().filter(|row| row.is("kept")));
+        let count_of = |word| kept.iter().filter(|row| row.is(word)).count();
+        let files = count(kept.iter().map(|row| row.entry.exported_clips().len()).sum(), "file");
         let [rejected, undecided] = ["rejected", "undecided"].map(|word| self.list.count_of(word));
-        let takes = count(kept.clone().count(), "kept take");
+        let left_out = format!("{rejected} rejected and {undecided} undecided are left out");
+        let verdicts = VERDICT_WORDS.into_iter().filter(|word| count_of(word) > 0);
+        let verdicts = Vec::from_iter(verdicts.map(|word| format!("{} {word}", count_of(word))));
         let mut sentences = vec![
-            format!(
-                "{takes} will be written as {}. {rejected} rejected and {undecided} undecided are left out.",
-                count(files, "file")
-            ),
-            format!(
-                "Their verdicts, as they will be written: {}.",
-                joined(&tally(&["ok", "warn", "fail", "unreadable", "unchecked"]), "and")
-            ),
+            format!("{} will be written as {files}. {left_out}.", count(kept.len(), "kept take")),
+            format!("Their verdicts, as they will be written: {}.", joined(&verdicts, "and")),
         ];
-        let (mut by_options, mut by_purpose) = (BTreeMap::<&str, usize>::new(), BTreeMap::<String, usize>::new());
-        kept.clone().for_each(|row| *by_options.entry(&row.entry.options).or_default() += 1);
-        for (options, takes) in by_options {
-            let purposes =
-                reviewed::recipe_of(options, Path::new("")).map(|recipe| recipe.purposes()).unwrap_or_default();
-            purposes.into_iter().for_each(|purpose| *by_purpose.entry(purpose).or_default() += takes);
+        let mut purposes = BTreeMap::<String, usize>::new();
+        for (options, takes) in kept.iter().counts_by(|row| &row.entry.options) {
+            let recipe = reviewed::recipe_of(options, Path::new("")).unwrap_or_default();
+            recipe.purposes().into_iter().for_each(|purpose| *purposes.entry(purpose).or_default() += takes);
         }
-        sentences.extend(by_purpose.is_empty().then(|| "No take is edited or repaired.".into()));
-        sentences
-            .extend(by_purpose.into_iter().map(|(purpose, takes)| format!("For {}: {purpose}.", count(takes, "take"))));
-        let unsure = kept.filter(|row| row.is("unsure")).count();
-        sentences.extend(
-            (unsure > 0).then(|| {
-                format!("{} will be refused until you settle the doubts under Reading.", count(unsure, "take"))
-            }),
-        );
-        sentences
-    }
-
-    pub(super) fn start_saving(&mut self, start: impl FnOnce(&mut Self) -> Result<Saving>) -> Result<()> {
-        match &self.saving {
-            Some(_) => self.say("Wait until the last save has finished"),
-            None => self.saving = Some(start(self)?),
+        sentences.extend(purposes.is_empty().then(|| "No take is edited or repaired.".into()));
+        sentences.extend(purposes.iter().map(|(purpose, &takes)| format!("For {}: {purpose}.", count(takes, "take"))));
+        if let unsure @ 1.. = count_of("unsure") {
+            let takes = count(unsure, "take");
+            sentences.push(format!("{takes} will be refused until you settle the doubts under Reading."));
         }
-        Ok(())
+        sentences
     }
 
     pub(super) fn poll_saving(&mut self) {
-        let Some(saving) = self.saving.take_if(|saving| saving.job.is_done()) else { return };
-        let Saved { message, mut losses } = saving.finish();
-        if !losses.is_empty() {
-            let of_row = |source: &Source, losses: &mut HashMap<_, _>| losses.remove(source.path()?);
-            self.list.rows.iter_mut().for_each(|row| row.losses = of_row(&row.source, &mut losses).unwrap_or_default());
-            self.list.relist();
+        if let Some(saving) = self.saving.take_if(|saving| saving.job.is_done()) {
+            (self.message, self.needs_redraw) = (Some(saving.finish(&mut self.list)), true);
         }
-        (self.message, self.outbox.redraw) = (Some(message), true);
     }
 
     pub(super) fn save(&self, output: PathBuf, save: SaveOptions) -> Result<Saving> {
-        let take = self.viewer.lead().ok_or_else(|| Error::new("there is no take to save"))?;
-        let input = |source: &Source| match source {
+        let (take, row) = self.viewer.lead().zip(self.lead_row()).ok_or(Error::new("there is no take to save"))?;
+        let takes = self.list.rows.iter().filter_map(|row| match &row.source {
             // A take from Python is named after the file that it was read from.
-            Source::Loaded(take) => Some(PathBuf::from(&take.name)),
-            _ => source.path().map(Path::to_owned),
-        };
-        let takes = self.list.rows().iter().filter_map(|row| input(&row.source));
-        let reviews = self.list.reviews.iter().map(|review| review.file().to_owned());
-        let inputs: Vec<PathBuf> = takes.chain(reviews).chain(self.recipe().reading.files()).collect();
-        let file = self.whole_file().map(|file| Source::File(file.to_owned()));
+            Source::Loaded(take) => Some(Path::new(&take.name)),
+            source => source.path(),
+        });
+        let inputs = takes.chain(self.list.reviews.iter().map(|review| review.file())).map(Path::to_owned);
+        let inputs = Vec::from_iter(inputs.chain(self.recipe().reading.files()));
+        let file = self.list.whole_file(&row.source).map(|file| Source::File(file.to_owned()));
         let (source, outputs) = (file.unwrap_or_else(|| Source::Loaded(take.as_recorded())), self.outputs(&output));
         let job = Job::start(move || {
-            let (mut notes, names) =
-                (Vec::new(), Vec::from_iter(outputs.iter().map(|(path, _)| path.display().to_string())));
+            let names = Vec::from_iter(outputs.iter().map(|(path, _)| path.display().to_string()));
+            let mut lines = vec![format!("Saved {}.", joined(&names, "and"))];
             for (path, mut recipe) in outputs {
                 if let (Source::Loaded(_), ReadFlags { from, to, .. }) = (&source, &recipe.reading) {
                     recipe.reading = ReadFlags { from: *from, to: *to, ..ReadFlags::default() };
                 }
-                let options = options(save.clone(), recipe);
-                let own = convert(&source, &path, &options, &inputs, drop)?.notes_and_losses();
-                notes.extend(Vec::from_iter(own.into_iter().filter(|note| !notes.contains(note))));
+                lines
+                    .extend(convert(&source, &path, &options(save.clone(), recipe), &inputs, drop)?.notes_and_losses());
             }
-            let text = [vec![format!("Saved {}.", joined(&names, "and"))], notes].concat().join("\n");
-            Ok(Saved { message: text.into(), losses: HashMap::new() })
+            Ok((Ok(lines.iter().unique().join("\n")), HashMap::new()))
         });
         Ok(Saving { job, output, takes_done: Arc::default() })
     }
 
     pub(super) fn export(&mut self, output: PathBuf, save: SaveOptions) -> Result<Saving> {
         // The command line's flags are on show for every take, so those kept earlier are exported with them too.
-        let is_kept = |&row: &usize| self.list.rows()[row].entry.choice == Some(Choice::Keep);
-        let kept = Vec::from_iter((0..self.list.rows().len()).filter(is_kept));
+        let kept = Vec::from_iter(self.list.rows.iter().positions(|row| row.is("kept")));
         self.list.change_entries(&kept, |_| ())?;
         let (folder, review) =
-            self.folder().zip(self.list.review_of(0)).ok_or_else(|| Error::new("no folder is open"))?;
-        let (folder, review, path) = (folder.to_owned(), review.file().to_owned(), output.clone());
-        let takes_done = Arc::<AtomicUsize>::default();
+            self.folder.clone().zip(self.list.review_of(0)).ok_or(Error::new("no folder is open"))?;
+        let (review, path, takes_done) = (review.file().to_owned(), output.clone(), Arc::<AtomicUsize>::default());
         let counter = Arc::clone(&takes_done);
-        let job = Job::start(move || {
-            let options = options(save, Recipe::default());
-            let job = FolderJob::plan(&folder, &path, Some(&review), &options)?;
-            let (mut failures, mut losses) = (Vec::new(), HashMap::<PathBuf, Vec<String>>::new());
-            let summary = job.run(
-                || _ = counter.fetch_add(1, Ordering::Relaxed),
-                |outcome| {
-                    failures.extend(outcome.converted.as_ref().err().map(Error::to_string));
-                    let own =
-                        outcome.converted.map_or_else(|error| vec![error.to_string()], |converted| converted.losses);
-                    losses.entry(outcome.input).or_default().extend(own);
-                },
-            )?;
-            let failed =
-                if failures.is_empty() { String::new() } else { format!(" {} could not be exported.", failures.len()) };
-            let gist = format!("Exported {}.{failed}", count(summary.written, "file"));
-            let is_error = !failures.is_empty();
-            failures.truncate(LISTED_FAILURES);
-            let text = [vec![gist], failures, job.notes, summary.notes].concat().join("\n");
-            Ok(Saved { message: Message { text, is_error }, losses })
-        });
+        let job = Job::start(move || export(&folder, &path, &review, &options(save, Recipe::default()), &counter));
         Ok(Saving { job, output, takes_done })
     }
+}
 
-    /// The file that holds just the take on show.
-    fn whole_file(&self) -> Option<&Path> {
-        let (source, ReadFlags { from, to, .. }) = (&self.lead_row()?.source, self.list.flags());
-        source.path().filter(|_| !source.is_live() && from.or(*to).is_none())
-    }
+fn export(folder: &Path, output: &Path, review: &Path, options: &ConvertOptions, done: &AtomicUsize) -> Result<Saved> {
+    let job = FolderJob::plan(folder, output, Some(review), options)?;
+    let (mut failures, mut losses) = (Vec::new(), HashMap::<PathBuf, Vec<String>>::new());
+    let report = |outcome: TakeOutcome| {
+        failures.extend(outcome.converted.as_ref().err().map(Error::to_string));
+        let own = outcome.converted.map_or_else(|error| vec![error.to_string()], |converted| converted.losses);
+        losses.entry(outcome.input).or_default().extend(own);
+    };
+    let summary = job.run(|| _ = done.fetch_add(1, Ordering::Relaxed), report)?;
+    let gist = format!("Exported {}.", count(summary.written, "file"));
+    let details = failures.iter().take(LISTED_FAILURES).chain(&job.notes).chain(&summary.notes).join("\n");
+    let message = match failures.len() {
+        0 => Ok(format!("{gist}\n{details}").trim_end().to_owned()),
+        failed => Err(Error::new(format!("{gist} {failed} could not be exported.\n{details}"))),
+    };
+    Ok((message, losses))
 }
 
 fn options(save: SaveOptions, recipe: Recipe) -> ConvertOptions {

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::background::Background;
-use super::intake::{Intake, Updates};
+use super::checker::Checker;
+use super::intake::Updates;
 use super::job::Job;
 use super::{App, Row};
 use crate::api::open::ReadFlags;
@@ -12,23 +12,29 @@ use crate::api::reviewed;
 use crate::error::{Error, Result};
 use crate::flags::Flags;
 use crate::model::{Recording, Report};
-use crate::read::{Feed, Source};
-use crate::viewer::RepairPreview;
+use crate::read::Feed;
+use crate::viewer::{PlacedTake, RepairPreview};
 
 /// How long a newly chosen take may hold up the picture. Most are there by then, and no empty frame flashes.
 const SWITCH_PATIENCE: Duration = Duration::from_millis(60);
 
+#[derive(Default)]
 pub struct ShownTake {
-    pub(super) row: usize,
+    pub row: usize,
+    /// `None` once the input has ended.
+    pub(super) feed: Option<Updates>,
+    /// Its frames, until every take has begun and the first has reached the frame to start at.
+    pub(super) waiting: Option<PlacedTake>,
+    pub(super) checker: Checker,
     /// What its entry's options say, with the command line's flags.
-    pub recipe: Recipe,
-    /// What the edits and repairs did, once they are done.
-    pub outcome: Option<Result<MendSummary>>,
+    recipe: Recipe,
     /// The options that `recipe` was read from. `None` has them read again.
     pub(super) options_seen: Option<String>,
-    /// Whether the picture has that recipe's edits and repairs, or `job` is making them.
+    /// Whether the picture has that recipe's edits and repairs, or `mending` is making them.
     is_mended: bool,
-    job: Option<Job<Result<(RepairPreview, MendSummary)>>>,
+    mending: Option<Job<Result<(RepairPreview, MendSummary)>>>,
+    /// What the edits and repairs did, once they are done.
+    pub outcome: Option<Result<MendSummary>>,
 }
 
 pub struct MendSummary {
@@ -40,95 +46,83 @@ pub struct MendSummary {
     pub before: Option<Report>,
 }
 
+impl ShownTake {
+    pub(super) fn new(row: usize, recipe: Recipe) -> Self {
+        Self { row, recipe, ..Self::default() }
+    }
+}
+
 impl App {
-    /// The take that edits and decisions apply to.
+    /// The take that edits and decisions apply to. One that cannot be read counts, so that its options can be corrected.
     pub fn lead(&self) -> Option<&ShownTake> {
-        self.shown.get(self.intake.input_of(self.viewer.lead_index()))
+        self.shown.get(self.viewer.lead_index())
     }
 
-    /// The index of its row. A take that cannot be read has one too, so that its options can be corrected.
     pub fn lead_index(&self) -> Option<usize> {
-        self.lead().map(|lead| lead.row).or((!self.list.rows().is_empty()).then_some(self.list.current()))
+        self.lead().map(|lead| lead.row)
     }
 
     pub fn lead_row(&self) -> Option<&Row> {
-        self.lead_index().map(|row| &self.list.rows()[row])
+        self.lead().map(|lead| &self.list.rows[lead.row])
     }
 
     pub fn recipe(&self) -> Recipe {
         self.lead().map(|lead| lead.recipe.clone()).unwrap_or_default()
     }
 
-    pub fn sources(&self) -> impl Iterator<Item = &Source> {
-        self.shown.iter().map(|shown| &self.list.rows()[shown.row].source)
-    }
-
     /// Standard input cannot be read twice, and the demo has no file to read.
     pub fn can_reread(&self) -> bool {
-        !self.shown.is_empty() && self.sources().all(|source| source.path().is_some())
+        !self.shown.is_empty() && self.list.sources().all(|source| source.path().is_some())
     }
 
     /// Whether the picture is still to get the edits and repairs of a recipe.
     pub fn is_mending(&self) -> bool {
         let is_waiting = |shown: &ShownTake| !shown.is_mended && shown.recipe.mends();
-        self.shown.iter().any(|shown| shown.job.is_some() || is_waiting(shown) && self.is_reading_a_file())
-    }
-
-    pub(super) fn open(&mut self, sources: Vec<Source>) {
-        (self.list, self.folder) = (self.list.successor(), None);
-        self.list.fill_with_sources(sources);
-        self.show_list();
+        self.shown.iter().any(|shown| shown.mending.is_some() || is_waiting(shown) && self.is_reading_a_file())
     }
 
     /// Shows the list's takes, or a folder's current one, with the same layers and speed as the last ones.
     pub(super) fn show_list(&mut self) {
         self.is_from_arguments = false;
-        self.clear_stage();
+        self.clear_stage(None);
         match self.start_reading() {
             Ok(()) if self.shown.is_empty() => {}
             Ok(()) => _ = self.wait_until_ready(SWITCH_PATIENCE),
-            Err(error) => self.fail(error),
+            Err(error) => self.clear_stage(Some(error)),
         }
     }
 
-    pub(super) fn fail(&mut self, error: Error) {
-        self.clear_stage();
-        self.failure = Some(error);
+    /// Lets go of the takes on show, and abandons the work on them.
+    pub(super) fn clear_stage(&mut self, failure: Option<Error>) {
+        self.viewer = self.viewer.successor(self.play.paused);
+        for shown in &mut self.shown {
+            let options_seen = shown.options_seen.take();
+            *shown = ShownTake { options_seen, ..ShownTake::new(shown.row, shown.recipe.clone()) };
+        }
+        (self.owes_alignment, self.aligning) = (false, None);
+        (self.failure, self.needs_redraw) = (failure, true);
     }
 
     pub(super) fn start_reading(&mut self) -> Result<()> {
-        let (current, all) = (self.list.current(), 0..self.list.rows().len());
-        let rows = if self.list.is_folder() { current..current + 1 } else { all };
-        let recipes = Vec::from_iter(rows.map(|row| (row, self.list.recipe_of(row)())));
-        let unread = |(row, recipe): &(usize, Result<Recipe>)| {
-            let (recipe, (outcome, options_seen, is_mended, job)) =
-                (recipe.clone().unwrap_or_default(), Default::default());
-            ShownTake { row: *row, recipe, outcome, options_seen, is_mended, job }
-        };
-        self.shown = recipes.iter().map(unread).collect();
-        let ReadFlags { from, to, .. } = *self.list.flags();
-        let feed = |(row, recipe): (usize, Result<Recipe>)| {
-            let source = self.list.rows()[row].source.clone();
-            let recipe = recipe.map_err(|error| error.in_file(&source))?;
-            let feed = Feed::spawn(source.clone(), ReadFlags { from, to, ..recipe.reading }.options()?);
-            Ok((source, Box::new(move || feed.poll()) as Updates))
-        };
-        let feeds = recipes.into_iter().map(feed).collect::<Result<_>>()?;
-        self.listen(feeds);
+        let recipes = Vec::from_iter(self.list.rows_on_show().map(|row| (row, self.list.recipe_of(row)())));
+        self.shown =
+            recipes.iter().map(|(row, recipe)| ShownTake::new(*row, recipe.clone().unwrap_or_default())).collect();
+        let ReadFlags { from, to, .. } = self.list.flags.reading;
+        for (shown, (row, recipe)) in self.shown.iter_mut().zip(recipes) {
+            let source = &self.list.rows[row].source;
+            let reading = ReadFlags { from, to, ..recipe.map_err(|error| error.in_file(source))?.reading };
+            let feed = Feed::spawn(source.clone(), reading.options()?);
+            shown.feed = Some(Box::new(move || feed.poll()));
+        }
+        self.owes_alignment = self.viewer.options.align && self.shown.len() > 1;
         Ok(())
-    }
-
-    pub(super) fn listen(&mut self, feeds: Vec<(Source, Updates)>) {
-        self.background = Background::new(feeds.len(), self.play.check, self.viewer.options().align);
-        self.intake = Intake::new(feeds, self.play.history_s, &mut self.viewer);
-        self.outbox.redraw = true;
     }
 
     /// Brings the picture into line with the entries of the takes on show.
     pub(super) fn follow_list(&mut self) {
         let mut must_reread = false;
         for shown in &mut self.shown {
-            let options = &self.list.rows()[shown.row].entry.options;
+            let options = &self.list.rows[shown.row].entry.options;
             if shown.options_seen.as_ref() != Some(options) {
                 // Options that cannot be understood are reported by reading the take with them.
                 let (recipe, is_first) = (self.list.recipe_of(shown.row)(), shown.options_seen.is_none());
@@ -141,43 +135,42 @@ impl App {
         }
         if must_reread && self.can_reread() {
             self.show_list();
-        } else if self.viewer.is_read() && !self.background.owes_alignment() {
-            (0..self.viewer.takes().len()).for_each(|take| self.follow_entry(take));
+        } else if self.viewer.is_read() && !self.owes_alignment {
+            (0..self.shown.len()).for_each(|take| self.follow_entry(take));
         }
     }
 
     fn follow_entry(&mut self, take: usize) {
-        let Some(shown) = self.shown.get_mut(self.intake.input_of(take)) else { return };
-        let (placed, entry) = (&self.viewer.takes()[take], &self.list.rows()[shown.row].entry);
-        let (mut preview, clips) = (None, reviewed::clip_spans(placed.unrepaired(), &entry.clips, &shown.recipe));
+        let (shown, placed) = (&mut self.shown[take], &mut self.viewer.takes[take]);
+        let clips = reviewed::clip_spans(placed.unrepaired(), &self.list.rows[shown.row].entry.clips, &shown.recipe);
+        let mut has_changed = clips != placed.clips;
+        placed.clips = clips;
         if !std::mem::replace(&mut shown.is_mended, true) {
-            let (recipe, recording) = (shown.recipe.clone(), placed.as_recorded());
-            (shown.job, shown.outcome) = (recipe.mends().then(|| Job::start(move || mend(&recording, &recipe))), None);
-            preview = (shown.job.is_none() && placed.original.is_some()).then_some(None);
-        }
-        if let Some(mended) = Job::collect(&mut shown.job) {
-            let (picture, summary) =
-                mended.map_or_else(|error| (None, Err(error)), |(picture, summary)| (Some(picture), Ok(summary)));
-            if let Err(error) = &summary {
-                self.outbox.warnings.push(error.to_string());
-                self.message = Some(error.clone().into());
+            let (recipe, recorded) = (shown.recipe.clone(), placed.as_recorded());
+            shown.mending = recipe.mends().then(|| Job::start(move || mend(&recorded, &recipe)));
+            shown.outcome = None;
+            if shown.mending.is_none() && placed.original.is_some() {
+                self.viewer.preview_repair(take, None);
+                has_changed = true;
             }
-            (preview, shown.outcome) = (Some(picture), Some(summary));
         }
-        if preview.is_some() || clips != placed.clips {
-            self.viewer.takes_mut()[take].clips = clips;
-            preview.into_iter().for_each(|preview| self.viewer.preview_repair(take, preview));
-            self.background.check_again(take, &mut self.viewer);
-            self.outbox.redraw = true;
+        if let Some(mended) = Job::collect(&mut shown.mending) {
+            let (preview, outcome) = match mended {
+                Ok((preview, summary)) => (Some(preview), Ok(summary)),
+                Err(error) => {
+                    self.warnings.push(error.to_string());
+                    self.message = Some(Err(error.clone()));
+                    (None, Err(error))
+                }
+            };
+            self.viewer.preview_repair(take, preview);
+            (shown.outcome, has_changed) = (Some(outcome), true);
         }
-    }
-
-    /// Lets go of the takes on show.
-    fn clear_stage(&mut self) {
-        self.viewer = self.viewer.successor(self.play.paused);
-        self.failure = None;
-        self.shown.iter_mut().for_each(|shown| (shown.job, shown.outcome) = (None, None));
-        self.listen(Vec::new());
+        if has_changed {
+            (shown.checker, self.needs_redraw) = (Checker::default(), true);
+            // The check starts at once, so that a paused player knows that it has something to wait for.
+            self.poll_checks(Duration::ZERO);
+        }
     }
 }
 

@@ -54,13 +54,11 @@ impl Row {
         let mut column = 0;
         while let Some(cell) = self.0.get(column) {
             let (ink, paper) = (colour(cell.ink), colour(cell.paper));
-            if last_paper != Some(paper) {
+            if last_paper.replace(paper) != Some(paper) {
                 _ = write!(text, "{}", SetBackgroundColor(paper));
-                last_paper = Some(paper);
             }
-            if last_ink != Some(ink) && cell.character != ' ' {
+            if cell.character != ' ' && last_ink.replace(ink) != Some(ink) {
                 _ = write!(text, "{}", SetForegroundColor(ink));
-                last_ink = Some(ink);
             }
             text.push(cell.character);
             column += width_of(cell.character).max(1);

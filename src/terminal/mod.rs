@@ -11,13 +11,13 @@ mod screen;
 use std::time::{Duration, Instant};
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
+use glam::Vec2;
 
 use crate::app::App;
 use crate::error::{Error, Result};
 use crate::scene::{self, Palette};
-use crate::viewer::Viewer;
+use crate::viewer::{Layer, Viewer};
 use cells::Row;
-use events::Input;
 use picture::CELL_PIXELS;
 use screen::Screen;
 
@@ -32,67 +32,49 @@ pub fn play(app: &mut App) -> Result<()> {
         Error::new(format!("cannot use the terminal: {}", Error::from(error)))
             .hint("draw to a file with `skelplay render`")
     })?;
-    let input = Input::listen()?;
-    resize(app, crossterm::terminal::size().unwrap_or(USUAL_SIZE));
-    let mut updated = Instant::now();
-    let mut next_redraw = Instant::now();
-    let mut is_stale = false;
-    while !app.has_quit() {
-        is_stale |= app.take_redraw() || screen.is_unknown();
-        if is_stale && Instant::now() >= next_redraw {
-            next_redraw = Instant::now() + REDRAW_INTERVAL;
-            screen.show(rows(app.viewer()))?;
-            is_stale = false;
+    let input = events::listen()?;
+    app.viewer.pixels = pixels(crossterm::terminal::size().unwrap_or(USUAL_SIZE));
+    let (mut updated, mut next_redraw) = (Instant::now(), Instant::now());
+    while !app.has_quit {
+        app.needs_redraw |= screen.shown.is_empty();
+        if app.needs_redraw && Instant::now() >= next_redraw {
+            (app.needs_redraw, next_redraw) = (false, Instant::now() + REDRAW_INTERVAL);
+            screen.show(rows(&app.viewer))?;
         }
-        let wait = if is_stale { Some(next_redraw.saturating_duration_since(Instant::now())) } else { app.rest() };
-        let event = input.next(wait)?;
+        let wait = app.needs_redraw.then(|| next_redraw.saturating_duration_since(Instant::now())).or(app.rest());
+        let event = input.recv_timeout(wait.unwrap_or(Duration::MAX)).ok().transpose()?;
         let now = Instant::now();
-        app.update(now - updated)?;
-        updated = now;
+        app.update(now - std::mem::replace(&mut updated, now))?;
         match event {
             // A terminal in raw mode passes Ctrl-C on as a key.
             Some(Event::Key(key)) if is_control(key, 'c') => break,
-            Some(event) => handle(event, app, &mut screen),
-            None => {}
+            Some(Event::Key(key)) if is_control(key, 'l') => screen.shown.clear(),
+            Some(Event::Resize(columns, rows)) => {
+                app.viewer.pixels = pixels((columns, rows));
+                screen.shown.clear();
+            }
+            other => other.and_then(events::translate).into_iter().for_each(|event| app.handle(event)),
         }
     }
     Ok(())
-}
-
-fn handle(event: Event, app: &mut App, screen: &mut Screen) {
-    match event {
-        Event::Key(key) if is_control(key, 'l') => screen.forget(),
-        Event::Resize(columns, rows) => {
-            resize(app, (columns, rows));
-            screen.forget();
-        }
-        other => {
-            if let Some(event) = events::translate(other) {
-                app.handle(event);
-            }
-        }
-    }
 }
 
 fn is_control(key: KeyEvent, letter: char) -> bool {
     key.modifiers == KeyModifiers::CONTROL && key.code == KeyCode::Char(letter)
 }
 
-fn resize(app: &mut App, size: (u16, u16)) {
-    let [width, height] = pixels(size);
-    app.resize(width, height, 1.0);
-}
-
-fn pixels(size: (u16, u16)) -> [u32; 2] {
+fn pixels(size: (u16, u16)) -> Vec2 {
     let (columns, rows) = if size.0 == 0 || size.1 == 0 { USUAL_SIZE } else { size };
-    [u32::from(columns) * CELL_PIXELS.x as u32, u32::from(rows) * CELL_PIXELS.y as u32]
+    Vec2::new(columns.into(), rows.into()) * CELL_PIXELS
 }
 
 /// The scene's own HUD and help are spaced for a proportional font, so they are left out and laid out anew.
 fn rows(viewer: &Viewer) -> Vec<Row> {
-    let mut rows = picture::rows(&scene::draw(&viewer.without_words()));
-    let palette = Palette::of(viewer.options().theme);
-    if viewer.shows_help() {
+    let mut wordless = viewer.clone();
+    (wordless.layers, wordless.shows_help) = (viewer.layers.without(&[Layer::Hud]), false);
+    let mut rows = picture::rows(&scene::draw(&wordless));
+    let palette = Palette::of(viewer.options.theme);
+    if viewer.shows_help {
         help::draw(palette, &mut rows);
     } else {
         hud::draw(viewer, palette, &mut rows);
@@ -127,8 +109,7 @@ mod tests {
         for (width, height) in [(1, 1), (7, 3), (200, 1), (2, 60), (40, 8), (80, 24), (400, 120)] {
             for _with_and_without_help in 0..2 {
                 viewer.act(Action::ToggleHelp);
-                let [across, down] = pixels((width, height));
-                viewer.resize(across, down);
+                viewer.pixels = pixels((width, height));
                 let widths: Vec<_> = rows(&viewer).iter().map(Row::width).collect();
                 assert_eq!(widths, vec![usize::from(width); usize::from(height)]);
             }

@@ -39,12 +39,8 @@ pub fn rows(list: &DrawList) -> Vec<Row> {
 
 /// Paints some of the shapes with a pixel for each dot.
 fn paint(list: &DrawList, is_wanted: fn(&Shape) -> bool) -> Raster {
-    let shapes = list
-        .shapes
-        .iter()
-        .filter(|shape| is_wanted(shape))
-        .filter_map(|shape| in_dots(shape, list.background))
-        .collect();
+    let wanted = list.shapes.iter().filter(|shape| is_wanted(shape));
+    let shapes = wanted.filter_map(|shape| in_dots(shape, list.background)).collect();
     Raster::of(&DrawList { size: list.size / DOT_PIXELS, background: list.background, shapes, backdrop: 0 })
 }
 

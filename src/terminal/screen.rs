@@ -19,7 +19,8 @@ use crate::interrupt::{self, Guard};
 static IS_HELD: AtomicBool = AtomicBool::new(false);
 
 pub struct Screen {
-    shown: Vec<Row>,
+    /// Clearing it makes the next `show` send every row, as after a resize.
+    pub shown: Vec<Row>,
     true_colour: bool,
     _guard: Guard,
 }
@@ -59,16 +60,6 @@ impl Screen {
             execute!(out, EndSynchronizedUpdate)?;
         }
         Ok(())
-    }
-
-    /// Whether nothing has been shown since it was opened or told to `forget`.
-    pub fn is_unknown(&self) -> bool {
-        self.shown.is_empty()
-    }
-
-    /// Makes the next `show` send every row, as after a resize.
-    pub fn forget(&mut self) {
-        self.shown.clear();
     }
 }
 

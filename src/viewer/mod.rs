@@ -1,7 +1,6 @@
 //! The player with no window: everything that decides what a frame shows.
 //!
-//! The state is private to this folder. Others read it through [`Viewer`]'s methods. A user changes it with an
-//! [`Action`], and `app` hands it takes and time.
+//! Whatever draws only borrows a [`Viewer`]. A user changes it with an [`Action`], and `app` hands it takes and time.
 
 mod camera;
 mod character;
@@ -23,16 +22,13 @@ mod time;
 pub use camera::{FOV_RANGE, Framing, Ground, Lens, Spot};
 pub use geometry::{Rect, at_height, circle, mean, sides};
 pub use hud::{clock_text, measure, short, with_units_attached};
-pub use input::{
-    Action, Button, ClipAction, Event, Gestures, KEYS, Key, MOUSE, Modifiers, Request, ReviewAction, key_of,
-};
-pub(crate) use input::{common_button, common_key};
+pub use input::{Action, Button, ClipAction, Event, Gestures, KEYS, Key, MOUSE, Modifiers, Request, key_of, namesake};
 pub use inspect::{Bucket, Inspector, JointId, Quantity};
 pub use options::{Layer, Layers, Theme, View, ViewOptions};
 pub use room::Room;
 pub use state::{Viewer, pixels_per_point};
 pub use takes::{
-    Actor, Arrival, BodyId, ChartRow, Fault, FaultChart, Findings, Mark, PlacedTake, RepairPreview, alignments,
-    is_local,
+    Actor, Arrival, BodyId, ChartRow, Fault, FaultChart, FaultSpan, Findings, Mark, PlacedTake, RepairPreview,
+    alignments, is_fault, is_local,
 };
 pub use time::{AtEnd, Clock, Direction, Transport};

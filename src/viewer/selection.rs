@@ -18,10 +18,6 @@ impl Viewer {
         from.unwrap_or(0)..to.map_or(take.unrepaired().frame_count(), |last| last + 1)
     }
 
-    pub fn is_selecting(&self) -> bool {
-        self.is_selecting
-    }
-
     /// The frame of the lead take's file at a time. A repair that puts lost frames back numbers them otherwise.
     pub fn recorded_frame(&self, time: f64) -> usize {
         let begun = |take: &super::PlacedTake| {

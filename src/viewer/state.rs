@@ -2,14 +2,12 @@
 
 use std::ops::Range;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::camera::{Camera, DEFAULT_FOV};
-use super::takes::{self, Arrival};
-use super::time::Clock;
-use super::{
-    Action, Actor, BodyId, Framing, Ground, Inspector, JointId, Layer, Layers, PlacedTake, Transport, ViewOptions,
-};
+use super::takes::{self, Actor, Arrival, BodyId, PlacedTake};
+use super::time::{Clock, Transport};
+use super::{Action, Framing, Ground, Inspector, JointId, Layer, Layers, ViewOptions};
 use crate::error::Error;
 use crate::model::Space;
 
@@ -18,40 +16,48 @@ const LARGEST_PLAIN_SIZE: Vec2 = Vec2::new(1620.0, 1080.0);
 /// A person's height in metres, by which sizes in metres are carried over to data with no unit.
 const USUAL_HEIGHT_M: f32 = 1.7;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Viewer {
-    /// Empty until the first rows arrive.
-    pub(super) takes: Vec<PlacedTake>,
-    pub(super) options: ViewOptions,
-    pub(super) clock: Clock,
-    pub(super) camera: Camera,
+    /// Empty until the first rows arrive. Call `takes_changed` after adding frames.
+    pub takes: Vec<PlacedTake>,
+    pub options: ViewOptions,
+    pub clock: Clock,
+    pub camera: Camera,
     /// The side and the switches that the user has chosen for the camera. The next take opens with them.
     pub(super) camera_choices: Vec<Action>,
-    pub(super) layers: Layers,
+    pub layers: Layers,
     /// The body that the camera attends to, if not all of them.
-    pub(super) focus: Option<BodyId>,
-    pub(super) inspector: Option<Inspector>,
+    pub focus: Option<BodyId>,
+    pub inspector: Option<Inspector>,
     /// The name of the lab's signal to plot, in any take that has it.
     pub(super) signal: Option<String>,
     /// The name of the joint that was inspected in the last take, until this one has opened.
     pub(super) carried_joint: Option<String>,
-    pub(super) shows_help: bool,
-    pub(super) mouse_captured: bool,
+    pub shows_help: bool,
+    pub mouse_captured: bool,
     /// A passing message, such as where a picture was saved.
-    pub(super) notice: Option<String>,
+    pub notice: Option<String>,
     /// The floor, once somebody has been seen.
-    pub(super) floor: Option<Ground>,
-    pub(super) framing: Framing,
+    pub floor: Option<Ground>,
+    pub framing: Framing,
     /// The joints that an edit would apply to.
     pub(super) selection: Vec<JointId>,
     /// Whether a click on a joint selects it, and does not pause.
-    pub(super) is_selecting: bool,
+    pub is_selecting: bool,
     /// Why inputs stopped early or never began. The other takes play on.
-    pub(super) failures: Vec<Error>,
+    pub failures: Vec<Error>,
     /// The part of the timeline that the bar is zoomed to.
     pub(super) zoomed: Option<Range<f64>>,
-    pixels: Vec2,
-    density: f32,
+    /// The picture's size.
+    pub pixels: Vec2,
+    /// How many pixels the screen has to a point.
+    pub density: f32,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self::new(DEFAULT_FOV)
+    }
 }
 
 /// The scale of lines and text in a picture of this size, on a screen of this density.
@@ -62,29 +68,8 @@ pub fn pixels_per_point(pixels: Vec2, density: f32) -> f32 {
 impl Viewer {
     /// A viewer with nothing to show yet.
     pub fn waiting(options: ViewOptions, clock: Clock) -> Self {
-        Self {
-            takes: Vec::new(),
-            clock,
-            camera: Camera::new(DEFAULT_FOV),
-            camera_choices: Vec::new(),
-            layers: options.layers,
-            focus: None,
-            inspector: None,
-            signal: None,
-            carried_joint: None,
-            shows_help: false,
-            mouse_captured: false,
-            notice: None,
-            floor: None,
-            framing: Framing::default(),
-            selection: Vec::new(),
-            is_selecting: false,
-            failures: Vec::new(),
-            zoomed: None,
-            pixels: Vec2::from(options.size.map(|side| side.max(1) as f32)),
-            density: 1.0,
-            options,
-        }
+        let pixels = Vec2::from(options.size.map(|side| side.max(1) as f32));
+        Self { layers: options.layers, options, clock, pixels, density: 1.0, ..Self::default() }
     }
 
     /// A viewer for other takes, with the layers, camera, size and speed that the user has chosen in this one.
@@ -94,11 +79,6 @@ impl Viewer {
         let (camera_choices, carried_joint) = (self.camera_choices.clone(), self.joint_to_carry());
         let fresh = Self::waiting(ViewOptions { inspect: None, layers, ..self.options.clone() }, clock);
         Self { camera_choices, carried_joint, is_selecting, pixels, density, ..fresh }
-    }
-
-    /// For frames and findings that arrive. Call `takes_changed` after adding frames.
-    pub fn takes_mut(&mut self) -> &mut [PlacedTake] {
-        &mut self.takes
     }
 
     pub fn takes(&self) -> &[PlacedTake] {
@@ -149,19 +129,6 @@ impl Viewer {
         self.framing
     }
 
-    pub fn failures(&self) -> &[Error] {
-        &self.failures
-    }
-
-    pub fn add_failure(&mut self, error: Error) {
-        self.failures.push(error);
-    }
-
-    /// The same view without the HUD and the help, for a back end that writes those itself.
-    pub fn without_words(&self) -> Self {
-        Self { layers: self.layers.without(&[Layer::Hud]), shows_help: false, ..self.clone() }
-    }
-
     /// Sets the picture's size in pixels.
     pub fn resize(&mut self, width: u32, height: u32) {
         self.pixels = Vec2::new(width as f32, height as f32).max(Vec2::ONE);
@@ -205,6 +172,20 @@ impl Viewer {
         takes::actors(&self.takes, self.clock.time)
     }
 
+    /// Where a joint is at the moment on show.
+    pub fn point_of(&self, id: JointId) -> Option<Vec3> {
+        self.actors().find(|actor| actor.id == id.body)?.point(id.joint)
+    }
+
+    /// The takes that are not hidden, each with its index.
+    pub(super) fn shown_takes(&self) -> impl Iterator<Item = (usize, &PlacedTake)> {
+        self.takes.iter().enumerate().filter(|(_, take)| !take.hidden)
+    }
+
+    pub fn has_several_bodies(&self) -> bool {
+        self.takes.iter().map(|take| take.recording.bodies.len()).sum::<usize>() > 1
+    }
+
     pub fn space(&self) -> Space {
         self.takes.first().map_or(Space::Solid, |take| take.recording.reading.space)
     }
@@ -240,9 +221,5 @@ impl Viewer {
 
     pub fn say(&mut self, notice: &str) {
         self.notice = Some(notice.to_owned());
-    }
-
-    pub fn clear_notice(&mut self) {
-        self.notice = None;
     }
 }

@@ -1,10 +1,10 @@
 //! The library's input, as the viewer's own events. Polling would lose a quick tap, so every event is replayed.
 
 use glam::Vec2;
-use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
+use macroquad::input::utils::repeat_all_miniquad_input;
 use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
 
-use crate::viewer::{Button, Event, Key, Modifiers, common_button, common_key};
+use crate::viewer::{Event, Key, Modifiers, namesake};
 
 /// What the library reports for one notch of a wheel.
 const WHEEL_NOTCH: f32 = if cfg!(target_os = "windows") {
@@ -17,35 +17,13 @@ const WHEEL_NOTCH: f32 = if cfg!(target_os = "windows") {
 /// Touchpads report far more than a wheel at once.
 const MOST_NOTCHES: f32 = 3.0;
 
-pub enum Input {
-    Event(Event),
-    /// A character as the keyboard's layout types it, for a text field.
-    Text(char),
-}
+struct Events(Vec<Event>);
 
-pub struct Events {
-    subscriber: usize,
-    queue: Vec<Input>,
-}
-
-impl Events {
-    pub fn subscribe() -> Self {
-        Self { subscriber: register_input_subscriber(), queue: Vec::new() }
-    }
-
-    /// What has happened since the last call, in order.
-    pub fn drain(&mut self) -> Vec<Input> {
-        repeat_all_miniquad_input(self, self.subscriber);
-        std::mem::take(&mut self.queue)
-    }
-
-    fn push(&mut self, event: Event) {
-        self.queue.push(Input::Event(event));
-    }
-
-    fn extend(&mut self, event: Option<Event>) {
-        self.queue.extend(event.map(Input::Event));
-    }
+/// What has happened since the subscriber last asked, in order.
+pub fn drain(subscriber: usize) -> Vec<Event> {
+    let mut events = Events(Vec::new());
+    repeat_all_miniquad_input(&mut events, subscriber);
+    events.0
 }
 
 impl EventHandler for Events {
@@ -54,58 +32,53 @@ impl EventHandler for Events {
     fn draw(&mut self) {}
 
     fn mouse_motion_event(&mut self, x: f32, y: f32) {
-        self.push(Event::PointerAt(Vec2::new(x, y)));
+        self.0.push(Event::PointerAt(Vec2::new(x, y)));
     }
 
     fn mouse_wheel_event(&mut self, _: f32, y: f32) {
-        self.push(Event::Wheel((y / WHEEL_NOTCH).clamp(-MOST_NOTCHES, MOST_NOTCHES)));
+        self.0.push(Event::Wheel((y / WHEEL_NOTCH).clamp(-MOST_NOTCHES, MOST_NOTCHES)));
     }
 
     fn mouse_button_down_event(&mut self, pressed: MouseButton, x: f32, y: f32) {
-        self.extend(common_button!(pressed, MouseButton).map(|button| Event::ButtonDown(button, Vec2::new(x, y))));
+        self.0.extend(namesake(pressed).map(|button| Event::ButtonDown(button, Vec2::new(x, y))));
     }
 
     fn mouse_button_up_event(&mut self, released: MouseButton, x: f32, y: f32) {
         // An unknown button is how the library says that the pointer came back with none held.
-        let button = common_button!(released, MouseButton);
-        self.push(button.map_or(Event::ButtonsLost, |button| Event::ButtonUp(button, Vec2::new(x, y))));
+        let button = namesake(released);
+        self.0.push(button.map_or(Event::ButtonsLost, |button| Event::ButtonUp(button, Vec2::new(x, y))));
     }
 
     fn key_down_event(&mut self, code: KeyCode, KeyMods { shift, ctrl, alt, logo }: KeyMods, repeat: bool) {
         let (control, other) = if cfg!(target_os = "macos") { (logo, false) } else { (ctrl, logo) };
         let modifiers = Modifiers { shift, control, alt: alt || other };
-        self.extend(key(code).map(|key| Event::KeyDown { key, modifiers, repeat }));
+        self.0.extend(key(code).map(|key| Event::KeyDown { key, modifiers, repeat }));
     }
 
     fn char_event(&mut self, character: char, modifiers: KeyMods, _: bool) {
         // AltGr, which types characters, is Control and Alt on Windows. macOS sends its arrow keys as private characters.
         let is_chord = (modifiers.ctrl && !modifiers.alt) || modifiers.logo;
         if !is_chord && !character.is_control() && !('\u{e000}'..='\u{f8ff}').contains(&character) {
-            self.queue.push(Input::Text(character));
+            self.0.push(Event::Text(character));
         }
     }
 
     fn key_up_event(&mut self, code: KeyCode, _: KeyMods) {
-        self.extend(key(code).map(Event::KeyUp));
+        self.0.extend(key(code).map(Event::KeyUp));
     }
 
     /// On X11 this is the loss of focus.
     fn window_minimized_event(&mut self) {
-        self.push(Event::FocusLost);
+        self.0.push(Event::FocusLost);
     }
 }
 
 fn key(code: KeyCode) -> Option<Key> {
-    common_key!(code, KeyCode).or_else(|| other_key(code))
-}
-
-fn other_key(code: KeyCode) -> Option<Key> {
     Some(match code {
         KeyCode::KpEnter => Key::Enter,
-        KeyCode::Escape => Key::Escape,
-        KeyCode::F12 => Key::F12,
         KeyCode::LeftShift | KeyCode::RightShift => Key::Shift,
         KeyCode::LeftControl => Key::Control,
+        _ if let Some(named) = namesake(code) => named,
         // The codes of the other keys that are bound are their ASCII characters.
         _ => Key::Char(char::from(u8::try_from(code as u16).ok()?).to_ascii_lowercase()),
     })
@@ -114,6 +87,15 @@ fn other_key(code: KeyCode) -> Option<Key> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn named_keys_and_buttons_are_found_by_their_names() {
+        use KeyCode::*;
+        let keys = [Left, Right, Up, Down, Home, End, PageUp, PageDown, Enter, Delete, Backspace, Tab, Escape, F12];
+        assert_eq!(format!("{:?}", keys.map(|code| key(code).unwrap())), format!("{keys:?}"));
+        let buttons = [MouseButton::Left, MouseButton::Middle, MouseButton::Right, MouseButton::Unknown];
+        assert_eq!(buttons.map(|own| namesake::<crate::viewer::Button>(own).is_some()), [true, true, true, false]);
+    }
 
     #[test]
     fn printable_keys_are_their_characters() {

@@ -3,10 +3,10 @@
 mod atlas;
 mod events;
 mod interface;
-mod mesh;
 #[cfg(target_os = "linux")]
 mod nudge;
-mod panel_mesh;
+mod painter;
+mod panel_painter;
 mod panels;
 mod picture;
 mod player;
@@ -23,7 +23,7 @@ use crate::error::{Error, Result};
 use crate::write::Output;
 use player::Player;
 #[cfg(feature = "internals")]
-pub use {mesh::Painter, panels::Panels};
+pub use {painter::Painter, panels::Panels};
 
 /// What desktops know the window by.
 const WINDOW_CLASS: &str = "skelplay";
@@ -44,8 +44,7 @@ pub struct Opening {
 
 /// Plays until the user quits, or until the screenshot has been saved.
 pub fn play(app: App, opening: Opening, warn: fn(&str)) -> Result<()> {
-    let Opening { title, may_grow, screenshot } = opening;
-    let conf = configuration(title, app.viewer().options().size);
+    let conf = configuration(opening.title, app.viewer.options.size);
     let outcome = Rc::new(RefCell::new(None));
     // The library reports a missing display or OpenGL library by panicking, so panics are quiet until it is open.
     let usual_hook = panic::take_hook();
@@ -55,9 +54,9 @@ pub fn play(app: App, opening: Opening, warn: fn(&str)) -> Result<()> {
         panic::set_hook(usual_hook);
         shared.replace(Some(Ok(())));
         let player = Player::new(app, warn);
-        let played = match screenshot {
+        let played = match opening.screenshot {
             Some(output) => player.save_first_frame(output),
-            None => player.play(may_grow).await,
+            None => player.play(opening.may_grow).await,
         };
         shared.replace(Some(played));
     };
@@ -97,13 +96,7 @@ pub fn configuration(title: String, [width, height]: [u32; 2]) -> Conf {
         mouse_motion: true,
         ..Default::default()
     };
-    Conf {
-        miniquad_conf,
-        update_on: Some(wake),
-        draw_call_vertex_capacity: mesh::MOST_VERTICES + 1,
-        draw_call_index_capacity: mesh::MOST_INDICES + 1,
-        ..Conf::default()
-    }
+    Conf { miniquad_conf, update_on: Some(wake), ..Conf::default() }
 }
 
 fn opening_error(panic_message: &str) -> Error {

@@ -10,6 +10,7 @@ use std::thread;
 use std::time::Duration;
 
 use x11rb::connection::Connection;
+use x11rb::properties::WmClass;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
     AtomEnum, BUTTON_PRESS_EVENT, ButtonPressEvent, ChangeWindowAttributesAux, ClientMessageEvent, ConnectionExt,
@@ -29,28 +30,19 @@ const IDLE_BUTTON: u8 = 6;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
-pub struct Nudger(SyncSender<()>);
-
-impl Nudger {
-    /// Call it once the window is open.
-    pub fn start() -> Self {
-        let (sender, activity) = mpsc::sync_channel(1);
-        let watcher = Self(sender.clone());
-        // The player works without nudges, so a failure is not worth a message.
-        thread::spawn(move || _ = run(&watcher, activity));
-        Self(sender)
-    }
-
-    /// Call it after each redraw, during which events may have queued up.
-    pub fn wake(&self) {
-        _ = self.0.try_send(());
-    }
+/// Call it once the window is open, and send word after each redraw, during which events may have queued up.
+pub fn start() -> SyncSender<()> {
+    let (sender, activity) = mpsc::sync_channel(1);
+    let waker = sender.clone();
+    // The player works without nudges, so a failure is not worth a message.
+    thread::spawn(move || _ = run(&waker, activity));
+    sender
 }
 
-fn run(watcher: &Nudger, activity: Receiver<()>) -> Outcome<()> {
+fn run(waker: &SyncSender<()>, activity: Receiver<()>) -> Outcome<()> {
     let (connection, screen) = x11rb::connect(None)?;
     // The library does not tell which window is its own. Another player's ignores nudges just the same.
-    let windows = players_under(&connection, connection.setup().roots[screen].root, MOST_FRAMES);
+    let windows = players_under(&connection, connection.setup().roots[screen].root, MOST_FRAMES)?;
     let input = EventMask::POINTER_MOTION | EventMask::KEY_PRESS | EventMask::KEY_RELEASE;
     let watched = input | EventMask::EXPOSURE | EventMask::STRUCTURE_NOTIFY | EventMask::FOCUS_CHANGE;
     for &window in &windows {
@@ -58,11 +50,11 @@ fn run(watcher: &Nudger, activity: Receiver<()>) -> Outcome<()> {
     }
     thread::scope(|scope| {
         scope.spawn(|| _ = nudge(&connection, &windows, activity));
-        watch(&connection, watcher)
+        watch(&connection, waker)
     })
 }
 
-fn watch(connection: &impl Connection, nudger: &Nudger) -> Outcome<()> {
+fn watch(connection: &impl Connection, waker: &SyncSender<()>) -> Outcome<()> {
     loop {
         connection.flush()?;
         if let Event::Expose(exposed) = connection.wait_for_event()? {
@@ -70,7 +62,7 @@ fn watch(connection: &impl Connection, nudger: &Nudger) -> Outcome<()> {
             let press = ButtonPressEvent { response_type, event, detail: IDLE_BUTTON, ..Default::default() };
             connection.send_event(false, exposed.window, EventMask::NO_EVENT, press)?;
         }
-        nudger.wake();
+        _ = waker.try_send(());
     }
 }
 
@@ -92,23 +84,15 @@ fn nudge(connection: &impl Connection, windows: &[Window], activity: Receiver<()
 }
 
 /// Windows come and go during the search, and one that has gone is no player.
-fn players_under(connection: &impl Connection, parent: Window, frames: usize) -> Vec<Window> {
+fn players_under(connection: &impl Connection, parent: Window, frames: usize) -> Outcome<Vec<Window>> {
     let mut players = Vec::new();
-    for window in children(connection, parent).unwrap_or_default() {
-        if is_player(connection, window).unwrap_or(false) {
+    for window in connection.query_tree(parent)?.reply()?.children {
+        let class = WmClass::get(connection, window)?.reply().unwrap_or_default();
+        if class.is_some_and(|class| class.class() == WINDOW_CLASS.as_bytes()) {
             players.push(window);
         } else if frames > 0 {
-            players.extend(players_under(connection, window, frames - 1));
+            players.extend(players_under(connection, window, frames - 1).unwrap_or_default());
         }
     }
-    players
-}
-
-fn children(connection: &impl Connection, parent: Window) -> Outcome<Vec<Window>> {
-    Ok(connection.query_tree(parent)?.reply()?.children)
-}
-
-fn is_player(connection: &impl Connection, window: Window) -> Outcome<bool> {
-    let class = x11rb::properties::WmClass::get(connection, window)?.reply()?;
-    Ok(class.is_some_and(|class| class.class() == WINDOW_CLASS.as_bytes()))
+    Ok(players)
 }

@@ -20,13 +20,9 @@ pub fn save(output: Output) -> Result<()> {
 pub fn save_under_a_new_name(viewer: &Viewer) -> String {
     let Some(take) = viewer.lead() else { return "There is nothing to save yet".to_owned() };
     let stem = Path::new(take.title()).file_stem().unwrap_or_default().to_string_lossy();
-    let stem = format!("{stem}-{}", take.forgotten + take.nearest_frame(viewer.clock().time));
-    let mut path = PathBuf::from(format!("{stem}.png"));
-    let mut copy = 1;
-    while path.exists() {
-        copy += 1;
-        path = format!("{stem}-{copy}.png").into();
-    }
+    let stem = format!("{stem}-{}", take.forgotten + take.nearest_frame(viewer.clock.time));
+    let names = (1..).map(|copy| if copy == 1 { format!("{stem}.png") } else { format!("{stem}-{copy}.png") });
+    let path = names.map(PathBuf::from).find(|path| !path.exists()).unwrap_or_default();
     match Output::create(&path, false, &[] as &[&Path]).and_then(save) {
         Ok(()) => format!("Saved {}", path.display()),
         Err(error) => format!("Not saved: {error}"),

@@ -1,24 +1,23 @@
 //! The window's loop. It redraws when the picture changes, and otherwise sleeps in the system's event queue.
 
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use egui::Rect;
-use glam::Vec2;
+use egui::emath::GuiRounding;
+use glam::{Vec2, vec2};
+use macroquad::input::utils::register_input_subscriber;
 use macroquad::input::{set_cursor_grab, show_mouse};
 use macroquad::miniquad::window::{dpi_scale, schedule_update, screen_size, set_window_size};
 use macroquad::window::next_frame;
 
-use super::events::Events;
-use super::interface::Interface;
-use super::mesh::Painter;
-use super::panel_mesh::{in_pixels, paint_within};
-use super::panels::TOOLBAR_HEIGHT;
-use super::picture;
+use super::interface::{Interface, scale, whole_window};
+use super::painter::Painter;
+use super::panels::{Panels, TOOLBAR_HEIGHT};
+use super::{events, picture};
 use crate::app::{App, recent};
 use crate::error::Result;
 use crate::scene;
-use crate::viewer::pixels_per_point;
+use crate::viewer::Event;
 use crate::write::Output;
 
 /// In points. It has room for the panels, and fits on a laptop's screen at any usual scaling.
@@ -40,31 +39,17 @@ const LIST_PATIENCE: Duration = Duration::from_secs(10);
 pub struct Player {
     app: App,
     warn: fn(&str),
-    events: Events,
     painter: Painter,
-    /// The first picture of a take does not wait for the panels' fonts and shader.
-    interface: Option<Interface>,
+    interface: Interface,
     last_update: Instant,
     last_input: Instant,
-    holds_mouse: bool,
-    /// What was last put on the list of recent files.
-    remembered: Option<PathBuf>,
 }
 
 impl Player {
     pub fn new(app: App, warn: fn(&str)) -> Self {
-        let (events, painter, now) = (Events::subscribe(), Painter::new(), Instant::now());
-        Self {
-            app,
-            warn,
-            events,
-            painter,
-            interface: None,
-            last_update: now,
-            last_input: now,
-            holds_mouse: false,
-            remembered: None,
-        }
+        let mut interface = Interface::default();
+        interface.panels = Panels::new(app.viewer.options.theme);
+        Self { app, warn, painter: Painter::new(), interface, last_update: Instant::now(), last_input: Instant::now() }
     }
 
     /// Of takes, the scene fills the picture. Of a folder, the list is in it too.
@@ -72,14 +57,13 @@ impl Player {
         self.app.wait_until_ready(Duration::MAX)?;
         if self.app.folder().is_some() {
             self.app.wait_until_idle(LIST_PATIENCE)?;
-            self.interface = Some(Interface::new(&self.app)?);
             // The panels learn their own size in a first pass.
-            self.paint(0.0);
+            self.paint();
+            self.paint();
+        } else {
+            self.app.wait_until_idle(if self.app.is_reading_a_file() { Duration::ZERO } else { VERDICT_PATIENCE })?;
+            self.paint_scene(whole_window());
         }
-        if !self.app.is_reading_a_file() {
-            self.app.wait_until_idle(VERDICT_PATIENCE)?;
-        }
-        self.paint(0.0);
         self.app.close()?;
         picture::save(output)
     }
@@ -90,89 +74,75 @@ impl Player {
             set_window_size(roomy.x as u32, roomy.y as u32);
         }
         #[cfg(target_os = "linux")]
-        let nudger = super::nudge::Nudger::start();
+        let nudger = super::nudge::start();
+        let (subscriber, mut holds_mouse, mut remembered) = (register_input_subscriber(), false, None);
         self.app.update(Duration::ZERO)?;
-        self.paint(TOOLBAR_HEIGHT);
+        // The first picture does not wait for the panels' fonts.
+        self.paint_scene(whole_window().with_min_y(TOOLBAR_HEIGHT));
         schedule_update();
         next_frame().await;
-        self.interface = Some(Interface::new(&self.app)?);
-        while !self.app.has_quit() {
-            let size_before = self.app.viewer().pixels();
-            self.paint(TOOLBAR_HEIGHT);
-            if self.app.take_picture_request() {
-                let outcome = picture::save_under_a_new_name(self.app.viewer());
-                self.app.say(&outcome);
-                self.paint(TOOLBAR_HEIGHT);
+        while !self.app.has_quit {
+            let size_before = self.app.viewer.pixels;
+            self.paint();
+            if std::mem::take(&mut self.app.wants_picture) {
+                self.app.say(&picture::save_under_a_new_name(&self.app.viewer));
+                self.paint();
             }
-            self.remember_what_is_open();
-            self.hold_mouse(self.app.viewer().mouse_captured());
+            let open = self.app.folder().or_else(|| self.app.list.sources().last()?.path());
+            if let Some(path) = open.filter(|_| self.app.viewer.is_read() && open != remembered.as_deref()) {
+                recent::remember(path);
+                remembered = Some(path.to_owned());
+            }
+            if holds_mouse != self.app.viewer.mouse_captured {
+                holds_mouse = !holds_mouse;
+                set_cursor_grab(holds_mouse);
+                show_mouse(!holds_mouse);
+            }
             // A driver may give the window its new size only after a frame, so a resized one is drawn twice.
-            if self.rest().is_some() || self.app.viewer().pixels() != size_before {
+            if self.rest().is_some() || self.app.viewer.pixels != size_before {
                 schedule_update();
             }
             #[cfg(target_os = "linux")]
-            nudger.wake();
+            let _ = nudger.try_send(());
             next_frame().await;
-            self.advance()?;
+            self.advance(events::drain(subscriber))?;
         }
         self.app.close()
     }
 
-    /// Until there are panels, the scene leaves `top` points free for them.
-    fn paint(&mut self, top: f32) {
-        for warning in self.app.take_warnings() {
-            (self.warn)(&warning);
+    fn paint(&mut self) {
+        if self.interface.run(&mut self.app) {
+            self.interface.run(&mut self.app);
         }
-        let pixels = Vec2::from(screen_size());
-        let scale = pixels_per_point(pixels, dpi_scale());
-        let area = match &mut self.interface {
-            Some(interface) => interface.lay_out(&mut self.app, pixels, scale),
-            None => Rect::from_x_y_ranges(0.0..=pixels.x / scale, top..=pixels.y / scale),
-        };
-        let area = in_pixels(area, scale);
-        self.app.resize(area.width() as u32, area.height() as u32, scale);
-        paint_within(area, Vec2::ZERO, dpi_scale());
-        self.painter.paint(&scene::draw(self.app.viewer()), dpi_scale());
-        self.interface.iter_mut().for_each(Interface::paint);
+        self.paint_scene(self.interface.panels.scene());
+        self.interface.paint();
     }
 
-    fn remember_what_is_open(&mut self) {
-        let open = self.app.folder().or_else(|| self.app.sources().last()?.path());
-        if let Some(path) = open.filter(|_| self.app.viewer().is_read() && open != self.remembered.as_deref()) {
-            recent::remember(path);
-            self.remembered = Some(path.to_owned());
-        }
-    }
-
-    fn hold_mouse(&mut self, wanted: bool) {
-        if self.holds_mouse != wanted {
-            self.holds_mouse = wanted;
-            set_cursor_grab(wanted);
-            show_mouse(!wanted);
-        }
+    /// `area` is in points.
+    fn paint_scene(&mut self, area: Rect) {
+        self.app.take_warnings().iter().for_each(|warning| (self.warn)(warning));
+        let (viewer, area) = (&mut self.app.viewer, (area * scale()).round_to_pixels(1.0));
+        (viewer.pixels, viewer.density) = (vec2(area.width(), area.height()).max(Vec2::ONE), scale());
+        self.painter.paint(&scene::draw(viewer), area);
     }
 
     /// How long the picture may stand without input. `None` means until there is some.
     fn rest(&self) -> Option<Duration> {
         let own = if self.app.is_hands_on() { Some(DRAG_REDRAW_INTERVAL) } else { self.app.rest() };
-        own.into_iter().chain(self.interface.as_ref().and_then(Interface::rest)).min()
+        own.into_iter().chain(self.interface.rest).min()
     }
 
     /// Waits until the next redraw is due, and brings the app up to then.
-    fn advance(&mut self) -> Result<()> {
-        let events = self.events.drain();
+    fn advance(&mut self, events: Vec<Event>) -> Result<()> {
         if !events.is_empty() {
             self.last_input = Instant::now();
         }
-        let panels_rest = self.interface.as_ref().and_then(Interface::rest);
-        let is_urgent = self.app.is_hands_on() || !events.is_empty() || panels_rest.is_some();
+        let is_urgent = self.app.is_hands_on() || !events.is_empty() || self.interface.rest.is_some();
         match self.rest() {
             Some(rest) if !is_urgent => self.wait_for_change(rest)?,
             rest => self.update_after(rest.unwrap_or_default().min(DRAG_REDRAW_INTERVAL))?,
         }
-        if let Some(interface) = &mut self.interface {
-            events.into_iter().for_each(|input| interface.handle(input, &mut self.app));
-        }
+        events.into_iter().for_each(|event| self.interface.handle(event, &mut self.app));
         Ok(())
     }
 
@@ -183,7 +153,7 @@ impl Player {
         let deadline = self.last_update + longest;
         loop {
             self.update_after(rest.min(longest))?;
-            let is_pressing = self.app.take_redraw() && !self.app.viewer().clock().paused;
+            let is_pressing = std::mem::take(&mut self.app.needs_redraw) && !self.app.viewer.clock.paused;
             if is_pressing || self.app.rest().is_none() || self.last_update >= deadline {
                 return Ok(());
             }

@@ -14,7 +14,7 @@ use crate::api::save::Format;
 use crate::demo;
 use crate::model::{Recording, Verdict};
 use crate::review::FILE_NAME;
-use crate::viewer::{BodyId, ClipAction, Direction, JointId, Layer, ReviewAction, View};
+use crate::viewer::{BodyId, ClipAction, Direction, JointId, Layer, Request, View};
 
 pub const KNEE: usize = 13;
 pub const SPIKE_FRAME: usize = 40;
@@ -92,13 +92,13 @@ impl App {
         self.finish(Command::View(action));
     }
 
-    fn press(&mut self, actions: &[ReviewAction]) {
-        actions.iter().for_each(|&action| self.act(Action::Review(action)));
+    fn press(&mut self, actions: &[Request]) {
+        actions.iter().for_each(|&action| self.act(Action::Ask(action)));
     }
 
     fn trim(&mut self, frames: [usize; 2]) {
         self.act(Action::SetRange(frames));
-        self.press(&[ReviewAction::Clip(ClipAction::AddRange)]);
+        self.press(&[Request::Clip(ClipAction::AddRange)]);
     }
 
     fn choose(&mut self, options: &str) {
@@ -106,8 +106,8 @@ impl App {
     }
 
     fn listed_names(&self) -> Vec<&str> {
-        let list = self.list();
-        list.listed().iter().map(|&row| list.rows()[row].name.as_str()).collect()
+        let list = &self.list;
+        list.listed.iter().map(|&row| list.rows[row].name.as_str()).collect()
     }
 }
 
@@ -123,13 +123,13 @@ fn paused() -> PlayOptions {
     PlayOptions { paused: true, ..PlayOptions::default() }
 }
 
-const NEXT: ReviewAction = ReviewAction::Go(Direction::Later);
+const NEXT: Request = Request::Go(Direction::Later);
 
 #[test]
 fn a_folder_is_listed_checked_sorted_and_filtered() {
     let day = Day::new();
     let mut app = day.review();
-    let verdicts: Vec<_> = app.list().rows().iter().map(|row| row.verdict_word()).collect();
+    let verdicts: Vec<_> = app.list.rows.iter().map(|row| row.verdict_word()).collect();
     assert_eq!(verdicts, ["ok", "warn", "unreadable", "ok"]);
     app.run(Command::Arrange(Order::WorstFirst, String::new()));
     assert_eq!(app.listed_names(), ["c.csv", "b.csv", "a.csv", "later/d.csv"]);
@@ -158,7 +158,7 @@ fn settings_files_are_left_out_wherever_they_lie() {
     let day = Day::new();
     ["takes/0.json", "takes/b.json"].iter().for_each(|name| fs::write(day.path(name), r#"{"fps": 30}"#).unwrap());
     let app = day.review();
-    assert_eq!((app.shown_name(), app.list().takes().count()), ("a.csv", 4));
+    assert_eq!((app.shown_name(), app.list.takes().count()), ("a.csv", 4));
     assert_eq!(app.listed_names(), ["a.csv", "b.csv", "c.csv", "later/d.csv"]);
 }
 
@@ -166,7 +166,7 @@ fn settings_files_are_left_out_wherever_they_lie() {
 fn after_the_last_take_come_those_that_were_passed_over() {
     let day = Day::new();
     let mut app = day.review();
-    app.press(&[ReviewAction::Keep, NEXT, NEXT, ReviewAction::Keep]);
+    app.press(&[Request::Keep, NEXT, NEXT, Request::Keep]);
     assert_eq!(app.shown_name(), "b.csv");
 }
 
@@ -175,15 +175,15 @@ fn each_decision_is_saved_at_once_and_the_next_start_goes_on_from_there() {
     let day = Day::new();
     let mut app = day.review();
     app.trim([10, 49]);
-    app.press(&[ReviewAction::Keep]);
+    app.press(&[Request::Keep]);
     app.finish(Command::Note("knee, again".into()));
-    app.press(&[ReviewAction::Reject]);
+    app.press(&[Request::Reject]);
     assert_eq!(day.rows(), ["a.csv,keep,10,49,,,", "b.csv,reject,,,\"knee, again\",,"]);
 
     let mut again = day.review();
     assert_eq!((again.shown_name(), again.listed_names().len()), ("c.csv", 4));
     again.finish(Command::Show(0));
-    let take = &again.viewer().takes()[0];
+    let take = &again.viewer.takes[0];
     assert_eq!(take.clips, [take.frame_span(10).start..take.frame_span(49).end]);
 }
 
@@ -192,10 +192,10 @@ fn undo_goes_back_to_the_take_and_takes_a_typed_note_back_whole() {
     let day = Day::new();
     let mut app = day.review();
     ["f", "fi", "fine"].into_iter().for_each(|note| app.run(Command::Note(note.into())));
-    app.press(&[ReviewAction::Keep, ReviewAction::Undo]);
+    app.press(&[Request::Keep, Request::Undo]);
     assert_eq!((app.shown_name(), day.rows()), ("a.csv", vec!["a.csv,,,,fine,,".to_owned()]));
-    app.press(&[ReviewAction::Undo]);
-    assert!(day.rows().is_empty() && !app.list().can_go(Direction::Earlier));
+    app.press(&[Request::Undo]);
+    assert!(day.rows().is_empty() && app.list.step_towards(Direction::Earlier).is_none());
 }
 
 #[test]
@@ -203,7 +203,7 @@ fn deciding_in_a_filtered_list_skips_no_take() {
     let day = Day::new();
     let mut app = day.review();
     app.run(Command::Arrange(Order::Name, "undecided".into()));
-    app.press(&[ReviewAction::Keep; 4]);
+    app.press(&[Request::Keep; 4]);
     assert_eq!((day.rows().len(), app.listed_names().len()), (4, 0));
 }
 
@@ -212,9 +212,9 @@ fn an_unreadable_take_shows_its_error_and_the_review_goes_on() {
     let day = Day::new();
     let mut app = day.review();
     app.press(&[NEXT, NEXT]);
-    assert!(app.failure().unwrap().to_string().contains("c.csv") && app.viewer().takes().is_empty());
-    app.press(&[ReviewAction::Reject]);
-    assert!(app.failure().is_none() && app.viewer().is_read());
+    assert!(app.failure.as_ref().unwrap().to_string().contains("c.csv") && app.viewer.takes.is_empty());
+    app.press(&[Request::Reject]);
+    assert!(app.failure.is_none() && app.viewer.is_read());
     assert_eq!(day.rows(), ["c.csv,reject,,,,,"]);
     app.close().unwrap();
 }
@@ -222,7 +222,7 @@ fn an_unreadable_take_shows_its_error_and_the_review_goes_on() {
 #[test]
 fn of_several_files_the_readable_ones_play_and_the_exit_reports_the_other() {
     let app = Day::new().play(&["takes/c.csv", "takes/a.csv"]);
-    assert_eq!(app.viewer().takes().len(), 1);
+    assert_eq!(app.viewer.takes.len(), 1);
     assert!(app.close().unwrap_err().to_string().contains("c.csv"));
 }
 
@@ -231,9 +231,9 @@ fn a_file_that_cannot_be_opened_leaves_the_player_open_for_the_next() {
     let day = Day::new();
     let mut app = day.play(&["takes/a.csv"]);
     app.finish(Command::Open(day.path("absent.csv")));
-    assert!(app.failure().is_some());
+    assert!(app.failure.is_some());
     app.finish(Command::Open(day.path("takes")));
-    assert!(app.failure().is_none() && app.viewer().is_read());
+    assert!(app.failure.is_none() && app.viewer.is_read());
 }
 
 #[test]
@@ -241,10 +241,10 @@ fn two_windows_on_one_take_keep_both_the_note_and_the_decision() {
     let day = Day::new();
     let (mut first, mut second) = (day.review(), day.review());
     first.run(Command::Note("fine".into()));
-    second.press(&[ReviewAction::Keep]);
+    second.press(&[Request::Keep]);
     first.press(&[NEXT]);
     assert_eq!(day.rows(), ["a.csv,keep,,,fine,,"]);
-    assert_eq!(first.list().count_of("kept"), 1);
+    assert_eq!(first.list.count_of("kept"), 1);
 }
 
 #[test]
@@ -252,8 +252,8 @@ fn a_review_file_that_is_spoilt_meanwhile_is_reported_and_left_alone() {
     let day = Day::new();
     let mut app = day.review();
     fs::write(day.path("takes").join(FILE_NAME), "\nfile,decision\nb.csv,maybe\n").unwrap();
-    app.press(&[ReviewAction::Keep]);
-    assert!(app.message().is_some_and(|message| message.is_error && message.text.contains("line 3")));
+    app.press(&[Request::Keep]);
+    assert!(app.message().unwrap().unwrap_err().to_string().contains("line 3"));
     assert_eq!((app.shown_name(), day.rows()), ("a.csv", vec!["b.csv,maybe".to_owned()]));
 }
 
@@ -261,26 +261,26 @@ fn a_review_file_that_is_spoilt_meanwhile_is_reported_and_left_alone() {
 fn the_next_take_has_the_same_layers_speed_side_and_plot() {
     let day = Day::new();
     let mut app = day.review();
-    let opening_yaw = app.viewer().camera().yaw;
+    let opening_yaw = app.viewer.camera.yaw;
     for action in [Action::Toggle(Layer::Names), Action::Slower, Action::Look(View::Side), Action::ToggleParallel] {
         app.act(action);
     }
     app.act(Action::Inspect(Some(JointId { body: BodyId { take: 0, body: 0 }, joint: KNEE })));
-    let side_yaw = app.viewer().camera().yaw;
+    let side_yaw = app.viewer.camera.yaw;
     app.press(&[NEXT, NEXT, NEXT]);
-    let viewer = app.viewer();
-    assert!(viewer.layers().has(Layer::Names) && viewer.clock().speed < 1.0 && viewer.camera().parallel);
-    assert_eq!((viewer.camera().yaw, viewer.inspector().unwrap().selected.joint), (side_yaw, KNEE));
+    let viewer = &app.viewer;
+    assert!(viewer.layers.has(Layer::Names) && viewer.clock.speed < 1.0 && viewer.camera.parallel);
+    assert_eq!((viewer.camera.yaw, viewer.inspector.as_ref().unwrap().selected.joint), (side_yaw, KNEE));
     app.act(Action::ResetCamera);
     app.finish(Command::Show(0));
-    assert_eq!(app.viewer().camera().yaw, opening_yaw);
+    assert_eq!(app.viewer.camera.yaw, opening_yaw);
 }
 
 #[test]
 fn a_take_that_is_left_is_let_go_of() {
     let day = Day::new();
     let mut app = day.review();
-    let first = std::sync::Arc::downgrade(&app.viewer().takes()[0].recording);
+    let first = std::sync::Arc::downgrade(&app.viewer.takes[0].recording);
     app.press(&[NEXT]);
     assert!(first.upgrade().is_none());
 }
@@ -292,10 +292,10 @@ fn a_repair_is_shown_over_the_original_and_saved_with_the_trim() {
     let knee = |take: &Recording, frame| take.bodies[0].point(frame, KNEE).unwrap();
     let truth = knee(&day.read("takes/a.csv"), SPIKE_FRAME);
     app.choose("--despike");
-    let take = &app.viewer().takes()[0];
+    let take = &app.viewer.takes[0];
     assert!(knee(&take.recording, SPIKE_FRAME).distance(truth) < 0.02 && take.is_repaired(0, SPIKE_FRAME, KNEE));
     assert!(knee(take.unrepaired(), SPIKE_FRAME).distance(truth) > 0.4);
-    assert_eq!(app.viewer().verdict_text().unwrap().0, Verdict::Ok);
+    assert_eq!(app.viewer.verdict_text().unwrap().0, Verdict::Ok);
 
     app.trim([30, 59]);
     let path = day.path("clean.trc");
@@ -305,7 +305,7 @@ fn a_repair_is_shown_over_the_original_and_saved_with_the_trim() {
     assert!(saved.frame_count() == 30 && knee(&saved, SPIKE_FRAME - 30).distance(truth) < 0.02);
 
     app.choose("");
-    assert!(app.viewer().takes()[0].original.is_none());
+    assert!(app.viewer.takes[0].original.is_none());
 }
 
 #[test]
@@ -314,7 +314,7 @@ fn saving_replaces_no_take_of_the_folder() {
     let (mut app, path) = (day.review(), day.path("takes/b.csv"));
     let before = fs::read(&path).unwrap();
     app.finish(Command::Save(path.clone(), replacing(true)));
-    assert!(app.message().unwrap().is_error && fs::read(path).unwrap() == before);
+    assert!(app.message().unwrap().is_err() && fs::read(path).unwrap() == before);
 }
 
 #[test]
@@ -324,7 +324,7 @@ fn saving_a_take_from_python_does_not_replace_its_file() {
     let sources = vec![Source::Loaded(day.read("takes/b.csv").into())];
     let mut app = App::of_takes(sources, Recipe::default(), view(), paused()).unwrap().settled();
     app.finish(Command::Save(path, replacing(true)));
-    assert!(app.message().unwrap().text.contains("is an input"));
+    assert!(app.message().unwrap().unwrap_err().to_string().contains("is an input"));
 }
 
 #[test]
@@ -332,7 +332,7 @@ fn takes_can_be_hidden_and_set_side_by_side_and_are_saved_where_they_were_record
     let day = Day::new();
     let mut app = day.play(&["takes/a.csv"]);
     app.finish(Command::Add(day.path("takes/later/d.csv")));
-    let knees = |app: &App| Vec::from_iter(app.viewer().actors().flat_map(|actor| actor.point(KNEE)));
+    let knees = |app: &App| Vec::from_iter(app.viewer.actors().flat_map(|actor| actor.point(KNEE)));
     let recorded = knees(&app)[1];
     app.act(Action::ToggleSideBySide);
     assert!(knees(&app)[1].distance(recorded) > 1.0);

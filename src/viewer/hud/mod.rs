@@ -4,8 +4,7 @@ mod numbers;
 
 use crate::analysis::words::count;
 use crate::model::{Severity, Space, Unit, Up, Verdict};
-use crate::viewer::takes::Arrival;
-use crate::viewer::{BodyId, PlacedTake, Viewer};
+use crate::viewer::{Arrival, BodyId, PlacedTake, Viewer};
 pub use numbers::{clock_text, measure, short, with_units_attached};
 
 const SEPARATOR: &str = "  ·  ";
@@ -37,10 +36,7 @@ impl Viewer {
     }
 
     fn frame_text(&self, take: &PlacedTake) -> String {
-        let number = match take.frame_at(self.clock.time) {
-            Some(frame) => (take.forgotten + frame).to_string(),
-            None => "–".to_owned(),
-        };
+        let number = take.frame_at(self.clock.time).map_or("–".into(), |frame| (take.forgotten + frame).to_string());
         // Digits are all as wide as a figure space, so the line does not jump as they grow.
         let width = (take.forgotten + take.last_frame()).to_string().len();
         format!("frame {number:\u{2007}>width$}")
@@ -54,18 +50,10 @@ impl Viewer {
         if let Some(body) = recording.bodies.get(self.focus.map_or(0, |id| id.body)) {
             parts.extend([body.skeleton.name.clone(), count(body.joint_count(), "joint")]);
         }
-        if recording.bodies.len() > 1 {
-            parts.push(format!("{} bodies", recording.bodies.len()));
-        }
-        if reading.space == Space::Flat {
-            parts.push("2D".to_owned());
-        }
+        parts.extend((recording.bodies.len() > 1).then(|| format!("{} bodies", recording.bodies.len())));
+        parts.extend((reading.space == Space::Flat).then(|| "2D".to_owned()));
         let (in_file, shown) = (axes_text(reading.up, reading.unit), self.world_axes_text());
-        if in_file == shown {
-            parts.push(shown);
-        } else {
-            parts.extend([format!("file: {in_file}"), format!("shown: {shown}")]);
-        }
+        parts.push(if in_file == shown { shown } else { format!("file: {in_file}{SEPARATOR}shown: {shown}") });
         parts.join(SEPARATOR)
     }
 
@@ -104,11 +92,10 @@ impl Viewer {
 
     /// The worst verdict and its words, once every take on show has been checked.
     pub fn verdict_text(&self) -> Option<(Verdict, String)> {
-        let shown = self.takes.iter().filter(|take| !take.hidden);
-        let checked: Vec<_> = shown.map(|take| take.findings.as_ref()).collect::<Option<_>>()?;
-        let verdict = checked.iter().map(|findings| findings.verdict).max()?;
+        let verdicts = self.shown_takes().map(|(_, take)| Some(take.findings.as_ref()?.verdict));
+        let verdict = verdicts.collect::<Option<Vec<_>>>()?.into_iter().max()?;
         let counted = |severity: Severity| {
-            let findings = checked.iter().map(|findings| findings.count(severity)).sum();
+            let findings = self.findings().filter(|(_, _, finding)| finding.severity == severity).count();
             (findings > 0).then(|| count(findings, severity.name()))
         };
         let mut parts = vec![verdict.name().to_owned()];

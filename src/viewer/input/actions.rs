@@ -29,8 +29,7 @@ pub enum Action {
     /// By notches of a wheel, about a time or else the playhead.
     ZoomTimeline(f32, Option<f64>),
     WholeTimeline,
-    NextFinding,
-    PreviousFinding,
+    GoToFault(Direction),
     Move(CameraMove),
     MoveFast(CameraMove),
     ToggleParallel,
@@ -55,21 +54,23 @@ pub enum Action {
     SetSelecting(bool),
     ToggleHidden(usize),
     ToggleSideBySide,
-    Review(ReviewAction),
+    Ask(Request),
     ToggleHelp,
-    SavePicture,
     Escape,
 }
 
-/// A decision about a take, or a step through a folder's.
+/// What only the viewer's host can do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum ReviewAction {
+pub enum Request {
     Keep,
     Reject,
     Undo,
     Redo,
+    /// Goes to another take of a folder.
     Go(Direction),
     Clip(ClipAction),
+    SavePicture,
+    Quit,
 }
 
 /// A change to the parts of a take that are exported.
@@ -82,35 +83,25 @@ pub enum ClipAction {
     CutOutRange,
 }
 
-/// What only the viewer's host can do.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Request {
-    SavePicture,
-    Review(ReviewAction),
-    Quit,
-}
-
 impl Action {
     /// Whether holding the key does it again and again.
     pub(super) fn repeats(self) -> bool {
-        use Action::*;
-        matches!(self, Step(_) | StepSecond(_) | Faster | Slower | NextFinding | PreviousFinding | ZoomTimeline(..))
-            || matches!(self, Review(ReviewAction::Go(_)))
+        matches!(self, Self::Step(_) | Self::StepSecond(_) | Self::Faster | Self::Slower | Self::ZoomTimeline(..))
+            || matches!(self, Self::GoToFault(_) | Self::Ask(Request::Go(_)))
     }
 
     fn leaves_the_finding(self) -> bool {
-        use Action::*;
-        matches!(self, TogglePause | NextFinding | PreviousFinding | PauseAt(_) | GoToStart | GoToEnd)
+        matches!(self, Self::TogglePause | Self::GoToFault(_) | Self::PauseAt(_) | Self::GoToStart | Self::GoToEnd)
     }
 
     /// What its key does with Shift.
     pub(super) fn shifted(self) -> Self {
         match self {
             Self::Step(direction) => Self::StepSecond(direction),
-            Self::NextFinding => Self::PreviousFinding,
-            Self::LoopIn => Self::Review(ReviewAction::Clip(ClipAction::StartHere)),
-            Self::LoopOut => Self::Review(ReviewAction::Clip(ClipAction::EndHere)),
-            Self::Review(ReviewAction::Undo) => Self::Review(ReviewAction::Redo),
+            Self::GoToFault(Direction::Later) => Self::GoToFault(Direction::Earlier),
+            Self::LoopIn => Self::Ask(Request::Clip(ClipAction::StartHere)),
+            Self::LoopOut => Self::Ask(Request::Clip(ClipAction::EndHere)),
+            Self::Ask(Request::Undo) => Self::Ask(Request::Redo),
             Self::Move(movement) => Self::MoveFast(movement),
             same => same,
         }
@@ -141,34 +132,24 @@ impl Viewer {
             Action::PauseAt(time) => self.pause_on_frame_at(time),
             Action::ZoomTimeline(notches, about) => self.zoom_timeline(notches, about.unwrap_or(self.clock.time)),
             Action::WholeTimeline => self.zoomed = None,
-            Action::ToggleLoop => toggle(&mut self.clock.looping),
-            Action::PreviousFinding => self.go_to_finding(Direction::Earlier),
-            Action::NextFinding => self.go_to_finding(Direction::Later),
+            Action::ToggleLoop => self.clock.looping = !self.clock.looping,
+            Action::GoToFault(direction) => self.go_to_fault(direction),
             Action::Move(movement) => self.steer(movement, TAP_S, false),
             Action::MoveFast(movement) => self.steer(movement, TAP_S, true),
-            Action::ToggleParallel => toggle(&mut self.camera.parallel),
+            Action::ToggleParallel => self.camera.parallel = !self.camera.parallel,
             Action::ToggleFly => self.toggle_flying(),
             Action::Look(view) => self.look_from(view),
             Action::ResetCamera => self.reset_camera(),
             Action::Frame => self.frame_target(),
             Action::ToggleTracking => self.toggle_tracking(),
             Action::NextBody => self.focus_next_body(),
-            Action::ToggleCapture => toggle(&mut self.mouse_captured),
+            Action::ToggleCapture => self.mouse_captured = !self.mouse_captured,
             Action::Toggle(Layer::Room) if self.options.room.is_none() => {
                 self.say("There is no room to show. Give a floor plan with --room")
             }
             Action::Toggle(layer) => self.layers.toggle(layer),
-            Action::ToggleMirror => toggle(&mut self.camera.mirrored),
-            Action::NextQuantity if let Some(plotted) = self.signal() => {
-                let all = self.signals();
-                self.plot_signal(
-                    all.iter().position(|own| own.name == plotted.name).map(|place| (place + 1) % all.len()),
-                );
-            }
-            Action::NextQuantity => match &mut self.inspector {
-                Some(inspector) => inspector.plot_next_quantity(&self.takes),
-                None => self.say("Right-click a joint to plot it"),
-            },
+            Action::ToggleMirror => self.camera.mirrored = !self.camera.mirrored,
+            Action::NextQuantity => self.plot_next_quantity(),
             Action::Inspect(joint) => self.inspect(joint),
             Action::PlotSignal(place) => self.plot_signal(place),
             Action::LookAt(joint) => self.look_at(joint),
@@ -177,9 +158,8 @@ impl Viewer {
             Action::SetSelecting(is_selecting) => self.is_selecting = is_selecting,
             Action::ToggleHidden(take) => self.toggle_hidden(take),
             Action::ToggleSideBySide => self.toggle_side_by_side(),
-            Action::Review(action) => return Some(Request::Review(action)),
-            Action::ToggleHelp => toggle(&mut self.shows_help),
-            Action::SavePicture => return Some(Request::SavePicture),
+            Action::Ask(request) => return Some(request),
+            Action::ToggleHelp => self.shows_help = !self.shows_help,
             Action::Escape if self.shows_help => self.shows_help = false,
             Action::Escape if self.mouse_captured => self.mouse_captured = false,
             Action::Escape => return Some(Request::Quit),
@@ -187,26 +167,18 @@ impl Viewer {
         None
     }
 
-    /// Does again what the user chose for the camera, after it was set up for other takes.
-    pub(in crate::viewer) fn repeat_camera_choices(&mut self) {
-        std::mem::take(&mut self.camera_choices).into_iter().for_each(|action| _ = self.act(action));
-    }
-
+    /// Notes the side and the switches that the user chooses for the camera.
     fn remember(&mut self, action: Action) {
         let choices = &mut self.camera_choices;
-        let is_switch = matches!(action, Action::ToggleParallel | Action::ToggleTracking | Action::ToggleMirror);
         match action {
             Action::ResetCamera => choices.clear(),
             Action::Look(_) => {
                 choices.retain(|earlier| !matches!(earlier, Action::Look(_)));
                 choices.push(action);
             }
-            _ if is_switch && choices.contains(&action) => choices.retain(|earlier| *earlier != action),
-            _ => choices.extend(is_switch.then_some(action)),
+            _ if choices.contains(&action) => choices.retain(|earlier| *earlier != action),
+            Action::ToggleParallel | Action::ToggleTracking | Action::ToggleMirror => choices.push(action),
+            _ => {}
         }
     }
-}
-
-fn toggle(switch: &mut bool) {
-    *switch = !*switch;
 }

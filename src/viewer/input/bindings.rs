@@ -1,8 +1,12 @@
 //! The one table of keys, which drives dispatch, the help overlay and the manual.
 
-use crate::viewer::camera::CameraMove;
-use crate::viewer::time::Direction;
-use crate::viewer::{Action, Key, Layer, Modifiers, ReviewAction, View};
+use itertools::Itertools;
+
+use crate::viewer::camera::CameraMove::{
+    self, Back, Forward, Left, Narrow, Right, Rise, Sink, TurnLeft, TurnRight, Widen,
+};
+use crate::viewer::time::Direction::{Earlier, Later};
+use crate::viewer::{Action, Key, Layer, Modifiers, Request, View};
 
 pub struct Group {
     pub title: &'static str,
@@ -17,7 +21,7 @@ pub struct Binding {
 
 impl Binding {
     pub fn label(&self) -> String {
-        self.keys.iter().map(|(key, _)| key.to_string()).collect::<Vec<_>>().join(", ")
+        self.keys.iter().map(|(key, _)| key).join(", ")
     }
 }
 
@@ -56,18 +60,19 @@ const fn layer(character: char, layer: Layer) -> (Key, Action) {
     on(character, Action::Toggle(layer))
 }
 
+const fn ask(key: Key, request: Request) -> (Key, Action) {
+    (key, Action::Ask(request))
+}
+
 const TIME: &[Binding] = &[
     bind(&[on(' ', Action::TogglePause)], "pause or play"),
-    bind(
-        &[(Key::Left, Action::Step(Direction::Earlier)), (Key::Right, Action::Step(Direction::Later))],
-        "a frame (Shift: a second)",
-    ),
+    bind(&[(Key::Left, Action::Step(Earlier)), (Key::Right, Action::Step(Later))], "a frame (Shift: a second)"),
     bind(&[(Key::Up, Action::Faster), (Key::Down, Action::Slower)], "faster, slower"),
     bind(&[(Key::Home, Action::GoToStart), (Key::End, Action::GoToEnd)], "start, end or live edge"),
     bind(&[on('[', Action::LoopIn), on(']', Action::LoopOut)], "loop from, to here (Shift: trim)"),
     bind(&[(Key::Backspace, Action::ClearRange)], "clear the loop range"),
     bind(&[on('r', Action::ToggleLoop)], "loop on or off"),
-    bind(&[on('n', Action::NextFinding)], "next fault (Shift: previous)"),
+    bind(&[on('n', Action::GoToFault(Later))], "next fault (Shift: previous)"),
     bind(
         &[on('=', Action::ZoomTimeline(1.0, None)), on('-', Action::ZoomTimeline(-1.0, None))],
         "zoom the timeline in, out",
@@ -75,18 +80,10 @@ const TIME: &[Binding] = &[
 ];
 
 const CAMERA: &[Binding] = &[
-    bind(
-        &[
-            hold('w', CameraMove::Forward),
-            hold('a', CameraMove::Left),
-            hold('s', CameraMove::Back),
-            hold('d', CameraMove::Right),
-        ],
-        "move (Shift: fast)",
-    ),
-    bind(&[hold('e', CameraMove::Rise), hold('q', CameraMove::Sink)], "rise, sink"),
-    bind(&[hold('z', CameraMove::TurnLeft), hold('x', CameraMove::TurnRight)], "turn left, right"),
-    bind(&[hold('o', CameraMove::Widen), hold('l', CameraMove::Narrow)], "wider, narrower view"),
+    bind(&[hold('w', Forward), hold('a', Left), hold('s', Back), hold('d', Right)], "move (Shift: fast)"),
+    bind(&[hold('e', Rise), hold('q', Sink)], "rise, sink"),
+    bind(&[hold('z', TurnLeft), hold('x', TurnRight)], "turn left, right"),
+    bind(&[hold('o', Widen), hold('l', Narrow)], "wider, narrower view"),
     bind(&[on('p', Action::ToggleParallel)], "perspective or parallel"),
     bind(&[on('k', Action::ToggleFly)], "orbit or fly camera"),
     bind(
@@ -110,24 +107,15 @@ const SHOW: &[Binding] = &[
     bind(&[on('u', Action::ToggleMirror)], "mirror the view"),
     bind(&[on('.', Action::NextQuantity)], "next quantity to plot"),
     bind(&[on('h', Action::ToggleHelp)], "help"),
-    bind(&[(Key::F12, Action::SavePicture)], "save a PNG"),
+    bind(&[ask(Key::F12, Request::SavePicture)], "save a PNG"),
     bind(&[(Key::Escape, Action::Escape)], "close a panel, or quit"),
 ];
 
 const REVIEW: &[Binding] = &[
-    bind(&[(Key::Enter, Action::Review(ReviewAction::Keep))], "keep the take, go on"),
-    bind(&[(Key::Delete, Action::Review(ReviewAction::Reject))], "reject the take, go on"),
-    bind(
-        &[
-            (Key::PageUp, Action::Review(ReviewAction::Go(Direction::Earlier))),
-            (Key::PageDown, Action::Review(ReviewAction::Go(Direction::Later))),
-        ],
-        "previous, next take",
-    ),
-    bind(
-        &[(Key::Chord('z'), Action::Review(ReviewAction::Undo)), (Key::Chord('y'), Action::Review(ReviewAction::Redo))],
-        "undo, redo",
-    ),
+    bind(&[ask(Key::Enter, Request::Keep)], "keep the take, go on"),
+    bind(&[ask(Key::Delete, Request::Reject)], "reject the take, go on"),
+    bind(&[ask(Key::PageUp, Request::Go(Earlier)), ask(Key::PageDown, Request::Go(Later))], "previous, next take"),
+    bind(&[ask(Key::Chord('z'), Request::Undo), ask(Key::Chord('y'), Request::Redo)], "undo, redo"),
 ];
 
 pub const KEYS: [Group; 4] = [
@@ -155,15 +143,15 @@ mod tests {
     #[test]
     fn no_key_is_bound_twice() {
         for &(key, action) in KEYS.iter().flat_map(|group| group.bindings).flat_map(|binding| binding.keys) {
-            assert_eq!(action_of(key, Modifiers::NONE), Some(action), "{key}");
+            assert_eq!(action_of(key, Modifiers::default()), Some(action), "{key}");
         }
     }
 
     #[test]
     fn shift_varies_a_key_and_other_modifiers_make_it_another() {
         let with = |modifiers| action_of(Key::Char('n'), modifiers);
-        assert_eq!(with(Modifiers { shift: true, ..Modifiers::NONE }), Some(Action::PreviousFinding));
-        assert_eq!(with(Modifiers { control: true, ..Modifiers::NONE }), None);
-        assert_eq!(with(Modifiers { alt: true, ..Modifiers::NONE }), None);
+        assert_eq!(with(Modifiers { shift: true, ..Modifiers::default() }), Some(Action::GoToFault(Earlier)));
+        assert_eq!(with(Modifiers { control: true, ..Modifiers::default() }), None);
+        assert_eq!(with(Modifiers { alt: true, ..Modifiers::default() }), None);
     }
 }

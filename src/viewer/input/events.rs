@@ -1,8 +1,10 @@
 //! Input as the viewer knows it, whichever back end it came from.
 
 use std::fmt;
+use std::str::FromStr;
 
 use glam::Vec2;
+use strum::EnumString;
 
 /// Positions and distances are in pixels from the picture's top left.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -15,10 +17,9 @@ pub enum Event {
     },
     KeyUp(Key),
     /// A key stroke from a back end that cannot tell when keys are released.
-    KeyTap {
-        key: Key,
-        modifiers: Modifiers,
-    },
+    KeyTap(Key, Modifiers),
+    /// A character as the keyboard's layout types it, for a text field.
+    Text(char),
     ButtonDown(Button, Vec2),
     ButtonUp(Button, Vec2),
     PointerAt(Vec2),
@@ -30,7 +31,7 @@ pub enum Event {
     FocusLost,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Modifiers {
     pub shift: bool,
     /// Command, on macOS.
@@ -38,19 +39,14 @@ pub struct Modifiers {
     pub alt: bool,
 }
 
-#[cfg(test)]
-impl Modifiers {
-    pub const NONE: Self = Self { shift: false, control: false, alt: false };
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString)]
 pub enum Button {
     Left,
     Middle,
     Right,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString)]
 pub enum Key {
     /// A letter in lower case, a digit, a space or a punctuation mark.
     Char(char),
@@ -74,29 +70,10 @@ pub enum Key {
     Control,
 }
 
-/// The key for a code of the window's or the terminal's library, which give these keys the same names.
-macro_rules! common_key {
-    ($code:expr, $library:ident) => {
-        common_key!($code, $library: Left Right Up Down Home End PageUp PageDown Enter Delete Backspace Tab)
-    };
-    ($code:expr, $library:ident: $($name:ident)*) => {
-        match $code {
-            $($library::$name => Some(Key::$name),)*
-            _ => None,
-        }
-    };
+/// The [`Key`] or [`Button`] for one of the window's or the terminal's library, where that has the same name.
+pub fn namesake<T: FromStr>(theirs: impl fmt::Debug) -> Option<T> {
+    format!("{theirs:?}").parse().ok()
 }
-
-/// The same for a mouse button.
-macro_rules! common_button {
-    ($button:expr, $library:ident) => {
-        [($library::Left, Button::Left), ($library::Middle, Button::Middle), ($library::Right, Button::Right)]
-            .into_iter()
-            .find_map(|(theirs, ours)| (theirs == $button).then_some(ours))
-    };
-}
-
-pub(crate) use {common_button, common_key};
 
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

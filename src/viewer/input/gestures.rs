@@ -2,10 +2,9 @@
 
 use glam::Vec2;
 
-use super::actions::Request;
-use super::bindings;
+use super::bindings::action_of;
 use crate::viewer::camera::CameraMove;
-use crate::viewer::{Action, Button, Event, Key, Modifiers, Viewer};
+use crate::viewer::{Action, Button, Event, Key, Modifiers, Request, Transport, Viewer};
 
 /// A press that moves less than this, in points, is a click.
 const CLICK_TRAVEL: f32 = 4.0;
@@ -51,11 +50,12 @@ impl Gestures {
             Event::KeyUp(Key::Shift) => self.shift = false,
             Event::KeyDown { key, modifiers, repeat } => return self.key_down(key, modifiers, repeat, viewer),
             Event::KeyUp(key) => self.held.retain(|(held, _)| *held != key),
-            Event::KeyTap { key, modifiers } => return viewer.act(bindings::action_of(key, modifiers)?),
+            Event::KeyTap(key, modifiers) => return viewer.act(action_of(key, modifiers)?),
             Event::ButtonDown(button, at) => return self.button_down(button, at / scale, viewer),
             Event::ButtonUp(button, at) => self.button_up(button, at / scale, viewer),
             Event::PointerAt(at) => self.pointer_at(at / scale, viewer),
             Event::Wheel(notches) => self.wheel(notches, viewer),
+            Event::Text(_) => {}
             Event::ButtonsLost => self.press = None,
             Event::FocusLost => {
                 *self = Self::default();
@@ -86,62 +86,42 @@ impl Gestures {
     }
 
     fn wheel(&self, notches: f32, viewer: &mut Viewer) {
-        let over_bar =
-            self.pointer.zip(viewer.transport()).filter(|(at, bar)| at.y >= bar.top() && !viewer.mouse_captured);
-        match over_bar {
+        match self.pointer.and_then(|at| Some(bar_at(at, viewer)?.time_at(at.x))) {
             Some(_) if self.shift => viewer.slide_timeline(notches),
-            Some((at, bar)) => viewer.zoom_timeline(notches, bar.time_at(at.x)),
+            Some(time) => viewer.zoom_timeline(notches, time),
             None => viewer.zoom(notches),
         }
     }
 
     fn key_down(&mut self, key: Key, modifiers: Modifiers, repeat: bool, viewer: &mut Viewer) -> Option<Request> {
         let action = match key {
-            Key::Char(' ') if viewer.mouse_captured => Action::Move(CameraMove::Rise),
-            Key::Control if viewer.mouse_captured => Action::Move(CameraMove::Sink),
             // While the mouse is captured, Control is a key of its own.
-            _ => bindings::action_of(
-                key,
-                Modifiers { control: modifiers.control && !viewer.mouse_captured, ..modifiers },
-            )?,
+            Key::Control if viewer.mouse_captured => Action::Move(CameraMove::Sink),
+            Key::Char(' ') if viewer.mouse_captured => Action::Move(CameraMove::Rise),
+            _ => action_of(key, Modifiers { control: modifiers.control && !viewer.mouse_captured, ..modifiers })?,
         };
-        match action {
-            Action::Move(movement) | Action::MoveFast(movement) => {
-                self.held.retain(|(held, _)| *held != key);
-                self.held.push((key, movement));
-                None
-            }
-            _ if repeat && !action.repeats() => None,
-            Action::ToggleCapture => {
-                self.pointer = None;
-                viewer.act(action)
-            }
-            _ => viewer.act(action),
+        if let Action::Move(movement) | Action::MoveFast(movement) = action {
+            self.held.retain(|(held, _)| *held != key);
+            self.held.push((key, movement));
+        } else if !repeat || action.repeats() {
+            self.pointer.take_if(|_| action == Action::ToggleCapture);
+            return viewer.act(action);
         }
+        None
     }
 
     fn button_down(&mut self, button: Button, at: Vec2, viewer: &mut Viewer) -> Option<Request> {
-        let mut grip = Grip::Undecided;
-        if button == Button::Left
-            && !viewer.mouse_captured
-            && let Some(bar) = viewer.transport().filter(|bar| at.y >= bar.top())
-        {
-            if let Some(action) = bar.button_at(at) {
-                return viewer.act(action);
+        let grip = match bar_at(at, viewer).filter(|_| button == Button::Left) {
+            None => Grip::Undecided,
+            Some(bar) if let Some(action) = bar.button_at(at) => return viewer.act(action),
+            Some(bar) if is_near(viewer.clock.loop_in, &bar, at) => Grip::LoopEnd(Action::LoopIn),
+            Some(bar) if is_near(viewer.clock.loop_out, &bar, at) => Grip::LoopEnd(Action::LoopOut),
+            Some(bar) => {
+                scrub(at, viewer);
+                let sets_range = self.shift || at.y < bar.bar.min.y;
+                if sets_range { Grip::Range(viewer.recorded_frame(viewer.clock.time)) } else { Grip::Scrub }
             }
-            let ends = [(viewer.clock.loop_in, Action::LoopIn), (viewer.clock.loop_out, Action::LoopOut)];
-            let is_near = |time: f64| bar.shows(&(time..time)) && (bar.x_of(time) - at.x).abs() <= HANDLE_REACH;
-            grip = ends
-                .into_iter()
-                .find(|(end, _)| end.is_some_and(is_near))
-                .map_or(Grip::Scrub, |(_, set)| Grip::LoopEnd(set));
-            if grip == Grip::Scrub {
-                viewer.seek(bar.time_at(at.x));
-                if self.shift || at.y < bar.bar.min.y {
-                    grip = Grip::Range(viewer.recorded_frame(viewer.clock.time));
-                }
-            }
-        }
+        };
         self.press = Some(Press { button, start: at, grip });
         self.pointer = if viewer.mouse_captured { None } else { Some(at) };
         None
@@ -188,6 +168,15 @@ impl Gestures {
     }
 }
 
+/// The transport bar, if the pointer is on it or on its plot.
+fn bar_at(at: Vec2, viewer: &Viewer) -> Option<Transport> {
+    viewer.transport().filter(|bar| at.y >= bar.top() && !viewer.mouse_captured)
+}
+
+fn is_near(loop_end: Option<f64>, bar: &Transport, at: Vec2) -> bool {
+    loop_end.is_some_and(|time| bar.shows(&(time..time)) && (bar.x_of(time) - at.x).abs() <= HANDLE_REACH)
+}
+
 fn scrub(at: Vec2, viewer: &mut Viewer) {
     if let Some(bar) = viewer.transport() {
         viewer.seek(bar.time_at(at.x));
@@ -201,10 +190,8 @@ fn click(button: Button, at: Vec2, viewer: &mut Viewer) {
             viewer.select(joint, !viewer.selection.contains(&joint));
         }
         Button::Left => _ = viewer.act(Action::TogglePause),
-        Button::Right => {
-            let aim = if viewer.mouse_captured { viewer.lens().centre } else { at };
-            viewer.inspect(viewer.joint_at(aim));
-        }
+        Button::Right if viewer.mouse_captured => viewer.inspect(viewer.joint_at(viewer.lens().centre)),
+        Button::Right => viewer.inspect(viewer.joint_at(at)),
         Button::Middle => {}
     }
 }

@@ -5,8 +5,7 @@ mod bindings;
 mod events;
 mod gestures;
 
-pub use actions::{Action, ClipAction, Request, ReviewAction};
+pub use actions::{Action, ClipAction, Request};
 pub use bindings::{KEYS, MOUSE, key_of};
-pub use events::{Button, Event, Key, Modifiers};
-pub(crate) use events::{common_button, common_key};
+pub use events::{Button, Event, Key, Modifiers, namesake};
 pub use gestures::Gestures;

@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use glam::Vec2;
+use itertools::Itertools;
 
 use crate::error::{Error, Result};
 use crate::model::{Joint, Recording, Skeleton};
@@ -82,6 +83,22 @@ impl Viewer {
         Some(self.inspector.as_ref()?.selected.look_up(&self.takes).name.clone())
     }
 
+    /// Plots the next of the lab's signals, or else the next quantity that the selected joint has.
+    pub(in crate::viewer) fn plot_next_quantity(&mut self) {
+        if let Some(plotted) = self.signal() {
+            let all = self.signals();
+            let place = all.iter().position(|own| own.name == plotted.name);
+            return self.plot_signal(place.map(|place| (place + 1) % all.len()));
+        }
+        let Some(inspector) = &self.inspector else { return self.say("Right-click a joint to plot it") };
+        let mut all =
+            Vec::from_iter(inspector.quantities().iter().copied().filter(|own| *own == own.plotted_with()[0]));
+        let now = all.iter().position(|&quantity| quantity == inspector.quantity).unwrap_or(0);
+        all.rotate_left(now + 1);
+        let plots = all.into_iter().map(|quantity| Inspector::new(inspector.selected, quantity, &self.takes));
+        self.inspector = plots.find_or_last(|plot| plot.values(plot.quantity).is_some());
+    }
+
     /// Selects a joint, and goes on plotting the same quantity if it has that one.
     pub(in crate::viewer) fn inspect(&mut self, joint: Option<JointId>) {
         let before = self.inspector.as_ref().map(|inspector| inspector.quantity);
@@ -102,35 +119,15 @@ impl Inspector {
         }
         let bodies = takes.iter().filter_map(|take| take.recording.bodies.first());
         let joints = bodies.flat_map(|body| &body.skeleton.joints).take(LISTED_JOINTS);
-        let names: Vec<&str> = joints.map(|joint| joint.name.as_str()).collect();
-        Err(Error::new(format!("no joint is named {name:?}")).hint(format!("--inspect takes {}", names.join(", "))))
+        let names = joints.map(|joint| &joint.name).join(", ");
+        Err(Error::new(format!("no joint is named {name:?}")).hint(format!("--inspect takes {names}")))
     }
 
-    fn new(selected: JointId, quantity: Quantity, takes: &[PlacedTake]) -> Self {
-        let mut inspector = Self { selected, quantity, curves: Vec::new() };
-        inspector.refresh(takes);
-        inspector
-    }
-
-    /// Plots the next quantity that the selected joint has.
-    pub(in crate::viewer) fn plot_next_quantity(&mut self, takes: &[PlacedTake]) {
-        let all = Vec::from_iter(self.quantities().iter().copied().filter(|own| *own == own.plotted_with()[0]));
-        let now = all.iter().position(|&quantity| quantity == self.quantity).unwrap_or(0);
-        for &quantity in all.iter().cycle().skip(now + 1).take(all.len()) {
-            self.quantity = quantity;
-            self.refresh(takes);
-            if self.values(quantity).is_some() {
-                break;
-            }
-        }
-    }
-
-    pub(in crate::viewer) fn refresh(&mut self, takes: &[PlacedTake]) {
-        let other_takes = (0..takes.len()).filter(|&take| take != self.selected.body.take);
-        let counterparts = other_takes
-            .filter_map(|take| find_joint(takes, take, |skeleton| skeleton.counterpart(self.selected.look_up(takes))));
-        let plotted = std::iter::once(self.selected).chain(counterparts);
-        self.curves = plotted.map(|joint| Curve::new(joint, self.quantity, takes)).collect();
+    pub(in crate::viewer) fn new(selected: JointId, quantity: Quantity, takes: &[PlacedTake]) -> Self {
+        let counterpart = |take| find_joint(takes, take, |skeleton| skeleton.counterpart(selected.look_up(takes)));
+        let counterparts = (0..takes.len()).filter(|&take| take != selected.body.take).filter_map(counterpart);
+        let plotted = std::iter::once(selected).chain(counterparts);
+        Self { selected, quantity, curves: plotted.map(|joint| Curve::new(joint, quantity, takes)).collect() }
     }
 
     /// Measures the selected joint.
@@ -172,21 +169,18 @@ impl Curve {
     }
 
     /// The buckets of one of its traces that cover a stretch of the timeline, and perhaps more.
-    pub fn buckets_for<'a>(
+    pub fn buckets_for(
         &self,
         span: &Range<f64>,
-        trace: &'a Trace,
+        trace: &Trace,
         takes: &[PlacedTake],
-    ) -> Cow<'a, [Option<Bucket>]> {
+    ) -> Cow<'static, [Option<Bucket>]> {
         let take = &takes[self.of.body.take];
         let [first, last] = [span.start, span.end].map(|time| trace.recording(take).frame_at(time - take.offset_s));
         let all = trace.recording(take).bodies[self.of.body.body].frames();
         let frames = first.max(all.start)..(last + 2).min(all.end);
-        if frames.len() <= MAX_ZOOMED_FRAMES && bucket_frames(&frames) < bucket_frames(&all) {
-            Cow::Owned(self.measure(trace, take, frames))
-        } else {
-            Cow::Borrowed(&trace.buckets)
-        }
+        let gains_detail = frames.len() <= MAX_ZOOMED_FRAMES && bucket_frames(&frames) < bucket_frames(&all);
+        Cow::Owned(if gains_detail { self.measure(trace, take, frames) } else { trace.buckets.clone() })
     }
 
     fn measure(&self, trace: &Trace, take: &PlacedTake, frames: Range<usize>) -> Vec<Option<Bucket>> {

@@ -5,12 +5,9 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{BodyId, PlacedTake};
 use crate::model::Recording;
-use crate::viewer::{Viewer, camera, mean};
+use crate::viewer::{BodyId, Ground, PlacedTake, Viewer, mean};
 
-/// The distance between takes that stand side by side, in body heights. Outstretched arms do not touch.
-const SPACING: f32 = 1.0;
 /// A repair that moves the floor further than this has moved the whole take, and the camera goes after it.
 const MIN_FLOOR_RISE_M: f32 = 0.05;
 
@@ -68,15 +65,13 @@ impl Viewer {
         }
         let (time, was_spread) = (self.clock.time, self.is_side_by_side());
         let sizes = self.takes.iter().flat_map(|take| &take.recording.bodies).map(|body| body.size);
-        let step = self.camera.right() * SPACING * sizes.fold(0.0, f32::max);
+        // A body's height apart, outstretched arms do not touch.
+        let step = self.camera.right() * sizes.fold(0.0, f32::max);
         let first = self.takes[0].middle_at(time).unwrap_or_default();
         for (index, take) in self.takes.iter_mut().enumerate().skip(1) {
             let shift = first + step * index as f32 - take.middle_at(time).unwrap_or(first);
             // Sensors stand at different heights, and so do the floors in their files.
-            let rise = self
-                .floor
-                .zip(camera::Ground::of(&take.recording))
-                .map_or(0.0, |(first, own)| first.through.y - own.through.y);
+            let rise = height_between(Ground::of(&take.recording), self.floor);
             take.shift_to(if was_spread { Vec3::ZERO } else { shift.with_y(rise) });
         }
         self.takes_changed();
@@ -92,7 +87,7 @@ impl Viewer {
 
     /// Shows a take repaired or, with no preview, as recorded.
     pub fn preview_repair(&mut self, index: usize, preview: Option<RepairPreview>) {
-        let Some(take) = self.takes.get_mut(index) else { return };
+        let take = &mut self.takes[index];
         if let Some(original) = take.original.take() {
             (take.recording, take.repaired_points) = (original, Arc::default());
         }
@@ -103,13 +98,16 @@ impl Viewer {
         }
         let floor_before = self.floor;
         self.settle_floor();
-        let rise = floor_before.zip(self.floor).map_or(0.0, |(before, after)| after.through.y - before.through.y);
-        if rise.abs() > MIN_FLOOR_RISE_M * self.metre() {
+        if height_between(floor_before, self.floor).abs() > MIN_FLOOR_RISE_M * self.metre() {
             self.frame_target();
             self.place_room();
         }
         self.takes_changed();
     }
+}
+
+fn height_between(from: Option<Ground>, to: Option<Ground>) -> f32 {
+    from.zip(to).map_or(0.0, |(from, to)| to.through.y - from.through.y)
 }
 
 fn translate(recording: &mut Arc<Recording>, by: Vec3) {

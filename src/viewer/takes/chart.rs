@@ -1,13 +1,14 @@
 //! The gaps and faults of each joint through time.
 
+use std::any::Any;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, Weak};
 
-use super::{BodyId, Findings, PlacedTake, elapsed_span, is_local};
+use super::{BodyId, PlacedTake, elapsed_span, is_fault, is_local};
 use crate::body::runs::extend_runs;
-use crate::model::{Body, Kind, Recording, Severity};
+use crate::model::{Body, Kind, Severity};
 use crate::viewer::Viewer;
 
 /// In the order in which to draw them, so that the worst is on top.
@@ -21,29 +22,30 @@ pub enum Fault {
 #[derive(Default)]
 pub struct FaultChart {
     pub rows: Vec<ChartRow>,
-    made_from: Vec<(Weak<Recording>, Option<Weak<Findings>>)>,
+    /// The recordings and the findings that it shows.
+    made_from: Vec<Weak<dyn Any>>,
 }
 
 pub struct ChartRow {
     pub body: BodyId,
     /// `None` for the body as a whole.
     pub joint: Option<usize>,
-    /// Spans of the timeline.
-    pub faults: Vec<(Fault, Range<f64>)>,
+    pub faults: Vec<FaultSpan>,
 }
+
+/// A fault, and its span of the timeline.
+pub type FaultSpan = (Fault, Range<f64>);
 
 impl FaultChart {
     /// Makes the chart anew if a take or its findings have changed.
     pub fn update(&mut self, viewer: &Viewer) {
-        let is_same = |(take, (recording, findings)): (&PlacedTake, &(Weak<Recording>, Option<Weak<Findings>>))| {
-            Arc::as_ptr(&take.recording) == recording.as_ptr()
-                && take.findings.as_ref().map(Arc::as_ptr) == findings.as_ref().map(Weak::as_ptr)
-        };
-        let takes = viewer.takes();
-        if takes.len() != self.made_from.len() || !takes.iter().zip(&self.made_from).all(is_same) {
-            let parts =
-                |take: &PlacedTake| (Arc::downgrade(&take.recording), take.findings.as_ref().map(Arc::downgrade));
-            self.made_from = takes.iter().map(parts).collect();
+        let takes = &viewer.takes;
+        let recordings = takes.iter().map(|take| Arc::downgrade(&take.recording) as Weak<dyn Any>);
+        let findings = takes.iter().flat_map(|take| &take.findings).map(|own| Arc::downgrade(own) as Weak<dyn Any>);
+        let sources = Vec::from_iter(recordings.chain(findings));
+        let address = |source: &Weak<dyn Any>| source.as_ptr().addr();
+        if sources.iter().map(address).ne(self.made_from.iter().map(address)) {
+            self.made_from = sources;
             self.rows = takes.iter().enumerate().flat_map(|(index, take)| rows_of(index, take)).collect();
             self.rows.sort_by_key(|row| Reverse(row.faults.iter().map(|(fault, _)| fault.weight()).max()));
         }
@@ -69,16 +71,12 @@ fn rows_of(index: usize, take: &PlacedTake) -> impl Iterator<Item = ChartRow> {
         }
     }
     // A gap is already there, and a finding about it that is a mere note would only hide it.
-    for timed in
-        take.marks().iter().filter(|timed| (timed.finding.kind, timed.finding.severity) != (Kind::Gap, Severity::Note))
-    {
-        let (finding, span) = (&timed.finding, take.on_timeline(&timed.span));
-        let joints: Vec<_> =
-            if is_local(finding) { finding.joints.iter().copied().map(Some).collect() } else { vec![None] };
+    let findings = take.findings().filter(|(_, finding)| finding.kind != Kind::Gap || is_fault(finding));
+    for (span, finding) in findings.filter_map(|(span, finding)| Some((span?, finding))) {
+        let joints = if is_local(finding) { finding.joints.iter().copied().map(Some).collect() } else { vec![None] };
+        let fault = Fault::Found(finding.severity, finding.kind);
         for joint in joints {
-            rows.entry((finding.body, joint))
-                .or_default()
-                .push((Fault::Found(finding.severity, finding.kind), span.clone()));
+            rows.entry((finding.body, joint)).or_default().push((fault, span.clone()));
         }
     }
     rows.into_iter().map(move |((body, joint), mut faults)| {
@@ -92,11 +90,8 @@ fn gaps(body: &Body) -> impl Iterator<Item = (usize, Range<usize>)> {
     let mut by_joint = vec![Vec::new(); body.joint_count()];
     for frame in body.frames() {
         let pose = body.pose(frame);
-        for (joint, runs) in by_joint.iter_mut().enumerate() {
-            if pose.point(joint).is_none() {
-                extend_runs(runs, frame);
-            }
-        }
+        let missing = by_joint.iter_mut().enumerate().filter(|(joint, _)| pose.point(*joint).is_none());
+        missing.for_each(|(_, runs)| extend_runs(runs, frame));
     }
     let real = by_joint.into_iter().enumerate().filter(|(joint, _)| !body.skeleton.is_virtual(*joint));
     real.flat_map(|(joint, runs)| runs.into_iter().map(move |run| (joint, run)))

@@ -14,16 +14,8 @@ const MOST_JOINTS: usize = 12;
 #[derive(Debug, Clone)]
 pub struct Findings {
     pub verdict: Verdict,
-    timed: Vec<TimedFinding>,
-    /// What is wrong with the take as a whole.
-    remarks: Vec<Finding>,
-}
-
-#[derive(Debug, Clone)]
-pub struct TimedFinding {
-    /// In the recording's elapsed time.
-    pub span: Range<f64>,
-    pub finding: Finding,
+    /// Each with its span of the recording's elapsed time, unless it is about the take as a whole.
+    all: Vec<(Option<Range<f64>>, Finding)>,
 }
 
 /// A finding on the timeline.
@@ -39,82 +31,59 @@ pub fn is_local(finding: &Finding) -> bool {
     (1..=MOST_JOINTS).contains(&finding.joints.len())
 }
 
+/// Whether a finding is more than a note.
+pub fn is_fault(finding: &Finding) -> bool {
+    finding.severity > Severity::Note
+}
+
 impl Findings {
     pub fn new(report: Report, recording: &Recording) -> Self {
-        let mut findings = Self { verdict: report.verdict, timed: Vec::new(), remarks: Vec::new() };
-        for finding in report.findings {
-            match finding.span() {
-                Some(frames) => findings.timed.push(TimedFinding { span: elapsed_span(recording, frames), finding }),
-                None => findings.remarks.push(finding),
-            }
-        }
-        findings
-    }
-
-    pub fn count(&self, severity: Severity) -> usize {
-        let all = self.timed.iter().map(|timed| &timed.finding).chain(&self.remarks);
-        all.filter(|finding| finding.severity == severity).count()
+        let timed = |finding: Finding| (finding.span().map(|frames| elapsed_span(recording, frames)), finding);
+        Self { verdict: report.verdict, all: report.findings.into_iter().map(timed).collect() }
     }
 }
 
 impl PlacedTake {
-    pub fn marks(&self) -> &[TimedFinding] {
-        self.findings.as_ref().map_or(&[], |findings| &findings.timed)
+    /// Each finding, with its span on the timeline if it has one.
+    pub fn findings(&self) -> impl Iterator<Item = (Option<Range<f64>>, &Finding)> + Clone {
+        let all = self.findings.iter().flat_map(|findings| &findings.all);
+        all.map(|(span, finding)| (span.as_ref().map(|span| self.on_timeline(span)), finding))
     }
 }
 
 impl Viewer {
     /// Marks a take's findings on the timeline and on its joints.
     pub fn set_report(&mut self, take: usize, report: Report) {
-        if let Some(take) = self.takes.get_mut(take) {
-            take.findings = Some(Findings::new(report, &take.recording).into());
-        }
+        let take = &mut self.takes[take];
+        take.findings = Some(Findings::new(report, &take.recording).into());
     }
 
-    /// The findings of the takes on show that have a place in time.
-    pub fn marks(&self) -> impl Iterator<Item = Mark<'_>> {
-        self.takes.iter().enumerate().filter(|(_, take)| !take.hidden).flat_map(|(index, take)| {
-            take.marks().iter().map(move |TimedFinding { span, finding }| Mark {
-                body: BodyId { take: index, body: finding.body },
-                span: take.on_timeline(span),
-                finding,
-            })
+    /// Every finding of the takes on show, with its span on the timeline if it has one.
+    pub fn findings(&self) -> impl Iterator<Item = (BodyId, Option<Range<f64>>, &Finding)> {
+        self.shown_takes().flat_map(|(take, placed)| {
+            placed.findings().map(move |(span, finding)| (BodyId { take, body: finding.body }, span, finding))
         })
+    }
+
+    /// Those that have a place in time.
+    pub fn marks(&self) -> impl Iterator<Item = Mark<'_>> {
+        self.findings().filter_map(|(body, span, finding)| Some(Mark { body, span: span?, finding }))
     }
 
     /// Those that cover the moment on show, worst first. Notes wait for a pause with no fault, to keep the picture calm.
     pub fn current_marks(&self) -> Vec<Mark<'_>> {
         let mut current: Vec<Mark> = self.marks().filter(|mark| mark.span.contains(&self.clock.time)).collect();
-        let is_fault = |mark: &Mark| mark.finding.severity > Severity::Note;
-        if !self.clock.paused || current.iter().any(is_fault) {
-            current.retain(is_fault);
+        if !self.clock.paused || current.iter().any(|mark| is_fault(mark.finding)) {
+            current.retain(|mark| is_fault(mark.finding));
         }
         current.sort_by_key(|mark| Reverse(mark.finding.severity));
         current
     }
 
-    /// Every finding of the takes on show, worst first, with its span on the timeline if it has one.
-    pub fn findings(&self) -> Vec<(BodyId, Option<Range<f64>>, &Finding)> {
-        let mut all = Vec::new();
-        for (take, PlacedTake { findings, .. }) in self.takes.iter().enumerate().filter(|(_, take)| !take.hidden) {
-            let remarks = findings.iter().flat_map(|findings| &findings.remarks);
-            all.extend(remarks.map(|finding| (BodyId { take, body: finding.body }, None, finding)));
-        }
-        all.extend(self.marks().map(|mark| (mark.body, Some(mark.span), mark.finding)));
-        all.sort_by_key(|(_, span, finding)| {
-            (Reverse(finding.severity), span.is_some(), finding.span().map(|frames| frames.start))
-        });
-        all
-    }
-
     /// What is wrong with the takes as a whole, leaving out mere notes.
     pub fn remarks(&self) -> impl Iterator<Item = (String, Severity)> {
-        let shown = self.takes.iter().enumerate().filter(|(_, take)| !take.hidden);
-        shown.flat_map(move |(index, take)| {
-            let remarks = take.findings.iter().flat_map(|findings| &findings.remarks);
-            let faults = remarks.filter(|remark| remark.severity > Severity::Note);
-            faults.map(move |remark| (self.finding_text(index, remark), remark.severity))
-        })
+        let faults = self.findings().filter(|(_, span, finding)| span.is_none() && is_fault(finding));
+        faults.map(|(body, _, remark)| (self.finding_text(body.take, remark), remark.severity))
     }
 
     /// A finding's sentence. Among several takes, it names its own.

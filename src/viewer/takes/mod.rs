@@ -13,8 +13,8 @@ use glam::Vec3;
 
 use crate::model::{Body, Joint, Pose, Recording};
 pub use arranging::RepairPreview;
-pub use chart::{ChartRow, Fault, FaultChart};
-pub use findings::{Findings, Mark, is_local};
+pub use chart::{ChartRow, Fault, FaultChart, FaultSpan};
+pub use findings::{Findings, Mark, is_fault, is_local};
 pub use opening::alignments;
 
 #[derive(Debug, Clone)]

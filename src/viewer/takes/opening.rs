@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Arrival;
 use crate::analysis::align::{AlignOptions, Alignment, align};
 use crate::error::{Error, Result};
 use crate::model::Recording;
-use crate::viewer::{Clock, Inspector, PlacedTake, ViewOptions, Viewer, camera};
+use crate::viewer::{Arrival, Clock, Inspector, PlacedTake, ViewOptions, Viewer, camera};
 
 impl PlacedTake {
     /// Whether enough has arrived to show a frame. The camera looks a little past it.
@@ -82,7 +81,7 @@ impl Viewer {
             self.set_stage();
         }
         if let Some(inspector) = &mut self.inspector {
-            inspector.refresh(&self.takes);
+            *inspector = Inspector::new(inspector.selected, inspector.quantity, &self.takes);
         }
     }
 
@@ -90,7 +89,8 @@ impl Viewer {
         self.settle_floor();
         self.reset_camera();
         self.place_room();
-        self.repeat_camera_choices();
+        // What the user chose for the camera holds for these takes too.
+        std::mem::take(&mut self.camera_choices).into_iter().for_each(|action| _ = self.act(action));
     }
 }
 

@@ -12,7 +12,7 @@ fn stepping_visits_every_frame_once_and_stops_at_the_ends() {
     user.viewer.takes[0].offset_s = 0.1 + 0.2;
     user.press(Key::Home);
     for frame in (1..360).chain([359]) {
-        user.send(&[Event::KeyDown { key: Key::Right, modifiers: Modifiers::NONE, repeat: true }]);
+        user.send(&[Event::KeyDown { key: Key::Right, modifiers: Modifiers::default(), repeat: true }]);
         assert_eq!(frame_of(&user.viewer), frame);
     }
     for frame in (0..359).rev().chain([0]) {
@@ -37,7 +37,7 @@ fn a_held_space_bar_pauses_once() {
     let mut user = User::new();
     user.send(&[
         down(Key::Char(' ')),
-        Event::KeyDown { key: Key::Char(' '), modifiers: Modifiers::NONE, repeat: true },
+        Event::KeyDown { key: Key::Char(' '), modifiers: Modifiers::default(), repeat: true },
     ]);
     assert!(user.viewer.clock.paused);
 }

@@ -38,7 +38,7 @@ impl User {
 
     fn press_with_shift(&mut self, key: Key) {
         self.send(&[
-            Event::KeyDown { key, modifiers: Modifiers { shift: true, ..Modifiers::NONE }, repeat: false },
+            Event::KeyDown { key, modifiers: Modifiers { shift: true, ..Modifiers::default() }, repeat: false },
             Event::KeyUp(key),
         ]);
     }
@@ -62,5 +62,5 @@ impl User {
 }
 
 fn down(key: Key) -> Event {
-    Event::KeyDown { key, modifiers: Modifiers::NONE, repeat: false }
+    Event::KeyDown { key, modifiers: Modifiers::default(), repeat: false }
 }

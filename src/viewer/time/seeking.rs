@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use crate::model::Severity;
-use crate::viewer::takes::Arrival;
-use crate::viewer::{JointId, PlacedTake, Viewer};
+use crate::viewer::{Arrival, JointId, PlacedTake, Viewer, is_fault};
 
 /// The viewing distance for a close look at a joint, as a share of the one that frames the body.
 const CLOSE_UP: f32 = 0.7;
@@ -42,20 +40,14 @@ impl Viewer {
 
     pub(in crate::viewer) fn step_frame(&mut self, direction: Direction) {
         let shown = self.shown_span();
-        self.pause_on_frame_at(match direction {
-            Direction::Earlier => shown.start.next_down(),
-            Direction::Later => shown.end,
-        });
+        self.pause_on_frame_at(if direction == Direction::Later { shown.end } else { shown.start.next_down() });
     }
 
     pub(in crate::viewer) fn step_second(&mut self, direction: Direction) {
         // From the middle of a frame, rounding cannot land in the one before.
         let shown = self.shown_span();
-        let middle = shown.start.midpoint(shown.end);
-        self.pause_on_frame_at(match direction {
-            Direction::Earlier => middle - 1.0,
-            Direction::Later => middle + 1.0,
-        });
+        let seconds = if direction == Direction::Later { 1.0 } else { -1.0 };
+        self.pause_on_frame_at(shown.start.midpoint(shown.end) + seconds);
     }
 
     /// Rejoins a live take, or else stops on the last frame.
@@ -69,16 +61,13 @@ impl Viewer {
     }
 
     /// Pauses at the start of the next or the previous warning or error, going round at the ends.
-    pub(in crate::viewer) fn go_to_finding(&mut self, direction: Direction) {
-        let timeline = self.timeline();
-        let faults = self.marks().filter(|mark| mark.finding.severity > Severity::Note);
-        let mut starts: Vec<f64> = faults.map(|mark| mark.span.start).filter(|t| timeline.contains(t)).collect();
+    pub(in crate::viewer) fn go_to_fault(&mut self, direction: Direction) {
+        let (timeline, shown) = (self.timeline(), self.shown_span());
+        let mut starts = Vec::from_iter(self.marks().filter(|mark| is_fault(mark.finding)).map(|mark| mark.span.start));
+        starts.retain(|start| timeline.contains(start));
         starts.sort_by(f64::total_cmp);
         let found = match direction {
-            Direction::Earlier => {
-                let now = self.shown_span().start;
-                starts.iter().rfind(|&&start| start < now).or(starts.last())
-            }
+            Direction::Earlier => starts.iter().rfind(|&&start| start < shown.start).or(starts.last()),
             Direction::Later => starts.iter().find(|&&start| start > self.clock.time).or(starts.first()),
         };
         match found {
@@ -95,8 +84,7 @@ impl Viewer {
     pub(in crate::viewer) fn look_at(&mut self, id: JointId) {
         self.focus = (self.actors().count() > 1).then_some(id.body);
         self.frame_target();
-        let point = self.actors().find(|actor| actor.id == id.body).and_then(|actor| actor.point(id.joint));
-        if let Some(point) = point {
+        if let Some(point) = self.point_of(id) {
             self.camera.zoom_by(CLOSE_UP);
             self.camera.pan += point - self.lens().target();
             self.camera.is_close_up = true;

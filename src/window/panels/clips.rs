@@ -1,10 +1,11 @@
 //! The parts of a take that are exported, each with its label.
 
-use egui::{Button, Ui, vec2};
+use egui::{Button, Ui};
 
-use super::{Pass, scroll_area, widgets};
+use super::Pass;
+use super::widgets::{LINE_HEIGHT, column, corner_button, field, frames_text, row, scroll_area};
 use crate::app::Command;
-use crate::viewer::{Action, ClipAction, ReviewAction};
+use crate::viewer::{Action, ClipAction, Request};
 
 /// A button's label, what it does, and its action.
 type ClipButton = (&'static str, &'static str, ClipAction);
@@ -21,35 +22,32 @@ const OF_RANGE: [ClipButton; 2] = [
 
 impl Pass<'_> {
     pub(super) fn clips(&mut self, ui: &mut Ui) {
-        let (Some(take), Some(row)) = (self.whole_take(ui), self.app.lead_row()) else { return };
+        let (Some(take), Some(lead)) = (self.whole_take(ui), self.app.lead_row()) else { return };
         self.saving_footer(ui);
         scroll_area("clips").show(ui, |ui| {
             self.trim_buttons(ui);
             self.clip_buttons(ui, &SPLIT, true);
             self.range_fields(ui, take);
-            self.clip_buttons(ui, &OF_RANGE, self.viewer.clock().has_range());
+            self.clip_buttons(ui, &OF_RANGE, self.viewer.clock.has_range());
             ui.separator();
-            let mut clips = row.entry.clips.clone();
-            self.caption(
-                ui,
-                if clips.is_empty() { "The whole take is exported." } else { "Each clip is exported under its label." },
-            );
+            let mut clips = lead.entry.clips.clone();
+            let what =
+                if clips.is_empty() { "The whole take is exported" } else { "Each clip is exported under its label" };
+            self.caption(ui, format!("{what}."));
             let mut number = 0;
             clips.retain_mut(|clip| {
-                let [first, last] = [clip.from.unwrap_or(0), clip.to.unwrap_or(take.frame_count() - 1)];
-                let (area, response) =
-                    widgets::row(ui, 22.0, self.viewer.selected_frames() == (first..last.saturating_add(1)));
-                let title = widgets::frames_text(Some(first..last.saturating_add(1)));
-                widgets::line(ui, area, ("✂", self.muted()), (&title, ui.visuals().text_color()), "");
-                let is_removed = widgets::corner_button(ui, area, "✕").on_hover_text("Remove this clip").clicked();
+                let frames = clip.from.unwrap_or(0)..clip.to.map_or(take.frame_count(), |last| last.saturating_add(1));
+                let (area, response) = row(ui, LINE_HEIGHT, self.viewer.selected_frames() == frames);
+                self.line(ui, area, ("✂", self.palette.muted), &frames_text(Some(frames.clone())), "");
+                let is_removed = corner_button(ui, area, "✕", "Remove this clip");
                 if response.on_hover_text("Select and loop these frames").clicked() {
-                    self.act(Action::SetRange([first, last]));
+                    self.act(Action::SetRange([frames.start, frames.end - 1]));
                 }
                 number += 1;
-                ui.add(widgets::field(&mut clip.label, "Label").id_salt(("label", self.app.lead_index(), number)));
+                ui.add(field(&mut clip.label, "Label").id_salt(("label", self.app.lead_index(), number)));
                 !is_removed
             });
-            if clips != row.entry.clips {
+            if clips != lead.entry.clips {
                 self.send(Command::Clips(clips));
             }
         });
@@ -60,15 +58,13 @@ impl Pass<'_> {
     }
 
     fn clip_buttons(&mut self, ui: &mut Ui, buttons: &[ClipButton], is_enabled: bool) {
-        let width = widgets::column_width(ui, buttons.len());
-        ui.add_enabled_ui(is_enabled, |ui| {
+        let size = column(ui, buttons.len());
+        ui.horizontal(|ui| {
             ui.spacing_mut().button_padding.x = 2.0;
-            ui.horizontal(|ui| {
-                for &(label, purpose, action) in buttons {
-                    let button = Button::new(label).min_size(vec2(width, 0.0));
-                    self.button(ui, button, purpose, Action::Review(ReviewAction::Clip(action)));
-                }
-            })
+            for &(label, purpose, action) in buttons {
+                let (button, action) = (Button::new(label).min_size(size), Action::Ask(Request::Clip(action)));
+                ui.add_enabled_ui(is_enabled, |ui| self.button(ui, button, purpose, action));
+            }
         });
     }
 }

@@ -1,70 +1,64 @@
-//! The controls that trim, annotate, keep or reject takes, and how far the review has come.
-
-use egui::{Align, Button, Layout, Rect, RichText, Sense, Ui, vec2};
+use egui::{Align, Button, Layout, Rect, Sense, Ui, vec2};
 
 use super::browser::Purpose;
-use super::style::colour;
-use super::{Pass, widgets};
+use super::widgets::{column, field, small};
+use super::{Pass, with_key};
 use crate::analysis::words::count;
-use crate::app::{Command, TakeList};
+use crate::app::Command;
 use crate::review::{Choice, Review};
-use crate::viewer::{Action, ReviewAction};
+use crate::viewer::{Action, Request};
 
 impl Pass<'_> {
-    pub(super) fn decision(&mut self, ui: &mut Ui, list: &TakeList) {
-        let (selected, entry) = (list.selected(), &list.rows()[list.current()].entry);
-        if let Some(notice) = list.review_of(0).and_then(Review::notice) {
-            ui.label(RichText::new(notice).small().color(colour(self.palette.warning)));
-        }
+    pub(super) fn decision(&mut self, ui: &mut Ui) {
+        let (list, palette) = (&self.app.list, self.palette);
+        let (selected, entry) = (list.selected(), &list.rows[list.current].entry);
+        list.review_of(0).and_then(Review::notice).map(|notice| ui.label(small(notice, palette.warning)));
         if selected.is_empty() {
             self.trim_buttons(ui);
             let mut note = entry.note.clone();
             // With one field for all takes, undoing in it would bring back another take's note.
-            if ui.add(widgets::field(&mut note, "Note").id_salt(("note", list.current()))).changed() {
+            if ui.add(field(&mut note, "Note").id_salt(("note", list.current))).changed() {
                 self.send(Command::Note(note));
             }
         } else {
             ui.label(format!("{} selected", count(selected.len(), "take")));
             self.caption(ui, "To set their options, see Repair and Reading.");
         }
-        let (palette, half) = (self.palette, widgets::column_width(ui, 2));
+        let size = vec2(column(ui, 2).x, 32.0);
+        let what = if selected.is_empty() { "this take, and go on" } else { "the selected takes" };
         ui.horizontal(|ui| {
             ui.spacing_mut().button_padding.x = 2.0;
-            for (label, verb, choice, action, tint) in [
-                ("✔ Keep", "Keep", Choice::Keep, ReviewAction::Keep, palette.accent),
-                ("⊘ Reject", "Reject", Choice::Reject, ReviewAction::Reject, palette.error),
+            for (sign, verb, choice, action, tint) in [
+                ("✔", "Keep", Choice::Keep, Action::Ask(Request::Keep), palette.accent),
+                ("⊘", "Reject", Choice::Reject, Action::Ask(Request::Reject), palette.error),
             ] {
-                let is_chosen = selected.is_empty() && entry.choice == Some(choice);
-                let what = if selected.is_empty() { "this take, and go on" } else { "the selected takes" };
-                ui.scope(|ui| {
-                    widgets::tint_buttons(ui, palette, tint, if is_chosen { 0.5 } else { 0.22 });
-                    let button = Button::new(label).min_size(vec2(half, 32.0));
-                    self.button(ui, button, &format!("{verb} {what}"), Action::Review(action));
-                });
+                let share = if selected.is_empty() && entry.choice == Some(choice) { 0.5 } else { 0.22 };
+                let button = self.tinted(ui, Button::new(format!("{sign} {verb}")).min_size(size), tint, share);
+                if button.on_hover_text(with_key(&format!("{verb} {what}"), action)).clicked() {
+                    self.act(action);
+                }
             }
         });
-        self.progress(ui, list);
+        self.progress(ui);
     }
 
-    fn progress(&mut self, ui: &mut Ui, list: &TakeList) {
+    fn progress(&mut self, ui: &mut Ui) {
+        let (list, palette) = (&self.app.list, self.palette);
         let (kept, rejected, all) = (list.count_of("kept"), list.count_of("rejected"), list.takes().count());
         let (bar, _) = ui.allocate_exact_size(vec2(ui.available_width(), 4.0), Sense::hover());
-        let palette = self.palette;
         for (takes, tint) in [(all, palette.hairline), (kept + rejected, palette.error), (kept, palette.accent)] {
             let part = Rect::from_min_size(bar.min, bar.size() * vec2(takes as f32 / all as f32, 1.0));
-            ui.painter().rect_filled(part, 2, colour(tint));
+            ui.painter().rect_filled(part, 2, tint);
         }
         ui.horizontal(|ui| {
             let file = list.review_of(0).map(|review| review.file().display().to_string()).unwrap_or_default();
-            self.caption(ui, format!("{} of {all} done", kept + rejected)).on_hover_text(format!(
-                "{kept} kept and {rejected} rejected. Each decision is saved at once in {file}"
-            ));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if ui.add_enabled(kept > 0, Button::new("Export…")).on_hover_text("Convert the kept takes").clicked()
-                {
-                    self.browse(Purpose::Export);
-                }
-            });
+            let details = format!("{kept} kept and {rejected} rejected. Each decision is saved at once in {file}");
+            self.caption(ui, format!("{} of {all} done", kept + rejected)).on_hover_text(details);
+            let export = |ui: &mut Ui| ui.add_enabled(kept > 0, Button::new("Export…"));
+            let export = ui.with_layout(Layout::right_to_left(Align::Center), export).inner;
+            if export.on_hover_text("Convert the kept takes").clicked() {
+                self.browse(Purpose::Export);
+            }
         });
     }
 }

@@ -1,60 +1,59 @@
 //! The list of findings. A row jumps to its frame, looks at its joint, and offers what would mend it.
 
-use egui::{Rect, RichText, Ui, vec2};
+use std::cmp::Reverse;
 
-use super::style::{SMALL, colour, sign, verdict_sign};
-use super::{Pass, Tab, capitalised, footer, label_of, scroll_area, widgets};
+use egui::{RichText, Ui, vec2};
+
+use super::style::{sign, verdict_sign};
+use super::widgets::{LINE_HEIGHT, column, footer, frames_text, row, scroll_area, write_within};
+use super::{Pass, Tab, capitalised, label_of};
 use crate::analysis::words::count;
-use crate::app::Command;
-use crate::model::{Finding, Severity, Verdict};
-use crate::viewer::{Action, BodyId, JointId, is_local, with_units_attached};
+use crate::api::recipe::Recipe;
+use crate::model::Finding;
+use crate::viewer::{Action, BodyId, JointId, is_fault, is_local, with_units_attached};
 
 /// In points, for a title and two lines of the finding's sentence.
 const ROW_HEIGHT: f32 = 55.0;
-const TITLE_HEIGHT: f32 = 24.0;
 
 impl Pass<'_> {
-    pub(super) fn findings(&mut self, ui: &mut Ui) {
+    pub(super) fn findings(&mut self, ui: &mut Ui, recipe: &mut Recipe) {
         let Some((verdict, _)) = self.viewer.verdict_text() else {
-            self.caption(ui, if self.viewer.takes().is_empty() { "There is no take on show." } else { "Checking…" });
+            self.caption(ui, if self.viewer.takes.is_empty() { "There is no take on show." } else { "Checking…" });
             return;
         };
-        let mut findings = self.viewer.findings();
-        self.verdict(ui, verdict);
-        let is_fault = |finding: &Finding| finding.severity > Severity::Note;
-        let (mut recipe, lead) = (self.app.recipe(), self.viewer.lead_index());
+        let title = format!("{}  Verdict: {}", verdict_sign(verdict), verdict.name());
+        ui.label(RichText::new(title).heading().color(self.palette.verdict(verdict)));
+        self.caption(ui, capitalised(verdict.advice()) + ".");
+        let mut findings = Vec::from_iter(self.viewer.findings());
+        findings.sort_by_key(|(_, _, finding)| (Reverse(finding.severity), finding.span().map(|frames| frames.start)));
         if !recipe.repairs.clean && findings.iter().any(|(_, _, finding)| is_fault(finding) && finding.fix.is_some()) {
             let (label, flag, is_on) = match recipe.repairs.as_needed {
                 false => ("Try to repair", "--repair", &mut recipe.repairs.as_needed),
                 true => ("Try to clean", "--clean", &mut recipe.repairs.clean),
             };
             *is_on = self.main_button(ui, label).on_hover_text(format!("Show the take with {flag}")).clicked();
-            self.choose(recipe);
         }
-        let chosen = findings
-            .iter()
-            .find(|(body, _, finding)| body.take == lead && self.state.finding.as_ref() == Some(*finding));
-        if let Some((_, _, finding)) = chosen {
-            footer("remedies").show(ui, |ui| self.remedies(ui, finding));
+        let mut of_lead = self.viewer.lead().into_iter().flat_map(|take| take.findings());
+        if let Some((_, chosen)) = of_lead.find(|(_, finding)| self.state.finding.as_ref() == Some(finding)) {
+            footer("remedies").show(ui, |ui| self.remedies(ui, chosen, recipe));
         }
         let notes = findings.iter().filter(|(_, _, finding)| !is_fault(finding)).count();
         if notes > 0 {
+            let purpose = "Notes are harmless, and do not affect the verdict";
             let label = format!("Show {}", count(notes, "note"));
-            let switch = widgets::switch(ui, self.palette, &label, self.state.shows_notes);
-            self.state.shows_notes ^=
-                switch.on_hover_text("Notes are harmless, and do not affect the verdict").clicked();
+            self.state.shows_notes = self.switch(ui, &label, purpose, self.state.shows_notes);
         }
         ui.separator();
         findings.retain(|(_, _, finding)| self.state.shows_notes || is_fault(finding));
         // Where there are several bodies, a further line says whose finding it is.
-        let is_named = self.viewer.takes().iter().map(|take| take.recording.bodies.len()).sum::<usize>() > 1;
+        let is_named = self.viewer.has_several_bodies();
         let height = ROW_HEIGHT + if is_named { 14.0 } else { 0.0 };
         ui.spacing_mut().item_spacing.y = 0.0;
         scroll_area("findings").show_rows(ui, height, findings.len(), |ui, places| {
             for (body, span, finding) in &findings[places] {
                 if self.finding_row(ui, height, is_named.then_some(*body), finding) {
                     self.state.finding = Some((*finding).clone());
-                    self.commands.extend(span.iter().map(|span| Command::View(Action::PauseAt(span.start))));
+                    span.iter().for_each(|span| self.act(Action::PauseAt(span.start)));
                     let joint = finding.joints.first().filter(|_| is_local(finding));
                     self.act(joint.map_or(Action::Frame, |&joint| Action::LookAt(JointId { body: *body, joint })));
                 }
@@ -62,44 +61,37 @@ impl Pass<'_> {
         });
     }
 
-    fn remedies(&mut self, ui: &mut Ui, finding: &Finding) {
+    fn remedies(&mut self, ui: &mut Ui, finding: &Finding, recipe: &mut Recipe) {
         self.caption(ui, capitalised(&with_units_attached(&finding.message)) + ".");
         // The findings on show may be about the take before the last edit.
         if self.app.is_busy() {
             ui.disable();
         }
-        for (label, recipe) in self.app.remedies(finding) {
+        for (label, mended) in self.app.remedies(finding) {
             if self.main_button(ui, &label).clicked() {
-                self.send(Command::Recipe(recipe.into()));
+                *recipe = mended;
             }
         }
         if let Some((joints, frames)) = self.app.samples_of(finding)
-            && ui.add(egui::Button::new("Edit by hand").min_size(vec2(widgets::column_width(ui, 1), 0.0))).clicked()
+            && ui.add(egui::Button::new("Edit by hand").min_size(column(ui, 1))).clicked()
         {
             self.select(&joints, Some(frames));
             self.state.tab = Some(Tab::Edit);
         }
     }
 
-    fn verdict(&self, ui: &mut Ui, verdict: Verdict) {
-        let title = format!("{}  Verdict: {}", verdict_sign(verdict), verdict.name());
-        ui.label(RichText::new(title).heading().color(colour(self.palette.verdict(verdict))));
-        self.caption(ui, capitalised(verdict.advice()) + ".");
-    }
-
     /// Returns whether it was clicked.
     fn finding_row(&self, ui: &mut Ui, height: f32, owner: Option<BodyId>, finding: &Finding) -> bool {
-        let (ink, frames) = (colour(self.palette.ink), widgets::frames_text(finding.span()));
-        let (area, response) = widgets::row(ui, height, self.state.finding.as_ref() == Some(finding));
-        let mark = (sign(finding.severity), colour(self.palette.severity(finding.severity)));
-        let title = Rect::from_min_size(area.min, vec2(area.width(), TITLE_HEIGHT));
-        widgets::line(ui, title, mark, (&label_of(finding.kind.name()), ink), &frames);
-        let (corner, width) = (area.min + vec2(18.0, TITLE_HEIGHT - 2.0), area.width() - 18.0);
+        let (area, response) = row(ui, height, self.state.finding.as_ref() == Some(finding));
+        let title = area.with_max_y(area.top() + LINE_HEIGHT);
+        let mark = (sign(finding.severity), self.palette.severity(finding.severity));
+        self.line(ui, title, mark, &label_of(finding.kind.name()), &frames_text(finding.span()));
+        let (corner, width) = (title.left_bottom() + vec2(18.0, -1.0), area.width() - 18.0);
         if let Some(body) = owner {
-            widgets::write(ui, corner, (width, 1), SMALL, ink, &self.viewer.body_name(body));
+            write_within(ui, corner, (width, 1), self.palette.ink, &self.viewer.body_name(body));
         }
         let sentence = with_units_attached(&finding.message);
-        widgets::write(ui, corner + vec2(0.0, height - ROW_HEIGHT), (width, 2), SMALL, self.muted(), &sentence);
+        write_within(ui, corner + vec2(0.0, height - ROW_HEIGHT), (width, 2), self.palette.muted, &sentence);
         response.on_hover_text(&finding.message).clicked()
     }
 }

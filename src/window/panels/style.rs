@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use egui::{
-    Color32, Context, FallbackRequest, FontData, FontDefinitions, FontFamily, FontId, FontInsert, Stroke, TextStyle,
-    Visuals, vec2,
-};
+use egui::TextStyle::{Body, Button, Heading, Small};
+use egui::{Color32, Context, FontData, FontDefinitions, FontFamily, FontId, FontInsert, Stroke, Visuals, vec2};
 
 use crate::model::{Severity, Verdict};
 use crate::scene::{Colour, Palette};
@@ -16,8 +14,10 @@ use crate::viewer::Theme;
 pub const TEXT: f32 = 12.5;
 pub const SMALL: f32 = 11.0;
 
-pub fn colour(Colour([red, green, blue, alpha]): Colour) -> Color32 {
-    Color32::from_rgba_unmultiplied(red, green, blue, alpha)
+impl From<Colour> for Color32 {
+    fn from(Colour([red, green, blue, alpha]): Colour) -> Self {
+        Self::from_rgba_unmultiplied(red, green, blue, alpha)
+    }
 }
 
 /// Tells severities apart without their colour.
@@ -39,16 +39,13 @@ pub fn verdict_sign(verdict: Verdict) -> &'static str {
 
 pub fn context(theme: Theme) -> Context {
     let context = Context::default();
-    let mut fonts = FontDefinitions::empty();
-    fonts.font_data.insert("DejaVu".into(), Arc::new(FontData::from_static(*text::FONT_FILE)));
-    fonts.families =
-        [FontFamily::Proportional, FontFamily::Monospace].map(|family| (family, vec!["DejaVu".into()])).into();
-    context.set_fonts(fonts);
+    let font_data = [("DejaVu".into(), Arc::new(FontData::from_static(*text::FONT_FILE)))].into();
+    let families = [FontFamily::Proportional, FontFamily::Monospace].map(|family| (family, vec!["DejaVu".into()]));
+    context.set_fonts(FontDefinitions { font_data, families: families.into(), ..FontDefinitions::empty() });
     context.add_font_provider(Arc::new(system_font));
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.all_styles_mut(|style| {
-        let sizes =
-            [(TextStyle::Body, TEXT), (TextStyle::Button, TEXT), (TextStyle::Small, SMALL), (TextStyle::Heading, 15.0)];
+        let sizes = [(Body, TEXT), (Button, TEXT), (Small, SMALL), (Heading, 15.0)];
         style.text_styles.extend(sizes.map(|(name, size)| (name, FontId::proportional(size))));
         style.visuals = visuals(theme);
         style.spacing.button_padding = vec2(9.0, 4.0);
@@ -63,17 +60,16 @@ pub fn context(theme: Theme) -> Context {
 }
 
 /// For a character that the built-in font lacks, as in a Chinese file name.
-fn system_font(request: &FallbackRequest) -> Option<FontInsert> {
+fn system_font(request: &egui::FallbackRequest) -> Option<FontInsert> {
     let character = request.cluster.chars().next()?;
     let (file, index) = text::system_font_file(character)?;
     Some(FontInsert::new(&format!("for {character}"), FontData::from_blob(Arc::new(file), index), Vec::new()))
 }
 
 fn visuals(theme: Theme) -> Visuals {
-    let (palette, mut visuals) =
-        (Palette::of(theme), if theme == Theme::Dark { Visuals::dark() } else { Visuals::light() });
-    let (raised, hairline) =
-        (|share| colour(palette.panel.mix(palette.ink, share)), Stroke::new(1.0, colour(palette.hairline)));
+    let mut visuals = if theme == Theme::Dark { Visuals::dark() } else { Visuals::light() };
+    let &Palette { panel, ink, hairline, background, muted, accent, .. } = Palette::of(theme);
+    let (raised, hairline) = (|share| panel.mix(ink, share).into(), Stroke::new(1.0, hairline));
     let widgets = &mut visuals.widgets;
     let states = [
         (&mut widgets.noninteractive, 0.0),
@@ -84,15 +80,14 @@ fn visuals(theme: Theme) -> Visuals {
     ];
     for (state, share) in states {
         (state.bg_fill, state.weak_bg_fill, state.bg_stroke) = (raised(share + 0.05), raised(share), Stroke::NONE);
-        (state.fg_stroke, state.corner_radius, state.expansion) =
-            (Stroke::new(1.4, colour(palette.ink)), 5.into(), 0.0);
+        (state.fg_stroke, state.corner_radius, state.expansion) = (Stroke::new(1.4, ink), 5.into(), 0.0);
     }
     widgets.noninteractive.bg_stroke = hairline;
     widgets.hovered.bg_stroke.color = Color32::TRANSPARENT;
-    (visuals.panel_fill, visuals.window_fill, visuals.window_stroke) = (colour(palette.panel), raised(0.03), hairline);
-    (visuals.extreme_bg_color, visuals.weak_text_color) = (colour(palette.background), Some(colour(palette.muted)));
-    visuals.selection.bg_fill = colour(palette.panel.mix(palette.accent, 0.18));
-    visuals.selection.stroke = Stroke::new(1.0, colour(palette.ink));
+    (visuals.panel_fill, visuals.window_fill, visuals.window_stroke) = (panel.into(), raised(0.03), hairline);
+    (visuals.extreme_bg_color, visuals.weak_text_color) = (background.into(), Some(muted.into()));
+    visuals.selection.bg_fill = panel.mix(accent, 0.18).into();
+    visuals.selection.stroke = Stroke::new(1.0, ink);
     // A blinking cursor would keep an idle window awake.
     visuals.text_cursor.blink = false;
     visuals

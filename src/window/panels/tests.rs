@@ -36,7 +36,7 @@ impl Screen {
             commands.into_iter().for_each(|command| self.app.run(command));
             self.app.settle();
             let scene = self.panels.scene();
-            self.app.resize(scene.width() as u32, scene.height() as u32, 1.0);
+            self.app.viewer.resize(scene.width() as u32, scene.height() as u32);
             self.words.clear();
             for clipped in &output.shapes {
                 if let Shape::Text(text) = &clipped.shape {
@@ -79,19 +79,19 @@ fn the_badge_opens_the_findings_and_a_row_goes_to_its_joint() {
     let mut screen = Screen::of(Day::new().play(&["takes/b.csv"]));
     screen.click_at(screen.panels.badge.unwrap().center());
     screen.click(&["Spike"]);
-    let viewer = screen.app.viewer();
+    let viewer = &screen.app.viewer;
     let actor = viewer.actors().next().unwrap();
     assert_eq!(actor.frame, SPIKE_FRAME);
     assert!(viewer.lens().target().distance(actor.point(KNEE).unwrap()) < 1e-3);
     screen.app.run(Command::View(Action::TogglePause));
-    assert_eq!(screen.app.viewer().camera().pan, glam::Vec3::ZERO);
+    assert_eq!(screen.app.viewer.camera.pan, glam::Vec3::ZERO);
 }
 
 #[test]
 fn the_chart_has_a_row_for_the_joint_at_fault() {
     let mut screen = Screen::of(Day::new().play(&["takes/b.csv"]));
     screen.click(&["Chart", "KneeLeft"]);
-    assert_eq!(screen.app.viewer().inspector().unwrap().selected.joint, KNEE);
+    assert_eq!(screen.app.viewer.inspector.as_ref().unwrap().selected.joint, KNEE);
 }
 
 #[test]
@@ -111,9 +111,9 @@ fn a_click_settles_the_unit_and_another_takes_it_back() {
     let day = Day::new();
     let mut screen = Screen::of(day.play(&["takes/a.csv"]));
     screen.click(&["Reading", "mm"]);
-    assert_eq!(screen.app.viewer().takes()[0].recording.reading.unit, Unit::Millimetres);
+    assert_eq!(screen.app.viewer.takes[0].recording.reading.unit, Unit::Millimetres);
     screen.click(&["✔ mm"]);
-    assert_eq!(screen.app.viewer().takes()[0].recording.reading.unit, Unit::Metres);
+    assert_eq!(screen.app.viewer.takes[0].recording.reading.unit, Unit::Metres);
 }
 
 #[test]
@@ -121,8 +121,8 @@ fn the_menus_open_a_second_take_and_switch_layers() {
     let day = Day::new();
     let mut screen = Screen::of(day.play(&["takes/a.csv"]));
     screen.click(&["File", "Add a take", "later", "d.csv", "Layers", "Trails"]);
-    let viewer = screen.app.viewer();
-    assert!(viewer.takes().len() == 2 && viewer.layers().has(Layer::Trails));
+    let viewer = &screen.app.viewer;
+    assert!(viewer.takes.len() == 2 && viewer.layers.has(Layer::Trails));
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn the_list_shows_faults_and_errors_and_takes_a_note() {
     screen.place_of("cannot be opened");
     screen.click_at(filter_button);
     screen.click(&["Note"]);
-    assert_eq!(screen.app.list().listed(), [2]);
+    assert_eq!(screen.app.list.listed, [2]);
     screen.send(["no ", "data"].map(|text| Event::Text(text.into())));
     screen.click(&["Reject"]);
     assert_eq!(day.rows(), ["c.csv,reject,,,no data,,"]);
@@ -173,7 +173,7 @@ fn the_panels_come_to_rest_and_leave_room_for_the_scene() {
         let scene = screen.panels.scene();
         screen.send([]);
         assert!(screen.panels.scene() == scene && scene.size().min_elem() >= 370.0, "{tab}: {scene}");
-        assert!(!screen.panels.context().has_requested_repaint(), "{tab}");
+        assert!(!screen.panels.context.has_requested_repaint(), "{tab}");
     }
     for size in [vec2(1.0, 1.0), vec2(300.0, 200.0)] {
         screen.size = size;
@@ -201,7 +201,7 @@ fn a_findings_fix_is_refused() {
     screen.size.y = 900.0;
     screen.click(&["Repair", "Repair the faults", "Spike  frame 40"]);
     let knee = |take: &Recording| take.bodies[0].point(SPIKE_FRAME, KNEE);
-    assert_eq!(knee(&screen.app.viewer().takes()[0].recording), knee(&day.read("takes/b.csv")));
+    assert_eq!(knee(&screen.app.viewer.takes[0].recording), knee(&day.read("takes/b.csv")));
     assert_eq!(screen.app.recipe().to_string(), "--leave KneeLeft@40 --repair");
 }
 
@@ -219,10 +219,10 @@ fn a_limb_is_chosen_and_swapped_in_the_frames_of_a_drag_on_the_chart() {
     };
     let moved = |x| Event::PointerMoved(Pos2::new(x, y));
     screen.send([moved(300.0), button(300.0, true), moved(350.0), moved(400.0), button(400.0, false)]);
-    let frames = screen.app.viewer().selected_frames();
+    let frames = screen.app.viewer.selected_frames();
     assert!(frames.start > 10 && (15..40).contains(&frames.len()), "{frames:?}");
     screen.click(&["Choose joints", "Left leg", "Choose joints", "Swap left and right"]);
-    let (shown, recorded) = (&screen.app.viewer().takes()[0].recording, day.read("takes/b.csv"));
+    let (shown, recorded) = (&screen.app.viewer.takes[0].recording, day.read("takes/b.csv"));
     assert_eq!(shown.bodies[0].point(frames.start, KNEE + 1), recorded.bodies[0].point(frames.start, KNEE + 5));
     assert_eq!(shown.bodies[0].point(frames.end, KNEE), recorded.bodies[0].point(frames.end, KNEE));
 }
@@ -234,7 +234,7 @@ fn a_frame_rate_is_typed() {
     screen.click(&["Reading", "Another frame rate"]);
     screen.send([Event::Text("59,94".into())]);
     screen.click(&["Up axis"]);
-    assert_eq!(screen.app.viewer().takes()[0].recording.reading.fps, 59.94);
+    assert_eq!(screen.app.viewer.takes[0].recording.reading.fps, 59.94);
 }
 
 #[test]
@@ -255,10 +255,10 @@ fn a_character_is_chosen_shown_cleaned_and_saved() {
     let day = Day::new();
     let mut screen = Screen::of(day.play(&["takes/b.csv"]));
     screen.click(&["Layers", "The mannequin", "Layers"]);
-    assert!(screen.app.viewer().puppet().is_some() && screen.app.recipe().repairs.clean);
+    assert!(screen.app.viewer.puppet().is_some() && screen.app.recipe().repairs.clean);
     screen.click(&["File", "Save as…", "GLB", "The same in a shell"]);
     screen.place_of("--character mannequin");
     screen.click(&["Save"]);
     screen.click(&["Close", "Layers", "Choose a character…", "b-clean.glb"]);
-    assert_eq!(screen.app.character(), Some(day.path("takes/b-clean.glb").as_path()));
+    assert_eq!(screen.app.play.character, Some(day.path("takes/b-clean.glb")));
 }

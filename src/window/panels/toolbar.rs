@@ -1,16 +1,13 @@
 //! The menus, and the switches that open the panels.
 
-use std::path::PathBuf;
-
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Align, Button, Layout, PopupCloseBehavior, RichText, Ui};
 
 use super::browser::Purpose;
-use super::style::colour;
 use super::{Pass, Tab, widgets};
 use crate::app::Command;
 use crate::flags::Flags;
-use crate::viewer::{Action, Direction, FaultChart, Layer, ReviewAction, View, key_of};
+use crate::viewer::{Action, Direction, FaultChart, Layer, Request, View, key_of};
 
 /// In a narrower window, in points, the panels' switches go into a menu.
 const ROOMY_WIDTH: f32 = 780.0;
@@ -33,24 +30,23 @@ impl Pass<'_> {
             self.menu(ui, title("View"), Self::view_menu);
             self.menu(ui, title("Layers"), Self::layers_menu);
             self.menu(ui, title("Time"), Self::time_menu);
-            if self.viewer.takes().len() > 1 {
+            if self.viewer.takes.len() > 1 {
                 self.menu(ui, title("Takes"), Self::takes_menu);
             }
-            for (sign, purpose, action, direction) in [
-                ("↶", "Undo", ReviewAction::Undo, Direction::Earlier),
-                ("↷", "Redo", ReviewAction::Redo, Direction::Later),
-            ] {
-                let button = Button::new(RichText::new(sign).heading()).frame_when_inactive(false);
-                ui.add_enabled_ui(self.app.list().can_go(direction), |ui| {
-                    self.button(ui, button, purpose, Action::Review(action))
-                });
-            }
+            self.history_button(ui, "↶", Request::Undo, Direction::Earlier);
+            self.history_button(ui, "↷", Request::Redo, Direction::Later);
             if is_roomy {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.panel_switches(ui));
             } else {
                 self.menu(ui, title("Panels"), Self::panel_switches);
             }
         });
+    }
+
+    fn history_button(&mut self, ui: &mut Ui, sign: &str, request: Request, direction: Direction) {
+        let button = Button::new(RichText::new(sign).heading()).frame_when_inactive(false);
+        let (purpose, is_possible) = (format!("{request:?}"), self.app.list.step_towards(direction).is_some());
+        ui.add_enabled_ui(is_possible, |ui| self.button(ui, button, &purpose, Action::Ask(request)));
     }
 
     pub(super) fn menu(&mut self, ui: &mut Ui, title: Button, contents: impl FnOnce(&mut Self, &mut Ui)) {
@@ -63,106 +59,96 @@ impl Pass<'_> {
         });
     }
 
-    /// A switch leaves its menu open, so that several can be tried.
-    fn item(&mut self, ui: &mut Ui, label: &str, action: Action, is_on: Option<bool>) {
-        let label = is_on.map_or_else(|| label.to_owned(), |is_on| widgets::ticked(label, is_on));
+    fn item(&mut self, ui: &mut Ui, label: &str, action: Action) {
         if ui.add(Button::new(label).shortcut_text(key_of(action).unwrap_or_default())).clicked() {
             self.act(action);
-            if is_on.is_none() {
-                ui.close();
-            }
+            ui.close();
+        }
+    }
+
+    /// It leaves its menu open, so that several can be tried.
+    fn tick_item(&mut self, ui: &mut Ui, label: &str, action: Action, is_on: bool) {
+        let button = Button::new(widgets::ticked(label, is_on)).shortcut_text(key_of(action).unwrap_or_default());
+        self.commands.extend(ui.add(button).clicked().then_some(Command::View(action)));
+    }
+
+    fn dialog_item(&mut self, ui: &mut Ui, label: &str, purpose: Purpose, is_possible: bool) {
+        if ui.add_enabled(is_possible, Button::new(label)).clicked() {
+            self.browse(purpose);
+            ui.close();
         }
     }
 
     fn file_menu(&mut self, ui: &mut Ui) {
-        let entries = [
-            ("Open a take or a folder…", Purpose::Open, true),
-            ("Add a take to compare…", Purpose::Add, self.app.can_reread()),
-            ("Save as…", Purpose::Save, self.viewer.is_read()),
-            ("Export the kept takes…", Purpose::Export, self.app.list().is_folder()),
-        ];
-        for (label, purpose, is_possible) in entries {
-            if ui.add_enabled(is_possible, Button::new(label)).clicked() {
-                self.browse(purpose);
-                ui.close();
-            }
-        }
+        self.dialog_item(ui, "Open a take or a folder…", Purpose::Open, true);
+        self.dialog_item(ui, "Add a take to compare…", Purpose::Add, self.app.can_reread());
+        self.dialog_item(ui, "Save as…", Purpose::Save, self.viewer.is_read());
+        self.dialog_item(ui, "Export the kept takes…", Purpose::Export, self.app.list.is_folder);
         ui.separator();
-        self.item(ui, "Save a picture", Action::SavePicture, None);
-        self.item(ui, "Keys and gestures", Action::ToggleHelp, None);
+        self.item(ui, "Save a picture", Action::Ask(Request::SavePicture));
+        self.item(ui, "Keys and gestures", Action::ToggleHelp);
     }
 
     fn view_menu(&mut self, ui: &mut Ui) {
-        for (label, action) in [
-            ("From the front", Action::Look(View::Front)),
-            ("From the side", Action::Look(View::Side)),
-            ("From above", Action::Look(View::Top)),
-            ("Frame the body", Action::Frame),
-            ("Next body", Action::NextBody),
-            ("Reset the camera", Action::ResetCamera),
-        ] {
-            self.item(ui, label, action, None);
-        }
+        self.item(ui, "From the front", Action::Look(View::Front));
+        self.item(ui, "From the side", Action::Look(View::Side));
+        self.item(ui, "From above", Action::Look(View::Top));
+        self.item(ui, "Frame the body", Action::Frame);
+        self.item(ui, "Next body", Action::NextBody);
+        self.item(ui, "Reset the camera", Action::ResetCamera);
         ui.separator();
-        let camera = self.viewer.camera();
-        self.item(ui, "Track the body", Action::ToggleTracking, Some(camera.tracking));
-        self.item(ui, "Parallel projection", Action::ToggleParallel, Some(camera.parallel));
-        self.item(ui, "Mirror", Action::ToggleMirror, Some(camera.mirrored));
-        self.item(ui, "Fly camera", Action::ToggleFly, Some(camera.flying.is_some()));
+        let camera = &self.viewer.camera;
+        self.tick_item(ui, "Track the body", Action::ToggleTracking, camera.tracking);
+        self.tick_item(ui, "Parallel projection", Action::ToggleParallel, camera.parallel);
+        self.tick_item(ui, "Mirror", Action::ToggleMirror, camera.mirrored);
+        self.tick_item(ui, "Fly camera", Action::ToggleFly, camera.flying.is_some());
     }
 
     fn layers_menu(&mut self, ui: &mut Ui) {
-        if ui.button("Choose a character…").clicked() {
-            self.browse(Purpose::Character);
-            ui.close();
-        }
-        for (label, file) in [("The mannequin", Some(PathBuf::from("mannequin"))), ("No character", None)] {
-            if ui.add(Button::selectable(self.app.character() == file.as_deref(), label)).clicked() {
+        self.dialog_item(ui, "Choose a character…", Purpose::Character, true);
+        for (label, file) in [("The mannequin", Some("mannequin".into())), ("No character", None)] {
+            if ui.add(Button::selectable(self.app.play.character == file, label)).clicked() {
                 self.send(Command::Character(file));
             }
         }
         ui.separator();
-        let options = self.viewer.options();
+        let options = &self.viewer.options;
         let exists = |layer| match layer {
             Layer::Room => options.room.is_some(),
             Layer::Video => options.footage.is_some(),
             _ => true,
         };
         for &(layer, label) in Layer::LABELS.iter().filter(|(layer, _)| exists(*layer)) {
-            self.item(ui, label, Action::Toggle(layer), Some(self.viewer.layers().has(layer)));
+            self.tick_item(ui, label, Action::Toggle(layer), self.viewer.layers.has(layer));
         }
     }
 
     fn time_menu(&mut self, ui: &mut Ui) {
-        for (label, action) in [
-            ("Faster", Action::Faster),
-            ("Slower", Action::Slower),
-            ("Next frame", Action::Step(Direction::Later)),
-            ("Previous frame", Action::Step(Direction::Earlier)),
-            ("Next fault", Action::NextFinding),
-            ("Previous fault", Action::PreviousFinding),
-            ("Go to the start", Action::GoToStart),
-            ("Go to the end", Action::GoToEnd),
-            ("Start the loop here", Action::LoopIn),
-            ("End the loop here", Action::LoopOut),
-            ("Clear the loop range", Action::ClearRange),
-            ("Zoom into the timeline", Action::ZoomTimeline(1.0, None)),
-            ("Show the whole timeline", Action::WholeTimeline),
-        ] {
-            self.item(ui, label, action, None);
-        }
+        self.item(ui, "Faster", Action::Faster);
+        self.item(ui, "Slower", Action::Slower);
+        self.item(ui, "Next frame", Action::Step(Direction::Later));
+        self.item(ui, "Previous frame", Action::Step(Direction::Earlier));
+        self.item(ui, "Next fault", Action::GoToFault(Direction::Later));
+        self.item(ui, "Previous fault", Action::GoToFault(Direction::Earlier));
+        self.item(ui, "Go to the start", Action::GoToStart);
+        self.item(ui, "Go to the end", Action::GoToEnd);
+        self.item(ui, "Start the loop here", Action::LoopIn);
+        self.item(ui, "End the loop here", Action::LoopOut);
+        self.item(ui, "Clear the loop range", Action::ClearRange);
+        self.item(ui, "Zoom into the timeline", Action::ZoomTimeline(1.0, None));
+        self.item(ui, "Show the whole timeline", Action::WholeTimeline);
     }
 
     fn takes_menu(&mut self, ui: &mut Ui) {
-        for (index, take) in self.viewer.takes().iter().enumerate() {
-            self.item(ui, &self.viewer.legend_text(index), Action::ToggleHidden(index), Some(!take.hidden));
+        for (index, take) in self.viewer.takes.iter().enumerate() {
+            self.tick_item(ui, &self.viewer.legend_text(index), Action::ToggleHidden(index), !take.hidden);
         }
         ui.separator();
-        self.item(ui, "Side by side", Action::ToggleSideBySide, Some(self.viewer.is_side_by_side()));
+        self.tick_item(ui, "Side by side", Action::ToggleSideBySide, self.viewer.is_side_by_side());
     }
 
     fn panel_switches(&mut self, ui: &mut Ui) {
-        let (recipe, mut recordings) = (self.app.recipe(), self.viewer.takes().iter().map(|take| &take.recording));
+        let (recipe, mut recordings) = (self.app.recipe(), self.viewer.takes.iter().map(|take| &take.recording));
         let is_doubtful = recordings.any(|take| take.reading.doubts().next().is_some() || !take.warnings.is_empty());
         for (tab, label, purpose) in TABS.into_iter().rev() {
             let is_used = match tab {
@@ -173,29 +159,21 @@ impl Pass<'_> {
                 Tab::Findings | Tab::Joints => false,
             };
             let label = match tab {
-                Tab::Reading if is_doubtful => RichText::new(format!("▲ {label}")).color(colour(self.palette.warning)),
+                Tab::Reading if is_doubtful => RichText::new(format!("▲ {label}")).color(self.palette.warning),
                 _ => label.into(),
             };
             let is_open = self.state.tab == Some(tab);
             let switch = ui.add(Button::selectable(is_open, label)).on_hover_text(purpose);
             if is_used {
-                ui.painter().circle_filled(
-                    switch.rect.right_top() + egui::vec2(-4.0, 5.0),
-                    3.0,
-                    colour(self.palette.accent),
-                );
+                ui.painter().circle_filled(switch.rect.right_top() + egui::vec2(-4.0, 5.0), 3.0, self.palette.accent);
             }
             if switch.clicked() {
                 self.state.tab = (!is_open).then_some(tab);
             }
         }
-        let is_open = self.state.chart.is_some();
-        if ui
-            .add(Button::selectable(is_open, "Chart"))
-            .on_hover_text("Gaps and faults by joint, under the timeline")
-            .clicked()
-        {
-            self.state.chart = (!is_open).then(FaultChart::default);
+        let switch = ui.add(Button::selectable(self.state.chart.is_some(), "Chart"));
+        if switch.on_hover_text("Gaps and faults by joint, under the timeline").clicked() {
+            self.state.chart = self.state.chart.is_none().then(FaultChart::default);
         }
     }
 }
