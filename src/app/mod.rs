@@ -30,7 +30,7 @@ use crate::character::Puppet;
 use crate::error::{Error, Result};
 use crate::read::Source;
 use crate::review::Clip;
-use crate::viewer::{Action, Event, Gestures, ViewOptions, Viewer};
+use crate::viewer::{Action, AtEnd, Clock, Event, Gestures, ViewOptions, Viewer};
 pub use fixes::{edits_for, joints_of, replacement};
 use job::Job;
 pub use list::{Line, Order, TakeList};
@@ -66,6 +66,12 @@ pub enum Command {
     Export(PathBuf, Box<SaveOptions>),
     /// Shows a message or, with none, dismisses the one on show.
     Tell(Option<Message>),
+}
+
+impl From<Action> for Command {
+    fn from(action: Action) -> Self {
+        Self::View(action)
+    }
 }
 
 /// The outcome of a job, which stays until it is dismissed. Its first line is the gist.
@@ -128,7 +134,9 @@ impl App {
     }
 
     fn new(list: TakeList, view: ViewOptions, play: PlayOptions) -> Self {
-        Self { viewer: Viewer::waiting(view, play.clock()), play, list, is_from_arguments: true, ..Self::default() }
+        let PlayOptions { speed, paused, at_end, .. } = play;
+        let clock = Clock { speed, paused, looping: at_end == AtEnd::Loop, ..Clock::default() };
+        Self { viewer: Viewer::waiting(view, clock), play, list, is_from_arguments: true, ..Self::default() }
     }
 
     pub fn folder(&self) -> Option<&Path> {

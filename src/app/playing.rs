@@ -7,7 +7,7 @@ use super::App;
 use super::checker::Checker;
 use super::job::Job;
 use crate::error::Result;
-use crate::viewer::{AtEnd, Clock, alignments};
+use crate::viewer::{AtEnd, alignments};
 
 /// How often to look for rows and results while nothing moves.
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
@@ -34,12 +34,6 @@ pub struct PlayOptions {
 impl Default for PlayOptions {
     fn default() -> Self {
         Self { speed: 1.0, paused: false, at_end: AtEnd::Loop, history_s: 3600.0, check: true, character: None }
-    }
-}
-
-impl PlayOptions {
-    pub(super) fn clock(&self) -> Clock {
-        Clock { speed: self.speed, paused: self.paused, looping: self.at_end == AtEnd::Loop, ..Clock::default() }
     }
 }
 
@@ -98,7 +92,8 @@ impl App {
         let time_before = self.viewer.clock.time;
         self.gestures.advance(elapsed.as_secs_f32(), &mut self.viewer);
         if self.is_playing() {
-            self.viewer.advance(elapsed.as_secs_f64(), self.is_reading());
+            let (timeline, is_growing) = (self.viewer.timeline(), self.is_reading());
+            self.viewer.clock.advance(elapsed.as_secs_f64(), &timeline, is_growing);
             self.has_quit |= self.play.at_end == AtEnd::Quit && self.viewer.clock.ended;
         }
         self.notice_age = if self.viewer.notice.is_some() { self.notice_age + elapsed } else { Duration::ZERO };

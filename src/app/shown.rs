@@ -46,12 +46,6 @@ pub struct MendSummary {
     pub before: Option<Report>,
 }
 
-impl ShownTake {
-    pub(super) fn new(row: usize, recipe: Recipe) -> Self {
-        Self { row, recipe, ..Self::default() }
-    }
-}
-
 impl App {
     /// The take that edits and decisions apply to. One that cannot be read counts, so that its options can be corrected.
     pub fn lead(&self) -> Option<&ShownTake> {
@@ -96,22 +90,20 @@ impl App {
     pub(super) fn clear_stage(&mut self, failure: Option<Error>) {
         self.viewer = self.viewer.successor(self.play.paused);
         for shown in &mut self.shown {
-            let options_seen = shown.options_seen.take();
-            *shown = ShownTake { options_seen, ..ShownTake::new(shown.row, shown.recipe.clone()) };
+            let ShownTake { row, recipe, options_seen, .. } = std::mem::take(shown);
+            *shown = ShownTake { row, recipe, options_seen, ..ShownTake::default() };
         }
         (self.owes_alignment, self.aligning) = (false, None);
         (self.failure, self.needs_redraw) = (failure, true);
     }
 
     pub(super) fn start_reading(&mut self) -> Result<()> {
-        let recipes = Vec::from_iter(self.list.rows_on_show().map(|row| (row, self.list.recipe_of(row)())));
-        self.shown =
-            recipes.iter().map(|(row, recipe)| ShownTake::new(*row, recipe.clone().unwrap_or_default())).collect();
+        self.shown = self.list.rows_on_show().map(|row| ShownTake { row, ..ShownTake::default() }).collect();
         let ReadFlags { from, to, .. } = self.list.flags.reading;
-        for (shown, (row, recipe)) in self.shown.iter_mut().zip(recipes) {
-            let source = &self.list.rows[row].source;
-            let reading = ReadFlags { from, to, ..recipe.map_err(|error| error.in_file(source))?.reading };
-            let feed = Feed::spawn(source.clone(), reading.options()?);
+        for shown in &mut self.shown {
+            let source = &self.list.rows[shown.row].source;
+            shown.recipe = self.list.recipe_of(shown.row)().map_err(|error| error.in_file(source))?;
+            let feed = Feed::spawn(source.clone(), ReadFlags { from, to, ..shown.recipe.reading.clone() }.options()?);
             shown.feed = Some(Box::new(move || feed.poll()));
         }
         self.owes_alignment = self.viewer.options.align && self.shown.len() > 1;
@@ -128,7 +120,7 @@ impl App {
                 let (recipe, is_first) = (self.list.recipe_of(shown.row)(), shown.options_seen.is_none());
                 must_reread |= !is_first && (recipe.is_err() || self.failure.is_some());
                 let recipe = recipe.unwrap_or_default();
-                must_reread |= recipe.reading.words() != shown.recipe.reading.words();
+                must_reread |= self.failure.is_none() && recipe.reading.words() != shown.recipe.reading.words();
                 shown.is_mended &= recipe.words() == shown.recipe.words();
                 (shown.recipe, shown.options_seen) = (recipe, Some(options.clone()));
             }

@@ -98,26 +98,15 @@ fn width_of(character: char) -> usize {
     character.width().unwrap_or(1)
 }
 
+/// Xterm's colours from 16 are a cube with six levels each of red, green and blue. Those from 232 are 24 greys, which
+/// go up from 8 in steps of 10.
 fn nearest_of_256(rgb: Rgb) -> Color {
-    let error = |shown: Rgb| shown.iter().zip(rgb).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>();
-    let (cube_index, cube_colour) = nearest_in_cube(rgb);
-    let (grey_index, grey) = nearest_grey(rgb);
-    Color::AnsiValue(if error(grey) < error(cube_colour) { grey_index } else { cube_index })
-}
-
-/// Xterm's colours from 16 are a cube with six levels each of red, green and blue.
-fn nearest_in_cube(rgb: Rgb) -> (u8, Rgb) {
     const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
     let steps = rgb.map(|level| LEVELS.array_windows().filter(|[low, high]| level > low.midpoint(*high)).count());
-    let [red, green, blue] = steps;
-    ((16 + 36 * red + 6 * green + blue) as u8, steps.map(|step| LEVELS[step]))
-}
-
-/// Its colours from 232 are 24 greys, which go up from 8 in steps of 10.
-fn nearest_grey(rgb: Rgb) -> (u8, Rgb) {
-    let mean = rgb.map(f32::from).iter().sum::<f32>() / 3.0;
-    let step = ((mean - 8.0) / 10.0).round().clamp(0.0, 23.0) as u8;
-    (232 + step, [8 + 10 * step; 3])
+    let grey = ((rgb.map(f32::from).iter().sum::<f32>() / 3.0 - 8.0) / 10.0).round().clamp(0.0, 23.0) as u8;
+    let error = |shown: Rgb| shown.iter().zip(rgb).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>();
+    let is_grey = error([8 + 10 * grey; 3]) < error(steps.map(|step| LEVELS[step]));
+    Color::AnsiValue(if is_grey { 232 + grey } else { (16 + 36 * steps[0] + 6 * steps[1] + steps[2]) as u8 })
 }
 
 #[cfg(test)]

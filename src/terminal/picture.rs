@@ -12,8 +12,6 @@ const DOT_PIXELS: f32 = 4.0;
 /// The column and row of each bit of a Braille pattern.
 const DOTS: [[usize; 2]; 8] = [[0, 0], [0, 1], [0, 2], [1, 0], [1, 1], [1, 2], [0, 3], [1, 3]];
 const NO_DOTS: u32 = 0x2800;
-/// In dots. A thinner line would only be a fainter one.
-const THINNEST: f32 = 1.0;
 /// A dot that differs less from what is behind it, out of 255, is left out.
 const FAINTEST: u8 = 12;
 /// A surface differs no more than this from the background, or it would drown the dots on it.
@@ -46,7 +44,8 @@ fn paint(list: &DrawList, is_wanted: fn(&Shape) -> bool) -> Raster {
 
 fn in_dots(shape: &Shape, background: Colour) -> Option<Shape> {
     let place = |point: Vec2| point / DOT_PIXELS;
-    let width = |pixels: f32| (pixels / DOT_PIXELS).max(THINNEST);
+    // A line thinner than a dot would only be a fainter one.
+    let width = |pixels: f32| pixels.max(DOT_PIXELS) / DOT_PIXELS;
     Some(match *shape {
         Shape::Line { ends, widths, colour } => {
             Shape::Line { ends: ends.map(place), widths: widths.map(width), colour }

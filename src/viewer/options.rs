@@ -146,15 +146,7 @@ impl Layers {
 
 impl Default for Layers {
     fn default() -> Self {
-        Self::NONE.with(&[
-            Layer::Pads,
-            Layer::Plates,
-            Layer::Floor,
-            Layer::Axes,
-            Layer::Hud,
-            Layer::Timeline,
-            Layer::Room,
-            Layer::Video,
-        ])
+        use Layer::{Axes, Floor, Hud, Pads, Plates, Room, Timeline, Video};
+        Self::NONE.with(&[Pads, Plates, Floor, Axes, Hud, Timeline, Room, Video])
     }
 }

@@ -39,8 +39,11 @@ impl Painter {
         for shape in &list.shapes {
             match shape {
                 Shape::Line { ends, widths, colour } => self.line(*ends, *widths, *colour),
-                Shape::Disc { centre, radius, colour } => self.disc(*centre, *radius, *colour),
-                Shape::Polygon { corners, colour } => self.polygon(corners, *colour),
+                Shape::Disc { centre, radius, colour } => {
+                    let corners = (8.0 * radius.sqrt()).clamp(8.0, 96.0) as usize;
+                    self.polygon(circle(*centre, *radius, corners).collect(), *colour);
+                }
+                Shape::Polygon { corners, colour } => self.polygon(corners.clone(), *colour),
                 Shape::Image { corners, picture } => self.image(*corners, Arc::clone(picture), earlier.next()),
                 Shape::Mesh(mesh) => {
                     let Some(Sprite { corner, picture }) = Sprite::of(mesh, list.size.as_uvec2()) else { continue };
@@ -64,15 +67,8 @@ impl Painter {
         self.draw(vertices.concat(), (0..3).flat_map(|strip| quad(strip, strip + 1, strip + 5, strip + 4)));
     }
 
-    fn disc(&self, centre: Vec2, radius: f32, colour: Colour) {
-        let rim = circle(Vec2::ZERO, 1.0, (8.0 * radius.sqrt()).clamp(8.0, 96.0) as usize);
-        let (inner, outer) = ((radius - 0.5).max(0.0), radius + 0.5);
-        let opacity = (2.0 * radius).min(1.0);
-        self.feathered(rim.map(|out| [centre + out * inner, centre + out * outer]), colour, opacity);
-    }
-
-    fn polygon(&self, corners: &[Vec2], colour: Colour) {
-        let mut corners = corners.to_vec();
+    /// Each corner gives two vertices: the last solid one and the first clear one.
+    fn polygon(&self, mut corners: Vec<Vec2>, colour: Colour) {
         corners.dedup_by(|a, b| a.distance_squared(*b) < 1e-4);
         let twice_area: f32 = sides(&corners).map(|[from, to]| (from - corners[0]).perp_dot(to - corners[0])).sum();
         if twice_area == 0.0 {
@@ -84,22 +80,16 @@ impl Painter {
         let outward = |[from, to]: [Vec2; 2]| (from - to).normalize_or_zero().perp() * twice_area.signum();
         let mut normals: Vec<Vec2> = sides(&corners).map(outward).collect();
         normals.rotate_right(1);
-        let rim = corners.iter().zip(sides(&normals)).map(|(&corner, [before, after])| {
+        let rim = corners.iter().zip(sides(&normals)).flat_map(|(&corner, [before, after])| {
             let mean = (before + after) / 2.0;
             let mitre = mean / mean.length_squared().max(0.1);
-            [corner - mitre * thickness / 2.0, corner + mitre * (1.0 - thickness / 2.0)]
+            let inner = corner - mitre * thickness / 2.0;
+            [plain(inner, colour, thickness), plain(inner + mitre, colour, 0.0)]
         });
-        self.feathered(rim, colour, thickness);
-    }
-
-    /// A convex fill from pairs of points on its rim: the last solid one and the first clear one.
-    fn feathered(&self, rim: impl Iterator<Item = [Vec2; 2]>, colour: Colour, opacity: f32) {
-        let vertices = rim.flat_map(|[inner, outer]| [plain(inner, colour, opacity), plain(outer, colour, 0.0)]);
-        let vertices = Vec::from_iter(vertices);
-        let count = vertices.len();
+        let count = 2 * corners.len();
         let fill = (4..count).step_by(2).flat_map(|inner| [0, inner - 2, inner]);
         let fringe = (0..count).step_by(2).flat_map(|at| quad(at, at + 1, (at + 3) % count, (at + 2) % count));
-        self.draw(vertices, fill.chain(fringe));
+        self.draw(rim.collect(), fill.chain(fringe));
     }
 
     /// It takes over the texture of the picture that had its place in the last list, if that fits.

@@ -63,8 +63,8 @@ fn listening(feeds: Vec<(Source, Updates)>, view: ViewOptions, play: &PlayOption
     let (sources, feeds): (_, Vec<_>) = feeds.into_iter().unzip();
     let mut app = App::new(TakeList::of_takes(sources, Default::default()), view, play.clone());
     for (row, feed) in feeds.into_iter().enumerate() {
-        app.shown.push(ShownTake::new(row, Default::default()));
-        app.shown[row].feed = Some(feed);
+        app.shown.push(ShownTake::default());
+        (app.shown[row].row, app.shown[row].feed) = (row, Some(feed));
     }
     app
 }

@@ -8,7 +8,8 @@ use crate::model::{Body, Space};
 use crate::viewer::hud::measure;
 use crate::viewer::{Actor, PlacedTake};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Quantity {
     X,
     Y,
@@ -37,16 +38,7 @@ pub struct JointMeter {
 
 impl Quantity {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::X => "x",
-            Self::Y => "y",
-            Self::Z => "z",
-            Self::Speed => "speed",
-            Self::Anatomical(movement) => movement.name(),
-            Self::Angle => "angle",
-            Self::Bone => "bone",
-            Self::Confidence => "confidence",
-        }
+        if let Self::Anatomical(movement) = self { movement.name() } else { self.into() }
     }
 
     /// What is plotted when this is: the three coordinates go together.

@@ -47,7 +47,7 @@ impl Default for Clock {
 impl Clock {
     /// Shows every frame for one period, the last one included. A `growing` timeline has no end to loop at.
     pub fn advance(&mut self, seconds: f64, timeline: &Range<f64>, growing: bool) {
-        if self.paused {
+        if self.paused || self.at_live_edge {
             return;
         }
         let range = self.range(timeline);

@@ -5,13 +5,6 @@ use std::time::Duration;
 use crate::viewer::{Arrival, Viewer};
 
 impl Viewer {
-    /// Plays on. A timeline that `is_growing` has no end to loop at.
-    pub fn advance(&mut self, seconds: f64, is_growing: bool) {
-        if !self.clock.at_live_edge {
-            self.clock.advance(seconds, &self.timeline(), is_growing);
-        }
-    }
-
     /// Stays on the newest frame, or rejoins it on catching up. A paused frame that has been dropped gives way.
     pub fn keep_up_with_live_takes(&mut self, is_playing: bool) {
         let live = self.takes.iter().filter(|take| take.arrival == Arrival::Live);

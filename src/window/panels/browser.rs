@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use egui::{Button, Frame, Id, Key, Modal, ScrollArea, Ui};
+use egui::{Button, Frame, Id, Key, Modal, Popup, Response, ScrollArea, Ui};
 
 use super::Pass;
 use super::widgets::{LINE_HEIGHT, field, row, scroll_area};
@@ -108,7 +108,12 @@ fn is_listed(file: &Path, purpose: Purpose) -> bool {
 }
 
 impl Pass<'_> {
-    pub(super) fn browse(&mut self, purpose: Purpose) {
+    /// Opens the dialog, in place of any menu that the button is in.
+    pub(super) fn browse_on_click(&mut self, button: Response, purpose: Purpose) {
+        if !button.clicked() {
+            return;
+        }
+        Popup::close_all(&button.ctx);
         let path = suggested_output(self.app, purpose);
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let summary = if purpose == Purpose::Export { self.app.export_summary() } else { Vec::new() };

@@ -40,15 +40,14 @@ impl Pass<'_> {
                 let (area, response) = row(ui, LINE_HEIGHT, self.viewer.selected_frames() == frames);
                 self.line(ui, area, ("✂", self.palette.muted), &frames_text(Some(frames.clone())), "");
                 let is_removed = corner_button(ui, area, "✕", "Remove this clip");
-                if response.on_hover_text("Select and loop these frames").clicked() {
-                    self.act(Action::SetRange([frames.start, frames.end - 1]));
-                }
+                let select = Action::SetRange([frames.start, frames.end - 1]);
+                self.on_click(response.on_hover_text("Select and loop these frames"), select);
                 number += 1;
                 ui.add(field(&mut clip.label, "Label").id_salt(("label", self.app.lead_index(), number)));
                 !is_removed
             });
             if clips != lead.entry.clips {
-                self.send(Command::Clips(clips));
+                self.commands.push(Command::Clips(clips));
             }
         });
     }

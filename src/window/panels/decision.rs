@@ -18,7 +18,7 @@ impl Pass<'_> {
             let mut note = entry.note.clone();
             // With one field for all takes, undoing in it would bring back another take's note.
             if ui.add(field(&mut note, "Note").id_salt(("note", list.current))).changed() {
-                self.send(Command::Note(note));
+                self.commands.push(Command::Note(note));
             }
         } else {
             ui.label(format!("{} selected", count(selected.len(), "take")));
@@ -34,9 +34,7 @@ impl Pass<'_> {
             ] {
                 let share = if selected.is_empty() && entry.choice == Some(choice) { 0.5 } else { 0.22 };
                 let button = self.tinted(ui, Button::new(format!("{sign} {verb}")).min_size(size), tint, share);
-                if button.on_hover_text(with_key(&format!("{verb} {what}"), action)).clicked() {
-                    self.act(action);
-                }
+                self.on_click(button.on_hover_text(with_key(&format!("{verb} {what}"), action)), action);
             }
         });
         self.progress(ui);
@@ -56,9 +54,7 @@ impl Pass<'_> {
             self.caption(ui, format!("{} of {all} done", kept + rejected)).on_hover_text(details);
             let export = |ui: &mut Ui| ui.add_enabled(kept > 0, Button::new("Export…"));
             let export = ui.with_layout(Layout::right_to_left(Align::Center), export).inner;
-            if export.on_hover_text("Convert the kept takes").clicked() {
-                self.browse(Purpose::Export);
-            }
+            self.browse_on_click(export.on_hover_text("Convert the kept takes"), Purpose::Export);
         });
     }
 }

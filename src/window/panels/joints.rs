@@ -23,9 +23,7 @@ impl Pass<'_> {
                 let is_plotted = plotted.as_ref().is_some_and(|plotted| plotted.name == signal.name);
                 let (area, response) = row(ui, LINE_HEIGHT, is_plotted);
                 self.line(ui, area, ("∿", self.palette.ink), &signal.name, &signal.unit);
-                if response.clicked() {
-                    self.act(Action::PlotSignal((!is_plotted).then_some(place - joints.len())));
-                }
+                self.on_click(response, Action::PlotSignal((!is_plotted).then_some(place - joints.len())));
             }
         });
     }
@@ -42,8 +40,6 @@ impl Pass<'_> {
         let (area, response) = row(ui, LINE_HEIGHT, is_selected);
         let tint = self.palette.body(self.viewer, actor.id, actor.joint(joint).side);
         self.line(ui, area, (mark, tint), &actor.joint(joint).name, &remark);
-        if response.clicked() {
-            self.act(Action::Inspect((!is_selected).then_some(id)));
-        }
+        self.on_click(response, Action::Inspect((!is_selected).then_some(id)));
     }
 }

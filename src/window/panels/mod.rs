@@ -18,7 +18,7 @@ mod tests;
 mod toolbar;
 mod widgets;
 
-use egui::{Context, Frame, Id, Order, Panel, Popup, Pos2, Rect, Ui};
+use egui::{Context, Frame, Id, Order, Panel, Popup, Pos2, Rect, Response, Ui};
 
 use crate::analysis::words::capitalised;
 use crate::app::{App, Command};
@@ -174,12 +174,12 @@ impl<'a> Pass<'a> {
         }
     }
 
-    fn send(&mut self, command: Command) {
-        self.commands.push(command);
+    fn on_click(&mut self, response: Response, command: impl Into<Command>) {
+        self.commands.extend(response.clicked().then(|| command.into()));
     }
 
     fn act(&mut self, action: Action) {
-        self.send(Command::View(action));
+        self.commands.push(action.into());
     }
 
     /// The lead take as it was recorded, for a panel that needs all of it.

@@ -82,9 +82,7 @@ impl Pass<'_> {
             Area::new(Id::unique("invitation")).fixed_pos(corner - size).default_size(size).show(ui.ctx(), |ui| {
                 ui.set_width(size.x);
                 self.caption(ui, "This is a synthetic demo.");
-                if self.main_button(ui, "Open your own take…").clicked() {
-                    self.browse(Purpose::Open);
-                }
+                self.browse_on_click(self.main_button(ui, "Open your own take…"), Purpose::Open);
             });
         }
     }
@@ -115,9 +113,7 @@ impl Pass<'_> {
             ui.colored_label(ink, outcome);
             let lines = |ui: &mut Ui| details.lines().for_each(|line| _ = self.caption(ui, line.trim_start()));
             egui::ScrollArea::vertical().max_height(scene.height() / 2.0).show(ui, lines);
-            if ui.button("Close").clicked() {
-                self.send(Command::Tell(None));
-            }
+            self.on_click(ui.button("Close"), Command::Tell(None));
         });
     }
 }

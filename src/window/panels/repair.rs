@@ -40,9 +40,8 @@ impl Pass<'_> {
             review.map_or(Some(unstored.into()), |review| review.notice()).map(|warning| self.caption(ui, warning));
             let button = ui.add_enabled_ui(self.viewer.is_read(), |ui| self.main_button(ui, "Save as…")).inner;
             let stored = review.map(|own| format!(" Your choices are stored at once in {}", own.file().display()));
-            if button.on_hover_text(format!("Write the take as it is shown.{}", stored.unwrap_or_default())).clicked() {
-                self.browse(Purpose::Save);
-            }
+            let purpose = format!("Write the take as it is shown.{}", stored.unwrap_or_default());
+            self.browse_on_click(button.on_hover_text(purpose), Purpose::Save);
         });
     }
 
@@ -52,10 +51,9 @@ impl Pass<'_> {
             0 => "Use for all takes".to_owned(),
             takes => format!("Use for {}", count(takes, "selected take")),
         };
-        let button = egui::Button::new(label).min_size(column(ui, 1));
-        if ui.add(button).on_hover_text("Give other takes these choices in place of their own").clicked() {
-            self.send(Command::Share(part));
-        }
+        let button = ui.add(egui::Button::new(label).min_size(column(ui, 1)));
+        let purpose = "Give other takes these choices in place of their own";
+        self.on_click(button.on_hover_text(purpose), Command::Share(part));
     }
 
     fn repair_switches(&mut self, ui: &mut Ui, recipe: &mut Recipe) {

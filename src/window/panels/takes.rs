@@ -61,7 +61,7 @@ impl Pass<'_> {
         let is_on = !rows.is_empty() && rows.iter().all(|&row| self.app.list.rows[row].is_selected);
         if corner_button(ui, area, if is_on { "☑" } else { "☐" }, purpose) {
             self.state.anchor = rows.first().copied();
-            self.send(Command::Select(rows, !is_on));
+            self.commands.push(Command::Select(rows, !is_on));
         }
     }
 
@@ -94,7 +94,7 @@ impl Pass<'_> {
         );
         self.filter_buttons(ui, &mut filter);
         if order != list.order || filter != list.filter {
-            self.send(Command::Arrange(order, filter));
+            self.commands.push(Command::Arrange(order, filter));
         }
     }
 
@@ -169,7 +169,7 @@ impl Pass<'_> {
             let keys = ui.input(|input| input.modifiers);
             let ends = [self.state.anchor.replace(index).unwrap_or(list.current), index];
             let [a, b] = ends.map(|end| list.listed.iter().position(|&row| row == end).unwrap_or(0));
-            self.send(match (keys.shift, keys.command) {
+            self.commands.push(match (keys.shift, keys.command) {
                 (true, _) => Command::Select(list.listed[a.min(b)..=a.max(b)].to_vec(), true),
                 (_, true) => Command::Select(vec![index], !row.is_selected),
                 _ => Command::Show(index),

@@ -69,14 +69,11 @@ impl Pass<'_> {
     /// It leaves its menu open, so that several can be tried.
     fn tick_item(&mut self, ui: &mut Ui, label: &str, action: Action, is_on: bool) {
         let button = Button::new(widgets::ticked(label, is_on)).shortcut_text(key_of(action).unwrap_or_default());
-        self.commands.extend(ui.add(button).clicked().then_some(Command::View(action)));
+        self.on_click(ui.add(button), action);
     }
 
     fn dialog_item(&mut self, ui: &mut Ui, label: &str, purpose: Purpose, is_possible: bool) {
-        if ui.add_enabled(is_possible, Button::new(label)).clicked() {
-            self.browse(purpose);
-            ui.close();
-        }
+        self.browse_on_click(ui.add_enabled(is_possible, Button::new(label)), purpose);
     }
 
     fn file_menu(&mut self, ui: &mut Ui) {
@@ -107,9 +104,7 @@ impl Pass<'_> {
     fn layers_menu(&mut self, ui: &mut Ui) {
         self.dialog_item(ui, "Choose a character…", Purpose::Character, true);
         for (label, file) in [("The mannequin", Some("mannequin".into())), ("No character", None)] {
-            if ui.add(Button::selectable(self.app.play.character == file, label)).clicked() {
-                self.send(Command::Character(file));
-            }
+            self.on_click(ui.selectable_label(self.app.play.character == file, label), Command::Character(file));
         }
         ui.separator();
         let options = &self.viewer.options;

@@ -34,9 +34,7 @@ impl Pass<'_> {
 
     /// A button for an action, whose tooltip gives the key.
     pub fn button(&mut self, ui: &mut Ui, button: Button, purpose: &str, action: Action) {
-        if ui.add(button).on_hover_text(with_key(purpose, action)).clicked() {
-            self.act(action);
-        }
+        self.on_click(ui.add(button).on_hover_text(with_key(purpose, action)), action);
     }
 
     /// The button that a panel leads up to, as wide as the panel.
@@ -82,7 +80,7 @@ impl Pass<'_> {
         if field.has_focus() {
             ui.data_mut(|data| _ = data.insert_temp(id, text));
         } else if is_entered && let Err(error) = accept(text.trim()) {
-            self.send(Command::Tell(Some(Err(Error::new(format!("{hint}: {error}"))))));
+            self.commands.push(Command::Tell(Some(Err(Error::new(format!("{hint}: {error}"))))));
         }
     }
 
