@@ -168,7 +168,7 @@ impl App {
 
 fn mend(recorded: &Recording, recipe: &Recipe) -> Result<(RepairPreview, MendSummary)> {
     let mended = recipe.mend(recorded)?;
-    let points = mended.marked_points(recorded);
+    let points = mended.marked_points();
     let Mended { take, edits, notes, reports, .. } = mended;
     let (edit_notes, before) = (edits.into_iter().map(|edit| edit.note).collect(), reports.map(|[before, _]| before));
     Ok((RepairPreview { recording: take, points }, MendSummary { notes, edit_notes, before }))

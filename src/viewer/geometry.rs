@@ -2,6 +2,8 @@
 
 use glam::{Vec2, Vec3};
 
+pub use crate::body::poses::mean;
+
 /// A part of the picture.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Rect {
@@ -61,9 +63,4 @@ pub fn circle(centre: Vec2, radius: f32, corners: usize) -> impl Iterator<Item =
 /// The point above a place on the floor, which is an x and a z.
 pub fn at_height(place: Vec2, height: f32) -> Vec3 {
     Vec3::new(place.x, height, place.y)
-}
-
-pub fn mean(points: impl Iterator<Item = Vec3>) -> Option<Vec3> {
-    let (sum, count) = points.fold((Vec3::ZERO, 0.0), |(sum, count), point| (sum + point, count + 1.0));
-    (count > 0.0).then(|| sum / count)
 }

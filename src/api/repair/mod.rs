@@ -77,7 +77,7 @@ impl Mended {
 
     /// The body, frame and joint of each sample that was edited, or that a repair singled out as faulty. Those that
     /// only a repair of the whole take moved are not among them.
-    pub fn marked_points(&self, _recorded: &Recording) -> HashSet<[usize; 3]> {
+    pub fn marked_points(&self) -> HashSet<[usize; 3]> {
         let edited = self.edits.iter().flat_map(Applied::changed_samples);
         let bodies = self.take.bodies.iter().enumerate().filter(|_| !self.changes.is_empty());
         let all = bodies.flat_map(|(index, body)| iproduct!([index], body.frames(), 0..body.joint_count()));

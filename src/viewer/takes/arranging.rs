@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use crate::body::poses::mean;
 use crate::model::Recording;
-use crate::viewer::{BodyId, Ground, PlacedTake, Viewer, mean};
+use crate::viewer::{BodyId, Ground, PlacedTake, Viewer};
 
 /// A repair that moves the floor further than this has moved the whole take, and the camera goes after it.
 const MIN_FLOOR_RISE_M: f32 = 0.05;

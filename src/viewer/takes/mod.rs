@@ -17,7 +17,7 @@ pub use chart::{ChartRow, Fault, FaultChart, FaultSpan};
 pub use findings::{Findings, Mark, is_fault, is_local};
 pub use opening::alignments;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct PlacedTake {
     /// Shared, so that other threads can check and align it while it plays.
     pub recording: Arc<Recording>,
@@ -40,8 +40,9 @@ pub struct PlacedTake {
     pub shift: Vec3,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Arrival {
+    #[default]
     Loading,
     Live,
     Complete,
@@ -65,19 +66,7 @@ pub struct Actor<'a> {
 
 impl PlacedTake {
     pub fn new(recording: Recording, arrival: Arrival) -> Self {
-        Self {
-            recording: Arc::new(recording),
-            offset_s: 0.0,
-            alignment_doubts: Vec::new(),
-            arrival,
-            forgotten: 0,
-            findings: None,
-            original: None,
-            repaired_points: Arc::default(),
-            clips: Vec::new(),
-            hidden: false,
-            shift: Vec3::ZERO,
-        }
+        Self { recording: Arc::new(recording), arrival, ..Self::default() }
     }
 
     /// The file's name without its folders.

@@ -56,7 +56,7 @@ impl Screen {
     fn click_at(&mut self, pos: Pos2) {
         let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
         let [down, up] = [true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers });
-        self.commands.push([Event::PointerMoved(pos), down, up, Event::PointerGone]);
+        self.send([Event::PointerMoved(pos), down, up, Event::PointerGone]);
     }
 
     #[track_caller]
