@@ -4,9 +4,10 @@
 
 mod fonts;
 
-use ab_glyph::{Font, GlyphId, point};
+use std::ops::Range;
 
-use fonts::FontId;
+use ab_glyph::{Font, FontRef, GlyphId, point};
+
 pub use fonts::{FONT_FILE, system_font_file};
 
 /// Positions that a glyph can take within a pixel. With only one, small text is spaced unevenly.
@@ -17,8 +18,7 @@ const MAX_SIZE: f32 = 2048.0;
 /// With a size, this names one bitmap.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct GlyphKey {
-    font: FontId,
-    glyph: GlyphId,
+    character: char,
     phase: u8,
 }
 
@@ -35,15 +35,15 @@ pub struct Bitmap {
 }
 
 pub fn width(text: &str, size: f32) -> f32 {
-    run(text).last().map_or(0.0, |placed| placed.end * size)
+    run(text).last().map_or(0.0, |(_, span)| span.end * size)
 }
 
 /// Each glyph with its offset along the baseline, in whole pixels. Paint from an origin rounded to a pixel.
 pub fn layout(text: &str, size: f32) -> impl Iterator<Item = (GlyphKey, f32)> {
-    run(text).map(move |Placed { font, glyph, start, .. }| {
+    run(text).map(move |(character, span)| {
         let phases = f32::from(PHASES);
-        let steps = (start * size * phases).round();
-        (GlyphKey { font, glyph, phase: steps.rem_euclid(phases) as u8 }, steps.div_euclid(phases))
+        let steps = (span.start * size * phases).round();
+        (GlyphKey { character, phase: steps.rem_euclid(phases) as u8 }, steps.div_euclid(phases))
     })
 }
 
@@ -51,10 +51,11 @@ pub fn rasterize(key: GlyphKey, size: f32) -> Bitmap {
     if !(1.0..=MAX_SIZE).contains(&size) {
         return Bitmap::default();
     }
-    let font = key.font.get();
+    let font = fonts::find(key.character);
     // ab_glyph scales by the height from descent to ascent, not by the em.
-    let scale = size * font.height_unscaled() / units_per_em(&font);
-    let glyph = key.glyph.with_scale_and_position(scale, point(f32::from(key.phase) / f32::from(PHASES), 0.0));
+    let scale = size * font.height_unscaled() / units_per_em(font);
+    let place = point(f32::from(key.phase) / f32::from(PHASES), 0.0);
+    let glyph = font.glyph_id(key.character).with_scale_and_position(scale, place);
     let Some(outline) = font.outline_glyph(glyph) else { return Bitmap::default() };
     let bounds = outline.px_bounds();
     let (width, height) = (bounds.width() as usize, bounds.height() as usize);
@@ -63,32 +64,17 @@ pub fn rasterize(key: GlyphKey, size: f32) -> Bitmap {
     Bitmap { width, height, left: bounds.min.x as i32, top: bounds.min.y as i32, coverage }
 }
 
-/// A glyph and its span on the baseline, in ems.
-#[derive(Clone, Copy)]
-struct Placed {
-    font: FontId,
-    glyph: GlyphId,
-    start: f32,
-    end: f32,
-}
-
-fn run(text: &str) -> impl Iterator<Item = Placed> {
-    text.chars().scan(None, |previous, character| {
-        *previous = Some(place(visible(character), *previous));
-        *previous
+/// Each character as it is drawn, with its span on the baseline in ems.
+fn run(text: &str) -> impl Iterator<Item = (char, Range<f32>)> {
+    let (mut end, mut previous) = (0.0, None::<(&FontRef, GlyphId)>);
+    text.chars().map(visible).map(move |character| {
+        let font = fonts::find(character);
+        let (glyph, em) = (font.glyph_id(character), units_per_em(font));
+        let before = previous.replace((font, glyph)).filter(|&(other, _)| std::ptr::eq(other, font));
+        let start = end + before.map_or(0.0, |(_, before)| font.kern_unscaled(before, glyph) / em);
+        end = start + font.h_advance_unscaled(glyph) / em;
+        (character, start..end)
     })
-}
-
-fn place(character: char, previous: Option<Placed>) -> Placed {
-    let (font_id, glyph) = fonts::find(character);
-    let font = font_id.get();
-    let em = units_per_em(&font);
-    let start = match previous {
-        Some(before) if before.font == font_id => before.end + font.kern_unscaled(before.glyph, glyph) / em,
-        Some(before) => before.end,
-        None => 0.0,
-    };
-    Placed { font: font_id, glyph, start, end: start + font.h_advance_unscaled(glyph) / em }
 }
 
 fn visible(character: char) -> char {
