@@ -22,13 +22,6 @@ pub struct Angles {
     wrist: f32,
 }
 
-pub struct Arm {
-    /// Shoulder, elbow, wrist and palm.
-    pub chain: [Vec3; 4],
-    /// Fingertip and thumb.
-    pub digits: [Vec3; 2],
-}
-
 impl Angles {
     /// Each arm swings against the leg on its side, and the forearm trails the upper arm.
     pub fn swinging(gait: Gait, outward: Outward) -> Self {
@@ -63,8 +56,8 @@ impl Angles {
         }
     }
 
-    /// The arm that hangs from a shoulder, on ribs that are turned this way.
-    pub fn arm(self, shoulder: Vec3, ribs: Quat, outward: Outward) -> Arm {
+    /// The shoulder, elbow, wrist, palm, fingertip and thumb of an arm, on ribs that are turned this way.
+    pub fn arm(self, shoulder: Vec3, ribs: Quat, outward: Outward) -> [Vec3; 6] {
         let raise = Quat::from_euler(EulerRot::ZXY, outward * self.sideways, -self.forward, outward * self.twist);
         let upper = ribs * raise;
         let lower = upper * Quat::from_rotation_x(-self.elbow);
@@ -72,6 +65,6 @@ impl Angles {
         let elbow = shoulder + upper * Vec3::NEG_Y * UPPER_ARM;
         let wrist = elbow + lower * Vec3::NEG_Y * FOREARM;
         let on_hand = |point| wrist + hand * sided(point, outward);
-        Arm { chain: [shoulder, elbow, wrist, on_hand(PALM)], digits: [FINGERTIP, THUMB].map(on_hand) }
+        [shoulder, elbow, wrist, on_hand(PALM), on_hand(FINGERTIP), on_hand(THUMB)]
     }
 }

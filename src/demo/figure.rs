@@ -35,22 +35,22 @@ const LOWER_S: [f32; 2] = [1.3, 2.4];
 const WAVES: f32 = 21.0;
 const BREATHS: f32 = 3.0;
 
-/// Where the pelvis would like to be, and how each part of the trunk is turned in the world.
-struct Trunk {
-    pelvis: Vec3,
-    hips: Quat,
-    back: Quat,
-    ribs: Quat,
-    skull: Quat,
-}
-
 /// The joints in Kinect v2 order.
 pub fn pose(time: f32) -> Vec<Vec3> {
     let gait = Gait::at(time);
     let cycle = TAU * time / DURATION_S;
     let waving = 1.0 - ease(time, LOWER_S[0], LOWER_S[1]) + ease(time, RAISE_S[0], RAISE_S[1]);
-    let Trunk { pelvis, hips, back, ribs, skull } = Trunk::new(gait, waving, (BREATHS * cycle).sin());
+    let (path, effort, breath) = (gait.world_from_path(), gait.effort(), (BREATHS * cycle).sin());
 
+    // The hips turn with the stride and the ribs against it. The ribs and the skull also lead into the bend.
+    let turn = |yaw, pitch, roll| Quat::from_affine3(&path) * Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll);
+    let hips = turn(-0.1 * gait.stride(0.0), 0.0, 0.04 * gait.weight());
+    let back = turn(0.0, 0.05 * effort - 0.02, -0.025 * effort);
+    let ribs = turn(0.09 * gait.stride(0.1) + 0.12 * effort, 0.05 * effort - 0.012 * breath, -0.06 * waving);
+    let skull = turn(0.3 * effort, 0.14, 0.07 * waving);
+
+    let (leftward, forward) = (SWAY * gait.weight() + 0.02 * waving, 0.02 * (1.0 - effort) + 0.004 * breath);
+    let pelvis = path.transform_point3(vec3(leftward, STANDING - BOB * gait.dip(), forward));
     let stances = [LEFT, RIGHT].map(|outward| (hips * sided(HIP, outward), gait.foot(outward)));
     let sink = stances.iter().map(|(hip, foot)| overreach(pelvis + *hip - foot.ankle)).fold(0.0, f32::max);
     let pelvis = pelvis - Vec3::Y * sink;
@@ -65,28 +65,8 @@ pub fn pose(time: f32) -> Vec<Vec3> {
     let left = arm(Angles::swinging(gait, LEFT), LEFT);
     let right = arm(Angles::swinging(gait, RIGHT).towards(Angles::waving(WAVES * cycle), waving), RIGHT);
 
-    let mut joints = [[pelvis, spine, neck, head], left.chain, right.chain, left_leg, right_leg].concat();
-    joints.push(chest);
-    joints.extend([left.digits, right.digits].concat());
-    joints
-}
-
-impl Trunk {
-    /// `waving` runs from 0 to 1, and `breath` from -1 to 1.
-    fn new(gait: Gait, waving: f32, breath: f32) -> Self {
-        let (path, effort) = (gait.world_from_path(), gait.effort());
-        let turn = |yaw, pitch, roll| Quat::from_affine3(&path) * Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll);
-        let leftward = SWAY * gait.weight() + 0.02 * waving;
-        let forward = 0.02 * (1.0 - effort) + 0.004 * breath;
-        // The hips turn with the stride and the ribs against it. The ribs and the skull also lead into the bend.
-        Self {
-            pelvis: path.transform_point3(vec3(leftward, STANDING - BOB * gait.dip(), forward)),
-            hips: turn(-0.1 * gait.stride(0.0), 0.0, 0.04 * gait.weight()),
-            back: turn(0.0, 0.05 * effort - 0.02, -0.025 * effort),
-            ribs: turn(0.09 * gait.stride(0.1) + 0.12 * effort, 0.05 * effort - 0.012 * breath, -0.06 * waving),
-            skull: turn(0.3 * effort, 0.14, 0.07 * waving),
-        }
-    }
+    let trunk = [pelvis, spine, neck, head];
+    [&trunk, &left[..4], &right[..4], &left_leg, &right_leg, &[chest], &left[4..], &right[4..]].concat()
 }
 
 /// How far a hip must sink for its leg to reach the ankle without locking the knee.

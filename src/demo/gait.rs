@@ -10,7 +10,6 @@ use super::{LEFT, Outward, ease};
 const CIRCLE_RADIUS: f32 = 0.8;
 /// Steps round the circle. One more brings the feet together.
 const STEPS: u8 = 10;
-const STEP_LENGTH: f32 = TAU * CIRCLE_RADIUS / STEPS as f32;
 const STEP_S: f32 = 0.62;
 const START_S: f32 = 2.4;
 /// The share of a step for which a foot is in the air. For the rest both feet are down.
@@ -108,6 +107,6 @@ fn roll(since_landing: f32) -> f32 {
 
 /// The place and heading after so many steps. The circle is centred on the origin, and starts out towards +Z.
 fn on_circle(steps: f32) -> Affine3A {
-    let turned = Affine3A::from_rotation_y(steps * STEP_LENGTH / CIRCLE_RADIUS);
+    let turned = Affine3A::from_rotation_y(TAU * steps / f32::from(STEPS));
     turned * Affine3A::from_translation(Vec3::NEG_X * CIRCLE_RADIUS)
 }
