@@ -1,12 +1,11 @@
 //! A video file whose frames can be asked for by number, in any order.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Picture;
-use super::decoder::{Decoder, Request, Stamp};
+use super::decoder::{Decoder, Stamp};
 use super::index::{Index, nearest};
 use crate::error::{Error, Result};
 use crate::limits::MAX_PICTURE_SIDE;
@@ -25,18 +24,20 @@ const TESTED_FRAMES: usize = 6;
 const SAME_TIME_S: f64 = 2e-4;
 
 /// `None` for a frame that is too damaged to decode.
-type Decoded = Result<Option<Arc<Picture>>>;
+pub type Decoded = Result<Option<Arc<Picture>>>;
 
+#[derive(Debug)]
 pub struct Clip {
-    path: PathBuf,
-    index: Index,
+    pub(super) path: PathBuf,
+    pub(super) index: Index,
     /// As players show it, which for a phone's clip may be a quarter turn from how it is stored.
     upright_size: [u32; 2],
-    as_stored: bool,
+    /// Whether to ignore the turn that a phone has asked for, as some trackers do.
+    pub(super) as_stored: bool,
     playback: Mutex<Playback>,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct Playback {
     size: [u32; 2],
     /// With the number of the first frame that it has not yet passed.
@@ -72,24 +73,11 @@ impl Clip {
         self.index.times.iter().map(|time| time - self.index.times[0]).collect()
     }
 
-    pub fn frame_count(&self) -> usize {
-        self.index.times.len()
-    }
-
     pub fn size(&self) -> [u32; 2] {
         if self.as_stored { self.index.stored_size } else { self.upright_size }
     }
 
-    pub fn stored_size(&self) -> [u32; 2] {
-        self.index.stored_size
-    }
-
-    /// Ignores the turn that a phone has asked for, as some trackers do.
-    pub fn into_stored(self) -> Self {
-        Self { as_stored: true, ..self }
-    }
-
-    /// A frame that is at least `width` pixels wide, or has its full size.
+    /// A frame that is at least `width` pixels wide, or has its full size. It waits for ffmpeg if it has to.
     pub fn picture(&self, frame: usize, width: f32) -> Decoded {
         let share = (SIZE_STEPS * width / self.size()[0] as f32).ceil().clamp(1.0, SIZE_STEPS) / SIZE_STEPS;
         let size = self.size().map(|side| (side as f32 * share).ceil().max(1.0) as u32);
@@ -119,7 +107,7 @@ impl Clip {
         let from = first.checked_sub(1).map(|before| times[before].midpoint(times[first]));
         for keyframe in RETREATS.map(|retreat| keyframe.saturating_sub(retreat)) {
             let start = (keyframe > 0).then(|| keyframe_times[keyframe]);
-            playback.decoder = Some((self.decoder(start, from, playback.size)?, first));
+            playback.decoder = Some((Decoder::start(self, start, from, playback.size)?, first));
             match self.read_on_to(frame, playback) {
                 Ok(None) | Err(_) if start.is_some() => {}
                 decoded => return decoded,
@@ -168,19 +156,8 @@ impl Clip {
     }
 
     fn stamps(&self, most: usize) -> Result<Vec<Stamp>> {
-        let mut decoder = self.decoder(None, None, [2, 2])?;
+        let mut decoder = Decoder::start(self, None, None, [2, 2])?;
         std::iter::from_fn(|| decoder.next_frame().transpose()).take(most).map(|frame| Ok(frame?.0)).collect()
-    }
-
-    fn decoder(&self, keyframe: Option<f64>, from: Option<f64>, size: [u32; 2]) -> Result<Decoder> {
-        let (as_stored, has_fps_mode) = (self.as_stored, self.index.has_fps_mode);
-        Decoder::start(&Request { path: &self.path, keyframe, from, size, as_stored, has_fps_mode })
-    }
-}
-
-impl fmt::Debug for Clip {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Clip").field("path", &self.path).finish_non_exhaustive()
     }
 }
 

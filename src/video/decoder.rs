@@ -2,29 +2,16 @@
 //! frame it is never rests on where a seek happened to land.
 
 use std::io::Read;
-use std::path::Path;
 use std::process::{Child, ChildStdout};
 use std::sync::mpsc::{Receiver, channel};
 use std::thread::JoinHandle;
 
 use super::index::{pair_after, reading};
-use super::{Picture, ffmpeg};
+use super::{Clip, Picture, ffmpeg};
 use crate::error::Result;
 
 /// The unit of the timestamps that ffmpeg is asked to report, in seconds.
 const MICROSECOND: f64 = 1e-6;
-
-pub struct Request<'a> {
-    pub path: &'a Path,
-    /// The time of the keyframe to start at, if not at the start of the file.
-    pub keyframe: Option<f64>,
-    /// Frames before this time are decoded but not sent.
-    pub from: Option<f64>,
-    pub size: [u32; 2],
-    /// Whether to ignore the turn that a phone has asked for.
-    pub as_stored: bool,
-    pub has_fps_mode: bool,
-}
 
 /// What ffmpeg says about a frame.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -35,6 +22,7 @@ pub struct Stamp {
     pub is_keyframe: bool,
 }
 
+#[derive(Debug)]
 pub struct Decoder {
     child: Child,
     size: [u32; 2],
@@ -44,15 +32,15 @@ pub struct Decoder {
 }
 
 impl Decoder {
-    pub fn start(request: &Request) -> Result<Self> {
-        let &Request { path, keyframe, from, size: [width, height], as_stored, has_fps_mode } = request;
-        let turn = if as_stored { "-noautorotate" } else { "" };
+    /// It starts at the time of a `keyframe`, or else of the file. Frames before `from` are decoded but not sent.
+    pub fn start(clip: &Clip, keyframe: Option<f64>, from: Option<f64>, size: [u32; 2]) -> Result<Self> {
+        let ([width, height], turn) = (size, if clip.as_stored { "-noautorotate" } else { "" });
         let seek = keyframe.map(|time| format!("-seek_timestamp 1 -noaccurate_seek -ss {:.6}", time + MICROSECOND));
         let trim = from.map(|time| format!("trim=start_pts={:.0},", time / MICROSECOND)).unwrap_or_default();
-        let mut command = reading(path, &format!("-loglevel level+info {turn} {}", seek.unwrap_or_default()));
+        let mut command = reading(&clip.path, &format!("-loglevel level+info {turn} {}", seek.unwrap_or_default()));
         command.args(["-vf", &format!("settb=AVTB,{trim}showinfo=checksum=0,scale={width}:{height}:flags=bilinear")]);
         // Otherwise ffmpeg repeats and drops frames to make the rate steady.
-        command.args([if has_fps_mode { "-fps_mode" } else { "-vsync" }, "passthrough"]);
+        command.args([if clip.index.has_fps_mode { "-fps_mode" } else { "-vsync" }, "passthrough"]);
         command.args(["-pix_fmt", "rgba", "-f", "rawvideo", "pipe:1"]);
 
         let mut child = ffmpeg::start(&mut command, "--video", "leave out --video")?;
@@ -62,7 +50,7 @@ impl Decoder {
             let lines = ffmpeg::lines(log).inspect(|line| _ = Stamp::parse(line).map(|stamp| sender.send(stamp)));
             ffmpeg::complaints(lines.filter(|line| line.contains("[error]") || line.contains("[fatal]")))
         });
-        Ok(Self { child, size: request.size, pixels, stamps, complaints: Some(complaints) })
+        Ok(Self { child, size, pixels, stamps, complaints: Some(complaints) })
     }
 
     /// `None` at the end of the clip.
@@ -83,7 +71,7 @@ impl Decoder {
 
 impl Drop for Decoder {
     fn drop(&mut self) {
-        _ = self.child.kill().and_then(|()| self.child.wait());
+        ffmpeg::stop(&mut self.child);
     }
 }
 

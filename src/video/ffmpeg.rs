@@ -40,6 +40,10 @@ pub fn start(command: &mut Command, purpose: &str, otherwise: &str) -> Result<Ch
     })
 }
 
+pub fn stop(child: &mut Child) {
+    _ = child.kill().and_then(|()| child.wait());
+}
+
 /// The lines of a pipe, whatever their encoding.
 pub fn lines(pipe: impl Read) -> impl Iterator<Item = String> {
     let lines = BufReader::new(pipe).split(b'\n').map_while(io::Result::ok);
@@ -48,13 +52,8 @@ pub fn lines(pipe: impl Read) -> impl Iterator<Item = String> {
 
 /// The first few of its messages. It takes them all, so that ffmpeg never waits on a full pipe.
 pub fn complaints(messages: impl Iterator<Item = String>) -> Vec<String> {
-    let mut first = Vec::new();
-    for message in messages.filter(|message| !message.is_empty()) {
-        if first.len() < COMPLAINTS {
-            first.push(message.chars().take(COMPLAINT_LENGTH).collect());
-        }
-    }
-    first
+    let first = messages.filter(|message| !message.is_empty()).enumerate().filter(|(number, _)| *number < COMPLAINTS);
+    first.map(|(_, message)| message.chars().take(COMPLAINT_LENGTH).collect()).collect()
 }
 
 pub fn failure(cause: impl Into<String>, complaints: &[String]) -> Error {

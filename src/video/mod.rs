@@ -7,8 +7,6 @@ mod index;
 mod pairing;
 mod placement;
 
-use std::sync::Arc;
-
 use glam::{UVec2, Vec2};
 
 use crate::error::{Error, Result};
@@ -31,7 +29,7 @@ pub struct Picture {
 #[derive(Debug)]
 pub struct Footage {
     take_name: String,
-    clip: Clip,
+    pub clip: Clip,
     pairing: Pairing,
     placement: Placement,
     /// Why the keypoints may not lie on their footage, a sentence each.
@@ -40,7 +38,7 @@ pub struct Footage {
 
 impl Footage {
     /// `take` is the whole of its file. `offset` is in frames of the clip, and `tracked_size` is what the tracker saw.
-    pub fn new(clip: Clip, take: &Recording, offset: i32, tracked_size: Option<[u32; 2]>) -> Result<Self> {
+    pub fn new(mut clip: Clip, take: &Recording, offset: i32, tracked_size: Option<[u32; 2]>) -> Result<Self> {
         if take.reading.space == Space::Solid {
             return Err(Error::new("--video needs 2D keypoints, but this take has 3D positions")
                 .in_file(&take.name)
@@ -48,8 +46,8 @@ impl Footage {
         }
         let (pairing, of_time) = Pairing::new(take, &clip.elapsed(), offset);
         let (placement, of_place) =
-            Placement::new(take, clip.size().into(), clip.stored_size().into(), tracked_size.map(UVec2::from));
-        let clip = if placement.as_stored { clip.into_stored() } else { clip };
+            Placement::new(take, clip.size().into(), clip.index.stored_size.into(), tracked_size.map(UVec2::from));
+        clip.as_stored = placement.as_stored;
         let doubts = of_time.into_iter().chain(of_place).collect();
         Ok(Self { take_name: take.name.clone(), clip, pairing, placement, doubts })
     }
@@ -69,11 +67,6 @@ impl Footage {
 
     /// The clip's frame in which a frame of the take was measured, unless the clip does not reach that far.
     pub fn frame_for(&self, take: &Recording, frame: usize) -> Option<usize> {
-        self.pairing.frame_for(take, frame).filter(|&frame| frame < self.clip.frame_count())
-    }
-
-    /// A frame of the clip, sharp enough to be shown `width` pixels wide. It waits for ffmpeg if it has to.
-    pub fn picture(&self, frame: usize, width: f32) -> Result<Option<Arc<Picture>>> {
-        self.clip.picture(frame, width)
+        self.pairing.frame_for(take, frame).filter(|&frame| frame < self.clip.index.times.len())
     }
 }

@@ -24,7 +24,7 @@ impl Viewer {
     /// That frame's picture. It waits for ffmpeg, so that a pose is never shown over another frame.
     pub fn video_picture(&self) -> Result<Option<Arc<Picture>>> {
         let (Some((footage, _)), Some(frame)) = (self.footage(), self.video_frame()) else { return Ok(None) };
-        footage.picture(frame, self.video_size(footage).x * self.pixels_per_point())
+        footage.clip.picture(frame, self.video_size(footage).x * self.pixels_per_point())
     }
 
     pub(super) fn footage_lens(&self) -> Option<Lens> {

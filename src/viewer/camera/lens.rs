@@ -40,16 +40,6 @@ impl Lens {
         -self.world_from_view.z_axis
     }
 
-    /// The world direction of the picture's top.
-    pub fn up(&self) -> Vec3 {
-        self.world_from_view.y_axis
-    }
-
-    /// The world's step for one point to the right in the picture, at the target.
-    pub(super) fn step_right(&self) -> Vec3 {
-        self.world_from_view.x_axis / (self.stretch * self.scale())
-    }
-
     /// The direction in which the eye lies from a point.
     pub fn towards_eye(&self, point: Vec3) -> Vec3 {
         if self.parallel { -self.forward() } else { (self.eye - point).normalize_or_zero() }
@@ -82,11 +72,6 @@ impl Lens {
         let depth_needed = self.focal_length * (view.truncate().abs() / (usable_share * self.centre)).max_element();
         let depth = if self.parallel { self.distance } else { -view.z };
         ((depth_needed - depth) / self.distance).max(0.0)
-    }
-
-    pub(super) fn backed_away(self, share: f32) -> Self {
-        let by = share * self.distance;
-        Self { eye: self.eye - self.forward() * by, distance: self.distance + by, ..self }
     }
 
     /// The joints of a pose that are ahead of the eye.

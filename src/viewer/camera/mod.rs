@@ -21,10 +21,8 @@ pub use target::Ground;
 pub const FOV_RANGE: RangeInclusive<f32> = 1.0..=179.0;
 /// About a 45 mm lens, which does not distort a figure.
 pub const DEFAULT_FOV: f32 = 44.0;
-/// The share of the stage's height that a framed figure fills.
-const FILLED_HEIGHT: f32 = 0.73;
-/// The share of the stage's width that a wide target fills.
-const FILLED_WIDTH: f32 = 0.72;
+/// The share of the stage's height that a framed figure fills, or of its width if the target is wide.
+const FILLED_SHARE: f32 = 0.73;
 /// A standing person's radius is at most this share of their height. What is wider is also deep.
 const SLENDER: f32 = 0.4;
 const ZOOM_RANGE: RangeInclusive<f32> = 0.01..=200.0;
@@ -145,7 +143,7 @@ impl Camera {
 
     fn framed_distance(&self, &Framing { height, radius, .. }: &Framing, size: Vec2) -> f32 {
         let tall = height.max(2.0 * radius * self.framed_pitch.to_radians().sin().abs());
-        let scale = (FILLED_HEIGHT * size.y / tall).min(FILLED_WIDTH * size.x / (2.0 * radius));
+        let scale = FILLED_SHARE * (size / Vec2::new(2.0 * radius, tall)).min_element();
         // The near side of a deep target looms, and the widest lenses would stand inside it.
         let clearance = if self.parallel { 0.0 } else { 0.5 * (radius - SLENDER * height).max(0.0) };
         (focal_length(size.x, self.framed_fov) / scale + clearance).max(radius)

@@ -70,11 +70,7 @@ pub fn nearest_time(time: f64, has_value: impl Fn(f64) -> bool) -> Option<f64> {
     let mut with = reaches.map(|reach| without.saturating_add(reach)).find(|&index| has_value(time_of(index)))?;
     while with.abs_diff(without) > 1 {
         let halfway = with.midpoint(without);
-        if has_value(time_of(halfway)) {
-            with = halfway;
-        } else {
-            without = halfway;
-        }
+        (with, without) = if has_value(time_of(halfway)) { (halfway, without) } else { (with, halfway) };
     }
     Some(time_of(with))
 }

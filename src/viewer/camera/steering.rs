@@ -2,13 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use glam::{Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 
-use super::SMOOTHING_S;
 use super::target::{self, Target};
-use super::{Camera, DEFAULT_FOV};
+use super::{Camera, DEFAULT_FOV, SMOOTHING_S};
 use crate::model::Space;
-use crate::viewer::{BodyId, FOV_RANGE, Framing, Layer, Lens, View, Viewer};
+use crate::viewer::{BodyId, FOV_RANGE, Framing, Layer, Lens, View, ViewOptions, Viewer};
 
 /// The first view, in degrees from the body's front: a little above and to one side.
 const OPENING_YAW: f32 = 28.0;
@@ -23,8 +22,6 @@ const HURRY: f32 = 3.0;
 const ZOOM_PER_NOTCH: f32 = 0.88;
 /// Viewing distances that the fly camera goes for one notch.
 const FLIGHT_PER_NOTCH: f32 = 0.06;
-/// Width to height of the picture for which the default field of view was chosen.
-const USUAL_ASPECT: f32 = 1.5;
 /// The widths of the column of panels beside the figure, in points, unless the picture is tiny.
 const SIDE_COLUMN: RangeInclusive<f32> = 190.0..=256.0;
 
@@ -45,10 +42,8 @@ pub enum CameraMove {
 
 impl Viewer {
     pub fn lens(&self) -> Lens {
-        self.footage_lens().unwrap_or_else(|| match self.camera.flying {
-            Some(eye) => Lens { eye, parallel: false, ..self.orbit() },
-            None => self.orbit(),
-        })
+        let flying = || self.camera.flying.map(|eye| Lens { eye, parallel: false, ..self.orbit() });
+        self.footage_lens().or_else(flying).unwrap_or_else(|| self.orbit())
     }
 
     /// Where the target is now.
@@ -81,7 +76,7 @@ impl Viewer {
     /// Carries the scene along with a pointer that has moved this many points.
     pub(in crate::viewer) fn pan(&mut self, moved: Vec2) {
         let lens = self.lens();
-        self.shift_camera(lens.up() * moved.y / lens.scale() - lens.step_right() * moved.x);
+        self.shift_camera(lens.world_from_view * Vec3::new(-moved.x / lens.stretch, moved.y, 0.0) / lens.scale());
     }
 
     pub(in crate::viewer) fn zoom(&mut self, notches: f32) {
@@ -139,21 +134,16 @@ impl Viewer {
 
         let options = &self.options;
         let from_picture = self.space() != Space::Solid;
-        let (yaw, pitch) = match options.view {
-            Some(view) => view.angles(),
-            None if from_picture => View::Front.angles(),
-            None => (OPENING_YAW, OPENING_PITCH),
-        };
+        let view = options.view.or(from_picture.then_some(View::Front));
+        let (yaw, pitch) = view.map_or((OPENING_YAW, OPENING_PITCH), View::angles);
         let first_seen = times.first().map_or(self.clock.time, |first| first.max(self.clock.time));
         let front = self.target().front(first_seen);
 
-        let mut camera = Camera::new(options.fov.unwrap_or(DEFAULT_FOV));
-        camera.parallel = options.parallel || (from_picture && options.fov.is_none());
-        camera.tracking = options.track;
-        camera.mirrored = options.mirror;
-        camera.aim(front + options.yaw.unwrap_or(yaw), options.pitch.unwrap_or(pitch));
-        camera.frame();
-        self.camera = camera;
+        let parallel = options.parallel || (from_picture && options.fov.is_none());
+        let camera = Camera::new(options.fov.unwrap_or(DEFAULT_FOV));
+        self.camera = Camera { parallel, tracking: options.track, mirrored: options.mirror, ..camera };
+        self.camera.aim(front + options.yaw.unwrap_or(yaw), options.pitch.unwrap_or(pitch));
+        self.camera.frame();
     }
 
     /// Leaves the figure alone in the middle of a contact sheet's tile, with lines and text as large as on the sheet.
@@ -163,7 +153,8 @@ impl Viewer {
         self.camera.tracking = true;
         if self.options.fov.is_none() {
             // The field of view is horizontal, so a narrow tile needs a narrower one to keep the usual perspective.
-            let narrowing = (tile.x / tile.y / USUAL_ASPECT).min(1.0);
+            let usual = UVec2::from(ViewOptions::default().size).as_vec2();
+            let narrowing = (tile.x / tile.y / (usual.x / usual.y)).min(1.0);
             let half_width = (self.camera.fov.to_radians() / 2.0).tan() * narrowing;
             self.camera.fov = (2.0 * half_width.atan().to_degrees()).max(*FOV_RANGE.start());
             self.camera.frame();
@@ -196,8 +187,14 @@ impl Viewer {
         };
         // Judged as framed, so that it never undoes a zoom or a pan.
         let overflow = presence.map_or(0.0, |presence| presence.overflow(&aimed(&self.camera.as_framed())));
-        let lens = aimed(&self.camera).backed_away(overflow);
-        Lens { centre: lens.centre + inset, ..lens }
+        let lens = aimed(&self.camera);
+        let back = overflow * lens.distance;
+        Lens {
+            eye: lens.eye - lens.forward() * back,
+            distance: lens.distance + back,
+            centre: lens.centre + inset,
+            ..lens
+        }
     }
 
     /// How far the inspector's card and the banners may reach from the left edge, in points.

@@ -136,17 +136,14 @@ impl<'a> Target<'a> {
 
     /// A character has the person's legs, so all that it has more is above the hips.
     fn dressed_points(self, actor: Actor) -> Vec<Vec3> {
-        let mut points = credible_points(actor.body, actor.frame);
-        let (anatomy, legs) = (Anatomy::of(&actor.body.skeleton), Role::Hip.rest_position(Side::Left).y);
-        if let Some(hips) =
-            (self.stature > 1.0).then(|| anatomy.place(actor.pose().points(), &[Role::Hip], None)).flatten()
-        {
-            let upper = Vec3::splat(self.stature).with_y((self.stature - legs) / (1.0 - legs));
-            points.iter_mut().for_each(|point| {
-                *point = (hips + (*point - hips) * upper).with_y(point.y.max(hips.y + (point.y - hips.y) * upper.y))
-            });
-        }
-        points
+        let points = credible_points(actor.body, actor.frame);
+        let hips = (self.stature > 1.0)
+            .then(|| Anatomy::of(&actor.body.skeleton).place(actor.pose().points(), &[Role::Hip], None));
+        let Some(hips) = hips.flatten() else { return points };
+        let legs = Role::Hip.rest_position(Side::Left).y;
+        let upper = Vec3::splat(self.stature).with_y((self.stature - legs) / (1.0 - legs));
+        let dressed = |point: Vec3| (hips + (point - hips) * upper).max(Vec3::NEG_INFINITY.with_y(point.y));
+        points.into_iter().map(dressed).collect()
     }
 
     /// The camera yaw, in degrees, that looks the first of the bodies in the face.
