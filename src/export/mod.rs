@@ -2,6 +2,7 @@
 
 pub mod chart;
 mod difference;
+mod facet;
 mod fill;
 mod film;
 mod gif;

@@ -1,25 +1,29 @@
 //! Paints a mesh, with depth and smooth edges, into a picture of its own that any back end can lay over the rest.
 //!
 //! It first finds the nearest triangle at four samples of each pixel, and then shades only what shows. That is
-//! quicker than software OpenGL, and the window, a film and a terminal get the same picture.
+//! quicker than software OpenGL, and the window, a film and a terminal get the same picture. The four go through the
+//! processor together as `wide`'s vectors, since macroquad makes glam's scalar.
 
-use std::ops::Range;
+use std::hint::select_unpredictable;
 
-use glam::{UVec2, Vec2, Vec3, Vec3A, Vec4, uvec2, vec2};
+use glam::{UVec2, Vec2, Vec3, vec2};
 use rayon::prelude::*;
+use wide::{f32x4, i32x4, u32x4};
 
+use super::facet::Facet;
 use crate::character::{Alpha, Triangle};
-use crate::scene::{Finish, Mesh, MeshPoint, lit};
+use crate::scene::{Colour, Mesh, MeshPoint, lighting};
 use crate::video::Picture;
 
-/// How far across a pixel the sample is in each quarter of its height. No two share a column, which smooths upright
-/// edges as well as level ones.
-const SAMPLES: [f32; 4] = [0.375, 0.875, 0.125, 0.625];
+/// Where a pixel's samples are in it. No two share a row or a column, which smooths upright and level edges alike.
+const SAMPLE_X: f32x4 = f32x4::from_array([0.375, 0.875, 0.125, 0.625]);
+pub(super) const SAMPLE_Y: f32x4 = f32x4::from_array([0.125, 0.375, 0.625, 0.875]);
 /// Rows of pixels that one thread paints at a time. Their samples fit in its cache.
-const BAND_ROWS: usize = 16;
+const BAND_ROWS: usize = 32;
 /// A sprite's sides are multiples of this, so that the window seldom needs a new texture for it.
 const SIZE_STEP: u32 = 32;
-const NO_TRIANGLE: u32 = u32::MAX;
+/// A triangle is small if its sides are shorter than this many pixels.
+const SMALL_SIDE: f32 = 16.0;
 
 pub struct Sprite {
     /// Where its top left pixel belongs.
@@ -40,33 +44,37 @@ impl Sprite {
         if width == 0 || height == 0 {
             return None;
         }
-        let mut bins = vec![Vec::new(); height.div_ceil(BAND_ROWS)];
-        for (index, triangle) in (0..).zip(&mesh.triangles) {
-            let bands =
-                (Vec3::from(mesh.corners(triangle).map(|point| point.at.y)) - corner.y as f32) / BAND_ROWS as f32;
-            let reached = bins.iter_mut().take((bands.max_element() + 1.0) as usize).skip(bands.min_element() as usize);
-            reached.for_each(|bin| bin.push(index));
+        // The fronts and the backs that reach into each band.
+        let mut bins = vec![[Vec::new(), Vec::new()]; height.div_ceil(BAND_ROWS)];
+        for triangle in &mesh.triangles {
+            let is_back = mesh.twice_area(triangle) > 0.0;
+            let band_of = |point: &MeshPoint| usize::from((point.at.y - corner.y as f32) as u16) / BAND_ROWS;
+            let [a, b, c] = mesh.corners(triangle).map(band_of);
+            for bin in bins.iter_mut().take(a.max(b).max(c) + 1).skip(a.min(b).min(c)) {
+                bin[usize::from(is_back)].push(triangle);
+            }
         }
         let mut rgba = vec![0; 4 * width * height];
         let bands = rgba.as_chunks_mut().0.par_chunks_mut(BAND_ROWS * width).zip(bins).enumerate();
-        bands.for_each(|(number, (pixels, triangles))| {
-            let corner = corner.as_vec2() + Vec2::Y * (number * BAND_ROWS) as f32;
+        bands.for_each(|(number, (pixels, [fronts, backs]))| {
             let mut band = Band {
                 mesh,
-                corner,
-                width,
-                rows: 4 * pixels.len() / width,
-                samples: vec![(f32::MIN, NO_TRIANGLE); 4 * pixels.len()],
+                corner: corner.as_vec2() + Vec2::Y * (number * BAND_ROWS) as f32,
+                size: vec2(width as f32, (pixels.len() / width) as f32),
+                samples: vec![Samples { nearness: f32x4::splat(f32::MIN), triangle: i32x4::splat(-1) }; pixels.len()],
+                triangles: Vec::with_capacity(fronts.len()),
             };
             // The fronts go first, since they hide nearly all the backs.
-            let (backs, fronts): (Vec<u32>, Vec<u32>) = triangles.into_iter().partition(|&index| band.is_back(index));
-            fronts.into_iter().for_each(|index| band.cover(index));
-            for index in backs {
-                if !band.hides(index) {
-                    band.cover(index);
+            fronts.into_iter().for_each(|triangle| band.add(triangle));
+            for triangle in backs {
+                if !band.hides(triangle) {
+                    band.add(triangle);
                 }
             }
-            band.shade(pixels);
+            match mesh.flat {
+                Some(colour) => band.fill(colour, pixels),
+                None => band.shade(pixels),
+            }
         });
         Some(Self { corner, picture: Picture { size: size.into(), rgba } })
     }
@@ -75,152 +83,188 @@ impl Sprite {
 struct Band<'a> {
     mesh: &'a Mesh,
     corner: Vec2,
-    width: usize,
-    rows: usize,
-    /// The nearness and the index of the nearest triangle so far. Each row of pixels has four rows of these.
-    samples: Vec<(f32, u32)>,
+    size: Vec2,
+    /// Those of each pixel, row by row.
+    samples: Vec<Samples>,
+    /// Those that have been the nearest at some sample.
+    triangles: Vec<&'a Triangle>,
 }
 
-impl Band<'_> {
-    fn is_back(&self, index: u32) -> bool {
-        let [a, b, c] = self.mesh.corners(&self.mesh.triangles[index as usize]);
-        (b.at - a.at).perp_dot(c.at - a.at) > 0.0
-    }
+#[derive(Clone, Copy)]
+struct Samples {
+    nearness: f32x4,
+    /// The index of the nearest triangle so far among the band's, or -1.
+    triangle: i32x4,
+}
 
+/// Some samples of one pixel that are shaded together, at the first of them.
+struct Fragment {
+    column: usize,
+    triangle: usize,
+    at: Vec2,
+    samples: f32,
+    /// Whether it completes its pixel.
+    is_last: bool,
+}
+
+impl<'a> Band<'a> {
     /// Whether a small triangle has something nearer at each of its corners.
-    fn hides(&self, index: u32) -> bool {
-        let corners = self.mesh.corners(&self.mesh.triangles[index as usize]);
-        let last = uvec2(self.width as u32 - 1, self.rows as u32 - 1);
+    fn hides(&self, triangle: &Triangle) -> bool {
+        let corners = self.mesh.corners(triangle);
         corners.into_iter().all(|point| {
-            let sample = ((point.at - self.corner) * vec2(1.0, 4.0)).as_uvec2().min(last);
-            let is_nearer = self.samples[sample.y as usize * self.width + sample.x as usize].0 > point.nearness;
-            is_nearer && point.at.distance_squared(corners[0].at) < (BAND_ROWS * BAND_ROWS) as f32
+            let pixel = (point.at - self.corner).min(self.size - 1.0).as_uvec2();
+            let nearest = self.samples[(pixel.y * self.size.x as u32 + pixel.x) as usize].nearness;
+            nearest.simd_gt(point.nearness).all() && point.at.distance_squared(corners[0].at) < SMALL_SIDE * SMALL_SIDE
         })
     }
 
-    fn cover(&mut self, index: u32) {
-        let (mesh, corner) = (self.mesh, self.corner);
-        let triangle = &mesh.triangles[index as usize];
-        let mut corners = mesh.corners(triangle).map(|point| (point.at - corner).extend(point.nearness));
-        for [a, b] in [[0, 1], [1, 2], [0, 1]] {
-            if corners[a].y > corners[b].y {
-                corners.swap(a, b);
-            }
-        }
-        let [top, middle, bottom] = corners;
-        let rows = between(4.0 * top.y - 0.5, 4.0 * bottom.y - 0.5, self.rows);
-        if rows.is_empty() {
+    fn add(&mut self, triangle: &'a Triangle) {
+        let cutoffs = match self.mesh.finishes[triangle.material as usize].material.alpha {
+            Alpha::Opaque => return self.cover(triangle, |shows, _, _| shows),
+            Alpha::Mask(cutoff) => f32x4::splat(cutoff),
+            // Translucency is the share of a pixel's samples that a surface covers.
+            Alpha::Blend => SAMPLE_X,
+        };
+        let facet = Facet::new(self.mesh, triangle);
+        self.cover(triangle, |shows, x, y| {
+            let alpha = |sample: usize| match shows.to_bitmask() >> sample & 1 {
+                0 => 0.0,
+                _ => facet.surface(vec2(x.as_array()[sample], y.as_array()[sample]))[0].as_array()[3],
+            };
+            shows & f32x4::from_array(std::array::from_fn(alpha)).simd_ge(cutoffs)
+        });
+    }
+
+    /// `cut_out` takes the samples of a pixel at which the triangle is nearest, with their x and y, and keeps those
+    /// where its material has no hole.
+    fn cover(&mut self, triangle: &'a Triangle, cut_out: impl Fn(f32x4, f32x4, f32x4) -> f32x4) {
+        let ordered = |a: &'a MeshPoint, b: &'a MeshPoint| select_unpredictable(a.at.y > b.at.y, (b, a), (a, b));
+        let corners @ [a, b, c] = self.mesh.corners(triangle);
+        let [left, first, right, end] = self.pixels_around(corners);
+        if left >= right || first >= end {
             return;
         }
+        let (a, b) = ordered(a, b);
+        let (b, c) = ordered(b, c);
+        let (a, b) = ordered(a, b);
+        let [top, middle, bottom] = [a, b, c].map(|point| point.at.extend(point.nearness));
         let normal = (middle - top).cross(bottom - top);
         let gradient = -normal.truncate() / normal.z;
         // An edge is always followed from its upper end, so two triangles that share it leave no gap.
-        let edges = [[top, bottom], [top, middle], [middle, bottom]].map(|[a, b]| (a, (b.x - a.x) / (b.y - a.y)));
-        let alpha = mesh.finishes.get(triangle.material as usize).map_or(Alpha::Opaque, |finish| finish.material.alpha);
-        let cut_out = (alpha != Alpha::Opaque).then(|| Facet::new(mesh, triangle));
-        for row in rows {
-            let (shift, y) = (SAMPLES[row % 4], (row as f32 + 0.5) / 4.0);
-            let short = if y < middle.y { edges[1] } else { edges[2] };
-            let [a, b] = [edges[0], short].map(|(from, slope)| from.x + (y - from.y) * slope - shift);
-            let samples = &mut self.samples[row * self.width..][..self.width];
-            // Translucency is the share of a pixel's samples that a surface covers.
-            let cutoff = if let Alpha::Mask(cutoff) = alpha { cutoff } else { shift };
-            for column in between(a.min(b), a.max(b), self.width) {
-                let at = vec2(column as f32 + shift, y);
-                let nearness = top.z + gradient.dot(at - top.truncate());
-                let is_there = |facet: &Facet| facet.surface(corner + at).0.w >= cutoff;
-                if nearness > samples[column].0 && cut_out.as_ref().is_none_or(is_there) {
-                    samples[column] = (nearness, index);
-                }
+        let edge = |from: Vec3, to: Vec3| {
+            let slope = (to.x - from.x) / (to.y - from.y);
+            move |y: f32x4| from.x + (y - from.y) * slope
+        };
+        let (long, upper, lower) = (edge(top, bottom), edge(top, middle), edge(middle, bottom));
+        let (index, width, mut shown) = (i32x4::splat(self.triangles.len() as i32), self.size.x as i32, f32x4::ZERO);
+        for row in first..end {
+            let (mut x, y) = (SAMPLE_X + (self.corner.x + left as f32), SAMPLE_Y + (self.corner.y + row as f32));
+            let (long, short) = (long(y), y.simd_lt(middle.y).select(upper(y), lower(y)));
+            // Above and below the triangle, the span ends at 0 and so holds no sample.
+            let (from, to) = (long.fast_min(short), long.fast_max(short) & y.simd_ge(top.y) & y.simd_lt(bottom.y));
+            let mut nearness = top.z + (x - top.x) * gradient.x + (y - top.y) * gradient.y;
+            for samples in &mut self.samples[(row * width + left) as usize..(row * width + right) as usize] {
+                let shows = cut_out(x.simd_ge(from) & x.simd_lt(to) & nearness.simd_gt(samples.nearness), x, y);
+                samples.nearness = shows.select(nearness, samples.nearness);
+                samples.triangle = shows.to_bits().cast_signed().select(index, samples.triangle);
+                shown |= shows;
+                (x, nearness) = (x + 1.0, nearness + gradient.x);
             }
+        }
+        if shown.any() {
+            self.triangles.push(triangle);
         }
     }
 
+    /// The first column and row of the band that have a sample between these points, and those after the last.
+    fn pixels_around(&self, points: [&MeshPoint; 3]) -> [i32; 4] {
+        let twice = |Vec2 { x, y }| f32x4::from_array([x, y, x, y]);
+        let [a, b, c] = points.map(|point| twice(point.at));
+        let [left, top, ..] = (a.fast_min(b).fast_min(c) + SAMPLE_Y.as_array()[0]).to_array();
+        let [right, bottom, ..] = (a.fast_max(b).fast_max(c) + SAMPLE_Y.as_array()[3]).to_array();
+        let ends = f32x4::from_array([left, top, right, bottom]) - twice(self.corner);
+        ends.max(f32x4::ZERO).fast_min(twice(self.size)).fast_trunc_int().to_array()
+    }
+
+    fn fill(&self, Colour([red, green, blue, alpha]): Colour, pixels: &mut [[u8; 4]]) {
+        for (pixel, samples) in pixels.iter_mut().zip(&self.samples) {
+            let covered = count(samples.triangle.simd_ge(0));
+            *pixel = [red, green, blue, ((covered * i32::from(alpha) + 2) / 4) as u8];
+        }
+    }
+
+    /// Each step is a loop of its own over a row, so that the processor can work on several pixels at once.
     fn shade(&self, pixels: &mut [[u8; 4]]) {
-        let rows = pixels.chunks_mut(self.width).zip(self.samples.chunks(4 * self.width));
-        for (y, (pixels, samples)) in rows.enumerate() {
-            for (x, pixel) in pixels.iter_mut().enumerate() {
-                let seen = [0, 1, 2, 3].map(|sample| samples[sample * self.width + x].1);
-                if seen == [NO_TRIANGLE; 4] {
-                    continue;
+        let facets: Vec<Facet> = self.triangles.iter().map(|triangle| Facet::new(self.mesh, triangle)).collect();
+        for (row, pixels) in pixels.chunks_mut(self.size.x as usize).enumerate() {
+            let fragments = self.fragments(row);
+            let mut surfaces: Vec<_> = fragments.iter().map(|part| facets[part.triangle].surface(part.at)).collect();
+            surfaces.chunks_mut(4).for_each(light);
+            let mut total = f32x4::ZERO;
+            for (fragment, [colour, _]) in fragments.iter().zip(surfaces) {
+                let [red, green, blue, _] = colour.to_array();
+                total += f32x4::from_array([red, green, blue, 1.0]) * fragment.samples;
+                if fragment.is_last {
+                    let covered = total.as_array()[3];
+                    let mean = (total / f32x4::from_array([covered, covered, covered, 4.0])).fast_min(f32x4::ONE);
+                    pixels[fragment.column] = (mean * 255.0).fast_round_int().to_array().map(|channel| channel as u8);
+                    total = f32x4::ZERO;
                 }
-                let covered = seen.iter().filter(|&&index| index != NO_TRIANGLE).count() as f32;
-                let colour = match self.mesh.flat {
-                    Some(colour) => Vec4::from(colour.0.map(f32::from)),
-                    None => {
-                        (self.total_colour(seen, self.corner + vec2(x as f32, y as f32)) / covered).extend(1.0) * 255.0
-                    }
-                };
-                *pixel = (colour * Vec3::ONE.extend(covered / 4.0) + 0.5).to_array().map(|channel| channel as u8);
             }
         }
     }
 
-    /// The sum over a pixel's samples. A surface is shaded once, at the first of them, however many triangles it has there.
-    fn total_colour(&self, seen: [u32; 4], pixel: Vec2) -> Vec3A {
-        let (mut total, mut colour, mut shaded) = (Vec3A::ZERO, Vec3A::ZERO, [u32::MAX; 3]);
-        for sample in (0..4).filter(|&sample| seen[sample] != NO_TRIANGLE) {
-            let triangle = &self.mesh.triangles[seen[sample] as usize];
-            if !triangle.corners.iter().any(|corner| shaded.contains(corner)) {
-                shaded = triangle.corners;
-                let at = pixel + vec2(SAMPLES[sample], (sample as f32 + 0.5) / 4.0);
-                let (surface, normal) = Facet::new(self.mesh, triangle).surface(at);
-                colour = lit(surface.into(), normal);
+    /// Triangles that share a corner are one surface, which is shaded once in a pixel.
+    fn fragments(&self, row: usize) -> Vec<Fragment> {
+        let width = self.size.x as usize;
+        let mut fragments = Vec::with_capacity(2 * width);
+        for (column, samples) in self.samples[row * width..][..width].iter().enumerate() {
+            let mut waiting = samples.triangle.simd_ge(0);
+            while waiting.any() {
+                let sample = waiting.to_bitmask().trailing_zeros() as usize;
+                let seen = (samples.triangle & waiting).to_array();
+                let corners = |sample: usize| self.triangles[seen[sample] as usize].corners;
+                let at_each_sample =
+                    |corner: usize| u32x4::from_array(std::array::from_fn(|sample| corners(sample)[corner]));
+                let (a, b, c, own) = (at_each_sample(0), at_each_sample(1), at_each_sample(2), corners(sample));
+                let have = |corner: u32| a.simd_eq(corner) | b.simd_eq(corner) | c.simd_eq(corner);
+                let touching = waiting & (have(own[0]) | have(own[1]) | have(own[2])).cast_signed();
+                waiting ^= touching;
+                let within = vec2(SAMPLE_X.as_array()[sample], SAMPLE_Y.as_array()[sample]);
+                let (triangle, at) = (seen[sample] as usize, self.corner + vec2(column as f32, row as f32) + within);
+                let (samples, is_last) = (count(touching) as f32, waiting.none());
+                fragments.push(Fragment { column, triangle, at, samples, is_last });
             }
-            total += colour;
         }
-        total
+        fragments
     }
 }
 
-/// The whole numbers from `from` up to but not including `to`, among the first `count`.
-fn between(from: f32, to: f32, count: usize) -> Range<usize> {
-    // `ceil` is a slow call on processors that a portable build has to allow for.
-    let ceiling = |value: f32| {
-        let floor = value.min(count as f32) as i32;
-        (floor + i32::from((floor as f32) < value)).clamp(0, count as i32) as usize
-    };
-    ceiling(from)..ceiling(to)
+/// Lights the colours of up to four surfaces, each of which comes with its normal.
+fn light(surfaces: &mut [[f32x4; 2]]) {
+    let normals = std::array::from_fn(|lane| surfaces.get(lane).map_or(f32x4::ONE, |[_, normal]| *normal));
+    let [x, y, z, _] = f32x4::transpose(normals);
+    let [gains, greys] = lighting([x, y, z]);
+    for (lane, [colour, _]) in surfaces.iter_mut().enumerate() {
+        *colour = *colour * gains.as_array()[lane] + greys.as_array()[lane];
+    }
 }
 
-/// A triangle, ready to be looked at anywhere.
-struct Facet<'a> {
-    corners: [&'a MeshPoint; 3],
-    finish: &'a Finish,
-    /// Twice its area in pixels. It is positive from behind, since the picture's Y runs down.
-    area: f32,
-}
-
-impl<'a> Facet<'a> {
-    fn new(mesh: &'a Mesh, triangle: &Triangle) -> Self {
-        let corners @ [a, b, c] = mesh.corners(triangle);
-        Self { corners, finish: &mesh.finishes[triangle.material as usize], area: (b.at - a.at).perp_dot(c.at - a.at) }
-    }
-
-    /// The unlit colour and the normal of the side that shows.
-    fn surface(&self, at: Vec2) -> (Vec4, Vec3A) {
-        let [a, b, c] = self.corners;
-        let opposite = |from: &MeshPoint, to: &MeshPoint| (from.at - at).perp_dot(to.at - at).abs();
-        let shares = Vec3A::new(opposite(b, c) * a.scale, opposite(c, a) * b.scale, opposite(a, b) * c.scale);
-        let [x, y, z] = (shares / shares.element_sum().max(f32::MIN_POSITIVE)).to_array();
-        let mut colour = self.finish.colour * (a.colour * x + b.colour * y + c.colour * z);
-        if let Some(texture) = &self.finish.material.texture {
-            let footprint = ((b.uv - a.uv).perp_dot(c.uv - a.uv) / self.area).abs();
-            colour *= texture.sample(a.uv * x + b.uv * y + c.uv * z, footprint);
-        }
-        (colour, Vec3A::from(a.normal * x + b.normal * y + c.normal * z) * -self.area.signum())
-    }
+/// How many lanes of a mask are set, each of which is -1.
+fn count(mask: i32x4) -> i32 {
+    -mask.reduce_add()
 }
 
 #[cfg(test)]
 mod tests {
     use std::sync::Arc;
 
-    use glam::vec3;
+    use glam::{Vec4, uvec2, vec3};
     use proptest::prelude::*;
 
     use super::*;
     use crate::character::Material;
+    use crate::scene::Finish;
 
     const RED: Vec4 = Vec4::new(1.0, 0.0, 0.0, 1.0);
     const BLUE: Vec4 = Vec4::new(0.0, 0.0, 1.0, 1.0);
@@ -268,11 +312,22 @@ mod tests {
     }
 
     #[test]
+    fn the_back_of_an_open_surface_has_no_holes() {
+        let place = |x: u8, y: u8| vec3(f32::from(x) * 4.0, f32::from(y) * 4.0, f32::from(x + y));
+        let halves = |(x, y)| [[(x, y), (x + 1, y), (x, y + 1)], [(x + 1, y), (x + 1, y + 1), (x, y + 1)]];
+        let triangles = itertools::iproduct!(0..10, 0..10).flat_map(halves);
+        let sheet: Vec<_> = triangles.map(|corners| (corners.map(|(x, y)| place(x, y)), RED)).collect();
+        let mesh = mesh(Alpha::Opaque, &sheet);
+        assert!(mesh.twice_area(&mesh.triangles[0]) > 0.0);
+        assert_eq!(pixels(&mesh).iter().filter(|pixel| pixel[3] == u8::MAX).count(), 40 * 40);
+    }
+
+    #[test]
     fn colours_are_spread_in_perspective() {
         let mut mesh = mesh(Alpha::Opaque, &[([vec3(0.0, 0.0, 0.0), vec3(40.0, 0.0, 0.0), vec3(0.0, 40.0, 0.0)], RED)]);
         (mesh.points[1].colour, mesh.points[1].scale) = (BLUE, 3.0);
-        let (halfway, _) = Facet::new(&mesh, &mesh.triangles[0]).surface(vec2(20.0, 0.0));
-        assert_eq!(halfway, RED.lerp(BLUE, 0.75));
+        let [halfway, _] = Facet::new(&mesh, &mesh.triangles[0]).surface(vec2(20.0, 0.0));
+        assert_eq!(halfway.to_array(), RED.lerp(BLUE, 0.75).to_array());
     }
 
     proptest! {

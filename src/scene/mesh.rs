@@ -3,19 +3,20 @@
 use std::fmt;
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3, Vec3A, Vec4, vec3a};
+use glam::{Vec2, Vec3, Vec4, vec3};
+use wide::f32x4;
 
 use super::Colour;
 use crate::character::{Material, Triangle};
 
 /// The lights move with the camera: a key from the upper left, a fill from the right, and the sky. Each is the way
 /// towards it, with its strength.
-const LIGHTS: [(Vec3A, f32); 3] = [(vec3a(-0.48, 0.56, 0.68), 0.8), (vec3a(0.86, -0.1, 0.5), 0.16), (Vec3A::Y, 0.1)];
+const LIGHTS: [(Vec3, f32); 3] = [(vec3(-0.48, 0.56, 0.68), 0.8), (vec3(0.86, -0.1, 0.5), 0.16), (Vec3::Y, 0.1)];
 const AMBIENT_LIGHT: f32 = 0.15;
 /// The white of the key's highlight.
 const SHEEN: f32 = 0.11;
 /// A figure's rim turns halfway to this, which lifts a dark one off a dark floor and a white one off paper.
-const RIM_GREY: Vec3A = Vec3A::splat(0.4);
+const RIM_GREY: f32 = 0.4;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Mesh {
@@ -54,20 +55,31 @@ impl Mesh {
         [&self.points[a as usize], &self.points[b as usize], &self.points[c as usize]]
     }
 
+    /// In the picture. It is positive from behind, since the picture's Y runs down.
+    pub fn twice_area(&self, triangle: &Triangle) -> f32 {
+        let [a, b, c] = self.corners(triangle);
+        (b.at - a.at).perp_dot(c.at - a.at)
+    }
+
     pub fn scaled(mut self, factor: f32) -> Self {
         self.points.iter_mut().for_each(|point| point.at *= factor);
         self
     }
 }
 
-/// How a surface of an sRGB colour looks with this normal.
-pub fn lit(colour: Vec3A, normal: Vec3A) -> Vec3A {
-    let normal = normal.normalize_or(Vec3A::Z);
-    let light: f32 = LIGHTS.iter().map(|(way, strength)| normal.dot(*way).max(0.0) * strength).sum();
-    let highlight = normal.dot((LIGHTS[0].0 + Vec3A::Z).normalize()).max(0.0).powi(32);
-    let rim = (1.0 - normal.z.abs()).powi(3);
+/// The light on four surfaces at once, from the X, Y and Z of their normals: what to multiply each one's sRGB colour
+/// by, and the grey to add then.
+pub fn lighting([x, y, z]: [f32x4; 3]) -> [f32x4; 2] {
+    let to_unit = (x * x + y * y + z * z + f32::MIN_POSITIVE).recip_sqrt();
+    let facing = |way: Vec3| ((x * way.x + y * way.y + z * way.z) * to_unit).fast_max(f32x4::ZERO);
+    let light = LIGHTS.iter().fold(f32x4::splat(AMBIENT_LIGHT), |sum, &(way, strength)| sum + facing(way) * strength);
+    // The 32nd power. Further from the light it is nothing, and would be a subnormal number, which is slow.
+    let mirrored = facing((LIGHTS[0].0 + Vec3::Z).normalize()).fast_max(f32x4::HALF);
+    let highlight = (0..5).fold(mirrored, |power, _| power * power);
+    let aslant = 1.0 - z.abs() * to_unit;
+    let rim = aslant * aslant * aslant * 0.5;
     // The root takes light to about the scale of sRGB.
-    (colour * (AMBIENT_LIGHT + light).sqrt() + SHEEN * highlight).lerp(RIM_GREY, rim / 2.0)
+    [light.sqrt() * (1.0 - rim), SHEEN * highlight * (1.0 - rim) + RIM_GREY * rim]
 }
 
 impl PartialEq for Finish {

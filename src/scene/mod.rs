@@ -36,7 +36,7 @@ use glam::{Vec2, Vec3};
 pub use canvas::Canvas;
 pub use draw_list::{Colour, DrawList, Shape};
 pub use hud::verdict_badge;
-pub use mesh::{Finish, Mesh, MeshPoint, lit};
+pub use mesh::{Finish, Mesh, MeshPoint, lighting};
 pub use palette::Palette;
 pub use pen::Pen;
 

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{Affine2, IVec2, UVec2, Vec2, Vec4};
 use png::Transformations;
+use wide::f32x4;
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::options::DecoderOptions;
@@ -14,6 +15,8 @@ use crate::limits::MAX_TEXTURE_SIDE;
 
 /// Larger levels of a picture are not kept, since a figure on screen cannot show them.
 const MAX_KEPT_SIDE: u32 = 2048;
+/// To look through more texels a side than this takes longer than to sample a triangle at each pixel.
+const MAX_PLAIN_SIDE: i32 = 6;
 
 pub struct Texture {
     pub(super) image: Arc<Image>,
@@ -44,26 +47,45 @@ struct Level {
 
 impl Texture {
     /// The sRGB colour and alpha at `uv`, from 0 to 1, for a pixel that covers `footprint` of the coordinates' area.
+    #[inline]
     pub fn sample(&self, uv: Vec2, footprint: f32) -> Vec4 {
-        let footprint = footprint * self.placing.matrix2.determinant().abs();
-        let levels = self.image.levels();
-        let is_fine_enough = |level: &&Level| level.pixels.len() as f32 * footprint < 2.0;
-        let Some(level) = levels.iter().find(is_fine_enough).or(levels.last()) else { return Vec4::ONE };
+        let Some(level) = self.level(footprint) else { return Vec4::ONE };
+        let ([left, top], share) = self.place(level, uv);
+        let texel = |x, y| f32x4::from_array(self.texel(level, x, y).map(f32::from));
+        let row = |y| texel(left, y) * (1.0 - share.x) + texel(left + 1, y) * share.x;
+        Vec4::from(((row(top) * (1.0 - share.y) + row(top + 1) * share.y) / 255.0).to_array())
+    }
+
+    /// The one colour of a triangle that lies on a few equal texels, as it does where a texture is a palette.
+    pub fn plain_colour(&self, [a, b, c]: [Vec2; 3], footprint: f32) -> Option<Vec4> {
+        let level = self.level(footprint)?;
+        let corner = |uv| IVec2::from(self.place(level, uv).0);
+        let (a, b, c) = (corner(a), corner(b), corner(c));
+        let (min, max) = (a.min(b).min(c), a.max(b).max(c) + 1);
+        let first = self.texel(level, min.x, min.y);
+        let is_plain = |y| (min.x..=max.x).all(|x| self.texel(level, x, y) == first);
+        ((max - min).max_element() < MAX_PLAIN_SIDE && (min.y..=max.y).all(is_plain))
+            .then(|| Vec4::from(first.map(f32::from)) / 255.0)
+    }
+
+    fn level(&self, footprint: f32) -> Option<&Level> {
+        let (levels, footprint) = (self.image.levels(), footprint * self.placing.matrix2.determinant().abs());
+        levels.iter().find(|level| level.pixels.len() as f32 * footprint < 2.0).or(levels.last())
+    }
+
+    /// The texel to the upper left of a place, and the share of the way from it to the next.
+    fn place(&self, level: &Level, uv: Vec2) -> ([i32; 2], Vec2) {
+        let Vec2 { x, y } = self.placing.transform_point2(uv) * level.size.as_vec2() - 0.5;
+        let place = f32x4::from_array([x, y, x, y]).fast_max(f32x4::splat(-1e8)).fast_min(f32x4::splat(1e8));
+        // Rounding is quick, where `floor` is a slow call on processors that a portable build has to allow for.
+        let corner = (place - 0.5).fast_round_int();
+        let ([left, top, ..], [right, down, ..]) = (corner.to_array(), (place - corner.round_float()).to_array());
+        ([left, top], Vec2::new(right, down))
+    }
+
+    fn texel(&self, level: &Level, x: i32, y: i32) -> [u8; 4] {
         let size = level.size.as_ivec2();
-        let place =
-            (self.placing.transform_point2(uv) * size.as_vec2() - 0.5).clamp(Vec2::splat(-1e8), Vec2::splat(1e8));
-        // `floor` is a slow call on processors that a portable build has to allow for.
-        let corner = place.as_ivec2();
-        let corner = corner - IVec2::select(corner.as_vec2().cmpgt(place), IVec2::ONE, IVec2::ZERO);
-        let share = place - corner.as_vec2();
-        let inside = |axis: usize, step: i32| self.wraps[axis].inside(corner[axis] + step, size[axis]) as usize;
-        let (left, right, top, bottom) = (inside(0, 0), inside(0, 1), inside(1, 0), inside(1, 1));
-        let texel = |x: usize, y: usize| {
-            let [red, green, blue, alpha] = level.pixels[y * level.size.x as usize + x];
-            Vec4::new(red.into(), green.into(), blue.into(), alpha.into())
-        };
-        let row = |y| texel(left, y).lerp(texel(right, y), share.x);
-        row(top).lerp(row(bottom), share.y) / 255.0
+        level.pixels[(self.wraps[1].inside(y, size.y) * size.x + self.wraps[0].inside(x, size.x)) as usize]
     }
 }
 
