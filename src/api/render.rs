@@ -1,6 +1,6 @@
 //! Drawing takes to a picture or a film, with no display.
 
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,13 +13,13 @@ use super::repair::{RepairFlags, repair};
 use super::view::ViewFlags;
 use crate::analysis::check::check;
 use crate::error::{Error, Result};
-use crate::export::{self, Film, GIF_RATES, MP4_RATES, Raster};
+use crate::export::{self, Film, GIF_RATES, MP4_RATES};
 use crate::flags::{self, Flags};
 use crate::limits::MAX_SHEET_TILES;
 use crate::read::{self, Feed, ReadOptions, Source, Update};
+use crate::scene;
 use crate::viewer::{Action, Arrival, Layer, Layers, PlacedTake, ViewOptions, Viewer};
 use crate::write::Output;
-use crate::{interrupt, scene};
 
 /// Times real time.
 const SPEED_RANGE: RangeInclusive<f64> = 0.01..=1e4;
@@ -78,7 +78,7 @@ pub fn render(
     match product {
         Product::Picture => {
             viewer.video_picture()?;
-            output.write(|writer| Raster::of(&scene::draw(&viewer)).write_png(writer))
+            output.write(|writer| export::write_picture(writer, &scene::draw(&viewer)))
         }
         Product::Sheet(tiles) => output.write(|writer| export::write_sheet(writer, viewer, tiles)),
         Product::Gif => {
@@ -97,12 +97,8 @@ pub fn animate(sources: &[Source], flags: &RenderFlags, mut tell: impl FnMut(Not
     export::write_gif(&mut bytes, Film::new(viewer, GIF_RATES)?, progress(tell)).map(|()| bytes)
 }
 
-fn progress(mut tell: impl FnMut(Notice)) -> impl FnMut(usize, usize) -> ControlFlow<()> {
-    move |_, total| {
-        tell(Notice::Advanced { total, items: "frames" });
-        interrupt::checkpoint();
-        ControlFlow::Continue(())
-    }
+fn progress(mut tell: impl FnMut(Notice)) -> impl FnMut(usize) {
+    move |total| tell(Notice::Advanced { total, items: "frames" })
 }
 
 impl Product {

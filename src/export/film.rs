@@ -1,12 +1,12 @@
 //! Which moments of the timeline a film shows, and painting them.
 
-use std::ops::{ControlFlow, Range, RangeInclusive};
+use std::ops::{Range, RangeInclusive};
 
 use super::Raster;
 use crate::error::{Error, Result};
 use crate::limits::MAX_FILM_FRAMES;
-use crate::scene;
 use crate::viewer::{Viewer, clock_text};
+use crate::{interrupt, scene};
 
 /// A measured rate is rarely exact, and 60.01 frames a second must not count as over 60.
 const RATE_TOLERANCE: f64 = 1.002;
@@ -14,7 +14,7 @@ const RATE_TOLERANCE: f64 = 1.002;
 /// A viewer's takes from the moment on show to their end, played at its speed, as pictures at a steady rate.
 pub struct Film {
     viewer: Viewer,
-    schedule: Schedule,
+    pub schedule: Schedule,
     raster: Raster,
 }
 
@@ -27,48 +27,25 @@ impl Film {
         Ok(Self { viewer, schedule, raster: Raster::new(pixels.x, pixels.y) })
     }
 
-    pub fn size(&self) -> [u32; 2] {
-        [self.raster.width(), self.raster.height()]
-    }
-
-    pub fn picture_count(&self) -> usize {
-        self.schedule.count
-    }
-
-    /// Pictures a second.
-    pub fn rate(&self) -> f64 {
-        self.schedule.rate
+    pub fn size(&self) -> [usize; 2] {
+        self.viewer.pixels().to_array().map(|side| side as usize)
     }
 
     /// One picture's RGBA pixels.
-    pub fn paint(&mut self, picture: usize) -> &[u8] {
+    pub fn paint(&mut self, picture: usize) -> Result<&[u8]> {
+        interrupt::checkpoint();
         self.viewer.seek(self.schedule.time_of(picture));
+        self.viewer.video_picture()?;
         self.raster.paint(&scene::draw(&self.viewer));
-        self.raster.rgba()
-    }
-
-    /// Hands each picture and its number to `show`, and then tells `progress` how many are done, and of how many.
-    pub fn play(
-        &mut self,
-        mut show: impl FnMut(usize, &[u8]) -> Result<()>,
-        mut progress: impl FnMut(usize, usize) -> ControlFlow<()>,
-    ) -> Result<()> {
-        for picture in 0..self.schedule.count {
-            self.paint(picture);
-            self.viewer.video_picture()?;
-            show(picture, self.raster.rgba())?;
-            if progress(picture + 1, self.schedule.count).is_break() {
-                return Err(Error::new("the render was cancelled"));
-            }
-        }
-        Ok(())
+        Ok(self.raster.rgba())
     }
 }
 
-#[derive(Debug)]
-struct Schedule {
-    count: usize,
-    rate: f64,
+#[derive(Debug, Clone, Copy)]
+pub struct Schedule {
+    pub count: usize,
+    /// Pictures a second.
+    pub rate: f64,
     /// The first picture's time on the timeline, and the seconds from there to the next.
     first: f64,
     step: f64,

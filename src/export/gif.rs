@@ -1,12 +1,12 @@
 //! Looping GIFs with one palette, in which each frame holds only what has changed.
 
 use std::io::{self, Write};
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::RangeInclusive;
 
-use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
+use gif::{Encoder, EncodingError, Frame, Repeat};
+use glam::{UVec2, uvec2};
 
-use super::Film;
-use super::difference::{Differ, Patch};
+use super::film::{Film, Schedule};
 use super::palette::{Census, Palette, TRANSPARENT};
 use crate::error::{Error, Result};
 use crate::limits::MAX_PICTURE_SIDE;
@@ -21,24 +21,27 @@ const PALETTE_PICTURES: usize = 12;
 
 const _: () = assert!(MAX_PICTURE_SIDE <= u16::MAX as u32, "a GIF counts pixels in 16 bits");
 
-pub fn write_gif(
-    writer: impl Write,
-    mut film: Film,
-    progress: impl FnMut(usize, usize) -> ControlFlow<()>,
-) -> Result<()> {
-    let mut census = Census::default();
-    for picture in spread(0..film.picture_count(), PALETTE_PICTURES) {
-        census.add(film.paint(picture));
+/// After each picture, `progress` is told how many there are in all.
+pub fn write_gif(writer: impl Write, mut film: Film, mut progress: impl FnMut(usize)) -> Result<()> {
+    let (Schedule { count, rate, .. }, mut census) = (film.schedule, Census::default());
+    for picture in spread(0..count, PALETTE_PICTURES) {
+        census.add(film.paint(picture)?);
     }
     let mut gif = Gif::new(writer, film.size(), Palette::new(&census))?;
-    let rate = film.rate();
-    film.play(|picture, rgba| gif.add(rgba, (picture + 1) as f64 / rate), progress)?;
+    for picture in 0..count {
+        gif.add(film.paint(picture)?, (picture + 1) as f64 / rate)?;
+        progress(count);
+    }
     gif.finish()
 }
 
 struct Gif<W: Write> {
     encoder: Encoder<W>,
-    differ: Differ,
+    palette: Palette,
+    width: usize,
+    /// The last picture, which at first is transparent and so unlike any other, and the indices that show it.
+    pixels: Vec<[u8; 4]>,
+    shown: Vec<u8>,
     /// The last frame waits, since a picture like it only makes it last longer.
     pending: Option<Frame<'static>>,
     /// Hundredths of a second so far. Each delay is counted from this total, so that rounding does not add up.
@@ -46,16 +49,18 @@ struct Gif<W: Write> {
 }
 
 impl<W: Write> Gif<W> {
-    fn new(writer: W, size: [u32; 2], palette: Palette) -> Result<Self> {
-        let mut encoder = Encoder::new(writer, size[0] as u16, size[1] as u16, palette.bytes()).map_err(failure)?;
+    fn new(writer: W, [width, height]: [usize; 2], palette: Palette) -> Result<Self> {
+        let mut encoder = Encoder::new(writer, width as u16, height as u16, palette.bytes()).map_err(failure)?;
         encoder.set_repeat(Repeat::Infinite).map_err(failure)?;
-        Ok(Self { encoder, differ: Differ::new(size, palette), pending: None, elapsed: 0 })
+        let (pixels, shown) = (vec![[0; 4]; width * height], vec![TRANSPARENT; width * height]);
+        Ok(Self { encoder, palette, width, pixels, shown, pending: None, elapsed: 0 })
     }
 
     /// Shows an opaque picture until `end_s`.
     fn add(&mut self, rgba: &[u8], end_s: f64) -> Result<()> {
-        let delay = self.delay_until(end_s);
-        let patch = self.differ.patch_to(rgba);
+        let delay = ((end_s * 100.0).round() as u64).saturating_sub(self.elapsed).max(SHORTEST_DELAY);
+        self.elapsed += delay;
+        let (patch, delay) = (self.patch_to(rgba), u16::try_from(delay).unwrap_or(u16::MAX));
         if patch.is_none()
             && let Some(last) = &mut self.pending
             && let Some(longer) = last.delay.checked_add(delay)
@@ -63,39 +68,40 @@ impl<W: Write> Gif<W> {
             last.delay = longer;
             return Ok(());
         }
-        self.flush()?;
-        self.pending = Some(frame(patch.unwrap_or_else(Patch::blank), delay));
-        Ok(())
+        let patch = patch.unwrap_or_else(|| Frame::from_indexed_pixels(1, 1, [TRANSPARENT], Some(TRANSPARENT)));
+        let last = self.pending.replace(Frame { delay, ..patch });
+        last.map_or(Ok(()), |frame| self.encoder.write_frame(&frame).map_err(failure))
     }
 
-    fn delay_until(&mut self, end_s: f64) -> u16 {
-        let end = (end_s * 100.0).round() as u64;
-        let delay = end.saturating_sub(self.elapsed).max(SHORTEST_DELAY);
-        self.elapsed += delay;
-        u16::try_from(delay).unwrap_or(u16::MAX)
-    }
-
-    fn flush(&mut self) -> Result<()> {
-        self.pending.take().map_or(Ok(()), |frame| self.encoder.write_frame(&frame).map_err(failure))
+    /// The smallest frame that turns the last picture into this one, if they look different. What stays is transparent.
+    fn patch_to(&mut self, rgba: &[u8]) -> Option<Frame<'static>> {
+        let mut changes = vec![TRANSPARENT; self.shown.len()];
+        let (mut least, mut most) = (UVec2::MAX, UVec2::ZERO);
+        let rows = self.pixels.chunks_mut(self.width).zip(rgba.as_chunks().0.chunks(self.width));
+        for (y, (old, new)) in rows.enumerate().filter(|(_, (old, new))| old != new) {
+            for x in (0..self.width).filter(|&x| old[x] != new[x]) {
+                let (slot, place, index) =
+                    (y * self.width + x, uvec2(x as u32, y as u32), self.palette.index_of(new[x]));
+                if std::mem::replace(&mut self.shown[slot], index) != index {
+                    changes[slot] = index;
+                    (least, most) = (least.min(place), most.max(place));
+                }
+            }
+            old.copy_from_slice(new);
+        }
+        let (corner, size) = least.cmple(most).all().then(|| (least.as_u16vec2(), (most - least + 1).as_u16vec2()))?;
+        let rows = changes.chunks(self.width).skip(corner.y.into()).take(size.y.into());
+        let indices = rows.map(|row| &row[least.x as usize..=most.x as usize]).collect::<Vec<_>>().concat();
+        Some(Frame {
+            left: corner.x,
+            top: corner.y,
+            ..Frame::from_indexed_pixels(size.x, size.y, indices, Some(TRANSPARENT))
+        })
     }
 
     fn finish(mut self) -> Result<()> {
-        self.flush()?;
+        self.pending.iter().try_for_each(|frame| self.encoder.write_frame(frame)).map_err(failure)?;
         self.encoder.into_inner().map(drop).map_err(failure)
-    }
-}
-
-fn frame(Patch { corner, size, indices }: Patch, delay: u16) -> Frame<'static> {
-    Frame {
-        left: corner.x as u16,
-        top: corner.y as u16,
-        width: size.x as u16,
-        height: size.y as u16,
-        buffer: indices.into(),
-        delay,
-        dispose: DisposalMethod::Keep,
-        transparent: Some(TRANSPARENT),
-        ..Frame::default()
     }
 }
 

@@ -1,7 +1,6 @@
 //! Pictures and films, made with no display.
 
 pub mod chart;
-mod difference;
 mod facet;
 mod fill;
 mod film;
@@ -19,7 +18,7 @@ pub use film::Film;
 pub use gif::{GIF_RATES, write_gif};
 pub use mp4::{MP4_RATES, write_mp4};
 pub use plot::write_angle_plot;
-pub use png::write_png;
+pub use png::{write_picture, write_png};
 pub use raster::Raster;
 pub use sheet::write_sheet;
 pub use sprite::Sprite;

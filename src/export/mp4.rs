@@ -3,13 +3,12 @@
 use std::fs::{self, File};
 use std::io::ErrorKind::BrokenPipe;
 use std::io::{self, Write};
-use std::ops::{ControlFlow, RangeInclusive};
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::ops::RangeInclusive;
+use std::process::Stdio;
 use std::sync::mpsc::sync_channel;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::Film;
+use super::film::{Film, Schedule};
 use super::yuv::Yuv420;
 use crate::error::{Error, Result};
 use crate::interrupt;
@@ -28,55 +27,38 @@ const READ_PIPE: &str = "-v error -xerror -f rawvideo -pixel_format yuv420p";
 const WRITE_MP4: &str = "-c:v h264 -preset superfast -qp 23 -bf 0 -sc_threshold 0 -weightp 0 -color_range tv \
     -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -movflags +faststart -f mp4 -y";
 
-pub fn write_mp4(output: Output, mut film: Film, progress: impl FnMut(usize, usize) -> ControlFlow<()>) -> Result<()> {
-    let mut planes = Yuv420::new(film.size());
+/// After each picture, `progress` is told how many there are in all.
+pub fn write_mp4(output: Output, mut film: Film, mut progress: impl FnMut(usize)) -> Result<()> {
+    let (Schedule { count, rate, .. }, mut planes) = (film.schedule, Yuv420::new(film.size()));
     // ffmpeg needs a file with a name, since it reads the film again to move its index to the front.
     let scratch = tempfile::tempdir()?;
     let (folder, encoded) = (scratch.path().to_owned(), scratch.path().join("film.mp4"));
     let _scratch_guard = interrupt::on_interrupt(move || _ = fs::remove_dir_all(folder));
-    let mut command = command(planes.size(), film.rate(), &encoded);
+    let [width, height] = planes.size;
+    let input = format!("{READ_PIPE} -video_size {width}x{height} -framerate {rate:.4} -i pipe:0");
+    let mut command = ffmpeg::command(&format!("{input} {WRITE_MP4}"));
+    command.arg(ffmpeg::file_argument(&encoded)).stdin(Stdio::piped());
     let mut child = ffmpeg::start(&mut command, "MP4", "render to a .gif, which needs no other program")?;
     let (mut pipe, stderr) = child.stdin.take().zip(child.stderr.take()).expect("both are piped");
     let listener = std::thread::spawn(move || ffmpeg::complaints(ffmpeg::lines(stderr)));
-    let encoder = Encoder(Arc::new(Mutex::new(child)));
-    let _guard = interrupt::on_interrupt(encoder.killer());
+    let encoder = Arc::new(Mutex::new(child));
+    let shared = Arc::clone(&encoder);
+    let _guard =
+        interrupt::on_interrupt(move || ffmpeg::stop(&mut shared.lock().unwrap_or_else(PoisonError::into_inner)));
 
     let (queue, pictures) = sync_channel::<Vec<u8>>(QUEUED_PICTURES);
     // The end of the queue closes the pipe, which tells ffmpeg that the film is over.
     let writer = std::thread::spawn(move || pictures.iter().try_for_each(|picture| pipe.write_all(&picture)));
-    let mut send = |rgba: &[u8]| queue.send(planes.convert(rgba).to_vec()).map_err(|_| io::Error::from(BrokenPipe));
-    let played = film.play(|_, rgba| Ok(send(rgba)?), progress);
-    drop(queue);
+    let played = (0..count).try_for_each(move |picture| {
+        queue.send(planes.convert(film.paint(picture)?).to_vec()).map_err(|_| io::Error::from(BrokenPipe))?;
+        progress(count);
+        Ok(())
+    });
     let sent = writer.join().expect("writing does not panic").map_err(Error::from).and(played);
     let complaints = listener.join().unwrap_or_default();
-    let status = encoder.lock().wait()?;
+    let status = encoder.lock().unwrap_or_else(PoisonError::into_inner).wait()?;
     if sent.as_ref().is_err_and(Error::is_closed_pipe) || !status.success() {
         return Err(ffmpeg::failure(format!("ffmpeg stopped before the video was written ({status})"), &complaints));
     }
     sent.and_then(|()| output.write(|out| Ok(io::copy(&mut File::open(encoded)?, out).map(drop)?)))
-}
-
-/// The running program, shared with the thread that handles Ctrl-C.
-#[derive(Clone)]
-struct Encoder(Arc<Mutex<Child>>);
-
-impl Encoder {
-    fn lock(&self) -> MutexGuard<'_, Child> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn killer(&self) -> impl FnOnce() + Send + 'static {
-        let encoder = self.clone();
-        move || {
-            let mut child = encoder.lock();
-            _ = child.kill().and_then(|()| child.wait());
-        }
-    }
-}
-
-fn command([width, height]: [usize; 2], rate: f64, path: &Path) -> Command {
-    let input = format!("{READ_PIPE} -video_size {width}x{height} -framerate {rate:.4} -i pipe:0");
-    let mut command = ffmpeg::command(&format!("{input} {WRITE_MP4}"));
-    command.arg(ffmpeg::file_argument(path)).stdin(Stdio::piped());
-    command
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use glam::IVec3;
+use itertools::iproduct;
 
 /// One of them is `TRANSPARENT`.
 const INDICES: usize = 256;
@@ -37,19 +38,17 @@ impl Palette {
     /// averaging would shift, and need no dithering, which would spoil frame differences.
     pub fn new(census: &Census) -> Self {
         let mut colours = vec![Rgb::default()];
-        for red in SPARE_LEVELS {
-            for green in SPARE_LEVELS {
-                colours.extend(SPARE_LEVELS.map(|blue| [red, green, blue]));
-            }
-        }
-        let mut needs: Vec<_> = census.0.iter().map(|(&colour, &pixels)| Need::new(colour, pixels, &colours)).collect();
+        colours.extend(iproduct!(SPARE_LEVELS, SPARE_LEVELS, SPARE_LEVELS).map(Rgb::from));
+        // Each colour of the census, and the sum over its pixels of how far the nearest one in the palette is.
+        let need = |(&colour, &pixels): (&Rgb, &u64)| (pixels * nearest(&colours, colour).0, colour, pixels);
+        let mut needs: Vec<_> = census.0.iter().map(need).collect();
+        // The colour breaks ties, so that the same film always gets the same palette.
         while colours.len() < INDICES
-            && let Some(worst) = needs.iter().filter(|need| need.error > 0).max_by_key(|need| need.urgency())
+            && let Some(&(1.., added, _)) = needs.iter().max()
         {
-            let added = worst.colour;
             colours.push(added);
-            for need in &mut needs {
-                need.error = need.error.min(difference(need.colour, added));
+            for (error, colour, pixels) in &mut needs {
+                *error = (*pixels * difference(*colour, added)).min(*error);
             }
         }
         Self { colours, known: vec![TRANSPARENT; 1 << 24] }
@@ -63,34 +62,16 @@ impl Palette {
     pub fn index_of(&mut self, [red, green, blue, _]: [u8; 4]) -> u8 {
         let known = &mut self.known[u32::from_be_bytes([0, red, green, blue]) as usize];
         if *known == TRANSPARENT {
-            *known = nearest(&self.colours, [red, green, blue]);
+            *known = nearest(&self.colours, [red, green, blue]).1;
         }
         *known
     }
 }
 
-/// A colour of the census, and how far it is from the nearest one in the palette so far.
-struct Need {
-    colour: Rgb,
-    pixels: u64,
-    error: u64,
-}
-
-impl Need {
-    fn new(colour: Rgb, pixels: u64, palette: &[Rgb]) -> Self {
-        let stand_in = palette[usize::from(nearest(palette, colour))];
-        Self { colour, pixels, error: difference(colour, stand_in) }
-    }
-
-    /// The colour breaks ties, so that the same film always gets the same palette.
-    fn urgency(&self) -> (u64, Rgb) {
-        (self.pixels * self.error, self.colour)
-    }
-}
-
-fn nearest(colours: &[Rgb], wanted: Rgb) -> u8 {
+/// How far the nearest opaque colour is, and its index.
+fn nearest(colours: &[Rgb], wanted: Rgb) -> (u64, u8) {
     let opaque = (0..=u8::MAX).zip(colours).filter(|(index, _)| *index != TRANSPARENT);
-    opaque.min_by_key(|(_, colour)| difference(**colour, wanted)).map_or(TRANSPARENT, |(index, _)| index)
+    opaque.map(|(index, &colour)| (difference(colour, wanted), index)).min().unwrap_or_default()
 }
 
 fn difference(a: Rgb, b: Rgb) -> u64 {

@@ -1,34 +1,26 @@
 //! Paints draw lists into memory.
 
-use std::collections::HashMap;
-use std::io::Write;
+use glam::UVec2;
 
-use glam::{Vec2, uvec2};
-use rayon::prelude::*;
-use tiny_skia::{BlendMode, FilterQuality, Paint, Pattern, Pixmap, PixmapRef, SpreadMode, Transform};
-
-use super::fill::{Pixels, blend};
-use super::{Sprite, write_png};
-use crate::error::Result;
-use crate::limits::MAX_PICTURE_SIDE;
-use crate::scene::{Colour, DrawList, Mesh, Shape};
-use crate::text::{self, Bitmap, GlyphKey};
-use crate::video::Picture;
-
-/// What one thread clears at a time.
-const BAND_PIXELS: usize = 1 << 17;
+use super::fill::{Glyphs, Rows};
+use crate::scene::{Colour, DrawList, Shape};
 
 /// An opaque picture that is painted again and again.
+#[derive(Default)]
 pub struct Raster {
-    surface: Surface,
-    backdrop: Backdrop,
+    size: UVec2,
+    pixels: Vec<[u8; 4]>,
+    glyphs: Glyphs,
+    /// The background and the first shapes of the last list, and how they look once they have come twice.
+    backdrop: Option<(Colour, Vec<Shape>)>,
+    painted_backdrop: Option<Vec<[u8; 4]>>,
 }
 
 impl Raster {
     /// A side of 0 counts as 1.
     pub fn new(width: u32, height: u32) -> Self {
-        let pixmap = Pixmap::new(width.max(1), height.max(1)).expect("picture sizes are limited on the command line");
-        Self { surface: Surface { pixmap, glyphs: HashMap::new() }, backdrop: Backdrop::default() }
+        let size = UVec2::new(width, height).max(UVec2::ONE);
+        Self { size, pixels: vec![[0; 4]; size.element_product() as usize], ..Self::default() }
     }
 
     /// A picture of one list, at its own size.
@@ -39,140 +31,35 @@ impl Raster {
     }
 
     pub fn width(&self) -> u32 {
-        self.surface.pixmap.width()
-    }
-
-    pub fn height(&self) -> u32 {
-        self.surface.pixmap.height()
+        self.size.x
     }
 
     /// Rows of RGBA pixels, top row first.
     pub fn rgba(&self) -> &[u8] {
-        self.surface.pixmap.data()
+        self.pixels.as_flattened()
     }
 
     /// Replaces the picture.
     pub fn paint(&mut self, list: &DrawList) {
         let (back, front) = list.shapes.split_at(list.backdrop.min(list.shapes.len()));
-        self.backdrop.paint(list.background, back, &mut self.surface);
-        self.surface.draw_all(front);
-    }
-
-    pub fn write_png(&self, writer: impl Write) -> Result<()> {
-        write_png(writer, self.width(), self.height(), self.rgba())
-    }
-}
-
-/// The first shapes of the last list, and how they look once they have come twice.
-#[derive(Default)]
-struct Backdrop {
-    background: Option<Colour>,
-    shapes: Vec<Shape>,
-    pixels: Option<Vec<u8>>,
-}
-
-impl Backdrop {
-    fn paint(&mut self, background: Colour, shapes: &[Shape], surface: &mut Surface) {
-        let has_come_before = self.background == Some(background) && self.shapes == shapes;
-        if !has_come_before {
-            *self = Self { background: Some(background), shapes: shapes.to_vec(), pixels: None };
+        let backdrop = Some((list.background, back.to_vec()));
+        let has_come_before = std::mem::replace(&mut self.backdrop, backdrop) == self.backdrop;
+        let mut rows = Rows { pixels: &mut self.pixels, width: self.size.x as usize, top: 0 };
+        if has_come_before && let Some(painted) = &self.painted_backdrop {
+            rows.pixels.copy_from_slice(painted);
+        } else {
+            rows.clear(list.background);
+            rows.draw(back, &mut self.glyphs);
+            // A still picture and a moving camera never use the copy, so they do not pay for it.
+            self.painted_backdrop = has_come_before.then(|| rows.pixels.to_vec());
         }
-        if let Some(pixels) = &self.pixels {
-            return surface.pixmap.data_mut().copy_from_slice(pixels);
-        }
-        surface.clear(background);
-        surface.draw_all(shapes);
-        // A still picture and a moving camera never use the copy, so they do not pay for it.
-        self.pixels = has_come_before.then(|| surface.pixmap.data().to_vec());
-    }
-}
-
-struct Surface {
-    pixmap: Pixmap,
-    /// By glyph and the bits of its size.
-    glyphs: HashMap<(GlyphKey, u32), Bitmap>,
-}
-
-impl Surface {
-    fn clear(&mut self, Colour([red, green, blue, _]): Colour) {
-        // The first touch of a new picture's memory is slow, so the cores share it.
-        let bands = self.pixels().pixels.par_chunks_mut(BAND_PIXELS);
-        bands.for_each(|band| band.fill([red, green, blue, u8::MAX]));
-    }
-
-    fn draw_all(&mut self, shapes: &[Shape]) {
-        shapes.iter().for_each(|shape| self.draw(shape));
-    }
-
-    fn draw(&mut self, shape: &Shape) {
-        match shape {
-            Shape::Line { ends: [from, to], widths, colour } => {
-                let across = (*to - *from).normalize_or_zero().perp() / 2.0;
-                let [start, end] = widths.map(|width| across * width);
-                self.pixels().polygon(&[*from + start, *to + end, *to - end, *from - start], *colour);
-            }
-            Shape::Disc { centre, radius, colour } => self.pixels().disc(*centre, *radius, *colour),
-            Shape::Polygon { corners, colour } => self.pixels().polygon(corners, *colour),
-            Shape::Image { corners, picture } => self.image(*corners, picture),
-            Shape::Mesh(mesh) => self.mesh(mesh),
-            Shape::Text { origin, size, colour, text } => self.write(*origin, *size, *colour, text),
-        }
-    }
-
-    fn pixels(&mut self) -> Pixels<'_> {
-        Pixels { width: self.pixmap.width() as usize, pixels: self.pixmap.data_mut().as_chunks_mut().0 }
-    }
-
-    fn image(&mut self, [from, to]: [Vec2; 2], Picture { size: [width, height], rgba }: &Picture) {
-        let Some(pixels) = PixmapRef::from_bytes(rgba, *width, *height) else { return };
-        let scale = (to - from) / Vec2::new(*width as f32, *height as f32);
-        let placed = Transform::from_row(scale.x, 0.0, 0.0, scale.y, from.x, from.y);
-        let shader = Pattern::new(pixels, SpreadMode::Pad, FilterQuality::Bilinear, 1.0, placed);
-        let paint = Paint { shader, blend_mode: BlendMode::Source, anti_alias: false, ..Paint::default() };
-        let whole = Vec2::new(self.pixmap.width() as f32, self.pixmap.height() as f32);
-        let [min, max] = [from.min(to), from.max(to)].map(|corner| corner.round().max(Vec2::ZERO).min(whole));
-        if let Some(area) = tiny_skia::Rect::from_ltrb(min.x, min.y, max.x, max.y) {
-            self.pixmap.fill_rect(area, &paint, Transform::identity(), None);
-        }
-    }
-
-    fn mesh(&mut self, mesh: &Mesh) {
-        let size = uvec2(self.pixmap.width(), self.pixmap.height());
-        let Some(Sprite { corner, picture }) = Sprite::of(mesh, size) else { return };
-        let rows = self.pixels().pixels.chunks_mut(size.x as usize).skip(corner.y as usize);
-        for (row, part) in rows.zip(picture.rgba.as_chunks::<4>().0.chunks(picture.size[0] as usize)) {
-            let covered = row[corner.x as usize..].iter_mut().zip(part).filter(|(_, over)| over[3] > 0);
-            covered.for_each(|(under, &over)| blend(under, Colour(over), u8::MAX));
-        }
-    }
-
-    fn write(&mut self, origin: Vec2, size: f32, colour: Colour, text: &str) {
-        if !origin.abs().cmplt(Vec2::splat(2.0 * MAX_PICTURE_SIDE as f32)).all() {
-            return;
-        }
-        let origin = origin.round();
-        let right = self.pixmap.width() as f32 + size;
-        for (key, offset) in text::layout(text, size).take_while(|(_, offset)| origin.x + offset < right) {
-            let bitmap = self.glyphs.entry((key, size.to_bits())).or_insert_with(|| text::rasterize(key, size));
-            stamp(&mut self.pixmap, bitmap, [(origin.x + offset) as i32, origin.y as i32], colour);
-        }
-    }
-}
-
-fn stamp(pixmap: &mut Pixmap, bitmap: &Bitmap, [x, y]: [i32; 2], colour: Colour) {
-    let (width, height) = (pixmap.width() as i32, pixmap.height() as i32);
-    let pixels = pixmap.data_mut().as_chunks_mut::<4>().0;
-    let rows = (y + bitmap.top..).zip(bitmap.coverage.chunks(bitmap.width.max(1)));
-    for (y, row) in rows.filter(|(y, _)| (0..height).contains(y)) {
-        for (x, &covered) in (x + bitmap.left..).zip(row).filter(|(x, _)| (0..width).contains(x)) {
-            blend(&mut pixels[(y * width + x) as usize], colour, covered);
-        }
+        rows.draw(front, &mut self.glyphs);
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use glam::vec2;
+    use glam::{Vec2, vec2};
     use proptest::prelude::*;
 
     use super::*;
@@ -215,6 +102,17 @@ mod tests {
         let pixels = painted(&list(vec![text], 0));
         let inked = |row: &[u8]| row.iter().step_by(4).any(|&red| red > 0);
         assert_eq!([pixels.chunks(160).position(inked), pixels.chunks(160).rposition(inked)], [Some(15), Some(29)]);
+    }
+
+    #[test]
+    fn a_picture_that_is_written_in_bands_looks_like_one_that_is_painted_whole() {
+        let mut list = crate::scene::draw(&crate::viewer::testing::demo_viewer());
+        let picture = crate::video::Picture { size: [2, 1], rgba: [RED.0, BLACK.0].concat() }.into();
+        list.shapes.push(Shape::Image { corners: [vec2(200.0, 20.0), vec2(72.0, 150.0)], picture });
+        let (mut whole, mut in_bands) = (Vec::new(), Vec::new());
+        crate::export::write_png(&mut whole, 1080, 720, Raster::of(&list).rgba()).unwrap();
+        crate::export::write_picture(&mut in_bands, &list).unwrap();
+        assert!(whole == in_bands);
     }
 
     #[test]

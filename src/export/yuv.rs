@@ -2,6 +2,8 @@
 //!
 //! ffmpeg could convert them, but it would redo every pixel of every picture, and most of ours never change.
 
+use std::ops::Range;
+
 use glam::{IVec3, ivec3};
 
 /// BT.709 weights of red, green and blue for the limited range, in 65536ths.
@@ -19,64 +21,45 @@ pub struct Yuv420 {
     width: usize,
     /// The last picture. At first it is transparent, and so unlike any other.
     pixels: Vec<[u8; 4]>,
-    planes: Planes,
-}
-
-struct Planes {
-    /// Both sides are even.
-    size: [usize; 2],
+    /// That of the planes. Both sides are even.
+    pub size: [usize; 2],
     /// Y, then U, then V.
-    bytes: Vec<u8>,
+    planes: Vec<u8>,
 }
 
 impl Yuv420 {
-    pub fn new(size: [u32; 2]) -> Self {
-        let [width, height] = size.map(|side| side as usize);
+    pub fn new([width, height]: [usize; 2]) -> Self {
         let size = [width, height].map(|side| side.next_multiple_of(2));
-        let planes = Planes { size, bytes: vec![0; size[0] * size[1] * 3 / 2] };
-        Self { width, pixels: vec![[0; 4]; width * height], planes }
-    }
-
-    pub fn size(&self) -> [usize; 2] {
-        self.planes.size
+        Self { width, pixels: vec![[0; 4]; width * height], size, planes: vec![0; size[0] * size[1] * 3 / 2] }
     }
 
     /// Takes opaque RGBA pixels.
     pub fn convert(&mut self, rgba: &[u8]) -> &[u8] {
-        let width = self.width;
+        let (width, even_width) = (self.width, self.size[0]);
+        let (luma, chroma) = self.planes.split_at_mut(even_width * self.size[1]);
+        let (u, v) = chroma.split_at_mut(chroma.len() / 2);
         let row_pairs = self.pixels.chunks_mut(2 * width).zip(rgba.as_chunks().0.chunks(2 * width));
         for (pair, (old, new)) in row_pairs.enumerate().filter(|(_, (old, new))| old != new) {
             let lower = new.len() - width;
-            for span in (0..width).step_by(SPAN).map(|start| start..width.min(start + SPAN)) {
-                let rows = [0, lower].map(|row| row + span.start..row + span.end);
-                if rows.into_iter().any(|row| old[row.clone()] != new[row]) {
-                    for left in span.step_by(2) {
-                        let right = (left + 1).min(width - 1);
-                        let block = [left, right, lower + left, lower + right];
-                        self.planes.set_block([left, 2 * pair], block.map(|slot| new[slot]));
+            let differs = |span: &Range<usize>, row| old[row..][span.clone()] != new[row..][span.clone()];
+            let spans = (0..width).step_by(SPAN).map(|start| start..width.min(start + SPAN));
+            for span in spans.filter(|span| differs(span, 0) || differs(span, lower)) {
+                for left in span.step_by(2) {
+                    let (right, mut sum) = ((left + 1).min(width - 1), IVec3::ZERO);
+                    for (from, to) in
+                        [(left, 0), (right, 1), (lower + left, even_width), (lower + right, even_width + 1)]
+                    {
+                        let colour = ivec3(new[from][0].into(), new[from][1].into(), new[from][2].into());
+                        luma[2 * pair * even_width + left + to] = level(BLACK_LEVEL, Y.dot(colour));
+                        sum += colour;
                     }
+                    let block = (pair * even_width + left) / 2;
+                    [u[block], v[block]] = [level(GREY_LEVEL, U.dot(sum) / 4), level(GREY_LEVEL, V.dot(sum) / 4)];
                 }
             }
             old.copy_from_slice(new);
         }
-        &self.planes.bytes
-    }
-}
-
-impl Planes {
-    /// Sets two by two pixels, given row by row.
-    fn set_block(&mut self, [x, y]: [usize; 2], pixels: [[u8; 4]; 4]) {
-        let [width, height] = self.size;
-        let (luma, chroma) = self.bytes.split_at_mut(width * height);
-        let (u, v) = chroma.split_at_mut(chroma.len() / 2);
-        let colours = pixels.map(|[red, green, blue, _]| ivec3(red.into(), green.into(), blue.into()));
-        for (offset, colour) in [0, 1, width, width + 1].into_iter().zip(colours) {
-            luma[y * width + x + offset] = level(BLACK_LEVEL, Y.dot(colour));
-        }
-        let sum: IVec3 = colours.iter().sum();
-        let block = (y / 2) * (width / 2) + x / 2;
-        u[block] = level(GREY_LEVEL, U.dot(sum) / 4);
-        v[block] = level(GREY_LEVEL, V.dot(sum) / 4);
+        &self.planes
     }
 }
 
@@ -109,6 +92,6 @@ mod tests {
             let rgba: Vec<u8> = (0..105).flat_map(|pixel| [if pixel == lit { 200 } else { 10 }, 10, 10, 255]).collect();
             assert_eq!(reused.convert(&rgba), Yuv420::new([35, 3]).convert(&rgba));
         }
-        assert_eq!(reused.size(), [36, 4]);
+        assert_eq!(reused.size, [36, 4]);
     }
 }

@@ -131,7 +131,7 @@ impl Colour {
         Self(std::array::from_fn(|index| channel(index).round() as u8))
     }
 
-    pub(super) fn is_visible(self) -> bool {
+    pub fn is_visible(self) -> bool {
         self.0[3] > 0
     }
 }
