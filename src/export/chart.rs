@@ -6,6 +6,7 @@ use std::ops::Range;
 use maud::{Markup, html};
 
 use crate::model::Side;
+use crate::scene::round_above;
 
 /// Pixels to the left, top, right and bottom of the curves, for the title and the labels.
 const MARGINS: [f64; 4] = [42.0, 26.0, 18.0, 26.0];
@@ -132,10 +133,7 @@ fn outline(values: &[f32], place: impl Fn(usize) -> [f64; 2]) -> String {
 
 /// Round values in a range: multiples of 1, 2 or 5 times a power of ten.
 fn ticks(range: &Range<f64>) -> impl Iterator<Item = f64> {
-    let finest = (range.end - range.start) / MAX_TICKS;
-    let power = 10_f64.powf(finest.log10().floor());
-    let step =
-        [1.0, 2.0, 5.0].map(|factor| factor * power).into_iter().find(|&step| step >= finest).unwrap_or(10.0 * power);
+    let step = round_above((range.end - range.start) / MAX_TICKS);
     let counts = (range.start / step).ceil() as i64..=(range.end / step).floor() as i64;
     counts.map(move |count| (count as f64 * step * 1e6).round() / 1e6)
 }

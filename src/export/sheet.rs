@@ -4,15 +4,15 @@ use std::io::Write;
 
 use glam::{UVec2, Vec2, uvec2, vec2};
 
+use super::fill::Rows;
 use super::{Raster, write_png};
 use crate::error::Result;
 use crate::model::Side;
-use crate::scene::{self, Canvas, DrawList, Palette, Pen};
+use crate::scene::{self, Canvas, Colour, DrawList, MARGIN, Palette, Pen};
 use crate::viewer::{BodyId, Layer, Rect, Viewer, clock_text};
 
-/// Sizes are in points.
+/// In points.
 const HEADING_HEIGHT: f32 = 44.0;
-const MARGIN: f32 = 12.0;
 /// A sheet so low that the heading would take more of it than this has none.
 const MOST_HEADING_SHARE: f32 = 0.25;
 /// Pixels between tiles.
@@ -23,7 +23,8 @@ pub fn write_sheet(writer: impl Write, viewer: Viewer, tiles: usize) -> Result<(
     let size = viewer.pixels().as_uvec2();
     let has_heading = viewer.layers().has(Layer::Hud) && HEADING_HEIGHT < MOST_HEADING_SHARE * viewer.size().y;
     let top = if has_heading { (HEADING_HEIGHT * viewer.pixels_per_point()) as u32 } else { 0 };
-    let mut pixels = Raster::of(&page_list(&viewer, has_heading)).rgba().to_vec();
+    let mut rgba = Raster::of(&page_list(&viewer, has_heading)).rgba().to_vec();
+    let mut page = Rows { pixels: rgba.as_chunks_mut().0, width: size.x as usize, top: 0 };
 
     let times = moments(&viewer, tiles);
     let area = size - uvec2(0, top);
@@ -39,10 +40,10 @@ pub fn write_sheet(writer: impl Write, viewer: Viewer, tiles: usize) -> Result<(
             viewer.resize(tile_size.x, tile_size.y);
             let tile = Raster::of(&tile_list(&mut viewer, times.get(index as usize).copied()));
             viewer.video_picture()?;
-            paste(&tile, &mut pixels, size.x, corner_of(place));
+            page.overlay(corner_of(place).as_ivec2(), tile_size.x as usize, tile.rgba().as_chunks().0, Colour);
         }
     }
-    write_png(writer, size.x, size.y, &pixels)
+    write_png(writer, size.x, size.y, &rgba)
 }
 
 /// From the middle of the frame on show to the middle of the last one.
@@ -63,67 +64,53 @@ fn best_grid(tiles: u32, area: Vec2, subject: Vec2) -> UVec2 {
     grids.max_by(|a, b| merit(a).total_cmp(&merit(b))).unwrap_or(UVec2::ONE)
 }
 
-/// What shows between the tiles and above them.
+/// What shows between the tiles, and above them the files, how they were read, and the verdict.
 fn page_list(viewer: &Viewer, has_heading: bool) -> DrawList {
     let palette = Palette::of(viewer.options().theme);
-    let mut canvas = Canvas::new(viewer.pixels(), viewer.pixels_per_point(), palette.hairline);
-    if has_heading {
-        heading(viewer, palette, &mut canvas);
+    let mut canvas = Canvas::new(viewer, palette.hairline);
+    if !has_heading {
+        return canvas.list;
     }
-    canvas.finish()
-}
-
-/// The files, how they were read, and the verdict.
-fn heading(viewer: &Viewer, palette: &Palette, canvas: &mut Canvas) {
-    let middle = HEADING_HEIGHT / 2.0;
-    let (mut left, mut right) = (MARGIN, viewer.size().x - MARGIN);
+    let (middle, mut left, mut right) = (HEADING_HEIGHT / 2.0, MARGIN, viewer.size().x - MARGIN);
     canvas.rect(Rect::new(Vec2::ZERO, vec2(viewer.size().x, HEADING_HEIGHT - 1.0)), palette.panel);
     if let Some((verdict, text)) = viewer.verdict_text() {
         let pen = Pen { size: 13.0, colour: palette.verdict(verdict) };
         canvas.text_before(vec2(right, middle), pen, &text);
         right -= pen.width(&text) + MARGIN;
     }
-    let mut labels = Vec::new();
+    let mut write = |pen: Pen, text: &str| {
+        canvas.text(vec2(left, middle), pen, &pen.fit(text, right - left));
+        left += pen.width(text) + MARGIN;
+    };
     for (index, take) in viewer.takes().iter().enumerate() {
         // With several takes, the names are the legend.
         let own = palette.body(viewer, BodyId { take: index, body: 0 }, Side::Centre);
-        let colour = if viewer.takes().len() > 1 { own } else { palette.ink };
-        labels.push((Pen { size: 15.0, colour }, take.title().to_owned()));
+        write(Pen { size: 15.0, colour: if viewer.takes().len() > 1 { own } else { palette.ink } }, take.title());
     }
-    labels.push((Pen { size: 12.0, colour: palette.muted }, viewer.reading_text()));
-    for (pen, text) in labels {
-        canvas.text(vec2(left, middle), pen, &pen.fit(&text, right - left));
-        left += pen.width(&text) + 1.5 * MARGIN;
-    }
+    write(Pen { size: 12.0, colour: palette.muted }, &viewer.reading_text());
+    canvas.list
 }
 
 /// The scene with its time and frame, or an empty tile for no time.
 fn tile_list(viewer: &mut Viewer, time: Option<f64>) -> DrawList {
     let palette = Palette::of(viewer.options().theme);
-    let mut label = Canvas::new(viewer.pixels(), viewer.pixels_per_point(), palette.background);
-    let Some(time) = time else { return label.finish() };
+    let mut label = Canvas::new(viewer, palette.background);
+    let Some(time) = time else { return label.list };
     viewer.seek(time);
     let shown = viewer.lead().and_then(|take| take.frame_at(time).map(|frame| (frame, take.frame_span(frame).start)));
     let [clock_pen, frame_pen] = [palette.ink, palette.muted].map(|colour| Pen { size: 12.0, colour });
     let clock = clock_text(shown.map_or(time, |(_, start)| start), 2);
     let frame = shown.map(|(frame, _)| format!("frame {frame}")).unwrap_or_default();
     if viewer.footage().is_some() {
-        label.rect(Rect::new(Vec2::ZERO, vec2(viewer.size().x, 2.0 * MARGIN + 8.0)), palette.background.faded(0.7));
+        label.rect(Rect::new(Vec2::ZERO, vec2(viewer.size().x, 2.0 * MARGIN)), palette.background.faded(0.7));
     }
-    label.text(vec2(MARGIN, MARGIN + 4.0), clock_pen, &clock);
-    if clock_pen.width(&clock) + frame_pen.width(&frame) + 3.0 * MARGIN < viewer.size().x {
-        label.text_before(vec2(viewer.size().x - MARGIN, MARGIN + 4.0), frame_pen, &frame);
+    label.text(vec2(MARGIN, MARGIN), clock_pen, &clock);
+    if clock_pen.width(&clock) + frame_pen.width(&frame) + 2.5 * MARGIN < viewer.size().x {
+        label.text_before(vec2(viewer.size().x - MARGIN, MARGIN), frame_pen, &frame);
     }
     let mut list = scene::draw(viewer);
-    list.shapes.extend(label.finish().shapes);
+    list.shapes.extend(label.list.shapes);
     list
-}
-
-fn paste(tile: &Raster, rgba: &mut [u8], width: u32, corner: UVec2) {
-    let rows = rgba.chunks_mut(4 * width as usize).skip(corner.y as usize);
-    for (row, part) in rows.zip(tile.rgba().chunks(4 * tile.width() as usize)) {
-        row[4 * corner.x as usize..][..part.len()].copy_from_slice(part);
-    }
 }
 
 #[cfg(test)]

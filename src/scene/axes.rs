@@ -3,19 +3,24 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Canvas, Pen, Scene};
+use super::{Canvas, Pen, SPACING, Scene, TEXT_SIZE};
 use crate::viewer::{Layer, Rect};
 
 const LENGTH_M: f32 = 0.25;
 /// In points.
 const CORNER_ARM: f32 = 20.0;
-pub const CORNER_SIDE: f32 = 64.0;
+/// From a letter to the tip of its own arm, and at least to the other arms.
+const LETTER_GAP: f32 = 9.0;
+/// Degrees from an arm's own direction at which its letter may stand, the best first.
+const TURNS: [f32; 9] = [0.0, 25.0, -25.0, 50.0, -50.0, 75.0, -75.0, 100.0, -100.0];
 /// In a smaller picture the corner is left to the HUD and the joint's card.
 const LEAST_ROOM: Vec2 = Vec2::new(128.0, 256.0);
 const LEAST_ROOM_WITH_CARD: Vec2 = Vec2::new(128.0, 440.0);
+/// It holds the arms and their letters in any direction.
+pub const CORNER: Vec2 = Vec2::splat(2.0 * (CORNER_ARM + LETTER_GAP) + SPACING);
 
 pub fn at_origin(scene: &Scene, canvas: &mut Canvas) {
-    for (axis, colour) in shown(scene).map(|index| (Vec3::AXES[index], scene.palette.axes[index])) {
+    for (axis, colour) in Vec3::AXES.into_iter().zip(scene.palette.axes).take(scene.viewer.space().dimensions()) {
         canvas.stroke(scene.lens.segment(Vec3::ZERO, axis * LENGTH_M * scene.viewer.metre()), 1.5, colour.faded(0.6));
     }
 }
@@ -23,23 +28,27 @@ pub fn at_origin(scene: &Scene, canvas: &mut Canvas) {
 /// The place that the axes take in the lower left corner, if they are on and there is room.
 pub fn corner(scene: &Scene) -> Option<Rect> {
     let least_room = if scene.viewer.inspector().is_some() { LEAST_ROOM_WITH_CARD } else { LEAST_ROOM };
-    let is_shown = scene.viewer.layers().has(Layer::Axes) && scene.has_room_for(least_room) && !scene.is_over_video();
-    let top_left = Vec2::new(scene.free.min.x, scene.free.max.y - CORNER_SIDE);
-    is_shown.then(|| Rect::new(top_left, Vec2::splat(CORNER_SIDE)))
+    let is_shown = scene.shows(Layer::Axes) && scene.has_room_for(least_room) && !scene.is_over_video();
+    is_shown.then(|| Rect::new(Vec2::new(scene.free.min.x, scene.free.max.y - CORNER.y), CORNER))
 }
 
 pub fn in_corner(scene: &Scene, canvas: &mut Canvas) {
     let Some(centre) = corner(scene).map(Rect::centre) else { return };
-    for index in shown(scene) {
-        let (arm, colour) = (scene.lens.direction(Vec3::AXES[index]), scene.palette.axes[index].faded(0.85));
-        canvas.line([centre, centre + arm * CORNER_ARM], 1.5, colour);
-        if arm.length() > 0.2 {
-            let label = centre + arm * CORNER_ARM + arm.normalize() * 8.0;
-            canvas.text_centred(label, Pen { size: 10.0, colour }, ["X", "Y", "Z"][index]);
+    let arms = &Vec3::AXES.map(|axis| scene.lens.direction(axis) * CORNER_ARM)[..scene.viewer.space().dimensions()];
+    let mut letters: Vec<Vec2> = Vec::new();
+    for ((&arm, colour), letter) in arms.iter().zip(scene.palette.axes).zip(["X", "Y", "Z"]) {
+        canvas.line([centre, centre + arm], 1.5, colour.faded(0.85));
+        // A letter goes round its tip until it is clear. An arm that points at the eye has none.
+        let places = TURNS.map(|turn| arm + Vec2::from_angle(turn.to_radians()).rotate(arm.normalize()) * LETTER_GAP);
+        let is_clear = |place: &Vec2| {
+            let nearest_on = |&other: &Vec2| other * (place.dot(other) / other.length_squared()).clamp(0.0, 1.0);
+            let mut others = arms.iter().filter(|&&other| other != arm).map(nearest_on);
+            !others.any(|on| on.distance(*place) < LETTER_GAP)
+                && letters.iter().all(|at| at.distance(*place) > TEXT_SIZE)
+        };
+        if let Some(place) = places.into_iter().find(is_clear).filter(|_| arm.length() > 0.2 * CORNER_ARM) {
+            canvas.text_centred(centre + place, Pen { size: 10.0, colour: colour.faded(0.85) }, letter);
+            letters.push(place);
         }
     }
-}
-
-fn shown(scene: &Scene) -> std::ops::Range<usize> {
-    0..scene.viewer.space().dimensions()
 }

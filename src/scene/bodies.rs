@@ -1,5 +1,7 @@
 //! Bones, joints and heads, lit and in depth order.
 
+use std::convert::identity;
+
 use glam::Vec2;
 
 use super::figure::{Figure, Stick};
@@ -32,7 +34,7 @@ enum Form {
 }
 
 pub fn draw(scene: &Scene, canvas: &mut Canvas) {
-    let shown = scene.figures().filter(|figure| !figure.is_dressed() || scene.shows_skeletons());
+    let shown = scene.figures().filter(|figure| figure.skin.is_none() || scene.shows_skeletons());
     let mut pieces: Vec<Piece> = shown.flat_map(|figure| pieces_of(scene, &figure)).collect();
     pieces.sort_by(|a, b| b.depth.total_cmp(&a.depth));
     let is_lit = scene.actors.iter().map(|actor| actor.body.joint_count()).sum::<usize>() <= MAX_LIT_JOINTS;
@@ -63,45 +65,34 @@ fn lit_bone(bone: &Stick, colour: Colour, canvas: &mut Canvas) {
     canvas.tapered(highlight, bone.radii.map(|radius| 1.2 * radius), colour);
 }
 
-fn pieces_of(scene: &Scene, figure: &Figure) -> Vec<Piece> {
-    let actor = figure.actor;
-    let colour = |side: Side, joints: &[usize]| {
-        let is_guessed = joints.iter().any(|&joint| actor.body.is_guessed(actor.frame, joint));
-        figure.colour(side).mix(scene.palette.background, if is_guessed { GUESSED_FADE } else { 0.0 })
-    };
-    let mut pieces = stick_figure(figure, colour);
-    for piece in &mut pieces {
-        piece.depth -= OVERLAY_LIFT * actor.body.size * actor.id.take as f32;
-    }
-    pieces
-}
-
 /// A joint goes over the ends of its own bones, and the head under the face.
-fn stick_figure(figure: &Figure, colour: impl Fn(Side, &[usize]) -> Colour) -> Vec<Piece> {
-    let mut pieces = Vec::new();
-    let mut nearest_bone = vec![f32::INFINITY; figure.actor.body.joint_count()];
-    let mut behind_face = f32::NEG_INFINITY;
-    for bone in figure.bones() {
-        let depth = bone.spots[0].depth.midpoint(bone.spots[1].depth);
-        for joint in bone.joints {
-            nearest_bone[joint] = nearest_bone[joint].min(depth);
-            if figure.is_on_head(joint) {
-                behind_face = behind_face.max(depth);
-            }
+fn pieces_of(scene: &Scene, figure: &Figure) -> Vec<Piece> {
+    let (actor, mut pieces) = (figure.actor, Vec::new());
+    let mut add = |depth: f32, form: Form, side: Side, joints: &[usize]| {
+        let is_guessed = joints.iter().any(|&joint| actor.body.is_guessed(actor.frame, joint));
+        let colour = figure.colour(side).mix(scene.palette.background, if is_guessed { GUESSED_FADE } else { 0.0 });
+        pieces.push(Piece { depth: depth - OVERLAY_LIFT * actor.body.size * actor.id.take as f32, form, colour });
+    };
+    let (mut nearest_bone, mut behind_face) = (vec![f32::INFINITY; actor.body.joint_count()], f32::NEG_INFINITY);
+    for bone in figure.bones(identity) {
+        let Stick { joints, spots, side, .. } = bone;
+        let depth = spots[0].depth.midpoint(spots[1].depth);
+        joints.iter().for_each(|&joint| nearest_bone[joint] = nearest_bone[joint].min(depth));
+        if joints.iter().any(|&joint| figure.is_on_head(joint)) {
+            behind_face = behind_face.max(depth);
         }
-        pieces.push(Piece { depth, colour: colour(bone.side, &bone.joints), form: Form::Bone(bone) });
+        add(depth, Form::Bone(bone), side, &joints);
     }
     for (joint, bone_depth) in nearest_bone.into_iter().enumerate() {
         let Some((spot, radius)) = figure.joint(joint) else { continue };
         if figure.is_on_head(joint) {
             behind_face = behind_face.max(spot.depth);
         }
-        let (form, side) = (Form::Joint { centre: spot.at, radius }, figure.actor.joint(joint).side);
-        pieces.push(Piece { depth: spot.depth.min(bone_depth), form, colour: colour(side, &[joint]) });
+        add(spot.depth.min(bone_depth), Form::Joint { centre: spot.at, radius }, actor.joint(joint).side, &[joint]);
     }
     if let Some((spot, radius)) = figure.head_in_picture() {
-        let form = Form::Head { centre: spot.at, radius, neck: figure.missing_neck() };
-        pieces.push(Piece { depth: behind_face.max(spot.depth).next_up(), form, colour: figure.colour(Side::Centre) });
+        let head = Form::Head { centre: spot.at, radius, neck: figure.missing_neck() };
+        add(behind_face.max(spot.depth).next_up(), head, Side::Centre, &[]);
     }
     pieces
 }

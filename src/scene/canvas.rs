@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use super::{Colour, DrawList, Mesh, Pen, Shape, clip};
 use crate::video::Picture;
-use crate::viewer::{Rect, Spot, circle, sides};
+use crate::viewer::{Rect, Spot, Viewer, circle, sides};
 
 /// How far outside the picture shapes are cut, in points, so that no cut edge shows.
 const CLIP_MARGIN: f32 = 48.0;
@@ -15,24 +15,16 @@ const CLIP_MARGIN: f32 = 48.0;
 const CAP_HEIGHT: f32 = 0.73;
 
 pub struct Canvas {
-    list: DrawList,
+    pub list: DrawList,
     pixels_per_point: f32,
     bounds: Rect,
 }
 
 impl Canvas {
-    pub fn new(pixels: Vec2, pixels_per_point: f32, background: Colour) -> Self {
+    pub fn new(viewer: &Viewer, background: Colour) -> Self {
+        let (pixels, pixels_per_point) = (viewer.pixels(), viewer.pixels_per_point());
         let list = DrawList { size: pixels, background, shapes: Vec::with_capacity(1024), backdrop: 0 };
         Self { list, pixels_per_point, bounds: Rect::new(Vec2::ZERO, pixels).grown(CLIP_MARGIN * pixels_per_point) }
-    }
-
-    /// Says that what has been drawn so far changes only with the camera.
-    pub fn end_backdrop(&mut self) {
-        self.list.backdrop = self.list.shapes.len();
-    }
-
-    pub fn finish(self) -> DrawList {
-        self.list
     }
 
     pub fn line(&mut self, ends: [Vec2; 2], width: f32, colour: Colour) {
@@ -41,9 +33,12 @@ impl Canvas {
 
     /// A line in the world, if any of it is ahead of the eye.
     pub fn stroke(&mut self, spots: Option<[Spot; 2]>, width: f32, colour: Colour) {
-        if let Some(spots) = spots {
-            self.line(spots.map(|spot| spot.at), width, colour);
-        }
+        spots.into_iter().for_each(|spots| self.line(spots.map(|spot| spot.at), width, colour));
+    }
+
+    /// The part of a line that is inside an area.
+    pub fn line_within(&mut self, area: Rect, ends: [Vec2; 2], width: f32, colour: Colour) {
+        clip::segment(ends, area).into_iter().for_each(|cut| self.line(cut.map(|(end, _)| end), width, colour));
     }
 
     pub fn tapered(&mut self, ends: [Vec2; 2], widths: [f32; 2], colour: Colour) {
@@ -55,16 +50,14 @@ impl Canvas {
         }
     }
 
-    pub fn path(&mut self, corners: &[Vec2], width: f32, colour: Colour) {
-        for &ends in corners.array_windows() {
-            self.line(ends, width, colour);
-        }
+    pub fn outline(&mut self, corners: &[Vec2], width: f32, colour: Colour) {
+        sides(corners).for_each(|ends| self.line(ends, width, colour));
     }
 
-    pub fn outline(&mut self, corners: &[Vec2], width: f32, colour: Colour) {
-        for ends in sides(corners) {
-            self.line(ends, width, colour);
-        }
+    /// A polygon like a sheet of tinted glass: a thin rim in this colour, and a much fainter fill.
+    pub fn pane(&mut self, corners: Vec<Vec2>, rim: Colour) {
+        self.outline(&corners, 1.0, rim);
+        self.polygon(corners, rim.faded(0.3));
     }
 
     pub fn disc(&mut self, centre: Vec2, radius: f32, colour: Colour) {
@@ -85,9 +78,8 @@ impl Canvas {
         }
     }
 
-    pub fn polygon(&mut self, mut corners: Vec<Vec2>, colour: Colour) {
-        corners.iter_mut().for_each(|corner| *corner *= self.pixels_per_point);
-        let corners = clip::polygon(corners, self.bounds);
+    pub fn polygon(&mut self, corners: impl IntoIterator<Item = Vec2>, colour: Colour) {
+        let corners = clip::polygon(corners.into_iter().map(|at| at * self.pixels_per_point).collect(), self.bounds);
         if corners.len() > 2 && colour.is_visible() {
             self.list.shapes.push(Shape::Polygon { corners, colour });
         }
@@ -97,19 +89,17 @@ impl Canvas {
     pub fn rect(&mut self, area: Rect, colour: Colour) {
         let min = self.snapped(area.min);
         let max = self.snapped(area.max).max(min + 1.0 / self.pixels_per_point);
-        self.polygon(Rect { min, max }.corners().into(), colour);
+        self.polygon(Rect { min, max }.corners(), colour);
     }
 
     pub fn rounded(&mut self, area: Rect, radius: f32, colour: Colour) {
         let radius = radius.min(area.size().min_element() / 2.0);
         let inner = Rect { min: self.snapped(area.min), max: self.snapped(area.max) }.grown(-radius);
-        let mut corners = Vec::new();
-        for (quarter, centre) in inner.corners().into_iter().enumerate() {
-            for step in [0.0, 0.25, 0.5, 0.75, 1.0] {
-                corners.push(centre - Vec2::from_angle((quarter as f32 + step) * FRAC_PI_2) * radius);
-            }
-        }
-        self.polygon(corners, colour);
+        let arc = |(quarter, centre): (usize, Vec2)| {
+            [0.0, 0.25, 0.5, 0.75, 1.0]
+                .map(|step| centre - Vec2::from_angle((quarter as f32 + step) * FRAC_PI_2) * radius)
+        };
+        self.polygon(inner.corners().into_iter().enumerate().flat_map(arc), colour);
     }
 
     pub fn image(&mut self, corners: [Vec2; 2], picture: Arc<Picture>) {

@@ -1,5 +1,7 @@
 //! The character on each person, and its shadow.
 
+use std::sync::Arc;
+
 use glam::{Vec3, Vec4};
 
 use super::{Canvas, Colour, Finish, Mesh, MeshPoint, Scene};
@@ -29,10 +31,8 @@ pub fn skins(viewer: &Viewer) -> Vec<Skin> {
         };
         // A part that one of them lacks goes with the part that carries it.
         let shift = |joint: &Joint| {
-            let mut carriers = std::iter::successors(joint.role, |role| role.part().parent);
-            carriers
-                .find_map(|role| of_part(role, joint.side).or_else(|| of_part(role, Side::Centre)))
-                .unwrap_or_default()
+            let on_own_side = |role| of_part(role, joint.side).or_else(|| of_part(role, Side::Centre));
+            std::iter::successors(joint.role, |role| role.part().parent).find_map(on_own_side).unwrap_or_default()
         };
         let shifts = actor.body.skeleton.joints.iter().map(shift).collect();
         Some(Skin { body: actor.id, vertices: puppet.character().mesh.posed(&nodes).collect(), shifts })
@@ -44,13 +44,8 @@ pub fn draw(scene: &Scene, canvas: &mut Canvas) {
     canvas.mesh(project(scene, None, |point| point));
 }
 
-/// `cast` takes a point to its shadow on the floor.
-pub fn shadow(scene: &Scene, cast: impl Fn(Vec3) -> Vec3, canvas: &mut Canvas) {
-    canvas.mesh(project(scene, Some(scene.palette.shadow), cast));
-}
-
-/// All skins as one mesh, so that people hide each other rightly.
-fn project(scene: &Scene, flat: Option<Colour>, moved: impl Fn(Vec3) -> Vec3) -> Mesh {
+/// All skins as one mesh, so that people hide each other rightly. A shadow is `flat`, and `moved` to the floor.
+pub fn project(scene: &Scene, flat: Option<Colour>, moved: impl Fn(Vec3) -> Vec3) -> Mesh {
     let (lens, mut mesh) = (&scene.lens, Mesh { flat, ..Mesh::default() });
     let Some(character) = scene.viewer.puppet().map(|puppet| puppet.character()) else { return mesh };
     let (view_from_world, mirror) = (lens.world_from_view.transpose(), Vec3::ONE.with_x(lens.stretch.signum()));
@@ -59,22 +54,19 @@ fn project(scene: &Scene, flat: Option<Colour>, moved: impl Fn(Vec3) -> Vec3) ->
         mesh.points.extend(skin.vertices.iter().zip(&character.mesh.vertices).map(|(&(place, normal), vertex)| {
             let Some(spot) = lens.point(moved(place)) else { return MeshPoint::default() };
             let nearness = if lens.parallel { -spot.depth } else { spot.scale };
-            let normal = (view_from_world * normal * mirror).normalize_or_zero();
+            let normal = if flat.is_some() { Vec3::Z } else { (view_from_world * normal * mirror).normalize_or_zero() };
             MeshPoint { at: spot.at, nearness, scale: spot.scale, normal, uv: vertex.uv, colour: vertex.colour }
         }));
-        mesh.finishes.extend(character.mesh.materials.iter().map(|material| Finish {
-            material: material.clone(),
-            colour: colour(scene, character, material, skin.body),
-        }));
+        mesh.finishes.extend(character.mesh.materials.iter().map(|own| finish(scene, character, own, skin.body)));
+        mesh.triangles.reserve(character.mesh.triangles.len());
         for &Triangle { corners: [a, b, c], material } in &character.mesh.triangles {
-            let corners = if lens.stretch < 0.0 { [a, c, b] } else { [a, b, c] }.map(|corner| first_point + corner);
+            let (b, c) = if lens.stretch < 0.0 { (c, b) } else { (b, c) };
+            let corners = [first_point + a, first_point + b, first_point + c];
             let triangle = Triangle { corners, material: first_finish + material };
-            let [a, b, c] = mesh.corners(&triangle);
-            let is_ahead = a.scale > 0.0 && b.scale > 0.0 && c.scale > 0.0;
-            let is_front = (b.at - a.at).perp_dot(c.at - a.at) < 0.0;
+            let is_ahead = mesh.corners(&triangle).iter().all(|corner| corner.scale > 0.0);
             // The side towards the light casts the whole shadow.
             let has_back = flat.is_none() && character.mesh.materials[material as usize].is_double_sided;
-            if is_ahead && (is_front || has_back) {
+            if is_ahead && (has_back || mesh.twice_area(&triangle) < 0.0) {
                 mesh.triangles.push(triangle);
             }
         }
@@ -83,9 +75,8 @@ fn project(scene: &Scene, flat: Option<Colour>, moved: impl Fn(Vec3) -> Vec3) ->
 }
 
 /// The mannequin's joints have the colours that the person's bones would have.
-fn colour(scene: &Scene, character: &Character, material: &Material, body: BodyId) -> Vec4 {
-    let in_shares = |colour: Colour| Vec4::from(colour.0.map(f32::from)) / 255.0;
-    let of_side = |side| in_shares(scene.palette.body(scene.viewer, body, side));
+fn finish(scene: &Scene, character: &Character, material: &Arc<Material>, body: BodyId) -> Finish {
+    let of_side = |side| Vec4::from(scene.colour(body, side).0.map(f32::from)) / 255.0;
     let is_one_of_several = scene.viewer.takes().len() > 1 || body.body > 0;
     let colour = match character.side_shown_by(material) {
         Some(side) => of_side(side),
@@ -93,13 +84,12 @@ fn colour(scene: &Scene, character: &Character, material: &Material, body: BodyI
         None => material.colour,
     };
     // Bones are hard to make out against a bright character.
-    if scene.shows_skeletons() { colour * Vec3::splat(0.5).extend(1.0) } else { colour }
+    let brightness = if scene.shows_skeletons() { 0.5 } else { 1.0 };
+    Finish { material: Arc::clone(material), colour: colour * Vec3::splat(brightness).extend(1.0) }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
     use glam::Vec2;
 
     use super::*;

@@ -8,12 +8,12 @@ use crate::viewer::{Rect, sides};
 pub fn segment(ends: [Vec2; 2], bounds: Rect) -> Option<[(Vec2, f32); 2]> {
     let [from, to] = ends.map(|end| end.as_dvec2());
     let (mut enters, mut leaves) = (0.0_f64, 1.0_f64);
-    for edge in edges(bounds) {
-        match (edge.clearance(from), edge.clearance(to)) {
-            (a, b) if a >= 0.0 && b >= 0.0 => {}
-            (a, b) if a >= 0.0 => leaves = leaves.min(a / (a - b)),
-            (a, b) if b >= 0.0 => enters = enters.max(a / (a - b)),
-            _ => return None,
+    for (a, b) in clearances(from, bounds).into_iter().zip(clearances(to, bounds)) {
+        match (a >= 0.0, b >= 0.0) {
+            (true, true) => {}
+            (true, false) => leaves = leaves.min(a / (a - b)),
+            (false, true) => enters = enters.max(a / (a - b)),
+            (false, false) => return None,
         }
     }
     let cut = |share: f64| (inside(from.lerp(to, share), bounds), share as f32);
@@ -28,10 +28,8 @@ pub fn polygon(corners: Vec<Vec2>, bounds: Rect) -> Vec<Vec2> {
     if !corners.iter().all(|corner| corner.is_finite()) {
         return Vec::new();
     }
-    let mut outline: Vec<DVec2> = corners.iter().map(Vec2::as_dvec2).collect();
-    for edge in edges(bounds) {
-        outline = cut(&outline, |corner| edge.clearance(corner));
-    }
+    let whole: Vec<DVec2> = corners.iter().map(Vec2::as_dvec2).collect();
+    let outline = (0..4).fold(whole, |outline, edge| cut(&outline, |corner| clearances(corner, bounds)[edge]));
     outline.into_iter().map(|corner| inside(corner, bounds)).collect()
 }
 
@@ -50,21 +48,10 @@ pub fn cut(corners: &[DVec2], clearance: impl Fn(DVec2) -> f64) -> Vec<DVec2> {
     kept
 }
 
-struct Edge {
-    axis: usize,
-    place: f64,
-    inwards: f64,
-}
-
-impl Edge {
-    fn clearance(&self, point: DVec2) -> f64 {
-        (point[self.axis] - self.place) * self.inwards
-    }
-}
-
-fn edges(Rect { min, max }: Rect) -> [Edge; 4] {
-    let edge = |axis, place: f32, inwards| Edge { axis, place: place.into(), inwards };
-    [edge(0, min.x, 1.0), edge(1, min.y, 1.0), edge(0, max.x, -1.0), edge(1, max.y, -1.0)]
+/// How far inside each of the four edges a point is.
+fn clearances(point: DVec2, Rect { min, max }: Rect) -> [f64; 4] {
+    let (after_min, before_max) = (point - min.as_dvec2(), max.as_dvec2() - point);
+    [after_min.x, after_min.y, before_max.x, before_max.y]
 }
 
 /// Takes away what rounding leaves outside.

@@ -24,33 +24,15 @@ pub struct DrawList {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Shape {
     /// A stroke with flat ends, which may taper.
-    Line {
-        ends: [Vec2; 2],
-        widths: [f32; 2],
-        colour: Colour,
-    },
-    Disc {
-        centre: Vec2,
-        radius: f32,
-        colour: Colour,
-    },
+    Line { ends: [Vec2; 2], widths: [f32; 2], colour: Colour },
+    /// A filled circle.
+    Disc { centre: Vec2, radius: f32, colour: Colour },
     /// Convex, in either winding.
-    Polygon {
-        corners: Vec<Vec2>,
-        colour: Colour,
-    },
+    Polygon { corners: Vec<Vec2>, colour: Colour },
     /// A frame of video between its top left and bottom right corners, which a mirror exchanges sideways. It is not clipped.
-    Image {
-        corners: [Vec2; 2],
-        picture: Arc<Picture>,
-    },
+    Image { corners: [Vec2; 2], picture: Arc<Picture> },
     /// Triangles that hide each other by their depth. It is not clipped.
     Mesh(Mesh),
     /// One line. `origin` is the left end of the baseline and `size` the pixels to the em.
-    Text {
-        origin: Vec2,
-        size: f32,
-        colour: Colour,
-        text: String,
-    },
+    Text { origin: Vec2, size: f32, colour: Colour, text: String },
 }

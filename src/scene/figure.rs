@@ -1,9 +1,11 @@
 //! A body at one moment as the camera sees it: where its parts are, how thick, and in what colour.
 
+use std::convert::identity;
 use std::ops::RangeInclusive;
 
 use glam::Vec3;
 
+use super::character::Skin;
 use super::{Canvas, Colour, Scene};
 use crate::body::Anatomy;
 use crate::model::{Role, Side, Space};
@@ -16,9 +18,9 @@ const HEAD_RADIUS: f32 = 0.056;
 const JOINT_TO_BONE: f32 = 1.4;
 /// In points, so that a far figure stays visible and a near bone does not fill the picture.
 const THINNEST: f32 = 0.9;
-const SMALLEST_MARKER: f32 = 2.4;
 const THICKEST: f32 = 22.0;
-const THICKEST_OVER_VIDEO: f32 = 2.4;
+/// A radius that is easy to see and hides little: the least for a marker, and the most for a bone over a video.
+const DOT_RADIUS: f32 = 2.4;
 /// Thicknesses, as shares of a limb's. Links between markers are only a guide to the eye.
 const LINK_GIRTH: f32 = 0.28;
 const MARKER_GIRTH: f32 = 0.7;
@@ -38,6 +40,8 @@ const HEAD_SIZES: RangeInclusive<f32> = 0.6..=1.4;
 pub struct Figure<'a> {
     scene: &'a Scene<'a>,
     pub actor: Actor<'a>,
+    /// The character that stands for it, if one does.
+    pub skin: Option<&'a Skin>,
     /// The height that the radii are shares of.
     height: f32,
     /// How many times as thick as usual it is drawn.
@@ -60,34 +64,20 @@ impl<'a> Figure<'a> {
     pub fn new(scene: &'a Scene, actor: Actor<'a>) -> Self {
         let framing = scene.viewer.framing();
         let height = actor.body.size.min(MAX_HEIGHT_TO_FRAMED * framing.height.max(2.0 * framing.radius));
-        let thickness = if scene.viewer.is_overlaid(actor.id) || scene.skin(actor.id).is_some() {
-            OVERLAID_GIRTH
-        } else if scene.viewer.layers().has(Layer::Solid) {
-            SOLID_GIRTH
-        } else {
-            1.0
-        };
+        let skin = scene.skins.iter().find(|skin| skin.body == actor.id);
+        let plain = if scene.shows(Layer::Solid) { SOLID_GIRTH } else { 1.0 };
+        let thickness = if scene.viewer.is_overlaid(actor.id) || skin.is_some() { OVERLAID_GIRTH } else { plain };
         let anatomy = Anatomy::of(&actor.body.skeleton);
         let has_limbs = anatomy.parts().any(|(_, role, _)| matches!(role, Role::Shoulder | Role::Elbow | Role::Knee));
-        Self { scene, actor, height, thickness, on_body: anatomy.on_body(), has_limbs }
-    }
-
-    /// Whether a character stands for it.
-    pub fn is_dressed(&self) -> bool {
-        self.scene.skin(self.actor.id).is_some()
+        Self { scene, actor, skin, height, thickness, on_body: anatomy.on_body(), has_limbs }
     }
 
     pub fn colour(&self, side: Side) -> Colour {
-        self.scene.palette.body(self.scene.viewer, self.actor.id, side)
+        self.scene.colour(self.actor.id, side)
     }
 
-    /// The bones that have both ends and are ahead of the eye.
-    pub fn bones(&self) -> impl Iterator<Item = Stick> {
-        self.bones_moved(|point| point)
-    }
-
-    /// The same with every point moved first, as for a shadow.
-    pub fn bones_moved(&self, moved: impl Fn(Vec3) -> Vec3) -> impl Iterator<Item = Stick> {
+    /// The bones that have both ends and are ahead of the eye, with every point `moved` first, as for a shadow.
+    pub fn bones(&self, moved: impl Fn(Vec3) -> Vec3) -> impl Iterator<Item = Stick> {
         let skeleton = &self.actor.body.skeleton;
         skeleton.bones.iter().filter_map(move |bone| {
             let [a, b] = bone.ends;
@@ -107,25 +97,20 @@ impl<'a> Figure<'a> {
     pub fn joint(&self, joint: usize) -> Option<(Spot, f32)> {
         let spot = self.scene.lens.point(self.point(joint)?)?;
         let is_marker = !self.actor.body.skeleton.is_anatomical();
-        let (girth, least) = if is_marker { (MARKER_GIRTH, SMALLEST_MARKER) } else { (self.girth(joint), 0.0) };
+        let (girth, least) = if is_marker { (MARKER_GIRTH, DOT_RADIUS) } else { (self.girth(joint), 0.0) };
         Some((spot, (JOINT_TO_BONE * self.radius(girth, spot)).max(least)))
     }
 
     /// The head's centre and its radius, in the world.
     pub fn head(&self) -> Option<(Vec3, f32)> {
         let ears = self.place(&[Role::Ear], Side::Left).zip(self.place(&[Role::Ear], Side::Right));
-        let centre = ears
-            .map(|(left, right)| left.midpoint(right))
-            .or_else(|| self.place(&[Role::Head], None))
-            .or_else(|| self.place(&[Role::Eye, Role::Nose, Role::Ear], None))?;
+        let between_ears = ears.map(|(left, right)| left.midpoint(right));
+        let on_face = || self.place(&[Role::Eye, Role::Nose, Role::Ear], None);
+        let centre = between_ears.or_else(|| self.place(&[Role::Head], None)).or_else(on_face)?;
         let usual = HEAD_RADIUS * self.height;
-        let radius = match self.place(&[Role::Shoulder], None) {
-            // In a picture people come nearer and go away, and only their own bones tell how large they are.
-            Some(neck) if self.actor.recording.reading.space != Space::Solid => {
-                HEAD_TO_NECK * (centre - neck).truncate().length()
-            }
-            _ => usual,
-        };
+        // In a picture people come nearer and go away, and only their own bones tell how large they are.
+        let neck = self.place(&[Role::Shoulder], None).filter(|_| self.actor.recording.reading.space != Space::Solid);
+        let radius = neck.map_or(usual, |neck| HEAD_TO_NECK * (centre - neck).truncate().length());
         let to_ear = ears.map_or(0.0, |(left, right)| left.distance(right) / 2.0);
         Some((centre, radius.max(to_ear).max(HEAD_SIZES.start() * usual).min(HEAD_SIZES.end() * usual)))
     }
@@ -143,16 +128,14 @@ impl<'a> Figure<'a> {
     /// Where the head is, and its radius in points.
     pub fn head_in_picture(&self) -> Option<(Spot, f32)> {
         // A video and a character have the real one.
-        let (centre, radius) = self.head().filter(|_| !self.scene.is_over_video() && !self.is_dressed())?;
+        let (centre, radius) = self.head().filter(|_| !self.scene.is_over_video() && self.skin.is_none())?;
         let spot = self.scene.lens.point(centre)?;
         Some((spot, radius * self.thickness.min(1.0).sqrt() * spot.scale))
     }
 
     /// Thin and flat, for a pose of another moment or another version.
     pub fn draw_as_ghost(&self, colour: impl Fn(Side) -> Colour, canvas: &mut Canvas) {
-        for bone in self.bones() {
-            bone.draw(0.5, colour(bone.side), canvas);
-        }
+        self.bones(identity).for_each(|bone| bone.draw(0.5, colour(bone.side), canvas));
         if let Some((spot, radius)) = self.head_in_picture() {
             canvas.disc(spot.at, radius, colour(Side::Centre).faded(0.5));
         }
@@ -171,8 +154,10 @@ impl<'a> Figure<'a> {
         }
     }
 
-    fn point(&self, joint: usize) -> Option<Vec3> {
-        self.scene.point(&self.actor, joint).filter(|_| self.on_body[joint])
+    /// Where a joint is shown: on the character, while that stands for the bones.
+    pub fn point(&self, joint: usize) -> Option<Vec3> {
+        let shift = self.skin.filter(|_| !self.scene.shows_skeletons()).and_then(|skin| skin.shifts.get(joint));
+        Some(self.actor.point(joint).filter(|_| self.on_body[joint])? + shift.copied().unwrap_or_default())
     }
 
     fn place(&self, roles: &[Role], side: impl Into<Option<Side>>) -> Option<Vec3> {
@@ -181,7 +166,7 @@ impl<'a> Figure<'a> {
     }
 
     fn radius(&self, girth: f32, spot: Spot) -> f32 {
-        let thickest = if self.scene.is_over_video() { THICKEST_OVER_VIDEO } else { THICKEST };
+        let thickest = if self.scene.is_over_video() { DOT_RADIUS } else { THICKEST };
         (BONE_RADIUS * self.height * girth * self.thickness * spot.scale).clamp(THINNEST, thickest)
     }
 

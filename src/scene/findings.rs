@@ -17,64 +17,49 @@ const LEAST_ROOM: Vec2 = Vec2::splat(140.0);
 /// The narrowest mark on the timeline.
 const MARK_WIDTH: usize = 2;
 
-#[derive(Clone, Copy)]
-struct Ring {
-    joint: usize,
-    centre: Vec2,
-    radius: f32,
-}
+/// A centre and a radius.
+type Ring = (Vec2, f32);
 
 pub fn on_joints(scene: &Scene, captions: Rect, canvas: &mut Canvas) {
     let marks = scene.viewer.current_marks();
     // The worst goes on top.
     for mark in marks.iter().rev() {
         let colour = scene.palette.severity(mark.finding.severity);
-        for Ring { centre, radius, .. } in rings(scene, mark) {
+        for (centre, radius) in mark.finding.joints.iter().filter_map(ring_on(scene, mark)) {
             canvas.disc(centre, radius, colour.faded(0.25));
             canvas.ring(centre, radius, 2.0, colour);
         }
     }
-    if scene.viewer.layers().has(Layer::Hud) && scene.has_room_for(LEAST_ROOM) {
+    if scene.shows(Layer::Hud) && scene.has_room_for(LEAST_ROOM) {
         sentences(scene, &marks[..marks.len().min(MAX_SENTENCES)], captions, canvas);
     }
 }
 
-fn rings(scene: &Scene, mark: &Mark) -> Vec<Ring> {
+/// Gives a finding's ring on a joint.
+fn ring_on(scene: &Scene, mark: &Mark) -> impl Fn(&usize) -> Option<Ring> {
     // Rings on every joint would only hide the body.
-    let Some(&actor) = scene.actor(mark.body).filter(|_| is_local(mark.finding)) else { return Vec::new() };
-    let figure = Figure::new(scene, actor);
-    let ring = |&joint: &usize| {
-        figure.joint(joint).map(|(spot, radius)| Ring { joint, centre: spot.at, radius: radius + SPACING })
-    };
-    mark.finding.joints.iter().filter_map(ring).collect()
+    let figure = scene.figure(mark.body).filter(|_| is_local(mark.finding));
+    move |&joint| figure.as_ref()?.joint(joint).map(|(spot, radius)| (spot.at, radius + SPACING))
 }
 
 /// The ring on the joint that a finding's sentence names first, or on its first joint if it names none.
 fn named_ring(scene: &Scene, mark: &Mark) -> Option<Ring> {
-    let (actor, finding) = (scene.actor(mark.body)?, mark.finding);
-    let mention = |&joint: &usize| {
-        let name = &actor.joint(joint).name;
-        (
-            finding.message.find(name).unwrap_or(usize::MAX),
-            Reverse(finding.message.contains(name).then_some(name.len())),
-        )
-    };
-    let named = finding.joints.iter().copied().min_by_key(mention)?;
-    rings(scene, mark).into_iter().find(|ring| ring.joint == named)
+    let (actor, message) = (scene.figure(mark.body)?.actor, &mark.finding.message);
+    let mention = |name: &str| message.find(name).map_or((usize::MAX, Reverse(0)), |at| (at, Reverse(name.len())));
+    ring_on(scene, mark)(mark.finding.joints.iter().min_by_key(|&&joint| mention(&actor.joint(joint).name))?)
 }
 
 /// Beside the figures, each at the height of its joint unless the one above pushes it down. They keep clear of
 /// `captions`, the part of the picture that the HUD has written on.
 fn sentences(scene: &Scene, marks: &[Mark], captions: Rect, canvas: &mut Canvas) {
-    let height_of = |ring: Option<Ring>| ring.map_or(0.6 * scene.lens.centre.y, |ring| ring.centre.y);
+    let height_of = |ring: Option<Ring>| ring.map_or(0.6 * scene.lens.centre.y, |(centre, _)| centre.y);
     let bounds = |figure: Figure| Some((figure.actor.id, Outline::of(scene, &figure).bounds()?));
     let figures: Vec<_> = scene.figures().filter(|_| !marks.is_empty()).filter_map(bounds).collect();
     let mut placed: Vec<_> = marks.iter().map(|mark| (mark, named_ring(scene, mark))).collect();
     placed.sort_by(|a, b| height_of(a.1).total_cmp(&height_of(b.1)));
 
-    let mut top = minimap::area(scene).map_or(scene.free.min.y + hud::BADGE_ROW, |map| map.max.y + SPACING);
-    let has_diagram = scene.viewer.layers().has(Layer::Fov) && scene.has_room_for(gauges::DIAGRAM);
-    let bottom = scene.free.max.y - if has_diagram { gauges::DIAGRAM.y + SPACING } else { 0.0 };
+    let mut top = minimap::area(scene).map_or(hud::below_badges(scene), |map| map.max.y + SPACING);
+    let bottom = gauges::diagram_area(scene).map_or(scene.free.max.y, |diagram| diagram.min.y - SPACING);
     let is_left_free = |ring: Option<Ring>| height_of(ring) > captions.max.y + GAP;
     let notes: Vec<_> =
         placed.iter().map(|&(mark, ring)| beside(scene, mark, ring.filter(|_| is_left_free(ring)), &figures)).collect();
@@ -85,7 +70,7 @@ fn sentences(scene: &Scene, marks: &[Mark], captions: Rect, canvas: &mut Canvas)
         if y + note.size.y > bottom {
             return;
         }
-        if let Some(Ring { centre, radius, .. }) = ring {
+        if let Some((centre, radius)) = ring {
             let anchor = Vec2::new(centre.x.clamp(x, x + note.size.x), y + note.size.y / 2.0);
             let colour = scene.palette.severity(mark.finding.severity).faded(0.7);
             canvas.line([centre + (anchor - centre).normalize_or_zero() * radius, anchor], 1.0, colour);
@@ -105,10 +90,10 @@ fn beside(scene: &Scene, mark: &Mark, ring: Option<Ring>, figures: &[(BodyId, Re
     let [left, right] = [all.min.x - leftmost, scene.free.max.x - all.max.x];
     let text = scene.viewer.finding_text(mark.body.take, mark.finding);
     // The width goes in steps, or the words would be wrapped anew as the figure sways.
-    let note = |room: f32| Note::new(scene, &text, scene.palette.severity(mark.finding.severity), room - room % GAP);
+    let note = |room: f32| Note::new(scene, &text, mark.finding.severity, room - room % GAP);
     let wanted = note(left.max(right)).size.x;
     let own = figures.iter().find(|(body, _)| *body == mark.body).map_or(all, |(_, area)| *area);
-    let is_joint_left = ring.is_some_and(|ring| ring.centre.x < own.centre().x - SPACING);
+    let is_joint_left = ring.is_some_and(|(centre, _)| centre.x < own.centre().x - SPACING);
     let goes_left = left >= wanted && (is_joint_left || right < wanted);
     let note = note(if goes_left { left } else { right });
     let x = if goes_left { all.min.x - note.size.x } else { all.max.x.min(scene.free.max.x - note.size.x) };

@@ -1,6 +1,7 @@
 //! The floor, its grid, and the shadows on it.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use itertools::iproduct;
 
 use super::{Canvas, Scene, character};
 use crate::viewer::{Ground, Rect, at_height, circle};
@@ -55,16 +56,12 @@ pub fn grid(scene: &Scene, canvas: &mut Canvas) {
     // Seen edge on, the lines pile up into one.
     let slant = lens.towards_eye(world(middle));
     let strength = strength * (0.35 + 4.0 * slant.dot(axes[0].cross(axes[1])).abs()).min(1.0);
-    for row in -REACH_CELLS..=REACH_CELLS {
-        for column in -REACH_CELLS..=REACH_CELLS {
-            let corner = middle.round() + Vec2::new(column as f32, row as f32);
-            for step in [Vec2::X, Vec2::Y] {
-                let nearness = 1.0 - (corner + step / 2.0).distance(middle) / REACH_CELLS as f32;
-                let colour = scene.palette.ink.faded(strength * nearness * nearness.abs().sqrt());
-                if colour.is_visible() {
-                    canvas.stroke(lens.segment(world(corner), world(corner + step)), 1.0, colour);
-                }
-            }
+    for (row, column, step) in iproduct!(-REACH_CELLS..=REACH_CELLS, -REACH_CELLS..=REACH_CELLS, Vec2::AXES) {
+        let corner = middle.round() + Vec2::new(column as f32, row as f32);
+        let nearness = 1.0 - (corner + step / 2.0).distance(middle) / REACH_CELLS as f32;
+        let colour = scene.palette.ink.faded(strength * nearness * nearness.abs().sqrt());
+        if colour.is_visible() {
+            canvas.stroke(lens.segment(world(corner), world(corner + step)), 1.0, colour);
         }
     }
 }
@@ -86,16 +83,15 @@ pub fn shadows(scene: &Scene, canvas: &mut Canvas) {
         floor.under(point + at_height(SHADOW_SLANT, 0.0) * (point - floor.through).dot(floor.normal).max(0.0))
     };
     let colour = scene.palette.shadow;
-    character::shadow(scene, cast, canvas);
-    for figure in scene.figures().filter(|figure| !figure.is_dressed()) {
-        for bone in figure.bones_moved(cast) {
+    canvas.mesh(character::project(scene, Some(colour), cast));
+    for figure in scene.figures().filter(|figure| figure.skin.is_none()) {
+        for bone in figure.bones(cast) {
             bone.draw(1.0, colour, canvas);
             canvas.disc(bone.spots[1].at, bone.radii[1], colour);
         }
         if let Some((centre, radius)) = figure.head() {
-            let rim: Vec<Vec3> =
-                circle(cast(centre).xz(), radius, 16).map(|place| floor.under(at_height(place, 0.0))).collect();
-            canvas.polygon(scene.lens.polygon(&rim), colour);
+            let rim = circle(cast(centre).xz(), radius, 16).map(|place| floor.under(at_height(place, 0.0)));
+            canvas.polygon(scene.lens.polygon(&Vec::from_iter(rim)), colour);
         }
     }
 }

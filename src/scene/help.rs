@@ -12,18 +12,12 @@ const COLUMN: f32 = 26.0;
 const PADDING: f32 = 2.0;
 const LARGEST_TEXT: f32 = 13.0;
 
-/// A title, and under it keys or gestures with what they do.
-struct Section {
-    title: &'static str,
-    rows: Vec<(String, &'static str)>,
-}
-
 pub fn draw(scene: &Scene, canvas: &mut Canvas) {
     if !scene.viewer.shows_help() {
         return;
     }
     let columns = columns();
-    let rows = rows_in(&columns[0]).max(rows_in(&columns[1]));
+    let rows = columns[0].len().max(columns[1].len()) - 1;
     let ems = Vec2::new(columns.len() as f32 * COLUMN, rows as f32 * ROW) + 2.0 * PADDING;
     let picture = Rect::new(Vec2::ZERO, scene.viewer.size());
     // Whole half points, because a back end keeps the glyphs of every size that it has met.
@@ -32,35 +26,27 @@ pub fn draw(scene: &Scene, canvas: &mut Canvas) {
     canvas.rect(picture, scene.palette.background.faded(0.6));
     scene.panel(panel, 12.0, canvas);
 
-    for (index, column) in columns.iter().enumerate() {
-        let mut left = panel.min + Vec2::new(PADDING + index as f32 * COLUMN, PADDING + ROW / 2.0) * em;
-        for Section { title, rows } in column {
-            canvas.text(left, Pen { size: em, colour: scene.palette.accent }, title);
-            for (keys, help) in rows {
-                left.y += ROW * em;
-                canvas.text(left, scene.ink(em), keys);
-                canvas.text(left + Vec2::X * KEY_COLUMN * em, scene.muted(em), help);
-            }
-            left.y += 2.0 * ROW * em;
+    for (column, rows) in columns.iter().enumerate() {
+        for (row, (keys, help)) in rows.iter().enumerate() {
+            let left = panel.min + (Vec2::new(column as f32 * COLUMN, (row as f32 + 0.5) * ROW) + PADDING) * em;
+            let colour = if help.is_some() { scene.palette.ink } else { scene.palette.accent };
+            canvas.text(left, Pen { size: em, colour }, keys);
+            canvas.text(left + Vec2::X * KEY_COLUMN * em, scene.muted(em), help.unwrap_or_default());
         }
     }
 }
 
-/// The sections in two columns of about the same height.
-fn columns() -> [Vec<Section>; 2] {
-    let mouse = Section { title: "Mouse", rows: MOUSE.iter().map(|&(gesture, help)| (gesture.into(), help)).collect() };
-    let keys = KEYS.iter().map(|group| Section {
-        title: group.title,
-        rows: group.bindings.iter().map(|binding| (binding.label(), binding.help)).collect(),
-    });
-    let mut columns = [vec![mouse], Vec::new()];
-    for section in keys {
-        columns[usize::from(rows_in(&columns[1]) < rows_in(&columns[0]))].push(section);
+/// The sections in two columns of about the same height. Each has a title, then keys or gestures with what they do,
+/// and then a blank row.
+fn columns() -> [Vec<(String, Option<&'static str>)>; 2] {
+    let mut columns = [Vec::new(), Vec::new()];
+    let mut add = |title: &str, rows: Vec<_>| {
+        let shorter = &mut columns[usize::from(columns[1].len() < columns[0].len())];
+        shorter.extend([vec![(title.to_owned(), None)], rows, vec![Default::default()]].concat());
+    };
+    add("Mouse", MOUSE.iter().map(|&(gesture, help)| (gesture.to_owned(), Some(help))).collect());
+    for group in KEYS {
+        add(group.title, group.bindings.iter().map(|binding| (binding.label(), Some(binding.help))).collect());
     }
     columns
-}
-
-/// Each section has a title, and a blank row parts two.
-fn rows_in(column: &[Section]) -> usize {
-    column.iter().map(|section| section.rows.len() + 2).sum::<usize>().saturating_sub(1)
 }

@@ -1,49 +1,56 @@
 //! What a lab recorded beside the markers: force plates, their forces, and events.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, vec2};
 
-use super::{Canvas, Scene};
+use super::{Canvas, FAINT, LABEL_HEIGHT, Scene, axes, timeline};
 use crate::analysis::gait::{EventKind, GaitEvent};
-use crate::model::{Lab, Load, Plate, Side};
+use crate::model::{Load, Plate};
 use crate::viewer::{BodyId, Rect, Transport};
 
 /// An adult's weight reaches about to the hips.
 const METRES_A_NEWTON: f32 = 0.0012;
 
 /// The plates of each take on show, with their loads in its frame.
-fn loaded(scene: &Scene) -> Vec<(Plate, Option<Load>)> {
-    let of_take = |lab: &Lab, time: f64| {
-        let sample = lab.sample_at(time).map(|(sample, _)| sample);
-        let with_load = |plate: Plate| (sample.and_then(|sample| plate.load(lab, sample)), plate);
-        lab.plates().into_iter().map(with_load).map(|(load, plate)| (plate, load)).collect::<Vec<_>>()
-    };
-    let takes = scene.viewer.takes().iter().filter(|take| !take.hidden).filter_map(|take| {
-        let time = take.recording.times().get(take.nearest_frame(scene.viewer.clock().time))?;
-        Some(of_take(take.recording.lab.as_ref()?, *time))
-    });
-    takes.flatten().collect()
+fn loaded(scene: &Scene) -> Vec<(Option<Load>, Plate)> {
+    let mut plates = Vec::new();
+    for take in scene.viewer.takes().iter().filter(|take| !take.hidden) {
+        let time = take.recording.times().get(take.nearest_frame(scene.viewer.clock().time));
+        let Some((lab, &time)) = take.recording.lab.as_ref().zip(time) else { continue };
+        let load_on = |plate: &Plate| plate.load(lab, lab.sample_at(time)?.0);
+        plates.extend(lab.plates().into_iter().map(|plate| (load_on(&plate), plate)));
+    }
+    plates
 }
 
 pub fn plates(scene: &Scene, canvas: &mut Canvas) {
-    for (plate, load) in loaded(scene) {
-        let (outline, ink) = (scene.lens.polygon(&plate.corners), scene.palette.ink);
-        canvas.outline(&outline, 1.0, ink.faded(if load.is_some() { 0.6 } else { 0.3 }));
-        canvas.polygon(outline, ink.faded(if load.is_some() { 0.13 } else { 0.05 }));
-        let inside_corner = plate.corners[0].lerp(plate.corners[2], 0.16);
-        if let Some(spot) = scene.lens.point(inside_corner) {
-            canvas.text_centred(spot.at, scene.muted(10.0), &plate.number.to_string());
+    for (load, plate) in loaded(scene) {
+        let opacity = if load.is_some() { FAINT } else { FAINT / 2.0 };
+        canvas.pane(scene.lens.polygon(&plate.corners), scene.palette.ink.faded(opacity));
+    }
+}
+
+/// Over the pads and the shadows, each on a disc of its own, in the first corner of its plate that has room for it.
+pub fn plate_numbers(scene: &Scene, canvas: &mut Canvas) {
+    let mut taken: Vec<Rect> = axes::corner(scene).into_iter().collect();
+    for (_, Plate { corners, number, .. }) in loaded(scene) {
+        let inside = (0..4).filter_map(|corner| scene.lens.point(corners[corner].lerp(corners[(corner + 2) % 4], 0.2)));
+        let is_free = |at: &Vec2| scene.free.contains(*at) && !taken.iter().any(|area| area.contains(*at));
+        if let Some(at) = inside.map(|spot| spot.at).find(is_free) {
+            scene.panel(Rect::centred(at, Vec2::splat(LABEL_HEIGHT)), LABEL_HEIGHT / 2.0, canvas);
+            canvas.text_centred(at, scene.muted(10.0), &number.to_string());
+            taken.push(Rect::centred(at, Vec2::splat(2.0 * LABEL_HEIGHT)));
         }
     }
 }
 
 /// An arrow from each centre of pressure.
 pub fn forces(scene: &Scene, canvas: &mut Canvas) {
-    for Load { force, centre, .. } in loaded(scene).into_iter().filter_map(|(_, load)| load) {
-        let tip: Vec3 = centre + force * METRES_A_NEWTON * scene.viewer.metre();
+    for Load { force, centre, .. } in loaded(scene).into_iter().filter_map(|(load, _)| load) {
+        let tip = centre + force * METRES_A_NEWTON * scene.viewer.metre();
         let Some([from, to]) = scene.lens.segment(centre, tip).map(|ends| ends.map(|spot| spot.at)) else { continue };
         let (head, colour) = ((to - from).clamp_length_max(12.0), scene.palette.ink.faded(0.9));
         canvas.line([from, to - head], 2.0, colour);
-        canvas.polygon(vec![to, to - head + 0.4 * head.perp(), to - head - 0.4 * head.perp()], colour);
+        canvas.polygon([to, to - head + 0.4 * head.perp(), to - head - 0.4 * head.perp()], colour);
         canvas.disc(from, 3.0, colour);
     }
 }
@@ -54,19 +61,14 @@ pub fn events(scene: &Scene, canvas: &mut Canvas, bar: &Transport, y: f32) {
     let Some(take) = scene.viewer.takes().first() else { return };
     let Some(first) = take.recording.times().first() else { return };
     for event in &take.recording.events {
-        let time = event.time - first + take.span().start;
-        if !bar.shows(&(time..time)) {
-            continue;
-        }
-        let (at, gait) = (Vec2::new(bar.x_of(time), y), GaitEvent::stored(event));
-        let side = gait.map_or(Side::Centre, |event| event.side);
-        let colour = scene.palette.body(scene.viewer, BodyId { take: 0, body: 0 }, side);
-        match gait.map(|event| if event.kind == EventKind::Strike { -1.0 } else { 1.0 }) {
-            Some(down) => {
-                let corners = [(0.0, 2.0), (-4.0, 9.0), (4.0, 9.0)].map(|(x, y)| at + Vec2::new(x, y * down));
-                canvas.polygon(corners.into(), colour);
+        let Some(x) = timeline::x_of(bar, event.time - first + take.span().start) else { continue };
+        match GaitEvent::stored(event) {
+            Some(GaitEvent { kind, side, .. }) => {
+                let down = if kind == EventKind::Strike { -1.0 } else { 1.0 };
+                let corners = [(0.0, 2.0), (-4.0, 9.0), (4.0, 9.0)].map(|(right, out)| vec2(x + right, y + out * down));
+                canvas.polygon(corners, scene.colour(BodyId { take: 0, body: 0 }, side));
             }
-            None => canvas.rect(Rect::centred(at, Vec2::new(2.0, 14.0)), scene.palette.ink),
+            None => canvas.rect(Rect::centred(vec2(x, y), vec2(2.0, 14.0)), scene.palette.ink),
         }
     }
 }
@@ -89,6 +91,29 @@ mod tests {
         let is_arrowhead = |shape: &&Shape| matches!(shape, Shape::Polygon { corners, .. } if corners.len() == 3);
         let arrows = |frame| draw(&walk_at(frame, None)).shapes.iter().filter(is_arrowhead).count();
         assert_eq!([50, 110, 145].map(arrows), [0, 1, 2]);
+    }
+
+    #[test]
+    fn a_plates_number_lies_over_pads_and_shadows_and_never_under_the_transport_bar() {
+        let (mut viewer, mut seen) = (walk_at(0, None), 0);
+        [Layer::Pads, Layer::Floor, Layer::Timeline]
+            .into_iter()
+            .for_each(|layer| _ = viewer.act(Action::Toggle(layer)));
+        for frame in (0..200).step_by(4) {
+            viewer.seek_frame(frame);
+            let list = draw(&viewer);
+            let is_pad = |shape: &Shape| matches!(shape, Shape::Polygon { colour, .. } if colour.0[3] == 32);
+            let last_pad = list.shapes.iter().rposition(is_pad).unwrap();
+            for (index, shape) in list.shapes.iter().enumerate() {
+                if let Shape::Text { origin, text, .. } = shape
+                    && text.parse::<u8>().is_ok()
+                {
+                    assert!(index > last_pad && origin.y < viewer.stage().y, "{text} at {frame}");
+                    seen += 1;
+                }
+            }
+        }
+        assert!(seen > 20, "{seen}");
     }
 
     #[test]

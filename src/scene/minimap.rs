@@ -1,14 +1,13 @@
 //! The scene from above, with +X to the right and +Z down as in a room file.
 
 use glam::{Vec2, Vec3Swizzles};
+use itertools::Itertools;
 
-use super::{Canvas, Colour, Scene, clip, gauges, hud};
+use super::{Canvas, Colour, SPACING, Scene, gauges, hud};
 use crate::model::Side;
 use crate::model::stats::spread;
 use crate::viewer::{Actor, Layer, Rect, mean};
 
-/// In points.
-const SIDE: f32 = 176.0;
 /// Places on a path, however long the take, and the joints that stand for the body at each.
 const PATH_PLACES: usize = 160;
 const PATH_JOINTS: usize = 12;
@@ -27,37 +26,29 @@ struct Map {
 
 /// Its place under the verdict, if it is on and there is room.
 pub fn area(scene: &Scene) -> Option<Rect> {
-    let (layers, free) = (scene.viewer.layers(), scene.free);
-    let below = if layers.has(Layer::Fov) { gauges::DIAGRAM.y + 8.0 } else { 0.0 };
-    let side = SIDE.min(free.size().y - hud::BADGE_ROW - below).min(free.size().x / 3.0);
-    let corner = Vec2::new(free.max.x - side, free.min.y + hud::BADGE_ROW);
-    (layers.has(Layer::Minimap) && side >= SIDE / 3.0).then(|| Rect::new(corner, Vec2::splat(side)))
+    let (top, widest) = (hud::below_badges(scene), gauges::DIAGRAM.x);
+    let bottom = gauges::diagram_area(scene).map_or(scene.free.max.y, |diagram| diagram.min.y - SPACING);
+    let side = widest.min(bottom - top).min(scene.free.size().x / 3.0);
+    let area = Rect::new(Vec2::new(scene.free.max.x - side, top), Vec2::splat(side));
+    (scene.shows(Layer::Minimap) && side >= widest / 3.0).then_some(area)
 }
 
 pub fn draw(scene: &Scene, canvas: &mut Canvas) {
     let Some(panel) = area(scene) else { return };
     scene.panel(panel, 8.0, canvas);
+    let path = |actor: &Actor| spread(actor.body.frames(), PATH_PLACES).map(|frame| place(actor, frame)).collect();
     let paths: Vec<Vec<Option<Vec2>>> = scene.actors.iter().map(path).collect();
-    let map = Map::new(scene, panel.grown(-6.0), paths.iter().flatten().flatten().copied());
+    let map = Map::new(scene, panel.grown(-SPACING), paths.iter().flatten().flatten().copied());
     walls(scene, &map, canvas);
     sight(scene, &map, canvas);
     for (actor, path) in scene.actors.iter().zip(&paths) {
-        let colour = scene.palette.body(scene.viewer, actor.id, Side::Centre);
-        for stretch in path.array_windows() {
-            if let [Some(from), Some(to)] = *stretch {
-                map.line([from, to], 1.2, colour.faded(0.55), canvas);
-            }
+        let colour = scene.colour(actor.id, Side::Centre);
+        for ends in path.array_windows().filter_map(|&[from, to]| Some([from?, to?])) {
+            map.line(ends, 1.2, colour.faded(0.55), canvas);
         }
-        if let Some(here) = place(actor, actor.frame).map(|place| map.point(place))
-            && map.area.contains(here)
-        {
-            canvas.disc(here, 4.0, colour);
-        }
+        let here = place(actor, actor.frame).map(|place| map.point(place));
+        here.into_iter().filter(|&here| map.area.contains(here)).for_each(|here| canvas.disc(here, 4.0, colour));
     }
-}
-
-fn path(actor: &Actor) -> Vec<Option<Vec2>> {
-    spread(actor.body.frames(), PATH_PLACES).map(|frame| place(actor, frame)).collect()
 }
 
 fn place(actor: &Actor, frame: usize) -> Option<Vec2> {
@@ -68,19 +59,13 @@ fn place(actor: &Actor, frame: usize) -> Option<Vec2> {
 fn walls(scene: &Scene, map: &Map, canvas: &mut Canvas) {
     let Some(room) = scene.viewer.placed_room() else { return };
     // Cells come row by row, and a run of them is one rectangle.
-    let mut runs: Vec<Rect> = Vec::new();
-    for [min, max] in room.wall_cells().map(|cell| cell.map(|corner| map.point(corner))) {
-        match runs.last_mut() {
-            Some(run) if run.min.y == min.y && min.x - run.max.x < 0.5 => run.max = max,
-            _ => runs.push(Rect { min, max }),
-        }
-    }
-    for run in runs {
-        canvas.rect(run, scene.palette.wall);
-    }
-    for edge in room.edges() {
-        map.line(edge.map(|end| end.xz()), 0.7, scene.palette.muted, canvas);
-    }
+    let cells = room.wall_cells().map(|cell| Rect { min: map.point(cell.min), max: map.point(cell.max) });
+    let runs = cells.coalesce(|run, cell| match run.min.y == cell.min.y && cell.min.x - run.max.x < 0.5 {
+        true => Ok(Rect { max: cell.max, ..run }),
+        false => Err((run, cell)),
+    });
+    runs.for_each(|run| canvas.rect(run, scene.palette.wall));
+    room.edges().for_each(|edge| map.line(edge.map(|end| end.xz()), 0.7, scene.palette.muted, canvas));
 }
 
 /// The camera, its heading, and rays across its field of view that stop at the walls that it shows.
@@ -102,7 +87,7 @@ fn sight(scene: &Scene, map: &Map, canvas: &mut Canvas) {
     }
     let tip = map.point(eye).clamp(map.area.min + 4.0, map.area.max - 4.0);
     let arrow = [Vec2::new(7.0, 0.0), Vec2::new(-4.0, 4.5), Vec2::new(-4.0, -4.5)];
-    canvas.polygon(arrow.map(|corner| tip + heading.rotate(corner)).into(), scene.palette.ink);
+    canvas.polygon(arrow.map(|corner| tip + heading.rotate(corner)), scene.palette.ink);
 }
 
 impl Map {
@@ -123,8 +108,6 @@ impl Map {
     }
 
     fn line(&self, ends: [Vec2; 2], width: f32, colour: Colour, canvas: &mut Canvas) {
-        if let Some(cut) = clip::segment(ends.map(|end| self.point(end)), self.area) {
-            canvas.line(cut.map(|(end, _)| end), width, colour);
-        }
+        canvas.line_within(self.area, ends.map(|end| self.point(end)), width, colour);
     }
 }

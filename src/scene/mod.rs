@@ -40,15 +40,25 @@ pub use mesh::{Finish, Mesh, MeshPoint, lighting};
 pub use palette::Palette;
 pub use pen::Pen;
 
-use crate::model::Space;
+use crate::model::{Side, Space};
 use crate::viewer::{Actor, BodyId, Ground, JointId, Layer, Lens, Rect, Viewer};
 use character::Skin;
 use figure::Figure;
 
 /// From the picture's edge to what is written on it, in points.
-const MARGIN: f32 = 16.0;
+pub const MARGIN: f32 = 16.0;
 /// From a joint to a ring around it, and between panels, in points.
 const SPACING: f32 = 6.0;
+/// The size of most text, and the height of a row of it, in points.
+const TEXT_SIZE: f32 = 12.0;
+const ROW_HEIGHT: f32 = 18.0;
+/// The same for labels: names of joints, and numbers on scales.
+const LABEL_SIZE: f32 = 11.0;
+const LABEL_HEIGHT: f32 = 15.0;
+/// Between a panel's edge and its text.
+const PADDING: Vec2 = Vec2::new(2.0 * SPACING, SPACING);
+/// The opacity of what is only a guide to the eye, such as the rim of a pad or the pose as it was recorded.
+const FAINT: f32 = 0.42;
 
 /// What every layer draws from.
 struct Scene<'a> {
@@ -64,17 +74,18 @@ struct Scene<'a> {
 type Painter = fn(&Scene, &mut Canvas);
 
 /// Back to front, each with the layer that turns it on.
-const BACKDROP: [(Option<Layer>, Painter); 5] = [
+const BACKDROP: &[(Option<Layer>, Painter)] = &[
     (Some(Layer::Room), room::sky_and_ground),
     (Some(Layer::Floor), floor::surface),
     (Some(Layer::Floor), floor::grid),
     (Some(Layer::Axes), axes::at_origin),
     (Some(Layer::Room), room::walls_and_props),
 ];
-const FOREGROUND: [(Option<Layer>, Painter); 21] = [
+const FOREGROUND: &[(Option<Layer>, Painter)] = &[
     (Some(Layer::Plates), lab::plates),
     (Some(Layer::Floor), floor::shadows),
     (Some(Layer::Pads), pads::draw),
+    (Some(Layer::Plates), lab::plate_numbers),
     (Some(Layer::Ghosts), motion::ghosts),
     (Some(Layer::Trails), motion::trails),
     (None, character::draw),
@@ -89,7 +100,7 @@ const FOREGROUND: [(Option<Layer>, Painter); 21] = [
     (Some(Layer::Fov), gauges::field_of_view),
     (Some(Layer::Minimap), minimap::draw),
     (None, hud::draw),
-    (None, hud::crosshair),
+    (None, gauges::crosshair),
     (None, timeline::draw),
     (None, plot::draw),
     (None, help::draw),
@@ -97,18 +108,18 @@ const FOREGROUND: [(Option<Layer>, Painter); 21] = [
 
 pub fn draw(viewer: &Viewer) -> DrawList {
     let scene = Scene::new(viewer);
-    let mut canvas = Canvas::new(viewer.pixels(), viewer.pixels_per_point(), scene.palette.background);
+    let mut canvas = Canvas::new(viewer, scene.palette.background);
     if !viewer.takes().is_empty() {
         if scene.is_over_video() {
             footage::draw(&scene, &mut canvas);
         } else {
-            scene.paint(&BACKDROP, &mut canvas);
-            canvas.end_backdrop();
+            scene.paint(BACKDROP, &mut canvas);
+            canvas.list.backdrop = canvas.list.shapes.len();
         }
-        scene.paint(&FOREGROUND, &mut canvas);
+        scene.paint(FOREGROUND, &mut canvas);
     }
     hud::notice(&scene, &mut canvas);
-    canvas.finish()
+    canvas.list
 }
 
 impl<'a> Scene<'a> {
@@ -124,32 +135,27 @@ impl<'a> Scene<'a> {
     }
 
     fn paint(&self, painters: &[(Option<Layer>, Painter)], canvas: &mut Canvas) {
-        for (layer, painter) in painters {
-            if layer.is_none_or(|layer| self.viewer.layers().has(layer)) {
-                painter(self, canvas);
-            }
-        }
+        let shown = painters.iter().filter(|(layer, _)| layer.is_none_or(|layer| self.shows(layer)));
+        shown.for_each(|(_, painter)| painter(self, canvas));
+    }
+
+    fn shows(&self, layer: Layer) -> bool {
+        self.viewer.layers().has(layer)
+    }
+
+    /// A body's colour on one side.
+    fn colour(&self, body: BodyId, side: Side) -> Colour {
+        self.palette.body(self.viewer, body, side)
     }
 
     /// A body, if it is on show.
-    fn actor(&self, id: BodyId) -> Option<&Actor<'a>> {
-        self.actors.iter().find(|actor| actor.id == id)
-    }
-
-    /// The character on a body, if it wears one.
-    fn skin(&self, id: BodyId) -> Option<&Skin> {
-        self.skins.iter().find(|skin| skin.body == id)
+    fn figure(&self, id: BodyId) -> Option<Figure<'_>> {
+        self.actors.iter().find(|actor| actor.id == id).map(|&actor| Figure::new(self, actor))
     }
 
     /// A character is for judging the movement, and keeps the bones and their repairs out of sight until they are asked for.
     fn shows_skeletons(&self) -> bool {
-        self.skins.is_empty() || self.viewer.layers().has(Layer::Skeleton)
-    }
-
-    /// Where a joint is shown: on the character, while that stands for the bones.
-    fn point(&self, actor: &Actor, joint: usize) -> Option<Vec3> {
-        let shift = self.skin(actor.id).filter(|_| !self.shows_skeletons()).and_then(|skin| skin.shifts.get(joint));
-        Some(actor.point(joint)? + shift.copied().unwrap_or_default())
+        self.skins.is_empty() || self.shows(Layer::Skeleton)
     }
 
     fn figures(&self) -> impl Iterator<Item = Figure<'_>> {
@@ -203,6 +209,6 @@ fn round_below(limit: f64) -> f64 {
 }
 
 /// The least of those that is no less than `limit`.
-fn round_above(limit: f64) -> f64 {
+pub fn round_above(limit: f64) -> f64 {
     1.0 / round_below(1.0 / limit)
 }

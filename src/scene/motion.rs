@@ -24,12 +24,10 @@ pub fn trails(scene: &Scene, canvas: &mut Canvas) {
         for joint in trailed_joints(scene, actor) {
             let colour = figure.colour(actor.joint(joint).side);
             for &[older, newer] in frames.array_windows() {
-                if let Some((from, to)) = actor.body.point(older, joint).zip(actor.body.point(newer, joint))
-                    && let Some(spots) = scene.lens.segment(from, to)
-                {
-                    let widths = [older, newer].map(|frame| 1.0 + 2.0 * freshness(frame));
-                    canvas.tapered(spots.map(|spot| spot.at), widths, colour.faded(0.9 * freshness(newer)));
-                }
+                let ends = actor.body.point(older, joint).zip(actor.body.point(newer, joint));
+                let Some(spots) = ends.and_then(|(from, to)| scene.lens.segment(from, to)) else { continue };
+                let widths = [older, newer].map(|frame| 1.0 + 2.0 * freshness(frame));
+                canvas.tapered(spots.map(|spot| spot.at), widths, colour.faded(0.9 * freshness(newer)));
             }
         }
     }
@@ -49,10 +47,8 @@ fn trailed_joints(scene: &Scene, actor: Actor) -> Vec<usize> {
     let (skeleton, anatomy) = (&actor.body.skeleton, Anatomy::of(&actor.body.skeleton));
     let either = |roles: [Role; 2], side| roles.into_iter().find_map(|role| anatomy.joint(role, side));
     let trunk = [either([Role::Head, Role::Nose], Side::Centre), anatomy.joint(Role::Pelvis, Side::Centre)];
-    let limbs = Side::BOTH
-        .into_iter()
-        .flat_map(|side| [either([Role::Hand, Role::Wrist], side), pads::foot_joint(&actor, side)]);
-    let mut joints: Vec<usize> = limbs.chain(trunk).flatten().collect();
+    let limbs = Side::BOTH.map(|side| [either([Role::Hand, Role::Wrist], side), pads::foot_joint(&actor, side)]);
+    let mut joints: Vec<usize> = limbs.into_iter().flatten().chain(trunk).flatten().collect();
     if joints.len() < MIN_TRAILS {
         joints = spread(0..skeleton.joints.len(), MAX_TRAILS).collect();
     }

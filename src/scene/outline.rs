@@ -1,5 +1,7 @@
 //! What a figure covers of the picture, so that names, marks and sentences can keep off it.
 
+use std::convert::identity;
+
 use glam::Vec2;
 
 use super::figure::Figure;
@@ -17,13 +19,13 @@ pub struct Outline(Vec<[Vec2; 2]>);
 
 impl Outline {
     pub fn of(scene: &Scene, figure: &Figure) -> Self {
-        let bones = figure.bones().map(|bone| bone.spots.map(|spot| spot.at));
+        let bones = figure.bones(identity).map(|bone| bone.spots.map(|spot| spot.at));
         let head = figure.head_in_picture().map(|(spot, radius)| [-radius, radius].map(|x| spot.at + Vec2::X * x));
-        let skin = scene.skin(figure.actor.id).map_or(&[][..], |skin| &skin.vertices);
+        let skin = figure.skin.map_or(&[][..], |skin| &skin.vertices);
         let skin = spread(0..skin.len(), SKIN_POINTS).filter_map(|vertex| scene.lens.point(skin[vertex].0));
         let points = figure.spots().map(|(_, spot)| spot).chain(skin).map(|spot| [spot.at; 2]);
-        let pads = pads::of(scene, &figure.actor);
-        Self(bones.chain(head).chain(points).chain(pads.iter().flat_map(|pad| sides(&pad.outline))).collect())
+        let pads = pads::of(scene, figure);
+        Self(bones.chain(head).chain(points).chain(pads.iter().flat_map(|(_, outline)| sides(outline))).collect())
     }
 
     pub fn bounds(&self) -> Option<Rect> {

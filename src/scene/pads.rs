@@ -2,7 +2,8 @@
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::{Canvas, Colour, Scene, clip};
+use super::figure::Figure;
+use super::{Canvas, FAINT, Scene, clip};
 use crate::body::Anatomy;
 use crate::model::{Role, Side};
 use crate::viewer::{Actor, Layer, Rect, at_height};
@@ -10,35 +11,28 @@ use crate::viewer::{Actor, Layer, Rect, at_height};
 const SIDE_M: f32 = 0.4;
 /// What stays clear between two pads that would overlap.
 const GAP_M: f32 = 0.016;
-const FILL_OPACITY: f32 = 0.13;
-const RIM_OPACITY: f32 = 0.42;
-
-pub struct Pad {
-    pub outline: Vec<Vec2>,
-    colour: Colour,
-}
 
 /// They are drawn before any figure, so they never hide a foot.
 pub fn draw(scene: &Scene, canvas: &mut Canvas) {
-    for Pad { outline, colour } in scene.actors.iter().flat_map(|actor| of(scene, actor)) {
-        canvas.outline(&outline, 1.0, colour.faded(RIM_OPACITY));
-        canvas.polygon(outline, colour.faded(FILL_OPACITY));
+    for figure in scene.figures() {
+        of(scene, &figure)
+            .into_iter()
+            .for_each(|(side, outline)| canvas.pane(outline, figure.colour(side).faded(FAINT)));
     }
 }
 
-/// The pads on show under a body's feet, each in the colour of its side. Of overlaid takes only the first has them.
-pub fn of(scene: &Scene, actor: &Actor) -> Vec<Pad> {
-    let viewer = scene.viewer;
-    if !viewer.layers().has(Layer::Pads) || scene.floor().is_none() || viewer.is_overlaid(actor.id) {
+/// The outline of the pad under each of a body's feet, if it is on show. Of overlaid takes only the first has pads.
+pub fn of(scene: &Scene, figure: &Figure) -> Vec<(Side, Vec<Vec2>)> {
+    let (viewer, actor) = (scene.viewer, &figure.actor);
+    if !scene.shows(Layer::Pads) || scene.floor().is_none() || viewer.is_overlaid(actor.id) {
         return Vec::new();
     }
-    let forward = viewer.facing(actor.id).xz();
-    let foot = |side| scene.point(actor, foot_joint(actor, side)?);
+    let (forward, foot) = (viewer.facing(actor.id).xz(), |side| figure.point(foot_joint(actor, side)?));
     let pad = |side: Side| {
         let (own, other) = (foot(side)?, foot(side.opposite()));
         let corners = plan(forward, other.map(|other| (other - own).xz() / viewer.metre()));
         let corners: Vec<Vec3> = corners.map(|place| own + at_height(place * viewer.metre(), 0.0)).collect();
-        Some(Pad { outline: scene.lens.polygon(&corners), colour: scene.palette.body(viewer, actor.id, side) })
+        Some((side, scene.lens.polygon(&corners)))
     };
     Side::BOTH.into_iter().filter_map(pad).collect()
 }

@@ -4,23 +4,15 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::{Canvas, Colour, Scene, clip, round_above};
+use super::timeline::{self, LABEL_WIDTH};
+use super::{Canvas, Colour, LABEL_HEIGHT, ROW_HEIGHT, SPACING, Scene, TEXT_SIZE, round_above};
 use crate::model::Side;
 use crate::viewer::{Bucket, Inspector, Quantity, Rect, Transport, measure};
 
 /// The least range of the plot, as a share of its values, so that rounding noise on a steady one does not fill it.
 const LEAST_RANGE: f32 = 0.01;
-/// Sizes are in points.
-const PADDING: f32 = 7.0;
+/// In points.
 const STROKE: f32 = 1.4;
-const LABEL_SPACING: f32 = 15.0;
-const LABEL_WIDTH: f32 = 70.0;
-
-struct Axes<'a> {
-    bar: &'a Transport,
-    area: Rect,
-    values: Range<f32>,
-}
 
 /// One strip of the plot.
 struct Lane {
@@ -36,42 +28,38 @@ pub fn draw(scene: &Scene, canvas: &mut Canvas) {
     let viewer = scene.viewer;
     let Some((bar, area)) = viewer.transport().and_then(|bar| bar.plot.map(|area| (bar, area))) else { return };
     let lanes = viewer.inspector().map_or_else(|| of_signal(scene, &bar), |inspector| of_joint(scene, inspector, &bar));
-    let (lane_size, pen) = (area.size() / Vec2::new(1.0, lanes.len() as f32), scene.ink(12.0));
-    for (place, Lane { title, quantity, values, lines }) in lanes.into_iter().enumerate() {
+    let (lane_size, pen) = (area.size() / Vec2::new(1.0, lanes.len() as f32), scene.ink(TEXT_SIZE));
+    for (place, lane) in lanes.iter().enumerate() {
         let area = Rect::new(area.min + Vec2::Y * lane_size.y * place as f32, lane_size);
-        let title = title + if place == 0 { " ▸" } else { "" };
+        let title = lane.title.clone() + if place == 0 { " ▸" } else { "" };
         for (row, line) in pen.wrap(&title, area.min.x - LABEL_WIDTH - scene.free.min.x, 3).iter().enumerate() {
-            canvas.text(Vec2::new(scene.free.min.x, area.min.y + PADDING + 10.0 + 16.0 * row as f32), pen, line);
+            canvas.text(Vec2::new(scene.free.min.x, area.min.y + ROW_HEIGHT * (row + 1) as f32), pen, line);
         }
-        let Some(values) = values else { continue };
-        let axes = Axes { bar: &bar, area, values: widened(values, quantity) };
-        scale(scene, quantity, &axes, canvas);
-        lines.iter().for_each(|(buckets, colour, width)| draw_line(buckets, *colour, *width, &axes, canvas));
+        draw_lane(scene, lane, &bar.timeline, area, canvas);
     }
     if viewer.clock().has_range() {
         let range = viewer.clock().range(&viewer.timeline());
         let [min, max] = [Vec2::new(bar.x_of(range.start), area.min.y), Vec2::new(bar.x_of(range.end), area.max.y)];
         canvas.rect(Rect { min, max }, scene.palette.ink.faded(0.08));
     }
-    let time = viewer.clock().time;
-    if bar.shows(&(time..time)) {
-        let cursor = Vec2::new(bar.x_of(time), area.min.y + 4.0);
-        canvas.rect(Rect::new(cursor, Vec2::new(1.0, area.max.y - cursor.y)), scene.palette.ink.faded(0.6));
+    if let Some(x) = timeline::x_of(&bar, viewer.clock().time) {
+        let cursor = Rect { min: Vec2::new(x, area.min.y + 4.0), max: Vec2::new(x + 1.0, area.max.y) };
+        canvas.rect(cursor, scene.palette.ink.faded(0.6));
     }
 }
 
 fn of_joint(scene: &Scene, inspector: &Inspector, bar: &Transport) -> Vec<Lane> {
-    let (viewer, palette) = (scene.viewer, scene.palette);
+    let viewer = scene.viewer;
     let lane = |quantity: Quantity| {
         let mut lines = Vec::new();
         for curve in &inspector.curves {
             let side = if viewer.takes().len() > 1 { Side::Centre } else { curve.of.look_up(viewer.takes()).side };
             for trace in curve.traces.iter().filter(|trace| trace.quantity == quantity) {
                 let buckets = curve.buckets_for(&bar.timeline, trace, viewer.takes()).into_owned();
-                lines.push(match trace.is_recorded {
-                    true => (buckets, palette.muted, STROKE / 2.0),
-                    false => (buckets, palette.body(viewer, curve.of.body, side), STROKE),
-                });
+                let (recorded, shown) =
+                    ((scene.palette.muted, STROKE / 2.0), (scene.colour(curve.of.body, side), STROKE));
+                let (colour, width) = if trace.is_recorded { recorded } else { shown };
+                lines.push((buckets, colour, width));
             }
         }
         Lane { title: quantity.name().into(), quantity: Some(quantity), values: inspector.values(quantity), lines }
@@ -92,59 +80,38 @@ fn of_signal(scene: &Scene, bar: &Transport) -> Vec<Lane> {
     lanes.into_iter().zip([&first, "y", "z"]).map(lane).collect()
 }
 
-/// Level lines at round values. Their labels have the right part of the margin, and the title the left.
-fn scale(scene: &Scene, quantity: Option<Quantity>, axes: &Axes, canvas: &mut Canvas) {
-    let [low, high] = [axes.values.start, axes.values.end].map(f64::from);
-    let most_steps = f64::from((axes.area.size().y - 2.0 * PADDING) / LABEL_SPACING);
-    let step = round_above((high - low) / most_steps);
-    for line in 0..=most_steps as u8 {
-        let value = (((low / step).ceil() + f64::from(line)) * step) as f32;
-        if value <= axes.values.end {
-            let (left, pen) = (Vec2::new(axes.area.min.x, axes.y_of(value)), scene.muted(10.0));
-            let label = quantity.map_or_else(|| measure(value), |own| own.format(value, scene.viewer.in_metres()));
-            let label = pen.fit(&label, LABEL_WIDTH - 8.0);
-            canvas.text_before(left - Vec2::X * 8.0, pen, &label);
-            canvas.rect(Rect::new(left, Vec2::new(axes.area.size().x, 1.0)), scene.palette.ink.faded(0.08));
-        }
+fn draw_lane(scene: &Scene, lane: &Lane, times: &Range<f64>, area: Rect, canvas: &mut Canvas) {
+    let Some(Range { start, end }) = lane.values else { return };
+    let low = if lane.quantity == Some(Quantity::Speed) { 0.0 } else { start };
+    let range = Some((end - low).max(LEAST_RANGE * end.abs())).filter(|&range| range > 0.0).unwrap_or(1.0);
+    let height = area.size().y - 2.0 * SPACING;
+    let y_of = |value: f32| area.max.y - SPACING - height * (value - low) / range;
+    // Unlike the bar's own, it goes on past the ends of a zoomed timeline.
+    let x_of = |time: f64| area.min.x + area.size().x * ((time - times.start) / (times.end - times.start)) as f32;
+
+    // Level lines at round values. Their labels have the right part of the margin, and the title the left.
+    let most_steps = f64::from(height / LABEL_HEIGHT);
+    let step = round_above(f64::from(range) / most_steps);
+    let rounds = (0..=most_steps as u8).map(|line| (((f64::from(low) / step).ceil() + f64::from(line)) * step) as f32);
+    for value in rounds.filter(|&value| value <= low + range) {
+        let (left, pen) = (Vec2::new(area.min.x, y_of(value)), scene.muted(10.0));
+        let label = lane.quantity.map_or_else(|| measure(value), |own| own.format(value, scene.viewer.in_metres()));
+        canvas.text_before(left - Vec2::X * 8.0, pen, &pen.fit(&label, LABEL_WIDTH - 8.0));
+        canvas.rect(Rect::new(left, Vec2::new(area.size().x, 1.0)), scene.palette.ink.faded(0.08));
     }
-}
 
-fn widened(values: Range<f32>, quantity: Option<Quantity>) -> Range<f32> {
-    let low = if quantity == Some(Quantity::Speed) { 0.0 } else { values.start };
-    let range = (values.end - low).max(LEAST_RANGE * values.end.abs());
-    low..low + if range > 0.0 { range } else { 1.0 }
-}
-
-/// The line visits both extremes of every bucket, the nearer one first, and breaks where the joint is missing.
-fn draw_line(buckets: &[Option<Bucket>], colour: Colour, width: f32, axes: &Axes, canvas: &mut Canvas) {
-    let mut last: Option<Vec2> = None;
-    for bucket in buckets {
-        let Some(bucket) = bucket else {
-            last = None;
-            continue;
-        };
-        let mut ends = [bucket.low, bucket.high].map(|value| Vec2::new(axes.x_of(bucket.time), axes.y_of(value)));
-        if last.is_some_and(|last| last.y < ends[0].y.midpoint(ends[1].y)) {
-            ends.reverse();
-        }
-        for stroke in [[last.unwrap_or(ends[0] - Vec2::X), ends[0]], ends] {
-            if let Some(cut) = clip::segment(stroke, axes.area) {
-                canvas.line(cut.map(|(end, _)| end), width, colour);
+    // A line visits both extremes of every bucket, the nearer one first, and breaks where the joint is missing.
+    for &(ref buckets, colour, width) in &lane.lines {
+        for unbroken in buckets.split(Option::is_none) {
+            let mut last: Option<Vec2> = None;
+            for bucket in unbroken.iter().flatten() {
+                let mut ends = [bucket.low, bucket.high].map(|value| Vec2::new(x_of(bucket.time), y_of(value)));
+                if last.is_some_and(|last| last.y < ends[0].y.midpoint(ends[1].y)) {
+                    ends.reverse();
+                }
+                canvas.line_within(area, [last.replace(ends[1]).unwrap_or(ends[0] - Vec2::X), ends[0]], width, colour);
+                canvas.line_within(area, ends, width, colour);
             }
         }
-        last = Some(ends[1]);
-    }
-}
-
-impl Axes<'_> {
-    /// Unlike the bar's own, it goes on past the ends of a zoomed timeline.
-    fn x_of(&self, time: f64) -> f32 {
-        let Range { start, end } = self.bar.timeline;
-        self.area.min.x + self.area.size().x * ((time - start) / (end - start)) as f32
-    }
-
-    fn y_of(&self, value: f32) -> f32 {
-        let share = (value - self.values.start) / (self.values.end - self.values.start);
-        self.area.max.y - PADDING - share * (self.area.size().y - 2.0 * PADDING)
     }
 }

@@ -5,24 +5,21 @@ use glam::Vec2;
 use super::figure::Figure;
 use super::hud::Column;
 use super::outline::Outline;
-use super::{Canvas, Colour, SPACING, Scene};
+use super::{Canvas, FAINT, SPACING, Scene, TEXT_SIZE};
 use crate::viewer::{Actor, BodyId};
 
-const GHOST_OPACITY: f32 = 0.42;
-
 pub fn as_recorded(scene: &Scene, canvas: &mut Canvas) {
-    for (index, take) in
-        scene.viewer.takes().iter().enumerate().filter(|(_, take)| !take.hidden && scene.shows_skeletons())
-    {
-        let (Some(recording), Some(shown)) = (&take.original, take.frame_at(scene.viewer.clock().time)) else {
+    let (takes, colour) = (scene.viewer.takes().iter().enumerate(), scene.palette.ink.faded(FAINT));
+    for (index, take) in takes.filter(|(_, take)| !take.hidden && scene.shows_skeletons()) {
+        let Some((recording, shown)) = take.original.as_ref().zip(take.frame_at(scene.viewer.clock().time)) else {
             continue;
         };
         let frame = recording.frame_at(take.recording.elapsed()[shown] + recording.period() / 2.0);
         for (number, body) in recording.bodies.iter().enumerate() {
             let ghost = Figure::new(scene, Actor { id: BodyId { take: index, body: number }, recording, body, frame });
-            ghost.draw_as_ghost(|_| ghost_colour(scene), canvas);
+            ghost.draw_as_ghost(|_| colour, canvas);
             for (spot, radius) in (0..body.joint_count()).filter_map(|joint| ghost.joint(joint)) {
-                canvas.disc(spot.at, 0.7 * radius, ghost_colour(scene));
+                canvas.disc(spot.at, 0.7 * radius, colour);
             }
         }
     }
@@ -42,7 +39,8 @@ pub fn marks(scene: &Scene, canvas: &mut Canvas) {
             let place = outline.beside(spot.at, outwards, scene.free);
             let shared = marks.iter().copied().find(|mark| mark.distance(place) < 4.0 * SPACING);
             marks.extend(shared.is_none().then_some(place));
-            canvas.line([spot.at, shared.unwrap_or(place) - Vec2::X * outwards * SPACING], 1.0, ghost_colour(scene));
+            let end = shared.unwrap_or(place) - Vec2::X * outwards * SPACING;
+            canvas.line([spot.at, end], 1.0, scene.palette.ink.faded(FAINT));
         }
         marks.into_iter().for_each(|mark| diamond(scene, mark, canvas));
     }
@@ -52,13 +50,11 @@ pub fn legend(scene: &Scene, canvas: &mut Canvas, column: &mut Column) {
     if !scene.shows_skeletons() || scene.viewer.takes().iter().all(|take| take.original.is_none()) {
         return;
     }
-    if let Some(left) = column.claim_row() {
-        diamond(scene, left + Vec2::X * 5.0, canvas);
-        column.write_at(canvas, left + Vec2::X * 17.0, scene.ink(12.0), "repaired joint");
+    if let Some(centre) = column.entry(canvas, scene.ink(TEXT_SIZE), "repaired joint") {
+        diamond(scene, centre, canvas);
     }
-    if let Some(left) = column.claim_row() {
-        canvas.line([left, left + Vec2::X * 10.0], 3.0, ghost_colour(scene));
-        column.write_at(canvas, left + Vec2::X * 17.0, scene.ink(12.0), "as recorded");
+    if let Some(centre) = column.entry(canvas, scene.ink(TEXT_SIZE), "as recorded") {
+        canvas.line([-5.0, 5.0].map(|x| centre + Vec2::X * x), 3.0, scene.palette.ink.faded(FAINT));
     }
 }
 
@@ -66,8 +62,4 @@ pub fn legend(scene: &Scene, canvas: &mut Canvas, column: &mut Column) {
 fn diamond(scene: &Scene, centre: Vec2, canvas: &mut Canvas) {
     let corners = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|way| centre + way * SPACING);
     canvas.outline(&corners, 1.6, scene.palette.ink);
-}
-
-fn ghost_colour(scene: &Scene) -> Colour {
-    scene.palette.ink.faded(GHOST_OPACITY)
 }

@@ -1,6 +1,7 @@
 //! The capture room: sky and ground, walls shaded by distance, and wireframe props.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use itertools::Itertools;
 
 use super::palette::BLACK;
 use super::{Canvas, Colour, Scene};
@@ -34,64 +35,44 @@ pub fn sky_and_ground(scene: &Scene, canvas: &mut Canvas) {
 pub fn walls_and_props(scene: &Scene, canvas: &mut Canvas) {
     let Some(room) = scene.viewer.placed_room() else { return };
     let lens = &scene.lens;
-    let remoteness = |[min, max]: [Vec2; 2]| {
-        let offset = (min + max) / 2.0 - lens.eye.xz();
+    let remoteness = |middle: Vec2| {
+        let offset = middle - lens.eye.xz();
         if lens.parallel { offset.dot(lens.forward().xz()) } else { offset.length() }
     };
-    let mut cells: Vec<(f32, [Vec2; 2])> = room.wall_cells().map(|cell| (remoteness(cell), cell)).collect();
-    if cells.len() > MOST_CELLS {
-        cells.select_nth_unstable_by(MOST_CELLS, |a, b| a.0.total_cmp(&b.0));
-        cells.truncate(MOST_CELLS);
-    }
-    cells.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let walls = Walls { scene, room, body: scene.viewer.target_point().xz() };
-    for (_, cell) in cells {
+    let cells = room.wall_cells().map(|cell| (remoteness(cell.centre()), cell.centre()));
+    let walls = Walls { scene, room, side: room.cell_side(), body: scene.viewer.target_point().xz() };
+    for (_, cell) in cells.k_smallest_by(MOST_CELLS, |a, b| a.0.total_cmp(&b.0)).rev() {
         walls.draw_cell(cell, canvas);
     }
-    for [from, to] in room.edges() {
-        if walls.is_in_sight((from + to) / 2.0) {
-            canvas.stroke(lens.segment(from, to), 1.3, scene.palette.muted);
-        }
+    for [from, to] in room.edges().filter(|[from, to]| walls.is_in_sight(from.midpoint(*to))) {
+        canvas.stroke(lens.segment(from, to), 1.3, scene.palette.muted);
     }
 }
 
+/// A cell is a square of the floor plan, and is named by its middle.
 struct Walls<'a> {
     scene: &'a Scene<'a>,
     room: &'a Room,
+    /// That of a cell.
+    side: f32,
     body: Vec2,
 }
 
-/// A square of the floor plan.
-#[derive(Clone, Copy)]
-struct Cell {
-    middle: Vec2,
-    side: f32,
-}
-
-impl Cell {
-    fn next(self, way: Vec2) -> Self {
-        Self { middle: self.middle + way * self.side, ..self }
-    }
-}
-
 impl Walls<'_> {
-    fn draw_cell(&self, [min, max]: [Vec2; 2], canvas: &mut Canvas) {
-        let cell = Cell { middle: (min + max) / 2.0, side: max.x - min.x };
-        for (normal, shade) in FACES {
-            self.draw_face(cell, normal, shade, canvas);
-        }
+    fn draw_cell(&self, cell: Vec2, canvas: &mut Canvas) {
+        FACES.into_iter().for_each(|(normal, shade)| self.draw_face(cell, normal, shade, canvas));
         let top = self.top_of(cell);
-        if self.faces_eye(at_height(cell.middle, top), Vec3::Y) {
-            let square = Rect::centred(cell.middle, Vec2::splat(2.0 * self.half_side(cell)));
+        if self.faces_eye(at_height(cell, top), Vec3::Y) {
+            let square = Rect::centred(cell, Vec2::splat(2.0 * self.half_side(cell)));
             let corners = square.corners().map(|place| at_height(place, top));
-            canvas.polygon(self.scene.lens.polygon(&corners), self.colour(cell.middle, 0.0));
+            canvas.polygon(self.scene.lens.polygon(&corners), self.colour(cell, 0.0));
         }
     }
 
     /// Draws what the next cell leaves of one side, with lines where the wall ends or turns.
-    fn draw_face(&self, cell: Cell, normal: Vec2, shade: f32, canvas: &mut Canvas) {
-        let centre = cell.middle + normal * cell.side / 2.0;
-        let (foot, top) = (self.top_of(cell.next(normal)), self.top_of(cell));
+    fn draw_face(&self, cell: Vec2, normal: Vec2, shade: f32, canvas: &mut Canvas) {
+        let (centre, top_towards) = (cell + normal * self.side / 2.0, |way: Vec2| self.top_of(cell + way * self.side));
+        let (foot, top) = (top_towards(normal), self.top_of(cell));
         if foot >= top || !self.faces_eye(at_height(centre, top), at_height(normal, 0.0)) {
             return;
         }
@@ -101,7 +82,7 @@ impl Walls<'_> {
         let (lens, colour) = (&self.scene.lens, self.colour(centre, shade));
         canvas.polygon(lens.polygon(&[low[0], low[1], high[1], high[0]]), colour);
 
-        let runs_on = |way| self.top_of(cell.next(way)) == top && self.top_of(cell.next(way + normal)) < top;
+        let runs_on = |way| top_towards(way) == top && top_towards(way + normal) < top;
         let uprights = [0, 1].into_iter().filter(|&end| !runs_on(ways[end])).map(|end| [low[end], high[end]]);
         for [from, to] in uprights.chain([low, high]) {
             canvas.stroke(lens.segment(from, to), 1.0, colour.mix(self.scene.palette.ink, 0.14));
@@ -113,29 +94,27 @@ impl Walls<'_> {
     }
 
     /// Neighbours overlap by about a pixel, or the background would show in the seams.
-    fn half_side(&self, cell: Cell) -> f32 {
-        let spot = self.scene.lens.point(at_height(cell.middle, self.room.heights()[0]));
-        cell.side / 2.0 + spot.map_or(0.0, |spot| (0.6 / spot.scale).min(0.05 * cell.side))
+    fn half_side(&self, cell: Vec2) -> f32 {
+        let spot = self.scene.lens.point(at_height(cell, self.room.heights()[0]));
+        self.side / 2.0 + spot.map_or(0.0, |spot| (0.6 / spot.scale).min(0.05 * self.side))
     }
 
-    fn top_of(&self, cell: Cell) -> f32 {
+    fn top_of(&self, cell: Vec2) -> f32 {
         let [floor, top] = self.room.heights();
-        if !self.room.is_wall_at(cell.middle) {
-            floor
-        } else if self.is_cut_away(cell) {
-            top.min(floor + STUB_M * self.scene.viewer.metre())
-        } else {
-            top
+        match self.room.is_wall_at(cell) {
+            true if self.is_cut_away(cell) => top.min(floor + STUB_M * self.scene.viewer.metre()),
+            true => top,
+            false => floor,
         }
     }
 
     /// An orbit looks into the room as into a doll's house. The fly camera only loses what is right before the body.
-    fn is_cut_away(&self, cell: Cell) -> bool {
-        let (viewer, from_body) = (self.scene.viewer, cell.middle - self.body);
+    fn is_cut_away(&self, cell: Vec2) -> bool {
+        let (viewer, from_body) = (self.scene.viewer, cell - self.body);
         let Some(eye) = viewer.camera().flying else { return from_body.dot(viewer.camera().heading().xz()) < 0.0 };
         let to_eye = eye.xz() - self.body;
         let along = from_body.dot(to_eye) / to_eye.length_squared();
-        let width = viewer.framing().radius * (1.0 - along) + 0.7 * cell.side;
+        let width = viewer.framing().radius * (1.0 - along) + 0.7 * self.side;
         (0.0..1.0).contains(&along) && from_body.distance(to_eye * along) < width
     }
 
@@ -148,9 +127,8 @@ impl Walls<'_> {
 
     fn colour(&self, place: Vec2, shade: f32) -> Colour {
         let Scene { viewer, lens, palette, .. } = self.scene;
-        let start =
-            if viewer.camera().flying.is_some() { 0.0 } else { (lens.distance - 2.0 * viewer.metre()).max(0.0) };
-        let distance = (place.distance(lens.eye.xz()) - start).max(0.0) / viewer.metre();
+        let haze_start = if viewer.camera().flying.is_some() { 0.0 } else { lens.distance - 2.0 * viewer.metre() };
+        let distance = (place.distance(lens.eye.xz()) - haze_start.max(0.0)).max(0.0) / viewer.metre();
         let dimness = if viewer.options().theme == Theme::Dark { shade } else { shade / 3.0 };
         palette.wall.mix(BLACK, dimness).mix(palette.background, distance / (distance + HAZE_M))
     }

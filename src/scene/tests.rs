@@ -253,6 +253,24 @@ fn names_do_not_pile_on_each_other_from_any_side() {
 }
 
 #[test]
+fn the_letters_of_the_axes_keep_off_the_arms_and_each_other_from_any_side() {
+    let mut viewer = showing(&[Layer::Axes], demo::recording());
+    for (yaw, pitch) in itertools::iproduct!((0..360).step_by(7), [-20.0, 0.0, 13.0, 50.0]) {
+        viewer.camera_mut().aim(yaw as f32, pitch);
+        let list = draw(&viewer);
+        let (letters, corner) = (texts(&list), Rect::new(Vec2::new(0.0, 600.0), Vec2::splat(120.0)));
+        let arms = list.shapes[list.backdrop..].iter().map(points_of).filter(|points| points.len() == 3);
+        let arms: Vec<_> = arms.filter(|points| corner.contains(points[0])).collect();
+        assert_eq!(letters.len(), arms.iter().filter(|arm| arm[0].distance(arm[1]) > 4.0).count(), "{yaw} {pitch}");
+        for (letter, area) in &letters {
+            let is_crossed = arms.iter().any(|arm| super::clip::segment([arm[0], arm[1]], area.grown(1.5)).is_some());
+            let is_covered = letters.iter().any(|other| other.0 != *letter && overlap(other.1, *area));
+            assert!(!is_crossed && !is_covered, "{letter} at {yaw} {pitch}");
+        }
+    }
+}
+
+#[test]
 fn no_text_overlaps_or_leaves_the_picture_at_any_size() {
     let mut long_named = demo::recording();
     long_named.name = "a very long name ".repeat(20);

@@ -2,9 +2,9 @@
 
 use glam::{IVec2, Vec2, ivec2};
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Grid {
-    size: IVec2,
+    pub size: IVec2,
     /// Row by row.
     is_wall: Vec<bool>,
 }
@@ -17,16 +17,8 @@ impl Grid {
         Self { size: ivec2(width as i32, rows.len() as i32), is_wall }
     }
 
-    pub fn size(&self) -> IVec2 {
-        self.size
-    }
-
     pub fn is_wall(&self, cell: IVec2) -> bool {
         self.contains(cell) && self.is_wall[(cell.y * self.size.x + cell.x) as usize]
-    }
-
-    pub fn walls(&self) -> impl Iterator<Item = IVec2> {
-        self.cells().filter(|cell| self.is_wall(*cell))
     }
 
     /// The middle of the plan or, if that is in a wall, of the nearest floor cell.
@@ -77,7 +69,7 @@ impl Grid {
         cell.cmpge(IVec2::ZERO).all() && cell.cmplt(self.size).all()
     }
 
-    fn cells(&self) -> impl Iterator<Item = IVec2> {
+    pub fn cells(&self) -> impl Iterator<Item = IVec2> {
         (0..self.size.y).flat_map(|y| (0..self.size.x).map(move |x| ivec2(x, y)))
     }
 }

@@ -4,7 +4,6 @@
 
 mod grid;
 mod parse;
-mod solids;
 mod staging;
 mod words;
 
@@ -17,10 +16,11 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::error::{Error, Result};
 use crate::limits::MAX_ROOM_BYTES;
+use crate::viewer::Rect;
 use grid::Grid;
 
 /// Its fields are as the file has them, in metres from the plan's top left corner. Its methods speak of the world.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Room {
     pub warnings: Vec<String>,
     grid: Grid,
@@ -37,14 +37,8 @@ pub struct Room {
 impl Room {
     pub fn load(path: &Path) -> Result<Self> {
         let mut room = read(path).and_then(|text| Self::parse(&text)).map_err(|error| error.in_file(path.display()))?;
-        for warning in &mut room.warnings {
-            *warning = format!("{}: {warning}", path.display());
-        }
+        room.warnings.iter_mut().for_each(|warning| *warning = format!("{}: {warning}", path.display()));
         Ok(room)
-    }
-
-    pub fn parse(text: &str) -> Result<Self> {
-        parse::room(text)
     }
 
     /// Stands the room on the floor at `spot`, which is under the take. A plan with no origin is centred there.
@@ -64,12 +58,17 @@ impl Room {
 
     /// The least and the greatest corner of the plan.
     pub fn bounds(&self) -> [Vec2; 2] {
-        [IVec2::ZERO, self.grid.size()].map(|cell| self.world_from_cells(cell.as_vec2()))
+        [IVec2::ZERO, self.grid.size].map(|cell| self.world_from_cells(cell))
     }
 
-    /// The least and the greatest corner of each wall cell.
-    pub fn wall_cells(&self) -> impl Iterator<Item = [Vec2; 2]> {
-        self.grid.walls().map(|cell| [cell, cell + 1].map(|corner| self.world_from_cells(corner.as_vec2())))
+    pub fn cell_side(&self) -> f32 {
+        self.cell_size * self.scale
+    }
+
+    /// Row by row.
+    pub fn wall_cells(&self) -> impl Iterator<Item = Rect> {
+        let walls = self.grid.cells().filter(|&cell| self.grid.is_wall(cell));
+        walls.map(|cell| Rect { min: self.world_from_cells(cell), max: self.world_from_cells(cell + 1) })
     }
 
     /// The edges of every cuboid and polyhedron.
@@ -85,15 +84,15 @@ impl Room {
     /// How far a ray goes before it enters a wall, if it does within `reach`. It is 0 from inside one.
     pub fn cast(&self, from: Vec2, direction: Vec2, reach: f32) -> Option<f32> {
         let cells = self.grid.cast(self.cells_from_world(from), direction.try_normalize()?)?;
-        Some(cells * self.cell_size * self.scale).filter(|distance| *distance <= reach)
+        Some(cells * self.cell_side()).filter(|distance| *distance <= reach)
     }
 
-    fn world_from_cells(&self, cells: Vec2) -> Vec2 {
-        self.corner.xz() + cells * self.cell_size * self.scale
+    fn world_from_cells(&self, cells: IVec2) -> Vec2 {
+        self.corner.xz() + cells.as_vec2() * self.cell_side()
     }
 
     fn cells_from_world(&self, place: Vec2) -> Vec2 {
-        (place - self.corner.xz()) / (self.cell_size * self.scale)
+        (place - self.corner.xz()) / self.cell_side()
     }
 }
 
@@ -142,7 +141,7 @@ mod tests {
     #[test]
     fn each_wall_cell_is_listed() {
         let room = placed(BOX, Vec3::ZERO, 1.0);
-        assert_eq!(room.wall_cells().filter(|[least, most]| room.is_wall_at((*least + *most) / 2.0)).count(), 12);
+        assert_eq!(room.wall_cells().filter(|cell| room.is_wall_at(cell.centre())).count(), 12);
     }
 
     #[test]

@@ -1,12 +1,12 @@
 //! Reads the text of a room file.
 
-use glam::{Vec2, Vec3, vec2, vec3};
+use glam::{Quat, Vec3, vec2, vec3};
 
-use super::solids::Solids;
 use super::words::{self, Word};
 use super::{Grid, Room};
 use crate::error::{Error, Result};
 use crate::limits::{MAX_ROOM_EDGES, MAX_ROOM_SIDE};
+use crate::viewer::sides;
 
 const DEFAULT_CELL_M: f32 = 0.5;
 const DEFAULT_WALL_HEIGHT_M: f32 = 2.5;
@@ -26,33 +26,28 @@ const USAGES: [&str; 7] = [
 
 #[derive(Default)]
 struct Plan {
-    rows: Vec<Row>,
-    count: Option<Count>,
-    cell_size: Option<f32>,
-    wall_height: Option<f32>,
-    origin: Option<Vec2>,
-    solids: Solids,
+    room: Room,
+    /// Each with its line, and whether each of its cells is a wall.
+    rows: Vec<(u64, Vec<bool>)>,
+    /// A number that stands alone before the rows, after its line.
+    count: Option<(u64, usize)>,
+    /// The keywords so far that may be given only once.
+    settings: Vec<String>,
+    /// Those of the polyhedron that is being read.
+    vertices: Vec<Vec3>,
 }
 
-struct Row {
-    line: u64,
-    is_wall: Vec<bool>,
-}
-
-/// A number that stands alone before the rows.
-#[derive(Clone, Copy)]
-struct Count {
-    line: u64,
-    rows: usize,
-}
-
-pub fn room(text: &str) -> Result<Room> {
-    let mut plan = Plan::default();
-    let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
-    for (number, line) in (1..).zip(lines) {
-        plan.read_line(number, line).map_err(|error| error.at_line(number))?;
+impl Room {
+    pub fn parse(text: &str) -> Result<Self> {
+        let room =
+            Self { cell_size: DEFAULT_CELL_M, wall_height: DEFAULT_WALL_HEIGHT_M, scale: 1.0, ..Self::default() };
+        let mut plan = Plan { room, ..Plan::default() };
+        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+        (1..)
+            .zip(lines)
+            .try_for_each(|(line, text)| plan.read_line(line, text).map_err(|error| error.at_line(line)))?;
+        plan.finish()
     }
-    plan.finish()
 }
 
 impl Plan {
@@ -61,91 +56,96 @@ impl Plan {
         let Some((&first, rest)) = words.split_first() else { return Ok(()) };
         let keyword = first.text.to_lowercase();
         if let Some(usage) = USAGES.iter().find(|usage| usage.split(' ').next() == Some(&keyword)) {
-            return self.read_setting(&keyword, first, rest).map_err(|error| error.hint(format!("write: {usage}")));
+            return self.read_setting(keyword, first, rest).map_err(|error| error.hint(format!("write: {usage}")));
         }
-        let cells = cells(&words);
         let may_be_count = rest.is_empty() && self.rows.is_empty() && self.count.is_none();
-        if may_be_count && let Ok(rows) = first.text.parse() {
-            self.count = Some(Count { line, rows });
-            // A number of only ones and zeros may also be a row, which `settle_count` decides.
-            if cells.is_err() {
-                return Ok(());
-            }
+        let count = first.text.parse().ok().filter(|_| may_be_count).map(|rows| (line, rows));
+        self.count = self.count.or(count);
+        // A number of only ones and zeros may also be a row, which `settle_count` decides.
+        match cells(&words) {
+            Err(_) if count.is_some() => {}
+            cells => self.rows.push((line, cells?)),
         }
-        self.rows.push(Row { line, is_wall: cells? });
         if self.rows.len() > MAX_ROOM_SIDE + 1 { Err(too_large()) } else { Ok(()) }
     }
 
-    fn read_setting(&mut self, keyword: &str, first: Word, words: &[Word]) -> Result<()> {
+    fn read_setting(&mut self, keyword: String, first: Word, words: &[Word]) -> Result<()> {
         let numbers = words.iter().map(|word| word.number()).collect::<Result<Vec<_>>>()?;
-        match (keyword, numbers.as_slice()) {
-            ("cell", [_]) => set_once(&mut self.cell_size, words[0].length()?, first)?,
-            ("height", [_]) => set_once(&mut self.wall_height, words[0].length()?, first)?,
-            ("origin", &[x, z]) => set_once(&mut self.origin, vec2(x, z), first)?,
+        match (keyword.as_str(), numbers.as_slice()) {
+            ("cell", [_]) => self.room.cell_size = words[0].length()?,
+            ("height", [_]) => self.room.wall_height = words[0].length()?,
+            ("origin", &[x, z]) => self.room.origin = Some(vec2(x, z)),
             ("cuboid", &[x, y, z, width, height, depth, ref turn @ ..]) if turn.len() <= 1 => {
                 if let Some(negative) = (3..6).find(|&index| numbers[index] < 0.0) {
                     return Err(words[negative].error("a size cannot be negative"));
                 }
-                let degrees = turn.first().copied().unwrap_or(0.0);
-                self.solids.add_cuboid(vec3(x, y, z), vec3(width, height, depth), degrees);
+                self.add_cuboid(vec3(x, y, z), vec3(width, height, depth), turn.first().copied().unwrap_or(0.0));
             }
-            ("polyhedron", []) => self.solids.start_polyhedron(),
-            ("vertex", &[x, y, z]) => self.solids.add_vertex(vec3(x, y, z)),
-            ("edge", [_, _, ..]) => self.solids.add_chain(words)?,
-            _ => {
-                let plural = if numbers.len() == 1 { "" } else { "s" };
-                return Err(first.error(format!("{keyword} does not take {} number{plural}", numbers.len())));
+            ("polyhedron", []) => self.vertices.clear(),
+            ("vertex", &[x, y, z]) => self.vertices.push(vec3(x, y, z)),
+            ("edge", [_, _, ..]) => {
+                let chain = words.iter().map(|&number| self.vertex(number)).collect::<Result<Vec<_>>>()?;
+                self.room.edges.extend(chain.array_windows::<2>());
             }
+            (_, [_]) => return Err(first.error(format!("{keyword} does not take 1 number"))),
+            _ => return Err(first.error(format!("{keyword} does not take {} numbers", numbers.len()))),
         }
-        if self.solids.edges.len() > MAX_ROOM_EDGES {
+        if self.room.edges.len() > MAX_ROOM_EDGES {
             return Err(first.error(format!("the solids have more than {MAX_ROOM_EDGES} edges")));
+        } else if self.settings.contains(&keyword) {
+            return Err(first.error(format!("{} is given twice", first.text)));
         }
+        self.settings.extend(["cell", "height", "origin"].contains(&keyword.as_str()).then_some(keyword));
         Ok(())
+    }
+
+    /// A box that stands on `base` and is turned about it.
+    fn add_cuboid(&mut self, base: Vec3, size: Vec3, degrees: f32) {
+        let (turn, up) = (Quat::from_rotation_y(degrees.to_radians()), Vec3::Y * size.y);
+        let footprint = [vec3(-0.5, 0.0, -0.5), vec3(0.5, 0.0, -0.5), vec3(0.5, 0.0, 0.5), vec3(-0.5, 0.0, 0.5)];
+        let bottom = footprint.map(|corner| base + turn * (corner * size));
+        self.room
+            .edges
+            .extend(sides(&bottom).flat_map(|[from, to]| [[from, to], [from + up, to + up], [from, from + up]]));
+    }
+
+    fn vertex(&self, word: Word) -> Result<Vec3> {
+        let vertex =
+            word.text.parse().ok().and_then(|number: usize| self.vertices.get(number.checked_sub(1)?).copied());
+        let count = self.vertices.len();
+        vertex
+            .ok_or_else(|| word.error(format!("there is no vertex {}; this polyhedron has {count}, from 1", word.text)))
     }
 
     /// A first line such as `10` is the row count if it is right, or if it is too narrow to be a row of this plan.
     fn settle_count(&mut self) {
-        let Some((first, rest)) = self.rows.split_first() else { return };
-        let Some(count) = self.count.filter(|count| count.line == first.line) else { return };
-        let is_narrower = rest.first().is_some_and(|next| first.is_wall.len() < next.is_wall.len());
-        if count.rows == rest.len() || (is_narrower && count.rows <= MAX_ROOM_SIDE) {
+        let Some(((line, first), rest)) = self.rows.split_first() else { return };
+        let Some((_, count)) = self.count.filter(|count| count.0 == *line) else { return };
+        let is_narrower = rest.first().is_some_and(|(_, next)| first.len() < next.len());
+        if count == rest.len() || (is_narrower && count <= MAX_ROOM_SIDE) {
             self.rows.remove(0);
         } else {
             self.count = None;
         }
     }
 
-    fn warnings(&self, width: usize) -> Vec<String> {
-        let mut warnings = Vec::new();
-        if let Some(Count { line, rows }) = self.count.filter(|count| count.rows != self.rows.len()) {
-            warnings.push(format!("line {line}: the row count is {rows}, but {} rows were read", self.rows.len()));
-        }
-        if let Some(Row { line, is_wall }) = self.rows.iter().find(|row| row.is_wall.len() < width) {
-            let cells = is_wall.len();
-            warnings.push(format!("line {line}: the row has {cells} of {width} cells; short rows end in floor"));
-        }
-        warnings
-    }
-
     fn finish(mut self) -> Result<Room> {
         self.settle_count();
-        if let Some(row) = self.rows.get(MAX_ROOM_SIDE) {
-            return Err(too_large().at_line(row.line));
-        }
-        if self.rows.is_empty() && self.solids.edges.is_empty() {
+        let Self { mut room, rows, count, .. } = self;
+        if let Some(&(line, _)) = rows.get(MAX_ROOM_SIDE) {
+            return Err(too_large().at_line(line));
+        } else if rows.is_empty() && room.edges.is_empty() {
             return Err(Error::new("there is no floor plan and no solid").hint(ROW_HINT));
         }
-        let grid = Grid::new(&self.rows.iter().map(|row| row.is_wall.as_slice()).collect::<Vec<_>>());
-        Ok(Room {
-            warnings: self.warnings(grid.size().x as usize),
-            grid,
-            cell_size: self.cell_size.unwrap_or(DEFAULT_CELL_M),
-            wall_height: self.wall_height.unwrap_or(DEFAULT_WALL_HEIGHT_M),
-            origin: self.origin,
-            edges: self.solids.edges,
-            corner: Vec3::ZERO,
-            scale: 1.0,
-        })
+        room.grid = Grid::new(&rows.iter().map(|(_, cells)| cells.as_slice()).collect::<Vec<_>>());
+        if let Some((line, count)) = count.filter(|&(_, count)| count != rows.len()) {
+            room.warnings.push(format!("line {line}: the row count is {count}, but {} rows were read", rows.len()));
+        }
+        let (width, mut lengths) = (room.grid.size.x as usize, rows.iter().map(|(line, cells)| (line, cells.len())));
+        if let Some((line, cells)) = lengths.find(|&(_, cells)| cells < width) {
+            room.warnings.push(format!("line {line}: the row has {cells} of {width} cells; short rows end in floor"));
+        }
+        Ok(room)
     }
 }
 
@@ -188,14 +188,6 @@ fn letter_cells(word: Word) -> Result<Vec<bool>> {
     letters.map(is_wall).collect()
 }
 
-fn set_once<T>(setting: &mut Option<T>, value: T, keyword: Word) -> Result<()> {
-    if setting.is_some() {
-        return Err(keyword.error(format!("{} is given twice", keyword.text)));
-    }
-    *setting = Some(value);
-    Ok(())
-}
-
 fn too_large() -> Error {
     Error::new(format!("a floor plan may have at most {MAX_ROOM_SIDE} cells each way")).hint("use larger cells")
 }
@@ -203,6 +195,10 @@ fn too_large() -> Error {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn room(text: &str) -> Result<Room> {
+        Room::parse(text)
+    }
 
     #[test]
     fn a_plan_reads_the_same_however_it_is_typed() {
@@ -224,14 +220,14 @@ mod tests {
     fn a_wrong_row_count_warns_and_every_row_is_read() {
         for count in [2, 10] {
             let room = room(&format!("{count}\n1111\n1001\n1111")).unwrap();
-            assert_eq!(room.grid.size().y, 3);
+            assert_eq!(room.grid.size.y, 3);
             assert_eq!(room.warnings, [format!("line 1: the row count is {count}, but 3 rows were read")]);
         }
     }
 
     #[test]
     fn a_count_of_ones_and_zeros_is_told_from_a_row() {
-        let rows = |text: &str| room(text).unwrap().grid.size().y;
+        let rows = |text: &str| room(text).unwrap().grid.size.y;
         assert_eq!([rows(&format!("10\n{}", "11\n".repeat(10))), rows("10\n11\n"), rows("1111\n100001")], [10, 2, 2]);
     }
 

@@ -22,25 +22,19 @@ impl Viewer {
 
     /// Where the fly camera gets to on its way from `eye`. It slides along walls, and can rest on top of them.
     pub(in crate::viewer) fn fly(&self, eye: Vec3, by: Vec3) -> Vec3 {
-        let mut goal = eye + by;
+        let goal = eye + by;
         let Some(room) = self.placed_room() else { return goal };
         let (clearance, top) = (CLEARANCE_M * self.metre(), room.heights()[1]);
-        if eye.y > top {
-            if room.is_wall_at(goal.xz()) {
-                goal.y = goal.y.max(eye.y.min(top + clearance));
-            }
-            return goal;
-        }
-        // It can be in a wall if the room was turned on around it, and must be able to leave.
-        if room.is_wall_at(eye.xz()) {
+        if eye.y > top && room.is_wall_at(goal.xz()) {
+            return goal.with_y(goal.y.max(eye.y.min(top + clearance)));
+        } else if eye.y > top || room.is_wall_at(eye.xz()) {
+            // It can be in a wall if the room was turned on around it, and must be able to leave.
             return goal;
         }
         let mut place = eye.xz();
         for step in [Vec2::X * by.x, Vec2::Y * by.z] {
-            place += match room.cast(place, step, step.length() + clearance) {
-                Some(free) => step.clamp_length_max((free - clearance).max(0.0)),
-                None => step,
-            };
+            let free = room.cast(place, step, step.length() + clearance);
+            place += free.map_or(step, |free| step.clamp_length_max((free - clearance).max(0.0)));
         }
         at_height(place, goal.y)
     }
@@ -49,14 +43,8 @@ impl Viewer {
     pub(in crate::viewer) fn take_off_point(&self) -> Vec3 {
         let (body, eye) = (self.target_point(), self.lens().eye);
         let way = (eye - body).xz();
-        if let Some(room) = self.placed_room()
-            && eye.y < room.heights()[1]
-            && !room.is_wall_at(body.xz())
-            && let Some(free) = room.cast(body.xz(), way, way.length())
-        {
-            let distance = (free - CLEARANCE_M * self.metre()).max(free / 2.0);
-            return body.lerp(eye, distance / way.length());
-        }
-        eye
+        let room = self.placed_room().filter(|room| eye.y < room.heights()[1] && !room.is_wall_at(body.xz()));
+        let Some(free) = room.and_then(|room| room.cast(body.xz(), way, way.length())) else { return eye };
+        body.lerp(eye, (free - CLEARANCE_M * self.metre()).max(free / 2.0) / way.length())
     }
 }

@@ -21,14 +21,10 @@ pub fn split(line: &str) -> Vec<Word<'_>> {
     let is_gap = |character: char| character.is_whitespace() || character == ';';
     let has_gaps = line.trim().contains(is_gap);
     let parts_words = |character| is_gap(character) || "=:\"".contains(character) || (character == ',' && !has_gaps);
-    let mut words = Vec::new();
-    let mut column = 1;
+    let (mut words, mut column) = (Vec::new(), 1);
     for piece in line.split(parts_words) {
-        let leading_commas = piece.len() - piece.trim_start_matches(',').len();
-        let text = piece.trim_matches(',');
-        if !text.is_empty() {
-            words.push(Word { text, column: column + leading_commas });
-        }
+        let (text, leading_commas) = (piece.trim_matches(','), piece.len() - piece.trim_start_matches(',').len());
+        words.extend((!text.is_empty()).then_some(Word { text, column: column + leading_commas }));
         column += piece.chars().count() + 1;
     }
     words
@@ -40,19 +36,14 @@ impl Word<'_> {
     }
 
     pub fn number(self) -> Result<f32> {
-        match self.text.replace(',', ".").parse::<f32>() {
-            Ok(number) if number.abs() <= MAX_NUMBER => Ok(number),
-            _ => Err(self.error(format!("\"{:.40}\" is not a number within ±{MAX_NUMBER}", self.text))),
-        }
+        let number = self.text.replace(',', ".").parse().ok().filter(|number: &f32| number.abs() <= MAX_NUMBER);
+        number.ok_or_else(|| self.error(format!("\"{:.40}\" is not a number within ±{MAX_NUMBER}", self.text)))
     }
 
     /// The side of a cell or the height of a wall, in metres.
     pub fn length(self) -> Result<f32> {
-        let length = self.number()?;
-        if !LENGTHS_M.contains(&length) {
-            let (least, most) = LENGTHS_M.into_inner();
-            return Err(self.error(format!("{length} is not from {least} to {most} metres")));
-        }
-        Ok(length)
+        let (length, (least, most)) = (self.number()?, LENGTHS_M.into_inner());
+        let error = || self.error(format!("{length} is not from {least} to {most} metres"));
+        LENGTHS_M.contains(&length).then_some(length).ok_or_else(error)
     }
 }
