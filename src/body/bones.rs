@@ -1,6 +1,6 @@
 //! Which bones should keep their length, and what that length is.
 
-use super::landmarks::path_length;
+use super::landmarks::{along, joints_of};
 use super::noise::Bounds;
 use super::{Landmark, Measurements, sampled_frames};
 use crate::model::stats::{median, quantile};
@@ -77,9 +77,11 @@ impl Measurements<'_> {
 
     /// The lengths of a path in evenly spread frames, but for those in which it is masked.
     pub fn lengths(&self, path: &[Landmark]) -> Vec<f32> {
-        let joints = super::landmarks::joints_of(path);
+        let joints = joints_of(path);
         let frames = sampled_frames(self.body).filter(|&frame| !self.is_masked(&joints, frame..frame + 1, 0));
-        frames.filter_map(|frame| path_length(path, self.body, frame)).collect()
+        let length =
+            |frame| path.array_windows().try_fold(0.0, |sum, ends| Some(sum + along(ends, self.body, frame)?.length()));
+        frames.filter_map(length).collect()
     }
 
     /// The change of length that the median limb bone stays under in nine frames of ten. Smoothing hardly lessens it.
@@ -100,7 +102,7 @@ impl Measurements<'_> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn length(body: &Body, [from, to]: [usize; 2], frame: usize) -> Option<f32> {
     let pose = body.pose(frame);
     Some(pose.point(from)?.distance(pose.point(to)?))

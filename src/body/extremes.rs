@@ -3,10 +3,10 @@
 //! One sweep measures them for all rules, which then look closely only at the blocks that could hold a fault.
 
 use std::ops::Range;
-use std::slice::ChunksExact;
 
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 use rayon::prelude::*;
+use wide::f32x4;
 
 use super::noise::{SHAKE_FRAMES, shake_of_squared_difference};
 
@@ -46,12 +46,11 @@ impl Extremes {
 
 impl ExtremesTable {
     /// `poses_of` gives the poses that some frames show, after the `SHAKE_FRAMES - 1` poses that lead up to them.
-    /// They are a copy, because memory is read several times faster in order than joint by joint.
-    pub fn of(
+    pub fn of<'a>(
         frames: Range<usize>,
         joints: usize,
         trusted_axes: Vec3,
-        poses_of: impl Fn(Range<usize>) -> Vec<Vec3> + Sync,
+        poses_of: impl Fn(Range<usize>) -> Vec<&'a [Vec3]> + Sync,
     ) -> Self {
         let mut table = Self { frames, joints: joints.max(1), extremes: Vec::new() };
         let mut extremes = vec![Extremes::default(); table.frames.len().div_ceil(BLOCK_FRAMES) * joints];
@@ -60,7 +59,7 @@ impl ExtremesTable {
                 let poses = poses_of(table.frames_of(block));
                 for (group, first) in of_joints.chunks_mut(LANES).zip((0..).step_by(LANES)) {
                     let lanes = std::array::from_fn(|lane| (first + lane).min(joints - 1));
-                    group.copy_from_slice(&measure(poses.chunks_exact(joints), lanes, trusted_axes)[..group.len()]);
+                    group.copy_from_slice(&measure(&poses, lanes, trusted_axes)[..group.len()]);
                 }
             },
         );
@@ -79,33 +78,33 @@ impl ExtremesTable {
     }
 }
 
-/// The x, y and z of several joints.
-type Lanes = [Vec4; 3];
+/// The x, y and z of several joints. glam's vectors will not do, since macroquad turns off their SIMD.
+type Lanes = [f32x4; 3];
 
-fn measure(poses: ChunksExact<Vec3>, [a, b, c, d]: [usize; LANES], trusted_axes: Vec3) -> [Extremes; LANES] {
+fn measure(poses: &[&[Vec3]], [a, b, c, d]: [usize; LANES], trusted_axes: Vec3) -> [Extremes; LANES] {
     // The place, and its first three differences, at the pose before.
     let mut earlier = [Lanes::default(); SHAKE_FRAMES - 1];
-    let (mut least_step, mut most_bend, mut most_fourth, mut sum) = (Vec4::MAX, Vec4::ZERO, Vec4::ZERO, Vec4::ZERO);
-    for (index, pose) in poses.enumerate() {
+    let [mut least_step, mut most_bend, mut most_fourth, mut sum] = [f32::MAX, 0.0, 0.0, 0.0].map(f32x4::splat);
+    for (index, pose) in poses.iter().enumerate() {
         let (a, b, c, d) = (pose[a], pose[b], pose[c], pose[d]);
-        let depth = Vec4::new(a.z, b.z, c.z, d.z) * trusted_axes.z;
-        let place = [Vec4::new(a.x, b.x, c.x, d.x), Vec4::new(a.y, b.y, c.y, d.y), depth];
+        let depth = f32x4::new([a.z, b.z, c.z, d.z]) * trusted_axes.z;
+        let place = [f32x4::new([a.x, b.x, c.x, d.x]), f32x4::new([a.y, b.y, c.y, d.y]), depth];
         let step = difference(place, &mut earlier[0]);
         let bend = difference(step, &mut earlier[1]);
         let fourth = squared(difference(difference(bend, &mut earlier[2]), &mut earlier[3]));
         if index >= earlier.len() {
-            least_step = lesser(least_step, squared(step));
-            most_bend = greater(most_bend, squared(bend));
-            most_fourth = greater(most_fourth, fourth);
+            least_step = least_step.fast_min(squared(step));
+            most_bend = most_bend.fast_max(squared(bend));
+            most_fourth = most_fourth.fast_max(fourth);
             // A sum keeps the NaN of a missing point, which a maximum may drop.
             sum += fourth;
         }
     }
-    std::array::from_fn(|lane| match sum[lane].is_finite() {
+    std::array::from_fn(|lane| match sum.to_array()[lane].is_finite() {
         true => Extremes {
-            bend: ROUNDING * most_bend[lane].sqrt(),
-            shake: ROUNDING * shake_of_squared_difference(most_fourth[lane]),
-            stands_still: least_step[lane] == 0.0,
+            bend: ROUNDING * most_bend.to_array()[lane].sqrt(),
+            shake: ROUNDING * shake_of_squared_difference(most_fourth.to_array()[lane]),
+            stands_still: least_step.to_array()[lane] == 0.0,
         },
         false => Extremes { bend: f32::INFINITY, shake: f32::INFINITY, stands_still: true },
     })
@@ -117,18 +116,7 @@ fn difference(now: Lanes, before: &mut Lanes) -> Lanes {
     [now[0] - x, now[1] - y, now[2] - z]
 }
 
-/// Unlike `Vec4::min`, this and `greater` spend no time on NaN.
 #[inline]
-fn lesser(a: Vec4, b: Vec4) -> Vec4 {
-    Vec4::select(a.cmplt(b), a, b)
-}
-
-#[inline]
-fn greater(a: Vec4, b: Vec4) -> Vec4 {
-    Vec4::select(a.cmpgt(b), a, b)
-}
-
-#[inline]
-fn squared([x, y, z]: Lanes) -> Vec4 {
+fn squared([x, y, z]: Lanes) -> f32x4 {
     x * x + y * y + z * z
 }

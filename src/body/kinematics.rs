@@ -147,7 +147,7 @@ impl<'a> Kinematics<'a> {
         ExtremesTable::of(self.body.frames(), self.body.joint_count(), self.trusted_axes, |frames| {
             let (poses, lead) = (self.poses_showing(frames), SHAKE_FRAMES - 1);
             let led_up_to = (poses.start..poses.end + lead).map(|index| self.new_poses[index.saturating_sub(lead)]);
-            led_up_to.map(|pose| self.body.pose(pose.frame as usize).points()).collect::<Vec<_>>().concat()
+            led_up_to.map(|pose| self.body.pose(pose.frame as usize).points()).collect()
         })
     }
 

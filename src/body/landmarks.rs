@@ -16,17 +16,19 @@ pub struct Landmark(pub Vec<usize>);
 
 impl Landmark {
     /// Nowhere unless all of its joints are present.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, body: &Body, frame: usize) -> Option<Vec3> {
         let pose = body.pose(frame);
         self.mean(|joint| pose.point(joint))
     }
 
     /// The same, wherever the points come from.
-    #[inline]
+    #[inline(always)]
     pub fn mean(&self, point: impl Fn(usize) -> Option<Vec3>) -> Option<Vec3> {
+        // Checks ask for millions of these, nearly all of one or two joints.
         match self.0[..] {
             [joint] => point(joint),
+            [a, b] => Some(point(a)?.midpoint(point(b)?)),
             ref joints => Some(joints.iter().map(|&joint| point(joint)).sum::<Option<Vec3>>()? / joints.len() as f32),
         }
     }
@@ -47,10 +49,10 @@ pub fn joints_of(parts: &[Landmark]) -> Vec<usize> {
     parts.iter().flat_map(|part| part.0.iter().copied()).collect()
 }
 
-/// The length of the path through some parts.
-#[inline]
-pub fn path_length(path: &[Landmark], body: &Body, frame: usize) -> Option<f32> {
-    path.array_windows().map(|[from, to]| Some(from.at(body, frame)?.distance(to.at(body, frame)?))).sum()
+/// From the first of two parts to the second.
+#[inline(always)]
+pub fn along([from, to]: &[Landmark; 2], body: &Body, frame: usize) -> Option<Vec3> {
+    Some(to.at(body, frame)? - from.at(body, frame)?)
 }
 
 /// Evenly spread frames, for measuring what is usual.

@@ -3,6 +3,7 @@
 use std::ops::{Deref, Range, RangeInclusive};
 use std::sync::OnceLock;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::rule::Rule;
@@ -18,8 +19,8 @@ use crate::model::{Finding, Fix, Kind, Recording, Role, Severity};
 
 /// With fewer joints of a trunk and limbs than this, a body is a hand, a face or a thing.
 const MIN_PERSON_JOINTS: usize = 5;
-/// Fewer frames than this are not worth handing to another thread.
-const PROBES_IN_A_JOB: usize = 1000;
+/// Enough poses to hand to another thread, and few enough to stay in its cache from one signal to the next.
+const PROBES_IN_A_JOB: usize = 500;
 
 pub struct CheckedBody<'a> {
     measured: Measurements<'a>,
@@ -92,20 +93,23 @@ impl<'a> CheckedBody<'a> {
         value: impl Fn(&Part, usize) -> Option<f32> + Sync,
     ) -> impl Iterator<Item = (&'s Part, Excursion)> {
         let (frames, least) = (&self.kinematics().frames, self.frames_in(rule.min_s).max(MIN_LASTING_FRAMES));
-        let beyond = |Signal { part, joints, allowed }: &Signal<Part>, frame: usize| {
-            let is_beyond = |value: &f32| value < allowed.start() || value > allowed.end();
-            value(part, frame).filter(|value| is_beyond(value) && !self.is_masked(joints, frame..frame + 1, 0))
+        let outside = |Signal { part, allowed, .. }: &Signal<Part>, frame: usize| {
+            value(part, frame).filter(|value| value < allowed.start() || value > allowed.end())
         };
-        let probes: Vec<usize> = probes(frames.clone(), least).collect();
-        let hits = probes.par_iter().with_min_len(PROBES_IN_A_JOB).flat_map_iter(|&frame| {
-            let beyond = &beyond;
-            (0..signals.len()).filter_map(move |index| beyond(&signals[index], frame).map(|_| (index, frame)))
-        });
-        let mut hits_of_signals = vec![Vec::new(); signals.len()];
-        hits.collect::<Vec<_>>().into_iter().for_each(|(index, frame)| hits_of_signals[index].push(frame));
+        let beyond = |signal: &Signal<Part>, frame: usize| {
+            outside(signal, frame).filter(|_| !self.is_masked(&signal.joints, frame..frame + 1, 0))
+        };
+        let hits_among = |probes: &[usize]| {
+            let of_signal = |signal| probes.iter().copied().filter(|&frame| outside(signal, frame).is_some()).collect();
+            signals.iter().map(of_signal).collect::<Vec<Vec<usize>>>()
+        };
+        let probes = probes(frames.clone(), least).collect_vec();
+        let jobs: Vec<_> = probes.par_chunks(PROBES_IN_A_JOB).map(hits_among).collect();
         let mut found = Vec::new();
-        for (signal, hits) in signals.iter().zip(hits_of_signals) {
-            for run in lasting_runs(frames.clone(), least, hits, |frame| beyond(signal, frame).is_some()) {
+        for (index, signal) in signals.iter().enumerate() {
+            let holds = |frame| beyond(signal, frame).is_some();
+            let hits = jobs.iter().flat_map(|hits| &hits[index]).copied().filter(|&frame| holds(frame));
+            for run in lasting_runs(frames.clone(), least, hits, holds) {
                 let value = median(run.clone().filter_map(|frame| beyond(signal, frame))).unwrap_or(0.0);
                 let limit = value.max(*signal.allowed.start()).min(*signal.allowed.end());
                 found.push((&signal.part, (run, (value, limit))));

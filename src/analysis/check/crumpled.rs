@@ -1,12 +1,14 @@
 //! Bodies that do not keep their shape: the sign of a tracker that fitted its skeleton to something else.
 
+use glam::Vec3;
+
 use super::checked_body::CheckedBody;
 use super::rule::{Findings, Rule};
 use super::rules::{CRUMPLED_CHANGE, CRUMPLED_ERROR_S, FLUTTER_SPEED, UNSTEADY_LIMB_SHARE};
 use super::shape::{girdle, limbs};
 use crate::analysis::words;
 use crate::body::bones::Length;
-use crate::body::landmarks::{joints_of, path_length};
+use crate::body::landmarks::{along, joints_of};
 use crate::body::mean::share;
 use crate::body::{Landmark, sampled_frames};
 use crate::model::Role;
@@ -24,7 +26,7 @@ pub fn throughout(checked: &CheckedBody, rule: &Rule) -> Findings {
         let [low, usual, high] = [0.25, 0.5, 0.75].map(|share| quantile(&mut lengths, share));
         let spread = Some((high? - low?) / usual?).filter(|&spread| spread > rule.min)?;
 
-        let length = |frame| path_length(&trunk, checked.body, frame);
+        let length = |frame| along(&trunk, checked.body, frame).map(Vec3::length);
         let steps = sampled_frames(checked.body).filter_map(|frame| Some((length(frame + 1)? - length(frame)?).abs()));
         let flutters = median(steps)? / usual? * checked.take.reading.fps as f32 > FLUTTER_SPEED;
         let limit = if flutters { rule.min } else { rule.max };
@@ -42,9 +44,11 @@ pub fn at_times(checked: &CheckedBody, rule: &Rule) -> Findings {
     let girdles = [Role::Hip, Role::Shoulder].into_iter().filter_map(|role| girdle(checked, role));
     let bones: Vec<_> = measured(checked, limb_bones(checked).chain(girdles).chain([trunk])).collect();
     let excursions = checked.excursions_of_body(rule, 0.0..=rule.max, |frame| {
-        let changes =
-            bones.iter().filter_map(|(ends, bone)| Some(path_length(ends, checked.body, frame)? / bone.usual));
-        Some(share(changes.filter(|ratio| (ratio - 1.0).abs() > CRUMPLED_CHANGE).count(), bones.len().max(MIN_BONES)))
+        let is_wrong = |(ends, bone): &&(_, Length)| {
+            along(ends, checked.body, frame)
+                .is_some_and(|now| (now.length() / bone.usual - 1.0).abs() > CRUMPLED_CHANGE)
+        };
+        Some(share(bones.iter().filter(is_wrong).count(), bones.len().max(MIN_BONES)))
     });
     let total: usize = excursions.iter().map(|(frames, _)| frames.len()).sum();
     let is_grave = total >= checked.frames_in(CRUMPLED_ERROR_S) && 10 * total >= checked.presence().seen();

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::checked_body::CheckedBody;
 use super::rule::{Findings, Rule};
 use super::rules::MIRRORED_SHARE;
+use crate::body::landmarks::along;
 use crate::body::mean::share;
 use crate::body::{Landmark, Measurements, sampled_frames};
 use crate::model::{Role, Side};
@@ -47,7 +48,7 @@ fn facings(Measurements { anatomy, body, .. }: &Measurements) -> Option<Vec<(usi
     let (trunk, [hips, shoulders]) = (anatomy.trunk()?, [Role::Hip, Role::Shoulder].map(|role| anatomy.pair(role)));
     let (lower, upper) = (hips.as_ref().or(shoulders.as_ref())?, shoulders.as_ref().or(hips.as_ref())?);
     let facing = |frame| {
-        let along = |[from, to]: &[Landmark; 2]| Some(to.at(body, frame)? - from.at(body, frame)?);
+        let along = |ends| along(ends, body, frame);
         let rightward = along(lower)?;
         let agree = rightward.dot(along(upper)?) > 0.0;
         Some((frame, along(&trunk)?.cross(rightward).try_normalize().filter(|_| agree)?))

@@ -4,7 +4,7 @@ use super::checked_body::{CheckedBody, Signal};
 use super::rule::{Findings, Rule};
 use super::rules::NEGLIGIBLE_LENGTH;
 use crate::analysis::words;
-use crate::body::landmarks::{joints_of, path_length};
+use crate::body::landmarks::{along, joints_of};
 use crate::body::{Landmark, Limb};
 use crate::model::stats::quantile;
 use crate::model::{Finding, Role, Side};
@@ -22,9 +22,9 @@ pub fn girdle(checked: &CheckedBody, role: Role) -> Option<[Landmark; 2]> {
 pub fn folded_limb(checked: &CheckedBody, rule: &Rule) -> Findings {
     let signal = |limb: [Landmark; 3]| Signal { joints: joints_of(&limb), part: limb, allowed: rule.min..=f32::MAX };
     let signals: Vec<_> = limbs(checked).map(signal).collect();
-    let excursions = checked.excursions(rule, &signals, |limb, frame| {
-        let [root, hinge, end] = limb.each_ref().map(|part| part.at(checked.body, frame));
-        let (upper, lower) = (root? - hinge?, end? - hinge?);
+    let excursions = checked.excursions(rule, &signals, |[root, hinge, end], frame| {
+        let hinge = hinge.at(checked.body, frame)?;
+        let (upper, lower) = (root.at(checked.body, frame)? - hinge, end.at(checked.body, frame)? - hinge);
         (upper.dot(lower) > 0.0).then(|| upper.angle_between(lower).to_degrees())
     });
     let findings = excursions.map(|([_, hinge, _], (frames, measure))| {
@@ -40,9 +40,8 @@ pub fn twisted_trunk(checked: &CheckedBody, rule: &Rule) -> Findings {
     let [Some(trunk), Some(hips), Some(shoulders)] = parts else { return Ok(Vec::new()) };
     let signals = [Signal { part: (), joints: joints_of(&trunk), allowed: 0.0..=rule.max }];
     let excursions = checked.excursions(rule, &signals, |(), frame| {
-        let along = |[from, to]: &[Landmark; 2]| Some(to.at(checked.body, frame)? - from.at(checked.body, frame)?);
-        let (lower, upper) = (along(&hips)?, along(&shoulders)?);
-        let axis = (lower.dot(upper) < 0.0).then(|| along(&trunk))??;
+        let (lower, upper) = (along(&hips, checked.body, frame)?, along(&shoulders, checked.body, frame)?);
+        let axis = (lower.dot(upper) < 0.0).then(|| along(&trunk, checked.body, frame))??;
         Some(lower.cross(axis).angle_between(upper.cross(axis)).to_degrees())
     });
     let findings = excursions.map(|((), (frames, measure))| {
@@ -66,7 +65,7 @@ fn out_of_size(checked: &CheckedBody, rule: &Rule, what: &str, ends: Option<[Lan
     let usual = checked.length_between(&ends)?.usual;
     let signals = [Signal { part: (), joints: joints_of(&ends), allowed: rule.range() }];
     let excursions =
-        checked.excursions(rule, &signals, |(), frame| Some(path_length(&ends, checked.body, frame)? / usual));
+        checked.excursions(rule, &signals, |(), frame| Some(along(&ends, checked.body, frame)?.length() / usual));
     let findings = excursions.map(|((), (frames, measure))| {
         let message =
             format!("{what} is {} of its usual value for {}", words::percent(measure.0), checked.lasting(&frames));
