@@ -5,7 +5,7 @@ mod faults;
 mod tests;
 mod timer;
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use faults::FaultLog;
 use glam::{Affine3A, Mat3, Quat, Vec3};
@@ -21,8 +21,8 @@ use crate::model::{Body, Lab, Recording};
 
 /// Times that leap and stay away for more frames than this show a real pause.
 const MAX_WILD_FRAMES: usize = 8;
-/// A coordinate past this is a corrupt cell or a tracker's mark for a lost point, and its square would overflow.
-const MAX_COORDINATE: f32 = 1e12;
+/// A point further away is a corrupt cell or a tracker's mark for a lost one, and sums of its squares would overflow.
+const MAX_DISTANCE: f32 = 1e12;
 
 pub struct Assembler {
     recording: Recording,
@@ -30,7 +30,7 @@ pub struct Assembler {
     world_from_source: Mat3,
     sources: Vec<BodySource>,
     /// For each id, which of the recording's bodies each source is, once it has been seen.
-    bodies_of: HashMap<Option<Box<str>>, Vec<Option<usize>>>,
+    bodies_of: BTreeMap<Option<Box<str>>, Vec<Option<usize>>>,
     timer: FrameTimer,
     /// The seconds that `--from` and `--to` count at the first frame.
     clock_start: f64,
@@ -84,7 +84,7 @@ impl Assembler {
             options: options.clone(),
             world_from_source,
             sources,
-            bodies_of: HashMap::new(),
+            bodies_of: BTreeMap::new(),
             timer: FrameTimer::new(timing),
             held: None,
             declared_frames: declared.metadata.frames,
@@ -230,11 +230,12 @@ impl Assembler {
             self.confidences.extend(own.points.iter().map(|&point| pose.confidences[point]));
         }
         self.points.clear();
-        self.points.extend(own.joints_in(pose.points).enumerate().map(|(joint, point)| {
-            let is_doubted = self.confidences.get(joint).is_some_and(|level| *level < self.options.min_confidence);
-            let is_a_place = point.abs().cmplt(Vec3::splat(MAX_COORDINATE)).all();
-            if is_a_place && !is_doubted { self.world_from_source * point } else { Vec3::NAN }
+        let world_from_source = self.world_from_source;
+        self.points.extend(own.joints_in(pose.points).map(move |point| {
+            if point.length_squared() < MAX_DISTANCE * MAX_DISTANCE { world_from_source * point } else { Vec3::NAN }
         }));
+        let doubted = self.points.iter_mut().zip(&self.confidences).filter(|(_, level)| **level < self.options.min_confidence);
+        doubted.for_each(|(point, _)| *point = Vec3::NAN);
         if self.points.iter().all(|point| point.x.is_nan()) {
             return Ok(());
         }
