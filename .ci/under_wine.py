@@ -5,10 +5,12 @@ Usage: under_wine.py SKELPLAY SKELPLAY.EXE
 
 import json
 import math
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 
 DEMO = Path(__file__).parents[1] / "data/demo-synthetic.csv"
@@ -61,7 +63,10 @@ def require_same(linux: object, windows: object) -> None:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, ExitStack() as at_the_end:
+        os.environ.update(WINEPREFIX=f"{scratch}/wine", WINEDEBUG="-all", LANG="C.UTF-8")
+        at_the_end.callback(subprocess.run, ["wineserver", "--wait"], check=False)
+        at_the_end.callback(subprocess.run, ["wineserver", "--kill"], check=False)
         linux = Build([str(Path(sys.argv[1]).resolve())], Path(scratch, "linux"))
         windows = Build(["wine", str(Path(sys.argv[2]).resolve())], Path(scratch, "windows"))
         require_same(linux.results(), windows.results())
