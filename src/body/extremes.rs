@@ -87,8 +87,8 @@ fn measure(poses: &[&[Vec3]], [a, b, c, d]: [usize; LANES], trusted_axes: Vec3) 
     let [mut least_step, mut most_bend, mut most_fourth, mut sum] = [f32::MAX, 0.0, 0.0, 0.0].map(f32x4::splat);
     for (index, pose) in poses.iter().enumerate() {
         let (a, b, c, d) = (pose[a], pose[b], pose[c], pose[d]);
-        let depth = f32x4::new([a.z, b.z, c.z, d.z]) * trusted_axes.z;
-        let place = [f32x4::new([a.x, b.x, c.x, d.x]), f32x4::new([a.y, b.y, c.y, d.y]), depth];
+        let depth = f32x4::from_array([a.z, b.z, c.z, d.z]) * trusted_axes.z;
+        let place = [f32x4::from_array([a.x, b.x, c.x, d.x]), f32x4::from_array([a.y, b.y, c.y, d.y]), depth];
         let step = difference(place, &mut earlier[0]);
         let bend = difference(step, &mut earlier[1]);
         let fourth = squared(difference(difference(bend, &mut earlier[2]), &mut earlier[3]));
