@@ -17,7 +17,7 @@ mod table;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::flags;
 
@@ -73,7 +73,10 @@ pub fn run() -> ExitCode {
 
 /// As `run`, with these words. The first is the program's name. Returns the exit status.
 pub fn run_with(words: impl Iterator<Item = OsString>) -> u8 {
-    let Cli { command, play } = Cli::parse_from(flags::join_optional_numbers(&Cli::command(), words));
+    let program = Cli::command();
+    let words = flags::join_optional_numbers(&program, words);
+    let parsed = Cli::from_arg_matches(&program.get_matches_from(words));
+    let Cli { command, play } = parsed.unwrap_or_else(|error| error.exit());
     exit_on_interrupt();
     print::status_of(|| match command {
         None => play::run(play),
