@@ -234,7 +234,8 @@ impl Assembler {
         self.points.extend(own.joints_in(pose.points).map(move |point| {
             if point.length_squared() < MAX_DISTANCE * MAX_DISTANCE { world_from_source * point } else { Vec3::NAN }
         }));
-        let doubted = self.points.iter_mut().zip(&self.confidences).filter(|(_, level)| **level < self.options.min_confidence);
+        let doubted =
+            self.points.iter_mut().zip(&self.confidences).filter(|(_, level)| **level < self.options.min_confidence);
         doubted.for_each(|(point, _)| *point = Vec3::NAN);
         if self.points.iter().all(|point| point.x.is_nan()) {
             return Ok(());
