@@ -78,8 +78,8 @@ impl App {
         self.list.change_recipes(&rows, |row, recipe| match part {
             Shared::Repairs => recipe.repairs = model.repairs.clone(),
             Shared::Reading => {
-                recipe.reading =
-                    ReadFlags { from: recipe.reading.from, to: recipe.reading.to, ..model.reading.clone() };
+                let ReadFlags { from, to, .. } = recipe.reading;
+                recipe.reading = ReadFlags { from, to, ..model.reading.clone() };
                 recipe.reading.fps.take_if(|_| declares(row, Topic::Fps));
                 recipe.reading.unit.take_if(|_| declares(row, Topic::Unit));
                 recipe.reading.up.take_if(|_| declares(row, Topic::Up));

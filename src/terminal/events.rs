@@ -19,22 +19,15 @@ pub fn listen() -> io::Result<Receiver<io::Result<TerminalEvent>>> {
     Ok(receiver)
 }
 
-pub fn translate(event: TerminalEvent) -> Option<Event> {
-    match event {
-        TerminalEvent::Key(key) if !key.is_release() => from_key(key),
-        TerminalEvent::Mouse(mouse) => from_mouse(mouse),
-        _ => None,
-    }
-}
-
 /// A captured mouse would need a pointer that moves without end, and a saved picture would need pixels.
 /// A folder is reviewed in the window.
 pub fn is_available(key: Key) -> bool {
     !matches!(key, Key::Char('`') | Key::F12 | Key::Enter | Key::Delete | Key::PageUp | Key::PageDown | Key::Chord(_))
 }
 
-fn from_key(KeyEvent { code, modifiers, .. }: KeyEvent) -> Option<Event> {
+pub fn from_key(KeyEvent { code, modifiers, kind, .. }: KeyEvent) -> Option<Event> {
     let key = match code {
+        _ if kind == event::KeyEventKind::Release => return None,
         KeyCode::Char(character) => Key::Char(character.to_ascii_lowercase()),
         KeyCode::Esc => Key::Escape,
         _ => namesake(code)?,
@@ -44,7 +37,7 @@ fn from_key(KeyEvent { code, modifiers, .. }: KeyEvent) -> Option<Event> {
     is_available(key).then_some(Event::KeyTap(key, Modifiers { shift, control, alt }))
 }
 
-fn from_mouse(MouseEvent { kind, column, row, .. }: MouseEvent) -> Option<Event> {
+pub fn from_mouse(MouseEvent { kind, column, row, .. }: MouseEvent) -> Option<Event> {
     let at = (vec2(column.into(), row.into()) + 0.5) * CELL_PIXELS;
     Some(match kind {
         MouseEventKind::Down(button) => Event::ButtonDown(namesake(button)?, at),

@@ -53,7 +53,9 @@ pub fn play(app: &mut App) -> Result<()> {
                 app.viewer.pixels = pixels((columns, rows));
                 screen.shown.clear();
             }
-            other => other.and_then(events::translate).into_iter().for_each(|event| app.handle(event)),
+            Some(Event::Key(key)) if let Some(tap) = events::from_key(key) => app.handle(tap),
+            Some(Event::Mouse(mouse)) if let Some(event) = events::from_mouse(mouse) => app.handle(event),
+            _ => {}
         }
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! A draw list in characters: lines and discs as Braille dots, surfaces as the cells' backgrounds, text as text.
 
-use glam::{FloatExt, Vec2, vec2};
+use glam::{Vec2, vec2};
 
 use super::cells::{Cell, Rgb, Row, rgb};
 use crate::export::Raster;
@@ -67,8 +67,8 @@ fn in_dots(shape: &Shape, background: Colour) -> Option<Shape> {
 
 fn subdued(surface: Colour, background: Colour) -> Colour {
     let kept = (f32::from(BOLDEST_SURFACE) / f32::from(contrast(rgb(surface), rgb(background)))).min(1.0);
-    let [red, green, blue] = [0, 1, 2].map(|part| f32::from(background.0[part]).lerp(surface.0[part].into(), kept));
-    Colour([red.round() as u8, green.round() as u8, blue.round() as u8, surface.0[3]])
+    let Colour([red, green, blue, _]) = background.mix(surface, kept);
+    Colour([red, green, blue, surface.0[3]])
 }
 
 fn contrast(a: Rgb, b: Rgb) -> u8 {

@@ -1,7 +1,6 @@
 //! The timeline: the playback clock, going to a moment, and the bar that does both by mouse.
 
 mod clock;
-mod playing;
 mod range;
 mod seeking;
 mod transport;
