@@ -22,7 +22,7 @@ const FRAMES: usize = 360;
 fn main() {
     let mut viewer = Viewer::new(vec![demo::recording()], ViewOptions::default()).unwrap();
     viewer.set_character(Some(Arc::new(Puppet::new(Humanoid::new(character()).unwrap()).unwrap())));
-    let [width, height] = viewer.options.size;
+    let [width, height] = viewer.pixels.as_uvec2().to_array();
     let mut raster = Raster::of(&scene::draw(&viewer));
     let mut frame_of = move |frame| {
         viewer.seek_frame(frame);

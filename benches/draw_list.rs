@@ -48,7 +48,7 @@ fn take(seconds: usize) -> Recording {
 
 /// Draws frames from all over the take.
 fn play(bencher: Bencher, mut viewer: Viewer) {
-    let (frames, mut frame) = (viewer.takes()[0].recording.frame_count(), 0);
+    let (frames, mut frame) = (viewer.takes[0].recording.frame_count(), 0);
     bencher.bench_local(|| {
         frame = (frame + 7919) % frames;
         viewer.seek_frame(frame);

@@ -18,7 +18,7 @@ use crate::flags::{self, Flags};
 use crate::limits::MAX_SHEET_TILES;
 use crate::read::{self, Feed, ReadOptions, Source, Update};
 use crate::scene;
-use crate::viewer::{Action, Arrival, Layer, Layers, PlacedTake, ViewOptions, Viewer};
+use crate::viewer::{Arrival, Layer, Layers, PlacedTake, ViewOptions, Viewer};
 use crate::write::Output;
 
 /// Times real time.
@@ -134,7 +134,7 @@ fn viewer(
         _ => whole_takes(sources, &read, &flags.viewing.repairs(), view, &mut warn)?,
     };
     viewer.character_misfit().map_or(Ok(()), Err)?;
-    viewer.act(Action::SetSpeed(flags.speed.unwrap_or(1.0)));
+    viewer.clock.speed = flags.speed.unwrap_or(1.0);
     [viewer.alignment_warnings(), viewer.doubt_texts()].concat().into_iter().for_each(warn);
     Ok(viewer)
 }

@@ -124,9 +124,8 @@ impl ViewFlags {
         room.iter().flat_map(|room| room.warnings.clone()).for_each(warn);
         let character = self.character.as_deref().map(Puppet::open).transpose()?;
         let solid = character.as_ref().map(|_| Layer::Solid);
-        let defaults = ViewOptions::default();
         Ok(ViewOptions {
-            size: self.size.map_or(defaults.size, |size| size.0),
+            size: self.size.map(|size| size.0),
             frame: self.frame,
             view: self.view,
             yaw: self.yaw,
@@ -135,7 +134,7 @@ impl ViewFlags {
             parallel: self.parallel,
             track: self.track,
             mirror: self.mirror_view,
-            theme: self.theme.unwrap_or(defaults.theme),
+            theme: self.theme.unwrap_or_default(),
             room,
             character: character.map(Arc::new),
             footage: footage.transpose()?,

@@ -112,8 +112,7 @@ pub fn play(sources: Vec<Source>, args: &Args) -> Result<()> {
     if window::has_display() && !args.terminal {
         app.wait_until_ready(HEAD_START)?;
         let title = format!("{} - skelplay", print::plain(&sources[0]));
-        let opening = window::Opening { title, may_grow: args.viewing.size.is_none(), screenshot };
-        return window::play(app, opening, |warning| print::warning(warning));
+        return window::play(app, title, screenshot, |warning| print::warning(warning));
     }
     if let Some(folder) = app.folder() {
         let hint = format!("list its bad takes here with: {}", shell::command(["check", &shell::path_word(folder)]));

@@ -21,14 +21,14 @@ pub struct Film {
 impl Film {
     /// `rates` are the pictures a second that suit the format.
     pub fn new(viewer: Viewer, rates: RangeInclusive<f64>) -> Result<Self> {
-        let fps = viewer.takes().iter().map(|take| take.recording.reading.fps).fold(0.0, f64::max);
-        let schedule = Schedule::new(viewer.clock().time..viewer.timeline().end, fps, viewer.clock().speed, rates)?;
-        let pixels = viewer.pixels().as_uvec2();
+        let fps = viewer.takes.iter().map(|take| take.recording.reading.fps).fold(0.0, f64::max);
+        let schedule = Schedule::new(viewer.clock.time..viewer.timeline().end, fps, viewer.clock.speed, rates)?;
+        let pixels = viewer.pixels.as_uvec2();
         Ok(Self { viewer, schedule, raster: Raster::new(pixels.x, pixels.y) })
     }
 
     pub fn size(&self) -> [usize; 2] {
-        self.viewer.pixels().to_array().map(|side| side as usize)
+        self.viewer.pixels.to_array().map(|side| side as usize)
     }
 
     /// One picture's RGBA pixels.

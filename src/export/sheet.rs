@@ -20,15 +20,15 @@ const GAP: u32 = 1;
 
 /// The viewer's size is that of the whole sheet. A take with fewer frames than `tiles` gets a tile for each.
 pub fn write_sheet(writer: impl Write, viewer: Viewer, tiles: usize) -> Result<()> {
-    let size = viewer.pixels().as_uvec2();
-    let has_heading = viewer.layers().has(Layer::Hud) && HEADING_HEIGHT < MOST_HEADING_SHARE * viewer.size().y;
+    let size = viewer.pixels.as_uvec2();
+    let has_heading = viewer.layers.has(Layer::Hud) && HEADING_HEIGHT < MOST_HEADING_SHARE * viewer.size().y;
     let top = if has_heading { (HEADING_HEIGHT * viewer.pixels_per_point()) as u32 } else { 0 };
     let mut rgba = Raster::of(&page_list(&viewer, has_heading)).rgba().to_vec();
     let mut page = Rows { pixels: rgba.as_chunks_mut().0, width: size.x as usize, top: 0 };
 
     let times = moments(&viewer, tiles);
     let area = size - uvec2(0, top);
-    let figure = vec2(2.0 * viewer.framing().radius, viewer.framing().height);
+    let figure = vec2(2.0 * viewer.framing.radius, viewer.framing.height);
     let subject = viewer.footage().map_or(figure, |(footage, _)| footage.size());
     let grid = best_grid(times.len() as u32, area.as_vec2(), subject);
     let corner_of = |place: UVec2| uvec2(0, top) + place * (area + GAP) / grid;
@@ -49,7 +49,7 @@ pub fn write_sheet(writer: impl Write, viewer: Viewer, tiles: usize) -> Result<(
 /// From the middle of the frame on show to the middle of the last one.
 fn moments(viewer: &Viewer, most: usize) -> Vec<f64> {
     let period = viewer.lead().map_or(1.0, |take| take.recording.period());
-    let (first, last) = (viewer.clock().time + period / 2.0, viewer.timeline().end - period / 2.0);
+    let (first, last) = (viewer.clock.time + period / 2.0, viewer.timeline().end - period / 2.0);
     let steps = (((last - first) / period).round() as usize).min(most.saturating_sub(1));
     (0..=steps).map(|step| first + (last - first) * step as f64 / steps.max(1) as f64).collect()
 }
@@ -66,7 +66,7 @@ fn best_grid(tiles: u32, area: Vec2, subject: Vec2) -> UVec2 {
 
 /// What shows between the tiles, and above them the files, how they were read, and the verdict.
 fn page_list(viewer: &Viewer, has_heading: bool) -> DrawList {
-    let palette = Palette::of(viewer.options().theme);
+    let palette = Palette::of(viewer.options.theme);
     let mut canvas = Canvas::new(viewer, palette.hairline);
     if !has_heading {
         return canvas.list;
@@ -82,10 +82,10 @@ fn page_list(viewer: &Viewer, has_heading: bool) -> DrawList {
         canvas.text(vec2(left, middle), pen, &pen.fit(text, right - left));
         left += pen.width(text) + MARGIN;
     };
-    for (index, take) in viewer.takes().iter().enumerate() {
+    for (index, take) in viewer.takes.iter().enumerate() {
         // With several takes, the names are the legend.
         let own = palette.body(viewer, BodyId { take: index, body: 0 }, Side::Centre);
-        write(Pen { size: 15.0, colour: if viewer.takes().len() > 1 { own } else { palette.ink } }, take.title());
+        write(Pen { size: 15.0, colour: if viewer.takes.len() > 1 { own } else { palette.ink } }, take.title());
     }
     write(Pen { size: 12.0, colour: palette.muted }, &viewer.reading_text());
     canvas.list
@@ -93,7 +93,7 @@ fn page_list(viewer: &Viewer, has_heading: bool) -> DrawList {
 
 /// The scene with its time and frame, or an empty tile for no time.
 fn tile_list(viewer: &mut Viewer, time: Option<f64>) -> DrawList {
-    let palette = Palette::of(viewer.options().theme);
+    let palette = Palette::of(viewer.options.theme);
     let mut label = Canvas::new(viewer, palette.background);
     let Some(time) = time else { return label.list };
     viewer.seek(time);
@@ -124,7 +124,7 @@ mod tests {
             let mut take = crate::demo::recording();
             take.keep(0..length);
             let viewer = Viewer::new(vec![take], ViewOptions::default()).unwrap();
-            moments(&viewer, tiles).into_iter().map(|time| viewer.takes()[0].nearest_frame(time)).collect()
+            moments(&viewer, tiles).into_iter().map(|time| viewer.takes[0].nearest_frame(time)).collect()
         };
         assert_eq!(frames(301, 4), [0, 100, 200, 300]);
         assert_eq!(frames(3, 12), [0, 1, 2]);

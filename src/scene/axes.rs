@@ -27,7 +27,7 @@ pub fn at_origin(scene: &Scene, canvas: &mut Canvas) {
 
 /// The place that the axes take in the lower left corner, if they are on and there is room.
 pub fn corner(scene: &Scene) -> Option<Rect> {
-    let least_room = if scene.viewer.inspector().is_some() { LEAST_ROOM_WITH_CARD } else { LEAST_ROOM };
+    let least_room = if scene.viewer.inspector.is_some() { LEAST_ROOM_WITH_CARD } else { LEAST_ROOM };
     let is_shown = scene.shows(Layer::Axes) && scene.has_room_for(least_room) && !scene.is_over_video();
     is_shown.then(|| Rect::new(Vec2::new(scene.free.min.x, scene.free.max.y - CORNER.y), CORNER))
 }

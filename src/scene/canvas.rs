@@ -22,7 +22,7 @@ pub struct Canvas {
 
 impl Canvas {
     pub fn new(viewer: &Viewer, background: Colour) -> Self {
-        let (pixels, pixels_per_point) = (viewer.pixels(), viewer.pixels_per_point());
+        let (pixels, pixels_per_point) = (viewer.pixels, viewer.pixels_per_point());
         let list = DrawList { size: pixels, background, shapes: Vec::with_capacity(1024), backdrop: 0 };
         Self { list, pixels_per_point, bounds: Rect::new(Vec2::ZERO, pixels).grown(CLIP_MARGIN * pixels_per_point) }
     }

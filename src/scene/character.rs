@@ -77,7 +77,7 @@ pub fn project(scene: &Scene, flat: Option<Colour>, moved: impl Fn(Vec3) -> Vec3
 /// The mannequin's joints have the colours that the person's bones would have.
 fn finish(scene: &Scene, character: &Character, material: &Arc<Material>, body: BodyId) -> Finish {
     let of_side = |side| Vec4::from(scene.colour(body, side).0.map(f32::from)) / 255.0;
-    let is_one_of_several = scene.viewer.takes().len() > 1 || body.body > 0;
+    let is_one_of_several = scene.viewer.takes.len() > 1 || body.body > 0;
     let colour = match character.side_shown_by(material) {
         Some(side) => of_side(side),
         None if is_one_of_several => material.colour * Vec4::ONE.lerp(of_side(Side::Centre), TINT),
@@ -133,7 +133,7 @@ mod tests {
         let mut viewer = dressed(demo::recording());
         for (frame, is_mirrored) in [(0, false), (130, false), (250, true), (359, false)] {
             viewer.seek_frame(frame);
-            viewer.camera_mut().mirrored = is_mirrored;
+            viewer.camera.mirrored = is_mirrored;
             for (side, joint) in [("Left", "KneeLeft"), ("Right", "KneeRight"), ("Right", "ElbowRight")] {
                 let gaps = seen(&viewer, side).into_iter().map(|point| point.at.distance(place_of(&viewer, joint)));
                 assert!(gaps.fold(f32::MAX, f32::min) < 0.06 * viewer.lens().scale(), "{joint} at {frame}");

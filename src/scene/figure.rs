@@ -62,7 +62,7 @@ pub struct Stick {
 
 impl<'a> Figure<'a> {
     pub fn new(scene: &'a Scene, actor: Actor<'a>) -> Self {
-        let framing = scene.viewer.framing();
+        let framing = scene.viewer.framing;
         let height = actor.body.size.min(MAX_HEIGHT_TO_FRAMED * framing.height.max(2.0 * framing.radius));
         let skin = scene.skins.iter().find(|skin| skin.body == actor.id);
         let plain = if scene.shows(Layer::Solid) { SOLID_GIRTH } else { 1.0 };

@@ -28,7 +28,7 @@ pub fn surface(scene: &Scene, canvas: &mut Canvas) {
     if lens.towards_eye(floor.under(lens.target())).dot(floor.normal) < 0.0 {
         return;
     }
-    let far = scene.viewer.camera().heading() * FADE_DISTANCES * lens.distance;
+    let far = scene.viewer.camera.heading() * FADE_DISTANCES * lens.distance;
     let mut bottom = size.y;
     for share in (0..FADE_BANDS).map(|band| f32::from(band) / f32::from(FADE_BANDS)) {
         let Some(edge) = lens.point(floor.under(lens.target() + far * share.powf(1.5))) else { continue };
@@ -45,7 +45,7 @@ pub fn grid(scene: &Scene, canvas: &mut Canvas) {
     let (lens, target, floor) = (&scene.lens, scene.lens.target(), scene.floor());
     let (origin, axes, strength) = match floor {
         Some(_) => (Vec3::ZERO, [Vec3::X, Vec3::Z], FLOOR_STRENGTH),
-        None => (Vec3::Z * scene.viewer.framing().middle.z, [Vec3::X, Vec3::Y], PAPER_STRENGTH),
+        None => (Vec3::Z * scene.viewer.framing.middle.z, [Vec3::X, Vec3::Y], PAPER_STRENGTH),
     };
     let cell = cell_size(scene);
     let middle = Vec2::from(axes.map(|axis| axis.dot(target))) / cell;

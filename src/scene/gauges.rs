@@ -37,7 +37,7 @@ pub fn diagram_area(scene: &Scene) -> Option<Rect> {
 
 pub fn field_of_view(scene: &Scene, canvas: &mut Canvas) {
     let Some(panel) = diagram_area(scene) else { return };
-    let (fov, accent) = (scene.viewer.camera().fov, scene.palette.accent);
+    let (fov, accent) = (scene.viewer.camera.fov, scene.palette.accent);
     scene.panel(panel, 8.0, canvas);
     let eye = Vec2::new(panel.centre().x, panel.min.y + 16.0 + DIAGRAM_SIDE);
     let (half_width, depth) = (fov.to_radians() / 2.0).sin_cos();
@@ -53,7 +53,7 @@ pub fn field_of_view(scene: &Scene, canvas: &mut Canvas) {
 }
 
 pub fn crosshair(scene: &Scene, canvas: &mut Canvas) {
-    for arm in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].into_iter().filter(|_| scene.viewer.mouse_captured()) {
+    for arm in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].into_iter().filter(|_| scene.viewer.mouse_captured) {
         canvas.line([3.0, 10.0].map(|reach| scene.lens.centre + arm * reach), 1.5, scene.palette.ink.faded(0.8));
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{Canvas, Pen, Scene};
-use crate::viewer::{KEYS, MOUSE, Rect};
+use crate::viewer::{MOUSE, Rect, key_help};
 
 /// In ems.
 const ROW: f32 = 1.65;
@@ -13,7 +13,7 @@ const PADDING: f32 = 2.0;
 const LARGEST_TEXT: f32 = 13.0;
 
 pub fn draw(scene: &Scene, canvas: &mut Canvas) {
-    if !scene.viewer.shows_help() {
+    if !scene.viewer.shows_help {
         return;
     }
     let columns = columns();
@@ -45,8 +45,8 @@ fn columns() -> [Vec<(String, Option<&'static str>)>; 2] {
         shorter.extend([vec![(title.to_owned(), None)], rows, vec![Default::default()]].concat());
     };
     add("Mouse", MOUSE.iter().map(|&(gesture, help)| (gesture.to_owned(), Some(help))).collect());
-    for group in KEYS {
-        add(group.title, group.bindings.iter().map(|binding| (binding.label(), Some(binding.help))).collect());
+    for (title, keys) in key_help(|_| true) {
+        add(title, keys.into_iter().map(|(keys, help)| (keys, Some(help))).collect());
     }
     columns
 }

@@ -84,7 +84,7 @@ fn has_figure_behind(scene: &Scene) -> bool {
 }
 
 fn is_shown(viewer: &Viewer) -> bool {
-    viewer.layers().has(Layer::Hud) && LEAST_ROOM.cmple(free_area(viewer).size()).all()
+    viewer.layers.has(Layer::Hud) && LEAST_ROOM.cmple(free_area(viewer).size()).all()
 }
 
 /// What other layers leave free at the top.
@@ -115,16 +115,15 @@ fn heading(scene: &Scene, canvas: &mut Canvas, column: &mut Column) {
 
 /// The loop range, which is also the trim of a take under review.
 fn range_text(viewer: &Viewer) -> Option<String> {
-    let take = viewer.lead().filter(|_| viewer.clock().has_range())?;
-    let [from, to] = viewer.trim_of(take);
-    let last = take.unrepaired().frame_count().saturating_sub(1);
-    Some(format!("range: frames {} to {}", take.forgotten + from.unwrap_or(0), take.forgotten + to.unwrap_or(last)))
+    let take = viewer.lead().filter(|_| viewer.clock.has_range())?;
+    let frames = viewer.selected_frames();
+    Some(format!("range: frames {} to {}", take.forgotten + frames.start, take.forgotten + frames.end - 1))
 }
 
 /// The pills in the top right corner, as far as they fit: the verdict and the state of the input.
 fn badges(viewer: &Viewer) -> [Option<(Rect, Colour, String)>; 2] {
-    let (palette, free) = (Palette::of(viewer.options().theme), free_area(viewer));
-    let arrival_colour = if viewer.clock().at_live_edge { palette.error } else { palette.muted };
+    let (palette, free) = (Palette::of(viewer.options.theme), free_area(viewer));
+    let arrival_colour = if viewer.clock.at_live_edge { palette.error } else { palette.muted };
     let arrival = viewer.arrival_text().map(|text| (arrival_colour, text.to_owned()));
     let verdict = viewer.verdict_text().map(|(verdict, text)| (palette.verdict(verdict), text));
     let mut right = free.max.x;
@@ -163,7 +162,7 @@ fn draw_badges(scene: &Scene, canvas: &mut Canvas) -> f32 {
 /// Every take of an overlay, or else the bodies on show if the take has several.
 fn legend(scene: &Scene, canvas: &mut Canvas, column: &mut Column) {
     let viewer = scene.viewer;
-    let entries: Vec<(BodyId, String)> = match viewer.takes() {
+    let entries: Vec<(BodyId, String)> = match &viewer.takes[..] {
         [take] if take.recording.bodies.len() == 1 => return,
         [_] => scene.actors.iter().take(MOST_LEGEND_ROWS).map(|actor| (actor.id, viewer.body_name(actor.id))).collect(),
         takes => (0..takes.len()).map(|take| (BodyId { take, body: 0 }, viewer.legend_text(take))).collect(),
@@ -172,7 +171,7 @@ fn legend(scene: &Scene, canvas: &mut Canvas, column: &mut Column) {
     for (id, name) in entries {
         let is_on_show = scene.actors.iter().any(|actor| actor.id.take == id.take);
         let pen = if is_on_show { scene.ink(TEXT_SIZE) } else { scene.muted(TEXT_SIZE) };
-        let (is_hidden, colour) = (viewer.takes()[id.take].hidden, scene.colour(id, Side::Centre));
+        let (is_hidden, colour) = (viewer.takes[id.take].hidden, scene.colour(id, Side::Centre));
         match column.entry(canvas, pen, &if is_hidden { format!("hidden: {name}") } else { name }) {
             Some(dot) if is_hidden => canvas.ring(dot, 4.0, 1.2, colour),
             Some(dot) => canvas.disc(dot, 4.5, colour),
@@ -185,7 +184,7 @@ fn legend(scene: &Scene, canvas: &mut Canvas, column: &mut Column) {
 fn banners(scene: &Scene, canvas: &mut Canvas, column: &mut Column) {
     let viewer = scene.viewer;
     let mut doubts = viewer.doubt_texts();
-    for take in viewer.takes() {
+    for take in &viewer.takes {
         doubts.extend(take.alignment_doubts.iter().map(|doubt| format!("Aligning {}: {doubt}", take.title())));
     }
     let doubts = doubts.into_iter().map(|doubt| (doubt, Severity::Warning));
@@ -200,13 +199,13 @@ fn banners(scene: &Scene, canvas: &mut Canvas, column: &mut Column) {
 /// Above the transport bar, or in the middle while there is nothing else to see.
 pub fn notice(scene: &Scene, canvas: &mut Canvas) {
     let (viewer, pen) = (scene.viewer, scene.ink(TEXT_SIZE));
-    let text = match viewer.notice() {
+    let text = match viewer.notice.as_deref() {
         Some(notice) => notice,
         None if scene.shows(Layer::Hud) && scene.actors.is_empty() => "No joints in this frame",
         None => return,
     };
     let text = pen.fit(text, scene.free.size().x - PILL_HEIGHT);
-    let y = if viewer.takes().is_empty() { scene.free.centre().y } else { scene.free.max.y - PILL_HEIGHT / 2.0 };
+    let y = if viewer.takes.is_empty() { scene.free.centre().y } else { scene.free.max.y - PILL_HEIGHT / 2.0 };
     let pill = Rect::centred(scene.free.centre().with_y(y), Vec2::new(pen.width(&text) + PILL_HEIGHT, PILL_HEIGHT));
     if !text.is_empty() {
         scene.panel(pill, PILL_HEIGHT / 2.0, canvas);

@@ -19,7 +19,7 @@ pub fn rings(scene: &Scene, canvas: &mut Canvas) {
 }
 
 pub fn card(scene: &Scene, canvas: &mut Canvas, column: &mut Column) {
-    let Some(inspector) = scene.viewer.inspector() else { return };
+    let Some(inspector) = scene.viewer.inspector.as_ref() else { return };
     let width = scene.viewer.side_column() - MARGIN;
     // A low or narrow picture has room only for the quantity that is plotted.
     let choices = [(NARROWEST_FULL_CARD, inspector.quantities()), (NARROWEST_CARD, &[inspector.quantity][..])];
@@ -32,7 +32,7 @@ pub fn card(scene: &Scene, canvas: &mut Canvas, column: &mut Column) {
 
     let (width, title) = (width - 2.0 * PADDING.x, scene.ink(13.0));
     let mut left = card.min + PADDING + Vec2::Y * ROW_HEIGHT / 2.0;
-    let name_of = |joint| &JointId { joint, ..inspector.selected }.look_up(scene.viewer.takes()).name;
+    let name_of = |joint| &JointId { joint, ..inspector.selected }.look_up(&scene.viewer.takes).name;
     let name = title.fit(name_of(inspector.selected.joint), width);
     canvas.text(left, title, &name);
     let (axes, pen) = (scene.viewer.world_axes_text(), scene.muted(10.0));

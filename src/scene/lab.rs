@@ -13,8 +13,8 @@ const METRES_A_NEWTON: f32 = 0.0012;
 /// The plates of each take on show, with their loads in its frame.
 fn loaded(scene: &Scene) -> Vec<(Option<Load>, Plate)> {
     let mut plates = Vec::new();
-    for take in scene.viewer.takes().iter().filter(|take| !take.hidden) {
-        let time = take.recording.times().get(take.nearest_frame(scene.viewer.clock().time));
+    for take in scene.viewer.takes.iter().filter(|take| !take.hidden) {
+        let time = take.recording.times().get(take.nearest_frame(scene.viewer.clock.time));
         let Some((lab, &time)) = take.recording.lab.as_ref().zip(time) else { continue };
         let load_on = |plate: &Plate| plate.load(lab, lab.sample_at(time)?.0);
         plates.extend(lab.plates().into_iter().map(|plate| (load_on(&plate), plate)));
@@ -58,7 +58,7 @@ pub fn forces(scene: &Scene, canvas: &mut Canvas) {
 /// A strike points down at the track from above, and a foot off up from below, in the colour of its side. Any other
 /// event crosses the track.
 pub fn events(scene: &Scene, canvas: &mut Canvas, bar: &Transport, y: f32) {
-    let Some(take) = scene.viewer.takes().first() else { return };
+    let Some(take) = scene.viewer.takes.first() else { return };
     let Some(first) = take.recording.times().first() else { return };
     for event in &take.recording.events {
         let Some(x) = timeline::x_of(bar, event.time - first + take.span().start) else { continue };

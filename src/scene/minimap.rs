@@ -4,9 +4,10 @@ use glam::{Vec2, Vec3Swizzles};
 use itertools::Itertools;
 
 use super::{Canvas, Colour, SPACING, Scene, gauges, hud};
+use crate::body::poses::mean;
 use crate::model::Side;
 use crate::model::stats::spread;
-use crate::viewer::{Actor, Layer, Rect, mean};
+use crate::viewer::{Actor, Layer, Rect};
 
 /// Places on a path, however long the take, and the joints that stand for the body at each.
 const PATH_PLACES: usize = 160;
@@ -70,7 +71,7 @@ fn walls(scene: &Scene, map: &Map, canvas: &mut Canvas) {
 
 /// The camera, its heading, and rays across its field of view that stop at the walls that it shows.
 fn sight(scene: &Scene, map: &Map, canvas: &mut Canvas) {
-    let (camera, lens) = (scene.viewer.camera(), &scene.lens);
+    let (camera, lens) = (&scene.viewer.camera, &scene.lens);
     let (eye, heading) = (lens.eye.xz(), camera.heading().xz());
     let reach = 3.0 * map.area.size().x / map.scale;
     // An orbit sees through the walls on its own side of the body.
@@ -94,11 +95,11 @@ impl Map {
     /// Holds the paths, the room and the whole circle of an orbit, so that it stands still while the camera turns.
     fn new(scene: &Scene, area: Rect, places: impl Iterator<Item = Vec2>) -> Self {
         let viewer = scene.viewer;
-        let (home, height) = (viewer.framing().middle.xz(), viewer.framing().height);
+        let (home, height) = (viewer.framing.middle.xz(), viewer.framing.height);
         let orbit = scene.lens.distance.min(WIDEST_ORBIT * height);
         let surroundings = viewer.placed_room().map_or([home - orbit, home + orbit], |room| room.bounds());
         let credible = places.filter(|place| place.distance(home) < FURTHEST_PLACE * height);
-        let held = Rect::around(credible.chain(surroundings).chain(viewer.camera().flying.map(|eye| eye.xz())));
+        let held = Rect::around(credible.chain(surroundings).chain(viewer.camera.flying.map(|eye| eye.xz())));
         let held = held.unwrap_or(area);
         Self { area, middle: held.centre(), scale: 0.92 * area.size().x / held.size().max_element() }
     }

@@ -32,6 +32,7 @@ mod tests;
 mod timeline;
 
 use glam::{Vec2, Vec3};
+use itertools::Itertools;
 
 pub use canvas::Canvas;
 pub use draw_list::{Colour, DrawList, Shape};
@@ -109,7 +110,7 @@ const FOREGROUND: &[(Option<Layer>, Painter)] = &[
 pub fn draw(viewer: &Viewer) -> DrawList {
     let scene = Scene::new(viewer);
     let mut canvas = Canvas::new(viewer, scene.palette.background);
-    if !viewer.takes().is_empty() {
+    if !viewer.takes.is_empty() {
         if scene.is_over_video() {
             footage::draw(&scene, &mut canvas);
         } else {
@@ -127,7 +128,7 @@ impl<'a> Scene<'a> {
         Self {
             viewer,
             lens: viewer.lens(),
-            palette: Palette::of(viewer.options().theme),
+            palette: Palette::of(viewer.options.theme),
             actors: viewer.actors().collect(),
             skins: character::skins(viewer),
             free: free_area(viewer),
@@ -140,7 +141,7 @@ impl<'a> Scene<'a> {
     }
 
     fn shows(&self, layer: Layer) -> bool {
-        self.viewer.layers().has(layer)
+        self.viewer.layers.has(layer)
     }
 
     /// A body's colour on one side.
@@ -164,12 +165,12 @@ impl<'a> Scene<'a> {
 
     /// The selected joint, and its counterparts in other takes.
     fn inspected_joints(&self) -> impl Iterator<Item = JointId> {
-        self.viewer.inspector().into_iter().flat_map(|inspector| &inspector.curves).map(|curve| curve.of)
+        self.viewer.inspector.iter().flat_map(|inspector| &inspector.curves).map(|curve| curve.of).dedup()
     }
 
     /// The floor, unless the data is a picture and has none. That of a room is level.
     fn floor(&self) -> Option<Ground> {
-        let floor = self.viewer.floor().filter(|_| self.viewer.space() == Space::Solid)?;
+        let floor = self.viewer.floor.filter(|_| self.viewer.space() == Space::Solid)?;
         Some(if self.viewer.placed_room().is_some() { Ground { normal: Vec3::Y, ..floor } } else { floor })
     }
 

@@ -25,7 +25,7 @@ struct Label<'a> {
 
 /// Only the body in focus is named, or else the first. The names of several would run into each other.
 pub fn draw(scene: &Scene, canvas: &mut Canvas) {
-    let named = scene.viewer.focus().or(scene.actors.first().map(|actor| actor.id));
+    let named = scene.viewer.focus.or(scene.actors.first().map(|actor| actor.id));
     let Some(figure) = named.and_then(|id| scene.figure(id)) else { return };
     let in_view = figure.spots().filter(|(_, spot)| scene.free.contains(spot.at));
     let labels: Vec<Label> =

@@ -77,7 +77,7 @@ impl Palette {
     /// The first body of a lone take has a colour for each side. Any other has one hue, paler on its left.
     pub fn body(&self, viewer: &Viewer, id: BodyId, side: Side) -> Colour {
         let hue = match rank(viewer, id) {
-            0 if viewer.takes().len() == 1 => return self.sides[side as usize],
+            0 if viewer.takes.len() == 1 => return self.sides[side as usize],
             0 => self.sides[Side::Centre as usize],
             rank => self.others[(rank - 1) % self.others.len()],
         };
@@ -110,8 +110,8 @@ fn rank(viewer: &Viewer, id: BodyId) -> usize {
     if id.body == 0 {
         return id.take;
     }
-    let in_earlier_takes: usize = viewer.takes()[..id.take].iter().map(|take| take.recording.bodies.len() - 1).sum();
-    viewer.takes().len() + in_earlier_takes + id.body - 1
+    let in_earlier_takes: usize = viewer.takes[..id.take].iter().map(|take| take.recording.bodies.len() - 1).sum();
+    viewer.takes.len() + in_earlier_takes + id.body - 1
 }
 
 const fn rgb(code: u32) -> Colour {

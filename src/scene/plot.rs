@@ -27,7 +27,8 @@ struct Lane {
 pub fn draw(scene: &Scene, canvas: &mut Canvas) {
     let viewer = scene.viewer;
     let Some((bar, area)) = viewer.transport().and_then(|bar| bar.plot.map(|area| (bar, area))) else { return };
-    let lanes = viewer.inspector().map_or_else(|| of_signal(scene, &bar), |inspector| of_joint(scene, inspector, &bar));
+    let lanes =
+        viewer.inspector.as_ref().map_or_else(|| of_signal(scene, &bar), |inspector| of_joint(scene, inspector, &bar));
     let (lane_size, pen) = (area.size() / Vec2::new(1.0, lanes.len() as f32), scene.ink(TEXT_SIZE));
     for (place, lane) in lanes.iter().enumerate() {
         let area = Rect::new(area.min + Vec2::Y * lane_size.y * place as f32, lane_size);
@@ -37,12 +38,12 @@ pub fn draw(scene: &Scene, canvas: &mut Canvas) {
         }
         draw_lane(scene, lane, &bar.timeline, area, canvas);
     }
-    if viewer.clock().has_range() {
-        let range = viewer.clock().range(&viewer.timeline());
+    if viewer.clock.has_range() {
+        let range = viewer.clock.range(&viewer.timeline());
         let [min, max] = [Vec2::new(bar.x_of(range.start), area.min.y), Vec2::new(bar.x_of(range.end), area.max.y)];
         canvas.rect(Rect { min, max }, scene.palette.ink.faded(0.08));
     }
-    if let Some(x) = timeline::x_of(&bar, viewer.clock().time) {
+    if let Some(x) = timeline::x_of(&bar, viewer.clock.time) {
         let cursor = Rect { min: Vec2::new(x, area.min.y + 4.0), max: Vec2::new(x + 1.0, area.max.y) };
         canvas.rect(cursor, scene.palette.ink.faded(0.6));
     }
@@ -52,15 +53,12 @@ fn of_joint(scene: &Scene, inspector: &Inspector, bar: &Transport) -> Vec<Lane> 
     let viewer = scene.viewer;
     let lane = |quantity: Quantity| {
         let mut lines = Vec::new();
-        for curve in &inspector.curves {
-            let side = if viewer.takes().len() > 1 { Side::Centre } else { curve.of.look_up(viewer.takes()).side };
-            for trace in curve.traces.iter().filter(|trace| trace.quantity == quantity) {
-                let buckets = curve.buckets_for(&bar.timeline, trace, viewer.takes()).into_owned();
-                let (recorded, shown) =
-                    ((scene.palette.muted, STROKE / 2.0), (scene.colour(curve.of.body, side), STROKE));
-                let (colour, width) = if trace.is_recorded { recorded } else { shown };
-                lines.push((buckets, colour, width));
-            }
+        for curve in inspector.curves.iter().filter(|curve| curve.quantity == quantity) {
+            let side = if viewer.takes.len() > 1 { Side::Centre } else { curve.of.look_up(&viewer.takes).side };
+            let buckets = curve.buckets_for(&bar.timeline, &viewer.takes);
+            let (recorded, shown) = ((scene.palette.muted, STROKE / 2.0), (scene.colour(curve.of.body, side), STROKE));
+            let (colour, width) = if curve.is_recorded { recorded } else { shown };
+            lines.push((buckets, colour, width));
         }
         Lane { title: quantity.name().into(), quantity: Some(quantity), values: inspector.values(quantity), lines }
     };

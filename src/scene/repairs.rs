@@ -9,9 +9,9 @@ use super::{Canvas, FAINT, SPACING, Scene, TEXT_SIZE};
 use crate::viewer::{Actor, BodyId};
 
 pub fn as_recorded(scene: &Scene, canvas: &mut Canvas) {
-    let (takes, colour) = (scene.viewer.takes().iter().enumerate(), scene.palette.ink.faded(FAINT));
+    let (takes, colour) = (scene.viewer.takes.iter().enumerate(), scene.palette.ink.faded(FAINT));
     for (index, take) in takes.filter(|(_, take)| !take.hidden && scene.shows_skeletons()) {
-        let Some((recording, shown)) = take.original.as_ref().zip(take.frame_at(scene.viewer.clock().time)) else {
+        let Some((recording, shown)) = take.original.as_ref().zip(take.frame_at(scene.viewer.clock.time)) else {
             continue;
         };
         let frame = recording.frame_at(take.recording.elapsed()[shown] + recording.period() / 2.0);
@@ -29,7 +29,7 @@ pub fn as_recorded(scene: &Scene, canvas: &mut Canvas) {
 pub fn marks(scene: &Scene, canvas: &mut Canvas) {
     for figure in scene.figures().filter(|_| scene.shows_skeletons()) {
         let Actor { id, frame, .. } = figure.actor;
-        let take = &scene.viewer.takes()[id.take];
+        let take = &scene.viewer.takes[id.take];
         let repaired: Vec<_> = figure.spots().filter(|&(joint, _)| take.is_repaired(id.body, frame, joint)).collect();
         let Some(outline) = (!repaired.is_empty()).then(|| Outline::of(scene, &figure)) else { continue };
         let middle = outline.bounds().map_or(0.0, |bounds| bounds.centre().x);
@@ -47,7 +47,7 @@ pub fn marks(scene: &Scene, canvas: &mut Canvas) {
 }
 
 pub fn legend(scene: &Scene, canvas: &mut Canvas, column: &mut Column) {
-    if !scene.shows_skeletons() || scene.viewer.takes().iter().all(|take| take.original.is_none()) {
+    if !scene.shows_skeletons() || scene.viewer.takes.iter().all(|take| take.original.is_none()) {
         return;
     }
     if let Some(centre) = column.entry(canvas, scene.ink(TEXT_SIZE), "repaired joint") {

@@ -20,7 +20,7 @@ const FACES: [(Vec2, f32); 4] = [(Vec2::X, 0.3), (Vec2::Y, 0.12), (Vec2::NEG_X, 
 pub fn sky_and_ground(scene: &Scene, canvas: &mut Canvas) {
     let Some(room) = scene.viewer.placed_room() else { return };
     let (lens, size) = (&scene.lens, scene.viewer.size());
-    let far = lens.target().xz() + scene.viewer.camera().heading().xz() * lens.distance * 1e3;
+    let far = lens.target().xz() + scene.viewer.camera.heading().xz() * lens.distance * 1e3;
     let out_of_sight = 1e6_f32.copysign(lens.forward().y);
     let horizon = lens.point(at_height(far, room.heights()[0])).map_or(out_of_sight, |spot| spot.at.y);
     let band = |top: f32, bottom: f32| Rect { min: Vec2::new(0.0, top), max: Vec2::new(size.x, bottom) };
@@ -111,25 +111,25 @@ impl Walls<'_> {
     /// An orbit looks into the room as into a doll's house. The fly camera only loses what is right before the body.
     fn is_cut_away(&self, cell: Vec2) -> bool {
         let (viewer, from_body) = (self.scene.viewer, cell - self.body);
-        let Some(eye) = viewer.camera().flying else { return from_body.dot(viewer.camera().heading().xz()) < 0.0 };
+        let Some(eye) = viewer.camera.flying else { return from_body.dot(viewer.camera.heading().xz()) < 0.0 };
         let to_eye = eye.xz() - self.body;
         let along = from_body.dot(to_eye) / to_eye.length_squared();
-        let width = viewer.framing().radius * (1.0 - along) + 0.7 * self.side;
+        let width = viewer.framing.radius * (1.0 - along) + 0.7 * self.side;
         (0.0..1.0).contains(&along) && from_body.distance(to_eye * along) < width
     }
 
     /// Props are drawn over the walls, so one that stands behind a wall is left out.
     fn is_in_sight(&self, point: Vec3) -> bool {
-        let from = self.scene.viewer.camera().flying.map_or(self.body, |eye| eye.xz());
+        let from = self.scene.viewer.camera.flying.map_or(self.body, |eye| eye.xz());
         let over_the_walls = self.scene.lens.eye.y > self.room.heights()[1];
         over_the_walls || self.room.cast(from, point.xz() - from, 0.95 * from.distance(point.xz())).is_none()
     }
 
     fn colour(&self, place: Vec2, shade: f32) -> Colour {
         let Scene { viewer, lens, palette, .. } = self.scene;
-        let haze_start = if viewer.camera().flying.is_some() { 0.0 } else { lens.distance - 2.0 * viewer.metre() };
+        let haze_start = if viewer.camera.flying.is_some() { 0.0 } else { lens.distance - 2.0 * viewer.metre() };
         let distance = (place.distance(lens.eye.xz()) - haze_start.max(0.0)).max(0.0) / viewer.metre();
-        let dimness = if viewer.options().theme == Theme::Dark { shade } else { shade / 3.0 };
+        let dimness = if viewer.options.theme == Theme::Dark { shade } else { shade / 3.0 };
         palette.wall.mix(BLACK, dimness).mix(palette.background, distance / (distance + HAZE_M))
     }
 }

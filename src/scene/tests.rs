@@ -87,9 +87,9 @@ fn a_missing_joint_takes_its_bones_with_it() {
 #[test]
 fn the_nearer_side_is_drawn_over_the_further() {
     let mut viewer = showing(&[], demo::recording());
-    let front = viewer.camera().yaw - 28.0;
+    let front = viewer.camera.yaw - 28.0;
     for (turn, near, far) in [(80.0, "KneeLeft", "KneeRight"), (-80.0, "KneeRight", "KneeLeft")] {
-        viewer.camera_mut().aim(front + turn, 0.0);
+        viewer.camera.aim(front + turn, 0.0);
         let [near, far] = [near, far].map(|name| last_at(&draw(&viewer), place_of(&viewer, name)).unwrap());
         assert!(near > far);
     }
@@ -98,8 +98,8 @@ fn the_nearer_side_is_drawn_over_the_further() {
 #[test]
 fn pads_are_faint_and_under_the_figure_and_never_overlap() {
     let mut viewer = showing(&[Layer::Pads], demo::recording());
-    viewer.camera_mut().parallel = true;
-    viewer.camera_mut().aim(0.0, 90.0);
+    viewer.camera.parallel = true;
+    viewer.camera.aim(0.0, 90.0);
     for frame in (0..360).step_by(7) {
         viewer.seek_frame(frame);
         let (list, feet) = (draw(&viewer), ["FootLeft", "FootRight"].map(|name| place_of(&viewer, name)));
@@ -159,7 +159,7 @@ fn a_sentence_points_at_the_joint_that_it_names_and_keeps_off_the_figure() {
 
 #[test]
 fn the_inspectors_card_keeps_off_the_figure_in_a_narrow_picture() {
-    let options = ViewOptions { inspect: Some("KneeLeft".into()), size: [560, 560], ..Default::default() };
+    let options = ViewOptions { inspect: Some("KneeLeft".into()), size: Some([560, 560]), ..Default::default() };
     let mut viewer = Viewer::new(vec![demo::recording()], options).unwrap();
     for frame in (0..360).step_by(9) {
         viewer.seek_frame(frame);
@@ -176,7 +176,7 @@ fn a_repair_on_preview_shows_the_recorded_pose_and_marks_the_joint() {
     let (list, repaired) = (draw(&viewer), place_of(&viewer, "KneeLeft"));
     let is_beside_knee = |at: &Vec2| at.y == repaired.y && (25.0..120.0).contains(&(at.x - repaired.x));
     assert!(list.shapes.iter().flat_map(points_of).any(|at| is_beside_knee(&at)));
-    let ghost = viewer.lens().point(viewer.takes()[0].unrepaired().bodies[0].point(0, knee).unwrap()).unwrap().at;
+    let ghost = viewer.lens().point(viewer.takes[0].unrepaired().bodies[0].point(0, knee).unwrap()).unwrap().at;
     assert!(ghost.distance(recorded) < 5.0 && last_at(&list, ghost).is_some() && says(&viewer, "as recorded"));
 }
 
@@ -230,8 +230,8 @@ fn a_trail_is_as_long_as_a_second_of_travel_at_any_rate() {
             });
         }
         let mut viewer = showing(&[Layer::Trails], recording);
-        viewer.camera_mut().parallel = true;
-        viewer.camera_mut().aim(0.0, 0.0);
+        viewer.camera.parallel = true;
+        viewer.camera.aim(0.0, 0.0);
         viewer.seek(2.0);
         let head = place_of(&viewer, "Head");
         let points: Vec<Vec2> = draw(&viewer).shapes.iter().flat_map(points_of).collect();
@@ -244,7 +244,7 @@ fn a_trail_is_as_long_as_a_second_of_travel_at_any_rate() {
 fn names_do_not_pile_on_each_other_from_any_side() {
     let mut viewer = showing(&[Layer::Names], demo::recording());
     for yaw in (0..360).step_by(30) {
-        viewer.camera_mut().aim(yaw as f32, 10.0);
+        viewer.camera.aim(yaw as f32, 10.0);
         let list = draw(&viewer);
         let names = texts(&list);
         assert_eq!(names.len(), 25, "at {yaw}");
@@ -256,7 +256,7 @@ fn names_do_not_pile_on_each_other_from_any_side() {
 fn the_letters_of_the_axes_keep_off_the_arms_and_each_other_from_any_side() {
     let mut viewer = showing(&[Layer::Axes], demo::recording());
     for (yaw, pitch) in itertools::iproduct!((0..360).step_by(7), [-20.0, 0.0, 13.0, 50.0]) {
-        viewer.camera_mut().aim(yaw as f32, pitch);
+        viewer.camera.aim(yaw as f32, pitch);
         let list = draw(&viewer);
         let (letters, corner) = (texts(&list), Rect::new(Vec2::new(0.0, 600.0), Vec2::splat(120.0)));
         let arms = list.shapes[list.backdrop..].iter().map(points_of).filter(|points| points.len() == 3);
@@ -277,7 +277,7 @@ fn no_text_overlaps_or_leaves_the_picture_at_any_size() {
     let mut viewer = with_everything(vec![long_named, demo::recording()]);
     viewer.set_report(1, spikes(3, [7]));
     viewer.act(Action::Toggle(Layer::Names));
-    viewer.camera_mut().parallel = true;
+    viewer.camera.parallel = true;
     for width in [60, 150, 240, 320, 480, 640, 1080] {
         for height in [40, 130, 200, 300, 400, 480, 720] {
             viewer.resize(width, height);
@@ -358,8 +358,8 @@ fn no_wall_stands_between_the_orbit_camera_and_the_figure() {
     let options =
         ViewOptions { room: Some(closed_room()), layers: Layers::NONE.with(&[Layer::Room]), ..Default::default() };
     let mut viewer = Viewer::new(vec![demo::recording()], options).unwrap();
-    viewer.camera_mut().parallel = true;
-    viewer.camera_mut().aim(0.0, 45.0);
+    viewer.camera.parallel = true;
+    viewer.camera.aim(0.0, 45.0);
     // From here the near wall would cover the feet, and the far one is above them.
     let (feet, list) = (place_of(&viewer, "FootLeft"), draw(&viewer));
     let walls = list.shapes[..list.backdrop].iter().map(points_of).filter(|corners| corners[0].x != 0.0);
@@ -405,9 +405,9 @@ proptest! {
         let mut viewer = with_everything(vec![demo::recording()]);
         viewer.resize(size[0], size[1]);
         viewer.seek_frame(frame);
-        viewer.camera_mut().aim(angles.x, angles.y);
-        viewer.camera_mut().zoom_by((angles.z / 30.0).exp());
-        let camera = viewer.camera_mut();
+        viewer.camera.aim(angles.x, angles.y);
+        viewer.camera.zoom_by((angles.z / 30.0).exp());
+        let camera = &mut viewer.camera;
         (camera.flying, camera.fov, camera.parallel) = (eye, fov, parallel);
         if help {
             viewer.act(Action::ToggleHelp);

@@ -39,7 +39,7 @@ pub fn x_of(bar: &Transport, time: f64) -> Option<f32> {
 }
 
 fn track(scene: &Scene, canvas: &mut Canvas, bar: &Transport, y: f32) {
-    let (clock, palette) = (scene.viewer.clock(), scene.palette);
+    let (clock, palette) = (&scene.viewer.clock, scene.palette);
     let stretch = |span: &Range<f64>, half_height: f32| Rect {
         min: Vec2::new(bar.x_of(span.start), y - half_height),
         max: Vec2::new(bar.x_of(span.end), y + half_height),
@@ -109,7 +109,7 @@ fn tick_step(least: f64) -> f64 {
 }
 
 fn button(scene: &Scene, canvas: &mut Canvas, centre: Vec2, action: Action) {
-    let (clock, palette) = (scene.viewer.clock(), scene.palette);
+    let (clock, palette) = (&scene.viewer.clock, scene.palette);
     match action {
         Action::TogglePause if clock.paused => {
             let corners = [Vec2::new(-5.0, -7.5), Vec2::new(7.5, 0.0), Vec2::new(-5.0, 7.5)];

@@ -2,8 +2,8 @@
 
 use super::cells::{Row, fit, text_width};
 use super::events::is_available;
-use crate::scene::{Colour, Palette};
-use crate::viewer::KEYS;
+use crate::scene::Palette;
+use crate::viewer::key_help;
 
 /// Cells between the keys and what they do, and between columns.
 const GAP: usize = 2;
@@ -11,7 +11,12 @@ const GAP: usize = 2;
 /// Replaces the picture.
 pub fn draw(palette: &Palette, rows: &mut [Row]) {
     rows.iter_mut().for_each(|row| row.clear(palette.panel));
-    let lines = lines(palette);
+    // Each line is a group's title or some keys, in its colour, and what the keys do.
+    let mut lines = Vec::new();
+    for (title, keys) in key_help(is_available).into_iter().filter(|(_, keys)| !keys.is_empty()) {
+        lines.push((title.to_owned(), palette.accent, ""));
+        lines.extend(keys.into_iter().map(|(keys, help)| (keys, palette.ink, help)));
+    }
     let columns = lines.len().div_ceil(rows.len().max(1));
     let height = lines.len().div_ceil(columns);
     let top = rows.len().saturating_sub(height) / 2;
@@ -24,17 +29,4 @@ pub fn draw(palette: &Palette, rows: &mut [Row]) {
         }
         left = help_left + column.iter().map(|(.., help)| text_width(help)).max().unwrap_or(0) + GAP;
     }
-}
-
-/// Each is a group's title or a binding's keys, in its colour, and what the keys do.
-fn lines(palette: &Palette) -> Vec<(String, Colour, &'static str)> {
-    let mut lines = Vec::new();
-    for group in &KEYS {
-        let available = group.bindings.iter().filter(|binding| binding.keys.iter().all(|(key, _)| is_available(*key)));
-        for (index, binding) in available.enumerate() {
-            lines.extend((index == 0).then(|| (group.title.to_owned(), palette.accent, "")));
-            lines.push((binding.label(), palette.ink, binding.help));
-        }
-    }
-    lines
 }

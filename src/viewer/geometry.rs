@@ -2,8 +2,6 @@
 
 use glam::{Vec2, Vec3};
 
-pub use crate::body::poses::mean;
-
 /// A part of the picture.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Rect {

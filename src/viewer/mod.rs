@@ -20,11 +20,13 @@ mod tests;
 mod time;
 
 pub use camera::{FOV_RANGE, Framing, Ground, Lens, Spot};
-pub use geometry::{Rect, at_height, circle, mean, sides};
+pub use geometry::{Rect, at_height, circle, sides};
 pub use hud::{clock_text, measure, short, with_units_attached};
-pub use input::{Action, Button, ClipAction, Event, Gestures, KEYS, Key, MOUSE, Modifiers, Request, key_of, namesake};
+pub use input::{
+    Action, Button, ClipAction, Event, Gestures, Key, MOUSE, Modifiers, Request, key_help, key_of, namesake,
+};
 pub use inspect::{Bucket, Inspector, JointId, Quantity};
-pub use options::{Layer, Layers, Theme, View, ViewOptions};
+pub use options::{DEFAULT_SIZE, Layer, Layers, Theme, View, ViewOptions};
 pub use room::Room;
 pub use state::{Viewer, pixels_per_point};
 pub use takes::{

@@ -8,10 +8,13 @@ use super::room::Room;
 use crate::character::Puppet;
 use crate::video::Footage;
 
-#[derive(Debug, Clone)]
+/// Width and height in pixels.
+pub const DEFAULT_SIZE: [u32; 2] = [1080, 720];
+
+#[derive(Debug, Clone, Default)]
 pub struct ViewOptions {
     /// Width and height in pixels.
-    pub size: [u32; 2],
+    pub size: Option<[u32; 2]>,
     /// The frame of the first take to start at.
     pub frame: Option<usize>,
     pub view: Option<View>,
@@ -39,30 +42,6 @@ pub struct ViewOptions {
     pub layers: Layers,
 }
 
-impl Default for ViewOptions {
-    fn default() -> Self {
-        Self {
-            size: [1080, 720],
-            frame: None,
-            view: None,
-            yaw: None,
-            pitch: None,
-            fov: None,
-            parallel: false,
-            track: false,
-            mirror: false,
-            theme: Theme::Dark,
-            room: None,
-            character: None,
-            footage: None,
-            align: false,
-            warp: false,
-            inspect: None,
-            layers: Layers::default(),
-        }
-    }
-}
-
 /// A side of the body to look from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -72,9 +51,10 @@ pub enum View {
     Top,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Theme {
+    #[default]
     Dark,
     Light,
 }

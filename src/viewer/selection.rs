@@ -14,16 +14,16 @@ impl Viewer {
     pub fn selected_frames(&self) -> Range<usize> {
         let now = self.recorded_frame(self.clock.time);
         let Some(take) = self.lead().filter(|_| self.clock.has_range()) else { return now..now + 1 };
-        let [from, to] = self.trim_of(take);
-        from.unwrap_or(0)..to.map_or(take.unrepaired().frame_count(), |last| last + 1)
+        let starts = take.unrepaired().elapsed();
+        let starts_before = |time: f64| starts.partition_point(|start| start + take.offset_s < time);
+        let first = self.clock.loop_in.map_or(0, starts_before).min(starts.len().saturating_sub(1));
+        first..self.clock.loop_out.map_or(starts.len(), starts_before).max(first + 1)
     }
 
     /// The frame of the lead take's file at a time. A repair that puts lost frames back numbers them otherwise.
     pub fn recorded_frame(&self, time: f64) -> usize {
-        let begun = |take: &super::PlacedTake| {
-            take.unrepaired().elapsed().partition_point(|start| start + take.offset_s <= time)
-        };
-        self.lead().map_or(0, begun).saturating_sub(1)
+        let Some(take) = self.lead() else { return 0 };
+        take.unrepaired().elapsed().partition_point(|start| start + take.offset_s <= time).saturating_sub(1)
     }
 
     /// The first joint to be selected is plotted too, so that its frames can be selected on the plot.

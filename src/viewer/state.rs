@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 
-use super::camera::{Camera, DEFAULT_FOV};
+use super::camera::Camera;
 use super::takes::{self, Actor, Arrival, BodyId, PlacedTake};
 use super::time::{Clock, Transport};
-use super::{Action, Framing, Ground, Inspector, JointId, Layer, Layers, ViewOptions};
+use super::{Action, DEFAULT_SIZE, Framing, Ground, Inspector, JointId, Layer, Layers, ViewOptions};
 use crate::error::Error;
 use crate::model::Space;
 
@@ -54,12 +54,6 @@ pub struct Viewer {
     pub density: f32,
 }
 
-impl Default for Camera {
-    fn default() -> Self {
-        Self::new(DEFAULT_FOV)
-    }
-}
-
 /// The scale of lines and text in a picture of this size, on a screen of this density.
 pub fn pixels_per_point(pixels: Vec2, density: f32) -> f32 {
     (pixels / LARGEST_PLAIN_SIZE).min_element().max(density)
@@ -68,7 +62,7 @@ pub fn pixels_per_point(pixels: Vec2, density: f32) -> f32 {
 impl Viewer {
     /// A viewer with nothing to show yet.
     pub fn waiting(options: ViewOptions, clock: Clock) -> Self {
-        let pixels = Vec2::from(options.size.map(|side| side.max(1) as f32));
+        let pixels = Vec2::from(options.size.unwrap_or(DEFAULT_SIZE).map(|side| side.max(1) as f32));
         Self { layers: options.layers, options, clock, pixels, density: 1.0, ..Self::default() }
     }
 
@@ -81,66 +75,9 @@ impl Viewer {
         Self { camera_choices, carried_joint, is_selecting, pixels, density, ..fresh }
     }
 
-    pub fn takes(&self) -> &[PlacedTake] {
-        &self.takes
-    }
-
-    pub fn options(&self) -> &ViewOptions {
-        &self.options
-    }
-
-    pub fn clock(&self) -> &Clock {
-        &self.clock
-    }
-
-    pub fn camera(&self) -> &Camera {
-        &self.camera
-    }
-
-    pub fn layers(&self) -> Layers {
-        self.layers
-    }
-
-    pub fn focus(&self) -> Option<BodyId> {
-        self.focus
-    }
-
-    pub fn inspector(&self) -> Option<&Inspector> {
-        self.inspector.as_ref()
-    }
-
-    pub fn shows_help(&self) -> bool {
-        self.shows_help
-    }
-
-    pub fn mouse_captured(&self) -> bool {
-        self.mouse_captured
-    }
-
-    pub fn notice(&self) -> Option<&str> {
-        self.notice.as_deref()
-    }
-
-    pub fn floor(&self) -> Option<Ground> {
-        self.floor
-    }
-
-    pub fn framing(&self) -> Framing {
-        self.framing
-    }
-
     /// Sets the picture's size in pixels.
     pub fn resize(&mut self, width: u32, height: u32) {
         self.pixels = Vec2::new(width as f32, height as f32).max(Vec2::ONE);
-    }
-
-    /// Sets how many pixels the screen has to a point.
-    pub fn set_density(&mut self, density: f32) {
-        self.density = density;
-    }
-
-    pub fn pixels(&self) -> Vec2 {
-        self.pixels
     }
 
     /// Pixels to a point, the unit in which the scene is laid out.

@@ -3,17 +3,9 @@
 use glam::{Vec2, Vec3};
 use proptest::prelude::*;
 
-use super::camera::Camera;
 use super::{Room, ViewOptions, Viewer};
 use crate::demo;
 use crate::model::{Body, Finding, Kind, Recording, Report, Severity, Verdict};
-
-impl Viewer {
-    /// For views that would take many actions to reach.
-    pub fn camera_mut(&mut self) -> &mut Camera {
-        &mut self.camera
-    }
-}
 
 pub fn point_within(reach: f32) -> impl Strategy<Value = Vec3> {
     [-reach..reach, -reach..reach, -reach..reach].prop_map(Vec3::from)

@@ -33,18 +33,9 @@ pub fn has_display() -> bool {
     !cfg!(target_os = "linux") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
 }
 
-/// How the window opens.
-pub struct Opening {
-    pub title: String,
-    /// Whether it may take more pixels than the viewer's options give, on a screen whose pixels are small.
-    pub may_grow: bool,
-    /// Where to save the first frame instead of playing.
-    pub screenshot: Option<Output>,
-}
-
-/// Plays until the user quits, or until the screenshot has been saved.
-pub fn play(app: App, opening: Opening, warn: fn(&str)) -> Result<()> {
-    let conf = configuration(opening.title, app.viewer.options.size);
+/// Plays until the user quits, or saves the first frame as the `screenshot` instead.
+pub fn play(app: App, title: String, screenshot: Option<Output>, warn: fn(&str)) -> Result<()> {
+    let conf = configuration(title, app.viewer.pixels.as_uvec2().into());
     let outcome = Rc::new(RefCell::new(None));
     // The library reports a missing display or OpenGL library by panicking, so panics are quiet until it is open.
     let usual_hook = panic::take_hook();
@@ -54,9 +45,9 @@ pub fn play(app: App, opening: Opening, warn: fn(&str)) -> Result<()> {
         panic::set_hook(usual_hook);
         shared.replace(Some(Ok(())));
         let player = Player::new(app, warn);
-        let played = match opening.screenshot {
+        let played = match screenshot {
             Some(output) => player.save_first_frame(output),
-            None => player.play(opening.may_grow).await,
+            None => player.play().await,
         };
         shared.replace(Some(played));
     };

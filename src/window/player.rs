@@ -68,9 +68,10 @@ impl Player {
         picture::save(output)
     }
 
-    pub async fn play(mut self, may_grow: bool) -> Result<()> {
+    pub async fn play(mut self) -> Result<()> {
         let roomy = ROOMY_SIZE * dpi_scale();
-        if may_grow && screen_size().0 < roomy.x {
+        // On a screen whose pixels are small, a window of no given size takes more of them.
+        if self.app.viewer.options.size.is_none() && screen_size().0 < roomy.x {
             set_window_size(roomy.x as u32, roomy.y as u32);
         }
         #[cfg(target_os = "linux")]

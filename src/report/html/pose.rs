@@ -3,9 +3,10 @@
 use glam::Vec3;
 use maud::{Markup, html};
 
+use crate::body::poses::mean;
 use crate::error::Result;
 use crate::model::{Recording, Report, Severity, Side, Space};
-use crate::viewer::{Layers, ViewOptions, Viewer, is_local, mean};
+use crate::viewer::{Layers, ViewOptions, Viewer, is_local};
 
 /// In CSS pixels.
 const SIZE: [u32; 2] = [220, 260];
@@ -13,8 +14,13 @@ const SIZE: [u32; 2] = [220, 260];
 /// From where the player would show it, with the joints at fault ringed.
 pub fn worst_moment(take: Recording, report: Report) -> Result<Markup> {
     let frame = report.worst_frame().unwrap_or(0);
-    let options =
-        ViewOptions { size: SIZE, frame: Some(frame), track: true, layers: Layers::NONE, ..ViewOptions::default() };
+    let options = ViewOptions {
+        size: Some(SIZE),
+        frame: Some(frame),
+        track: true,
+        layers: Layers::NONE,
+        ..ViewOptions::default()
+    };
     let viewer = Viewer::new(vec![take], options)?;
     let lens = viewer.lens();
     let place = |point: Option<Vec3>| Some(lens.point(point?)?.at.round());
@@ -25,8 +31,7 @@ pub fn worst_moment(take: Recording, report: Report) -> Result<Markup> {
     let faults =
         report.findings.iter().filter(|one| one.severity > Severity::Note && is_local(one) && is_on_show(one.span()));
     let at_fault = faults.flat_map(|finding| finding.joints.iter().map(|&joint| (finding.body, joint)));
-    let rings =
-        at_fault.filter_map(|(body, joint)| place(viewer.takes()[0].recording.bodies[body].point(frame, joint)));
+    let rings = at_fault.filter_map(|(body, joint)| place(viewer.takes[0].recording.bodies[body].point(frame, joint)));
     Ok(html! {
         figure {
             svg.pose viewBox={ "0 0 " (SIZE[0]) " " (SIZE[1]) } role="img" aria-label="The pose" {
@@ -51,7 +56,7 @@ pub fn worst_moment(take: Recording, report: Report) -> Result<Markup> {
 /// A small grid under the bodies.
 fn floor(viewer: &Viewer) -> Vec<[Vec3; 2]> {
     let middle = mean(viewer.actors().flat_map(|actor| actor.pose().present()).map(|(_, point)| point));
-    let Some((middle, ground)) = middle.zip(viewer.floor()).filter(|_| viewer.space() == Space::Solid) else {
+    let Some((middle, ground)) = middle.zip(viewer.floor).filter(|_| viewer.space() == Space::Solid) else {
         return Vec::new();
     };
     let cell = viewer.metre() / 4.0;

@@ -52,6 +52,12 @@ pub struct Camera {
     framed_pitch: f32,
 }
 
+impl Default for Camera {
+    fn default() -> Self {
+        Self::new(DEFAULT_FOV)
+    }
+}
+
 impl Camera {
     pub fn new(fov: f32) -> Self {
         Self {

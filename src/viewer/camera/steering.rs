@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2, Vec3};
 use super::target::{self, Target};
 use super::{Camera, DEFAULT_FOV, SMOOTHING_S};
 use crate::model::Space;
-use crate::viewer::{BodyId, FOV_RANGE, Framing, Layer, Lens, View, ViewOptions, Viewer};
+use crate::viewer::{BodyId, DEFAULT_SIZE, FOV_RANGE, Framing, Layer, Lens, View, Viewer};
 
 /// The first view, in degrees from the body's front: a little above and to one side.
 const OPENING_YAW: f32 = 28.0;
@@ -148,12 +148,12 @@ impl Viewer {
 
     /// Leaves the figure alone in the middle of a contact sheet's tile, with lines and text as large as on the sheet.
     pub fn into_tile(mut self, tile: Vec2) -> Self {
-        self.set_density(self.pixels_per_point());
+        self.density = self.pixels_per_point();
         self.layers = self.layers.without(&[Layer::Hud, Layer::Timeline, Layer::Axes]);
         self.camera.tracking = true;
         if self.options.fov.is_none() {
             // The field of view is horizontal, so a narrow tile needs a narrower one to keep the usual perspective.
-            let usual = UVec2::from(ViewOptions::default().size).as_vec2();
+            let usual = UVec2::from(DEFAULT_SIZE).as_vec2();
             let narrowing = (tile.x / tile.y / (usual.x / usual.y)).min(1.0);
             let half_width = (self.camera.fov.to_radians() / 2.0).tan() * narrowing;
             self.camera.fov = (2.0 * half_width.atan().to_degrees()).max(*FOV_RANGE.start());

@@ -6,9 +6,9 @@ use glam::{Vec2, Vec3};
 use super::smoothing::{Neighbourhood, STEP_S, nearest_time};
 use crate::body::Anatomy;
 use crate::body::floor::{Floor, ground_below};
+use crate::body::poses::mean;
 use crate::model::stats::{median, quantile, spread};
 use crate::model::{Body, Recording, Role, Side, Space};
-use crate::viewer::geometry::mean;
 use crate::viewer::takes::actors;
 use crate::viewer::{Actor, BodyId, Lens, PlacedTake, Viewer};
 

@@ -8,21 +8,15 @@ use crate::viewer::camera::CameraMove::{
 use crate::viewer::time::Direction::{Earlier, Later};
 use crate::viewer::{Action, Key, Layer, Modifiers, Request, View};
 
-pub struct Group {
-    pub title: &'static str,
-    pub bindings: &'static [Binding],
-}
-
 /// Keys that belong together, and what they do.
-pub struct Binding {
-    pub keys: &'static [(Key, Action)],
-    pub help: &'static str,
-}
+type Binding = (&'static [(Key, Action)], &'static str);
 
-impl Binding {
-    pub fn label(&self) -> String {
-        self.keys.iter().map(|(key, _)| key).join(", ")
-    }
+/// Each group's title, and its keys with what they do, as far as a back end has those keys.
+pub fn key_help(is_available: fn(Key) -> bool) -> [(&'static str, Vec<(String, &'static str)>); 4] {
+    GROUPS.map(|(title, bindings)| {
+        let available = bindings.iter().filter(|(keys, _)| keys.iter().all(|(key, _)| is_available(*key)));
+        (title, available.map(|(keys, help)| (keys.iter().map(|(key, _)| key).join(", "), *help)).collect())
+    })
 }
 
 pub fn action_of(key: Key, modifiers: Modifiers) -> Option<Action> {
@@ -33,19 +27,18 @@ pub fn action_of(key: Key, modifiers: Modifiers) -> Option<Action> {
         Key::Char('?') => Key::Char('h'),
         _ => key,
     };
-    let mut bound = KEYS.iter().flat_map(|group| group.bindings).flat_map(|binding| binding.keys);
-    bound.find(|(bound, _)| *bound == key).map(|(_, action)| if modifiers.shift { action.shifted() } else { *action })
+    let (_, action) = bound_keys().find(|(bound, _)| *bound == key)?;
+    Some(if modifiers.shift { action.shifted() } else { action })
 }
 
 /// The key that does an action, as a tooltip names it.
 pub fn key_of(action: Action) -> Option<String> {
-    let bound = || KEYS.iter().flat_map(|group| group.bindings).flat_map(|binding| binding.keys);
-    let plain = bound().find(|(_, own)| *own == action).map(|(key, _)| key.to_string());
-    plain.or_else(|| bound().find(|(_, own)| own.shifted() == action).map(|(key, _)| format!("Shift+{key}")))
+    let plain = bound_keys().find(|(_, own)| *own == action).map(|(key, _)| key.to_string());
+    plain.or_else(|| bound_keys().find(|(_, own)| own.shifted() == action).map(|(key, _)| format!("Shift+{key}")))
 }
 
-const fn bind(keys: &'static [(Key, Action)], help: &'static str) -> Binding {
-    Binding { keys, help }
+fn bound_keys() -> impl Iterator<Item = (Key, Action)> {
+    GROUPS.into_iter().flat_map(|(_, bindings)| bindings).flat_map(|(keys, _)| *keys).copied()
 }
 
 const fn on(character: char, action: Action) -> (Key, Action) {
@@ -65,65 +58,60 @@ const fn ask(key: Key, request: Request) -> (Key, Action) {
 }
 
 const TIME: &[Binding] = &[
-    bind(&[on(' ', Action::TogglePause)], "pause or play"),
-    bind(&[(Key::Left, Action::Step(Earlier)), (Key::Right, Action::Step(Later))], "a frame (Shift: a second)"),
-    bind(&[(Key::Up, Action::Faster), (Key::Down, Action::Slower)], "faster, slower"),
-    bind(&[(Key::Home, Action::GoToStart), (Key::End, Action::GoToEnd)], "start, end or live edge"),
-    bind(&[on('[', Action::LoopIn), on(']', Action::LoopOut)], "loop from, to here (Shift: trim)"),
-    bind(&[(Key::Backspace, Action::ClearRange)], "clear the loop range"),
-    bind(&[on('r', Action::ToggleLoop)], "loop on or off"),
-    bind(&[on('n', Action::GoToFault(Later))], "next fault (Shift: previous)"),
-    bind(
+    (&[on(' ', Action::TogglePause)], "pause or play"),
+    (&[(Key::Left, Action::Step(Earlier)), (Key::Right, Action::Step(Later))], "a frame (Shift: a second)"),
+    (&[(Key::Up, Action::Faster), (Key::Down, Action::Slower)], "faster, slower"),
+    (&[(Key::Home, Action::GoToStart), (Key::End, Action::GoToEnd)], "start, end or live edge"),
+    (&[on('[', Action::LoopIn), on(']', Action::LoopOut)], "loop from, to here (Shift: trim)"),
+    (&[(Key::Backspace, Action::ClearRange)], "clear the loop range"),
+    (&[on('r', Action::ToggleLoop)], "loop on or off"),
+    (&[on('n', Action::GoToFault(Later))], "next fault (Shift: previous)"),
+    (
         &[on('=', Action::ZoomTimeline(1.0, None)), on('-', Action::ZoomTimeline(-1.0, None))],
         "zoom the timeline in, out",
     ),
 ];
 
 const CAMERA: &[Binding] = &[
-    bind(&[hold('w', Forward), hold('a', Left), hold('s', Back), hold('d', Right)], "move (Shift: fast)"),
-    bind(&[hold('e', Rise), hold('q', Sink)], "rise, sink"),
-    bind(&[hold('z', TurnLeft), hold('x', TurnRight)], "turn left, right"),
-    bind(&[hold('o', Widen), hold('l', Narrow)], "wider, narrower view"),
-    bind(&[on('p', Action::ToggleParallel)], "perspective or parallel"),
-    bind(&[on('k', Action::ToggleFly)], "orbit or fly camera"),
-    bind(
+    (&[hold('w', Forward), hold('a', Left), hold('s', Back), hold('d', Right)], "move (Shift: fast)"),
+    (&[hold('e', Rise), hold('q', Sink)], "rise, sink"),
+    (&[hold('z', TurnLeft), hold('x', TurnRight)], "turn left, right"),
+    (&[hold('o', Widen), hold('l', Narrow)], "wider, narrower view"),
+    (&[on('p', Action::ToggleParallel)], "perspective or parallel"),
+    (&[on('k', Action::ToggleFly)], "orbit or fly camera"),
+    (
         &[on('1', Action::Look(View::Front)), on('2', Action::Look(View::Side)), on('3', Action::Look(View::Top))],
         "front, side, top",
     ),
-    bind(&[on('0', Action::ResetCamera)], "reset the camera"),
-    bind(&[on('f', Action::Frame), on('c', Action::ToggleTracking)], "frame, track the body"),
-    bind(&[(Key::Tab, Action::NextBody)], "next body"),
-    bind(&[on('`', Action::ToggleCapture)], "capture the mouse"),
+    (&[on('0', Action::ResetCamera)], "reset the camera"),
+    (&[on('f', Action::Frame), on('c', Action::ToggleTracking)], "frame, track the body"),
+    (&[(Key::Tab, Action::NextBody)], "next body"),
+    (&[on('`', Action::ToggleCapture)], "capture the mouse"),
 ];
 
 const SHOW: &[Binding] = &[
-    bind(&[layer('4', Layer::Solid), layer('g', Layer::Pads)], "character, foot pads"),
-    bind(&[layer('t', Layer::Trails), layer('y', Layer::Ghosts)], "trails, ghosts"),
-    bind(&[layer('j', Layer::Names)], "joint names"),
-    bind(&[layer('b', Layer::Room), layer('m', Layer::Minimap)], "room, minimap"),
-    bind(&[layer('5', Layer::Video)], "the video behind the keypoints"),
-    bind(&[layer('v', Layer::Fov)], "field-of-view diagram"),
-    bind(&[layer('i', Layer::Hud)], "HUD"),
-    bind(&[on('u', Action::ToggleMirror)], "mirror the view"),
-    bind(&[on('.', Action::NextQuantity)], "next quantity to plot"),
-    bind(&[on('h', Action::ToggleHelp)], "help"),
-    bind(&[ask(Key::F12, Request::SavePicture)], "save a PNG"),
-    bind(&[(Key::Escape, Action::Escape)], "close a panel, or quit"),
+    (&[layer('4', Layer::Solid), layer('g', Layer::Pads)], "character, foot pads"),
+    (&[layer('t', Layer::Trails), layer('y', Layer::Ghosts)], "trails, ghosts"),
+    (&[layer('j', Layer::Names)], "joint names"),
+    (&[layer('b', Layer::Room), layer('m', Layer::Minimap)], "room, minimap"),
+    (&[layer('5', Layer::Video)], "the video behind the keypoints"),
+    (&[layer('v', Layer::Fov)], "field-of-view diagram"),
+    (&[layer('i', Layer::Hud)], "HUD"),
+    (&[on('u', Action::ToggleMirror)], "mirror the view"),
+    (&[on('.', Action::NextQuantity)], "next quantity to plot"),
+    (&[on('h', Action::ToggleHelp)], "help"),
+    (&[ask(Key::F12, Request::SavePicture)], "save a PNG"),
+    (&[(Key::Escape, Action::Escape)], "close a panel, or quit"),
 ];
 
 const REVIEW: &[Binding] = &[
-    bind(&[ask(Key::Enter, Request::Keep)], "keep the take, go on"),
-    bind(&[ask(Key::Delete, Request::Reject)], "reject the take, go on"),
-    bind(&[ask(Key::PageUp, Request::Go(Earlier)), ask(Key::PageDown, Request::Go(Later))], "previous, next take"),
-    bind(&[ask(Key::Chord('z'), Request::Undo), ask(Key::Chord('y'), Request::Redo)], "undo, redo"),
+    (&[ask(Key::Enter, Request::Keep)], "keep the take, go on"),
+    (&[ask(Key::Delete, Request::Reject)], "reject the take, go on"),
+    (&[ask(Key::PageUp, Request::Go(Earlier)), ask(Key::PageDown, Request::Go(Later))], "previous, next take"),
+    (&[ask(Key::Chord('z'), Request::Undo), ask(Key::Chord('y'), Request::Redo)], "undo, redo"),
 ];
 
-pub const KEYS: [Group; 4] = [
-    Group { title: "Time", bindings: TIME },
-    Group { title: "Camera", bindings: CAMERA },
-    Group { title: "Show", bindings: SHOW },
-    Group { title: "Review", bindings: REVIEW },
-];
+const GROUPS: [(&str, &[Binding]); 4] = [("Time", TIME), ("Camera", CAMERA), ("Show", SHOW), ("Review", REVIEW)];
 
 /// What the gestures do.
 pub const MOUSE: [(&str, &str); 7] = [
@@ -142,7 +130,7 @@ mod tests {
 
     #[test]
     fn no_key_is_bound_twice() {
-        for &(key, action) in KEYS.iter().flat_map(|group| group.bindings).flat_map(|binding| binding.keys) {
+        for (key, action) in bound_keys() {
             assert_eq!(action_of(key, Modifiers::default()), Some(action), "{key}");
         }
     }

@@ -6,6 +6,6 @@ mod events;
 mod gestures;
 
 pub use actions::{Action, ClipAction, Request};
-pub use bindings::{KEYS, MOUSE, key_of};
+pub use bindings::{MOUSE, key_help, key_of};
 pub use events::{Button, Event, Key, Modifiers, namesake};
 pub use gestures::Gestures;

@@ -3,11 +3,10 @@
 mod meter;
 mod signal;
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use glam::Vec2;
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
 use crate::error::{Error, Result};
 use crate::model::{Joint, Recording, Skeleton};
@@ -29,7 +28,7 @@ const LISTED_JOINTS: usize = 40;
 pub struct Inspector {
     pub selected: JointId,
     pub quantity: Quantity,
-    /// The selected joint first, then its counterpart in each other take.
+    /// Those of the selected joint first, then those of its counterpart in each other take.
     pub curves: Vec<Curve>,
 }
 
@@ -40,17 +39,13 @@ pub struct JointId {
     pub joint: usize,
 }
 
+/// One quantity of one joint through time.
 #[derive(Debug, Clone)]
 pub struct Curve {
     pub of: JointId,
     meter: JointMeter,
-    /// One for each plotted quantity. Those of the take as recorded come first, if it is shown mended.
-    pub traces: Vec<Trace>,
-}
-
-#[derive(Debug, Clone)]
-pub struct Trace {
     pub quantity: Quantity,
+    /// Whether it is of the take as recorded, while that is shown mended.
     pub is_recorded: bool,
     /// `None` where the joint is missing throughout.
     pub buckets: Vec<Option<Bucket>>,
@@ -127,7 +122,7 @@ impl Inspector {
         let counterpart = |take| find_joint(takes, take, |skeleton| skeleton.counterpart(selected.look_up(takes)));
         let counterparts = (0..takes.len()).filter(|&take| take != selected.body.take).filter_map(counterpart);
         let plotted = std::iter::once(selected).chain(counterparts);
-        Self { selected, quantity, curves: plotted.map(|joint| Curve::new(joint, quantity, takes)).collect() }
+        Self { selected, quantity, curves: plotted.flat_map(|joint| Curve::all(joint, quantity, takes)).collect() }
     }
 
     /// Measures the selected joint.
@@ -142,8 +137,7 @@ impl Inspector {
 
     /// The lowest and highest value plotted.
     pub fn values(&self, quantity: Quantity) -> Option<Range<f32>> {
-        let traces = self.curves.iter().flat_map(|curve| &curve.traces).filter(|trace| trace.quantity == quantity);
-        Bucket::range(traces.flat_map(|trace| &trace.buckets))
+        Bucket::range(self.curves.iter().filter(|curve| curve.quantity == quantity).flat_map(|curve| &curve.buckets))
     }
 }
 
@@ -154,39 +148,35 @@ impl JointId {
 }
 
 impl Curve {
-    fn new(of: JointId, quantity: Quantity, takes: &[PlacedTake]) -> Self {
+    /// One for each plotted quantity. Those of the take as recorded come first, if it is shown mended.
+    fn all(of: JointId, quantity: Quantity, takes: &[PlacedTake]) -> impl Iterator<Item = Self> {
         let take = &takes[of.body.take];
-        let body = &take.recording.bodies[of.body.body];
-        let mut curve = Self { of, traces: Vec::new(), meter: JointMeter::new(take, body, of.joint) };
-        for is_recorded in [true, false].into_iter().skip(usize::from(take.original.is_none())) {
-            for &quantity in &quantity.plotted_with() {
-                let trace = Trace { quantity, is_recorded, buckets: Vec::new() };
-                let frames = trace.recording(take).bodies[of.body.body].frames();
-                curve.traces.push(Trace { buckets: curve.measure(&trace, take, frames), ..trace });
-            }
-        }
-        curve
+        let meter = JointMeter::new(take, &take.recording.bodies[of.body.body], of.joint);
+        let versions = [true, false].into_iter().skip(usize::from(take.original.is_none()));
+        iproduct!(versions, quantity.plotted_with()).map(move |(is_recorded, quantity)| {
+            let curve = Self { of, meter: meter.clone(), quantity, is_recorded, buckets: Vec::new() };
+            Self { buckets: curve.measure(take, curve.recording(take).bodies[of.body.body].frames()), ..curve }
+        })
     }
 
-    /// The buckets of one of its traces that cover a stretch of the timeline, and perhaps more.
-    pub fn buckets_for(
-        &self,
-        span: &Range<f64>,
-        trace: &Trace,
-        takes: &[PlacedTake],
-    ) -> Cow<'static, [Option<Bucket>]> {
+    /// The buckets that cover a stretch of the timeline, and perhaps more.
+    pub fn buckets_for(&self, span: &Range<f64>, takes: &[PlacedTake]) -> Vec<Option<Bucket>> {
         let take = &takes[self.of.body.take];
-        let [first, last] = [span.start, span.end].map(|time| trace.recording(take).frame_at(time - take.offset_s));
-        let all = trace.recording(take).bodies[self.of.body.body].frames();
+        let [first, last] = [span.start, span.end].map(|time| self.recording(take).frame_at(time - take.offset_s));
+        let all = self.recording(take).bodies[self.of.body.body].frames();
         let frames = first.max(all.start)..(last + 2).min(all.end);
         let gains_detail = frames.len() <= MAX_ZOOMED_FRAMES && bucket_frames(&frames) < bucket_frames(&all);
-        Cow::Owned(if gains_detail { self.measure(trace, take, frames) } else { trace.buckets.clone() })
+        if gains_detail { self.measure(take, frames) } else { self.buckets.clone() }
     }
 
-    fn measure(&self, trace: &Trace, take: &PlacedTake, frames: Range<usize>) -> Vec<Option<Bucket>> {
-        let (id, recording, run) = (self.of.body, trace.recording(take), bucket_frames(&frames));
-        let read =
-            |frame| self.meter.read(trace.quantity, &Actor { id, recording, body: &recording.bodies[id.body], frame });
+    fn recording<'a>(&self, take: &'a PlacedTake) -> &'a Recording {
+        if self.is_recorded { take.unrepaired() } else { &take.recording }
+    }
+
+    fn measure(&self, take: &PlacedTake, frames: Range<usize>) -> Vec<Option<Bucket>> {
+        let (id, recording, run) = (self.of.body, self.recording(take), bucket_frames(&frames));
+        let body = &recording.bodies[id.body];
+        let read = |frame| self.meter.read(self.quantity, &Actor { id, recording, body, frame });
         let bucket = |first: usize| {
             let time = take.on_timeline(&elapsed_span(recording, first + run / 2..first + run)).start;
             Bucket::of(time, (first..frames.end.min(first + run)).filter_map(read))
@@ -204,12 +194,6 @@ impl Bucket {
     /// The lowest and the highest of their values.
     pub fn range<'a>(buckets: impl IntoIterator<Item = &'a Option<Self>>) -> Option<Range<f32>> {
         buckets.into_iter().flatten().map(|own| own.low..own.high).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
-    }
-}
-
-impl Trace {
-    fn recording<'a>(&self, take: &'a PlacedTake) -> &'a Recording {
-        if self.is_recorded { take.unrepaired() } else { &take.recording }
     }
 }
 

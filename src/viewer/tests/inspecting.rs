@@ -44,7 +44,7 @@ fn a_one_frame_peak_survives_the_thinning_of_a_long_take() {
     let spike = recording.bodies[0].point(20_000, 3).map(|point| point + Vec3::X * 10.0);
     recording.bodies[0].set(20_001, 3, spike);
     let inspector = inspecting("Head", vec![recording]).inspector.unwrap();
-    assert!(inspector.curves[0].traces[0].buckets.len() <= 600);
+    assert!(inspector.curves[0].buckets.len() <= 600);
     assert!((inspector.values(inspector.quantity).unwrap().end - 300.0).abs() < 3.0);
 }
 

@@ -4,7 +4,7 @@ use super::{User, down};
 use crate::demo;
 use crate::viewer::input::Request;
 use crate::viewer::testing::{closed_room, demo_with, frame_of, place_of, spikes, viewer_of};
-use crate::viewer::{Event, KEYS, Key, Layer, MOUSE, Modifiers, ViewOptions, Viewer};
+use crate::viewer::{Event, Key, Layer, MOUSE, Modifiers, ViewOptions, Viewer, key_help};
 
 #[test]
 fn stepping_visits_every_frame_once_and_stops_at_the_ends() {
@@ -175,9 +175,8 @@ fn the_manual_lists_exactly_the_keys_and_gestures_that_are_bound() {
         let from_heading = manual.lines().skip_while(|line| !line.starts_with(&format!("| {title} |")));
         from_heading.skip(2).take_while(|line| line.starts_with('|')).collect()
     };
-    for group in KEYS {
-        let rows: Vec<_> = group.bindings.iter().map(|key| format!("| {} | {} |", key.label(), key.help)).collect();
-        assert_eq!(table(group.title), rows);
+    for (title, keys) in key_help(|_| true) {
+        assert_eq!(table(title), Vec::from_iter(keys.iter().map(|(keys, help)| format!("| {keys} | {help} |"))));
     }
     assert_eq!(table("Mouse"), MOUSE.map(|(gesture, help)| format!("| {gesture} | {help} |")));
 }

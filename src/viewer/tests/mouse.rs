@@ -90,7 +90,7 @@ fn the_bar_buttons_do_only_their_own_job() {
 fn clicks_land_on_the_bar_on_a_dense_screen() {
     let mut user = User::new();
     user.viewer.resize(2160, 1440);
-    user.viewer.set_density(2.0);
+    user.viewer.density = 2.0;
     user.drag(Button::Left, &[2.0 * user.viewer.transport().unwrap().track.centre()]);
     assert_eq!(frame_of(&user.viewer), 180);
 }

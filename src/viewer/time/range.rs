@@ -2,17 +2,14 @@
 
 use std::ops::Range;
 
+use crate::viewer::Viewer;
 use crate::viewer::takes::elapsed_span;
-use crate::viewer::{PlacedTake, Viewer};
 
 /// What one notch of the wheel leaves of the seconds on the bar.
 const ZOOM_PER_NOTCH: f64 = 0.75;
 /// The share of the bar by which one notch slides it.
 const SLIDE_PER_NOTCH: f64 = 0.15;
 const FEWEST_FRAMES_ON_BAR: f64 = 10.0;
-
-/// The first and the last frame of the loop range. An end that was not set is the take's own.
-pub type Trim = [Option<usize>; 2];
 
 impl Viewer {
     /// The part of the timeline that the bar shows.
@@ -21,16 +18,6 @@ impl Viewer {
         let Some(part) = self.zoomed.as_ref().filter(|part| length(part) < length(&whole)) else { return whole };
         let start = part.start.min(whole.end - length(part)).max(whole.start);
         start..start + length(part)
-    }
-
-    /// The loop range in frames of a take, as its file counts them.
-    pub fn trim_of(&self, take: &PlacedTake) -> Trim {
-        let recording = take.unrepaired();
-        let starts_before = |time: f64| recording.elapsed().partition_point(|start| start + take.offset_s < time);
-        let last = recording.frame_count().saturating_sub(1);
-        let from = self.clock.loop_in.map(|time| starts_before(time).min(last));
-        let to = self.clock.loop_out.map(|time| starts_before(time).saturating_sub(1).max(from.unwrap_or(0)));
-        [from.filter(|&frame| frame > 0), to.filter(|&frame| frame < last)]
     }
 
     /// Sets the loop range to frames of the lead take, and goes to its start unless the playhead is within it.
