@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
 use gif::{Encoder, EncodingError, Frame, Repeat};
-use glam::{UVec2, uvec2};
+use glam::{U16Vec2, u16vec2};
 
 use super::film::{Film, Schedule};
 use super::palette::{Census, Palette, TRANSPARENT};
@@ -76,27 +76,24 @@ impl<W: Write> Gif<W> {
     /// The smallest frame that turns the last picture into this one, if they look different. What stays is transparent.
     fn patch_to(&mut self, rgba: &[u8]) -> Option<Frame<'static>> {
         let mut changes = vec![TRANSPARENT; self.shown.len()];
-        let (mut least, mut most) = (UVec2::MAX, UVec2::ZERO);
+        let (mut least, mut most) = (U16Vec2::MAX, U16Vec2::ZERO);
         let rows = self.pixels.chunks_mut(self.width).zip(rgba.as_chunks().0.chunks(self.width));
         for (y, (old, new)) in rows.enumerate().filter(|(_, (old, new))| old != new) {
             for x in (0..self.width).filter(|&x| old[x] != new[x]) {
-                let (slot, place, index) =
-                    (y * self.width + x, uvec2(x as u32, y as u32), self.palette.index_of(new[x]));
+                let (slot, index) = (y * self.width + x, self.palette.index_of(new[x]));
                 if std::mem::replace(&mut self.shown[slot], index) != index {
                     changes[slot] = index;
+                    let place = u16vec2(x as u16, y as u16);
                     (least, most) = (least.min(place), most.max(place));
                 }
             }
             old.copy_from_slice(new);
         }
-        let (corner, size) = least.cmple(most).all().then(|| (least.as_u16vec2(), (most - least + 1).as_u16vec2()))?;
-        let rows = changes.chunks(self.width).skip(corner.y.into()).take(size.y.into());
-        let indices = rows.map(|row| &row[least.x as usize..=most.x as usize]).collect::<Vec<_>>().concat();
-        Some(Frame {
-            left: corner.x,
-            top: corner.y,
-            ..Frame::from_indexed_pixels(size.x, size.y, indices, Some(TRANSPARENT))
-        })
+        let size = least.cmple(most).all().then(|| most - least + 1)?;
+        let rows = changes.chunks(self.width).skip(least.y.into()).take(size.y.into());
+        let indices = rows.map(|row| &row[least.x.into()..=most.x.into()]).collect::<Vec<_>>().concat();
+        let frame = Frame::from_indexed_pixels(size.x, size.y, indices, Some(TRANSPARENT));
+        Some(Frame { left: least.x, top: least.y, ..frame })
     }
 
     fn finish(mut self) -> Result<()> {

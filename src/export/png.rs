@@ -37,11 +37,8 @@ pub fn write_picture(writer: impl Write, list: &DrawList) -> Result<()> {
 /// Takes some whole rows of pixels.
 type WriteRows<'a> = &'a mut dyn FnMut(&[[u8; 4]]) -> io::Result<()>;
 
-fn encode(
-    writer: impl Write,
-    [width, height]: [u32; 2],
-    fill: impl FnOnce(WriteRows) -> io::Result<()>,
-) -> io::Result<()> {
+fn encode(writer: impl Write, size: [u32; 2], fill: impl FnOnce(WriteRows) -> io::Result<()>) -> io::Result<()> {
+    let [width, height] = size;
     let mut encoder = png::Encoder::new(writer, width, height);
     let compression = if width * height <= THUMBNAIL_PIXELS { Compression::Balanced } else { Compression::Fastest };
     encoder.set_color(png::ColorType::Rgb);

@@ -4,6 +4,7 @@
 //! quicker than software OpenGL, and the window, a film and a terminal get the same picture. The four go through the
 //! processor together as `wide`'s vectors, since macroquad makes glam's scalar.
 
+use std::array::from_fn;
 use std::hint::select_unpredictable;
 
 use glam::{UVec2, Vec2, Vec3, vec2};
@@ -131,7 +132,7 @@ impl<'a> Band<'a> {
                 0 => 0.0,
                 _ => facet.surface(vec2(x.as_array()[sample], y.as_array()[sample]))[0].as_array()[3],
             };
-            shows & f32x4::from_array(std::array::from_fn(alpha)).simd_ge(cutoffs)
+            shows & f32x4::from_array(from_fn(alpha)).simd_ge(cutoffs)
         });
     }
 
@@ -224,9 +225,8 @@ impl<'a> Band<'a> {
                 let sample = waiting.to_bitmask().trailing_zeros() as usize;
                 let seen = (samples.triangle & waiting).to_array();
                 let corners = |sample: usize| self.triangles[seen[sample] as usize].corners;
-                let at_each_sample =
-                    |corner: usize| u32x4::from_array(std::array::from_fn(|sample| corners(sample)[corner]));
-                let (a, b, c, own) = (at_each_sample(0), at_each_sample(1), at_each_sample(2), corners(sample));
+                let nth_corners = |corner: usize| u32x4::from_array(from_fn(|sample| corners(sample)[corner]));
+                let (a, b, c, own) = (nth_corners(0), nth_corners(1), nth_corners(2), corners(sample));
                 let have = |corner: u32| a.simd_eq(corner) | b.simd_eq(corner) | c.simd_eq(corner);
                 let touching = waiting & (have(own[0]) | have(own[1]) | have(own[2])).cast_signed();
                 waiting ^= touching;
@@ -242,7 +242,7 @@ impl<'a> Band<'a> {
 
 /// Lights the colours of up to four surfaces, each of which comes with its normal.
 fn light(surfaces: &mut [[f32x4; 2]]) {
-    let normals = std::array::from_fn(|lane| surfaces.get(lane).map_or(f32x4::ONE, |[_, normal]| *normal));
+    let normals = from_fn(|lane| surfaces.get(lane).map_or(f32x4::ONE, |[_, normal]| *normal));
     let [x, y, z, _] = f32x4::transpose(normals);
     let [gains, greys] = lighting([x, y, z]);
     for (lane, [colour, _]) in surfaces.iter_mut().enumerate() {

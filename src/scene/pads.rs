@@ -15,9 +15,9 @@ const GAP_M: f32 = 0.016;
 /// They are drawn before any figure, so they never hide a foot.
 pub fn draw(scene: &Scene, canvas: &mut Canvas) {
     for figure in scene.figures() {
-        of(scene, &figure)
-            .into_iter()
-            .for_each(|(side, outline)| canvas.pane(outline, figure.colour(side).faded(FAINT)));
+        for (side, outline) in of(scene, &figure) {
+            canvas.pane(outline, figure.colour(side).faded(FAINT));
+        }
     }
 }
 

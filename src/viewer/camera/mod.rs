@@ -54,16 +54,10 @@ pub struct Camera {
 
 impl Default for Camera {
     fn default() -> Self {
-        Self::new(DEFAULT_FOV)
-    }
-}
-
-impl Camera {
-    pub fn new(fov: f32) -> Self {
         Self {
             yaw: 0.0,
             pitch: 0.0,
-            fov,
+            fov: DEFAULT_FOV,
             parallel: false,
             mirrored: false,
             tracking: false,
@@ -71,11 +65,13 @@ impl Camera {
             pan: Vec3::ZERO,
             is_close_up: false,
             zoom: 1.0,
-            framed_fov: fov,
+            framed_fov: DEFAULT_FOV,
             framed_pitch: 0.0,
         }
     }
+}
 
+impl Camera {
     /// Orbits the body again, from the distance at which it fills the picture.
     pub fn frame(&mut self) {
         self.flying = None;
@@ -175,14 +171,14 @@ mod tests {
 
     #[test]
     fn pitch_stops_at_the_poles_and_yaw_wraps() {
-        let mut camera = Camera::new(DEFAULT_FOV);
+        let mut camera = Camera::default();
         camera.turn(Vec2::new(370.0, 500.0));
         assert_eq!((camera.yaw, camera.pitch), (350.0, 90.0));
     }
 
     #[test]
     fn the_heading_is_level_even_when_looking_straight_down() {
-        let mut camera = Camera::new(DEFAULT_FOV);
+        let mut camera = Camera::default();
         camera.aim(90.0, 90.0);
         assert!(camera.heading().abs_diff_eq(Vec3::NEG_X, 1e-5));
     }

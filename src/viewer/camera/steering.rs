@@ -140,8 +140,8 @@ impl Viewer {
         let front = self.target().front(first_seen);
 
         let parallel = options.parallel || (from_picture && options.fov.is_none());
-        let camera = Camera::new(options.fov.unwrap_or(DEFAULT_FOV));
-        self.camera = Camera { parallel, tracking: options.track, mirrored: options.mirror, ..camera };
+        let fov = options.fov.unwrap_or(DEFAULT_FOV);
+        self.camera = Camera { fov, parallel, tracking: options.track, mirrored: options.mirror, ..Camera::default() };
         self.camera.aim(front + options.yaw.unwrap_or(yaw), options.pitch.unwrap_or(pitch));
         self.camera.frame();
     }

@@ -79,8 +79,8 @@ impl Presence {
             shape.points.iter().map(|&point| lens.overflow(point + moved, usable)).fold(0.0, f32::max)
         };
         // The camera travels with the target, so a shape of another moment is judged where the target is now.
-        let foreseen =
-            self.shapes.peak(|shape| of_shape(shape, self.extent.centre - shape.extent.centre, USABLE_PICTURE));
+        let centre = self.extent.centre;
+        let foreseen = self.shapes.peak(|shape| of_shape(shape, centre - shape.extent.centre, USABLE_PICTURE));
         self.shown.iter().map(|shape| of_shape(shape, Vec3::ZERO, WHOLE_PICTURE)).fold(foreseen, f32::max)
     }
 }
@@ -137,9 +137,8 @@ impl<'a> Target<'a> {
     /// A character has the person's legs, so all that it has more is above the hips.
     fn dressed_points(self, actor: Actor) -> Vec<Vec3> {
         let points = credible_points(actor.body, actor.frame);
-        let hips = (self.stature > 1.0)
-            .then(|| Anatomy::of(&actor.body.skeleton).place(actor.pose().points(), &[Role::Hip], None));
-        let Some(hips) = hips.flatten() else { return points };
+        let hips = || Anatomy::of(&actor.body.skeleton).place(actor.pose().points(), &[Role::Hip], None);
+        let Some(hips) = (self.stature > 1.0).then(hips).flatten() else { return points };
         let legs = Role::Hip.rest_position(Side::Left).y;
         let upper = Vec3::splat(self.stature).with_y((self.stature - legs) / (1.0 - legs));
         let dressed = |point: Vec3| (hips + (point - hips) * upper).max(Vec3::NEG_INFINITY.with_y(point.y));

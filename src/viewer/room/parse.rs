@@ -39,13 +39,12 @@ struct Plan {
 
 impl Room {
     pub fn parse(text: &str) -> Result<Self> {
-        let room =
-            Self { cell_size: DEFAULT_CELL_M, wall_height: DEFAULT_WALL_HEIGHT_M, scale: 1.0, ..Self::default() };
-        let mut plan = Plan { room, ..Plan::default() };
+        let mut plan = Plan::default();
+        (plan.room.cell_size, plan.room.wall_height, plan.room.scale) = (DEFAULT_CELL_M, DEFAULT_WALL_HEIGHT_M, 1.0);
         let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
-        (1..)
-            .zip(lines)
-            .try_for_each(|(line, text)| plan.read_line(line, text).map_err(|error| error.at_line(line)))?;
+        for (number, line) in (1..).zip(lines) {
+            plan.read_line(number, line).map_err(|error| error.at_line(number))?;
+        }
         plan.finish()
     }
 }
@@ -104,17 +103,16 @@ impl Plan {
         let (turn, up) = (Quat::from_rotation_y(degrees.to_radians()), Vec3::Y * size.y);
         let footprint = [vec3(-0.5, 0.0, -0.5), vec3(0.5, 0.0, -0.5), vec3(0.5, 0.0, 0.5), vec3(-0.5, 0.0, 0.5)];
         let bottom = footprint.map(|corner| base + turn * (corner * size));
-        self.room
-            .edges
-            .extend(sides(&bottom).flat_map(|[from, to]| [[from, to], [from + up, to + up], [from, from + up]]));
+        let edges = sides(&bottom).flat_map(|[from, to]| [[from, to], [from + up, to + up], [from, from + up]]);
+        self.room.edges.extend(edges);
     }
 
     fn vertex(&self, word: Word) -> Result<Vec3> {
-        let vertex =
-            word.text.parse().ok().and_then(|number: usize| self.vertices.get(number.checked_sub(1)?).copied());
         let count = self.vertices.len();
-        vertex
-            .ok_or_else(|| word.error(format!("there is no vertex {}; this polyhedron has {count}, from 1", word.text)))
+        match word.text.parse() {
+            Ok(number) if (1..=count).contains(&number) => Ok(self.vertices[number - 1]),
+            _ => Err(word.error(format!("there is no vertex {}; this polyhedron has {count}, from 1", word.text))),
+        }
     }
 
     /// A first line such as `10` is the row count if it is right, or if it is too narrow to be a row of this plan.
