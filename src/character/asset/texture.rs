@@ -177,3 +177,19 @@ impl Level {
         Self { size, pixels: (0..size.y).flat_map(|y| (0..size.x).map(move |x| pixel(x, y))).collect() }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_triangle_is_plain_only_if_every_texel_that_it_blends_is_the_same() {
+        let (size, [red, blue]) = (UVec2::new(8, 1), [[255, 0, 0, 255], [0, 0, 255, 255]]);
+        let levels = vec![Level { size, pixels: [[red; 4], [blue; 4]].concat() }].into();
+        let image = Arc::new(Image { file: Vec::new(), size, levels });
+        let texture = Texture { image, wraps: [Wrap::Repeat; 2], placing: Affine2::IDENTITY };
+        let between = |from: f32, to: f32| texture.plain_colour([from, to, to].map(|u| Vec2::new(u, 0.5)), 0.0);
+        assert_eq!([between(0.1, 0.4), between(0.6, 0.9)], [Some(Vec4::X + Vec4::W), Some(Vec4::Z + Vec4::W)]);
+        assert_eq!([between(0.1, 0.47), between(0.02, 0.3), between(0.2, 1.2), between(-1e30, 1e30)], [None; 4]);
+    }
+}
