@@ -139,7 +139,7 @@ fn a_job_that_cannot_be_done_says_why_and_leaves_nothing() {
     let folder = Folder::default();
     for (arguments, cause) in [
         (&["-o", "out.jpg"][..], ".png, .gif or .mp4"),
-        (&["-o", "out.gif", "--sheet"], "can only be a PNG"),
+        (&["-o", "out.gif", "--sheet"], "can only be a .png file"),
         (&["-o", "out.png", "--sheet=0"], "--sheet"),
         (&["-o", "out.png", "--frame", "360"], "no frame 360"),
         (&["-o", "out.gif", "--speed", "nan"], "--speed"),

@@ -24,17 +24,17 @@ impl Outputs {
         Output::create(path, self.force, &self.inputs)
     }
 
-    /// The file for `what`, if one is wanted. Its name must have one of the `extensions`, or a forgotten name, as in
-    /// `--report *.csv`, would make a take the report.
+    /// The file for `what`, if one is wanted. Its name must have one of the `extensions`.
     pub fn create_as(&self, what: &str, extensions: &[&str], path: Option<&Path>) -> Result<Option<Output>> {
-        let Some(path) = path else { return Ok(None) };
-        if !extensions.contains(&&*extension(path)) {
-            let known = joined(&Vec::from_iter(extensions.iter().map(|extension| format!(".{extension}"))), "or");
-            let error = Error::new(format!("{what} can only be a {known} file")).in_file(path.display());
-            return Err(error.hint(format!("end its name with {known}")));
-        }
-        self.create(path).map(Some)
+        path.map(|path| require_extension(what, extensions, path).and_then(|()| self.create(path))).transpose()
     }
+}
+
+/// Without this, a forgotten name, as in `--report *.csv`, would make a take the report.
+pub fn require_extension(what: &str, extensions: &[&str], path: &Path) -> Result<()> {
+    let known = joined(&Vec::from_iter(extensions.iter().map(|extension| format!(".{extension}"))), "or");
+    let error = Error::new(format!("{what} can only be a {known} file")).hint(format!("end its name with {known}"));
+    if extensions.contains(&&*extension(path)) { Ok(()) } else { Err(error.in_file(path.display())) }
 }
 
 /// In lower case, and empty if there is none.

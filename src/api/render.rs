@@ -3,23 +3,23 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::Notice;
 use super::open::{self, ReadFlags};
-use super::repair::{RepairFlags, repair};
+use super::output::{self, Outputs};
+use super::repair::repair;
 use super::view::ViewFlags;
 use crate::analysis::check::check;
 use crate::error::{Error, Result};
 use crate::export::{self, Film, GIF_RATES, MP4_RATES};
 use crate::flags::{self, Flags};
 use crate::limits::MAX_SHEET_TILES;
+use crate::model::Recording;
 use crate::read::{self, Feed, ReadOptions, Source, Update};
 use crate::scene;
-use crate::viewer::{Arrival, Layer, Layers, PlacedTake, ViewOptions, Viewer};
-use crate::write::Output;
+use crate::viewer::{Arrival, Layer, PlacedTake, Viewer};
 
 /// Times real time.
 const SPEED_RANGE: RangeInclusive<f64> = 0.01..=1e4;
@@ -43,14 +43,6 @@ pub struct RenderFlags {
     pub viewing: ViewFlags,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Product {
-    Picture,
-    Sheet(usize),
-    Gif,
-    Mp4,
-}
-
 impl Flags for RenderFlags {
     fn validate(&self) -> Result<()> {
         flags::require_within("--speed", self.speed, SPEED_RANGE)?;
@@ -69,23 +61,21 @@ pub fn render(
     mut tell: impl FnMut(Notice),
 ) -> Result<()> {
     flags.validate()?;
-    let sheet = flags.sheet.map(|tiles| tiles.unwrap_or(DEFAULT_SHEET_TILES));
-    let product = Product::named(path, sheet).map_err(|error| error.in_file(path.display()))?;
-    let takes = sources.iter().filter_map(Source::path).map(Path::to_owned).collect();
-    let inputs = [takes, reading.files(), flags.viewing.files(), protected.into()].concat();
-    let output = Output::create(path, flags.force, &inputs)?;
-    let viewer = viewer(sources, product, flags, reading, &mut tell)?;
-    match product {
-        Product::Picture => {
-            viewer.video_picture()?;
-            output.write(|writer| export::write_picture(writer, &scene::draw(&viewer)))
-        }
-        Product::Sheet(tiles) => output.write(|writer| export::write_sheet(writer, viewer, tiles)),
-        Product::Gif => {
+    match flags.sheet {
+        Some(_) => output::require_extension("a contact sheet", &["png"], path)?,
+        None => output::require_extension("a picture or a film", &["png", "gif", "mp4"], path)?,
+    }
+    let inputs = [reading.files(), flags.viewing.files(), protected.into()].concat();
+    let (file, extension) = (Outputs::new(flags.force, sources, inputs).create(path)?, output::extension(path));
+    let viewer = viewer(sources, extension == "png" && flags.sheet.is_none(), flags, reading.clone(), &mut tell)?;
+    match (&*extension, flags.sheet) {
+        (_, Some(tiles)) => file.write(|out| export::write_sheet(out, viewer, tiles.unwrap_or(DEFAULT_SHEET_TILES))),
+        ("mp4", _) => export::write_mp4(file, Film::new(viewer, MP4_RATES)?, progress(tell)),
+        ("gif", _) => {
             let film = Film::new(viewer, GIF_RATES)?;
-            output.write(|writer| export::write_gif(writer, film, progress(tell)))
+            file.write(|out| export::write_gif(out, film, progress(tell)))
         }
-        Product::Mp4 => export::write_mp4(output, Film::new(viewer, MP4_RATES)?, progress(tell)),
+        _ => viewer.video_picture().and_then(|_| file.write(|out| export::write_picture(out, &scene::draw(&viewer)))),
     }
 }
 
@@ -93,7 +83,7 @@ pub fn render(
 #[cfg(any(test, feature = "internals"))]
 pub fn animate(sources: &[Source], flags: &RenderFlags, mut tell: impl FnMut(Notice)) -> Result<Vec<u8>> {
     flags.validate()?;
-    let (viewer, mut bytes) = (viewer(sources, Product::Gif, flags, &ReadFlags::default(), &mut tell)?, Vec::new());
+    let (viewer, mut bytes) = (viewer(sources, false, flags, ReadFlags::default(), &mut tell)?, Vec::new());
     export::write_gif(&mut bytes, Film::new(viewer, GIF_RATES)?, progress(tell)).map(|()| bytes)
 }
 
@@ -101,95 +91,55 @@ fn progress(mut tell: impl FnMut(Notice)) -> impl FnMut(usize) {
     move |total| tell(Notice::Advanced { total, items: "frames" })
 }
 
-impl Product {
-    fn named(path: &Path, sheet: Option<usize>) -> Result<Self> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let (cause, hint) = match (extension.as_str(), sheet) {
-            ("png", _) => return Ok(sheet.map_or(Self::Picture, Self::Sheet)),
-            ("gif", None) => return Ok(Self::Gif),
-            ("mp4", None) => return Ok(Self::Mp4),
-            (_, Some(_)) => ("a contact sheet can only be a PNG".to_owned(), "end the name with .png"),
-            ("", None) => ("the name has no extension".to_owned(), "end the name with .png, .gif or .mp4"),
-            (other, None) => (format!("cannot render to .{other} files"), "end the name with .png, .gif or .mp4"),
-        };
-        Err(Error::new(cause).hint(hint))
-    }
-}
-
-/// Reads as much of the sources as `product` will show, and tells why the picture may be wrong.
+/// Reads as much of the sources as will be shown, and tells why the picture may be wrong.
 fn viewer(
     sources: &[Source],
-    product: Product,
+    is_one_frame: bool,
     flags: &RenderFlags,
-    reading: &ReadFlags,
+    mut reading: ReadFlags,
     tell: &mut impl FnMut(Notice),
 ) -> Result<Viewer> {
-    let (mut reading, mut warn) = (reading.clone(), |text| tell(Notice::Warning(text)));
+    let mut warn = |text| tell(Notice::Warning(text));
     let view = flags.viewing.options(sources, &mut reading, &mut warn)?;
-    let read = reading.options()?;
-    let mut viewer = match sources {
-        [file @ Source::File(_)] if product == Product::Picture && !shows_whole_take(&view) => {
-            start_of_take(file, read, view, &mut warn)?
+    let (read, repairs) = (reading.options()?, flags.viewing.repairs());
+    // A picture with neither a HUD nor a timeline is meant for showing, not for judging.
+    let shows_findings = view.layers.has(Layer::Hud) || view.layers.has(Layer::Timeline);
+    let shows_whole_take =
+        shows_findings || view.inspect.is_some() || view.layers.has(Layer::Minimap) || view.layers.has(Layer::Solid);
+    let mut takes = match sources {
+        [file @ Source::File(_)] if is_one_frame && !shows_whole_take && repairs.is_empty() => {
+            vec![start_of_take(file, read, view.frame.unwrap_or(0))?]
         }
-        _ => whole_takes(sources, &read, &flags.viewing.repairs(), view, &mut warn)?,
+        _ => sources.iter().map(|source| read::load(source, &read)).collect::<Result<_>>()?,
     };
+    takes.iter().flat_map(open::warnings).for_each(&mut warn);
+    for take in takes.iter_mut().filter(|_| !repairs.is_empty()) {
+        *take = repair(take, &repairs, &[])?.take;
+    }
+    let reports = Vec::from_iter(takes.iter().filter(|_| shows_findings).map(check));
+    let mut viewer = Viewer::new(takes, view)?;
+    reports.into_iter().enumerate().for_each(|(take, report)| viewer.set_report(take, report));
     viewer.character_misfit().map_or(Ok(()), Err)?;
     viewer.clock.speed = flags.speed.unwrap_or(1.0);
     [viewer.alignment_warnings(), viewer.doubt_texts()].concat().into_iter().for_each(warn);
     Ok(viewer)
 }
 
-/// Checks the takes, if the picture will show what is found.
-fn whole_takes(
-    sources: &[Source],
-    read: &ReadOptions,
-    repairs: &RepairFlags,
-    view: ViewOptions,
-    warn: impl FnMut(String),
-) -> Result<Viewer> {
-    let mut takes = sources.iter().map(|source| read::load(source, read)).collect::<Result<Vec<_>>>()?;
-    takes.iter().flat_map(open::warnings).for_each(warn);
-    for take in takes.iter_mut().filter(|_| !repairs.is_empty()) {
-        *take = repair(take, repairs, &[])?.take;
-    }
-    let reports = if shows_findings(view.layers) { takes.iter().map(check).collect() } else { Vec::new() };
-    let mut viewer = Viewer::new(takes, view)?;
-    for (take, report) in reports.into_iter().enumerate() {
-        viewer.set_report(take, report);
-    }
-    Ok(viewer)
-}
-
 /// Reads as far as the frame to show, and leaves the rest of a long file alone.
-fn start_of_take(source: &Source, read: ReadOptions, view: ViewOptions, warn: impl FnMut(String)) -> Result<Viewer> {
+fn start_of_take(source: &Source, read: ReadOptions, frame: usize) -> Result<Recording> {
     let (feed, mut take) = (Feed::spawn(source.clone(), read), None::<PlacedTake>);
-    while !take.as_ref().is_some_and(|take| take.reaches(view.frame.unwrap_or(0))) {
-        let Some(update) = feed.poll() else {
-            std::thread::sleep(Duration::from_millis(1));
-            continue;
-        };
-        match (update, &mut take) {
+    loop {
+        match (feed.wait(), &mut take) {
             (Update::Start(start), _) => take = Some(PlacedTake::new(start, Arrival::Loading)),
             (Update::More(batch), Some(take)) => Arc::make_mut(&mut take.recording).append(&batch),
             (Update::Failed(error), _) => return Err(error),
             (_, Some(take)) => take.arrival = Arrival::Complete,
             (_, None) => return Err(Error::new("there are no frames").in_file(source)),
         }
+        if let Some(take) = take.take_if(|take| take.reaches(frame)) {
+            return Ok(Arc::unwrap_or_clone(take.recording));
+        }
     }
-    take.iter().flat_map(|take| open::warnings(&take.recording)).for_each(warn);
-    Viewer::new(take.into_iter().map(|take| Arc::unwrap_or_clone(take.recording)).collect(), view)
-}
-
-/// A picture with neither a HUD nor a timeline is meant for showing, not for judging.
-fn shows_findings(layers: Layers) -> bool {
-    layers.has(Layer::Hud) || layers.has(Layer::Timeline)
-}
-
-fn shows_whole_take(view: &ViewOptions) -> bool {
-    shows_findings(view.layers)
-        || view.layers.has(Layer::Minimap)
-        || view.inspect.is_some()
-        || view.layers.has(Layer::Solid)
 }
 
 #[cfg(test)]

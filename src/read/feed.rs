@@ -47,7 +47,6 @@ impl Feed {
     }
 
     /// Waits for the next update.
-    #[cfg(test)]
     pub fn wait(&self) -> Update {
         self.0.recv().unwrap_or(Update::End)
     }
