@@ -5,7 +5,7 @@ use std::io::{Cursor, SeekFrom};
 use std::str::FromStr;
 
 use super::cell::{Cell, Decimal, Kind};
-use super::digits::leading_decimal;
+use super::digits::decimal_cell;
 use super::{Row, RowSource};
 use crate::limits::MAX_COLUMNS;
 
@@ -80,12 +80,8 @@ impl Splitter<'_> {
             (RowSource::Line(line), Separator::Byte(separator)) => {
                 let (mut rest, mark) = (line.as_bytes(), self.dialect.decimal_mark());
                 loop {
-                    let (value, length) = match leading_decimal(rest, mark) {
-                        Some((value, length)) if rest.get(length).is_none_or(|next| *next == separator) => {
-                            (value, length)
-                        }
-                        _ => unusual_number(rest, separator)?,
-                    };
+                    let (value, length) =
+                        decimal_cell(rest, mark, separator).or_else(|| unusual_number(rest, separator))?;
                     self.numbers.push(value);
                     let Some(later) = rest.get(length + 1..) else { break };
                     rest = later;
@@ -134,6 +130,7 @@ impl Splitter<'_> {
 }
 
 /// The value and the length of a first cell that is empty, NaN, very long or has an exponent.
+#[inline(never)]
 fn unusual_number(bytes: &[u8], separator: u8) -> Option<(f64, usize)> {
     match &bytes[..memchr::memchr(separator, bytes).unwrap_or(bytes.len())] {
         [] => Some((f64::NAN, 0)),
@@ -149,10 +146,8 @@ fn split_plain<'a>(line: &'a str, separator: u8, dialect: &Dialect) -> Vec<Cell<
     let mut start = 0;
     while start <= bytes.len() && cells.len() <= MAX_COLUMNS {
         let rest = &bytes[start..];
-        let (cell, length) = match leading_decimal(rest, mark) {
-            Some((value, length)) if rest.get(length).is_none_or(|next| *next == separator) => {
-                (Cell { text: &line[start..start + length], value, kind: Kind::Number }, length)
-            }
+        let (cell, length) = match decimal_cell(rest, mark, separator) {
+            Some((value, length)) => (Cell { text: &line[start..start + length], value, kind: Kind::Number }, length),
             _ if rest.first() == Some(&separator) => (Cell::EMPTY, 0),
             _ => {
                 let length = memchr::memchr(separator, rest).unwrap_or(rest.len());
