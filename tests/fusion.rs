@@ -124,7 +124,8 @@ fn an_upside_down_prediction_gets_the_papers_mpjpe_and_a_fitted_turn_is_stated()
 
 #[test]
 fn a_turn_that_only_follows_a_declared_up_axis_is_not_called_fitted() {
-    let folder = folder_with(&Take::demo().mapped(|point| Vec3::new(point.x, -point.y, -point.z)));
+    let (folder, flipped) = (Folder::default(), Take::demo().mapped(|point| point * Vec3::new(1.0, -1.0, -1.0)));
+    folder.write("other.csv", flipped.csv().replace("up=+y", "up=-y"));
     assert!(folder.skelplay(&["convert", "other.csv", "-o", "upright.csv"]).output().unwrap().status.success());
     assert!(compared(&folder, &["other.csv", "upright.csv"])["turn_deg"].as_f64().unwrap() > 179.0);
     let text = stdout_of(&mut folder.skelplay(&["compare", "other.csv", "upright.csv"]));

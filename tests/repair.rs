@@ -62,6 +62,7 @@ fn a_long_gap_is_left_unless_it_is_asked_for() {
     let spoilt = Take::demo().shifted(5..20, Take::KNEE, Vec3::NAN);
     let (take, said) = repaired(&spoilt, &["--fill-gaps"]);
     assert!(take.rows[10].1[Take::KNEE].is_nan() && said.contains("Left 1 gap longer than 0.33 s"), "{said}");
+    assert!(said.contains("the verdict stays warn (1 warning: 1 gap)."), "{said}");
     assert!(repaired(&spoilt, &["--fill-gaps=0.5"]).0.distance(&Take::demo()) < 0.01);
 }
 

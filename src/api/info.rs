@@ -59,7 +59,8 @@ fn body_json(Body { name, skeleton, .. }: &Body) -> Value {
     })
 }
 
-fn to_microseconds(seconds: f64) -> f64 {
+/// Hides the rounding of a time that was counted, or stored as `f32`.
+pub fn to_microseconds(seconds: f64) -> f64 {
     (seconds * 1e6).round() / 1e6
 }
 

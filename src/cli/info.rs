@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::print::{self, BOLD, DIM, DOUBTFUL, plain, shell_word};
 use super::table::Table;
 use crate::analysis::words::{count, seconds};
-use crate::api::info;
+use crate::api::info::{self, to_microseconds};
 use crate::api::open::{ReadFlags, warnings};
 use crate::error::Result;
 use crate::model::{Basis, Body, Decision, Event, Recording, Topic};
@@ -43,7 +43,8 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn describe(take: &Recording, frame: Option<usize>) -> String {
-    let (reading, frames, duration) = (&take.reading, count(take.frame_count(), "frame"), seconds(take.duration()));
+    let (reading, duration) = (&take.reading, seconds(to_microseconds(take.duration())));
+    let frames = count(take.frame_count(), "frame");
     let summary = format!("{frames}, {duration}, {}D, {}", reading.space.dimensions(), reading.format);
     let lost_roles = take.bodies.iter().flat_map(|body| &body.skeleton.lost_roles);
     let mut lost = Table::indented();
@@ -106,8 +107,8 @@ fn decisions(decisions: &[Decision]) -> Table<4> {
 
 fn events(events: &[Event]) -> Table<3> {
     let mut table = Table::indented().with_numbers_in(&[0]);
-    let timed = |event: &Event| (format!("{} {}", event.context, event.name), format!("{:.2} s", event.time));
-    for (name, times) in grouped(events.iter().map(timed)) {
+    let named = events.iter().map(|event| (format!("{} {}", event.context, event.name), to_microseconds(event.time)));
+    for (name, times) in grouped(named.map(|(name, time)| (name, format!("{time:.2} s")))) {
         table.push([&times.len().to_string(), name.trim(), &first_few(times)]);
     }
     table
