@@ -113,7 +113,8 @@ impl Rows<'_> {
         let shader = Pattern::new(pixels, SpreadMode::Pad, FilterQuality::Bilinear, 1.0, placed);
         let paint = Paint { shader, blend_mode: BlendMode::Source, anti_alias: false, ..Paint::default() };
         let [min, max] = [from.min(to), from.max(to)].map(|corner| corner.round().max(Vec2::ZERO).min(end.as_vec2()));
-        let area = tiny_skia::Rect::from_ltrb(min.x, min.y, max.x, max.y)?;
+        // The library would paint a row or a column of an empty area.
+        let area = tiny_skia::Rect::from_ltrb(min.x, min.y, max.x, max.y).filter(|_| min.cmplt(max).all())?;
         let mut rows = PixmapMut::from_bytes(self.pixels.as_flattened_mut(), end.x, end.y - start.y)?;
         rows.fill_rect(area, &paint, Transform::identity(), None);
         Some(())
