@@ -2,6 +2,7 @@
 //! sensor that is out of view.
 
 use glam::{Vec2, Vec3};
+use itertools::iproduct;
 
 use super::{Canvas, Pen, SPACING, Scene, TEXT_SIZE};
 use crate::viewer::{Layer, Rect};
@@ -9,10 +10,10 @@ use crate::viewer::{Layer, Rect};
 const LENGTH_M: f32 = 0.25;
 /// In points.
 const CORNER_ARM: f32 = 20.0;
-/// From a letter to the tip of its own arm, and at least to the other arms.
+/// From a letter to the tip of its own arm. Any other arm may come a point nearer.
 const LETTER_GAP: f32 = 9.0;
 /// Degrees from an arm's own direction at which its letter may stand, the best first.
-const TURNS: [f32; 9] = [0.0, 25.0, -25.0, 50.0, -50.0, 75.0, -75.0, 100.0, -100.0];
+const TURNS: [f32; 7] = [0.0, 30.0, -30.0, 60.0, -60.0, 90.0, -90.0];
 /// In a smaller picture the corner is left to the HUD and the joint's card.
 const LEAST_ROOM: Vec2 = Vec2::new(128.0, 256.0);
 const LEAST_ROOM_WITH_CARD: Vec2 = Vec2::new(128.0, 440.0);
@@ -38,15 +39,15 @@ pub fn in_corner(scene: &Scene, canvas: &mut Canvas) {
     let mut letters: Vec<Vec2> = Vec::new();
     for ((&arm, colour), letter) in arms.iter().zip(scene.palette.axes).zip(["X", "Y", "Z"]) {
         canvas.line([centre, centre + arm], 1.5, colour.faded(0.85));
-        // A letter goes round its tip until it is clear. An arm that points at the eye has none.
-        let places = TURNS.map(|turn| arm + Vec2::from_angle(turn.to_radians()).rotate(arm.normalize()) * LETTER_GAP);
+        // A letter goes round its tip, and then further out, until it is clear. An arm that points at the eye has none.
+        let beside_tip = |(gap, turn): (f32, f32)| arm + Vec2::from_angle(arm.to_angle() + turn.to_radians()) * gap;
+        let mut places = iproduct!([LETTER_GAP, 1.5 * LETTER_GAP], TURNS).map(beside_tip);
         let is_clear = |place: &Vec2| {
-            let nearest_on = |&other: &Vec2| other * (place.dot(other) / other.length_squared()).clamp(0.0, 1.0);
-            let mut others = arms.iter().filter(|&&other| other != arm).map(nearest_on);
-            !others.any(|on| on.distance(*place) < LETTER_GAP)
-                && letters.iter().all(|at| at.distance(*place) > TEXT_SIZE)
+            let nearest_on = |&arm: &Vec2| arm * (place.dot(arm) / arm.length_squared()).clamp(0.0, 1.0);
+            let touches_arm = arms.iter().any(|arm| nearest_on(arm).distance(*place) < LETTER_GAP - 1.0);
+            !touches_arm && letters.iter().all(|other| other.distance(*place) > TEXT_SIZE)
         };
-        if let Some(place) = places.into_iter().find(is_clear).filter(|_| arm.length() > 0.2 * CORNER_ARM) {
+        if let Some(place) = places.find(is_clear).filter(|_| arm.length() > 0.2 * CORNER_ARM) {
             canvas.text_centred(centre + place, Pen { size: 10.0, colour: colour.faded(0.85) }, letter);
             letters.push(place);
         }
