@@ -27,8 +27,8 @@ impl Gradient {
     fn new([a, b, c]: [&MeshPoint; 3], twice_area: f32, value: impl Fn(&MeshPoint) -> Vec4) -> Self {
         let scaled = |corner: &MeshPoint| f32x4::from_array(value(corner).into()) * corner.scale;
         let (to_b, to_c, start) = (b.at - a.at, c.at - a.at, scaled(a));
-        let (at_b, at_c) = ((scaled(b) - start) / twice_area, (scaled(c) - start) / twice_area);
-        Self([start, at_b * to_c.y - at_c * to_b.y, at_c * to_b.x - at_b * to_c.x])
+        let (at_b, at_c) = (scaled(b) - start, scaled(c) - start);
+        Self([start, (at_b * to_c.y - at_c * to_b.y) / twice_area, (at_c * to_b.x - at_b * to_c.x) / twice_area])
     }
 }
 

@@ -15,6 +15,8 @@ static EMBEDDED: LazyLock<FontRef> =
 
 /// A system font with its index in its file. Once it is loaded, it stays.
 type Face = &'static (FontRef<'static>, u32);
+/// The face for each character that has been asked for, and those faces in the order of their loading.
+type Known = (HashMap<char, Option<Face>>, Vec<Face>);
 
 /// The first font that has a glyph for a character.
 pub fn find(character: char) -> &'static FontRef<'static> {
@@ -27,8 +29,7 @@ pub fn system_font_file(character: char) -> Option<(Vec<u8>, u32)> {
 }
 
 fn system_face(character: char) -> Option<Face> {
-    /// The face for each character that has been asked for, and those faces in the order of their loading.
-    static KNOWN: LazyLock<Mutex<(HashMap<char, Option<Face>>, Vec<Face>)>> = LazyLock::new(Mutex::default);
+    static KNOWN: LazyLock<Mutex<Known>> = LazyLock::new(Mutex::default);
     if EMBEDDED.glyph_id(character) != MISSING {
         return None;
     }
