@@ -25,15 +25,13 @@ pub struct PlayOptions {
     pub at_end: AtEnd,
     /// Seconds of a live take to keep.
     pub history_s: f64,
-    /// Whether to look for faults in the background.
-    pub check: bool,
     /// The file of the character that the view has.
     pub character: Option<PathBuf>,
 }
 
 impl Default for PlayOptions {
     fn default() -> Self {
-        Self { speed: 1.0, paused: false, at_end: AtEnd::Loop, history_s: 3600.0, check: true, character: None }
+        Self { speed: 1.0, paused: false, at_end: AtEnd::Loop, history_s: 3600.0, character: None }
     }
 }
 
@@ -114,7 +112,7 @@ impl App {
 
     pub(super) fn poll_checks(&mut self, elapsed: Duration) {
         for (shown, take) in self.shown.iter_mut().zip(&mut self.viewer.takes) {
-            self.needs_redraw |= self.play.check && shown.checker.poll(take, elapsed);
+            self.needs_redraw |= shown.checker.poll(take, elapsed);
         }
     }
 

@@ -101,7 +101,6 @@ pub fn play(sources: Vec<Source>, args: &Args) -> Result<()> {
         paused: args.paused,
         at_end: args.at_end.unwrap_or(defaults.at_end),
         history_s: args.history.unwrap_or(defaults.history_s),
-        check: true,
         character: args.viewing.character.clone(),
     };
     let flags = Recipe { reading: flags, repairs: args.viewing.repairs(), ..Recipe::default() };

@@ -11,9 +11,8 @@ mod panels;
 mod picture;
 mod player;
 
-use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
-use std::rc::Rc;
+use std::sync::mpsc;
 
 use macroquad::conf::{Conf, UpdateTrigger};
 use macroquad::miniquad::conf::{Conf as WindowConf, LinuxBackend, Platform};
@@ -36,23 +35,23 @@ pub fn has_display() -> bool {
 /// Plays until the user quits, or saves the first frame as the `screenshot` instead.
 pub fn play(app: App, title: String, screenshot: Option<Output>, warn: fn(&str)) -> Result<()> {
     let conf = configuration(title, app.viewer.pixels.as_uvec2().into());
-    let outcome = Rc::new(RefCell::new(None));
+    let (sender, outcomes) = mpsc::channel();
     // The library reports a missing display or OpenGL library by panicking, so panics are quiet until it is open.
     let usual_hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
-    let shared = Rc::clone(&outcome);
     let frames = async move {
         panic::set_hook(usual_hook);
-        shared.replace(Some(Ok(())));
+        // This stands if the user closes the window, since the library then drops what is still running.
+        _ = sender.send(Ok(()));
         let player = Player::new(app, warn);
         let played = match screenshot {
             Some(output) => player.save_first_frame(output),
             None => player.play().await,
         };
-        shared.replace(Some(played));
+        _ = sender.send(played);
     };
     let ran = panic::catch_unwind(AssertUnwindSafe(|| macroquad::Window::from_config(conf, frames)));
-    match (ran, outcome.take()) {
+    match (ran, outcomes.try_iter().last()) {
         (Ok(()), played) => played.unwrap_or(Ok(())),
         (Err(panic), Some(_)) => panic::resume_unwind(panic),
         (Err(panic), None) => {

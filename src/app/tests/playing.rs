@@ -28,11 +28,13 @@ impl Player {
     fn of_the_demo(play: PlayOptions) -> Self {
         let mut player = Self::new(Source::Demo, ViewOptions::default(), play);
         player.read([Update::Start(demo::recording()), Update::End]);
+        player.app.settle();
         player
     }
 
     fn live(history_s: f64) -> Self {
-        let mut player = Self::new(Source::Stdin, ViewOptions::default(), PlayOptions { history_s, ..unchecked() });
+        let mut player =
+            Self::new(Source::Stdin, ViewOptions::default(), PlayOptions { history_s, ..PlayOptions::default() });
         player.read([Update::Start(rows(0..10))]);
         player
     }
@@ -69,10 +71,6 @@ fn listening(feeds: Vec<(Source, Updates)>, view: ViewOptions, play: &PlayOption
     app
 }
 
-fn unchecked() -> PlayOptions {
-    PlayOptions { check: false, ..PlayOptions::default() }
-}
-
 fn rows(frames: Range<usize>) -> Recording {
     let mut recording = demo::recording();
     recording.keep(frames);
@@ -81,13 +79,13 @@ fn rows(frames: Range<usize>) -> Recording {
 
 #[test]
 fn a_take_plays_in_real_time_times_its_speed_and_loops() {
-    let mut player = Player::of_the_demo(PlayOptions { speed: 2.0, ..unchecked() });
+    let mut player = Player::of_the_demo(PlayOptions { speed: 2.0, ..PlayOptions::default() });
     assert_eq!([player.wait(1.01), player.wait(5.5)], [60, 30]);
 }
 
 #[test]
 fn a_held_take_starts_again_at_a_click() {
-    let mut player = Player::of_the_demo(PlayOptions { at_end: AtEnd::Hold, ..unchecked() });
+    let mut player = Player::of_the_demo(PlayOptions { at_end: AtEnd::Hold, ..PlayOptions::default() });
     assert_eq!((player.wait(20.0), player.app.rest(), player.app.has_quit), (359, None, false));
     player.app.handle(Event::ButtonDown(Button::Left, glam::Vec2::ONE));
     player.app.handle(Event::ButtonUp(Button::Left, glam::Vec2::ONE));
@@ -96,7 +94,7 @@ fn a_held_take_starts_again_at_a_click() {
 
 #[test]
 fn quitting_at_the_end_waits_out_the_last_frame_and_is_not_set_off_by_the_end_key() {
-    let mut player = Player::of_the_demo(PlayOptions { at_end: AtEnd::Quit, ..unchecked() });
+    let mut player = Player::of_the_demo(PlayOptions { at_end: AtEnd::Quit, ..PlayOptions::default() });
     player.press(Key::End);
     player.wait(1.0);
     player.press(Key::Char(' '));
@@ -107,7 +105,7 @@ fn quitting_at_the_end_waits_out_the_last_frame_and_is_not_set_off_by_the_end_ke
 
 #[test]
 fn a_paused_take_asks_for_no_redraws_even_under_a_passing_mouse() {
-    let mut player = Player::of_the_demo(PlayOptions { paused: true, ..unchecked() });
+    let mut player = Player::of_the_demo(PlayOptions { paused: true, ..PlayOptions::default() });
     assert!(std::mem::take(&mut player.app.needs_redraw));
     player.app.handle(Event::PointerAt(glam::Vec2::ONE));
     player.wait(5.0);
@@ -116,7 +114,7 @@ fn a_paused_take_asks_for_no_redraws_even_under_a_passing_mouse() {
 
 #[test]
 fn a_long_file_shows_its_first_frames_while_the_rest_is_read() {
-    let mut player = Player::new(Source::Demo, ViewOptions::default(), unchecked());
+    let mut player = Player::new(Source::Demo, ViewOptions::default(), PlayOptions::default());
     player.read([Update::Start(rows(0..30))]);
     assert_eq!((player.wait(5.0), player.app.viewer.arrival_text()), (29, Some("reading…")));
     player.read([Update::More(rows(30..360))]);
@@ -125,7 +123,8 @@ fn a_long_file_shows_its_first_frames_while_the_rest_is_read() {
 
 #[test]
 fn a_late_first_frame_is_waited_for() {
-    let mut player = Player::new(Source::Demo, ViewOptions { frame: Some(200), ..Default::default() }, unchecked());
+    let mut player =
+        Player::new(Source::Demo, ViewOptions { frame: Some(200), ..Default::default() }, PlayOptions::default());
     player.read([Update::Start(rows(0..30))]);
     assert!(!player.app.is_ready());
     player.read([Update::More(rows(30..360))]);
@@ -143,7 +142,7 @@ fn warnings_come_once_with_their_file() {
 
 #[test]
 fn a_file_that_fails_halfway_plays_what_was_read_and_says_why() {
-    let mut player = Player::new(Source::Demo, ViewOptions::default(), unchecked());
+    let mut player = Player::new(Source::Demo, ViewOptions::default(), PlayOptions::default());
     player.read([Update::Start(rows(0..30)), Update::Failed(Error::new("disk on fire").in_file("a.csv"))]);
     assert_eq!(player.wait(1.11), 3);
     assert_eq!(player.app.viewer.doubt_texts(), ["Cannot read a.csv: disk on fire"]);
@@ -159,7 +158,7 @@ fn an_unreadable_file_ends_the_app_only_if_there_is_no_other() {
     let bad = || feed(vec![Update::Failed(Error::new("no numbers"))]);
     let good = feed(vec![Update::Start(rows(0..30)), Update::End]);
     let [mut mixed, mut alone] =
-        [vec![bad(), good], vec![bad()]].map(|feeds| listening(feeds, ViewOptions::default(), &unchecked()));
+        [vec![bad(), good], vec![bad()]].map(|feeds| listening(feeds, ViewOptions::default(), &PlayOptions::default()));
     mixed.wait_until_ready(Duration::MAX).unwrap();
     assert_eq!((mixed.viewer.takes.len(), mixed.viewer.doubt_texts().len()), (1, 1));
     assert!(alone.wait_until_ready(Duration::MAX).is_err());
@@ -167,7 +166,7 @@ fn an_unreadable_file_ends_the_app_only_if_there_is_no_other() {
 
 #[test]
 fn a_live_take_waits_with_a_message_and_then_shows_each_row_at_once() {
-    let mut player = Player::new(Source::Stdin, ViewOptions::default(), unchecked());
+    let mut player = Player::new(Source::Stdin, ViewOptions::default(), PlayOptions::default());
     player.wait(9.0);
     assert_eq!(player.app.viewer.notice.as_deref(), Some("Waiting for rows from standard input…"));
     player.read([Update::Start(rows(0..10)), Update::More(rows(10..11))]);

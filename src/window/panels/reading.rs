@@ -29,7 +29,7 @@ impl Pass<'_> {
                 ui.disable();
             }
             let flags = &mut recipe.reading;
-            self.choice(ui, Topic::Up, Up::all().into_iter().collect(), &mut flags.up);
+            self.choice(ui, Topic::Up, Up::all().collect(), &mut flags.up);
             self.choice(ui, Topic::Unit, UNITS.into(), &mut flags.unit);
             self.choice(ui, Topic::Fps, RATES.into(), &mut flags.fps);
             self.flag_field(ui, "Another frame rate", &mut flags.fps);

@@ -41,7 +41,7 @@ pub fn context(theme: Theme) -> Context {
     let context = Context::default();
     let font_data = [("DejaVu".into(), Arc::new(FontData::from_static(*text::FONT_FILE)))].into();
     let families = [FontFamily::Proportional, FontFamily::Monospace].map(|family| (family, vec!["DejaVu".into()]));
-    context.set_fonts(FontDefinitions { font_data, families: families.into(), ..FontDefinitions::empty() });
+    context.set_fonts(FontDefinitions { font_data, families: families.into() });
     context.add_font_provider(Arc::new(system_font));
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.all_styles_mut(|style| {

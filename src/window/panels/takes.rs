@@ -32,9 +32,8 @@ impl Pass<'_> {
         scroll_area("rows").show_rows(ui, ROW_HEIGHT, list.lines.len(), |ui, places| {
             // Sorting and filtering move the open take, and the list follows it.
             let place = list.lines.iter().position(|&line| line == Line::Take(list.current));
-            if self.state.revealed.replace((list.current, place)) != Some((list.current, place))
-                && let Some(place) = place
-            {
+            let has_moved = self.state.revealed.replace((list.current, place)) != Some((list.current, place));
+            if has_moved && let Some(place) = place {
                 let corner = ui.cursor().min + vec2(0.0, (place as f32 - places.start as f32) * ROW_HEIGHT);
                 ui.scroll_to_rect(Rect::from_min_size(corner, vec2(1.0, ROW_HEIGHT)).expand(ROW_HEIGHT / 2.0), None);
             }
@@ -102,6 +101,7 @@ impl Pass<'_> {
     fn filter_buttons(&self, ui: &mut Ui, filter: &mut String) {
         let palette = self.palette;
         let of_verdict = |verdict: Verdict| (verdict.name(), verdict_sign(verdict), palette.verdict(verdict));
+        let verdicts = [Verdict::Fail, Verdict::Warn, Verdict::Ok].map(of_verdict);
         let others = [
             ("unreadable", UNREADABLE, palette.error),
             ("warnings", "!", palette.warning),
@@ -111,9 +111,7 @@ impl Pass<'_> {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
             (ui.spacing_mut().button_padding.x, ui.spacing_mut().icon_spacing) = (4.0, 2.0);
-            for (word, sign, tint) in
-                [Verdict::Fail, Verdict::Warn, Verdict::Ok].map(of_verdict).into_iter().chain(others)
-            {
+            for (word, sign, tint) in verdicts.into_iter().chain(others) {
                 let (is_on, takes) = (filter.split_whitespace().any(|own| own == word), self.app.list.count_of(word));
                 if !is_on && takes == 0 {
                     continue;

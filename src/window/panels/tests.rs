@@ -126,6 +126,16 @@ fn the_menus_open_a_second_take_and_switch_layers() {
 }
 
 #[test]
+fn a_dialog_takes_the_place_of_its_menu_and_can_be_cancelled() {
+    let day = Day::new();
+    let mut screen = Screen::of(day.play(&["takes/a.csv"]));
+    screen.click(&["File", "Save as…"]);
+    assert!(screen.panels.has_dialog());
+    screen.click(&["Cancel"]);
+    assert!(!screen.panels.has_dialog() && !day.path("takes/a-clean.csv").exists());
+}
+
+#[test]
 fn the_list_shows_faults_and_errors_and_takes_a_note() {
     let day = Day::new();
     let mut screen = Screen::of(day.review());
