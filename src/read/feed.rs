@@ -60,14 +60,15 @@ fn relay(source: &Source, options: &ReadOptions, sender: &SyncSender<Update>) ->
     }
     let mut stream = Stream::open(source, options, source.is_live())?;
     // With `--from`, the frames that set the floor and the framing come after those that detection saw.
-    let wanted = if source.is_live() { 1 } else { stream.pending().reading.sample_frames };
-    while stream.is_open() && (stream.pending().frame_count() < wanted || stream.pending().bodies.is_empty()) {
+    let wanted = if source.is_live() { 1 } else { stream.assembler.recording.reading.sample_frames };
+    let is_ready = |take: &Recording| take.frame_count() >= wanted && !take.bodies.is_empty();
+    while stream.is_open && !is_ready(&stream.assembler.recording) {
         stream.advance()?;
     }
-    let mut is_heard = sender.send(Update::Start(stream.take())).is_ok();
-    while is_heard && stream.is_open() {
+    let mut is_heard = sender.send(Update::Start(stream.assembler.take())).is_ok();
+    while is_heard && stream.is_open {
         stream.advance()?;
-        is_heard = sender.send(Update::More(stream.take())).is_ok();
+        is_heard = sender.send(Update::More(stream.assembler.take())).is_ok();
     }
     Ok(())
 }

@@ -16,7 +16,6 @@ mod select;
 mod source;
 mod stream;
 mod table;
-mod tensor;
 #[cfg(test)]
 pub(crate) mod tests;
 

@@ -2,36 +2,17 @@
 
 use super::crowd::Crowd;
 use super::select::{self, Choice};
-use super::{ReadOptions, table, tensor};
+use super::{ReadOptions, table};
 use crate::container::table::Table;
 use crate::container::text::Text;
 use crate::container::{self, Batch, Candidate, Content, Decoder, Input, Metadata, Stamps, Tracks, Tree, check_joints};
-use crate::detect::Declared;
-use crate::detect::tree::{self, Flattened};
 use crate::detect::vocabulary::Prior;
+use crate::detect::{Declared, Shape, flatten_tensor, tree};
 use crate::error::{Error, Result};
 use crate::model::{Basis, Decision, LeftOut, Topic};
 
 /// How far a format that is read batch by batch is searched for its first pose.
 const MAX_SAMPLE_POINTS: usize = 10_000_000;
-
-/// Points, with how they were found among the file's numbers.
-pub struct Points {
-    pub metadata: Metadata,
-    pub layout: Decision,
-    /// How many bodies share a pose's points equally, where the layout says.
-    pub bodies: Option<usize>,
-    /// A dialect with a name of its own, in place of the container's.
-    pub format: Option<&'static str>,
-    pub decoder: Box<dyn Decoder>,
-}
-
-impl From<Tracks> for Points {
-    fn from(Tracks { metadata, evidence, decoder }: Tracks) -> Self {
-        let layout = Decision::new(Topic::Layout, "fixed", Basis::Declared, evidence);
-        Self { metadata, layout, bodies: None, format: None, decoder }
-    }
-}
 
 pub struct Reader {
     pub declared: Declared,
@@ -52,43 +33,41 @@ impl Reader {
     pub fn open(mut input: Input, options: &ReadOptions) -> Result<Self> {
         input.encoding = options.encoding;
         let (content, format) = container::open(input)?;
-        Self::of(content, format, options)
+        Self::of(content, None, format, options)
     }
 
-    pub fn of(content: Content, format: &'static str, options: &ReadOptions) -> Result<Self> {
+    /// `shape` is what a tree or a tensor knows of the cells that were made of it.
+    pub fn of(content: Content, shape: Option<Shape>, format: &'static str, options: &ReadOptions) -> Result<Self> {
         let inner = &ReadOptions { select: None, ..options.clone() };
-        let points = match content {
-            Content::Tree { tree, warnings } => return Self::of_tree(&tree, &warnings, format, options),
+        match content {
+            Content::Tree { tree, warnings } => Self::of_tree(&tree, &warnings, format, options),
             Content::Candidates(candidates) => {
                 // A sheet's name may be anything, so it only breaks ties.
                 let choice = |Candidate { name, numbers, open }| {
                     let prior = Prior::of(&name, true).max(Prior::Secondary);
-                    Choice { name, prior, numbers, open: Box::new(move || Self::of(open()?, format, inner)) }
+                    Choice { name, prior, numbers, open: Box::new(move || Self::of(open()?, None, format, inner)) }
                 };
                 let refusal = || Error::new("the file holds no joint positions");
-                return select::choose(candidates.into_iter().map(choice).collect(), refusal, options);
+                select::choose(candidates.into_iter().map(choice).collect(), refusal, options)
             }
-            Content::Text(input) => table::open(Table::Text(Text::new(input)), &Metadata::default(), None, options)?,
-            Content::Cells(cells) => table::open(Table::stored(cells.rows), &cells.metadata, None, options)?,
-            Content::Tensor(tensor) => tensor::open(tensor, "", options)?,
-            Content::Tracks(tracks) => tracks.into(),
-        };
-        Self::new(points, format)
+            Content::Tensor(tensor) => {
+                let (cells, shape) = flatten_tensor(tensor, "")?;
+                Self::of(cells, shape, format, options)
+            }
+            Content::Text(own) => table::open(Table::Text(Text::new(own)), Metadata::default(), None, format, options),
+            Content::Cells(cells) => table::open(Table::stored(cells.rows), cells.metadata, shape, format, options),
+            Content::Tracks(Tracks { metadata, evidence, decoder }) => {
+                let layout = Decision::new(Topic::Layout, "fixed", Basis::Declared, evidence);
+                Self::new(Declared::new(format, layout, None, metadata)?, decoder)
+            }
+        }
     }
 
     fn of_tree(tree: &Tree, warnings: &[String], format: &'static str, options: &ReadOptions) -> Result<Self> {
         let survey = tree::search(tree, options.select.is_some())?;
         let choices = survey.findings.iter().map(|finding| {
-            let open = move || {
-                let points = match tree::flatten(tree, finding)? {
-                    Flattened::Tensor(tensor) => tensor::open(tensor, &finding.name, options)?,
-                    Flattened::Table(cells, shape) => {
-                        table::open(Table::stored(cells.rows), &cells.metadata, shape.as_ref(), options)?
-                    }
-                    Flattened::Tracks(tracks) => tracks.into(),
-                };
-                Self::new(points, format)
-            };
+            let open =
+                move || tree::flatten(tree, finding).and_then(|(own, shape)| Self::of(own, shape, format, options));
             Choice { name: finding.name.clone(), prior: finding.prior, numbers: finding.numbers, open: Box::new(open) }
         });
         let mut reader = select::choose(choices.collect(), || tree::explain(tree, &survey.findings), options)?;
@@ -98,14 +77,11 @@ impl Reader {
         Ok(reader)
     }
 
-    fn new(points: Points, format: &'static str) -> Result<Self> {
-        let Points { mut metadata, layout, bodies, format: own_format, decoder } = points;
+    pub fn new(mut declared: Declared, decoder: Box<dyn Decoder>) -> Result<Self> {
+        let Declared { metadata, signature, layout, .. } = &mut declared;
         check_joints(metadata.names.len())?;
         let stamps = std::mem::take(&mut metadata.stamps).into_iter();
-        let mut declared = Declared::new(own_format.unwrap_or(format), layout, bodies, metadata)?;
-        let Declared { metadata, signature, layout, .. } = &mut declared;
-        let crowd = signature.is_none().then(Crowd::default);
-        let mut rest = Batches { decoder, stamps, crowd };
+        let mut rest = Batches { decoder, stamps, crowd: signature.is_none().then(Crowd::default) };
         let mut sample = rest.next()?;
         // A take may start long before anyone walks in.
         let mut has_pose = sample.has_a_place();

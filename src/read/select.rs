@@ -111,7 +111,7 @@ impl Fit {
     fn of(reader: &Reader, name: &str, prior: Prior, options: &ReadOptions) -> Result<Option<Self>> {
         let mut assembler = Assembler::new("", &reader.declared, &reader.sample, options, false)?;
         assembler.add(&reader.sample)?;
-        let take = assembler.recording();
+        let take = assembler.recording;
         let is_sure = |topic| take.reading.doubts().all(|doubt| doubt.topic != topic);
         let skeletons = || take.bodies.iter().map(|body| &body.skeleton);
         let frames = reader.sample.poses().filter(|(record, ..)| record.starts_frame).count();

@@ -49,11 +49,11 @@ impl Source {
         let mut input = match self {
             Self::Growing(path) if is_live && path.is_file() => Input::endless(Growing::open(path)?),
             Self::File(path) | Self::Growing(path) if path.is_dir() => {
-                return Reader::of(discovery::open_folder(path)?, "folder", options);
+                return Reader::of(discovery::open_folder(path)?, None, "folder", options);
             }
             Self::File(path) | Self::Growing(path) => Input::open(path)?,
             Self::Stdin => Input::pipe(std::io::stdin()),
-            Self::Demo => return Reader::of(Content::Tracks(demo_tracks()?), "table", options),
+            Self::Demo => return Reader::of(Content::Tracks(demo_tracks()?), None, "table", options),
             Self::Loaded(_) => unreachable!("a loaded take is handed on whole"),
         };
         input.is_live = is_live;

@@ -46,7 +46,7 @@ pub fn starting_over_if_need_be<T>(
 /// As `load`, from an array in memory.
 #[cfg(feature = "internals")]
 pub fn load_tensor(name: &str, tensor: Tensor, options: &ReadOptions) -> Result<Recording> {
-    whole(name, Reader::of(Content::Tensor(tensor), "array", options), options)
+    whole(name, Reader::of(Content::Tensor(tensor), None, "array", options), options)
 }
 
 /// As `load`, from bytes in memory.
@@ -62,10 +62,11 @@ fn whole(name: &str, reader: Result<Reader>, options: &ReadOptions) -> Result<Re
 
 pub struct Stream {
     batches: Batches,
-    assembler: Assembler,
+    pub assembler: Assembler,
     /// `None` for live input, which cannot be sorted.
     order: Option<OrderCheck>,
-    is_open: bool,
+    /// Whether more frames may follow.
+    pub is_open: bool,
 }
 
 impl Stream {
@@ -88,20 +89,6 @@ impl Stream {
         let mut assembler = Assembler::new(name, &reader.declared, &reader.sample, options, is_live)?;
         let is_open = assembler.add(&reader.sample)?;
         Ok(Self { batches: reader.rest, assembler, order, is_open })
-    }
-
-    /// Whether more frames may follow.
-    pub fn is_open(&self) -> bool {
-        self.is_open
-    }
-
-    /// The frames that have been read and not yet taken.
-    pub fn pending(&self) -> &Recording {
-        self.assembler.recording()
-    }
-
-    pub fn take(&mut self) -> Recording {
-        self.assembler.take()
     }
 
     /// Reads the next batch, and waits for it if need be.

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::whole_body::{Part, Parts};
 use crate::body::names;
 use crate::detect::grouped;
-use crate::model::{Joint, Role, Side, words};
+use crate::model::{Joint, Role, Side, Skeleton, words};
 
 const BODY_WORDS: [&str; 10] =
     ["person", "body", "subject", "player", "actor", "user", "skeleton", "animal", "p", "id"];
@@ -21,13 +21,17 @@ pub struct Group {
     pub joints: Vec<String>,
     /// Where the file keeps the hands or the face apart from the body; otherwise empty.
     pub parts: Parts,
+    /// The skeleton that skelplay stored in the file.
+    pub stored: Option<Skeleton>,
+    /// One for each joint, where the file marks some as hardly ever seen.
+    pub usual_confidences: Vec<f32>,
 }
 
 impl Group {
     /// These of the points that have `names`.
     pub fn of(name: impl ToString, points: impl Iterator<Item = usize>, names: &[String]) -> Self {
         let (points, joints) = points.map(|point| (point, names[point].clone())).unzip();
-        Self { name: name.to_string(), points, joints, parts: Vec::new() }
+        Self { name: name.to_string(), points, joints, ..Self::default() }
     }
 
     /// Moves the `Anna` of `Anna:Head` from the joints' names to the body's, if they all have it.

@@ -50,9 +50,6 @@ pub struct Overrides {
 
 impl Overrides {
     pub fn given_skeleton(&self) -> Option<&Skeleton> {
-        match &self.skeleton {
-            Some(SkeletonChoice::Given(skeleton)) => Some(skeleton),
-            _ => None,
-        }
+        if let Some(SkeletonChoice::Given(skeleton)) = &self.skeleton { Some(skeleton) } else { None }
     }
 }

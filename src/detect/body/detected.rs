@@ -7,14 +7,13 @@ use glam::Vec3;
 use super::bodies::{self, Group};
 use super::declared::{Declared, Overrides};
 use super::lost;
-use super::skeleton::{PointSet, SkeletonChoice, plain_joint};
-use super::stored::StoredBody;
+use super::skeleton::{PointSet, plain_joint};
 use crate::body::poses::{self, Poses};
 use crate::body::{Anatomy, confirm_roles, fit, names};
 use crate::container::Metadata;
 use crate::detect::verdict::Verdict;
 use crate::error::Result;
-use crate::model::{Basis, Body, Bone, Decision, INFERRED, Role, Skeleton, Topic};
+use crate::model::{Basis, Body, Bone, Decision, Role, Skeleton, Topic};
 
 /// Enough for steady medians, and few enough to measure every pair of a few hundred markers.
 const POSES_JUDGED: usize = 40;
@@ -45,6 +44,17 @@ pub struct DetectedBody {
 }
 
 impl BodySource {
+    fn new(group: &Group, declared: &Declared, sample: &[&[Vec3]]) -> Self {
+        Self {
+            body: Body::new(&group.name, Arc::default(), 1.0),
+            points: group.points.clone(),
+            usual_confidences: group.usual_confidences.clone(),
+            is_exact: declared.is_rig() || declared.signature.is_some(),
+            root: pinned_root(group, sample).map(|joint| group.points[joint]),
+            origin: declared.metadata.origin.as_vec3(),
+        }
+    }
+
     /// Gives each joint the points of its twin. A rig's rotations no longer lead to them, so it is a rig no more.
     pub fn swap_sides(&mut self) {
         let skeleton = Arc::make_mut(&mut self.body.skeleton);
@@ -73,13 +83,26 @@ pub fn detect_bodies(declared: &Declared, sample: &[&[Vec3]], flags: &Overrides)
     let (groups, whole) = (groups(declared), declared_skeleton(&declared.metadata));
     let mut detected: Vec<DetectedBody> = Vec::new();
     let mut refusal = None;
-    for (group, stored) in &groups {
-        let detect = |choice| detect(group, stored.as_ref(), &whole, declared, sample, choice);
+    for group in &groups {
+        let mut source = BodySource::new(group, declared, sample);
+        let poses = Poses::choose(sample.iter().map(|pose| source.joints_in(pose).collect()), POSES_JUDGED);
+        let Skeleton { bones, virtual_points, rest_pose, bone_axes, .. } = whole.with_joints(&group.points);
+        let points = PointSet { names: &group.joints, declared_bones: &bones, poses: &poses };
         // A skeleton that is meant for the person need not fit a prop.
-        detected.push(detect(flags.skeleton.as_ref()).or_else(|error| {
-            refusal.get_or_insert(error);
-            detect(None)
-        })?);
+        let given = flags.skeleton.as_ref().map(|choice| points.choose(Some(choice), &virtual_points, &group.parts));
+        let given = given.and_then(|given| given.map_err(|error| refusal.get_or_insert(error)).ok());
+        let Verdict { value: skeleton, basis, evidence, warning } = match (given, group.stored.clone()) {
+            (Some(given), _) => given,
+            (None, Some(mut stored)) => {
+                confirm_roles(&mut stored, &poses);
+                Verdict::new(stored, Basis::Declared, "skelplay wrote the file")
+            }
+            (None, None) => points.choose(None, &virtual_points, &group.parts)?,
+        };
+        let decision = Decision::new(Topic::Skeleton, &skeleton.name, basis, evidence);
+        let stature = fit::stature(&skeleton, &poses);
+        source.body.skeleton = Arc::new(Skeleton { rest_pose, bone_axes, ..skeleton });
+        detected.push(DetectedBody { source, poses, stature, decision, warning });
     }
     if let Some(error) = refusal.filter(|_| detected.iter().all(|found| found.decision.basis != Basis::Flag)) {
         return Err(error);
@@ -87,8 +110,8 @@ pub fn detect_bodies(declared: &Declared, sample: &[&[Vec3]], flags: &Overrides)
     // A body that has not entered yet takes the bones of its twin.
     if let Some(seen) = detected.iter().position(|found| !found.poses.is_empty()) {
         let skeleton = Arc::clone(&detected[seen].source.body.skeleton);
-        for (found, (group, stored)) in detected.iter_mut().zip(&groups) {
-            if found.poses.is_empty() && stored.is_none() && group.joints == groups[seen].0.joints {
+        for (found, group) in detected.iter_mut().zip(&groups) {
+            if found.poses.is_empty() && group.stored.is_none() && group.joints == groups[seen].joints {
                 found.source.body.skeleton = Arc::clone(&skeleton);
             }
         }
@@ -97,9 +120,9 @@ pub fn detect_bodies(declared: &Declared, sample: &[&[Vec3]], flags: &Overrides)
 }
 
 /// Each body's points, with its skeleton where skelplay stored one in the file.
-fn groups(Declared { metadata, signature, bodies, .. }: &Declared) -> Vec<(Group, Option<StoredBody>)> {
+fn groups(Declared { metadata, signature, bodies, .. }: &Declared) -> Vec<Group> {
     if let Some(stored) = signature.as_ref().and_then(|own| own.skeletons.as_ref()?.restore(&metadata.names)) {
-        return stored.into_iter().map(|(group, body)| (group, Some(body))).collect();
+        return stored;
     }
     let mut groups = match bodies {
         Some(count) => bodies::in_equal_parts(&metadata.names, *count),
@@ -107,7 +130,7 @@ fn groups(Declared { metadata, signature, bodies, .. }: &Declared) -> Vec<(Group
         None => bodies::by_name(&metadata.names),
     };
     groups.iter_mut().zip(&metadata.body_names).for_each(|(group, name)| group.name.clone_from(name));
-    groups.into_iter().map(|group| (group, None)).collect()
+    groups
 }
 
 /// What the file says of all its points together. Those that it lists as computed are virtual.
@@ -121,44 +144,6 @@ fn declared_skeleton(Metadata { names, bones, modelled, rest_pose, bone_axes, ..
         bone_axes: bone_axes.clone(),
         ..Skeleton::default()
     }
-}
-
-fn detect(
-    group: &Group,
-    stored: Option<&StoredBody>,
-    whole: &Skeleton,
-    declared: &Declared,
-    sample: &[&[Vec3]],
-    choice: Option<&SkeletonChoice>,
-) -> Result<DetectedBody> {
-    let mut source = BodySource {
-        body: Body::new(&group.name, Arc::default(), 1.0),
-        points: group.points.clone(),
-        usual_confidences: Vec::new(),
-        is_exact: declared.is_rig() || declared.signature.is_some(),
-        root: pinned_root(group, sample).map(|joint| group.points[joint]),
-        origin: declared.metadata.origin.as_vec3(),
-    };
-    for &joint in stored.iter().flat_map(|stored| &stored.guessed) {
-        source.usual_confidences.resize(group.points.len(), 1.0);
-        source.usual_confidences[joint] = INFERRED;
-    }
-    let poses = Poses::choose(sample.iter().map(|pose| source.joints_in(pose).collect()), POSES_JUDGED);
-
-    let Skeleton { bones, virtual_points, rest_pose, bone_axes, .. } = whole.with_joints(&group.points);
-    let points = PointSet { names: &group.joints, declared_bones: &bones, poses: &poses };
-    let Verdict { value: skeleton, basis, evidence, warning } = match stored.filter(|_| choice.is_none()) {
-        Some(stored) => {
-            let mut skeleton = stored.skeleton.clone();
-            confirm_roles(&mut skeleton, &poses);
-            Verdict::new(skeleton, Basis::Declared, "skelplay wrote the file")
-        }
-        None => points.choose(choice, &virtual_points, &group.parts)?,
-    };
-    let decision = Decision::new(Topic::Skeleton, &skeleton.name, basis, evidence);
-    let stature = fit::stature(&skeleton, &poses);
-    source.body.skeleton = Arc::new(Skeleton { rest_pose, bone_axes, ..skeleton });
-    Ok(DetectedBody { source, poses, stature, decision, warning })
 }
 
 fn pinned_root(group: &Group, sample: &[&[Vec3]]) -> Option<usize> {

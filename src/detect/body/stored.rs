@@ -10,16 +10,10 @@ use itertools::Itertools;
 use super::bodies::Group;
 use super::{presets, skeleton_file};
 use crate::body::names;
-use crate::model::{Body, Bone, Joint, Recording, Skeleton, SkeletonKind, without_prefix};
+use crate::model::{Body, Bone, INFERRED, Joint, Recording, Skeleton, SkeletonKind, without_prefix};
 
 /// A joint that the tracker guessed in this share of its frames reopens as a guessed one, like legs under a desk.
 const ALWAYS_GUESSED_SHARE: f32 = 0.95;
-
-pub struct StoredBody {
-    pub skeleton: Skeleton,
-    /// The joints that the tracker as good as never saw.
-    pub guessed: Vec<usize>,
-}
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct StoredSkeletons {
@@ -43,7 +37,7 @@ impl StoredSkeletons {
     }
 
     /// Each body of a file with these names, unless they are not the names that were written.
-    pub fn restore(&self, names: &[String]) -> Option<Vec<(Group, StoredBody)>> {
+    pub fn restore(&self, names: &[String]) -> Option<Vec<Group>> {
         let (mut restored, mut first) = (Vec::new(), 0_usize);
         for word in &self.bodies {
             let end = first.checked_add(word.split('/').nth(1)?.parse().ok().filter(|&count| count > 0)?)?;
@@ -51,8 +45,7 @@ impl StoredSkeletons {
             if self.bodies.len() > 1 {
                 group.take_name_from_prefix();
             }
-            let body = parse(word, &group.joints)?;
-            restored.push((group, body));
+            restored.push(parse(word, group)?);
             first = end;
         }
         (first == names.len() && checksum(names.iter()) == self.checksum).then_some(restored)
@@ -116,18 +109,23 @@ fn is_always_guessed(body: &Body, joint: usize) -> bool {
     guessed as f32 > ALWAYS_GUESSED_SHARE * present.count() as f32
 }
 
-fn parse(word: &str, joint_names: &[String]) -> Option<StoredBody> {
-    let mut guessed = Vec::new();
+/// Adds what a body's word tells to its points.
+fn parse(word: &str, mut group: Group) -> Option<Group> {
     let mut details = word.split('/');
-    let mut skeleton = base(details.next()?, joint_names);
-    let index = |text: &str| text.parse().ok().filter(|&index: &usize| index < joint_names.len());
+    let mut skeleton = base(details.next()?, &group.joints);
+    let index = |text: &str| text.parse().ok().filter(|&index: &usize| index < group.joints.len());
     for detail in details {
         let (key, items) = detail.split_once(':').unwrap_or((detail, ""));
         let items = items.split_terminator('+');
         match key {
             "markers" => skeleton.kind = SkeletonKind::Markers,
             "virtual" => skeleton.virtual_points = items.map(index).collect::<Option<_>>()?,
-            "guessed" => guessed = items.map(index).collect::<Option<_>>()?,
+            "guessed" => {
+                for joint in items.map(index) {
+                    group.usual_confidences.resize(group.joints.len(), 1.0);
+                    group.usual_confidences[joint?] = INFERRED;
+                }
+            }
             "bones" => {
                 let bone = |item: &str| {
                     let (a, b) = item.split_once(['-', '~'])?;
@@ -144,5 +142,5 @@ fn parse(word: &str, joint_names: &[String]) -> Option<StoredBody> {
             _ => {}
         }
     }
-    Some(StoredBody { skeleton, guessed })
+    Some(Group { stored: Some(skeleton), ..group })
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{BarePoints, COORDINATE_COUNTS, MAX_JOINT_CELLS};
+use super::{COORDINATE_COUNTS, MAX_JOINT_CELLS};
 use crate::container::{Dimension, Tensor, check_joints, stride};
 use crate::detect::continuity::is_continuous;
 use crate::detect::presets;
@@ -14,8 +14,6 @@ use crate::model::stats::spread;
 const PLACES_JUDGED: usize = 40;
 /// A body with both hands and a face mesh has 553 joints.
 const MAX_USUAL_JOINTS: usize = 600;
-/// Training sets stack their takes along an axis too, and seldom fewer than this.
-const MAX_USUAL_BODIES: usize = 12;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct ArrayAxis {
@@ -136,35 +134,6 @@ impl ArrayAxes {
             return Self { frames: joints, joints: Some(self.frames), ..self };
         }
         self
-    }
-
-    /// Where each point of a frame starts, from the frame's start: body after body, and joint after joint.
-    pub fn point_offsets(&self) -> Vec<usize> {
-        let joints = self.joints.unwrap_or(ArrayAxis::SINGLE);
-        self.bodies.offsets().flat_map(|body| joints.offsets().map(move |joint| body + joint)).collect()
-    }
-
-    /// Where the point that starts at `offset` stands in a list with one entry for each point.
-    pub fn point_index(&self, offset: usize) -> usize {
-        let ArrayAxis { length, stride } = self.values;
-        offset / (length * stride) * stride + offset % stride
-    }
-
-    /// The points of rows that hold each one's values and then its confidence, if the tensor has those. `None` where
-    /// the shape does not tell.
-    pub fn points(&self, tensor: &Tensor, name: &str) -> Option<BarePoints> {
-        let (bodies, width) = (self.bodies.length, self.values.length);
-        let may_be_takes =
-            bodies > MAX_USUAL_BODIES && tensor.dimensions.is_empty() && tensor.metadata.body_names.is_empty();
-        Some(BarePoints {
-            name: name.into(),
-            width: Some(width),
-            parts: vec![(String::new(), self.joints?.length * width)],
-            further_bodies: bodies - 1,
-            has_confidences: !tensor.confidences.is_empty(),
-            doubt: may_be_takes
-                .then(|| format!("the array is read as {bodies} people, but may hold many separate takes")),
-        })
     }
 }
 

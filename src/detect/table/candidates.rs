@@ -175,7 +175,7 @@ impl<'a> Candidates<'a> {
 
     fn melted(&self) -> Proposal {
         let section = self.bare()?;
-        let pivot = Pivot::of_melted(&section, self.rows[section.header.end].number).filter(|_| self.hints.may_reshape);
+        let pivot = Pivot::of_melted(&section).filter(|_| self.hints.may_reshape);
         let metadata = || Box::new(declare::facts(&section, None, self.hints.metadata.clone()));
         Ok(pivot.map(|pivot| (Support::Axes, Reading::Reshaped(Reshape::Pivot(pivot), metadata()))))
     }

@@ -70,6 +70,10 @@ impl PointColumns {
 
 /// Zero, except along an axis on which the points are so far out that `f32` would round them.
 pub fn origin(points: &[DVec3]) -> DVec3 {
+    // The search for a layout asks this of each that it tries.
+    if points.iter().all(|point| point.abs().max_element() <= FAR_FROM_ZERO) {
+        return DVec3::ZERO;
+    }
     let quartiles = [0, 1, 2].map(|axis| {
         let mut values: Vec<f64> = points.iter().map(|point| point[axis]).collect();
         [0.25, 0.5, 0.75].map(|share| quantile(&mut values, share).unwrap_or(0.0))

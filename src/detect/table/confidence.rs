@@ -13,16 +13,10 @@ use crate::model::INFERRED;
 use crate::model::stats::{median, quantile};
 
 /// The states of the Kinect v2 and the levels of the Azure Kinect.
-const STATES: [(&str, f32); 9] = [
-    ("nottracked", 0.0),
-    ("inferred", INFERRED),
-    ("tracked", 1.0),
-    ("none", 0.0),
-    ("low", INFERRED),
-    ("medium", 1.0),
-    ("high", 1.0),
-    ("false", 0.0),
-    ("true", 1.0),
+const STATES: [(&[&str], f32); 3] = [
+    (&["nottracked", "none", "false"], 0.0),
+    (&["inferred", "low"], INFERRED),
+    (&["tracked", "medium", "high", "true"], 1.0),
 ];
 /// Metres and normalised values stay below this.
 const MIN_PIXELS: f32 = 20.0;
@@ -77,7 +71,7 @@ impl Confidence {
 /// The confidence that a word stands for, or NaN.
 pub fn state(text: &str) -> f32 {
     let text = words::compact(text);
-    STATES.iter().find(|(name, _)| text.ends_with(name)).map_or(f32::NAN, |(_, level)| *level)
+    STATES.iter().find(|(names, _)| names.iter().any(|name| text.ends_with(name))).map_or(f32::NAN, |own| own.1)
 }
 
 /// Whether the third number of these points, joint after joint, is a tracker's score beside a place in pixels.

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::MAX_JOINT_CELLS;
 use super::columns::{Columns, PointColumns};
@@ -108,13 +109,12 @@ fn misfit(numbers: &Numbers, points: &[PointColumns], skeleton: &Skeleton, least
 
 /// Every layout with every skeleton that it has room for, the most like a person first.
 fn rank<'a>(numbers: &Numbers, given: Option<&'a Skeleton>) -> Vec<Scored<'a>> {
-    let mut ranked: Vec<Scored> = Vec::new();
-    for skeleton in given.map_or(presets::all(), std::slice::from_ref) {
-        let layouts = candidates(numbers.width(), skeleton.joints.len());
-        ranked.extend(
-            layouts.iter().flat_map(|own| numbers.readings(own)).filter_map(|layout| score(numbers, layout, skeleton)),
-        );
-    }
+    let with_layouts = |skeleton: &'a Skeleton| {
+        let layouts = candidates(numbers.width(), skeleton.joints.len()).into_iter();
+        layouts.flat_map(|own| numbers.readings(&own)).filter_map(move |layout| score(numbers, layout, skeleton))
+    };
+    let skeletons = given.map_or(presets::all(), std::slice::from_ref);
+    let mut ranked: Vec<Scored> = skeletons.par_iter().flat_map_iter(with_layouts).collect();
     for scored in ranked.iter_mut().filter(|scored| scored.misfit < GOOD_MISFIT) {
         scored.is_partial = given.is_none() && scored.strays(numbers) > MAX_STRAY_MEASUREMENTS;
     }

@@ -26,9 +26,10 @@ mod sample;
 mod section;
 mod shape;
 mod stack;
+mod tensor;
 mod unnamed;
 
-pub use axes::{ArrayAxes, ArrayAxis};
+pub use axes::ArrayAxis;
 pub use columns::{JointRows, PointColumns};
 pub use confidence::state as tracking_state;
 pub use header::names_axes;
@@ -36,7 +37,8 @@ pub use labels::{Label, all_points};
 pub use layout::{Layout, LayoutChoice};
 pub use plan::{Hints, NextStep, Plan, plan};
 pub use reshape::{Pivot, Reshape};
-pub use shape::{BarePoints, Shape, only_rotations};
+pub use shape::{BarePoints, Flattened, Shape, only_rotations};
+pub use tensor::flatten_tensor;
 
 /// A position with a quaternion, two pixel pairs, a state and an index.
 pub const MAX_JOINT_CELLS: usize = 14;

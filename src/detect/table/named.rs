@@ -32,7 +32,7 @@ pub fn verbatim(section: &Section) -> Option<ColumnRoles> {
 
 /// `None` where no triple is a position. With `is_trusted`, the user has said that the labels are right.
 pub fn find(section: &Section, is_trusted: bool) -> Option<ColumnRoles> {
-    let Section { labels, sample, header } = section;
+    let Section { labels, sample, header, .. } = section;
     let Positions { kept, left_out, .. } = Positions::find(labels, sample);
     let unit = kept.first().map(|first| labels::unit_of(first, &labels[first.columns.x]))?;
     let mut points: Vec<PointColumns> = kept.into_iter().map(|triple| triple.columns).collect();
@@ -77,7 +77,7 @@ fn bones(points: &[PointColumns], parents: &[String]) -> Vec<[usize; 2]> {
     points.iter().enumerate().filter_map(bone).filter(|[parent, child]| parent != child).collect()
 }
 
-fn decision(columns: &Columns, Section { header, sample, labels }: &Section) -> Decision {
+fn decision(columns: &Columns, Section { header, sample, labels, .. }: &Section) -> Decision {
     let (labelled, width) = (labels.len(), sample.width);
     let are_in_place = || {
         columns.time.or(columns.frame).is_some() && rigidity::are_in_place(&columns.points, width - labelled, sample)

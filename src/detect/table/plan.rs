@@ -116,17 +116,16 @@ pub fn plan(page: &Page, hints: Hints) -> Result<NextStep> {
         Reading::Columns(section, roles) => (section, roles),
         Reading::Reshaped(reshape, metadata) => return Ok(NextStep::Reshape(reshape, dialect, metadata)),
     };
-    let first_row = rows.get(section.header.end).filter(|_| section.sample.row_count() > 0);
-    let first_row = first_row.ok_or_else(header::no_rows)?.number;
+    if section.sample.row_count() == 0 {
+        return Err(header::no_rows());
+    }
     let metadata = declare::facts(&section, roles.unit, metadata.clone());
-    if hints.may_reshape
-        && let Some(pivot) = Pivot::of_sorted(&section, &roles.columns, first_row, !hints.is_live)
-    {
+    if let Some(pivot) = Pivot::of_sorted(&section, &roles.columns, !hints.is_live).filter(|_| hints.may_reshape) {
         return Ok(NextStep::Reshape(Reshape::Pivot(pivot), dialect, Box::new(metadata)));
     } else if !page.is_last {
         require_a_whole_pose(&section, &roles.columns)?;
     }
-    Ok(NextStep::Read(Box::new(Plan::new(&section, roles, dialect, metadata, first_row, hints)?)))
+    Ok(NextStep::Read(Box::new(Plan::new(&section, roles, dialect, Hints { metadata: &metadata, ..hints })?)))
 }
 
 /// The place of the row with which skelplay marks the files that it writes.
@@ -166,16 +165,9 @@ fn apply_list(listed: Vec<String>, bodies: usize, metadata: &mut Metadata) {
 }
 
 impl Plan {
-    fn new(
-        section: &Section,
-        roles: ColumnRoles,
-        dialect: Dialect,
-        mut metadata: Metadata,
-        first_row: u64,
-        hints: Hints,
-    ) -> Result<Self> {
+    fn new(section: &Section, roles: ColumnRoles, dialect: Dialect, hints: Hints) -> Result<Self> {
         let ColumnRoles { columns, decision, bodies, bones, left_out, warning, .. } = roles;
-        let (sample, is_trc) = (&section.sample, section.header.is_trc());
+        let (sample, is_trc, mut metadata) = (&section.sample, section.header.is_trc(), hints.metadata.clone());
         let listed = std::mem::take(&mut metadata.names);
         metadata.names = match columns.joint_rows {
             None => columns.points.iter().map(|point| point.name.clone()).collect(),
@@ -221,7 +213,7 @@ impl Plan {
             bodies,
             metadata,
             is_trc,
-            first_row,
+            first_row: section.first_row,
         })
     }
 }

@@ -70,8 +70,8 @@ pub fn time_runs_along_rows(sample: &Sample) -> bool {
 impl Pivot {
     /// For a table with one number in a row, whose other cells name the joint and the axis; or with one axis in a row,
     /// and a column for each joint.
-    pub fn of_melted(section: &Section, first_row: u64) -> Option<Self> {
-        let (sample, columns) = (&section.sample, 0..section.sample.width);
+    pub fn of_melted(section: &Section) -> Option<Self> {
+        let (sample, columns, first_row) = (&section.sample, 0..section.sample.width, section.first_row);
         let stamps = stamps(&OtherColumns::beside(&[], section));
         let body = columns.clone().find(|&column| section.purpose(column) == Some(Purpose::Body));
         let is_name = |column: &usize| {
@@ -97,9 +97,9 @@ impl Pivot {
 
     /// For a table with one joint in a row, if it is shuffled or gives all the frames of one joint or series before
     /// the next. With `may_go_on`, a sample that shows a single one may be the start of such a table.
-    pub fn of_sorted(section: &Section, columns: &Columns, first_row: u64, may_go_on: bool) -> Option<Self> {
+    pub fn of_sorted(section: &Section, columns: &Columns, may_go_on: bool) -> Option<Self> {
         let (sample, names, point) = (&section.sample, columns.joint_keys(), columns.points.first()?);
-        let joint = *names.last()?;
+        let (joint, first_row) = (*names.last()?, section.first_row);
         let others = OtherColumns::beside(&columns.points, section);
         let stamps = stamps(&others);
         let has_more = |column: usize| may_go_on || sample.varies(column);

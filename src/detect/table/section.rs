@@ -15,6 +15,8 @@ pub struct Section {
     pub sample: Sample,
     /// One for each column of the rows, as far as the header goes.
     pub labels: Vec<Label>,
+    /// The number of the first row under the header.
+    pub first_row: u64,
 }
 
 impl Section {
@@ -26,7 +28,7 @@ impl Section {
         } else if lacks_first_label(&labels, &sample) {
             labels.insert(0, Label::default());
         }
-        Self { header, sample, labels }
+        Self { first_row: rows.get(header.end).map_or(u64::MAX, |row| row.number), header, sample, labels }
     }
 
     /// The columns of the header or of a usual row, whichever has more.

@@ -12,11 +12,15 @@ use super::numbers::{MAX_STATE, Numbers};
 use super::plan::{ColumnRoles, Hints};
 use super::section::Section;
 use super::{COORDINATE_COUNTS, guess, keys, unnamed};
+use crate::container::Content;
 use crate::detect::presets;
 use crate::detect::verdict::Verdict;
 use crate::detect::vocabulary::{Term, says, says_dimensions};
 use crate::error::{Error, Result};
 use crate::model::Basis;
+
+/// Cells or tracks. Cells with no shape have their header in their first rows.
+pub type Flattened = (Content, Option<Shape>);
 
 #[derive(Debug, Clone, Default)]
 pub struct Shape {

@@ -59,7 +59,7 @@ pub fn columns(section: &Section, layout: &Layout, names: &[String]) -> Result<C
     let labelled = Positions::find(&section.labels, &section.sample).kept.into_iter();
     let labelled: HashMap<usize, String> = labelled.map(|triple| (triple.columns.x, triple.columns.name)).collect();
     let fits = [names.len(), names.len() * layout.bodies].contains(&columns.points.len());
-    let mut names = names.iter().filter(|_| fits).cycle();
+    let mut names = if fits { names } else { &[] }.iter().cycle();
     for point in &mut columns.points {
         point.name = names.next().or(labelled.get(&point.x)).cloned().unwrap_or_default();
     }

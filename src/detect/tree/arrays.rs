@@ -4,18 +4,19 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::Flattened;
 use super::route::Step;
 use super::siblings::Siblings;
-use crate::container::{Array, Batch, Dimension, Metadata, Record, Tensor, Tracks, Tree, check_joints, check_unpacked};
-use crate::detect::ArrayAxis;
+use crate::container::{
+    Array, Batch, Content, Dimension, Metadata, Record, Tensor, Tracks, Tree, check_joints, check_unpacked,
+};
+use crate::detect::{ArrayAxis, Flattened, flatten_tensor};
 use crate::error::{Error, Result};
 use crate::limits::{MAX_BODIES, MAX_SAMPLES};
 
 /// Up to this many bodies are read as columns side by side.
 const MAX_DENSE_BODIES: usize = 8;
 
-pub fn flatten(array: &Array, tree: &Tree, route: &[Step]) -> Result<Flattened> {
+pub fn flatten(array: &Array, tree: &Tree, route: &[Step], name: &str) -> Result<Flattened> {
     let siblings = Siblings::of(tree, route);
     let (shape, mut metadata) = (array.shape.clone(), siblings.facts());
     // With no axis for people, the bodies are the segments of one, as in physics engines.
@@ -37,7 +38,7 @@ pub fn flatten(array: &Array, tree: &Tree, route: &[Step]) -> Result<Flattened> 
         && bodies.length > MAX_DENSE_BODIES
         && values.length == 2
     {
-        return short_tracks(array, scores, &dimensions, metadata).map(Flattened::Tracks);
+        return Ok((Content::Tracks(short_tracks(array, scores, &dimensions, metadata)?), None));
     }
     let confidences = match scores {
         Some(scores) if scores.is_column_major == array.is_column_major => {
@@ -48,7 +49,7 @@ pub fn flatten(array: &Array, tree: &Tree, route: &[Step]) -> Result<Flattened> 
         _ => Vec::new(),
     };
     let (values, is_column_major) = (array.values()?, array.is_column_major);
-    Ok(Flattened::Tensor(Tensor { shape, values, is_column_major, dimensions, confidences, metadata }))
+    flatten_tensor(Tensor { shape, values, is_column_major, dimensions, confidences, metadata }, name)
 }
 
 /// What the lengths of the names and the times show that a shape alone does not. Otherwise empty.
@@ -85,14 +86,9 @@ fn named_axes(array: &Array, dimensions: &[Dimension]) -> [ArrayAxis; 4] {
 
 /// Keeps only the poses that were seen. SLEAP starts a new track for each animal that it finds again, so a long video
 /// may have hundreds, which are empty in most frames. `scores` has the shape of `array` without its coordinates.
-fn short_tracks(
-    array: &Array,
-    scores: Option<&Array>,
-    dimensions: &[Dimension],
-    mut metadata: Metadata,
-) -> Result<Tracks> {
+fn short_tracks(array: &Array, scores: Option<&Array>, order: &[Dimension], mut metadata: Metadata) -> Result<Tracks> {
     let place = |axes: [ArrayAxis; 4], index: usize| axes.map(|axis| index / axis.stride % axis.length);
-    let axes = named_axes(array, dimensions);
+    let axes = named_axes(array, order);
     let [frames, bodies, joints, _] = axes.map(|axis| axis.length);
     check_joints(joints)?;
     if bodies > MAX_BODIES {
@@ -106,7 +102,7 @@ fn short_tracks(
         poses.entry([frame, body]).or_insert_with(|| vec![Vec3::NAN; joints])[joint][coordinate] = number as f32;
         check_unpacked(2 * poses.len() * (size_of::<Record>() + joints * size_of::<Vec3>()))
     })?;
-    let others: Vec<Dimension> = dimensions.iter().copied().filter(|own| *own != Dimension::Coordinates).collect();
+    let others: Vec<Dimension> = order.iter().copied().filter(|own| *own != Dimension::Coordinates).collect();
     if let Some(scores) = scores.filter(|scores| scores.shape.len() == others.len()) {
         let axes = named_axes(scores, &others);
         scores.for_each_present(|index, level| {

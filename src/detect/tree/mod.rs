@@ -1,4 +1,4 @@
-//! Flattens the keys and arrays of a JSON, NPZ, MAT or HDF5 file into tensors and tables, each with its names. What
+//! Flattens the keys and arrays of a JSON, NPZ, MAT or HDF5 file into tables, each with its names. What
 //! their numbers mean is left to `table`, as for a CSV.
 //!
 //! 1. `survey` lists each route through the tree that ends in something with the shape of points (`shapes`).
@@ -20,21 +20,13 @@ mod survey;
 
 pub use refusal::explain;
 
-use super::Shape;
+use super::Flattened;
 use super::vocabulary::{Prior, names_people};
-use crate::container::{Cells, Entry, Tensor, Tracks, Tree};
+use crate::container::{Cells, Content, Entry, Tree};
 use crate::error::Result;
 use nesting::Extent;
 use siblings::Siblings;
 use survey::{Finding, Form, Survey};
-
-pub enum Flattened {
-    Tensor(Tensor),
-    /// With no shape, the first rows are the header.
-    Table(Cells, Option<Shape>),
-    /// An array that is too empty to be held whole.
-    Tracks(Tracks),
-}
 
 /// What a file holds, as far as its shape tells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,9 +46,9 @@ pub fn flatten(tree: &Tree, Finding { route, form, name, .. }: &Finding) -> Resu
     match (form, route::follow(tree, route)) {
         (Form::Series(series), _) => series.flatten(tree, route),
         (Form::Poses(poses), _) => rows::flatten(tree, route, poses, name),
-        (Form::Whole, Tree::Array(array)) => arrays::flatten(array, tree, route),
+        (Form::Whole, Tree::Array(array)) => arrays::flatten(array, tree, route, name),
         (Form::Whole, Tree::Table(read)) => {
-            Ok(Flattened::Table(Cells { metadata: Siblings::of(tree, route).facts(), ..read()? }, None))
+            Ok((Content::Cells(Cells { metadata: Siblings::of(tree, route).facts(), ..read()? }), None))
         }
         (Form::Whole, _) => unreachable!("the survey found an array or a table"),
     }

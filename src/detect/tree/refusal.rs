@@ -76,9 +76,8 @@ pub fn has_body_model(tree: &Tree) -> bool {
 }
 
 fn unreadable(tree: &Tree) -> Option<&Error> {
-    outline("", tree)
-        .into_iter()
-        .find_map(|(_, own)| if let Tree::Unreadable(error) = own { Some(error) } else { None })
+    let mut nodes = outline("", tree).into_iter();
+    nodes.find_map(|(_, own)| if let Tree::Unreadable(error) = own { Some(error) } else { None })
 }
 
 /// A node and those below it, each with its key. Of a list, only the first item is included.

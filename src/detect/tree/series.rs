@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 
-use super::Flattened;
 use super::route::{Step, follow, members, numbered_stem};
 use super::shapes::{self, MIN_COLUMNS, Spelling};
 use super::siblings::Siblings;
@@ -10,7 +9,7 @@ use super::slots::{self, AXIS_NAMES, Cursor, Key, Slot};
 use crate::container::{Column, Entry, Tree, check_unpacked};
 use crate::detect::continuity::is_continuous;
 use crate::detect::vocabulary::{Purpose, Term, is_decoy, purpose, says, says_only};
-use crate::detect::{COORDINATE_COUNTS, Label, Shape, all_points};
+use crate::detect::{COORDINATE_COUNTS, Flattened, Label, Shape, all_points};
 use crate::error::Result;
 use crate::model::stats::spread;
 

@@ -4,9 +4,8 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use super::Flattened;
-use crate::container::{Cells, Column, Metadata, StoredRow, Tree, Value, check_unpacked};
-use crate::detect::{COORDINATE_COUNTS, Shape, tracking_state};
+use crate::container::{Cells, Column, Content, Metadata, StoredRow, Tree, Value, check_unpacked};
+use crate::detect::{COORDINATE_COUNTS, Flattened, Shape, tracking_state};
 use crate::error::Result;
 
 /// What the numbers of a short list are called.
@@ -163,5 +162,5 @@ pub fn table(mut columns: Vec<Column>, order: Vec<usize>, shape: Shape, metadata
     }
     let columns: Arc<[Column]> = columns.into();
     let rows = order.into_iter().map(move |row| Ok(StoredRow::InColumns(columns.clone(), row)));
-    Ok(Flattened::Table(Cells { rows: Box::new(rows), metadata }, Some(shape)))
+    Ok((Content::Cells(Cells { rows: Box::new(rows), metadata }), Some(shape)))
 }

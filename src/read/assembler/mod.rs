@@ -25,7 +25,8 @@ const MAX_WILD_FRAMES: usize = 8;
 const MAX_DISTANCE: f32 = 1e12;
 
 pub struct Assembler {
-    recording: Recording,
+    /// The frames that have been added and not yet taken.
+    pub recording: Recording,
     options: ReadOptions,
     world_from_source: Mat3,
     sources: Vec<BodySource>,
@@ -101,10 +102,6 @@ impl Assembler {
             (0..assembler.sources.len()).try_for_each(|source| assembler.body(&None, source).map(drop))?;
         }
         Ok(assembler)
-    }
-
-    pub fn recording(&self) -> &Recording {
-        &self.recording
     }
 
     /// Hands over the frames since the last call.

@@ -6,8 +6,11 @@ use glam::Vec3;
 
 use super::rows::Data;
 use crate::container::{Batch, Record, check_room};
+use crate::detect::Plan;
 use crate::error::Result;
+use crate::read::order::FRAME_TOLERANCE;
 
+#[derive(Default)]
 pub struct Grouper {
     /// The rows that make one pose.
     rows_in_pose: usize,
@@ -34,30 +37,15 @@ struct OpenPose {
 }
 
 impl Grouper {
-    pub fn new(rows_in_pose: usize, tolerance: f64, has_whole_frames: bool) -> Self {
-        let (stamp, frame) = (f64::NAN, f64::NAN);
-        Self {
-            rows_in_pose,
-            tolerance,
-            has_whole_frames,
-            stamp,
-            frame,
-            line: 0,
-            is_new: true,
-            poses: Vec::new(),
-            places: HashMap::new(),
-        }
+    pub fn new(plan: &Plan) -> Self {
+        let rows_in_pose = plan.columns.joint_rows.map_or(1, |_| plan.metadata.names.len());
+        let (tolerance, has_whole_frames) = (FRAME_TOLERANCE * plan.period.unwrap_or(0.0), plan.has_whole_frames);
+        Self { rows_in_pose, tolerance, has_whole_frames, is_new: true, ..Self::default() }
     }
 
     /// A pose is handed on as soon as it is whole, so that live input is not held back.
-    pub fn add(
-        &mut self,
-        row: Data,
-        joint: usize,
-        points: &[Vec3],
-        confidences: &[f32],
-        batch: &mut Batch,
-    ) -> Result<()> {
+    pub fn add(&mut self, row: Data, points: &[Vec3], confidences: &[f32], batch: &mut Batch) -> Result<()> {
+        let Ok(joint) = row.joint else { return Ok(()) };
         if self.has_whole_frames || self.rows_in_pose == 1 && row.id.is_none() && self.poses.is_empty() {
             // Rows with no frame number at all are the people of a single frame.
             self.is_new |= !self.has_whole_frames || row.frame.to_bits() != self.frame.to_bits();

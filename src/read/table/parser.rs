@@ -5,11 +5,10 @@ use rayon::prelude::*;
 
 use super::frames::Grouper;
 use super::rows::{Data, Parsed, RowReader};
-use crate::container::table::{Page, Table};
-use crate::container::{Batch, Decoder, check_joints, check_room, excerpt};
+use crate::container::table::Page;
+use crate::container::{Batch, check_joints, check_room, excerpt};
 use crate::detect::{JointRows, Plan};
 use crate::error::{Error, Result};
-use crate::read::order::FRAME_TOLERANCE;
 
 /// Fewer points than this are not worth handing to another thread.
 const POINTS_IN_A_JOB: usize = 2_000;
@@ -20,13 +19,8 @@ const SUMMARY_TOLERANCE: f64 = 0.005;
 /// A row this many periods after the one before may still be the next frame.
 const MAX_SKIPPED_FRAMES: f64 = 10.0;
 
-pub struct Parser {
-    table: Table,
-    merger: RowMerger,
-}
-
 /// What has to be known of the rows before.
-struct RowMerger {
+pub struct Parser {
     reader: RowReader,
     grouper: Grouper,
     rows_read: usize,
@@ -60,23 +54,13 @@ struct Held {
 }
 
 impl Parser {
-    pub fn new(table: Table, plan: Plan, can_start_over: bool) -> Self {
-        let rows_in_pose = plan.columns.joint_rows.map_or(1, |_| plan.metadata.names.len());
-        let grouper = Grouper::new(rows_in_pose, FRAME_TOLERANCE * plan.period.unwrap_or(0.0), plan.has_whole_frames);
-        let late_joints = can_start_over.then(Vec::new);
+    pub fn new(plan: Plan, can_start_over: bool) -> Self {
+        let (grouper, late_joints) = (Grouper::new(&plan), can_start_over.then(Vec::new));
         let (reader, held, totals) = (RowReader::new(plan), Held::default(), Totals::default());
-        Self { table, merger: RowMerger { reader, grouper, rows_read: 0, short_row: None, held, totals, late_joints } }
+        Self { reader, grouper, rows_read: 0, short_row: None, held, totals, late_joints }
     }
-}
 
-impl Decoder for Parser {
-    fn next_batch(&mut self) -> Result<Batch> {
-        self.table.next_page(|page| self.merger.parse(page))
-    }
-}
-
-impl RowMerger {
-    fn parse(&mut self, page: &Page) -> Result<Batch> {
+    pub fn parse(&mut self, page: &Page) -> Result<Batch> {
         let (reader, plan) = (&self.reader, &self.reader.plan);
         let rows = &page.rows[page.rows.partition_point(|row| row.number < plan.first_row)..];
         let in_row = plan.columns.points.len();
@@ -139,10 +123,8 @@ impl RowMerger {
             return Ok(());
         }
         if self.rows_read == 0 && data.caption.is_none() {
-            self.held
-                .summaries
-                .extract_if(.., |(data, ..)| is_a_word(data))
-                .for_each(|(data, ..)| leave_out(&data, batch));
+            let captions = self.held.summaries.extract_if(.., |(data, ..)| is_a_word(data));
+            captions.for_each(|(data, ..)| leave_out(&data, batch));
         }
         for (data, points, confidences) in std::mem::take(&mut self.held.summaries) {
             self.add(data, &points, &confidences, batch)?;
@@ -164,7 +146,7 @@ impl RowMerger {
         })
     }
 
-    fn add(&mut self, data: Data, points: &[Vec3], confidences: &[f32], batch: &mut Batch) -> Result<()> {
+    fn add(&mut self, mut data: Data, points: &[Vec3], confidences: &[f32], batch: &mut Batch) -> Result<()> {
         self.report_unreadable(batch);
         if let Some(line) = self.held.first_empty.take() {
             batch.fault(line, "the row is empty, and counts as a frame with every joint missing");
@@ -179,10 +161,9 @@ impl RowMerger {
         }
         self.rows_read += slots + 1;
         self.totals.add(&data, points[0]);
-        let joint = match self.reader.plan.columns.joint_rows {
-            Some(JointRows::Counted(joints)) => Some((self.rows_read - 1) % joints),
-            _ => data.joint.as_ref().ok().copied(),
-        };
+        if let Some(JointRows::Counted(joints)) = self.reader.plan.columns.joint_rows {
+            data.joint = Ok((self.rows_read - 1) % joints);
+        }
         if let (Err(name), Some(late)) = (&data.joint, &mut self.late_joints)
             && !name.is_empty()
             && !late.iter().any(|own| own.eq_ignore_ascii_case(name))
@@ -190,7 +171,7 @@ impl RowMerger {
             late.push(name.clone());
             check_joints(late.len())?;
         }
-        joint.map_or(Ok(()), |joint| self.grouper.add(data, joint, points, confidences, batch))
+        self.grouper.add(data, points, confidences, batch)
     }
 
     fn finish(&mut self, batch: &mut Batch) -> Result<()> {
@@ -232,9 +213,8 @@ impl Totals {
 
 /// Above the frames, a row with an empty or damaged time is more likely the first frame than a summary.
 fn is_a_word(row: &Data) -> bool {
-    row.caption
-        .as_ref()
-        .is_some_and(|caption| caption.starts_with(char::is_alphabetic) && !caption.contains(char::is_numeric))
+    let caption = row.caption.as_deref().unwrap_or_default();
+    caption.starts_with(char::is_alphabetic) && !caption.contains(char::is_numeric)
 }
 
 fn leave_out(row: &Data, batch: &mut Batch) {

@@ -2,56 +2,53 @@
 
 use std::collections::HashMap;
 
-use crate::container::table::{Cell, Dialect, Row, Table};
+use itertools::Itertools;
+
+use crate::container::table::{Cell, Dialect, Page, Row, Table};
 use crate::container::{Value, excerpt};
 use crate::detect::{Pivot, tracking_state};
 use crate::error::{Error, Result};
 use crate::limits::{MAX_COLUMNS, MAX_HELD_BYTES};
 
 #[derive(Default)]
-pub struct WideTable {
+struct WideTable {
     labels: Vec<String>,
     /// Each may stop short of the last frame.
     columns: Vec<Vec<f64>>,
-    /// The frames, by their places in a column.
-    order: Vec<usize>,
     values: usize,
-    pub warnings: Vec<String>,
 }
 
 /// A row's first cells name it, and the rest become a column.
-pub fn transpose(table: Table, dialect: &Dialect) -> Result<WideTable> {
+pub fn transpose(table: Table, dialect: &Dialect, warnings: &mut Vec<String>) -> Result<Table> {
     let mut wide = WideTable::default();
     let mut name_cells = None;
-    wide.read(table, dialect, |wide, _, cells| {
+    read_rows(table, dialect, warnings, |_, cells| {
         // A title has no frames, and neither has a header that names them.
         if cells.iter().filter(|cell| cell.time().is_some()).count() < 2 && wide.columns.is_empty() {
             return Ok(());
         }
         let names = *name_cells.get_or_insert_with(|| cells.iter().take_while(|cell| cell.time().is_none()).count());
         let (names, values) = cells.split_at(names.min(cells.len()));
-        let column = wide.add_column(names.iter().map(Cell::spelling).collect::<Vec<_>>().join("_"))?;
-        let values = values.iter().enumerate().filter(|(_, cell)| !cell.is_empty());
-        values.into_iter().try_for_each(|(frame, cell)| wide.set(column, frame, value(cell)))
+        let column = wide.add_column(names.iter().map(Cell::spelling).join("_"))?;
+        let mut values = values.iter().enumerate().filter(|(_, cell)| !cell.is_empty());
+        values.try_for_each(|(frame, cell)| wide.set(column, frame, value(cell)))
     })?;
-    wide.order = (0..wide.columns.iter().map(Vec::len).max().unwrap_or(0)).collect();
-    Ok(wide)
+    Ok(wide.into_table(false))
 }
 
 /// Each name gets columns of its own, and each stamp a row.
-pub fn pivot(table: Table, dialect: &Dialect, pivot: &Pivot) -> Result<WideTable> {
+pub fn pivot(table: Table, dialect: &Dialect, pivot: &Pivot, warnings: &mut Vec<String>) -> Result<Table> {
     let mut wide = WideTable::default();
     pivot.stamps.iter().try_for_each(|(_, label)| wide.add_column(label.clone()).map(drop))?;
     let (mut first_columns, mut frames) = (HashMap::<String, usize>::new(), HashMap::<u64, usize>::new());
     let (mut repeats, mut first_repeat) = (0, 0);
-    wide.read(table, dialect, |wide, row, cells| {
+    read_rows(table, dialect, warnings, |row, cells| {
         let cell = |column: usize| cells.get(column).unwrap_or(&Cell::EMPTY);
         let stamp = pivot.stamps.first().map(|(column, _)| cell(*column).time());
         if row.number < pivot.first_row || stamp == Some(None) {
             return Ok(());
         }
-        let joined =
-            |columns: &[usize], by| columns.iter().map(|own| cell(*own).spelling()).collect::<Vec<_>>().join(by);
+        let joined = |columns: &[usize], by| columns.iter().map(|own| cell(*own).spelling()).join(by);
         let name = format!("{}:{}", joined(&pivot.bodies, " ").replace(':', " "), joined(&pivot.names, "_"));
         let first = *first_columns.entry(name.to_lowercase()).or_insert(wide.columns.len());
         if first == wide.columns.len() {
@@ -74,16 +71,35 @@ pub fn pivot(table: Table, dialect: &Dialect, pivot: &Pivot) -> Result<WideTable
         labels.iter_mut().for_each(|label| label.replace_range(..prefix.len(), ""));
     }
     if repeats > 0 {
-        wide.warnings.push(format!(
+        warnings.push(format!(
             "line {first_repeat}: {repeats} rows give a joint that their frame already has; the last row for each is used"
         ));
     }
-    let longest = wide.columns.iter().map(Vec::len).max().unwrap_or(0);
-    wide.order = (0..longest).collect();
-    if !pivot.stamps.is_empty() {
-        wide.order.sort_by(|a, b| wide.columns[0][*a].total_cmp(&wide.columns[0][*b]));
-    }
-    Ok(wide)
+    Ok(wide.into_table(!pivot.stamps.is_empty()))
+}
+
+/// Hands every row that is not blank to `add`.
+fn read_rows(
+    mut table: Table,
+    dialect: &Dialect,
+    warnings: &mut Vec<String>,
+    mut add: impl FnMut(&Row, &[Cell]) -> Result<()>,
+) -> Result<()> {
+    let mut splitter = dialect.splitter();
+    let mut read_page = |page: &Page| {
+        warnings.extend(page.warning.map(String::from));
+        for row in page.rows.iter().filter(|row| !row.is_blank_or_comment()) {
+            let cells = splitter.columns(*row);
+            if cells.len() > MAX_COLUMNS {
+                return Err(too_large().at_line(row.number));
+            } else if cells.iter().any(|cell| !cell.is_empty()) {
+                add(row, &cells)?;
+            }
+        }
+        Ok(page.is_last)
+    };
+    while !table.next_page(&mut read_page)? {}
+    Ok(())
 }
 
 fn value(cell: &Cell) -> f64 {
@@ -91,8 +107,13 @@ fn value(cell: &Cell) -> f64 {
 }
 
 impl WideTable {
-    pub fn into_table(self) -> Table {
-        let Self { labels, columns, order, .. } = self;
+    /// With `has_stamps`, the frames are sorted by the first column.
+    fn into_table(self, has_stamps: bool) -> Table {
+        let Self { labels, columns, .. } = self;
+        let mut order = Vec::from_iter(0..columns.iter().map(Vec::len).max().unwrap_or(0));
+        if has_stamps {
+            order.sort_by(|a, b| columns[0][*a].total_cmp(&columns[0][*b]));
+        }
         let has_labels = labels.iter().any(|label| !label.is_empty());
         let header = has_labels.then(|| labels.into_iter().map(|label| Value::Text(label.into())).collect());
         let row = move |frame: usize| {
@@ -101,36 +122,11 @@ impl WideTable {
         Table::stored(Box::new(header.into_iter().chain(order.into_iter().map(row)).map(Ok)))
     }
 
-    /// Hands every row that is not blank to `add`.
-    fn read(
-        &mut self,
-        mut table: Table,
-        dialect: &Dialect,
-        mut add: impl FnMut(&mut Self, &Row, &[Cell]) -> Result<()>,
-    ) -> Result<()> {
-        let (mut splitter, mut is_over) = (dialect.splitter(), false);
-        while !is_over {
-            is_over = table.next_page(|page| {
-                self.warnings.extend(page.warning.map(String::from));
-                for row in page.rows.iter().filter(|row| !row.is_blank_or_comment()) {
-                    let cells = splitter.columns(*row);
-                    if cells.len() > MAX_COLUMNS {
-                        return Err(too_large().at_line(row.number));
-                    } else if cells.iter().any(|cell| !cell.is_empty()) {
-                        add(self, row, &cells)?;
-                    }
-                }
-                Ok(page.is_last)
-            })?;
-        }
-        Ok(())
-    }
-
     fn add_column(&mut self, label: String) -> Result<usize> {
         if self.columns.len() == MAX_COLUMNS {
+            let label = excerpt(&label);
             return Err(Error::new(format!(
-                "with {}, there are more coordinates than the limit of {MAX_COLUMNS}",
-                excerpt(&label)
+                "with {label}, there are more coordinates than the limit of {MAX_COLUMNS}"
             )));
         }
         self.labels.push(label);

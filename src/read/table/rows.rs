@@ -63,8 +63,15 @@ impl RowReader {
         let mut parsed = Vec::with_capacity(rows.len());
         for ((index, &row), (points, confidences)) in rows.iter().enumerate().zip(slots) {
             let data = stored.as_ref().and_then(|own| self.plain_data(row, |column| own[column][index], points));
+            // The quick way for a whole row of numbers with nothing amiss.
+            let data = data.or_else(|| {
+                let values = plan.is_plain.then(|| splitter.numbers(row))?.filter(|own| own.len() == plan.width)?;
+                self.fill(1, |_, column| Cell::number(values[column]), points, confidences);
+                self.plain_data(row, |column| values[column], points)
+            });
             parsed.push(match data {
                 Some(data) => Parsed::Data(data),
+                None if row.is_blank_or_comment() => Parsed::Ignored,
                 None => self.read(&mut splitter, row, unterminated == Some(row.number), points, confidences),
             });
         }
@@ -79,11 +86,6 @@ impl RowReader {
         points: &mut [Vec3],
         confidences: &mut [f32],
     ) -> Parsed {
-        if let Some(data) = self.read_plain(splitter, row, points, confidences) {
-            return Parsed::Data(data);
-        } else if row.is_blank_or_comment() {
-            return Parsed::Ignored;
-        }
         let mut cells = splitter.columns(row);
         if is_unterminated && cells.len() < self.least_cells {
             cells.pop();
@@ -126,20 +128,6 @@ impl RowReader {
                 .or_else(|| joint.as_ref().err().map(unknown)),
             joint,
         })
-    }
-
-    /// The quick way for a whole row of numbers with nothing amiss. Any other row is left to `read`.
-    fn read_plain(
-        &self,
-        splitter: &mut Splitter,
-        row: Row,
-        points: &mut [Vec3],
-        confidences: &mut [f32],
-    ) -> Option<Data> {
-        let Plan { width, is_plain, .. } = &self.plan;
-        let values = is_plain.then(|| splitter.numbers(row))?.filter(|values| values.len() == *width)?;
-        self.fill(1, |_, column| Cell::number(values[column]), points, confidences);
-        self.plain_data(row, |column| values[column], points)
     }
 
     fn plain_data(&self, row: Row, value: impl Fn(usize) -> f64, points: &[Vec3]) -> Option<Data> {

@@ -6,7 +6,7 @@ use crate::read::reader::Reader;
 use crate::read::stream::Stream;
 
 fn open(content: Content, options: &ReadOptions) -> Result<Recording> {
-    Stream::new("take", Reader::of(content, "test", options)?, options, false)?.drain()
+    Stream::new("take", Reader::of(content, None, "test", options)?, options, false)?.drain()
 }
 
 #[track_caller]
