@@ -114,6 +114,11 @@ mod tests {
     }
 
     #[test]
+    fn a_frame_long_after_the_person_has_left_is_an_error() {
+        assert!(Puppet::mannequin().pose(&Arc::new(demo::recording()), 0, 1000, true).is_err());
+    }
+
+    #[test]
     fn a_take_that_is_changed_is_solved_again() {
         let (puppet, mut take) = (Puppet::mannequin(), Arc::new(demo::recording()));
         let before = hand(puppet, &take, 9, false);

@@ -157,7 +157,8 @@ fn align_bodies(takes: [&Recording; 2], bodies: [usize; 2], options: &AlignOptio
         return Err(Error::new(format!("{cause}, and a fit needs {MIN_JOINTS}")).hint(hint));
     }
     let freedom = freedom(&timed, options, &mut warnings);
-    let judged = timed.each_ref().map(|one| one.with_matches(spread(0..seen.len(), JUDGED_MATCHES).map(|at| seen[at])));
+    let timed = timed.map(|one| one.with_matches(seen.iter().copied()));
+    let judged = timed.each_ref().map(|one| one.with_matches(spread(0..seen.len(), JUDGED_MATCHES)));
     let found = match options.offset_s {
         Some(offset_s) => Some(TimeMap::offset(offset_s)),
         None if options.warp => warp::find(&judged),

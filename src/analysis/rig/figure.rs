@@ -38,7 +38,7 @@ impl Performance {
     /// take has between them, which need not form one tree.
     pub fn of(measured: &Measurements, frames: Range<usize>, is_from_file: bool) -> Self {
         let Measurements { take, body, anatomy, .. } = measured;
-        let times = take.elapsed()[frames.clone()].iter().map(|time| time - take.span().start).collect();
+        let times = frames.clone().map(|frame| take.elapsed()[frame] - take.span().start).collect();
         let skeleton = if is_from_file { Skeleton::clone(&body.skeleton) } else { Skeleton::default() };
         let rig = Rig { name: body.name.clone(), size: body.size, skeleton, curves: vec![], times };
         let mut figure = Self { rig, paths: vec![], origins: vec![], is_from_file, fps: take.reading.fps as f32 };

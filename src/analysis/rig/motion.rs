@@ -141,8 +141,9 @@ impl Motion {
 fn perform(measured: &Measurements, frames: &Range<usize>, is_humanoid: bool) -> Result<(Performance, Option<Bones>)> {
     let (body, skeleton) = (measured.body, &measured.body.skeleton);
     let stands = || Bones::of(skeleton).is_ok_and(|bones| bones.stands(&rest_positions(skeleton)));
-    let mut figure = Performance::of(measured, frames.clone(), refit::has_rig(body) && (!is_humanoid || stands()));
-    if figure.is_from_file {
+    let is_from_file = !frames.is_empty() && refit::has_rig(body) && (!is_humanoid || stands());
+    let mut figure = Performance::of(measured, frames.clone(), is_from_file);
+    if is_from_file {
         figure.refit(body, frames.start);
     } else {
         let has_both = |role| figure.pair(role).is_some();

@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3, vec3};
 
+use crate::analysis::SAME_PLACE;
 use crate::analysis::angles::ramp;
 use crate::body::poses;
 use crate::model::{Role, Side};
@@ -30,7 +31,9 @@ impl Sole {
         let front = ball.map_or(high.z, |ball| ball.z.max(0.0).min(high.z));
         let corners =
             [(low.x, low.z), (high.x, low.z), (low.x, front), (high.x, front)].map(|(x, z)| vec3(x, low.y, z));
-        Self { corners, toe_length: high.z - front, toe_height: ball.map_or(0.0, |ball| (ball.y - low.y).max(0.0)) }
+        // Toes of no length would snap between straight and bent as rounding puts them over or under the floor.
+        let toe_length = (high.z - front).max(SAME_PLACE * size);
+        Self { corners, toe_length, toe_height: ball.map_or(0.0, |ball| (ball.y - low.y).max(0.0)) }
     }
 
     /// The ankle's height and the foot's rotation, where the ankle is `lift` above its place in a `flat` foot. The floor
@@ -55,5 +58,21 @@ impl Sole {
         let down = turn.conjugate() * Vec3::NEG_Y;
         let [heel, ball] = [0, 2].map(|at| self.corners[at].dot(down).max(self.corners[at + 1].dot(down)));
         heel.max(ball + self.toe_height * (1.0 + down.y)).max(-self.corners[0].y / 2.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_does_not_swing_toes_that_have_no_skin() {
+        let (ball, turn) = (vec3(0.0, -0.06, 0.12), Quat::from_rotation_x(0.5));
+        let sole = Sole::under(vec![vec3(-0.04, -0.08, -0.05), vec3(0.04, 0.0, ball.z)], Some(ball), 1.7);
+        let on_floor = sole.toe_height - (turn * ball).y;
+        for error in [-1e-6, 1e-6] {
+            let bend = sole.toe_bend(Vec3::Y * (on_floor + error), turn);
+            assert!(bend.abs_diff_eq(turn.conjugate(), 1e-3), "{bend}");
+        }
     }
 }
