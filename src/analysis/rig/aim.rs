@@ -25,6 +25,8 @@ pub const RANGE_MARGIN: f32 = 30_f32.to_radians();
 const UNSTEADY_BONE: f32 = 0.2;
 /// A short bone whose length is usually off by more than this share would shake a pelvis or chest by degrees.
 const NOISY_BONE: f32 = 0.02;
+/// The tangent of the angle by which the middle of an arm's range lies ahead of the T.
+const ARM_LEAN: f32 = 0.6;
 pub const UPRIGHT: [Role; 4] = [Role::Spine, Role::Chest, Role::Neck, Role::Head];
 const HAND: [Role; 2] = [Role::Hand, Role::Finger];
 
@@ -161,7 +163,7 @@ impl<'a> Planner<'a> {
         Some(match role {
             Role::Clavicle => Aim { starts_at_rig, ..plain },
             Role::Shoulder => {
-                Aim { starts_at_rig, lean: 0.6 * Vec3::Z, twist: next_bend(Vec3::Z, Freedom::UPPER_ARM), ..plain }
+                Aim { starts_at_rig, lean: ARM_LEAN * Vec3::Z, twist: next_bend(Vec3::Z, Freedom::UPPER_ARM), ..plain }
             }
             Role::Elbow | Role::Knee => Aim { starts_at_rig, lean: 2.0 * role.part().hinge?, ..plain },
             // Some rigs have a stub between the pelvis and the hip, which is named after the hip.

@@ -16,6 +16,8 @@ const TWIST_WORDS: [&str; 2] = ["twist", "roll"];
 /// Radians by which a bone may turn about itself in one frame, and the frames over which any more is spread.
 const MAX_SPIN: f32 = 20_f32.to_radians();
 const SPIN_FRAMES: u8 = 4;
+/// Trackers place hands and feet badly, so these stay within this share of their ranges.
+const TRUSTED_RANGE: f32 = 0.75;
 
 /// A limb that rests straight.
 pub struct Chain {
@@ -50,8 +52,7 @@ impl Chain {
         let has_end = !rig.curves[self.joints[2]].rotations.is_empty();
         // A hand's twist is the forearm's, and a foot's the shin's.
         let most_twist = self.kind.joints()[1].part().twist.to_radians();
-        // Trackers place hands and feet badly, so these stay well inside their ranges.
-        let most_swing = 0.75 * self.kind.joints()[2].part().bend.to_radians();
+        let most_swing = TRUSTED_RANGE * self.kind.joints()[2].part().bend.to_radians();
         self.repose(rig, |_, _, [upper, lower, end]| {
             let direction = lower * self.axis;
             let aside = direction.reject_from_normalized(self.axis);

@@ -21,6 +21,11 @@ use crate::model::{Role, Side, Skeleton};
 /// trunk and thighs, or by this many radians for each share by which it is shorter than when straight.
 const BACK_RHYTHM: f32 = 0.25;
 const BEND_PER_SHORTENING: f32 = 12.0;
+/// The radians by which the back of one who never stands up is bent, for each by which they lean, and the most for anyone.
+const STOOP_PER_LEAN: f32 = 1.75;
+const MAX_BEND_PER_LEAN: f32 = 2.5;
+/// The share of the back's bend by which the pelvis lags behind the trunk's line. The chest leads it by the rest.
+const PELVIS_LAG: f32 = 0.45;
 /// The sine of the angle by which the collar bone rises when the arm points straight up.
 const SHOULDER_RHYTHM: f32 = 0.3;
 
@@ -123,10 +128,9 @@ impl Source<'_> {
     /// So the target's line is made to point along the performer's, and the back bends evenly about it. Its hips follow
     /// theirs, at `scale` times the distance.
     fn pose_trunk(&self, rig: &mut Rig, to: &Bones, scale: f32) {
-        // The pelvis lags behind the line by a little under half of the bend, and the chest leads it by the rest.
         let (bends, rest) = (self.back_bends(), rest_positions(&rig.skeleton));
-        let pelvis = self.girdle(self.bones.pelvis, |frame| bends[frame] * -0.45);
-        let chest = self.girdle(self.bones.chest(), |frame| bends[frame] * 0.55);
+        let pelvis = self.girdle(self.bones.pelvis, |frame| bends[frame] * -PELVIS_LAG);
+        let chest = self.girdle(self.bones.chest(), |frame| bends[frame] * (1.0 - PELVIS_LAG));
         let middle = |[a, b]: [usize; 2]| rest[a].midpoint(rest[b]);
         let to_hips = middle(to.hips()) - rest[to.pelvis];
         let above = rest[to.pelvis] - rig.skeleton.rest_pose[to.pelvis].offset;
@@ -163,15 +167,15 @@ impl Source<'_> {
         let forwards = |frame| self.own.bone([right, left], frame).cross(Vec3::Y).normalize();
         let lean = |frame| self.trunk(frame).normalize().dot(forwards(frame)).asin().min(flexion(frame));
         // One who never stands up is bent even where their back is longest.
-        let stoop = 1.75 * exceeded_by(0.95, rig.times.len(), lean).unwrap_or(0.0).max(0.0);
+        let stoop = STOOP_PER_LEAN * exceeded_by(0.95, rig.times.len(), lean).unwrap_or(0.0).max(0.0);
         let straight = 0.99 * exceeded_by(0.05, rig.times.len(), length).unwrap_or(0.0);
         // Between the shoulders, the trunk also grows longer when the arms are raised.
         let is_measured = self.own.origins[self.bones.chest()] != Origin::Derived;
         rig.curve(|frame| {
             let shortening = if is_measured { (1.0 - length(frame) / straight).max(0.0) } else { 0.0 };
             // A trunk that is shorter while it is upright is a tracker's error.
-            let shown = (stoop + BEND_PER_SHORTENING * shortening).min(2.5 * lean(frame)).min(2.0 * VISIBLE_BEND[1]);
-            shown.max(BACK_RHYTHM * flexion(frame))
+            let shown = (stoop + BEND_PER_SHORTENING * shortening).min(MAX_BEND_PER_LEAN * lean(frame));
+            shown.min(2.0 * VISIBLE_BEND[1]).max(BACK_RHYTHM * flexion(frame))
         })
     }
 

@@ -12,6 +12,9 @@ use crate::body::floor::TIPTOES;
 use crate::body::{Anatomy, Floor, Measurements};
 use crate::model::{Role, Side, Space};
 
+/// Per height of tiptoes. An ankle that is a centimetre higher than the other carries the body a third as much.
+const SUPPORT_FALLOFF: f32 = 16.0;
+
 /// What takes a point from the take's world onto the stage.
 #[derive(Debug, Clone, Default)]
 pub struct Stage {
@@ -102,10 +105,9 @@ fn steps(performance: &Performance, foot: usize, turn: Quat, lower_sole: impl Fn
         let lower = places(frame).map(|place| place.y).fold(f32::MAX, f32::min);
         let (mut moved, mut total) = (Vec3::ZERO, 0.0);
         for (before, now) in places(frame.saturating_sub(1)).zip(places(frame)) {
-            // An ankle that is a centimetre higher counts about a third as much. One that swings low still counts little,
-            // since a body does not change its speed at once.
+            // An ankle that swings low still counts little, since a body does not change its speed at once.
             let jolt = stride.distance(now - before) * performance.fps / (TIPTOES * rig.size);
-            let weight = (16.0 * (lower - now.y) / (TIPTOES * rig.size)).exp() / (1.0 + 3.0 * jolt).powi(2);
+            let weight = (SUPPORT_FALLOFF * (lower - now.y) / (TIPTOES * rig.size)).exp() / (1.0 + 3.0 * jolt).powi(2);
             (moved, total) = (moved + (now - before) * weight, total + weight);
         }
         stride = moved / total;
