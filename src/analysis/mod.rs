@@ -7,8 +7,6 @@ pub mod compare;
 pub mod course;
 mod curves;
 pub mod edit;
-#[cfg(test)]
-pub(crate) mod fixtures;
 pub mod forces;
 pub mod fuse;
 pub mod gait;
@@ -19,7 +17,7 @@ pub mod rig;
 pub mod select;
 mod swaps;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 pub mod words;
 
 pub use resample::resample;

@@ -2,7 +2,7 @@ use glam::Vec3;
 
 use super::*;
 use crate::analysis::check::check;
-use crate::analysis::fixtures::*;
+use crate::analysis::tests::fixtures::*;
 use crate::model::{Recording, Unit};
 
 fn file(name: &str, seed: u64, change: impl Fn(&mut Recording)) -> FileReport {

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::{AlignOptions, Alignment, align};
 use crate::analysis::compare::{self, Comparison};
-use crate::analysis::fixtures::*;
+use crate::analysis::tests::fixtures::*;
 use crate::model::{Body, Joint, Recording, Skeleton, Unit};
 
 fn aligned(reference: &Recording, take: &Recording) -> Alignment {

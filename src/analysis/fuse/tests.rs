@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{Fusion, Span, fuse};
 use crate::analysis::align::{AlignOptions, align};
-use crate::analysis::fixtures::*;
+use crate::analysis::tests::fixtures::*;
 use crate::model::Recording;
 
 fn fused(reference: &Recording, others: impl IntoIterator<Item = Recording>) -> Fusion {

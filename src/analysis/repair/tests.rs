@@ -3,8 +3,8 @@
 use glam::{Quat, Vec3};
 
 use super::*;
-use crate::analysis::fixtures::*;
 use crate::analysis::resample;
+use crate::analysis::tests::fixtures::*;
 use crate::model::{Event, Fix, Role, Side};
 
 const ANKLE: usize = KNEE + 1;

@@ -5,7 +5,7 @@ use glam::vec3;
 use super::motion::Fit;
 use super::*;
 use crate::analysis::angles::between;
-use crate::analysis::fixtures::{KNEE, LEFT_LEG, edit, noisy, standing};
+use crate::analysis::tests::fixtures::{KNEE, LEFT_LEG, edit, noisy, standing};
 use crate::body::{Limb, Measurements};
 use crate::demo;
 use crate::detect::{presets, skeleton_file};

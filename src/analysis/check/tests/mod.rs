@@ -10,7 +10,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 
 use super::check;
-use crate::analysis::fixtures::*;
+use crate::analysis::tests::fixtures::*;
 use crate::demo;
 use crate::model::{
     Basis, Body, Bone, Decision, Fix, Joint, Kind, Recording, Report, Severity, Side, Skeleton, SkeletonKind, Space,

@@ -1,11 +1,13 @@
 //! `body::Measurements` on the synthetic take, which is generated above `body`.
 
+pub mod fixtures;
+
 use glam::Vec3;
 
-use super::fixtures::*;
 use crate::body::Measurements;
 use crate::body::noise::shake;
 use crate::model::Side;
+use fixtures::*;
 
 #[test]
 fn a_standing_foot_is_planted_and_a_gliding_or_lifted_one_is_not() {
