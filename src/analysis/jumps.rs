@@ -37,19 +37,14 @@ pub struct Jump {
     pub limit: f32,
 }
 
-/// Visits each jump of one joint, with the stretch that its points are indices of.
-pub fn for_each_jump(kinematics: &Kinematics, joint: usize, mut visit: impl FnMut(&Stretch, Jump)) {
+/// What `describe` makes of each jump of one joint, given the stretch that its points are indices of.
+pub fn of_joint<T>(kinematics: &Kinematics, joint: usize, describe: impl Fn(&Stretch, Jump) -> T) -> Vec<T> {
     let finder = JumpFinder::for_motion(kinematics);
     // With this much of the path on each side, a jump is judged as it would be in the whole.
     let margin = finder.reach + 4 * finder.longest;
-    kinematics.for_each_stretch(
-        joint,
-        margin,
-        |extremes| extremes.bend > finder.limit,
-        |stretch| {
-            finder.find(stretch.points).into_iter().for_each(|jump| visit(stretch, jump));
-        },
-    );
+    let find =
+        |stretch: &Stretch| finder.find(stretch.points).into_iter().map(|jump| describe(stretch, jump)).collect();
+    kinematics.search(joint, margin, |extremes| extremes.bend > finder.limit, find)
 }
 
 /// Finds jumps by limits that suit one body's size, rate and noise.
@@ -140,9 +135,8 @@ impl JumpFinder {
     fn impact_at(&self, points: &[Vec3], stray: Range<usize>) -> f32 {
         let pace = |last: usize| Some((*points.get(last)? - points[last.checked_sub(2)?]) / 2.0);
         let paces = pace(stray.start.saturating_sub(1)).zip(pace(stray.end + 2));
-        paces
-            .map_or(0.0, |(before, after)| before.distance(after).min(before.length().max(after.length())))
-            .min(self.highest_impact)
+        let Some((before, after)) = paces else { return 0.0 };
+        before.distance(after).min(before.length().max(after.length())).min(self.highest_impact)
     }
 }
 

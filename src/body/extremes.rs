@@ -2,25 +2,18 @@
 //!
 //! One sweep measures them for all rules, which then look closely only at the blocks that could hold a fault.
 
-use std::ops::Range;
-
 use glam::Vec3;
-use rayon::prelude::*;
 use wide::f32x4;
 
 use super::noise::{SHAKE_FRAMES, shake_of_squared_difference};
 
-/// Few enough to pass over most of a take that has a fault every few seconds.
-const BLOCK_FRAMES: usize = 32;
-/// Fewer blocks than this are not worth handing to another thread.
-const BLOCKS_IN_A_JOB: usize = 32;
 /// Joints that are measured at once, one in each lane of a vector register.
 const LANES: usize = 4;
 /// The rules round differently, so an extreme is raised by this factor to be sure that it bounds what they measure.
 const ROUNDING: f32 = 1.01;
 
 /// Of one joint in one block. A change belongs to the last of the poses that it spans.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Extremes {
     /// No second difference, the change from one step to the next, is larger. It is infinite beside a gap.
     pub bend: f32,
@@ -30,51 +23,16 @@ pub struct Extremes {
     pub stands_still: bool,
 }
 
-#[derive(Default)]
-pub struct ExtremesTable {
-    frames: Range<usize>,
-    joints: usize,
-    /// By block, and then by joint.
-    extremes: Vec<Extremes>,
-}
-
 impl Extremes {
+    /// One for each joint. The first `SHAKE_FRAMES - 1` of the poses only lead up to the block.
+    pub fn of_joints(poses: &[&[Vec3]], trusted_axes: Vec3) -> Vec<Self> {
+        let joints = poses[0].len();
+        let groups = (0..joints).step_by(LANES).map(|first| std::array::from_fn(|lane| (first + lane).min(joints - 1)));
+        groups.flat_map(|lanes| measure(poses, lanes, trusted_axes)).take(joints).collect()
+    }
+
     pub fn may_have_gap(&self) -> bool {
         self.bend.is_infinite()
-    }
-}
-
-impl ExtremesTable {
-    /// `poses_of` gives the poses that some frames show, after the `SHAKE_FRAMES - 1` poses that lead up to them.
-    pub fn of<'a>(
-        frames: Range<usize>,
-        joints: usize,
-        trusted_axes: Vec3,
-        poses_of: impl Fn(Range<usize>) -> Vec<&'a [Vec3]> + Sync,
-    ) -> Self {
-        let mut table = Self { frames, joints: joints.max(1), extremes: Vec::new() };
-        let mut extremes = vec![Extremes::default(); table.frames.len().div_ceil(BLOCK_FRAMES) * joints];
-        extremes.par_chunks_mut(table.joints).enumerate().with_min_len(BLOCKS_IN_A_JOB).for_each(
-            |(block, of_joints)| {
-                let poses = poses_of(table.frames_of(block));
-                for (group, first) in of_joints.chunks_mut(LANES).zip((0..).step_by(LANES)) {
-                    let lanes = std::array::from_fn(|lane| (first + lane).min(joints - 1));
-                    group.copy_from_slice(&measure(&poses, lanes, trusted_axes)[..group.len()]);
-                }
-            },
-        );
-        table.extremes = extremes;
-        table
-    }
-
-    /// Each block's frames, with the extremes of every joint in it.
-    pub fn blocks(&self) -> impl Iterator<Item = (Range<usize>, &[Extremes])> {
-        self.extremes.chunks(self.joints).enumerate().map(|(block, joints)| (self.frames_of(block), joints))
-    }
-
-    fn frames_of(&self, block: usize) -> Range<usize> {
-        let start = self.frames.start + block * BLOCK_FRAMES;
-        start..(start + BLOCK_FRAMES).min(self.frames.end)
     }
 }
 

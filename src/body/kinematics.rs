@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use glam::Vec3;
+use rayon::prelude::*;
 
 use super::Measurements;
-use super::extremes::{Extremes, ExtremesTable};
+use super::extremes::Extremes;
 use super::noise::{Bounds, Noise, SHAKE_FRAMES, shake};
 use super::runs::{Spans, runs};
 use super::sampling::Sampling;
@@ -16,6 +17,10 @@ use crate::model::{Body, Recording, Space};
 pub const LONGEST_REPEAT_S: f64 = 0.12;
 /// Places in a take at which each joint's noise is measured.
 const NOISE_SAMPLES: usize = 1000;
+/// Few enough to pass over most of a take that has a fault every few seconds.
+const BLOCK_FRAMES: usize = 32;
+/// Fewer blocks than this are not worth handing to another thread.
+const BLOCKS_IN_A_JOB: usize = 32;
 /// A first pose is a calibration pose if a fifth of the joints, and at least this many, jump this far away from it.
 const CALIBRATION_JOINTS: usize = 4;
 const CALIBRATION_JUMP: Bounds = Bounds { least: 0.024, most: 0.23 };
@@ -32,7 +37,8 @@ pub struct Kinematics<'a> {
     /// New poses a second, which is less than the frame rate where rows repeat.
     pub rate: f64,
     pub noise: Noise,
-    pub extremes: ExtremesTable,
+    /// Each block's frames, with the extremes of every joint in it.
+    pub blocks: Vec<(Range<usize>, Vec<Extremes>)>,
     /// Runs of frames that repeat the one before for too long to be the logger's doing.
     pub holds: Vec<Range<usize>>,
     /// How many other frames repeat the one before.
@@ -78,15 +84,15 @@ impl<'a> Kinematics<'a> {
             size: measured.size,
             rate: take.reading.fps * new_poses.len().max(1) as f64 / frames.len().max(1) as f64,
             noise: Noise::default(),
-            extremes: ExtremesTable::default(),
+            blocks: Vec::new(),
             holds,
             repeats: frames.len() - new_poses.len(),
             trusted_axes: if take.reading.space == Space::Solid { Vec3::ONE } else { Vec3::new(1.0, 1.0, 0.0) },
             new_poses,
             frames,
         };
-        (kinematics.noise, kinematics.extremes) =
-            rayon::join(|| kinematics.measure_noise(measured), || kinematics.measure_extremes());
+        (kinematics.noise, kinematics.blocks) =
+            rayon::join(|| kinematics.measure_noise(measured), || kinematics.measure_blocks());
         if kinematics.starts_with_calibration() {
             kinematics.new_poses.remove(0);
             kinematics.frames.start = kinematics.new_poses[0].frame as usize;
@@ -105,36 +111,35 @@ impl<'a> Kinematics<'a> {
         ((seconds * self.rate).round() as usize).clamp(1, self.new_poses.len().max(1))
     }
 
-    /// Visits a joint's path in the blocks that `is_suspect` picks, and for `margin` poses on each side of them.
-    pub fn for_each_stretch(
+    /// What is found on a joint's path in the blocks that `is_suspect` picks, and for `margin` poses on each side of them.
+    pub fn search<T>(
         &self,
         joint: usize,
         margin: usize,
         is_suspect: impl Fn(&Extremes) -> bool,
-        mut visit: impl FnMut(&Stretch),
-    ) {
-        let suspect = self.extremes.blocks().filter(|(_, of_joints)| is_suspect(&of_joints[joint]));
-        let suspect: Spans = suspect.map(|(frames, _)| frames).collect();
+        mut find: impl FnMut(&Stretch) -> Vec<T>,
+    ) -> Vec<T> {
+        let suspect = self.blocks.iter().filter(|(_, of_joints)| is_suspect(&of_joints[joint]));
+        let suspect: Spans = suspect.map(|(frames, _)| frames.clone()).collect();
         let widened = suspect.into_iter().map(|frames| self.poses_showing(frames));
         let widened =
             widened.map(|poses| poses.start.saturating_sub(margin)..(poses.end + margin).min(self.new_poses.len()));
         let (all, joints, first) = (self.body.points(), self.body.joint_count(), self.body.frames().start);
-        let mut points = Vec::new();
+        let place = |pose: &NewPose| all[(pose.frame as usize - first) * joints + joint] * self.trusted_axes;
+        let mut found = Vec::new();
         for poses in widened.collect::<Spans>().into_iter().map(|poses| &self.new_poses[poses]) {
-            points.clear();
-            points.extend(
-                poses.iter().map(|pose| all[(pose.frame as usize - first) * joints + joint] * self.trusted_axes),
-            );
+            let points: Vec<Vec3> = poses.iter().map(place).collect();
             let mut start = 0;
             while start < poses.len() {
                 let breaks = |&at: &usize| points[at].x.is_nan() || (at > start && poses[at].follows_break);
                 let end = (start..poses.len()).find(breaks).unwrap_or(poses.len());
                 if end > start {
-                    visit(&Stretch { points: &points[start..end], poses: &poses[start..end] });
+                    found.extend(find(&Stretch { points: &points[start..end], poses: &poses[start..end] }));
                 }
                 start = end.max(start + 1);
             }
         }
+        found
     }
 
     /// Indices of the new poses that these frames show or repeat.
@@ -143,12 +148,16 @@ impl<'a> Kinematics<'a> {
         before(frames.start + 1).saturating_sub(1)..before(frames.end)
     }
 
-    fn measure_extremes(&self) -> ExtremesTable {
-        ExtremesTable::of(self.body.frames(), self.body.joint_count(), self.trusted_axes, |frames| {
-            let (poses, lead) = (self.poses_showing(frames), SHAKE_FRAMES - 1);
+    fn measure_blocks(&self) -> Vec<(Range<usize>, Vec<Extremes>)> {
+        let starts = self.frames.clone().into_par_iter().step_by(BLOCK_FRAMES).with_min_len(BLOCKS_IN_A_JOB);
+        let blocks = starts.map(|start| {
+            let frames = start..self.frames.end.min(start + BLOCK_FRAMES);
+            let (poses, lead) = (self.poses_showing(frames.clone()), SHAKE_FRAMES - 1);
             let led_up_to = (poses.start..poses.end + lead).map(|index| self.new_poses[index.saturating_sub(lead)]);
-            led_up_to.map(|pose| self.body.pose(pose.frame as usize).points()).collect()
-        })
+            let poses: Vec<_> = led_up_to.map(|pose| self.body.pose(pose.frame as usize).points()).collect();
+            (frames, Extremes::of_joints(&poses, self.trusted_axes))
+        });
+        blocks.collect()
     }
 
     fn measure_noise(&self, measured: &Measurements) -> Noise {

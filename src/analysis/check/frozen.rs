@@ -8,7 +8,7 @@ use super::rules::{CATCH_UP_FACTOR, MIN_SENSOR_NOISE, SNAP_LENGTH, STILL_BY_HABI
 use crate::analysis::words;
 use crate::body::bones::length;
 use crate::body::floor::needs_depth;
-use crate::body::kinematics::LONGEST_REPEAT_S;
+use crate::body::kinematics::{LONGEST_REPEAT_S, Stretch};
 use crate::body::mean::share;
 use crate::body::runs::{Spans, runs};
 use crate::model::stats::median;
@@ -45,21 +45,12 @@ fn hold(checked: &CheckedBody, rule: &Rule, frames: Range<usize>) -> Finding {
 pub fn one_joint(checked: &CheckedBody, rule: &Rule) -> Findings {
     let holds: Spans = checked.kinematics().holds.iter().cloned().collect();
     let least = checked.frames_in(rule.min_s).max(4);
+    let still_in = |stretch @ Stretch { points, .. }: &Stretch| {
+        let is_still = |at: usize| points[at] == points[at - 1] && !holds.covers(stretch.frames(at..at + 1));
+        runs(1..points.len(), 0, is_still).into_iter().map(|run| stretch.frames(run)).collect()
+    };
     Ok(checked.of_each_joint(|joint| {
-        let mut still = Vec::new();
-        checked.kinematics().for_each_stretch(
-            joint,
-            1,
-            |extremes| extremes.stands_still,
-            |stretch| {
-                let is_still = |at: usize| {
-                    stretch.points[at] == stretch.points[at - 1] && !holds.covers(stretch.frames(at..at + 1))
-                };
-                still.extend(
-                    runs(1..stretch.points.len(), 0, is_still).into_iter().map(|points| stretch.frames(points)),
-                );
-            },
-        );
+        let mut still = checked.kinematics().search(joint, 1, |extremes| extremes.stands_still, still_in);
         let briefly_still = still.iter().map(Range::len).filter(|&frames| frames < least).sum();
         let is_habit = share(briefly_still, checked.body.frames().len()) >= STILL_BY_HABIT_SHARE;
         still.retain(|frames| !is_habit && frames.len() >= least && is_left_behind(checked, joint, frames));

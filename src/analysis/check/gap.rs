@@ -7,11 +7,10 @@ use glam::Vec2;
 use super::checked_body::CheckedBody;
 use super::rule::{Findings, Rule};
 use super::rules::{
-    FOR_GOOD_S, HARMLESS_GAP_S, MAX_FILLED_GAP_S, MAX_LOST_SHARE, MAX_SPOILT_SHARE, PASSING_S, WALKING_SPEED,
+    FLICKER_S, FOR_GOOD_S, HARMLESS_GAP_S, MAX_FILLED_GAP_S, MAX_LOST_SHARE, MAX_SPOILT_SHARE, PASSING_S, WALKING_SPEED,
 };
 use crate::analysis::words;
 use crate::body::mean::share;
-use crate::body::presence::Gap;
 use crate::body::runs::{Spans, runs};
 use crate::model::stats::median;
 use crate::model::{Finding, Fix};
@@ -30,14 +29,14 @@ pub fn of_body(checked: &CheckedBody, rule: &Rule) -> Findings {
         let fix = filling(checked.seconds(&frames));
         timed(checked, vec![], frames, message).only_a_note_if(left || harmless).fixed_by(fix)
     };
-    let mut findings: Vec<Finding> = presence.absences().into_iter().map(absence).collect();
-    let (seen, mut never_seen) = (presence.seen(), Vec::new());
-    for (joint, gaps) in presence.gaps.iter().enumerate().filter(|(_, gaps)| !gaps.is_empty()) {
-        if presence.missing(joint) == seen {
-            never_seen.push(joint);
-        } else {
-            findings.extend(gaps.iter().map(|gap| gap_of_joint(checked, joint, gap.clone())));
-        }
+    let absences = presence.sightings.array_windows().map(|[before, after]| before.end..after.start);
+    let mut findings: Vec<Finding> = absences.map(absence).collect();
+    let (seen, flicker) = (presence.seen(), checked.frames_in(FLICKER_S));
+    let with_gaps = (0..presence.gaps.len()).filter(|&joint| !presence.gaps[joint].is_empty());
+    let (never_seen, others): (Vec<usize>, Vec<usize>) = with_gaps.partition(|&joint| presence.missing(joint) == seen);
+    for joint in others {
+        let spells = presence.gaps[joint].chunk_by(|gap, next| next.start - gap.end < flicker);
+        findings.extend(spells.map(|gaps| gap_of_joint(checked, joint, gaps)));
     }
     if !never_seen.is_empty() {
         let verb = if never_seen.len() == 1 { "is" } else { "are" };
@@ -73,12 +72,10 @@ pub fn of_take(bodies: &[CheckedBody]) -> Vec<Finding> {
     let lost: Spans = holes.iter().filter(was_lost).cloned().collect();
     let is_often_lost = empty - share(count - stays.frame_count() - lost.frame_count(), count) > MAX_LOST_SHARE;
     let nobody = holes.into_iter().map(|frames| {
-        let when = if frames.start == 0 {
-            "the first "
-        } else if frames.end == count {
-            "the last "
-        } else {
-            ""
+        let when = match frames {
+            Range { start: 0, .. } => "the first ",
+            Range { end, .. } if end == count => "the last ",
+            _ => "",
         };
         let message = format!("nobody is in view for {when}{}", words::seconds(longest.seconds(&frames)));
         let matters = empty > MAX_SPOILT_SHARE || (is_often_lost && lost.covers(frames.clone()));
@@ -101,19 +98,16 @@ fn walks_across(checked: &CheckedBody, empty: &Range<usize>) -> bool {
     };
     // Medians, because a tracker throws joints about just before it loses them.
     let step = |frame: usize, axis: usize| {
-        let steps = checked
-            .body
-            .pose(frame)
-            .present()
-            .filter_map(|(joint, point)| Some(point - checked.body.point(frame - 1, joint)?));
-        median(steps.map(|step| step[axis]))
+        let now = checked.body.pose(frame).present();
+        median(now.filter_map(|(joint, point)| Some((point - checked.body.point(frame - 1, joint)?)[axis])))
     };
     let usual_step = |axis| median(frames.clone().skip(1).filter_map(|frame| step(frame, axis))).unwrap_or(0.0);
     Vec2::from([0, 2].map(usual_step)).length() * checked.take.reading.fps as f32 > WALKING_SPEED * checked.size
 }
 
-fn gap_of_joint(checked: &CheckedBody, joint: usize, Gap { frames, missing }: Gap) -> Finding {
-    let how = if missing < frames.len() { "flickers in and out of view" } else { "is missing" };
+fn gap_of_joint(checked: &CheckedBody, joint: usize, gaps: &[Range<usize>]) -> Finding {
+    let frames = gaps[0].start..gaps[gaps.len() - 1].end;
+    let how = if gaps.len() > 1 { "flickers in and out of view" } else { "is missing" };
     let message = format!("{} {how} for {}", checked.name(joint), checked.lasting(&frames));
     let stay = checked.presence().stay();
     let at_edge = frames.start == stay.start || frames.end == stay.end;

@@ -66,6 +66,8 @@ pub const MIN_LASTING_FRAMES: usize = 3;
 /// Seconds. Filling a longer gap than the second would invent a movement.
 pub const HARMLESS_GAP_S: f64 = 0.1;
 pub const MAX_FILLED_GAP_S: f64 = 0.5;
+/// Seconds. A joint that is back for less is still lost.
+pub const FLICKER_S: f64 = 0.1;
 /// Seconds. Feet that stay lower for this long may be on another level, and one of several people has left the view.
 pub const FOR_GOOD_S: f64 = 3.0;
 /// Someone who walks into the view or out of it shows only some joints for this long, and goes at least this fast.

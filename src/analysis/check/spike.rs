@@ -3,7 +3,7 @@
 use super::checked_body::CheckedBody;
 use super::rule::{Findings, Rule};
 use super::rules::WARNING_FACTOR;
-use crate::analysis::jumps::{self, Jump, for_each_jump};
+use crate::analysis::jumps::{self, Jump};
 use crate::body::kinematics::Stretch;
 use crate::model::Finding;
 
@@ -21,13 +21,7 @@ fn is_clear(finding: &&Finding) -> bool {
 }
 
 fn jumps<'a>(checked: &'a CheckedBody, rule: &Rule) -> impl Iterator<Item = &'a Finding> {
-    let of_joint = |joint| {
-        let mut findings = Vec::new();
-        for_each_jump(checked.kinematics(), joint, |stretch, jump| {
-            findings.push(finding(checked, rule, joint, stretch, jump))
-        });
-        findings
-    };
+    let of_joint = |at| jumps::of_joint(checked.kinematics(), at, |path, jump| finding(checked, rule, at, path, jump));
     checked.jumps.get_or_init(|| checked.of_each_joint(of_joint)).iter()
 }
 

@@ -4,7 +4,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::Editor;
-use crate::analysis::jumps::for_each_jump;
+use crate::analysis::jumps;
 use crate::body::Measurements;
 use crate::body::kinematics::Kinematics;
 
@@ -26,17 +26,17 @@ pub fn despike(editor: &mut Editor) -> usize {
 }
 
 /// For each spike of a joint: that joint, the first frame, and the points that replace the spike's.
-fn spikes_of(kinematics: &Kinematics, joint: usize) -> Vec<(usize, usize, Vec<Option<Vec3>>)> {
-    let (mut spikes, body, times) = (Vec::new(), kinematics.body, kinematics.take.elapsed());
-    for_each_jump(kinematics, joint, |stretch, jump| {
+fn spikes_of(kinematics: &Kinematics, joint: usize) -> impl Iterator<Item = (usize, usize, Vec<Option<Vec3>>)> {
+    let (body, times) = (kinematics.body, kinematics.take.elapsed());
+    let spikes = jumps::of_joint(kinematics, joint, |stretch, jump| {
         let (start, end) = (jump.points.start, jump.points.end);
         let before = start.checked_sub(1).map(|index| stretch.frame(index));
         let after = (end < stretch.points.len()).then(|| stretch.frame(end));
         // At the end of a stretch there is only one side to go by.
-        let (Some(from), Some(to), false) = (before.or(after), after.or(before), jump.lasts) else { return };
+        let (from, to) = (before.or(after)?, after.or(before)?);
         let share = |at: usize| if to > from { (times[at] - times[from]) / (times[to] - times[from]) } else { 0.0 };
         let on_line = |frame| Some(body.point(from, joint)?.lerp(body.point(to, joint)?, share(frame) as f32));
-        spikes.push((joint, stretch.frame(start), stretch.frames(start..end).map(on_line).collect()));
+        (!jump.lasts).then(|| (joint, stretch.frame(start), stretch.frames(start..end).map(on_line).collect()))
     });
-    spikes
+    spikes.into_iter().flatten()
 }

@@ -40,9 +40,9 @@ struct Costs {
 pub fn find(measured: &Measurements, limbs: &BTreeMap<Group, Vec<Pair>>, limit: f32) -> BTreeMap<Group, Vec<Trade>> {
     let kinematics = measured.kinematics();
     let mut trades: BTreeMap<Group, Vec<Trade>> = BTreeMap::new();
-    for (frames, of_joints) in kinematics.extremes.blocks() {
+    for (frames, of_joints) in &kinematics.blocks {
         let suspects: Vec<usize> = (0..of_joints.len()).filter(|&joint| of_joints[joint].bend > limit).collect();
-        for frame in frames.filter(|&frame| !suspects.is_empty() && frame > kinematics.frames.start) {
+        for frame in frames.clone().filter(|&frame| !suspects.is_empty() && frame > kinematics.frames.start) {
             let mut jumping = jumping(kinematics, &suspects, frame, limit);
             for (&group, pairs) in limbs {
                 let is_member = |joint: &usize| pairs.as_flattened().contains(joint);
