@@ -41,27 +41,27 @@ static PELVIS_WORDS: LazyLock<PelvisWords> = LazyLock::new(|| {
     toml::from_str(include_str!("../../data/rigs/markers.toml")).expect("the embedded marker names are valid")
 });
 
-/// The points of one side of a body.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Limbs<T> {
+/// The centres of one side of a body.
+#[derive(Debug, Clone, Copy)]
+pub struct Limbs {
     /// The side of the head.
-    pub temple: T,
-    pub shoulder: T,
-    pub elbow: T,
-    pub wrist: T,
-    pub hand: T,
-    pub hip: T,
-    pub knee: T,
-    pub ankle: T,
-    pub heel: T,
-    pub toes: T,
+    pub temple: Vec3,
+    pub shoulder: Vec3,
+    pub elbow: Vec3,
+    pub wrist: Vec3,
+    pub hand: Vec3,
+    pub hip: Vec3,
+    pub knee: Vec3,
+    pub ankle: Vec3,
+    pub heel: Vec3,
+    pub toes: Vec3,
 }
 
 /// The joint centres in one frame. Axes are +X to the person's left, +Y up the body and +Z forwards.
 #[derive(Debug, Clone, Copy)]
 pub struct Centres {
     /// Left, then right.
-    pub sides: [Limbs<Vec3>; 2],
+    pub sides: [Limbs; 2],
     /// Between the hips.
     pub pelvis: Vec3,
     /// Between the shoulders.
@@ -71,13 +71,14 @@ pub struct Centres {
     pub chest_axes: Mat3,
 }
 
-/// Knows which of a body's points give each centre.
+/// Knows which of a body's points give each centre. A part that the body lacks has none.
 #[derive(Debug, Clone)]
 pub struct CentreFinder {
-    sides: [Limbs<Option<Landmark>>; 2],
+    /// For each role, left and right.
+    parts: Vec<[Landmark; 2]>,
     /// Stands for the chest where the shoulders are not recorded.
-    upper_back: Option<Landmark>,
-    head: Option<Landmark>,
+    upper_back: Landmark,
+    head: Landmark,
     hips: Hips,
     size: f32,
 }
@@ -88,7 +89,7 @@ enum Hips {
     Recorded,
     /// The hip points are the ASIS markers, and these are on the back of the pelvis.
     Asis {
-        back: Option<Landmark>,
+        back: Landmark,
         /// A side whose ASIS marker is never seen. It has the other side's, which is mirrored between the two at the back.
         unseen: Option<Side>,
     },
@@ -117,51 +118,41 @@ fn part(body: &Body, anatomy: &Anatomy, role: Role, side: Side) -> Option<Landma
     worn(body, anatomy.landmark(role, side)?.0)
 }
 
-fn place(landmark: &Option<Landmark>, pose: Pose) -> Vec3 {
-    let joints = joints_of(landmark);
-    joints.iter().map(|&joint| pose.point(joint).unwrap_or(Vec3::NAN)).sum::<Vec3>() / joints.len() as f32
-}
-
-fn joints_of(landmark: &Option<Landmark>) -> &[usize] {
-    landmark.as_ref().map_or(&[], |landmark| &landmark.0)
+fn place(landmark: &Landmark, pose: Pose) -> Vec3 {
+    landmark.mean(|joint| pose.point(joint)).unwrap_or(Vec3::NAN)
 }
 
 impl CentreFinder {
     pub fn of(body: &Body) -> Self {
         let anatomy = Anatomy::of(&body.skeleton);
         let with_role = |role, side| part(body, &anatomy, role, side);
-        let mut sides = Side::BOTH.map(|side| Limbs {
-            temple: with_role(Role::Head, side),
-            shoulder: with_role(Role::Shoulder, side),
-            elbow: with_role(Role::Elbow, side),
-            wrist: with_role(Role::Wrist, side),
-            hand: with_role(Role::Hand, side),
-            hip: with_role(Role::Hip, side),
-            knee: with_role(Role::Knee, side),
-            ankle: with_role(Role::Ankle, side),
-            heel: with_role(Role::Heel, side),
-            toes: with_role(Role::Foot, side),
-        });
-        let hips =
-            if body.skeleton.is_anatomical() { Hips::Recorded } else { choose_hip_markers(body, &anatomy, &mut sides) };
-        let upper_back =
-            [Role::Neck, Role::Chest, Role::Spine].into_iter().find_map(|role| with_role(role, Side::Centre));
+        let parts = Role::all().map(|role| Side::BOTH.map(|side| with_role(role, side).unwrap_or_default())).collect();
+        let back = [Role::Neck, Role::Chest, Role::Spine].into_iter().find_map(|role| with_role(role, Side::Centre));
         let head = anatomy.select(|role, _| role == Role::Head).and_then(|head| worn(body, head.0));
-        Self { sides, upper_back, head, hips, size: body.size }
+        let [upper_back, head] = [back, head].map(Option::unwrap_or_default);
+        let mut finder = Self { parts, upper_back, head, hips: Hips::Recorded, size: body.size };
+        if !body.skeleton.is_anatomical() {
+            finder.choose_hip_markers(body, &anatomy);
+        }
+        finder
+    }
+
+    /// Those that give the centre of a part.
+    pub fn points(&self, role: Role, side: Side) -> &[usize] {
+        &self.parts[role as usize][usize::from(side == Side::Right)].0
+    }
+
+    fn has_both(&self, role: Role) -> bool {
+        self.parts[role as usize].iter().all(|part| !part.0.is_empty())
     }
 
     pub fn locate(&self, pose: Pose) -> Centres {
-        let [mut left, mut right] = self.sides.each_ref().map(|side| Limbs {
-            temple: place(&side.temple, pose),
-            shoulder: place(&side.shoulder, pose),
-            elbow: place(&side.elbow, pose),
-            wrist: place(&side.wrist, pose),
-            hand: place(&side.hand, pose),
-            hip: place(&side.hip, pose),
-            knee: place(&side.knee, pose),
-            ankle: place(&side.ankle, pose),
-            heel: place(&side.heel, pose),
-            toes: place(&side.toes, pose),
+        let [mut left, mut right] = [0, 1].map(|side| {
+            let at = |role: Role| place(&self.parts[role as usize][side], pose);
+            let [temple, shoulder, elbow, wrist, hand] =
+                [Role::Head, Role::Shoulder, Role::Elbow, Role::Wrist, Role::Hand].map(at);
+            let [hip, knee, ankle, heel, toes] = [Role::Hip, Role::Knee, Role::Ankle, Role::Heel, Role::Foot].map(at);
+            Limbs { temple, shoulder, elbow, wrist, hand, hip, knee, ankle, heel, toes }
         });
         if matches!(self.hips, Hips::Middle) {
             let trunk = left.shoulder.midpoint(right.shoulder) - left.hip;
@@ -169,12 +160,12 @@ impl CentreFinder {
             (left.hip, right.hip) = (left.hip + to_left, right.hip - to_left);
         }
         if let Hips::Asis { back, unseen: Some(side) } = &self.hips {
-            let [a, b] = [0, 1].map(|at| pose.point(joints_of(back)[at]).unwrap_or(Vec3::NAN));
+            let [a, b] = [0, 1].map(|at| pose.point(back.0[at]).unwrap_or(Vec3::NAN));
             let hip = if *side == Side::Left { &mut left.hip } else { &mut right.hip };
             *hip -= 2.0 * (*hip - a.midpoint(b)).project_onto(a - b);
         }
         let (hip_line, between_hips) = (left.hip - right.hip, left.hip.midpoint(right.hip));
-        let has_shoulders = self.sides.iter().all(|side| side.shoulder.is_some());
+        let has_shoulders = self.has_both(Role::Shoulder);
         let chest = if has_shoulders { left.shoulder.midpoint(right.shoulder) } else { place(&self.upper_back, pose) };
         let pelvis_axes = if let Hips::Asis { back, .. } = &self.hips {
             let plane = axes(hip_line, (between_hips - place(back, pose)).cross(hip_line));
@@ -184,11 +175,10 @@ impl CentreFinder {
             plane * Mat3::from_rotation_x(-STANDING_PELVIC_TILT)
         } else {
             // Two hips do not show how the pelvis tilts, so it is taken to follow the trunk.
-            axes(hip_line, if has_shoulders || self.upper_back.is_some() { chest - between_hips } else { Vec3::Y })
+            axes(hip_line, if has_shoulders || !self.upper_back.0.is_empty() { chest - between_hips } else { Vec3::Y })
         };
         let pelvis = left.hip.midpoint(right.hip);
-        let has_hips = self.sides.iter().all(|side| side.hip.is_some());
-        let up = if has_hips { (chest - pelvis).normalize() } else { Vec3::Y };
+        let up = if self.has_both(Role::Hip) { (chest - pelvis).normalize() } else { Vec3::Y };
         // Raising one arm lifts its shoulder, so the trunk's line counts for more than the shoulders' line.
         let chest_axes = axes((left.shoulder - right.shoulder).reject_from_normalized(up), up);
 
@@ -202,18 +192,17 @@ impl CentreFinder {
 
     /// A lone marker is on the outside of its joint. The middle of an outer and an inner one is the centre already.
     fn move_under_the_skin(&self, centres: &mut Centres, up: Vec3) {
-        for ((limbs, markers), side) in centres.sides.iter_mut().zip(&self.sides).zip(Side::BOTH) {
+        for (limbs, side) in centres.sides.iter_mut().zip(Side::BOTH) {
             let inward = centres.pelvis_axes.x_axis * -outward(side);
-            let inside =
-                |marker: Vec3, markers: &Option<Landmark>, above: Vec3, depth: f32| match joints_of(markers).len() {
-                    1 => marker + inward.reject_from(above - marker).normalize() * depth * self.size,
-                    _ => marker,
-                };
+            let inside = |marker: Vec3, role, above: Vec3, depth: f32| match self.points(role, side) {
+                [_] => marker + inward.reject_from(above - marker).normalize() * depth * self.size,
+                _ => marker,
+            };
             if matches!(self.hips, Hips::Trochanters) {
                 limbs.hip += inward * TROCHANTER_DEPTH * self.size;
             }
-            limbs.knee = inside(limbs.knee, &markers.knee, limbs.hip, KNEE_DEPTH);
-            limbs.ankle = inside(limbs.ankle, &markers.ankle, limbs.knee, ANKLE_DEPTH);
+            limbs.knee = inside(limbs.knee, Role::Knee, limbs.hip, KNEE_DEPTH);
+            limbs.ankle = inside(limbs.ankle, Role::Ankle, limbs.knee, ANKLE_DEPTH);
             limbs.shoulder -= up * SHOULDER_DEPTH * self.size;
         }
         centres.chest -= up * SHOULDER_DEPTH * self.size;
@@ -233,13 +222,44 @@ impl CentreFinder {
         median(pitches).map_or(USUAL_FOOT_PITCH, |pitch| pitch.clamp(0.0, STEEPEST_FOOT_PITCH))
     }
 
-    pub fn has_heel(&self, side: Side) -> bool {
-        self.sides[usize::from(side == Side::Right)].heel.is_some()
+    /// Narrows each side's hip points to the markers from which its centre is estimated.
+    fn choose_hip_markers(&mut self, body: &Body, anatomy: &Anatomy) {
+        let is_one_of = |marker: usize, words: &[String]| {
+            let name = without_prefix(&body.skeleton.joints[marker].name).to_lowercase();
+            words.iter().any(|word| name.contains(word))
+        };
+        let on_each_side = |wanted: &dyn Fn(usize) -> bool| {
+            Side::BOTH.map(|side| self.points(Role::Hip, side).iter().copied().find(|&marker| wanted(marker)))
+        };
+        let both = |[left, right]: [Option<usize>; 2]| Some([left?, right?]);
+        let PelvisWords { front, back, trochanter } = &*PELVIS_WORDS;
+        let [named_fronts, backs, trochanters] =
+            [front, back, trochanter].map(|words| on_each_side(&|marker| is_one_of(marker, words)));
+        // Some labs call the ASIS markers "hip".
+        let others = on_each_side(&|marker| !is_one_of(marker, back) && !is_one_of(marker, trochanter));
+        let lone_front = named_fronts.into_iter().zip(Side::BOTH).find_map(|(marker, side)| Some((marker?, side)));
+        let is_behind = |&marker: &usize| is_one_of(marker, back);
+        let on_pelvis = anatomy.parts().filter(|&(_, role, _)| role == Role::Pelvis).map(|(marker, ..)| marker);
+        let sacrum = || worn(body, on_pelvis.filter(is_behind).collect());
+        let behind = both(backs).map_or_else(sacrum, |pair| Some(Landmark(pair.into())));
+        let middle = body.skeleton.with_role(Role::Pelvis).find(|marker| !is_behind(marker));
+        let lacks_only_hips =
+            on_each_side(&|_| true) == [None; 2] && self.has_both(Role::Shoulder) && self.has_both(Role::Knee);
+        let (markers, hips) = match (both(named_fronts).or(both(others)), both(trochanters), lone_front, behind) {
+            (Some(fronts), .., Some(back)) => (fronts, Hips::Asis { back, unseen: None }),
+            (_, Some(trochanters), ..) => (trochanters, Hips::Trochanters),
+            (.., Some((marker, side)), Some(back)) if both(backs).is_some() => {
+                ([marker; 2], Hips::Asis { back, unseen: Some(side.opposite()) })
+            }
+            _ if let Some(middle) = middle.filter(|_| lacks_only_hips) => ([middle; 2], Hips::Middle),
+            _ => return,
+        };
+        (self.parts[Role::Hip as usize], self.hips) = (markers.map(|marker| Landmark(vec![marker])), hips);
     }
 }
 
 impl Centres {
-    pub fn side(&self, side: Side) -> &Limbs<Vec3> {
+    pub fn side(&self, side: Side) -> &Limbs {
         &self.sides[usize::from(side == Side::Right)]
     }
 }
@@ -263,43 +283,4 @@ pub fn worn(body: &Body, mut markers: Vec<usize>) -> Option<Landmark> {
     let most = markers.iter().map(|&marker| sightings(marker)).max()?;
     markers.retain(|&marker| 2 * sightings(marker) > most);
     (!markers.is_empty()).then_some(Landmark(markers))
-}
-
-/// Narrows each side's hip points to the markers from which its centre is estimated.
-fn choose_hip_markers(body: &Body, anatomy: &Anatomy, sides: &mut [Limbs<Option<Landmark>>; 2]) -> Hips {
-    let is_one_of = |marker: usize, words: &[String]| {
-        let name = without_prefix(&body.skeleton.joints[marker].name).to_lowercase();
-        words.iter().any(|word| name.contains(word))
-    };
-    let on_both_sides = |wanted: &dyn Fn(usize) -> bool| {
-        let [left, right] =
-            sides.each_ref().map(|side| joints_of(&side.hip).iter().copied().find(|&marker| wanted(marker)));
-        Some([left?, right?])
-    };
-    let PelvisWords { front, back, trochanter } = &*PELVIS_WORDS;
-    let is_behind = |marker| is_one_of(marker, back);
-    let on_pelvis = anatomy.parts().filter(|&(_, role, _)| role == Role::Pelvis).map(|(marker, ..)| marker);
-    let sacrum = || worn(body, on_pelvis.clone().filter(|&marker| is_behind(marker)).collect());
-    let back = on_both_sides(&is_behind).map_or_else(sacrum, |pair| Some(Landmark(pair.into())));
-    // Some labs call the ASIS markers "hip".
-    let fronts = on_both_sides(&|marker| is_one_of(marker, front))
-        .or_else(|| on_both_sides(&|marker| !is_behind(marker) && !is_one_of(marker, trochanter)));
-    let lone_front = sides.iter().zip(Side::BOTH).find_map(|(limbs, side)| {
-        let marker = joints_of(&limbs.hip).iter().copied().find(|&marker| is_one_of(marker, front))?;
-        on_both_sides(&is_behind).map(|_| (marker, side))
-    });
-    let (markers, hips) = match (fronts, on_both_sides(&|marker| is_one_of(marker, trochanter)), lone_front) {
-        (Some(fronts), ..) if back.is_some() => (fronts, Hips::Asis { back, unseen: None }),
-        (_, Some(trochanters), _) => (trochanters, Hips::Trochanters),
-        (.., Some((marker, side))) => ([marker; 2], Hips::Asis { back, unseen: Some(side.opposite()) }),
-        _ => {
-            let middle = body.skeleton.with_role(Role::Pelvis).find(|&marker| !is_behind(marker));
-            let lacks_only_hips =
-                sides.iter().all(|side| side.hip.is_none() && side.shoulder.is_some() && side.knee.is_some());
-            let Some(middle) = middle.filter(|_| lacks_only_hips) else { return Hips::Recorded };
-            ([middle; 2], Hips::Middle)
-        }
-    };
-    sides.iter_mut().zip(markers).for_each(|(side, marker)| side.hip = Some(Landmark(vec![marker])));
-    hips
 }

@@ -11,7 +11,7 @@ const SAMPLED_FRAMES: usize = 1500;
 pub const MOSTLY_GUESSED: f32 = 0.7;
 
 /// The joints that together stand for one part of a body, such as the markers around a knee.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Landmark(pub Vec<usize>);
 
 impl Landmark {

@@ -187,8 +187,8 @@ pub struct Goniometer {
 impl Goniometer {
     pub fn of(body: &Body) -> Self {
         let finder = CentreFinder::of(body);
-        let foot_pitches = Side::BOTH.map(|side| (!finder.has_heel(side)).then(|| finder.foot_pitch(body, side)));
-        Self { finder, foot_pitches }
+        let pitch = |side| finder.points(Role::Heel, side).is_empty().then(|| finder.foot_pitch(body, side));
+        Self { foot_pitches: Side::BOTH.map(pitch), finder }
     }
 
     /// None where the pose lacks a joint that the angle needs.

@@ -18,7 +18,7 @@ pub const BACK: [Role; 3] = [Role::Spine, Role::Chest, Role::Neck];
 /// The share of the way from the pelvis to the chest at which a derived spine lies.
 const SPINE_SHARE: f32 = 0.2;
 
-type Locate = fn(&Limbs<Vec3>) -> Vec3;
+type Locate = fn(&Limbs) -> Vec3;
 /// The joints of a marker set's rig.
 const CENTRES: [(&str, Role, Locate); 10] = [
     ("Shoulder", Role::Shoulder, |limbs| limbs.shoulder),
