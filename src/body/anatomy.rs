@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::OnceLock;
 
 use glam::Vec3;
+use itertools::{Itertools, iproduct};
 
 use super::{Landmark, Limb, poses};
 use crate::model::words::{self, Word};
@@ -30,28 +31,21 @@ struct Tree {
     children: Vec<Vec<usize>>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// It is parsed from a word of a joint's name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
 pub enum Digit {
     Thumb,
+    #[strum(serialize = "index", serialize = "forefinger")]
     Index,
     Middle,
     Ring,
+    #[strum(serialize = "little", serialize = "pinky")]
     Little,
 }
 
 impl Digit {
     pub const ALL: [Self; 5] = [Self::Thumb, Self::Index, Self::Middle, Self::Ring, Self::Little];
-
-    fn named(word: &Word) -> Option<Self> {
-        match word.text.as_str() {
-            "thumb" => Some(Self::Thumb),
-            "index" | "forefinger" => Some(Self::Index),
-            "middle" => Some(Self::Middle),
-            "ring" => Some(Self::Ring),
-            "little" | "pinky" => Some(Self::Little),
-            _ => None,
-        }
-    }
 }
 
 impl<'a> Anatomy<'a> {
@@ -124,6 +118,11 @@ impl<'a> Anatomy<'a> {
         Some([root?, hinge?, end.or_else(|| self.landmark(limb.extremity(), side))?])
     }
 
+    /// The arms and then the legs that it has.
+    pub fn limbs(&self) -> impl Iterator<Item = [Landmark; 3]> {
+        iproduct!(Limb::BOTH, Side::BOTH).filter_map(|(limb, side)| self.limb(limb, side))
+    }
+
     /// Whether a bone is a long one of an arm or a leg.
     pub fn is_limb_bone(&self, ends: [usize; 2]) -> bool {
         let [Some(a), Some(b)] = ends.map(|joint| self.skeleton.joints[joint].role) else { return false };
@@ -139,15 +138,14 @@ impl<'a> Anatomy<'a> {
         let on_hand = self.parts().filter(|&(_, role, on)| on == side && matches!(role, Role::Thumb | Role::Finger));
         let ranked = on_hand.filter_map(|(joint, role, _)| {
             let words = words::split(&self.skeleton.joints[joint].name);
-            let named = if role == Role::Thumb { Some(Digit::Thumb) } else { words.iter().find_map(Digit::named) };
+            let spelt = words.iter().find_map(|word| word.text.parse().ok());
+            let named = if role == Role::Thumb { Some(Digit::Thumb) } else { spelt };
             let is_end = words.last().is_some_and(|word| word.is_in(&["end", "nub"]));
             let numbers: Vec<usize> = words.iter().filter_map(Word::number).collect();
             let knuckle = words.iter().find_map(|word| KNUCKLES.iter().position(|name| *name == word.text));
             (named == digit).then_some((is_end, numbers, knuckle, joint))
         });
-        let mut ranked: Vec<_> = ranked.collect();
-        ranked.sort();
-        ranked.into_iter().map(|(.., joint)| joint).collect()
+        ranked.sorted().map(|(.., joint)| joint).collect()
     }
 
     /// The same point on the other side: the nth left point of a part goes with its nth right one, and markers that

@@ -1,5 +1,7 @@
 //! Which bones should keep their length, and what that length is.
 
+use itertools::Itertools;
+
 use super::landmarks::{along, joints_of};
 use super::noise::Bounds;
 use super::{Landmark, Measurements, sampled_frames};
@@ -30,16 +32,13 @@ impl Measurements<'_> {
     /// The bones that should keep their length. The line from a rig's root to its hips grows as the body walks off.
     pub fn rigid_bones(&self) -> Vec<[usize; 2]> {
         let skeleton = &self.body.skeleton;
-        let never_moves = |joint| {
-            let mut points = sampled_frames(self.body).filter_map(|frame| self.body.point(frame, joint));
-            points.next().is_some_and(|first| points.all(|point| point == first))
-        };
+        let places = |joint| sampled_frames(self.body).filter_map(move |frame| self.body.point(frame, joint));
+        let never_moves = |joint| places(joint).all_equal_value().is_ok();
         let is_root = |joint: usize, next: usize| {
             let role = |joint: usize| skeleton.joints[joint].role;
             let may_be = skeleton.is_anatomical() && matches!(role(joint), None | Some(Role::Pelvis));
-            may_be
-                && skeleton.neighbours(joint).count() == 1
-                && (role(next) == Some(Role::Pelvis) || never_moves(joint))
+            let is_end = || skeleton.neighbours(joint).count() == 1;
+            may_be && is_end() && (role(next) == Some(Role::Pelvis) || never_moves(joint))
         };
         let rigid = skeleton.bones.iter().filter(|bone| bone.rigid).map(|bone| bone.ends);
         rigid.filter(|&[a, b]| !is_root(a, b) && !is_root(b, a)).collect()

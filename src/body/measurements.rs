@@ -135,14 +135,6 @@ impl<'a> Measurements<'a> {
         height(place) - low
     }
 
-    /// How firmly a point of a foot is planted in a frame, from 0 to 1.
-    pub fn contact(&self, joint: usize, frame: usize) -> f32 {
-        let velocity = self.velocity(frame, CONTACT_REACH_S, |frame| self.body.point(frame, joint));
-        let weight =
-            |(place, velocity): (_, Vec3)| contact_weight(velocity.length(), self.lift(joint, place), self.size);
-        self.body.point(frame, joint).zip(velocity).map_or(0.0, weight)
-    }
-
     /// The mean velocity of a place over `reach_s` on either side of a frame, or what the take has of that time.
     #[inline]
     pub fn velocity(&self, frame: usize, reach_s: f64, place: impl Fn(usize) -> Option<Vec3>) -> Option<Vec3> {
@@ -174,9 +166,13 @@ impl<'a> Measurements<'a> {
         moving_mean(leftward, frames_in(self.take, reach_s)).map(|left| left.cross(Vec3::Y).normalize()).collect()
     }
 
-    /// How firmly a foot is planted in a frame: as firmly as its firmest point.
+    /// How firmly a foot is planted in a frame, from 0 to 1: as firmly as its firmest point.
     pub fn foot_contact(&self, side: Side, frame: usize) -> f32 {
         let on_foot = self.anatomy.parts().filter(|&(_, role, on)| on == side && role.is_on_foot());
-        on_foot.map(|(joint, ..)| self.contact(joint, frame)).fold(0.0, f32::max)
+        let contacts = on_foot.filter_map(|(joint, ..)| {
+            let speed = self.velocity(frame, CONTACT_REACH_S, |frame| self.body.point(frame, joint))?.length();
+            Some(contact_weight(speed, self.lift(joint, self.body.point(frame, joint)?), self.size))
+        });
+        contacts.fold(0.0, f32::max)
     }
 }

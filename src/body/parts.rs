@@ -35,7 +35,8 @@ static TABLE: LazyLock<Vec<(Role, Part)>> = LazyLock::new(|| {
     parts.into_iter().collect()
 });
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Limb {
     Arm,
     Leg,
@@ -109,12 +110,6 @@ fn on_side(left: Vec3, side: Side) -> Vec3 {
 }
 
 impl fmt::Display for Role {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
-    }
-}
-
-impl fmt::Display for Limb {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&format!("{self:?}").to_lowercase())
     }

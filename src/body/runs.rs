@@ -3,6 +3,8 @@
 use std::iter::StepBy;
 use std::ops::Range;
 
+use itertools::Itertools;
+
 /// The runs of indices at which `holds`, which is asked once for each, in order. A run goes on across at most
 /// `bridge` indices at which it does not.
 pub fn runs(range: Range<usize>, bridge: usize, mut holds: impl FnMut(usize) -> bool) -> Vec<Range<usize>> {
@@ -114,16 +116,10 @@ impl IntoIterator for Spans {
 
 impl FromIterator<Range<usize>> for Spans {
     fn from_iter<I: IntoIterator<Item = Range<usize>>>(ranges: I) -> Self {
-        let mut runs: Vec<_> = ranges.into_iter().collect();
-        runs.sort_unstable_by_key(|run| run.start);
-        runs.dedup_by(|later, run| {
-            let touches = later.start <= run.end;
-            if touches {
-                run.end = run.end.max(later.end);
-            }
-            touches
-        });
-        Self(runs)
+        let join = |run: Range<usize>, next: Range<usize>| {
+            if next.start <= run.end { Ok(run.start..run.end.max(next.end)) } else { Err((run, next)) }
+        };
+        Self(ranges.into_iter().sorted_unstable_by_key(|run| run.start).coalesce(join).collect())
     }
 }
 

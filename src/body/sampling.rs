@@ -101,11 +101,7 @@ impl FramePosition {
     #[inline]
     pub fn point(self, body: &Body, joint: usize) -> Option<Vec3> {
         let before = body.point(self.frame, joint)?;
-        if self.onward == 0.0 {
-            Some(before)
-        } else {
-            Some(before.lerp(body.point(self.frame + 1, joint)?, self.onward))
-        }
+        Some(if self.onward == 0.0 { before } else { before.lerp(body.point(self.frame + 1, joint)?, self.onward) })
     }
 
     /// The frames that this moment draws on.

@@ -4,14 +4,12 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::checked_body::{CheckedBody, Signal};
+use super::checked_body::{CheckedBody, Measure, Signal};
 use super::rule::{Findings, Rule, TOO_SHORT};
 use super::rules::{ABRUPT_SHARE, LOOSE_BONE_NOISE_FACTOR, NEGLIGIBLE_LENGTH};
 use crate::analysis::words;
-use crate::body::Limb;
 use crate::body::bones::{Length, length};
 use crate::body::noise::SHAKE_FRAMES;
-use crate::model::Side;
 
 type Bone = ([usize; 2], Length);
 
@@ -35,8 +33,7 @@ pub fn loose(checked: &CheckedBody, rule: &Rule) -> Findings {
     if anatomy.skeleton.is_anatomical() {
         bones.retain(|&ends| !anatomy.is_limb_bone(ends));
     } else {
-        let limbs = Limb::BOTH.into_iter().flat_map(|limb| Side::BOTH.map(|side| anatomy.limb(limb, side))).flatten();
-        let lower = limbs.map(|[_, hinge, end]| [hinge.0[0], end.0[0]]);
+        let lower = anatomy.limbs().map(|[_, hinge, end]| [hinge.0[0], end.0[0]]);
         bones = lower.filter(|&[a, b]| !bones.contains(&[a, b]) && !bones.contains(&[b, a])).collect();
     }
     let noise = LOOSE_BONE_NOISE_FACTOR * checked.noise().uncertainty;
@@ -48,7 +45,7 @@ fn find(
     rule: &Rule,
     bones: Vec<[usize; 2]>,
     noun: &str,
-    is_slight: impl Fn(&Bone, &Range<usize>, (f32, f32)) -> bool,
+    is_slight: impl Fn(&Bone, &Range<usize>, Measure) -> bool,
 ) -> Findings {
     if checked.body.frames().len() < SHAKE_FRAMES {
         return Err(TOO_SHORT);

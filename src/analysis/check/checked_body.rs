@@ -44,8 +44,11 @@ pub struct Signal<Part> {
     pub allowed: RangeInclusive<f32>,
 }
 
-/// Frames in which a signal is out of its range, with its median there and the limit that it passes.
-pub type Excursion = (Range<usize>, (f32, f32));
+/// A value, and the limit that it passes.
+pub type Measure = (f32, f32);
+
+/// Frames in which a signal is out of its range, with its median there.
+pub type Excursion = (Range<usize>, Measure);
 
 impl<'a> Deref for CheckedBody<'a> {
     type Target = Measurements<'a>;
@@ -165,7 +168,7 @@ impl<'a> CheckedBody<'a> {
         rule: &Rule,
         joints: Vec<usize>,
         frames: impl Into<Option<Range<usize>>>,
-        measure: (f32, f32),
+        measure: Measure,
         message: String,
     ) -> Finding {
         let matters =
@@ -201,12 +204,7 @@ fn main_joints(anatomy: &Anatomy) -> Vec<bool> {
 
 /// Ways to make a finding and adjust it.
 impl Finding {
-    pub(super) fn warning(
-        kind: Kind,
-        frames: Option<Range<usize>>,
-        (value, limit): (f32, f32),
-        message: String,
-    ) -> Self {
+    pub(super) fn warning(kind: Kind, frames: Option<Range<usize>>, (value, limit): Measure, message: String) -> Self {
         let frames = frames.map(|frames| frames.start..=frames.end - 1);
         Self { kind, severity: Severity::Warning, body: 0, joints: vec![], frames, value, limit, message, fix: None }
     }

@@ -5,12 +5,12 @@ use glam::Vec3;
 use super::checked_body::CheckedBody;
 use super::rule::{Findings, Rule};
 use super::rules::{CRUMPLED_CHANGE, CRUMPLED_ERROR_S, FLUTTER_SPEED, UNSTEADY_LIMB_SHARE};
-use super::shape::{girdle, limbs};
+use super::shape::{Ends, girdle, measured};
 use crate::analysis::words;
 use crate::body::bones::Length;
 use crate::body::landmarks::{along, joints_of};
 use crate::body::mean::share;
-use crate::body::{Landmark, sampled_frames};
+use crate::body::sampled_frames;
 use crate::model::Role;
 use crate::model::stats::{median, quantile};
 
@@ -61,13 +61,6 @@ pub fn at_times(checked: &CheckedBody, rule: &Rule) -> Findings {
     Ok(findings.collect())
 }
 
-fn limb_bones(checked: &CheckedBody) -> impl Iterator<Item = [Landmark; 2]> {
-    limbs(checked).flat_map(|[root, hinge, end]| [[root, hinge.clone()], [hinge, end]])
-}
-
-fn measured(
-    checked: &CheckedBody,
-    bones: impl Iterator<Item = [Landmark; 2]>,
-) -> impl Iterator<Item = ([Landmark; 2], Length)> {
-    bones.filter_map(|ends| checked.length_between(&ends).map(|length| (ends, length)))
+fn limb_bones(checked: &CheckedBody) -> impl Iterator<Item = Ends> {
+    checked.anatomy.limbs().flat_map(|[root, hinge, end]| [[root, hinge.clone()], [hinge, end]])
 }

@@ -8,7 +8,7 @@ use super::rules::MIRRORED_SHARE;
 use crate::body::landmarks::along;
 use crate::body::mean::share;
 use crate::body::{Landmark, Measurements, sampled_frames};
-use crate::model::{Role, Side};
+use crate::model::{Body, Role, Side};
 
 pub fn find(checked: &CheckedBody, rule: &Rule) -> Findings {
     let message = "the body is a mirror image, or its left and right joints are named the wrong way round";
@@ -20,7 +20,13 @@ pub fn find(checked: &CheckedBody, rule: &Rule) -> Findings {
 /// or the face, and none that points forwards.
 pub fn backward_share(measured: &Measurements) -> Result<Option<f32>, &'static str> {
     let (anatomy, facings) = (&measured.anatomy, facings(measured).ok_or("the skeleton has no human trunk")?);
-    let sign = |ahead, behind: &[_], min_lead| of_sign(measured, &facings, ahead, behind, min_lead);
+    // How often a part is behind, if it clearly is ahead or behind in a tenth of the frames.
+    let sign = |ahead, behind: &[_], min_lead: f32| {
+        let mut leads = leads(measured.body, &facings, ahead, behind);
+        leads.retain(|lead| lead.abs() > min_lead * measured.size);
+        let backward = leads.iter().filter(|&&lead| lead < 0.0).count();
+        (10 * leads.len() >= facings.len().max(1)).then(|| share(backward, leads.len()))
+    };
     // Trackers bend straight knees backwards by a few centimetres, and hands hang a little behind the shoulders.
     let (tip_lead, knee_lead, hand_lead) = (0.02, 0.05, 0.1);
     let head = anatomy.midpoint(Role::Ear, &[Role::Head, Role::Neck]);
@@ -56,21 +62,12 @@ fn facings(Measurements { anatomy, body, .. }: &Measurements) -> Option<Vec<(usi
     Some(sampled_frames(body).filter_map(facing).collect())
 }
 
-/// How often a part that should be ahead of the middle of some others is behind it, if it clearly is either in a tenth
-/// of the frames. Guessed parts point anywhere, and do not count.
-fn of_sign(
-    Measurements { body, size, .. }: &Measurements,
-    facings: &[(usize, Vec3)],
-    ahead: Option<Landmark>,
-    behind: &[Option<Landmark>],
-    min_lead: f32,
-) -> Option<f32> {
+/// How far a part is ahead of the middle of some others. Guessed parts point anywhere, and do not count.
+fn leads(body: &Body, facings: &[(usize, Vec3)], ahead: Option<Landmark>, behind: &[Option<Landmark>]) -> Vec<f32> {
     let leads = facings.iter().filter_map(|&(frame, facing)| {
         let is_seen = |part: &&Landmark| !part.0.iter().any(|&joint| body.is_guessed(frame, joint));
         let at = |part: &Option<Landmark>| part.as_ref().filter(is_seen)?.at(body, frame);
         Some((at(&ahead)? - behind.iter().map(at).sum::<Option<Vec3>>()? / behind.len() as f32).dot(facing))
     });
-    let leads: Vec<f32> = leads.filter(|lead| lead.abs() > min_lead * size).collect();
-    let backward = leads.iter().filter(|&&lead| lead < 0.0).count();
-    (10 * leads.len() >= facings.len().max(1)).then(|| share(backward, leads.len()))
+    leads.collect()
 }

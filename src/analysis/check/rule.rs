@@ -1,12 +1,9 @@
 //! One row of the table of checks.
 
-use std::ops::RangeInclusive;
-
 use super::checked_body::CheckedBody;
-use crate::body::Limb;
 use crate::body::floor::needs_depth;
 use crate::body::noise::SHAKE_FRAMES;
-use crate::model::{Finding, Fix, Kind, Side};
+use crate::model::{Finding, Fix, Kind};
 
 /// What one rule found, or why it cannot apply.
 pub type Findings = Result<Vec<Finding>, &'static str>;
@@ -67,28 +64,18 @@ impl Rule {
         Self { masks: true, ..self }
     }
 
-    pub fn range(&self) -> RangeInclusive<f32> {
-        self.min..=self.max
-    }
-
     /// The limit at this noise. Both are in the unit of `size`.
     pub fn limit_at(&self, noise: f32, size: f32) -> f32 {
         (self.noise_factor * noise).max(self.min * size).min(self.max * size)
     }
 
     pub fn apply(&self, checked: &CheckedBody) -> Findings {
-        let has_limb = |limb| Side::BOTH.iter().any(|&side| checked.anatomy.limb(limb, side).is_some());
-        match self.needs {
-            Needs::Motion if checked.body.frames().len() < SHAKE_FRAMES => return Err(TOO_SHORT),
-            Needs::Nothing | Needs::Motion => {}
-            Needs::Depth | Needs::Limbs => needs_depth(checked.take)?,
+        let is_person = || checked.anatomy.trunk().is_some() || checked.anatomy.limbs().next().is_some();
+        match (self.needs, needs_depth(checked.take)) {
+            (Needs::Motion, _) if checked.body.frames().len() < SHAKE_FRAMES => Err(TOO_SHORT),
+            (Needs::Depth | Needs::Limbs, Err(why)) => Err(why),
+            (Needs::Limbs, _) if !is_person() => Err("the skeleton has no human trunk or limbs"),
+            _ => (self.find)(checked, self),
         }
-        if matches!(self.needs, Needs::Limbs)
-            && checked.anatomy.trunk().is_none()
-            && !Limb::BOTH.into_iter().any(has_limb)
-        {
-            return Err("the skeleton has no human trunk or limbs");
-        }
-        (self.find)(checked, self)
     }
 }

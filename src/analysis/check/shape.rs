@@ -4,24 +4,29 @@ use super::checked_body::{CheckedBody, Signal};
 use super::rule::{Findings, Rule};
 use super::rules::NEGLIGIBLE_LENGTH;
 use crate::analysis::words;
+use crate::body::bones::Length;
 use crate::body::landmarks::{along, joints_of};
 use crate::body::{Landmark, Limb};
 use crate::model::stats::quantile;
-use crate::model::{Finding, Role, Side};
+use crate::model::{Role, Side};
 
-pub fn limbs(checked: &CheckedBody) -> impl Iterator<Item = [Landmark; 3]> {
-    Limb::BOTH.into_iter().flat_map(|limb| Side::BOTH.map(|side| checked.anatomy.limb(limb, side))).flatten()
+/// Two parts whose distance should be constant.
+pub type Ends = [Landmark; 2];
+
+/// Those that are ever seen together, with their distance.
+pub fn measured(checked: &CheckedBody, bones: impl IntoIterator<Item = Ends>) -> impl Iterator<Item = (Ends, Length)> {
+    bones.into_iter().filter_map(|ends| checked.length_between(&ends).map(|length| (ends, length)))
 }
 
 /// The hips or the shoulders, unless the rig starts both limbs at one point.
-pub fn girdle(checked: &CheckedBody, role: Role) -> Option<[Landmark; 2]> {
+pub fn girdle(checked: &CheckedBody, role: Role) -> Option<Ends> {
     let pair = checked.anatomy.pair(role)?;
     (checked.length_between(&pair)?.usual > NEGLIGIBLE_LENGTH * checked.size).then_some(pair)
 }
 
 pub fn folded_limb(checked: &CheckedBody, rule: &Rule) -> Findings {
     let signal = |limb: [Landmark; 3]| Signal { joints: joints_of(&limb), part: limb, allowed: rule.min..=f32::MAX };
-    let signals: Vec<_> = limbs(checked).map(signal).collect();
+    let signals: Vec<_> = checked.anatomy.limbs().map(signal).collect();
     let excursions = checked.excursions(rule, &signals, |[root, hinge, end], frame| {
         let hinge = hinge.at(checked.body, frame)?;
         let (upper, lower) = (root.at(checked.body, frame)? - hinge, end.at(checked.body, frame)? - hinge);
@@ -53,17 +58,16 @@ pub fn twisted_trunk(checked: &CheckedBody, rule: &Rule) -> Findings {
 }
 
 pub fn trunk_length(checked: &CheckedBody, rule: &Rule) -> Findings {
-    Ok(out_of_size(checked, rule, "the trunk's length", checked.anatomy.trunk()).unwrap_or_default())
+    out_of_size(checked, rule, "the trunk's length", checked.anatomy.trunk())
 }
 
 pub fn shoulder_width(checked: &CheckedBody, rule: &Rule) -> Findings {
-    Ok(out_of_size(checked, rule, "the shoulders' width", girdle(checked, Role::Shoulder)).unwrap_or_default())
+    out_of_size(checked, rule, "the shoulders' width", girdle(checked, Role::Shoulder))
 }
 
-fn out_of_size(checked: &CheckedBody, rule: &Rule, what: &str, ends: Option<[Landmark; 2]>) -> Option<Vec<Finding>> {
-    let ends = ends?;
-    let usual = checked.length_between(&ends)?.usual;
-    let signals = [Signal { part: (), joints: joints_of(&ends), allowed: rule.range() }];
+fn out_of_size(checked: &CheckedBody, rule: &Rule, what: &str, ends: Option<Ends>) -> Findings {
+    let Some((ends, Length { usual, .. })) = measured(checked, ends).next() else { return Ok(Vec::new()) };
+    let signals = [Signal { part: (), joints: joints_of(&ends), allowed: rule.min..=rule.max }];
     let excursions =
         checked.excursions(rule, &signals, |(), frame| Some(along(&ends, checked.body, frame)?.length() / usual));
     let findings = excursions.map(|((), (frames, measure))| {
@@ -71,7 +75,7 @@ fn out_of_size(checked: &CheckedBody, rule: &Rule, what: &str, ends: Option<[Lan
             format!("{what} is {} of its usual value for {}", words::percent(measure.0), checked.lasting(&frames));
         checked.finding(rule, joints_of(&ends), frames, measure, message)
     });
-    Some(findings.collect())
+    Ok(findings.collect())
 }
 
 pub fn height(checked: &CheckedBody, rule: &Rule) -> Findings {

@@ -18,10 +18,8 @@ pub fn guessed(checked: &CheckedBody, rule: &Rule) -> Findings {
         let (names, how_often) = (words::joints(checked.body, &joints), words::percent(share));
         let places = if joints.len() == 1 { "its position" } else { "their positions" };
         let message = format!("the tracker did not see {names}, and guessed {places} in {how_often} of the frames");
-        Some(
-            Finding { joints, ..checked.finding(rule, vec![], None, (share, MOSTLY_GUESSED), message) }
-                .only_a_note_if(is_note),
-        )
+        let of_body = checked.finding(rule, vec![], None, (share, MOSTLY_GUESSED), message);
+        Some(Finding { joints, ..of_body }.only_a_note_if(is_note))
     };
     let is_guessed = |&joint: &usize| checked.main[joint] && guessed_share(checked.body, joint) >= MOSTLY_GUESSED;
     let single = (0..checked.body.joint_count()).filter(is_guessed).collect();

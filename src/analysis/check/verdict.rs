@@ -1,7 +1,8 @@
 //! From findings to a verdict and a score.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
+
+use itertools::Itertools;
 
 use super::checked_body::CheckedBody;
 use super::rules::{FRAME_COSTS, MAX_SPOILT_SHARE, SELDOM_SEEN_SHARE, SPOILT_JOINT_SHARE, WARNING_FACTOR};
@@ -32,11 +33,11 @@ pub fn judge(take: &Recording, bodies: &[CheckedBody], mut findings: Vec<Finding
     }
     findings.sort_by(|a, b| b.severity.cmp(&a.severity).then(weight(take, b).total_cmp(&weight(take, a))));
 
-    let damage = Damage::of(take, bodies, &findings);
+    let (spoilt, score) = damage(take, bodies, &findings);
     let errors = findings.iter().take(MAX_REASONS).filter(|finding| finding.severity == Severity::Error);
     let mut reasons: Vec<String> = errors.map(|finding| finding.message.clone()).collect();
-    if reasons.is_empty() && damage.spoilt > MAX_SPOILT_SHARE {
-        reasons.push(format!("faults spoil {} of the frames", words::percent(damage.spoilt)));
+    if reasons.is_empty() && spoilt > MAX_SPOILT_SHARE {
+        reasons.push(format!("faults spoil {} of the frames", words::percent(spoilt)));
     }
     let fails = !reasons.is_empty();
     reasons.extend(take.reading.doubts().map(words::doubt));
@@ -49,11 +50,11 @@ pub fn judge(take: &Recording, bodies: &[CheckedBody], mut findings: Vec<Finding
     let loud = findings.iter().filter(|finding| finding.severity > Severity::Note);
     let flagged: Spans = loud.filter_map(Finding::span).collect();
     let figures = Figures {
-        flagged: share(flagged.frame_count(), take.frame_count()).max(damage.spoilt),
+        flagged: share(flagged.frame_count(), take.frame_count()).max(spoilt),
         missing: missing(take, bodies),
         noise: median(bodies.iter().filter_map(|body| body.noise().usual())),
     };
-    Report { verdict, score: damage.score, reasons, figures, findings, skipped }
+    Report { verdict, score, reasons, figures, findings, skipped }
 }
 
 /// How many frames nobody stays in, before the first body comes or after it leaves.
@@ -76,34 +77,26 @@ fn missing(take: &Recording, bodies: &[CheckedBody]) -> f32 {
     if expected == 0 { 1.0 } else { share(expected - present, expected) }
 }
 
-/// Means over the frames of every body's stay, and those with nobody.
-struct Damage {
-    spoilt: f32,
-    score: f32,
-}
-
-impl Damage {
-    fn of(take: &Recording, bodies: &[CheckedBody], findings: &[Finding]) -> Self {
-        let mut edges: Vec<Vec<Edge>> = vec![Vec::new(); bodies.len()];
-        for finding in findings.iter().filter(|finding| finding.body < bodies.len()) {
-            edges[finding.body].extend(edges_of(&bodies[finding.body], finding).into_iter().flatten());
-        }
-        let (mut spoilt, mut cost) = (0, 0.0);
-        for mut edges in edges {
-            edges.sort_by_key(|edge| edge.frame);
-            let mut at_fault = [0.0; FRAME_COSTS.len()];
-            for [edge, next] in edges.array_windows() {
-                at_fault[edge.class] += edge.change;
-                let costs =
-                    at_fault.iter().zip(FRAME_COSTS).map(|(&part, cost)| part.clamp(0.0, 1.0) * f64::from(cost));
-                cost += costs.fold(0.0, f64::max) * (next.frame - edge.frame) as f64;
-                // The sums of shares are not exact.
-                spoilt += if at_fault[0] + at_fault[1] > 0.999 { next.frame - edge.frame } else { 0 };
-            }
-        }
-        let frames = bodies.iter().map(|body| body.presence().stay().len()).sum::<usize>() + empty_frames(take, bodies);
-        Self { spoilt: share(spoilt, frames).min(1.0), score: (cost / frames.max(1) as f64).min(1.0) as f32 }
+/// The share that is spoilt, and the score: means over the frames of every body's stay, and those with nobody.
+fn damage(take: &Recording, bodies: &[CheckedBody], findings: &[Finding]) -> (f32, f32) {
+    let mut edges: Vec<Vec<Edge>> = vec![Vec::new(); bodies.len()];
+    for finding in findings.iter().filter(|finding| finding.body < bodies.len()) {
+        edges[finding.body].extend(edges_of(&bodies[finding.body], finding).into_iter().flatten());
     }
+    let (mut spoilt, mut cost) = (0, 0.0);
+    for mut edges in edges {
+        edges.sort_by_key(|edge| edge.frame);
+        let mut at_fault = [0.0; FRAME_COSTS.len()];
+        for [edge, next] in edges.array_windows() {
+            at_fault[edge.class] += edge.change;
+            let costs = at_fault.iter().zip(FRAME_COSTS).map(|(&part, cost)| part.clamp(0.0, 1.0) * f64::from(cost));
+            cost += costs.fold(0.0, f64::max) * (next.frame - edge.frame) as f64;
+            // The sums of shares are not exact.
+            spoilt += if at_fault[0] + at_fault[1] > 0.999 { next.frame - edge.frame } else { 0 };
+        }
+    }
+    let frames = bodies.iter().map(|body| body.presence().stay().len()).sum::<usize>() + empty_frames(take, bodies);
+    (share(spoilt, frames).min(1.0), (cost / frames.max(1) as f64).min(1.0) as f32)
 }
 
 /// Where a finding starts or ends.
@@ -139,13 +132,10 @@ fn edges_of(checked: &CheckedBody, finding: &Finding) -> Option<[Edge; 2]> {
 
 /// `3 warnings: 2 spike, 1 gap`.
 fn warnings(findings: &[Finding]) -> Option<String> {
-    let mut counts: BTreeMap<Kind, usize> = BTreeMap::new();
-    for finding in findings.iter().filter(|finding| finding.severity == Severity::Warning) {
-        *counts.entry(finding.kind).or_default() += 1;
-    }
-    let total: usize = counts.values().sum();
-    let kinds: Vec<String> = counts.iter().map(|(kind, count)| format!("{count} {}", kind.name())).collect();
-    (total > 0).then(|| format!("{}: {}", words::count(total, "warning"), kinds.join(", ")))
+    let kinds = findings.iter().filter(|finding| finding.severity == Severity::Warning).map(|finding| finding.kind);
+    let counts = kinds.clone().sorted().dedup_with_count();
+    let each = counts.map(|(count, kind)| format!("{count} {}", kind.name())).join(", ");
+    (!each.is_empty()).then(|| format!("{}: {each}", words::count(kinds.count(), "warning")))
 }
 
 /// Orders findings of one severity: by how far past the limit, how long, and how much of the body.

@@ -26,6 +26,9 @@ const MOSTLY_UNCROSSED: f32 = 0.8;
 /// A share of the take. Labels that change sooner were wrong at first, as the body came into view.
 const FALSE_START: f32 = 0.15;
 
+/// The frames before a trade, and those after it.
+type Sides = [Range<usize>; 2];
+
 /// A swap that fills a good part of the take shapes the usual lengths itself, so they cannot speak against it.
 pub fn bones_fit_worse(measured: &Measurements, pairs: &[Pair], frames: &Range<usize>) -> bool {
     let Measurements { take, body, .. } = *measured;
@@ -39,9 +42,8 @@ pub fn bones_fit_worse(measured: &Measurements, pairs: &[Pair], frames: &Range<u
     let (frames, mut recorded, mut exchanged) = (spread(frames.clone(), MEASURED_FRAMES), 0.0, 0.0);
     for ends in measured.rigid_bones().into_iter().filter(changes) {
         let Some(usual) = measured.bone_length(ends) else { continue };
-        for (now, then) in
-            frames.clone().filter_map(|frame| length(body, ends, frame).zip(length(body, ends.map(partner), frame)))
-        {
+        let lengths = |frame| length(body, ends, frame).zip(length(body, ends.map(partner), frame));
+        for (now, then) in frames.clone().filter_map(lengths) {
             recorded += (now - usual).abs();
             exchanged += (then - usual).abs();
         }
@@ -52,10 +54,10 @@ pub fn bones_fit_worse(measured: &Measurements, pairs: &[Pair], frames: &Range<u
 /// For a trade that no second one undoes: the wrong frames within `bounds`, which start or end at it.
 /// They are empty if nothing shows which they are.
 pub fn of_lone_trade(measured: &Measurements, trade: &Trade, bounds: Range<usize>, limit: f32) -> Range<usize> {
-    let kinematics = measured.kinematics();
+    let (kinematics, sides) = (measured.kinematics(), [bounds.start..trade.frame, trade.frame..bounds.end]);
     let extent = match girdle_beside(measured, &trade.pairs) {
-        Some(reference) => against_the_trunk(kinematics, trade, reference, bounds),
-        None => whole_side(kinematics, trade, bounds, limit),
+        Some(trunk) => crossed_part(sides, |frame| is_crossed(kinematics, &trade.pairs, trunk, frame)),
+        None => whole_side(kinematics, trade.pairs[0], sides, limit),
     };
     extent.unwrap_or(trade.frame..trade.frame)
 }
@@ -85,15 +87,8 @@ fn is_crossed(kinematics: &Kinematics, pairs: &[Pair], trunk: Pair, frame: usize
 }
 
 /// The frames next to the trade in which the joints' left is the trunk's right.
-fn against_the_trunk(
-    kinematics: &Kinematics,
-    trade: &Trade,
-    trunk: Pair,
-    bounds: Range<usize>,
-) -> Option<Range<usize>> {
-    let is_crossed = |frame| is_crossed(kinematics, &trade.pairs, trunk, frame);
+fn crossed_part([before, after]: Sides, is_crossed: impl Fn(usize) -> Option<bool> + Copy) -> Option<Range<usize>> {
     let is_right = |&frame: &usize| is_crossed(frame) == Some(false);
-    let (before, after) = (bounds.start..trade.frame, trade.frame..bounds.end);
     match (before.clone().rev().find_map(is_crossed)?, after.clone().find_map(is_crossed)?) {
         (false, true) => Some(after.start..after.clone().find(is_right).unwrap_or(after.end)),
         (true, false) => Some(before.clone().rfind(is_right).map_or(before.start, |frame| frame + 1)..before.end),
@@ -103,9 +98,9 @@ fn against_the_trunk(
 
 /// Points that never meet or vanish cannot have traded back unseen, so one whole side is wrong. A label belongs to the
 /// point that had it first, unless that was only for a moment.
-fn whole_side(kinematics: &Kinematics, trade: &Trade, bounds: Range<usize>, limit: f32) -> Option<Range<usize>> {
-    let are_apart = |frame| between(kinematics, trade.pairs[0], frame).is_some_and(|line| line.length() > limit);
-    let (before, after) = (bounds.start..trade.frame, trade.frame..bounds.end);
+fn whole_side(kinematics: &Kinematics, pair: Pair, [before, after]: Sides, limit: f32) -> Option<Range<usize>> {
+    let are_apart = |frame| between(kinematics, pair, frame).is_some_and(|line| line.length() > limit);
+    let bounds = before.start..after.end;
     let wrong = if share(before.len(), bounds.len()) < FALSE_START { before } else { after };
     (bounds == kinematics.frames && bounds.into_iter().all(are_apart)).then_some(wrong)
 }

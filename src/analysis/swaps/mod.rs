@@ -86,10 +86,8 @@ fn limbs(anatomy: &Anatomy) -> BTreeMap<Group, Vec<Pair>> {
     for (left, joint) in anatomy.skeleton.joints.iter().enumerate().filter(|(_, joint)| joint.side == Side::Left) {
         let Some(right) = anatomy.twin(left) else { continue };
         let of_role = |role: Role| role.limb().map(Group::Limbs).or(role.is_on_face().then_some(Group::Face));
-        limbs
-            .entry(joint.role.and_then(of_role).unwrap_or(Group::Alone([left, right])))
-            .or_default()
-            .push([left, right]);
+        let group = joint.role.and_then(of_role).unwrap_or(Group::Alone([left, right]));
+        limbs.entry(group).or_default().push([left, right]);
     }
     limbs
 }

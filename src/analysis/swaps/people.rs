@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::body::mean::Mean;
+use crate::analysis::curves::mean;
 use crate::model::{Body, Recording};
 
 /// A share of the body's size. Nobody's joints all move this far from one frame to the next.
@@ -65,8 +65,6 @@ fn trade(take: &Recording, bodies: [usize; 2], frame: usize, straight: f32) -> b
 
 /// The mean distance from the joints of one body in the frame before to those of another in this one.
 fn mean_step(from: &Body, to: &Body, frame: usize) -> Option<f32> {
-    let mut mean = Mean::default();
     let steps = from.pose(frame - 1).points().iter().zip(to.pose(frame).points()).map(|(from, to)| from.distance(*to));
-    steps.filter(|step| !step.is_nan()).for_each(|step| mean.add(step));
-    mean.value()
+    mean(steps).value()
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
+use itertools::Itertools;
 
 use super::{Group, Pair};
 use crate::analysis::jumps::is_abrupt;
@@ -27,13 +28,6 @@ pub struct Trade {
     pub frame: usize,
     pub pairs: Vec<Pair>,
     pub distance: f32,
-}
-
-/// How far a pair's joints land from where they were expected, and from where each other was.
-#[derive(Clone, Copy)]
-struct Costs {
-    straight: f32,
-    cross: f32,
 }
 
 /// Each group's trades, in order.
@@ -96,11 +90,8 @@ fn other_trades(measured: &Measurements, mut jumping: Vec<usize>, frame: usize, 
 fn trade_of(kinematics: &Kinematics, pairs: &[Pair], frame: usize, limit: f32, lone_cost: f32) -> Option<Trade> {
     let mut trade = Trade { frame, pairs: Vec::new(), distance: 0.0 };
     let (mut all_straight, mut all_cross) = (0.0, 0.0);
-    for &pair in pairs {
-        let Some(Costs { straight, cross }) = costs(kinematics, pair, frame).filter(|costs| costs.straight > limit)
-        else {
-            continue;
-        };
+    let moves = pairs.iter().filter_map(|&pair| Some((pair, costs(kinematics, pair, frame)?)));
+    for (pair, [straight, cross]) in moves.filter(|&(_, [straight, _])| straight > limit) {
         all_straight += straight;
         all_cross += cross;
         if cross < CROSS_COST * straight {
@@ -117,7 +108,8 @@ fn trade_of(kinematics: &Kinematics, pairs: &[Pair], frame: usize, limit: f32, l
     (all_cross < allowed * all_straight && trade.pairs.as_flattened().iter().any(jumps)).then_some(trade)
 }
 
-fn costs(kinematics: &Kinematics, [a, b]: Pair, frame: usize) -> Option<Costs> {
+/// How far a pair's joints land from where they were expected, and from where each other was.
+fn costs(kinematics: &Kinematics, [a, b]: Pair, frame: usize) -> Option<[f32; 2]> {
     let at = |frame| Some([kinematics.point(frame, a)?, kinematics.point(frame, b)?]);
     let cost = |from: [Vec3; 2], to: [Vec3; 2]| from[0].distance(to[0]).midpoint(from[1].distance(to[1]));
     let now = at(frame)?;
@@ -125,20 +117,16 @@ fn costs(kinematics: &Kinematics, [a, b]: Pair, frame: usize) -> Option<Costs> {
     // Legs that pass each other keep their speed, which tells them from legs that trade places.
     let earlier = frame.checked_sub(2).and_then(at).unwrap_or(before);
     let onward = [0, 1].map(|side| 2.0 * before[side] - earlier[side]);
-    let [straight, cross] = [now, [now[1], now[0]]].map(|to| cost(before, to).min(cost(onward, to)));
-    Some(Costs { straight, cross })
+    Some([now, [now[1], now[0]]].map(|to| cost(before, to).min(cost(onward, to))))
 }
 
 /// The pairs that traded. Where a limb did, so did those of its `members` that were too near together to show it alone.
 pub fn pairs_of_swap(kinematics: &Kinematics, members: &[Pair], out: &Trade, back: Option<&Trade>) -> Vec<Pair> {
     let trades = || [out].into_iter().chain(back);
-    let mut pairs: Vec<Pair> = trades().flat_map(|trade| trade.pairs.iter().copied()).collect();
+    let traded = trades().flat_map(|trade| trade.pairs.iter().copied());
     let fits_crosswise = |&pair: &Pair| {
         let costs = trades().filter_map(|trade| costs(kinematics, pair, trade.frame));
-        costs.map(|costs| costs.straight - costs.cross).sum::<f32>() > 0.0
+        costs.map(|[straight, cross]| straight - cross).sum::<f32>() > 0.0
     };
-    pairs.extend(members.iter().copied().filter(fits_crosswise));
-    pairs.sort_unstable();
-    pairs.dedup();
-    pairs
+    traded.chain(members.iter().copied().filter(fits_crosswise)).sorted().dedup().collect()
 }
