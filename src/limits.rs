@@ -50,6 +50,8 @@ pub const MAX_SCANNED_BYTES: usize = 4 << 30;
 pub const MAX_GZIP_BYTES: usize = 1 << 30;
 /// How many times its own size a gzip file may unpack to, past the first 64 MiB.
 pub const MAX_GZIP_RATIO: usize = 500;
+/// Values in a glTF file's JSON, at about 160 bytes each once parsed. A channel of a clip takes 18.
+pub const MAX_GLTF_VALUES: usize = 5_000_000;
 /// Levels of keys, groups or cells inside a file.
 pub const MAX_NESTING: usize = 64;
 /// Files in a folder that is one take.

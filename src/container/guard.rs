@@ -9,6 +9,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use crate::error::{Error, Result};
 use crate::limits::{MAX_NESTING, MAX_UNPACKED_BYTES};
 
+const SCALES: [(&str, usize); 4] = [("KiB", 1 << 10), ("MiB", 1 << 20), ("GiB", 1 << 30), ("million", 1_000_000)];
+
 thread_local! {
     static IS_GUARDED: Cell<bool> = const { Cell::new(false) };
 }
@@ -42,6 +44,16 @@ impl Budget {
     pub fn check(&self) -> Result<()> {
         self.spend(0)
     }
+}
+
+/// Refuses a count that is past its limit, as in "the line is longer than the limit of 4 MiB". The first word of `unit`
+/// may scale the limit.
+pub fn check_limit(count: usize, limit: usize, excess: impl Display, unit: &str) -> Result<()> {
+    if count <= limit {
+        return Ok(());
+    }
+    let limit = limit / SCALES.iter().find(|(word, _)| unit.starts_with(word)).map_or(1, |(_, size)| *size);
+    Err(Error::new(format!("{excess} the limit of {limit} {unit}").trim_end()))
 }
 
 pub fn check_unpacked(bytes: usize) -> Result<()> {

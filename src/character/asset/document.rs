@@ -153,10 +153,10 @@ impl Document {
         append(&mut clip["channels"], channel);
     }
 
-    fn push_accessor(&mut self, width: usize, component: u64, count: usize, bytes: impl Iterator<Item = u8>) -> usize {
+    fn push_accessor(&mut self, width: usize, code: usize, count: usize, bytes: impl Iterator<Item = u8>) -> usize {
         let view = self.push_view(bytes);
         let kind = ITEM_TYPES.into_iter().find(|&(components, _)| components == width).map(|(_, name)| name);
-        self.push("accessors", json!({"bufferView": view, "componentType": component, "count": count, "type": kind}))
+        self.push("accessors", json!({"bufferView": view, "componentType": code, "count": count, "type": kind}))
     }
 }
 

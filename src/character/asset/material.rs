@@ -85,7 +85,7 @@ impl Materials {
             }
         };
         let sampler = document.item("samplers", &json["sampler"]);
-        let wraps = ["wrapS", "wrapT"].map(|axis| Wrap::of_code(sampler[axis].as_u64()));
+        let wraps = ["wrapS", "wrapT"].map(|axis| Wrap::of_code(index(&sampler[axis])));
         let placing = &usage["extensions"]["KHR_texture_transform"];
         let placing = Affine2::from_scale_angle_translation(
             Vec2::deserialize(&placing["scale"]).unwrap_or(Vec2::ONE),

@@ -86,12 +86,12 @@ impl Mesh {
     fn add_node(&mut self, document: &Document, node: usize, materials: &mut Materials) -> Result<()> {
         let (json, first_bone) = (&document.json["nodes"][node], self.bones.len());
         self.bones.push((node, Affine3A::IDENTITY));
-        self.add_skin(document, document.item("skins", &json["skin"]))?;
+        self.add_skin(document, document.part("skins", &json["skin"])?)?;
         // Many exporters give every primitive the whole mesh's vertices.
         let mut first_vertices = HashMap::new();
-        for primitive in items(&document.item("meshes", &json["mesh"])["primitives"]) {
+        for primitive in items(&document.part("meshes", &json["mesh"])?["primitives"]) {
             let attributes = &primitive["attributes"];
-            let Some(count) = document.count(&attributes["POSITION"]) else { continue };
+            let Some(count) = document.count(&attributes["POSITION"])? else { continue };
             let (material, uv_set) = materials.get(document, &primitive["material"])?;
             let next = self.vertices.len();
             let first = *first_vertices.entry((attributes.to_string(), uv_set)).or_insert(next);
@@ -122,7 +122,7 @@ impl Mesh {
 
     /// `own_bone` is the mesh's own node, and its skin's joints follow it.
     fn add_vertices(&mut self, document: &Document, attributes: &Value, uv_set: usize, own_bone: usize) -> Result<()> {
-        let count = document.count(&attributes["POSITION"]).unwrap_or(0);
+        let count = document.count(&attributes["POSITION"])?.unwrap_or(0);
         check_limit(self.vertices.len().saturating_add(count), MAX_VERTICES, "vertices")?;
         let attribute = |name: &str| attributes.get(name).map(|at| document.numbers::<4>(at, count)).transpose();
         let joint_count = self.bones.len() - own_bone - 1;
@@ -150,7 +150,7 @@ impl Mesh {
 
     fn triangles(&self, document: &Document, primitive: &Value, vertex_count: usize) -> Result<Vec<[u32; 3]>> {
         let mode = index(&primitive["mode"]).unwrap_or(TRIANGLES);
-        let listed = document.count(&primitive["indices"]);
+        let listed = document.count(&primitive["indices"])?;
         let count = listed.unwrap_or(vertex_count);
         let triangle_count = match mode {
             TRIANGLES => count / 3,
@@ -175,9 +175,15 @@ impl Mesh {
 }
 
 impl Document {
+    /// As `item`, but a mesh may not refer to what is not there.
+    fn part(&self, list: &str, reference: &Value) -> Result<&Value> {
+        let part = Some(self.item(list, reference)).filter(|part| part.is_object() || index(reference).is_none());
+        part.ok_or_else(|| damaged(format!("it refers to item {reference} of its {list}, which does not exist")))
+    }
+
     /// The number of items in an accessor.
-    fn count(&self, reference: &Value) -> Option<usize> {
-        index(&self.item("accessors", reference)["count"])
+    fn count(&self, reference: &Value) -> Result<Option<usize>> {
+        Ok(index(&self.part("accessors", reference)?["count"]))
     }
 
     /// The first `count` items of an accessor.

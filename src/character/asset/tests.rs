@@ -104,6 +104,51 @@ fn quantised_interleaved_and_sparse_numbers_are_read() {
 }
 
 #[test]
+fn the_lowest_signed_fraction_is_minus_one() {
+    let mut document = Document::new();
+    let view = document.push_view([-128, -127, 127].map(i8::cast_unsigned));
+    let accessor = json!({"bufferView": view, "componentType": 5120, "normalized": true, "count": 3, "type": "SCALAR"});
+    let accessor = document.push("accessors", accessor);
+    assert_eq!(document.numbers(&accessor.into(), 3).unwrap(), [[-1.0], [-1.0], [1.0]]);
+}
+
+#[test]
+fn integers_may_be_spelt_as_decimals() {
+    let respelt = arm_with(|document| {
+        for pointer in pointers(&document.json.clone(), String::new()) {
+            let value = document.json.pointer_mut(&pointer).unwrap();
+            *value = value.as_f64().map_or(value.clone(), Value::from);
+        }
+    });
+    let (respelt, plain) = (respelt.unwrap(), arm_with(|_| ()).unwrap());
+    assert_eq!((bent(&respelt, 1), &respelt.mesh.triangles), (bent(&plain, 1), &plain.mesh.triangles));
+    assert_eq!(colour_at(&respelt, Vec2::ZERO, 0.0), colour_at(&plain, Vec2::ZERO, 0.0));
+}
+
+#[test]
+fn a_reference_that_leads_nowhere_or_in_a_circle_is_refused() {
+    let primitive = ["/meshes/0/primitives/0/indices", "/meshes/0/primitives/0/attributes/POSITION"];
+    let nodes = ["/nodes/2/mesh", "/nodes/2/skin", "/nodes/0/children/0", "/skins/0/joints/1"];
+    for pointer in primitive.into_iter().chain(nodes) {
+        let message = refusal(|document| *document.json.pointer_mut(pointer).unwrap() = 99.into());
+        assert!(message.contains("does not exist"), "{pointer}: {message}");
+    }
+    for (node, child) in [(1, 0), (1, 1), (2, 1)] {
+        assert!(refusal(|document| document.json["nodes"][node]["children"] = json!([child])).contains("a tree"));
+    }
+}
+
+#[test]
+fn a_chunk_of_an_unknown_kind_is_passed_over() {
+    let read = |chunk: &[u8]| {
+        let file = [&b"glTF\x02\0\0\0\x24\0\0\0\x04\0\0\0JSON{}  "[..], chunk].concat();
+        Document::read(Input::memory(file)).map(|document| document.json)
+    };
+    assert_eq!(read(b"\x04\0\0\0XTRAdata").unwrap(), json!({}));
+    assert!(read(b"\x08\0\0\0BIN\0data").is_err());
+}
+
+#[test]
 fn a_texture_is_sharp_from_near_averaged_from_far_and_repeats() {
     let character = arm_with(|_| ()).unwrap();
     let [red, blue] = [Vec4::X, Vec4::Z].map(|colour| Some(colour + Vec4::W));
@@ -135,7 +180,7 @@ fn what_is_missing_or_too_large_is_named() {
 #[test]
 fn json_that_would_fill_the_memory_is_not_parsed() {
     let input = Input::memory(format!(r#"{{"extras": [{}0]}}"#, "0,".repeat(6_000_000)).into());
-    assert!(Document::read(input).is_err_and(|error| error.to_string().contains("limit")));
+    assert!(Document::read(input).is_err_and(|error| error.to_string().contains("limit of 5 million")));
 }
 
 #[test]

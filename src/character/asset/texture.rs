@@ -90,7 +90,7 @@ impl Texture {
 }
 
 impl Wrap {
-    pub fn of_code(code: Option<u64>) -> Self {
+    pub fn of_code(code: Option<usize>) -> Self {
         match code {
             Some(33071) => Self::Clamp,
             Some(33648) => Self::Mirror,

@@ -7,12 +7,12 @@ use serde_json::Value;
 use super::document::{Document, bytes_in, index};
 
 /// glTF's codes for types of component.
-const BYTE: u64 = 5120;
-const UNSIGNED_BYTE: u64 = 5121;
-const SHORT: u64 = 5122;
-pub const UNSIGNED_SHORT: u64 = 5123;
-pub const UNSIGNED_INT: u64 = 5125;
-pub const FLOAT: u64 = 5126;
+const BYTE: usize = 5120;
+const UNSIGNED_BYTE: usize = 5121;
+const SHORT: usize = 5122;
+pub const UNSIGNED_SHORT: usize = 5123;
+pub const UNSIGNED_INT: usize = 5125;
+pub const FLOAT: usize = 5126;
 /// Its types of item, by their number of components.
 pub const ITEM_TYPES: [(usize, &str); 5] = [(1, "SCALAR"), (2, "VEC2"), (3, "VEC3"), (4, "VEC4"), (16, "MAT4")];
 
@@ -28,8 +28,8 @@ pub struct Accessor<const N: usize> {
     stride: usize,
     size: usize,
     number: ReadNumber,
-    /// The stored number that stands for 1.
-    unit: f32,
+    /// The stored integer that stands for 1, where they are fractions.
+    unit: Option<f32>,
     /// The items that a sparse accessor replaces.
     changed: HashMap<usize, [f32; N]>,
 }
@@ -54,7 +54,7 @@ impl<const N: usize> Accessor<N> {
 
     /// `place` names the view and the offset, and `format` the type of component.
     fn dense(document: &Document, place: &Value, format: &Value, width: usize, count: usize) -> Option<Self> {
-        let (size, greatest, number): (usize, f32, ReadNumber) = match format["componentType"].as_u64()? {
+        let (size, greatest, number): (usize, f32, ReadNumber) = match index(&format["componentType"])? {
             // An accessor with no view holds zeros.
             _ if place.get("bufferView").is_none() => (0, 1.0, |_| 0.0),
             BYTE => (1, i8::MAX.into(), |bytes| bytes[0].cast_signed().into()),
@@ -65,7 +65,7 @@ impl<const N: usize> Accessor<N> {
             FLOAT => (4, 1.0, |bytes| f32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]])),
             _ => return None,
         };
-        let unit = if format["normalized"] == true { greatest } else { 1.0 };
+        let unit = (format["normalized"] == true && size < 4).then_some(greatest);
         let view = if size == 0 { 0..0 } else { document.view(&place["bufferView"])? };
         let start = view.start.checked_add(bytes_in(place, "byteOffset")?)?;
         let stride = bytes_in(document.item("bufferViews", &place["bufferView"]), "byteStride")?.max(width * size);
@@ -77,7 +77,9 @@ impl<const N: usize> Accessor<N> {
     #[inline]
     pub fn get(&self, document: &Document, item: usize) -> [f32; N] {
         let bytes = &document.buffer[self.start + item * self.stride..];
-        let component = |at| if at < self.width { (self.number)(&bytes[at * self.size..]) / self.unit } else { 1.0 };
+        // The two lowest signed integers both stand for -1.
+        let scaled = |stored: f32| self.unit.map_or(stored, |unit| (stored / unit).max(-1.0));
+        let component = |at| if at < self.width { scaled((self.number)(&bytes[at * self.size..])) } else { 1.0 };
         self.changed.get(&item).copied().unwrap_or_else(|| std::array::from_fn(component))
     }
 }

@@ -51,10 +51,8 @@ pub fn channels(animation: &Value) -> impl Iterator<Item = (&Value, Property, &V
 }
 
 pub fn clip(document: Arc<Document>, place: usize) -> Result<Clip> {
-    let (animation, node_count) = (&document.json["animations"][place], items(&document.json["nodes"]).len());
-    let nodes = channels(animation).map(|(node, ..)| index(node).filter(|&node| node < node_count));
-    let nodes: Vec<usize> =
-        nodes.collect::<Option<_>>().ok_or_else(|| damaged("a channel names a node that does not exist"))?;
+    let animation = &document.json["animations"][place];
+    let nodes = document.nodes_named("a channel", channels(animation).map(|(node, ..)| node))?;
     let name = animation["name"].as_str().map_or(place.to_string(), String::from);
     // A node has up to three channels.
     Ok(Clip { name, cost: nodes.len() / 3, nodes, read: Box::new(move |keys| read(document, place, keys)) })

@@ -9,14 +9,14 @@ use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 
 use super::{MAGIC, damaged};
-use crate::container::guard::Budget;
+use crate::container::guard::{Budget, check_limit};
 use crate::container::{Input, excerpt, read_beside};
 use crate::error::{Error, Result};
-use crate::limits::{MAX_HELD_BYTES, MAX_TREE_BYTES};
+use crate::limits::{MAX_GLTF_VALUES, MAX_HELD_BYTES};
 
 const HEADER_BYTES: usize = 12;
-/// About the memory that a value of the JSON takes once it is parsed, with its key.
-const VALUE_BYTES: usize = 160;
+/// The lists whose items have to be objects.
+const TABLES: [&str; 6] = ["buffers", "bufferViews", "images", "nodes", "skins", "animations"];
 
 #[derive(Clone)]
 pub struct Document {
@@ -70,7 +70,7 @@ impl Document {
     /// Where in the buffer a view lies.
     pub fn view(&self, reference: &Value) -> Option<Range<usize>> {
         let view = self.item("bufferViews", reference);
-        within(view, &(0..self.buffer.len())).filter(|_| view["buffer"] == 0)
+        within(view, &(0..self.buffer.len())).filter(|_| index(&view["buffer"]) == Some(0))
     }
 
     /// Whether the file cannot be read without an extension that has this word in its name.
@@ -113,17 +113,20 @@ fn chunks(bytes: &[u8]) -> Result<[Range<usize>; 2]> {
     }
     let text = chunk(HEADER_BYTES, b"JSON").filter(|_| word(4) == Some(2));
     let text = text.ok_or_else(|| damaged("it does not start with the JSON of version 2"))?;
-    let binary = if text.end == bytes.len() { Some(0..0) } else { chunk(text.end, b"BIN\0") };
+    // A chunk of an unknown kind has to be passed over.
+    let is_binary = bytes[text.end..].get(4..8) == Some(b"BIN\0");
+    let binary = if is_binary { chunk(text.end, b"BIN\0") } else { Some(0..0) };
     Ok([text, binary.ok_or_else(|| damaged("no whole binary chunk follows its JSON"))?])
 }
 
 fn parse(text: &str) -> Result<Value> {
-    Budget::new(MAX_TREE_BYTES).spend(memchr::memchr3_iter(b'{', b'[', b',', text.as_bytes()).count() * VALUE_BYTES)?;
+    let values = memchr::memchr3_iter(b'{', b'[', b',', text.as_bytes()).count();
+    check_limit(values, MAX_GLTF_VALUES, "the file's JSON has more values than", "million")
+        .map_err(|error| error.hint("export it with fewer animations"))?;
     let json: Value = serde_json::from_str(text).map_err(damaged)?;
     let is_table =
         |list| json[list].is_null() || json[list].is_array() && items(&json[list]).iter().all(Value::is_object);
-    let is_sound =
-        json.is_object() && ["buffers", "bufferViews", "images", "nodes", "animations"].into_iter().all(is_table);
+    let is_sound = json.is_object() && TABLES.into_iter().all(is_table);
     if is_sound { Ok(json) } else { Err(damaged("its JSON is not that of glTF 2.0")) }
 }
 
@@ -138,8 +141,9 @@ pub(super) fn bytes_in(object: &Value, key: &str) -> Option<usize> {
     object.get(key).map_or(Some(0), index)
 }
 
+/// glTF also allows an integer to be spelt `12.0`.
 pub fn index(value: &Value) -> Option<usize> {
-    value.as_u64()?.try_into().ok()
+    value.as_f64().map(|number| number as usize).filter(|&whole| value.as_f64() == Some(whole as f64))
 }
 
 /// A list that is absent is empty.

@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 use itertools::Itertools;
-use serde::Deserialize;
 
 use super::{Candidate, Content, Metadata};
 use crate::error::{Error, Result};
@@ -43,7 +42,6 @@ pub struct Scene {
 }
 
 /// Joints that belong together. It may be only a part of an armature.
-#[derive(Deserialize)]
 pub struct Skin {
     pub name: Option<String>,
     pub joints: Vec<usize>,

@@ -30,13 +30,13 @@ pub fn write_character(humanoid: &Humanoid, rig: &Rig, name: &str, out: &mut dyn
     let mut clip = json!({"name": name});
     let nodes = humanoid.nodes.iter().copied().zip(humanoid.spaces.iter().copied());
     animate(&mut document, &mut clip, rig, nodes);
-    for (&node, _) in humanoid.nodes.iter().zip(&rig.curves).filter(|(_, curves)| !curves.rotations.is_empty()) {
+    hold_the_rest(&mut document, &mut clip, humanoid);
+    for node in channels(&clip).filter_map(|(node, ..)| index(node)) {
         // glTF forbids a matrix in a node that is animated.
         if document.json["nodes"][node].as_object_mut().and_then(|fields| fields.shift_remove("matrix")).is_some() {
             document.place(node, humanoid.character.nodes[node].rest);
         }
     }
-    hold_the_rest(&mut document, &mut clip, humanoid);
     write(document, clip, out)
 }
 
