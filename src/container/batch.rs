@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3};
 
+use super::check_limit;
 use crate::error::{Error, Result};
 use crate::limits::{MAX_JOINTS, MAX_SAMPLES};
 
@@ -138,10 +139,7 @@ pub fn check_room(poses: usize, width: usize) -> Result<()> {
 }
 
 pub fn check_joints(joints: usize) -> Result<()> {
-    if joints > MAX_JOINTS {
-        return Err(Error::new(format!("{joints} joints are more than the limit of {MAX_JOINTS}")));
-    }
-    Ok(())
+    check_limit(joints, MAX_JOINTS, format_args!("{joints} joints are more than"), "")
 }
 
 /// Text from a file, cut to a length that suits a message.

@@ -66,10 +66,7 @@ pub fn too_large(limit: usize) -> Error {
 }
 
 pub fn check_nesting(depth: usize) -> Result<()> {
-    if depth > MAX_NESTING {
-        return Err(Error::new(format!("the data is nested deeper than the limit of {MAX_NESTING} levels")));
-    }
-    Ok(())
+    check_limit(depth, MAX_NESTING, "the data is nested deeper than", "levels")
 }
 
 pub fn damaged(format: &str, detail: impl Display) -> Error {

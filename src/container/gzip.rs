@@ -28,12 +28,10 @@ impl Read for Unpacker {
         let length = self.decoder.read(buffer).map_err(|error| io::Error::other(damaged("gzip", error)))?;
         self.bytes += length;
         let packed = (u64::MAX - self.decoder.get_ref().limit()) as usize;
-        let limit = if self.bytes > MAX_GZIP_BYTES {
-            format!("{} MiB", MAX_GZIP_BYTES >> 20)
-        } else if self.bytes > RATIO_FREE_BYTES.max(packed.saturating_mul(MAX_GZIP_RATIO)) {
-            format!("{MAX_GZIP_RATIO} times its size")
-        } else {
-            return Ok(length);
+        let limit = match self.bytes {
+            bytes if bytes > MAX_GZIP_BYTES => format!("{} MiB", MAX_GZIP_BYTES >> 20),
+            bytes if bytes <= RATIO_FREE_BYTES.max(packed.saturating_mul(MAX_GZIP_RATIO)) => return Ok(length),
+            _ => format!("{MAX_GZIP_RATIO} times its size"),
         };
         let error = Error::new(format!("the file unpacks to more than the limit of {limit}"));
         Err(io::Error::other(error.hint("if it really is a recording, unpack it first with gzip -d")))

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::excerpt;
+use super::{check_limit, excerpt};
 use crate::error::{Error, Result};
 use crate::limits::MAX_HELD_BYTES;
 
@@ -117,11 +117,9 @@ impl Input {
                 .hint("open it without --follow, or record to CSV"));
         }
         let mut bytes = Vec::new();
-        if self.into_reader().take(MAX_HELD_BYTES as u64 + 1).read_to_end(&mut bytes)? > MAX_HELD_BYTES {
-            let limit = MAX_HELD_BYTES >> 20;
-            return Err(Error::new(format!("the input is larger than the limit of {limit} MiB for its format"))
-                .hint("save the take in shorter parts, or as CSV or Parquet"));
-        }
+        self.into_reader().take(MAX_HELD_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        check_limit(bytes.len(), MAX_HELD_BYTES, "the input is larger than", "MiB for its format")
+            .map_err(|error| error.hint("save the take in shorter parts, or as CSV or Parquet"))?;
         Ok(bytes)
     }
 

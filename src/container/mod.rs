@@ -34,7 +34,7 @@ mod tree;
 pub use batch::{Batch, LineFault, Record, check_joints, check_room, excerpt};
 pub use content::{Candidate, Cells, Content, Decoder, Dimension, Metadata, Stamps, Tensor, Tracks, Values};
 pub use folder::{Sequence, last_number};
-pub use guard::check_unpacked;
+pub use guard::{check_limit, check_unpacked};
 pub use input::{Head, Input, Probe, read_beside};
 pub use registry::open;
 pub use stored::{Column, StoredRow, StoredRows, Value};

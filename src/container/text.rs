@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::{memchr2_iter, memmem};
 
-use super::{Batch, Content, Input, Metadata, Tracks};
-use crate::error::{Error, Kind, Result};
+use super::{Batch, Content, Input, Metadata, Tracks, check_limit};
+use crate::error::{Kind, Result};
 use crate::limits::MAX_LINE_BYTES;
 
 /// What detection looks at: about 1,500 rows of a Kinect.
@@ -153,10 +153,8 @@ impl Text {
     fn wait_for_line(&mut self, seen: usize) -> Result<()> {
         let mut searched = seen.min(self.buffer.len());
         while !self.has_ended && self.line_ends(searched).next().is_none() {
-            if self.buffer.len() - seen.min(self.buffer.len()) > MAX_LINE_BYTES {
-                let line = self.next_line + self.line_ends(0).count() as u64;
-                return Err(too_long(line));
-            }
+            check_length(self.buffer.len().saturating_sub(seen))
+                .map_err(|error| error.at_line(self.next_line + self.line_ends(0).count() as u64))?;
             searched = self.buffer.len().saturating_sub(1).max(searched);
             let step = if self.is_live() { 1 } else { CHUNK_BYTES };
             self.gather(self.buffer.len() + step, Duration::MAX)?;
@@ -173,9 +171,7 @@ impl Text {
             if end == start || ends.len() == most_lines(bytes) || (end > bytes && start > 0) {
                 break;
             }
-            if end - start > MAX_LINE_BYTES {
-                return Err(too_long(self.next_line + ends.len() as u64));
-            }
+            check_length(end - start).map_err(|error| error.at_line(self.next_line + ends.len() as u64))?;
             ends.push(end);
         }
         Ok(ends)
@@ -251,8 +247,8 @@ fn pump(mut reader: impl Read + Send + 'static) -> Receiver<io::Result<Vec<u8>>>
     receiver
 }
 
-fn too_long(line: u64) -> Error {
-    Error::new(format!("the line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20)).at_line(line)
+fn check_length(line_bytes: usize) -> Result<()> {
+    check_limit(line_bytes, MAX_LINE_BYTES, "the line is longer than", "MiB")
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use glam::{Affine3A, Mat4, Quat, Vec2, Vec3};
 use serde_json::{Value, json};
 
 use super::Transform;
-use super::mesh::{Vertex, check_limit};
+use super::mesh::{Vertex, check_size};
 use crate::container::gltf::accessor::{FLOAT, ITEM_TYPES, UNSIGNED_INT, UNSIGNED_SHORT};
 use crate::container::gltf::{Document, Property, items, resource};
 use crate::error::Result;
@@ -39,7 +39,7 @@ impl Document {
                 image.shift_remove("uri");
                 image.extend(packed);
             }
-            check_limit(self.buffer.len(), MAX_HELD_BYTES, "bytes")?;
+            check_size(self.buffer.len(), MAX_HELD_BYTES, "bytes")?;
         }
         Ok(())
     }

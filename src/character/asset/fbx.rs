@@ -8,7 +8,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::document::Target;
-use super::mesh::{Vertex, check_limit, heaviest};
+use super::mesh::{Vertex, check_size, heaviest};
 use crate::container::fbx::{index, load, matrix, quaternion, vector};
 use crate::container::gltf::{Document, Property};
 use crate::container::guard::damaged;
@@ -26,8 +26,8 @@ pub fn document(bytes: &[u8], folder: &Path) -> Result<Document> {
     };
     let scene = load(bytes, options)?;
     let meshes = || scene.nodes.iter().filter(|node| node.visible).filter_map(|node| Some((node, node.mesh.as_ref()?)));
-    check_limit(meshes().map(|(_, mesh)| mesh.num_vertices).sum(), MAX_VERTICES, "vertices")?;
-    check_limit(meshes().map(|(_, mesh)| mesh.num_triangles).sum(), MAX_TRIANGLES, "triangles")?;
+    check_size(meshes().map(|(_, mesh)| mesh.num_vertices).sum(), MAX_VERTICES, "vertices")?;
+    check_size(meshes().map(|(_, mesh)| mesh.num_triangles).sum(), MAX_TRIANGLES, "triangles")?;
 
     let mut document = Document::new();
     add_nodes(&mut document, &scene);

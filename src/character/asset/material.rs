@@ -8,7 +8,7 @@ use glam::{Affine2, Vec2, Vec4};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::mesh::check_limit;
+use super::mesh::check_size;
 use super::texture::{Image, Texture, Wrap};
 use crate::container::gltf::{Document, index};
 use crate::error::Result;
@@ -80,7 +80,7 @@ impl Materials {
                 let view = document.view(&document.item("images", &json["source"])["bufferView"]);
                 let image = view.map(|view| Image::new(&document.buffer[view])).transpose()?.flatten();
                 self.pixels += image.as_ref().map_or(0, Image::pixel_count);
-                check_limit(self.pixels, MAX_TEXTURE_PIXELS, "pixels in its colour textures")?;
+                check_size(self.pixels, MAX_TEXTURE_PIXELS, "pixels in its colour textures")?;
                 new.insert(image.map(Arc::new)).clone()
             }
         };

@@ -9,7 +9,8 @@ use serde_json::Value;
 use super::material::{Material, Materials, srgb};
 use crate::container::gltf::accessor::Accessor;
 use crate::container::gltf::{Document, damaged, index, items};
-use crate::error::{Error, Result};
+use crate::container::guard;
+use crate::error::Result;
 use crate::limits::{MAX_TRIANGLES, MAX_VERTICES};
 
 /// glTF's codes for how indices form triangles. Lower ones are points and lines.
@@ -110,7 +111,7 @@ impl Mesh {
 
     fn add_skin(&mut self, document: &Document, skin: &Value) -> Result<()> {
         let joints = items(&skin["joints"]);
-        check_limit(self.bones.len() + joints.len(), MAX_VERTICES, "bindings of a mesh to a bone")?;
+        check_size(self.bones.len() + joints.len(), MAX_VERTICES, "bindings of a mesh to a bone")?;
         let matrices = match skin.get("inverseBindMatrices") {
             Some(accessor) => document.numbers(accessor, joints.len())?,
             None => vec![Mat4::IDENTITY.to_cols_array(); joints.len()],
@@ -123,7 +124,7 @@ impl Mesh {
     /// `own_bone` is the mesh's own node, and its skin's joints follow it.
     fn add_vertices(&mut self, document: &Document, attributes: &Value, uv_set: usize, own_bone: usize) -> Result<()> {
         let count = document.count(&attributes["POSITION"])?.unwrap_or(0);
-        check_limit(self.vertices.len().saturating_add(count), MAX_VERTICES, "vertices")?;
+        check_size(self.vertices.len().saturating_add(count), MAX_VERTICES, "vertices")?;
         let attribute = |name: &str| attributes.get(name).map(|at| document.numbers::<4>(at, count)).transpose();
         let joint_count = self.bones.len() - own_bone - 1;
         let mut influences = Vec::new();
@@ -157,7 +158,7 @@ impl Mesh {
             TRIANGLE_STRIP | TRIANGLE_FAN => count.saturating_sub(2),
             _ => return Ok(Vec::new()),
         };
-        check_limit(self.triangles.len().saturating_add(triangle_count), MAX_TRIANGLES, "triangles")?;
+        check_size(self.triangles.len().saturating_add(triangle_count), MAX_TRIANGLES, "triangles")?;
         let indices: Vec<u32> = match listed {
             Some(_) => document.numbers(&primitive["indices"], count)?.into_iter().map(|[at]| at as u32).collect(),
             None => (0..count as u32).collect(),
@@ -216,10 +217,7 @@ pub(super) fn add_normals(triangles: &[[u32; 3]], vertices: &mut [Vertex]) {
     }
 }
 
-pub(super) fn check_limit(count: usize, limit: usize, what: &str) -> Result<()> {
-    if count > limit {
-        return Err(Error::new(format!("the character has more {what} than the limit of {limit}"))
-            .hint("export a lighter version of the model"));
-    }
-    Ok(())
+pub(super) fn check_size(count: usize, limit: usize, what: &str) -> Result<()> {
+    guard::check_limit(count, limit, format_args!("the character has more {what} than"), "")
+        .map_err(|error| error.hint("export a lighter version of the model"))
 }

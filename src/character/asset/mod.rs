@@ -15,11 +15,11 @@ use std::path::Path;
 use glam::Affine3A;
 use serde_json::Value;
 
-use crate::container::Input;
 use crate::container::gltf::index;
 pub use crate::container::gltf::{Document, items};
 pub use crate::container::scene::{Node, Transform};
 use crate::container::scene::{in_world, parents_first};
+use crate::container::{Input, check_limit};
 use crate::error::{Error, Result};
 use crate::limits::MAX_JOINTS;
 use crate::model::Side;
@@ -62,9 +62,7 @@ impl Character {
 
     pub fn new(name: &str, document: Document) -> Result<Self> {
         let json = &document.json;
-        if items(&json["nodes"]).len() > MAX_JOINTS {
-            return Err(Error::new(format!("the character has more nodes than the limit of {MAX_JOINTS}")));
-        }
+        check_limit(items(&json["nodes"]).len(), MAX_JOINTS, "the character has more nodes than", "")?;
         let (nodes, skins) = (document.nodes()?, document.skins()?);
         let (order, mut is_joint) = (parents_first(&nodes), vec![false; nodes.len()]);
         skins.iter().flat_map(|skin| &skin.joints).for_each(|&node| is_joint[node] = true);

@@ -10,7 +10,8 @@ use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
-use crate::error::{Error, Result};
+use crate::container::check_limit;
+use crate::error::Result;
 use crate::limits::MAX_TEXTURE_SIDE;
 
 /// Larger levels of a picture are not kept, since a figure on screen cannot show them.
@@ -118,11 +119,9 @@ impl Image {
             decoder.info().map(|info| (info.width.into(), info.height.into()))
         };
         let Some((width, height)) = png().or_else(jpeg) else { return Ok(None) };
-        if width.max(height) > MAX_TEXTURE_SIDE {
-            let cause =
-                format!("a texture of {width} x {height} pixels is past the limit of {MAX_TEXTURE_SIDE} a side");
-            return Err(Error::new(cause).hint("export the character with smaller textures"));
-        }
+        let excess = format!("a texture of {width} x {height} pixels is past");
+        check_limit(width.max(height) as usize, MAX_TEXTURE_SIDE as usize, excess, "a side")
+            .map_err(|error| error.hint("export the character with smaller textures"))?;
         Ok(Some(Self { file: file.to_vec(), size: UVec2::new(width, height), levels: OnceLock::new() }))
     }
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::container::text::Block;
-use crate::container::{check_joints, excerpt};
+use crate::container::{check_joints, check_limit, excerpt};
 use crate::error::{Error, Kind, Result};
 use crate::limits::MAX_BVH_DEPTH;
 
@@ -88,9 +88,7 @@ impl Hierarchy {
     }
 
     fn begin(&mut self, name: String) -> Result<()> {
-        if self.open.len() == MAX_BVH_DEPTH {
-            return Err(Error::new(format!("the joints are nested deeper than the limit of {MAX_BVH_DEPTH}")));
-        }
+        check_limit(self.open.len() + 1, MAX_BVH_DEPTH, "the joints are nested deeper than", "")?;
         check_joints(self.joints.len() + 1)?;
         let parent = self.open.last().copied();
         self.open.push(self.joints.len());

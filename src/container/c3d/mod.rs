@@ -12,7 +12,7 @@ use glam::{Affine3A, Vec3};
 use itertools::Itertools;
 
 use super::text::undecodable_warning;
-use super::{Batch, Content, Head, Input, Metadata, Probe, Record, Stamps, Tracks, check_joints};
+use super::{Batch, Content, Head, Input, Metadata, Probe, Record, Stamps, Tracks, check_joints, check_limit};
 use crate::error::{Error, Result};
 use crate::limits::MAX_C3D_VALUES;
 use crate::model::{Lab, LabFile, LeftOut, MODEL_OUTPUTS, Parameters, Unit, Up};
@@ -96,10 +96,7 @@ fn values(bytes: &mut impl Read, header: &Header, processor: Processor, paramete
             let words = frame.chunks(2).filter_map(|word| processor.word(word, 0));
             values.extend(words.enumerate().map(|word| integers.value(word)));
         }
-        if values.len() > MAX_C3D_VALUES {
-            let limit = MAX_C3D_VALUES / 1_000_000;
-            return Err(Error::new(format!("the C3D file holds more than the limit of {limit} million numbers")));
-        }
+        check_limit(values.len(), MAX_C3D_VALUES, "the C3D file holds more than", "million numbers")?;
     }
     Ok(values)
 }

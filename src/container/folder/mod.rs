@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::guard::Budget;
+use super::guard::{Budget, check_limit};
 use super::json::{self, Builder};
 use super::{Array, Candidate, Content, Input, Tree, tree};
 use crate::error::{Error, Result};
@@ -71,10 +71,9 @@ impl Sequence {
 
     /// A map of frames for one sequence, and a map of those for several. Tables count only if there is nothing else.
     pub fn read_all(mut sequences: Vec<Self>) -> Result<Content> {
-        if sequences.iter().map(Self::file_count).sum::<usize>() > MAX_FRAME_FILES {
-            return Err(Error::new(format!("the folder has more frames than the limit of {MAX_FRAME_FILES} files"))
-                .hint("move them into several folders"));
-        }
+        let files = sequences.iter().map(Self::file_count).sum();
+        check_limit(files, MAX_FRAME_FILES, "the folder has more frames than", "files")
+            .map_err(|error| error.hint("move them into several folders"))?;
         let tables: Vec<Self> = sequences.extract_if(.., |own| own.is_of_tables()).collect();
         if sequences.is_empty() {
             let open = |own: Self| Box::new(move || own.read_tables());
@@ -138,10 +137,8 @@ pub fn last_number(name: &str) -> Option<(&str, u64, &str)> {
 
 fn read_bytes(path: &Path, most: usize) -> Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(USUAL_FRAME_BYTES);
-    if File::open(path)?.take(most as u64 + 1).read_to_end(&mut bytes)? > most {
-        return Err(Error::new(format!("the file is larger than the limit of {} KiB for one frame", most >> 10)));
-    }
-    Ok(bytes)
+    File::open(path)?.take(most as u64 + 1).read_to_end(&mut bytes)?;
+    check_limit(bytes.len(), most, "the file is larger than", "KiB for one frame").map(|()| bytes)
 }
 
 fn read_frame(path: &Path, builder: &mut Builder) -> Result<Tree> {

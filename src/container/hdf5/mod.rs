@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use hdf5_pure::{AttrValue, Dataset, Datatype, File, Group, Object};
 
-use super::guard::{Budget, catch_panic, check_nesting, check_unpacked, damaged};
+use super::guard::{Budget, catch_panic, check_limit, check_nesting, check_unpacked, damaged};
 use super::tree::Deferred;
 use super::{Array, Content, Entry, Head, Input, Probe, Tree, mat, tree};
 use crate::error::{Error, Result};
@@ -65,8 +65,8 @@ impl Walk {
     /// Links may form loops, so both the depth and the number of objects are bounded.
     fn visit(&mut self, object: Object, depth: usize) -> Result<Tree> {
         self.objects += 1;
-        let too_many = || format!("the file has more groups and arrays than the limit of {MAX_HDF5_OBJECTS}");
-        self.refusal = check_nesting(depth).err().or((self.objects > MAX_HDF5_OBJECTS).then(too_many).map(Error::new));
+        let count = check_limit(self.objects, MAX_HDF5_OBJECTS, "the file has more groups and arrays than", "");
+        self.refusal = check_nesting(depth).and(count).err();
         let tree = match object {
             Object::Group(group) if self.refusal.is_none() => self.group(&group, depth),
             Object::Dataset(dataset) if self.refusal.is_none() => self.dataset(*dataset, depth),
@@ -234,10 +234,8 @@ fn read_windows(dataset: &Dataset, receive: &mut dyn FnMut(&[u8]) -> Result<()>)
     let (shape, chunk_rows) = (shape(dataset)?, readable_chunk(dataset)?.first().map_or(1, |rows| (*rows).max(1)));
     let (rows, row_shape) = shape.split_first().unwrap_or((&1, &[]));
     let row_bytes = tree::count(row_shape).saturating_mul(size_of::<f64>()).max(1);
-    if rows.saturating_mul(row_bytes) > MAX_SCANNED_BYTES {
-        let cause = format!("the array of tracks unpacks to more than the limit of {} GiB", MAX_SCANNED_BYTES >> 30);
-        return Err(Error::new(cause).hint("join or delete the short tracks, and export the file again"));
-    }
+    check_limit(rows.saturating_mul(row_bytes), MAX_SCANNED_BYTES, "the array of tracks unpacks to more than", "GiB")
+        .map_err(|error| error.hint("join or delete the short tracks, and export the file again"))?;
     check_unpacked(row_bytes)?;
     // Whole chunks where they fit, so that none is unpacked twice.
     let step =

@@ -13,7 +13,7 @@ use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader, RowGroupMe
 use parquet::schema::types::ColumnDescPtr;
 use rayon::prelude::*;
 
-use super::guard::{catch_panic, check_unpacked, damaged};
+use super::guard::{catch_panic, check_limit, check_unpacked, damaged};
 use super::stored::Column;
 use super::{Cells, Content, Head, Input, Metadata, Probe, StoredRow};
 use crate::error::{Error, Result};
@@ -48,26 +48,18 @@ pub fn open(input: Input) -> Result<Content> {
     let file = SharedFile::new(input.into_seekable()?)?;
     file.footer().map_or(Ok(()), |footer| nesting::check(&footer))?;
     let metadata = catch_panic(FORMAT, || ParquetMetaDataReader::new().parse_and_finish(&file).map_err(unreadable))?;
-    let cells = count_cells(&metadata)?;
-    let range = pandas::Index::of(metadata.file_metadata()).into_range(metadata.file_metadata().num_rows());
+    // A run of equal values takes a few bytes however long it is, so the size of the file bounds nothing.
+    let cells = metadata.row_groups().iter().map(cells_in).fold(0, usize::saturating_add);
+    let description = metadata.file_metadata();
+    check_limit(cells, MAX_PARQUET_CELLS, "the table has more cells than", "million")?;
+    check_limit(description.schema_descr().num_columns(), MAX_COLUMNS, "the table has more columns than", "")?;
+    let range = pandas::Index::of(description).into_range(description.num_rows());
     let table = Table { file, metadata, next_group: 0, leaves: Vec::new(), rows_left: 0, range, rows_read: 0 };
     if let Some(widths) = table.widths()? {
         return Ok(Content::Cells(table.into_cells(widths)));
     }
     check_unpacked(cells * size_of::<f64>())?;
     Ok(Content::Tree { tree: records::tree(table)?, warnings: Vec::new() })
-}
-
-/// A run of equal values takes a few bytes however long it is, so the size of the file bounds nothing.
-fn count_cells(metadata: &ParquetMetaData) -> Result<usize> {
-    let cells = metadata.row_groups().iter().map(cells_in).fold(0, usize::saturating_add);
-    if cells > MAX_PARQUET_CELLS {
-        let limit = MAX_PARQUET_CELLS / 1_000_000;
-        return Err(Error::new(format!("the table has more cells than the limit of {limit} million")));
-    } else if metadata.file_metadata().schema_descr().num_columns() > MAX_COLUMNS {
-        return Err(Error::new(format!("the table has more columns than the limit of {MAX_COLUMNS}")));
-    }
-    Ok(cells)
 }
 
 fn cells_in(group: &RowGroupMetaData) -> usize {

@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
-use crate::error::{Error, Result};
+use crate::container::check_limit;
+use crate::error::Result;
 use crate::limits::MAX_SAMPLES;
 use crate::model::stats::quantile;
 
@@ -24,13 +25,14 @@ pub struct KeyTimes {
     times: Vec<f64>,
     /// For each node, the first and the last key of each of its channels.
     ends: Vec<Vec<f64>>,
-    max_frames: usize,
+    /// The points that one frame counts for.
+    frame_cost: usize,
 }
 
 impl KeyTimes {
     /// `cost` is that of all the clips that play.
     pub fn new(nodes: usize, cost: usize) -> Self {
-        Self { times: Vec::new(), ends: vec![Vec::new(); nodes], max_frames: MAX_SAMPLES / nodes.max(cost).max(1) }
+        Self { times: Vec::new(), ends: vec![Vec::new(); nodes], frame_cost: nodes.max(cost).max(1) }
     }
 
     /// Adds the keys of a channel that moves `node`. A single key holds a value for all time, so it marks no frame.
@@ -68,11 +70,7 @@ impl KeyTimes {
     }
 
     fn check(&self, frames: usize) -> Result<()> {
-        if frames > self.max_frames {
-            let limit = MAX_SAMPLES / 1_000_000;
-            return Err(Error::new(format!("the animation is past the limit of {limit} million points")));
-        }
-        Ok(())
+        check_limit(frames.saturating_mul(self.frame_cost), MAX_SAMPLES, "the animation is past", "million points")
     }
 }
 

@@ -21,6 +21,7 @@ use crate::analysis::angles::requirements;
 use crate::analysis::rig::{Motion, Rig, RigOptions, RigStyle};
 use crate::body::Measurements;
 use crate::character::Humanoid;
+use crate::container::check_limit;
 use crate::detect::Signature;
 use crate::error::{Error, Result};
 use crate::limits::{MAX_HELD_BYTES, MAX_SAMPLES};
@@ -149,11 +150,8 @@ fn evenly_timed(rig: &Rig, period: f64) -> Result<(Cow<'_, Rig>, f64)> {
 
 /// What skelplay writes must open again.
 fn require_size(bytes: usize) -> Result<()> {
-    if bytes <= MAX_HELD_BYTES {
-        return Ok(());
-    }
-    let cause = format!("the file would be larger than the limit of {} MiB", MAX_HELD_BYTES >> 20);
-    Err(Error::new(cause).hint("write a part of the take with --from and --to"))
+    check_limit(bytes, MAX_HELD_BYTES, "the file would be larger than", "MiB")
+        .map_err(|error| error.hint("write a part of the take with --from and --to"))
 }
 
 /// A length or a count, as FBX and GLB files store it.
