@@ -18,10 +18,7 @@ pub type Archive = ZipArchive<Cursor<Bytes>>;
 /// The name of the first member follows a header of 30 bytes.
 pub fn probe_npz(head: &Head) -> Probe {
     let name = || head.bytes.get(30..30 + usize::from(u16::from_le_bytes(*head.bytes.get(26..)?.first_chunk()?)));
-    match head.starts_with(MAGIC) {
-        Probe::Mine => name().map_or(Probe::NeedMore, |name| name.ends_with(b".npy").into()),
-        other => other,
-    }
+    Some(head.starts_with(MAGIC)? && name()?.ends_with(b".npy"))
 }
 
 pub fn open(input: Input) -> Result<Content> {

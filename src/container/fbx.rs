@@ -21,10 +21,8 @@ const MIN_SKELETON_M: f32 = 0.025;
 
 pub fn probe(head: &Head) -> Probe {
     let first_line = head.text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with(';'));
-    if head.text.starts_with("; FBX ") || first_line.is_some_and(|line| line.starts_with("FBXHeaderExtension:")) {
-        return Probe::Mine;
-    }
-    head.starts_with(b"Kaydara FBX Binary")
+    let is_text = first_line.is_some_and(|line| line.starts_with("FBXHeaderExtension:"));
+    Some(head.text.starts_with("; FBX ") || is_text || head.starts_with(b"Kaydara FBX Binary")?)
 }
 
 /// Parses a file within the limits. The root takes the change of axes and unit, so that the bones keep their own. No

@@ -10,6 +10,8 @@ use super::{check_limit, excerpt};
 use crate::error::{Error, Result};
 use crate::limits::MAX_HELD_BYTES;
 
+/// No probe is shown more than this.
+const MAX_HEAD_BYTES: usize = 64 << 10;
 /// How much more of the start is read each time that a container asks.
 const HEAD_STEP_BYTES: usize = 8 << 10;
 
@@ -17,7 +19,6 @@ pub struct Input {
     supply: Supply,
     /// The first bytes, which `supply` is past.
     head: Vec<u8>,
-    has_ended: bool,
     /// Whether it is a file that is followed as it grows, and so never ends.
     is_endless: bool,
     /// Whether rows are to be handed on as they are recorded.
@@ -43,13 +44,8 @@ pub struct Head<'a> {
     pub text: &'a str,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Probe {
-    Mine,
-    /// It counts as `NotMine` where there is no more.
-    NeedMore,
-    NotMine,
-}
+/// Whether an input is of a format. `None` asks for more bytes, and means no where there are no more.
+pub type Probe = Option<bool>;
 
 impl Input {
     pub fn open(path: &Path) -> Result<Self> {
@@ -75,15 +71,7 @@ impl Input {
     }
 
     fn new(supply: Supply) -> Self {
-        Self {
-            supply,
-            head: Vec::new(),
-            has_ended: false,
-            is_endless: false,
-            is_live: false,
-            encoding: None,
-            folder: None,
-        }
+        Self { supply, head: Vec::new(), is_endless: false, is_live: false, encoding: None, folder: None }
     }
 
     /// The same input, read through an adapter such as a decompressor.
@@ -95,11 +83,9 @@ impl Input {
 
     /// From the first byte, unbuffered.
     pub fn into_reader(self) -> Box<dyn Read + Send> {
-        let head = Cursor::new(self.head);
         match self.supply {
-            Supply::Pipe(rest) if !self.has_ended => Box::new(head.chain(rest)),
-            Supply::Stored(rest) => Box::new(head.chain(rest)),
-            _ => Box::new(head),
+            Supply::Pipe(rest) => Box::new(Cursor::new(self.head).chain(rest)),
+            Supply::Stored(rest) => Box::new(Cursor::new(self.head).chain(rest)),
         }
     }
 
@@ -129,27 +115,28 @@ impl Input {
         look(&Head { bytes: &self.head, text: text.trim_start() })
     }
 
-    /// Shows the start to `probe`, and reads on while it needs more, up to `most_bytes`.
-    pub(super) fn matches(&mut self, probe: fn(&Head) -> Probe, most_bytes: usize) -> Result<bool> {
-        loop {
-            let can_grow = !self.has_ended && self.head.len() < most_bytes;
-            match self.look(probe) {
-                answer if can_grow && (answer == Probe::NeedMore || self.head.is_empty()) => self.read_on()?,
-                answer => return Ok(answer == Probe::Mine),
-            }
+    /// Shows the start to `probe`, and reads on while it needs more.
+    pub(super) fn matches(&mut self, probe: fn(&Head) -> Probe) -> Result<bool> {
+        let mut answer = self.look(probe);
+        while (answer.is_none() || self.head.is_empty()) && self.head.len() < MAX_HEAD_BYTES && self.read_on()? {
+            answer = self.look(probe);
         }
+        Ok(answer == Some(true))
     }
 
-    /// One read, so that live input is not waited for longer than it must be.
-    fn read_on(&mut self) -> Result<()> {
+    /// One read, so that live input is not waited for longer than it must be. Returns whether it brought anything.
+    fn read_on(&mut self) -> Result<bool> {
         let mut more = [0; HEAD_STEP_BYTES];
         let length = match &mut self.supply {
             Supply::Pipe(pipe) => pipe.read(&mut more)?,
             Supply::Stored(stored) => stored.read(&mut more)?,
         };
         self.head.extend_from_slice(&more[..length]);
-        self.has_ended = length == 0;
-        Ok(())
+        if let (0, Supply::Pipe(pipe)) = (length, &mut self.supply) {
+            // A terminal would wait again after its end, so it is not asked twice.
+            *pipe = Box::new(std::io::empty());
+        }
+        Ok(length > 0)
     }
 }
 
@@ -173,15 +160,7 @@ pub fn read_beside(folder: &Path, relative: &str) -> Result<Vec<u8>> {
 impl Head<'_> {
     /// For a format that is known by its first bytes.
     pub fn starts_with(&self, magic: &[u8]) -> Probe {
-        match self.bytes.get(..magic.len()) {
-            None if magic.starts_with(self.bytes) => Probe::NeedMore,
-            start => Probe::from(start == Some(magic)),
-        }
-    }
-}
-
-impl From<bool> for Probe {
-    fn from(is_mine: bool) -> Self {
-        if is_mine { Self::Mine } else { Self::NotMine }
+        let is_open = self.bytes.len() < magic.len() && magic.starts_with(self.bytes);
+        (!is_open).then(|| self.bytes.starts_with(magic))
     }
 }

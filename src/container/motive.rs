@@ -12,7 +12,7 @@ use crate::model::{LeftOut, Unit};
 const CELLS_IN_A_BODY: usize = 11;
 
 pub fn probe(head: &Head) -> Probe {
-    Probe::from(head.text.starts_with("comment,") && head.text.contains("OptiTrack"))
+    Some(head.text.starts_with("comment,") && head.text.contains("OptiTrack"))
 }
 
 pub fn open(input: Input) -> Result<Content> {

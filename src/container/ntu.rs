@@ -14,15 +14,14 @@ const TRACKED: f32 = 2.0;
 
 pub fn probe(head: &Head) -> Probe {
     let whole_lines = head.text.rfind(['\r', '\n']).map_or("", |end| &head.text[..end]);
-    counts(whole_lines.split(['\r', '\n'])).err().unwrap_or(Probe::Mine)
+    Some(counts(whole_lines.split(['\r', '\n']))?.is_some())
 }
 
 pub fn open(input: Input) -> Result<Content> {
     let mut text = Text::new(input);
-    let (frames, joints) = text.sample(|block| {
-        counts(block.lines().map(|line| line.text))
-            .map_err(|_| Error::of_kind(Kind::NoData, "no data: the file ends before its first body"))
-    })?;
+    let no_body = || Error::of_kind(Kind::NoData, "no data: the file ends before its first body");
+    let (frames, joints) =
+        text.sample(|block| counts(block.lines().map(|line| line.text)).flatten().ok_or_else(no_body))?;
     check_joints(joints)?;
     let left_out = |(name, reason): (&str, &str)| LeftOut { name: name.into(), reason: reason.into() };
     let others =
@@ -39,20 +38,14 @@ pub fn open(input: Input) -> Result<Content> {
     Ok(text.tracks(metadata, evidence, move |block| parser.parse(block)))
 }
 
-/// The frames of the take and the joints of its first body, or why the lines do not tell.
-fn counts<'a>(lines: impl Iterator<Item = &'a str>) -> Result<(usize, usize), Probe> {
-    let mut lines = lines.filter(|line| !line.trim().is_empty());
-    let mut next = || lines.next().ok_or(Probe::NeedMore);
-    let frames = count(next()?).ok_or(Probe::NotMine)?;
-    count(next()?).ok_or(Probe::NotMine)?;
-    let mut body = next()?;
-    while count(body).is_some() {
-        body = next()?;
-    }
-    if body.split_whitespace().count() != BODY_FIELDS {
-        return Err(Probe::NotMine);
-    }
-    Ok((frames, count(next()?).filter(|joints| *joints > 0).ok_or(Probe::NotMine)?))
+/// The frames of the take and the joints of its first body, if it is of this format. `None` if the lines end too soon.
+fn counts<'a>(lines: impl Iterator<Item = &'a str>) -> Option<Option<(usize, usize)>> {
+    let mut lines = lines.filter(|line| !line.trim().is_empty()).peekable();
+    let counts: Vec<usize> = std::iter::from_fn(|| count(lines.next_if(|line| count(line).is_some())?)).collect();
+    let (BODY_FIELDS, &[frames, _bodies, ..]) = (lines.next()?.split_whitespace().count(), &counts[..]) else {
+        return Some(None);
+    };
+    Some(count(lines.next()?).filter(|joints| *joints > 0).map(|joints| (frames, joints)))
 }
 
 /// A line is known by its shape and not by the counts, so that one bad line costs no more than itself.

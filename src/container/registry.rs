@@ -4,8 +4,6 @@ use super::{Content, Head, Input, Probe};
 use super::{archive, bvh, c3d, fbx, gltf, gzip, hdf5, json, mat, motive, npy, ntu, parquet, refusals, sheet};
 use crate::error::{Error, Result};
 
-/// No probe is shown more than this.
-const MAX_HEAD_BYTES: usize = 64 << 10;
 /// How often a file may be packed inside another.
 const MAX_PACKING: usize = 2;
 
@@ -34,7 +32,7 @@ const CONTAINERS: &[Container] = &[
 /// What the input holds, and the name of its format. Whatever no container claims is a table of text.
 pub fn open(mut input: Input) -> Result<(Content, &'static str)> {
     let mut packings = 0;
-    while input.matches(|head| head.starts_with(gzip::MAGIC), MAX_HEAD_BYTES)? {
+    while input.matches(|head| head.starts_with(gzip::MAGIC))? {
         if packings == MAX_PACKING {
             let cause = format!("the file is compressed more than {MAX_PACKING} times");
             return Err(Error::new(cause).hint("unpack it first"));
@@ -42,7 +40,7 @@ pub fn open(mut input: Input) -> Result<(Content, &'static str)> {
         (input, packings) = (gzip::unpack(input), packings + 1);
     }
     for &(name, probe, open) in CONTAINERS {
-        if input.matches(probe, MAX_HEAD_BYTES)? {
+        if input.matches(probe)? {
             return Ok((open(input)?, name));
         }
     }

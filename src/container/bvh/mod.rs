@@ -15,10 +15,9 @@ const MAX_DELTA_SHARE: f32 = 0.3;
 const KEYWORD: &str = "HIERARCHY";
 
 pub fn probe(head: &Head) -> Probe {
-    match head.text.split_whitespace().next().unwrap_or_default().to_uppercase() {
-        word if word.len() == head.text.len() && KEYWORD.starts_with(&word) => Probe::NeedMore,
-        word => Probe::from(word == KEYWORD),
-    }
+    let word = head.text.split_whitespace().next().unwrap_or_default().to_uppercase();
+    let is_open = word.len() == head.text.len() && KEYWORD.starts_with(&word);
+    (!is_open).then_some(word == KEYWORD)
 }
 
 pub fn open(input: Input) -> Result<Content> {

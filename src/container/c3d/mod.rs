@@ -28,7 +28,7 @@ const BATCH_POINTS: usize = 100_000;
 const MODELLED_MARKERS: [&str; 2] = ["MODELED_MARKERS", "VIRTUAL_MARKERS"];
 
 pub fn probe(head: &Head) -> Probe {
-    Probe::from(head.bytes.get(1) == Some(&KEY) && head.bytes.iter().take(64).any(|byte| *byte == 0))
+    Some(head.bytes.get(1) == Some(&KEY) && head.bytes.iter().take(64).any(|byte| *byte == 0))
 }
 
 pub fn open(input: Input) -> Result<Content> {

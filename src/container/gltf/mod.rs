@@ -23,15 +23,12 @@ const ROOT_KEYS: &str = "accessors animations asset buffer cameras extensions ex
 
 pub fn probe_text(head: &Head) -> Probe {
     let first_key = head.text.strip_prefix('{').and_then(|members| members.trim_start().strip_prefix('"'));
-    if !first_key.is_some_and(|key| ROOT_KEYS.split_whitespace().any(|known| key.starts_with(known))) {
-        return Probe::NotMine;
-    }
-    let has = |text: &str| head.text.contains(text);
-    if has("\"componentType\"") || has("\"byteLength\"") || has("\"sampler\"") || has("\"asset\"") && has("\"2.0\"") {
-        return Probe::Mine;
-    }
+    let may_be = first_key.is_some_and(|key| ROOT_KEYS.split_whitespace().any(|known| key.starts_with(known)));
+    let has = |text: &str| may_be && head.text.contains(text);
+    let is_gltf =
+        has("\"componentType\"") || has("\"byteLength\"") || has("\"sampler\"") || has("\"asset\"") && has("\"2.0\"");
     // JSON Lines may be live, and are not waited for.
-    if has("}\n{") || head.text.ends_with("}\n") { Probe::NotMine } else { Probe::NeedMore }
+    (is_gltf || !may_be || has("}\n{") || head.text.ends_with("}\n")).then_some(is_gltf)
 }
 
 pub fn open(input: Input) -> Result<Content> {

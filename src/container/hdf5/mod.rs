@@ -43,7 +43,7 @@ struct Walk {
 
 pub fn probe(head: &Head) -> Probe {
     let starts_at = |start: &usize| head.bytes.get(*start..).is_some_and(|rest| rest.starts_with(MAGIC));
-    if STARTS.iter().any(starts_at) { Probe::Mine } else { head.starts_with(MAGIC) }
+    Some(STARTS.iter().any(starts_at) || head.starts_with(MAGIC)?)
 }
 
 pub fn open(input: Input) -> Result<Content> {

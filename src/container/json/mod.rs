@@ -24,17 +24,16 @@ pub fn probe(head: &Head) -> Probe {
     let start = &head.text[..head.text.len() - inner.len()];
     if let Some(members) = inner.strip_prefix('{') {
         // A row of a table may start with a tuple in braces.
-        return members.trim_start().chars().next().map_or(Probe::NeedMore, |next| matches!(next, '"' | '}').into());
-    }
-    if start.is_empty() || inner.is_empty() {
-        return if start.is_empty() && !inner.is_empty() { Probe::NotMine } else { Probe::NeedMore };
+        return Some(matches!(members.trim_start().chars().next()?, '"' | '}'));
+    } else if start.is_empty() || inner.is_empty() {
+        return (!inner.is_empty()).then_some(false);
     }
     // One flat list on each line is a table, and so is a row of tuples. Nested lists are JSON if they parse as such.
     let line = head.text.lines().next().unwrap_or_default();
     let is_nested = start.matches('[').count() > 1 || inner.starts_with(']') || inner.starts_with("null");
     let mut documents = serde_json::Deserializer::from_str(line).into_iter::<serde::de::IgnoredAny>();
     let is_sound = documents.all(|document| document.map_or_else(|error| error.is_eof(), |_| true));
-    Probe::from(is_nested && (is_sound || NON_FINITE.iter().any(|word| line.contains(word))))
+    Some(is_nested && (is_sound || NON_FINITE.iter().any(|word| line.contains(word))))
 }
 
 pub fn open(input: Input) -> Result<Content> {

@@ -22,11 +22,8 @@ const OPAQUE: u32 = 17;
 
 pub fn probe(head: &Head) -> Probe {
     // A table's title may start with the same word.
-    match (head.starts_with(b"MATLAB "), head.bytes.get(HEADER_BYTES - 4..HEADER_BYTES)) {
-        (Probe::Mine, Some(end)) => matches!(end, [0, _, b'I', b'M'] | [_, 0, b'M', b'I']).into(),
-        (Probe::Mine, None) => Probe::NeedMore,
-        (other, _) => other,
-    }
+    let end = head.bytes.get(HEADER_BYTES - 4..HEADER_BYTES);
+    Some(head.starts_with(b"MATLAB ")? && matches!(end?, [0, _, b'I', b'M'] | [_, 0, b'M', b'I']))
 }
 
 pub fn open(input: Input) -> Result<Content> {

@@ -37,11 +37,8 @@ struct Table {
 }
 
 pub fn probe(head: &Head) -> Probe {
-    match head.starts_with(b"PAR1") {
-        // A page header follows, and no text does.
-        Probe::Mine => head.bytes.get(4).map_or(Probe::NeedMore, |next| (*next < b' ' && *next != b'\t').into()),
-        other => other,
-    }
+    // A page header follows, and no text does.
+    Some(head.starts_with(b"PAR1")? && head.bytes.get(4).map(|next| *next < b' ' && *next != b'\t')?)
 }
 
 pub fn open(input: Input) -> Result<Content> {
