@@ -66,7 +66,7 @@ impl Sequence {
 
     /// One of its files by itself.
     pub fn peek(&self, index: usize) -> Result<Tree> {
-        read_frame(&self.path(index), &mut Builder::new(&Budget::default()))
+        read_frame(&self.path(index), &mut Builder::default())
     }
 
     /// A map of frames for one sequence, and a map of those for several. Tables count only if there is nothing else.
@@ -91,9 +91,10 @@ impl Sequence {
     fn read(&self, budget: &Budget, warnings: &mut Vec<String>) -> Result<Tree> {
         let read = |builder: &mut Builder, (_, name): &(u64, String)| {
             budget.check()?;
-            read_frame(&self.folder.join(name), builder).map_err(|error| error.in_file(name))
+            let frame = read_frame(&self.folder.join(name), builder).map_err(|error| error.in_file(name));
+            budget.spend(std::mem::take(&mut builder.spent)).and(frame)
         };
-        let frames: Vec<Result<Tree>> = self.files.par_iter().map_init(|| Builder::new(budget), read).collect();
+        let frames: Vec<Result<Tree>> = self.files.par_iter().map_init(Builder::default, read).collect();
         budget.check()?;
         let faults: Vec<&Error> = frames.iter().filter_map(|frame| frame.as_ref().err()).collect();
         for fault in faults.iter().take(FAULTS_SHOWN).map(ToString::to_string) {
@@ -147,7 +148,7 @@ fn read_frame(path: &Path, builder: &mut Builder) -> Result<Tree> {
         return json::parse(json::decode(bytes, encoding_rs::UTF_8, &mut Vec::new()), builder, &mut Vec::new());
     }
     // The arrays of these formats keep their file in memory, or a copy of their numbers.
-    builder.budget.spend(2 * bytes.len())?;
+    builder.spent += 2 * bytes.len();
     match super::open(Input::memory(bytes))?.0 {
         Content::Tree { tree, .. } => Ok(tree),
         Content::Tensor(tensor) => {

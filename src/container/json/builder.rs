@@ -9,18 +9,18 @@ use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::list::{BLOCK_OVERHEAD, Items, footprint};
-use crate::container::guard::{Budget, check_nesting};
+use crate::container::guard::{check_nesting, too_large};
 use crate::container::{Entry, Tree};
 use crate::error::{Error, Result};
+use crate::limits::MAX_TREE_BYTES;
 
 /// The keys that are remembered, so that each is stored once. Keys beyond them are seldom repeated.
 const MAX_SHARED_KEYS: usize = 4_096;
-/// Memory is reported to the budget, which threads share, in steps of this many bytes.
-const SPENDING_STEP: usize = 64 << 10;
 
-pub struct Builder<'a> {
-    pub budget: &'a Budget,
-    unreported: usize,
+#[derive(Default)]
+pub struct Builder {
+    /// The bytes of memory that have been taken.
+    pub spent: usize,
     keys: HashSet<Arc<str>>,
     /// The lists and maps that are open.
     pub(super) depth: usize,
@@ -33,22 +33,14 @@ pub struct Builder<'a> {
 #[serde(transparent)]
 struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
-impl<'a> Builder<'a> {
-    pub fn new(budget: &'a Budget) -> Self {
-        Self { budget, unreported: 0, keys: HashSet::new(), depth: 0, refusal: None }
-    }
-
+impl Builder {
     fn obey<E: de::Error>(&mut self, check: Result<()>) -> Result<(), E> {
         check.map_err(|error| E::custom(self.refusal.insert(error)))
     }
 
     pub(super) fn spend<E: de::Error>(&mut self, bytes: usize) -> Result<(), E> {
-        self.unreported += bytes;
-        if self.unreported < SPENDING_STEP {
-            return Ok(());
-        }
-        let check = self.budget.spend(std::mem::take(&mut self.unreported));
-        self.obey(check)
+        self.spent = self.spent.saturating_add(bytes);
+        if self.spent <= MAX_TREE_BYTES { Ok(()) } else { self.obey(Err(too_large(MAX_TREE_BYTES))) }
     }
 
     fn shared<E: de::Error>(&mut self, text: &str) -> Result<Arc<str>, E> {
@@ -69,7 +61,7 @@ impl<'a> Builder<'a> {
     }
 }
 
-impl<'de> DeserializeSeed<'de> for &mut Builder<'_> {
+impl<'de> DeserializeSeed<'de> for &mut Builder {
     type Value = Tree;
 
     fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<Tree, D::Error> {
@@ -77,7 +69,7 @@ impl<'de> DeserializeSeed<'de> for &mut Builder<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for &mut Builder<'_> {
+impl<'de> Visitor<'de> for &mut Builder {
     type Value = Tree;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -130,12 +122,5 @@ impl<'de> Visitor<'de> for &mut Builder<'_> {
         }
         self.depth -= 1;
         Ok(Tree::Map(entries.into()))
-    }
-}
-
-impl Drop for Builder<'_> {
-    fn drop(&mut self) {
-        // Whoever shares the budget checks it at the end.
-        _ = self.budget.spend(self.unreported);
     }
 }

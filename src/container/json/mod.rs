@@ -9,10 +9,8 @@ use encoding_rs::{Encoding, UTF_8};
 use memchr::memmem;
 use serde::de::DeserializeSeed;
 
-use super::guard::Budget;
 use super::{Content, Head, Input, Probe, Tree};
 use crate::error::{Error, Result};
-use crate::limits::MAX_TREE_BYTES;
 pub use builder::Builder;
 pub use list::{Items, footprint, list};
 
@@ -37,10 +35,10 @@ pub fn probe(head: &Head) -> Probe {
 }
 
 pub fn open(input: Input) -> Result<Content> {
-    let (encoding, budget) = (input.encoding.unwrap_or(UTF_8), Budget::new(MAX_TREE_BYTES));
+    let (encoding, mut builder) = (input.encoding.unwrap_or(UTF_8), Builder::default());
     let (bytes, mut warnings) = (input.into_bytes()?, Vec::new());
-    budget.spend(bytes.len())?;
-    let tree = parse(decode(bytes, encoding, &mut warnings), &mut Builder::new(&budget), &mut warnings)?;
+    builder.spent = bytes.len();
+    let tree = parse(decode(bytes, encoding, &mut warnings), &mut builder, &mut warnings)?;
     Ok(Content::Tree { tree, warnings })
 }
 
