@@ -2,12 +2,14 @@
 
 use std::io::Write;
 
+use itertools::Itertools;
+
 use super::{columns, text};
 use crate::detect::Signature;
 use crate::error::Result;
 use crate::model::Recording;
 
-pub fn write(take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
+pub fn write(take: &Recording, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "# {}", Signature::of_take(take))?;
     let names = columns::names(take).map(|name| text::spreadsheet_text(&name));
     let labels = names.flat_map(|name| ["x", "y", "z"].map(|axis| format!("{name}_{axis}")));
@@ -15,12 +17,7 @@ pub fn write(take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
     header.write_record(["time".to_owned()].into_iter().chain(labels))?;
     header.flush()?;
     out.write_all(header.get_ref())?;
-    text::write_rows(take, out, |frame, row| {
-        write!(row, "{}", text::rounded_time(take.times()[frame]))?;
-        for point in columns::points(take, frame) {
-            write!(row, ",{}", text::coordinates(point, take.reading.origin, ',', ""))?;
-        }
-        writeln!(row)
-    })?;
-    Ok(Vec::new())
+    let time = |frame: usize| text::rounded_time(take.times()[frame]);
+    let points = |frame: usize| text::points(take, frame, ',', "").format(",");
+    Ok(text::write_rows(take, out, |frame, row| writeln!(row, "{},{}", time(frame), points(frame)))?)
 }

@@ -59,15 +59,17 @@ impl Format {
     /// Returns notes for the user, such as how well a rig fits the take.
     pub fn write_with(self, take: &Recording, choices: &RigChoices, out: &mut dyn Write) -> Result<Vec<String>> {
         size::check(take, take.frame_count(), self)?;
+        let mut notes = Vec::new();
         match self {
-            Self::Csv => csv::write(take, out),
-            Self::Trc => trc::write(take, out),
-            Self::C3d => c3d::write(take, out),
-            Self::Npy => numpy::write_npy(take, out),
-            Self::Npz => numpy::write_npz(take, out),
-            Self::Json => json::write(take, out),
-            Self::Rig(format) => rig::write(take, format, choices, out),
+            Self::Csv => csv::write(take, out)?,
+            Self::Trc => trc::write(take, out, &mut notes)?,
+            Self::C3d => c3d::write(take, out, &mut notes)?,
+            Self::Npy => numpy::write_npy(take, out)?,
+            Self::Npz => numpy::write_npz(take, out)?,
+            Self::Json => json::write(take, out)?,
+            Self::Rig(format) => notes = rig::write(take, format, choices, out)?,
         }
+        Ok(notes)
     }
 }
 

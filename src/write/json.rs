@@ -1,7 +1,8 @@
 //! skelplay's own JSON: one object, with a line for each frame. `docs/writing.md` describes it.
 
-use std::io::{self, Write};
+use std::io::Write;
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::{columns, text};
@@ -9,7 +10,7 @@ use crate::detect::Signature;
 use crate::error::Result;
 use crate::model::{Body, Event, Recording};
 
-pub fn write(take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
+pub fn write(take: &Recording, out: &mut dyn Write) -> Result<()> {
     let signature = Signature::of_take(take);
     let event = |Event { name, context, time }: &Event| json!({ "name": name, "context": context, "time": time });
     let fields = [
@@ -27,33 +28,18 @@ pub fn write(take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
     for (key, value) in fields {
         write!(out, ",\n\"{key}\": {value}")?;
     }
-    let spelt = |point| text::coordinates(point, take.reading.origin, ',', "null");
-    let points = |frame| columns::points(take, frame);
-    write_frames("points", take, out, points, |point, row| write!(row, "[{}]", spelt(point)))?;
+    let points = |frame| format!("[{}]", text::points(take, frame, ',', "null").format("],["));
+    write_key("points", take, out, points)?;
     if take.bodies.iter().any(Body::has_confidences) {
-        let confidences = |frame| columns::confidences(take, frame);
-        write_frames("confidences", take, out, confidences, |confidence, row| write!(row, "{confidence:.3}"))?;
+        let confidences = |frame| format!("{:.3}", columns::confidences(take, frame).format(","));
+        write_key("confidences", take, out, confidences)?;
     }
-    writeln!(out, "\n}}")?;
-    Ok(Vec::new())
+    Ok(writeln!(out, "\n}}")?)
 }
 
-/// Adds a key whose value is a list of frames, each a list with an item for each joint.
-fn write_frames<Items: Iterator>(
-    key: &str,
-    take: &Recording,
-    out: &mut dyn Write,
-    items: impl Fn(usize) -> Items + Sync,
-    spell: impl Fn(Items::Item, &mut Vec<u8>) -> io::Result<()> + Sync,
-) -> io::Result<()> {
+/// Adds a key whose value is a list of frames. `items` spells those of a frame's own list.
+fn write_key(key: &str, take: &Recording, out: &mut dyn Write, items: impl Fn(usize) -> String + Sync) -> Result<()> {
     write!(out, ",\n\"{key}\": [")?;
-    text::write_rows(take, out, |frame, row| {
-        row.extend(if frame == 0 { "\n[" } else { ",\n[" }.bytes());
-        for (index, item) in items(frame).enumerate() {
-            row.extend((index > 0).then_some(b','));
-            spell(item, row)?;
-        }
-        write!(row, "]")
-    })?;
-    write!(out, "\n]")
+    text::write_rows(take, out, |frame, row| write!(row, "{}\n[{}]", if frame == 0 { "" } else { "," }, items(frame)))?;
+    Ok(write!(out, "\n]")?)
 }

@@ -13,15 +13,14 @@ use crate::error::Result;
 use crate::model::{Body, Recording};
 
 /// The shape is (frames, joints, 3), or (frames, bodies, joints, 3) for several bodies of one size.
-pub fn write_npy(take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
+pub fn write_npy(take: &Recording, out: &mut dyn Write) -> Result<()> {
     let counts: Vec<usize> = take.bodies.iter().map(Body::joint_count).collect();
     let is_stacked = counts.len() > 1 && counts.iter().all_equal();
     let pose = if is_stacked { vec![counts.len(), counts[0]] } else { vec![columns::count(take)] };
-    write_points(take, &[&[take.frame_count()], &pose[..], &[3]].concat(), out)?;
-    Ok(Vec::new())
+    Ok(write_points(take, &[&[take.frame_count()], &pose[..], &[3]].concat(), out)?)
 }
 
-pub fn write_npz(take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
+pub fn write_npz(take: &Recording, out: &mut dyn Write) -> Result<()> {
     let mut archive = ZipWriter::new_stream(out);
     let mut add = |name: &str, write: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
         let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
@@ -52,8 +51,7 @@ pub fn write_npz(take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
         add("event_contexts", &|out| write_texts(&shape, events.iter().map(|event| event.context.clone()), out))?;
         add("event_times", &|out| write_numbers(&shape, events.iter().map(|event| event.time), out))?;
     }
-    archive.finish().map_err(io::Error::from)?;
-    Ok(Vec::new())
+    Ok(archive.finish().map(drop).map_err(io::Error::from)?)
 }
 
 /// As float32, with NaN for a missing point. Map coordinates need float64.

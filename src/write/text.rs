@@ -44,21 +44,22 @@ pub fn rounded_time(time: f64) -> f64 {
     0.0 + if time.abs() < 1e6 { (time * 1e9).round() / 1e9 } else { time }
 }
 
-/// Shows a point's world coordinates, in the shortest digits that give the same numbers again.
+/// Shows the world coordinates of a frame's points, in the shortest digits that give the same numbers again.
 /// `missing` stands for each coordinate of a missing point.
-pub fn coordinates(point: Option<Vec3>, origin: DVec3, separator: char, missing: &str) -> impl fmt::Display {
+pub fn points(take: &Recording, frame: usize, separator: char, missing: &str) -> impl Iterator<Item: fmt::Display> {
     // Adding zero turns -0 into 0.
-    fmt::from_fn(move |f| match point.map(|point| point + 0.0) {
+    let show = move |point: Option<Vec3>, f: &mut fmt::Formatter| match point.map(|point| point + 0.0) {
         None => write!(f, "{missing}{separator}{missing}{separator}{missing}"),
-        Some(Vec3 { x, y, z }) if origin == DVec3::ZERO => {
+        Some(Vec3 { x, y, z }) if take.reading.origin == DVec3::ZERO => {
             write_shortest(x, f)?;
             [y, z].into_iter().try_for_each(|value| f.write_char(separator).and_then(|()| write_shortest(value, f)))
         }
         Some(point) => {
-            let DVec3 { x, y, z } = origin + point.as_dvec3();
+            let DVec3 { x, y, z } = take.reading.origin + point.as_dvec3();
             write!(f, "{x:.6}{separator}{y:.6}{separator}{z:.6}")
         }
-    })
+    };
+    columns::points(take, frame).map(move |point| fmt::from_fn(move |f| show(point, f)))
 }
 
 /// The digits of `{}`, several times as fast. Not every reader of these formats takes an exponent.

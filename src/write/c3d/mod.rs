@@ -17,9 +17,8 @@ use crate::model::Recording;
 /// A negative scale means that the points are floats.
 const FLOAT_SCALE: f32 = -0.1;
 
-pub fn write(take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
-    let mut notes = Vec::new();
-    let layout = Layout::of(take, &mut notes);
+pub fn write(take: &Recording, out: &mut dyn Write, notes: &mut Vec<String>) -> Result<()> {
+    let layout = Layout::of(take, notes);
     size::check(take, layout.count, Format::C3d)?;
     let stored = take.lab.as_ref().map(|lab| &*lab.file);
     if layout.moved.is_some_and(|moved| moved.matrix3.determinant() < 0.0)
@@ -36,7 +35,7 @@ pub fn write(take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
         scale = -scale;
     }
 
-    let mut section = parameters::describe(take, &layout, scale, &mut notes);
+    let mut section = parameters::describe(take, &layout, scale, notes);
     // Blocks count from 1, and the header is the first.
     let data_block = 2 + parameters::encode(&section)?.len() / BLOCK_BYTES;
     section.set_word("POINT", "DATA_START", data_block);
@@ -44,12 +43,9 @@ pub fn write(take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
     out.write_all(&parameters::encode(&section)?)?;
     let mut written = 0;
     for values in (0..layout.count).map(|place| layout.values(place)) {
-        let row: Vec<u8> = match scale < 0.0 {
-            true => values.iter().flat_map(|value| value.to_le_bytes()).collect(),
-            false => {
-                values.iter().enumerate().flat_map(|value| integers.word(value)).flat_map(u16::to_le_bytes).collect()
-            }
-        };
+        let floats = values.iter().flat_map(|value| value.to_le_bytes());
+        let words = values.iter().enumerate().flat_map(|value| integers.word(value)).flat_map(u16::to_le_bytes);
+        let row: Vec<u8> = if scale < 0.0 { floats.collect() } else { words.collect() };
         out.write_all(&row)?;
         written += row.len();
     }
@@ -62,7 +58,7 @@ pub fn write(take: &Recording, out: &mut dyn Write) -> Result<Vec<String>> {
         let DVec3 { x, y, z } = take.reading.origin;
         notes.push(format!("a C3D file cannot hold map coordinates, so its origin stands for {x}, {y}, {z}"));
     }
-    Ok(notes)
+    Ok(())
 }
 
 fn header(take: &Recording, layout: &Layout, scale: f32, data_block: usize) -> Result<Vec<u8>> {

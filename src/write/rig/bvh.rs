@@ -118,18 +118,15 @@ fn push_number(text: &mut Vec<u8>, value: f64, decimals: u32) {
     let mut units = (value.abs() * f64::from(10_u32.pow(decimals)) + 0.5) as u64;
     text.extend_from_slice(if value < 0.0 && units > 0 { b" -" } else { b" " });
     let start = text.len();
-    for _ in 0..decimals {
-        text.push(b'0' + (units % 10) as u8);
-        units /= 10;
-    }
-    text.push(b'.');
-    loop {
-        text.push(b'0' + (units % 10) as u8);
-        units /= 10;
-        if units == 0 {
-            break text[start..].reverse();
+    // From the last digit to the first.
+    while units > 0 || text.len() - start <= decimals as usize {
+        if text.len() - start == decimals as usize {
+            text.push(b'.');
         }
+        text.push(b'0' + (units % 10) as u8);
+        units /= 10;
     }
+    text[start..].reverse();
 }
 
 #[cfg(test)]
