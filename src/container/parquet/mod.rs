@@ -50,7 +50,7 @@ pub fn open(input: Input) -> Result<Content> {
     let description = metadata.file_metadata();
     check_limit(cells, MAX_PARQUET_CELLS, "the table has more cells than", "million")?;
     check_limit(description.schema_descr().num_columns(), MAX_COLUMNS, "the table has more columns than", "")?;
-    let range = pandas::Index::of(description).into_range(description.num_rows());
+    let range = pandas::range(description);
     let table = Table { file, metadata, next_group: 0, leaves: Vec::new(), rows_left: 0, range, rows_read: 0 };
     if let Some(widths) = table.widths()? {
         return Ok(Content::Cells(table.into_cells(widths)));
@@ -78,8 +78,8 @@ impl Table {
         let columns = self.metadata.file_metadata().schema_descr().columns();
         let mut labels: Vec<_> =
             columns.iter().zip(&widths).flat_map(|(own, width)| leaf::labels(own, *width)).collect();
-        let index = pandas::Index::of(self.metadata.file_metadata());
-        let is_index = |own: &&ColumnDescPtr| own.max_rep_level() == 0 && index.has_column(own.name());
+        let index = pandas::index(self.metadata.file_metadata());
+        let is_index = |own: &&ColumnDescPtr| own.max_rep_level() == 0 && index.contains(&own.name().into());
         let mut index_columns = columns.iter().rev().take_while(is_index).count();
         if let Some(range) = &self.range {
             labels.push(vec![range.name.clone().unwrap_or_default()]);

@@ -26,28 +26,20 @@ const USUAL_PAGE_BYTES: usize = 1_100 << 10;
 /// A column with less is not worth memory of its own.
 const MIN_MAPPED_BYTES: usize = 256 << 10;
 
-/// Unpacks some bytes, unless they would grow past the given number.
-type Codec = fn(&[u8], usize) -> Unpacked;
-type Unpacked = Result<Option<Vec<u8>>, Box<dyn std::error::Error>>;
-
 struct Pages {
     packed: SerializedPageReader<SharedFile>,
-    codec: Codec,
+    codec: Compression,
     /// How many columns hold a page at once.
     readers: usize,
     /// Memory for the first page.
-    room: Option<Room>,
+    room: Option<MmapMut>,
 }
-
-/// With the codec's way to fill it, which gives the length unless it fails.
-type Room = (MmapMut, fn(&[u8], &mut [u8]) -> Option<usize>);
 
 pub fn open(file: &SharedFile, chunk: &ColumnChunkMetaData, readers: usize) -> Result<Box<dyn PageReader>> {
     let pages = |chunk: &_| SerializedPageReader::new(Arc::new(file.clone()), chunk, 0, None).map_err(unreadable);
-    let codec: Codec = match chunk.compression() {
-        Compression::SNAPPY => snappy,
-        Compression::GZIP(_) => gzip,
-        Compression::ZSTD(_) => zstandard,
+    let room = match chunk.compression() {
+        Compression::SNAPPY | Compression::ZSTD(_) => room(chunk, readers),
+        Compression::GZIP(_) => None,
         Compression::UNCOMPRESSED | Compression::LZ4 | Compression::LZ4_RAW => return Ok(Box::new(pages(chunk)?)),
         Compression::BROTLI(_) | Compression::LZO => {
             return Err(Error::new("the table is compressed with Brotli or LZO, which cannot be read")
@@ -56,41 +48,41 @@ pub fn open(file: &SharedFile, chunk: &ColumnChunkMetaData, readers: usize) -> R
     };
     // Told that the column is not compressed, the crate hands its pages over as they are.
     let plain = chunk.clone().into_builder().set_compression(Compression::UNCOMPRESSED).build().map_err(unreadable)?;
-    Ok(Box::new(Pages { packed: pages(&plain)?, codec, readers, room: room(chunk, readers) }))
+    Ok(Box::new(Pages { packed: pages(&plain)?, codec: chunk.compression(), readers, room }))
 }
 
 /// The first pages of all columns are in memory together, and faulting that in takes longer than unpacking them. So it is
 /// mapped for every column before any is read, which lets Linux join it into huge pages.
-fn room(chunk: &ColumnChunkMetaData, readers: usize) -> Option<Room> {
-    let fill: fn(&[u8], &mut [u8]) -> _ = match chunk.compression() {
-        Compression::SNAPPY => |packed, room| snap::raw::Decoder::new().decompress(packed, room).ok(),
-        Compression::ZSTD(_) => |packed, room| zrip_decode::decompress_to_slice(packed, room).ok(),
-        _ => return None,
-    };
+fn room(chunk: &ColumnChunkMetaData, readers: usize) -> Option<MmapMut> {
     let bytes = usize::try_from(chunk.uncompressed_size()).ok()?.min(USUAL_PAGE_BYTES);
     let is_worth_it = (MIN_MAPPED_BYTES..MAX_UNPACKED_BYTES / readers).contains(&bytes);
     let room = MmapMut::map_anon(is_worth_it.then_some(bytes)?).ok()?;
     #[cfg(target_os = "linux")]
     room.advise(memmap2::Advice::HugePage).ok()?;
-    Some((room, fill))
+    Some(room)
 }
 
-fn snappy(packed: &[u8], most: usize) -> Unpacked {
-    let fits = snap::raw::decompress_len(packed)? <= most;
-    Ok(fits.then(|| snap::raw::Decoder::new().decompress_vec(packed)).transpose()?)
-}
-
-fn gzip(packed: &[u8], most: usize) -> Unpacked {
-    let mut page = Vec::new();
-    let length = MultiGzDecoder::new(packed).take(most as u64 + 1).read_to_end(&mut page)?;
-    Ok((length <= most).then_some(page))
-}
-
-fn zstandard(packed: &[u8], most: usize) -> Unpacked {
-    match zrip_decode::decompress_with_limit(packed, most) {
-        Err(DecompressError::OutputTooSmall) => Ok(None),
-        page => Ok(Some(page?)),
+/// Gives the length, unless it fails.
+fn unpack_into(codec: Compression, packed: &[u8], room: &mut [u8]) -> Option<usize> {
+    match codec {
+        Compression::SNAPPY => snap::raw::Decoder::new().decompress(packed, room).ok(),
+        _ => zrip_decode::decompress_to_slice(packed, room).ok(),
     }
+}
+
+/// `None` for bytes that would grow past `most`.
+fn unpack(codec: Compression, packed: &[u8], most: usize) -> Result<Option<Vec<u8>>, Box<dyn std::error::Error>> {
+    let mut page = Vec::new();
+    match codec {
+        Compression::SNAPPY if snap::raw::decompress_len(packed)? > most => return Ok(None),
+        Compression::SNAPPY => page = snap::raw::Decoder::new().decompress_vec(packed)?,
+        Compression::GZIP(_) => _ = MultiGzDecoder::new(packed).take(most as u64 + 1).read_to_end(&mut page)?,
+        _ => match zrip_decode::decompress_with_limit(packed, most) {
+            Err(DecompressError::OutputTooSmall) => return Ok(None),
+            unpacked => page = unpacked?,
+        },
+    }
+    Ok((page.len() <= most).then_some(page))
 }
 
 impl Pages {
@@ -106,13 +98,13 @@ impl Pages {
         let (levels, packed) = buffer.split_at_checked(plain).ok_or_else(|| damaged(FORMAT, "a page is too short"))?;
         let past_the_limit = || too_large(MAX_UNPACKED_BYTES);
         let most = (MAX_UNPACKED_BYTES / self.readers).checked_sub(levels.len());
-        if let Some((mut room, fill)) = self.room.take()
-            && let Some(length) = room.get_mut(plain..).and_then(|values| fill(packed, values))
+        if let Some(mut room) = self.room.take()
+            && let Some(length) = room.get_mut(plain..).and_then(|values| unpack_into(self.codec, packed, values))
         {
             room[..plain].copy_from_slice(levels);
             *buffer = Bytes::from_owner(room).slice(..plain + length);
         } else if !packed.is_empty() {
-            let unpacked = (self.codec)(packed, most.ok_or_else(past_the_limit)?);
+            let unpacked = unpack(self.codec, packed, most.ok_or_else(past_the_limit)?);
             let values = unpacked.map_err(|error| damaged(FORMAT, error))?.ok_or_else(past_the_limit)?;
             *buffer = if levels.is_empty() { values } else { [levels, &values].concat() }.into();
         }
@@ -152,7 +144,8 @@ mod tests {
     fn a_zstandard_page_past_the_limit_is_not_unpacked() {
         // One frame of unknown size, whose only block repeats the byte 7 a thousand times.
         let packed = [0x28, 0xb5, 0x2f, 0xfd, 0, 0, 0x43, 0x1f, 0, 7];
-        assert_eq!([1_000, 999].map(|most| zstandard(&packed, most).unwrap()), [Some(vec![7; 1_000]), None]);
+        let zstandard = |packed, most| unpack(Compression::ZSTD(Default::default()), packed, most);
+        assert_eq!([1_000, 999].map(|most| zstandard(&packed[..], most).unwrap()), [Some(vec![7; 1_000]), None]);
         assert!(zstandard(&packed[..8], 1_000).is_err());
     }
 }

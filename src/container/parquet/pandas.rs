@@ -1,13 +1,12 @@
 //! The index and the labels of a pandas table, which are put back as `to_csv` would write them.
 
+use std::collections::HashMap;
+
 use parquet::file::metadata::FileMetaData;
 use serde::Deserialize;
+use serde_json::{Value, value::RawValue};
 
-#[derive(Default, Deserialize)]
-pub struct Index {
-    index_columns: Vec<Level>,
-}
-
+/// A level of evenly spaced numbers, which are only described.
 #[derive(Deserialize)]
 pub struct Range {
     pub name: Option<String>,
@@ -16,33 +15,20 @@ pub struct Range {
     pub step: f64,
 }
 
-#[derive(Deserialize)]
-#[serde(untagged)]
-enum Level {
-    /// The name of a column. pandas stores those of the index last.
-    Stored(String),
-    /// Evenly spaced numbers are only described.
-    Range(Range),
+/// Each level is a range, or the name of a column. pandas stores those of the index last.
+pub fn index(file: &FileMetaData) -> Vec<Value> {
+    let entry = file.key_value_metadata().into_iter().flatten().find(|entry| entry.key == "pandas");
+    let keys: Option<HashMap<&str, &RawValue>> = entry.and_then(|own| serde_json::from_str(own.value.as_ref()?).ok());
+    keys.and_then(|keys| serde_json::from_str(keys.get("index_columns")?.get()).ok()).unwrap_or_default()
 }
 
-impl Index {
-    pub fn of(file: &FileMetaData) -> Self {
-        let entry = file.key_value_metadata().into_iter().flatten().find(|entry| entry.key == "pandas");
-        entry.and_then(|entry| serde_json::from_str(entry.value.as_ref()?).ok()).unwrap_or_default()
-    }
-
-    pub fn has_column(&self, name: &str) -> bool {
-        self.index_columns.iter().any(|level| matches!(level, Level::Stored(own) if own == name))
-    }
-
-    /// `None` also where it just counts the rows.
-    pub fn into_range(mut self, rows: i64) -> Option<Range> {
-        let Level::Range(range) = self.index_columns.pop()? else { return None };
-        // A program that cuts the table passes the description on unchanged.
-        let fits = ((range.stop - range.start) / range.step).ceil() == rows as f64;
-        let only_counts = range.name.is_none() && (range.start, range.step) == (0.0, 1.0);
-        (fits && !only_counts).then_some(range)
-    }
+/// `None` also where it just counts the rows.
+pub fn range(file: &FileMetaData) -> Option<Range> {
+    let range = Range::deserialize(index(file).pop()?).ok()?;
+    // A program that cuts the table passes the description on unchanged.
+    let fits = ((range.stop - range.start) / range.step).ceil() == file.num_rows() as f64;
+    let only_counts = range.name.is_none() && (range.start, range.step) == (0.0, 1.0);
+    (fits && !only_counts).then_some(range)
 }
 
 /// pandas writes a label with several levels as a printed tuple, and an index with no name as `__index_level_0__`.
