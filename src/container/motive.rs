@@ -28,8 +28,8 @@ fn definitions(block: &Block) -> Result<(Metadata, Vec<f64>)> {
     let mut metadata = Metadata { stamps_are, usual_unit: Some(Unit::Metres), left_out, ..Metadata::default() };
     let (dialect, mut ids) = (Dialect::COMMAS, Vec::new());
     let mut splitter = dialect.splitter();
-    for line in block.lines() {
-        match &splitter.cells(Row::line(line.number, line.text))[..] {
+    for (line, text) in block.lines() {
+        match &splitter.cells(Row::line(line, text))[..] {
             [kind, name, id, ..] if kind.text == "rigidbody" => {
                 metadata.names.push(name.text.into());
                 ids.push(id.value);
@@ -51,11 +51,11 @@ fn definitions(block: &Block) -> Result<(Metadata, Vec<f64>)> {
 fn frames(block: &Block, ids: &[f64]) -> Result<Batch> {
     let (dialect, mut batch) = (Dialect::COMMAS, Batch::new(ids.len()));
     let mut splitter = dialect.splitter();
-    for line in block.lines().filter(|line| line.text.starts_with("frame,")) {
-        if let Some((stamp, pose)) = frame(&splitter.cells(Row::line(line.number, line.text)), ids) {
-            batch.push(Record { stamp, line: Some(line.number), ..Record::NEXT }, &pose, &[])?;
+    for (line, text) in block.lines().filter(|(_, text)| text.starts_with("frame,")) {
+        if let Some((stamp, pose)) = frame(&splitter.cells(Row::line(line, text)), ids) {
+            batch.push(Record { stamp, line: Some(line), ..Record::NEXT }, &pose, &[])?;
         } else {
-            batch.fault(line.number, "the row ends before its last rigid body");
+            batch.fault(line, "the row ends before its last rigid body");
             batch.push_gap()?;
         }
     }

@@ -21,7 +21,7 @@ pub fn open(input: Input) -> Result<Content> {
     let mut text = Text::new(input);
     let no_body = || Error::of_kind(Kind::NoData, "no data: the file ends before its first body");
     let (frames, joints) =
-        text.sample(|block| counts(block.lines().map(|line| line.text)).flatten().ok_or_else(no_body))?;
+        text.sample(|block| counts(block.lines().map(|(_, text)| text)).flatten().ok_or_else(no_body))?;
     check_joints(joints)?;
     let left_out = |(name, reason): (&str, &str)| LeftOut { name: name.into(), reason: reason.into() };
     let others =
@@ -68,24 +68,24 @@ struct OpenBody {
 impl Ntu {
     fn parse(&mut self, block: &Block) -> Result<Batch> {
         let mut batch = Batch::new(self.joints);
-        for line in block.lines() {
-            let fields: Vec<&str> = line.text.split_whitespace().collect();
+        for (line, text) in block.lines() {
+            let fields: Vec<&str> = text.split_whitespace().collect();
             match (&mut self.body, &fields[..]) {
                 (_, []) => {}
                 _ if !self.is_past_frame_count => self.is_past_frame_count = true,
                 (Some(body), [_]) if body.awaits_count => body.awaits_count = false,
-                (_, [_]) if count(line.text).is_some() => {
+                (_, [_]) if count(text).is_some() => {
                     self.end_frame(&mut batch)?;
                     self.starts_frame = true;
                 }
                 (_, [id, ..]) if fields.len() == BODY_FIELDS && id.parse::<u64>().is_ok() => {
                     self.end_body(&mut batch)?;
                     let (id, points, confidences) = ((*id).into(), Vec::new(), Vec::new());
-                    self.body = Some(OpenBody { id, line: line.number, awaits_count: true, points, confidences });
+                    self.body = Some(OpenBody { id, line: line, awaits_count: true, points, confidences });
                 }
                 (Some(body), _) => {
                     let (point, confidence) = joint(&fields).unwrap_or_else(|| {
-                        batch.fault(line.number, format_args!("a joint needs {JOINT_FIELDS} numbers"));
+                        batch.fault(line, format_args!("a joint needs {JOINT_FIELDS} numbers"));
                         (Vec3::NAN, 0.0)
                     });
                     body.points.push(point);
@@ -94,7 +94,7 @@ impl Ntu {
                         self.end_body(&mut batch)?;
                     }
                 }
-                (None, _) => batch.fault(line.number, "this line is not part of any body"),
+                (None, _) => batch.fault(line, "this line is not part of any body"),
             }
         }
         if block.is_last {

@@ -48,15 +48,6 @@ impl Value {
     }
 }
 
-impl std::fmt::Display for Value {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Number(number) => number.fmt(f),
-            Self::Text(text) => text.fmt(f),
-        }
-    }
-}
-
 impl Column {
     pub fn row_count(&self) -> usize {
         match self {
@@ -77,7 +68,7 @@ impl Column {
         }
     }
 
-    fn text(&self, row: usize) -> &str {
+    pub fn text(&self, row: usize) -> &str {
         match self {
             Self::Numbers(_) => "",
             Self::Values(values) => values.get(row).map_or("", Value::text),

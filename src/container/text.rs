@@ -53,12 +53,6 @@ pub struct Block {
     pub warning: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy)]
-pub struct Line<'a> {
-    pub number: u64,
-    pub text: &'a str,
-}
-
 impl Text {
     pub fn new(input: Input) -> Self {
         let mut decoder = DecodeReaderBytesBuilder::new();
@@ -194,10 +188,11 @@ impl Text {
 }
 
 impl Block {
-    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
+    /// Each with its number.
+    pub fn lines(&self) -> impl Iterator<Item = (u64, &str)> {
         let starts = [0].into_iter().chain(self.ends.iter().copied());
         let texts = starts.zip(&self.ends).map(|(start, &end)| self.text[start..end].trim_end_matches(['\r', '\n']));
-        texts.zip(self.first_line..).map(|(text, number)| Line { number, text })
+        (self.first_line..).zip(texts)
     }
 
     /// The number of the input's last line, if no line break ends it.
@@ -268,7 +263,7 @@ mod tests {
     fn every_line_break_counts_once_whatever_the_block_size() {
         for block_bytes in [1, 2, 5, 1000] {
             let blocks = blocks(Input::memory(b"a\r\n\nb\xe9\rc\r\nd\xe9".into()), block_bytes);
-            let lines: Vec<_> = blocks.iter().flat_map(Block::lines).map(|line| (line.number, line.text)).collect();
+            let lines: Vec<_> = blocks.iter().flat_map(Block::lines).collect();
             assert_eq!(lines, [(1, "a"), (2, ""), (3, "b\u{fffd}"), (4, "c"), (5, "d\u{fffd}")]);
             let warnings: Vec<_> = blocks.iter().filter_map(|block| block.warning.clone()).collect();
             assert_eq!(warnings, [undecodable_warning("line 3")]);

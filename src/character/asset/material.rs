@@ -74,25 +74,23 @@ impl Materials {
 
     fn texture(&mut self, document: &Document, usage: &Value) -> Result<Option<Texture>> {
         let json = document.item("textures", &usage["index"]);
-        let image = match self.images.entry(index(&json["source"])) {
-            Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(new) => {
-                let view = document.view(&document.item("images", &json["source"])["bufferView"]);
-                let image = view.map(|view| Image::new(&document.buffer[view])).transpose()?.flatten();
-                self.pixels += image.as_ref().map_or(0, Image::pixel_count);
-                check_size(self.pixels, MAX_TEXTURE_PIXELS, "pixels in its colour textures")?;
-                new.insert(image.map(Arc::new)).clone()
-            }
-        };
+        let source = index(&json["source"]);
+        if let Entry::Vacant(new) = self.images.entry(source) {
+            let view = document.view(&document.item("images", &json["source"])["bufferView"]);
+            let image = view.map(|view| Image::new(&document.buffer[view])).transpose()?.flatten();
+            self.pixels += new.insert(image.map(Arc::new)).as_deref().map_or(0, Image::pixel_count);
+            check_size(self.pixels, MAX_TEXTURE_PIXELS, "pixels in its colour textures")?;
+        }
         let sampler = document.item("samplers", &json["sampler"]);
-        let wraps = ["wrapS", "wrapT"].map(|axis| Wrap::of_code(index(&sampler[axis])));
+        let wraps =
+            ["wrapS", "wrapT"].map(|axis| index(&sampler[axis]).and_then(Wrap::from_repr).unwrap_or(Wrap::Repeat));
         let placing = &usage["extensions"]["KHR_texture_transform"];
         let placing = Affine2::from_scale_angle_translation(
             Vec2::deserialize(&placing["scale"]).unwrap_or(Vec2::ONE),
             -f32::deserialize(&placing["rotation"]).unwrap_or(0.0),
             Vec2::deserialize(&placing["offset"]).unwrap_or(Vec2::ZERO),
         );
-        Ok(image.map(|image| Texture { image, wraps, placing }))
+        Ok(self.images[&source].clone().map(|image| Texture { image, wraps, placing }))
     }
 }
 

@@ -26,11 +26,12 @@ pub struct Texture {
     pub(super) placing: Affine2,
 }
 
-#[derive(Clone, Copy)]
+/// With the number that stands for it in glTF.
+#[derive(Clone, Copy, strum::FromRepr)]
 pub(super) enum Wrap {
-    Repeat,
-    Mirror,
-    Clamp,
+    Repeat = 10497,
+    Mirror = 33648,
+    Clamp = 33071,
 }
 
 pub(super) struct Image {
@@ -91,14 +92,6 @@ impl Texture {
 }
 
 impl Wrap {
-    pub fn of_code(code: Option<usize>) -> Self {
-        match code {
-            Some(33071) => Self::Clamp,
-            Some(33648) => Self::Mirror,
-            _ => Self::Repeat,
-        }
-    }
-
     fn inside(self, place: i32, side: i32) -> i32 {
         match self {
             _ if (0..side).contains(&place) => place,

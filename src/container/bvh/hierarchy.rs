@@ -24,34 +24,29 @@ pub struct Hierarchy {
     open: Vec<usize>,
 }
 
+#[derive(Default)]
 pub struct Joint {
     pub name: String,
     pub parent: Option<usize>,
     pub offset: Vec3,
-    /// Each with the place of its value in a row.
-    pub channels: Vec<(Channel, usize)>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Channel {
-    Position(usize),
-    Rotation(usize),
-    Scale,
+    /// Its channels, each as its axis and the place of its value in a row.
+    pub positions: Vec<(usize, usize)>,
+    pub rotations: Vec<(usize, usize)>,
 }
 
 impl Hierarchy {
     pub fn parse(sample: &Block) -> Result<Self> {
-        let mut lines = sample.lines().filter(|line| !line.text.trim().is_empty());
+        let mut lines = sample.lines().filter(|(_, text)| !text.trim().is_empty());
         let mut hierarchy = Self::default();
-        for line in lines.by_ref().take_while(|line| !line.text.trim().eq_ignore_ascii_case("MOTION")) {
-            hierarchy.read(line.text).map_err(|error| error.at_line(line.number))?;
+        for (line, text) in lines.by_ref().take_while(|(_, text)| !text.trim().eq_ignore_ascii_case("MOTION")) {
+            hierarchy.read(text).map_err(|error| error.at_line(line))?;
         }
-        for line in lines {
-            let Some((key, value)) = line.text.split_once(':') else {
+        for (line, text) in lines {
+            let Some((key, value)) = text.split_once(':') else {
                 if hierarchy.value_count == 0 {
-                    return Err(Error::new("no joint has CHANNELS, so nothing moves").at_line(line.number));
+                    return Err(Error::new("no joint has CHANNELS, so nothing moves").at_line(line));
                 }
-                hierarchy.last_line = line.number - 1;
+                hierarchy.last_line = line - 1;
                 return Ok(hierarchy);
             };
             match key.trim().to_lowercase().as_str() {
@@ -92,7 +87,7 @@ impl Hierarchy {
         check_joints(self.joints.len() + 1)?;
         let parent = self.open.last().copied();
         self.open.push(self.joints.len());
-        self.joints.push(Joint { name, parent, offset: Vec3::ZERO, channels: Vec::new() });
+        self.joints.push(Joint { name, parent, ..Joint::default() });
         Ok(())
     }
 
@@ -100,11 +95,12 @@ impl Hierarchy {
         let count = words.next().and_then(|count| count.parse::<usize>().ok()).filter(|count| *count <= MAX_CHANNELS);
         let count = count.ok_or_else(|| Error::new(format!("CHANNELS needs a count up to {MAX_CHANNELS}")))?;
         let places = self.value_count..self.value_count + count;
-        let channels =
-            places.map(|place| Ok((channel(words.next().unwrap_or_default())?, place))).collect::<Result<_>>()?;
         self.value_count += count;
-        let earlier = std::mem::replace(&mut self.joint()?.channels, channels);
-        if earlier.is_empty() { Ok(()) } else { Err(Error::new("the joint has CHANNELS twice")) }
+        let joint = self.joint()?;
+        if !joint.positions.is_empty() || !joint.rotations.is_empty() {
+            return Err(Error::new("the joint has CHANNELS twice"));
+        }
+        places.into_iter().try_for_each(|place| joint.add_channel(words.next().unwrap_or_default(), place))
     }
 
     fn joint(&mut self) -> Result<&mut Joint> {
@@ -113,14 +109,18 @@ impl Hierarchy {
     }
 }
 
-fn channel(word: &str) -> Result<Channel> {
-    let name = word.to_lowercase();
-    let axis = ["x", "y", "z"].iter().position(|axis| name.starts_with(axis));
-    match axis.map(|axis| (axis, &name[1..])) {
-        Some((axis, "position")) => Ok(Channel::Position(axis)),
-        Some((axis, "rotation")) => Ok(Channel::Rotation(axis)),
-        Some((_, "scale")) => Ok(Channel::Scale),
-        _ => Err(Error::new(format!("{} is not a channel name, such as Xposition or Zrotation", excerpt(word)))),
+impl Joint {
+    fn add_channel(&mut self, word: &str, place: usize) -> Result<()> {
+        let name = word.to_lowercase();
+        let unknown = || format!("{} is not a channel name, such as Xposition or Zrotation", excerpt(word));
+        let axis = ["x", "y", "z"].iter().position(|axis| name.starts_with(axis));
+        match axis.map(|axis| (axis, &name[1..])) {
+            Some((axis, "position")) => self.positions.push((axis, place)),
+            Some((axis, "rotation")) => self.rotations.push((axis, place)),
+            Some((_, "scale")) => {}
+            _ => return Err(Error::new(unknown())),
+        }
+        Ok(())
     }
 }
 

@@ -8,7 +8,7 @@ use super::text::{Block, Text};
 use super::{Batch, Content, Head, Input, Metadata, Probe, Record, excerpt};
 use crate::error::Result;
 use crate::model::RestJoint;
-use hierarchy::{Channel, Hierarchy, Joint, number};
+use hierarchy::{Hierarchy, Joint, number};
 
 /// Position channels below this share of the offsets are changes to them.
 const MAX_DELTA_SHARE: f32 = 0.3;
@@ -52,8 +52,8 @@ pub fn open(input: Input) -> Result<Content> {
 
 /// The number of each line that is a frame, and its values or what is wrong with them.
 fn rows(block: &Block, hierarchy: &Hierarchy) -> impl Iterator<Item = (u64, Result<Vec<f32>, String>)> {
-    let lines = block.lines().filter(|line| line.number > hierarchy.last_line && !line.text.trim().is_empty());
-    lines.map(|line| (line.number, values(line.text, hierarchy.value_count)))
+    let lines = block.lines().filter(|(line, text)| *line > hierarchy.last_line && !text.trim().is_empty());
+    lines.map(|(line, text)| (line, values(text, hierarchy.value_count)))
 }
 
 fn values(row: &str, count: usize) -> Result<Vec<f32>, String> {
@@ -71,15 +71,10 @@ fn push_pose(batch: &mut Batch, joints: &[Joint], row: &[f32], positions_add: bo
     // In the world, and relative to the parent.
     let [mut turns, mut rotations] = [(); 2].map(|()| Vec::<Quat>::with_capacity(joints.len()));
     for joint in joints {
-        let (mut place, mut turn) = (joint.offset, Quat::IDENTITY);
-        for &(channel, at) in &joint.channels {
-            match channel {
-                Channel::Position(axis) if positions_add && joint.parent.is_some() => place[axis] += row[at],
-                Channel::Position(axis) => place[axis] = row[at],
-                Channel::Rotation(axis) => turn *= Quat::from_axis_angle(Vec3::AXES[axis], row[at].to_radians()),
-                Channel::Scale => {}
-            }
-        }
+        let (mut place, adds) = (joint.offset, positions_add && joint.parent.is_some());
+        joint.positions.iter().for_each(|&(axis, at)| place[axis] = row[at] + if adds { place[axis] } else { 0.0 });
+        let about = |&(axis, at): &(usize, usize)| Quat::from_axis_angle(Vec3::AXES[axis], row[at].to_radians());
+        let turn: Quat = joint.rotations.iter().map(about).product();
         let (origin, basis) = joint.parent.map_or((Vec3::ZERO, Quat::IDENTITY), |up| (points[up], turns[up]));
         points.push(origin + basis * place);
         turns.push(basis * turn);
@@ -92,12 +87,8 @@ fn push_pose(batch: &mut Batch, joints: &[Joint], row: &[f32], positions_add: bo
 fn positions_are_deltas(joints: &[Joint], row: &[f32]) -> bool {
     let (mut values, mut offsets) = (0.0, 0.0);
     for joint in joints.iter().filter(|joint| joint.parent.is_some()) {
-        for &(channel, at) in &joint.channels {
-            if let Channel::Position(axis) = channel {
-                values += row[at].abs();
-                offsets += joint.offset[axis].abs();
-            }
-        }
+        values += joint.positions.iter().map(|&(_, at)| row[at].abs()).sum::<f32>();
+        offsets += joint.positions.iter().map(|&(axis, _)| joint.offset[axis].abs()).sum::<f32>();
     }
     values < MAX_DELTA_SHARE * offsets
 }

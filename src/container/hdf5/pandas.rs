@@ -92,7 +92,8 @@ fn block_labels(group: &Group, key: &str) -> Result<Vec<Label>> {
     let plain = group.dataset(key).ok().map(|items| column(&items));
     let coded = levels(group, key).map(|(level, codes)| decode(&column(&level)?, &column(&codes)?));
     let levels: Vec<Column> = plain.into_iter().chain(coded).try_collect()?;
-    let label = |row: usize| levels.iter().map(|level| level.get(row).to_string()).collect();
+    let spelt = |level: &Column, row| level.number(row).map_or_else(|| level.text(row).into(), |own| own.to_string());
+    let label = |row: usize| levels.iter().map(|level| spelt(level, row)).collect();
     Ok((0..levels.last().map_or(0, Column::row_count)).map(label).collect())
 }
 

@@ -24,10 +24,7 @@ impl Pickled {
     /// Itself, or the texts directly in it.
     pub fn texts(&self) -> Vec<String> {
         let text = |item: &Self| if let Self::Text(text) = item { Some(text.to_string()) } else { None };
-        match self {
-            Self::Text(text) => vec![text.to_string()],
-            Self::List(items) => items.iter().filter_map(text).take(MAX_TEXTS).collect(),
-        }
+        text(self).into_iter().chain(self.items().iter().filter_map(text)).take(MAX_TEXTS).collect()
     }
 
     pub fn items(&self) -> &[Self] {

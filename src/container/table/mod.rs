@@ -117,7 +117,7 @@ impl Stored {
 
 impl<'a> Page<'a> {
     fn of(block: &'a Block) -> Self {
-        let rows = block.lines().map(|line| Row::line(line.number, line.text)).collect();
+        let rows = block.lines().map(|(line, text)| Row::line(line, text)).collect();
         let (is_last, warning) = (block.is_last, block.warning.as_deref());
         Self { rows, is_last, unterminated: block.unterminated_line(), warning }
     }
