@@ -5,7 +5,7 @@ use glam::DVec3;
 use crate::model::stats::quantile;
 
 /// Past this, the step of an `f32` is a thousandth of the unit: a millimetre, on a map in metres.
-pub const FAR_FROM_ZERO: f64 = 10_000.0;
+const FAR_FROM_ZERO: f64 = 10_000.0;
 /// Points are far out if they are this many times further from zero than from each other.
 const FAR_BESIDE_SPREAD: f64 = 1_000.0;
 
@@ -68,6 +68,11 @@ impl PointColumns {
     }
 }
 
+/// `spread` is how far apart the points are that have about this coordinate.
+pub fn is_on_a_map(coordinate: f64, spread: f64) -> bool {
+    coordinate.abs() > FAR_FROM_ZERO.max(FAR_BESIDE_SPREAD * spread)
+}
+
 /// Zero, except along an axis on which the points are so far out that `f32` would round them.
 pub fn origin(points: &[DVec3]) -> DVec3 {
     // The search for a layout asks this of each that it tries.
@@ -79,6 +84,5 @@ pub fn origin(points: &[DVec3]) -> DVec3 {
         [0.25, 0.5, 0.75].map(|share| quantile(&mut values, share).unwrap_or(0.0))
     });
     let spread = quartiles.iter().map(|[low, _, high]| high - low).fold(0.0, f64::max);
-    let is_far = |middle: f64| middle.abs() > FAR_FROM_ZERO.max(FAR_BESIDE_SPREAD * spread);
-    DVec3::from_array(quartiles.map(|[_, middle, _]| if is_far(middle) { middle.round() } else { 0.0 }))
+    DVec3::from_array(quartiles.map(|[_, middle, _]| if is_on_a_map(middle, spread) { middle.round() } else { 0.0 }))
 }

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use itertools::Itertools;
 
-use super::columns::{FAR_FROM_ZERO, PointColumns};
+use super::columns::{PointColumns, is_on_a_map};
 use super::labels::Label;
 use super::sample::Sample;
 use crate::container::table::Cell;
@@ -105,16 +105,17 @@ struct Thirds {
 }
 
 impl Thirds {
-    /// `None` where the first two numbers are too small for pixels, or so large that they lie on a map.
+    /// `None` where the first two numbers are too small for pixels, or lie on a map.
     fn beside_pixels(points: impl Iterator<Item = DVec3>) -> Option<Self> {
         let points =
             points.map(|point| point.as_vec3()).filter(|own| own.is_finite() && !is_sentinel(*own)).collect_vec();
         let size = median(points.iter().map(|point| point.truncate().abs().max_element()));
-        size.filter(|size| *size > MIN_PIXELS && f64::from(*size) < FAR_FROM_ZERO)?;
+        let size = size.filter(|size| *size > MIN_PIXELS)?;
         let mut thirds: Vec<f32> = points.iter().map(|point| point.z).collect();
         let [least, middle, most] = [0.0, 0.5, 1.0].map(|share| quantile(&mut thirds, share).unwrap_or(0.0));
-        let steps = points.windows(2).map(|pair| pair[0].truncate().distance(pair[1].truncate()));
+        let spacing =
+            median(points.windows(2).map(|pair| pair[0].truncate().distance(pair[1].truncate()))).unwrap_or(0.0);
         let is_in_picture = points.iter().all(|point| point.x >= 0.0);
-        Some(Self { least, middle, most, spacing: median(steps).unwrap_or(0.0), is_in_picture })
+        (!is_on_a_map(size.into(), spacing.into())).then_some(Self { least, middle, most, spacing, is_in_picture })
     }
 }

@@ -230,3 +230,11 @@ fn joints_below_the_least_confidence_are_missing() {
     let take = read_with(file, &ReadOptions { min_confidence: 0.6, ..ReadOptions::default() });
     assert_eq!([HEAD, 15].map(|joint| take.bodies[0].point(0, joint).is_some()), [true, false]);
 }
+
+#[test]
+fn scores_are_told_from_depths_in_the_widest_pictures() {
+    let pixels =
+        |point: Vec3| format!("{},{},{}", 14_000.0 + 900.0 * point.x, 3_000.0 - 900.0 * point.y, 0.5 + point.y / 4.0);
+    let take = read(format!("{}\n{}", xyz_labels(), rows(|_| String::new(), pixels)));
+    assert_eq!(take.reading.space.dimensions(), 2);
+}
