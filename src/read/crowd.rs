@@ -7,7 +7,8 @@ use itertools::Itertools;
 
 use super::follow_people::Follower;
 use super::ranks::RankCheck;
-use crate::container::{Batch, Record};
+use crate::container::{Batch, Record, Stamps};
+use crate::detect::Declared;
 use crate::detect::continuity::{is_far_shorter, pose_distance as distance, shared_joints};
 
 /// Two poses of one moment are two people if their joints are this many body sizes apart. A sprinter's move 0.2 in a
@@ -47,12 +48,15 @@ pub struct Crowd {
 }
 
 impl Crowd {
-    pub fn is_followed(&self) -> bool {
-        self.follower.is_some()
-    }
-
-    pub fn takes_turns(&self) -> bool {
-        self.turns.is_some()
+    /// Adds what the batches so far have shown.
+    pub fn amend(&self, Declared { metadata, layout, .. }: &mut Declared) {
+        // Where people take turns, a counter numbers the rows and not the frames.
+        if self.turns.is_some() && metadata.stamps_are == Stamps::FrameNumbers {
+            metadata.stamps_are = Stamps::Absent;
+        }
+        if self.follower.is_some() {
+            layout.evidence += "; the people have no lasting ids, and are followed by position";
+        }
     }
 
     pub fn follow(&mut self, batch: &mut Batch) {

@@ -57,16 +57,11 @@ fn frame_sequences(folder: &Path) -> Result<Vec<Sequence>> {
 
 /// Numbered files may as well be whole takes, or the settings of each.
 fn is_of_frames(sequence: &Sequence) -> bool {
-    let judged = spread(0..sequence.file_count(), FILES_JUDGED);
-    let mut frames = 0;
-    for index in judged.clone() {
-        match sequence.peek(index).map(|tree| holding(&tree)) {
-            Ok(Holding::Frames) => return false,
-            Ok(Holding::OneFrame) => frames += 1,
-            Ok(Holding::Nothing) | Err(_) => {}
-        }
-    }
-    2 * frames >= judged.count()
+    let held = |index| sequence.peek(index).map_or(Holding::Nothing, |tree| holding(&tree));
+    let judged = spread(0..sequence.file_count(), FILES_JUDGED).map(held);
+    let judged = judged.take_while_inclusive(|own| *own != Holding::Frames).collect_vec();
+    let frames = judged.iter().filter(|own| **own == Holding::OneFrame).count();
+    !judged.contains(&Holding::Frames) && 2 * frames >= judged.len()
 }
 
 fn tables_are_frames(sequence: &Sequence) -> bool {

@@ -5,7 +5,7 @@ use super::select::{self, Choice};
 use super::{ReadOptions, table};
 use crate::container::table::Table;
 use crate::container::text::Text;
-use crate::container::{self, Batch, Candidate, Content, Decoder, Input, Metadata, Stamps, Tracks, Tree, check_joints};
+use crate::container::{self, Batch, Candidate, Content, Decoder, Input, Metadata, Tracks, Tree, check_joints};
 use crate::detect::vocabulary::Prior;
 use crate::detect::{Declared, Shape, flatten_tensor, tree};
 use crate::error::{Error, Result};
@@ -78,7 +78,7 @@ impl Reader {
     }
 
     pub fn new(mut declared: Declared, decoder: Box<dyn Decoder>) -> Result<Self> {
-        let Declared { metadata, signature, layout, .. } = &mut declared;
+        let Declared { metadata, signature, .. } = &mut declared;
         check_joints(metadata.names.len())?;
         let stamps = std::mem::take(&mut metadata.stamps).into_iter();
         let mut rest = Batches { decoder, stamps, crowd: signature.is_none().then(Crowd::default) };
@@ -90,13 +90,7 @@ impl Reader {
             has_pose = batch.has_a_place();
             sample.append(batch);
         }
-        // Where people take turns, a counter numbers the rows and not the frames.
-        if rest.crowd.as_ref().is_some_and(Crowd::takes_turns) && metadata.stamps_are == Stamps::FrameNumbers {
-            metadata.stamps_are = Stamps::Absent;
-        }
-        if rest.crowd.as_ref().is_some_and(Crowd::is_followed) {
-            layout.evidence += "; the people have no lasting ids, and are followed by position";
-        }
+        rest.crowd.iter().for_each(|crowd| crowd.amend(&mut declared));
         Ok(Self { declared, sample, rest })
     }
 }

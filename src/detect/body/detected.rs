@@ -6,8 +6,8 @@ use glam::Vec3;
 
 use super::bodies::{self, Group};
 use super::declared::{Declared, Overrides};
-use super::lost;
 use super::skeleton::{PointSet, plain_joint};
+use super::{lost, stored};
 use crate::body::poses::{self, Poses};
 use crate::body::{Anatomy, confirm_roles, fit, names};
 use crate::container::Metadata;
@@ -121,7 +121,7 @@ pub fn detect_bodies(declared: &Declared, sample: &[&[Vec3]], flags: &Overrides)
 
 /// Each body's points, with its skeleton where skelplay stored one in the file.
 fn groups(Declared { metadata, signature, bodies, .. }: &Declared) -> Vec<Group> {
-    if let Some(stored) = signature.as_ref().and_then(|own| own.skeletons.as_ref()?.restore(&metadata.names)) {
+    if let Some(stored) = signature.as_ref().and_then(|own| stored::restore(own.skeletons.as_ref()?, &metadata.names)) {
         return stored;
     }
     let mut groups = match bodies {

@@ -14,7 +14,7 @@ use crate::detect::MIN_BODY_JOINTS;
 use crate::detect::verdict::Verdict;
 use crate::error::{Error, Kind, Result};
 use crate::model::stats::spread;
-use crate::model::{Axis, Basis, Decision, Reading, Role, Space, Topic, Unit, Up};
+use crate::model::{Axis, Basis, Decision, Reading, Recording, Role, Space, Topic, Unit, Up};
 
 pub const UNCONFIRMED: &str = "the columns have no names and fit no known skeleton";
 const STRAY_DEPTH: &str = "x and y look like image coordinates, but z keeps no bone at a steady length; if z is a score, \
@@ -22,13 +22,8 @@ const STRAY_DEPTH: &str = "x and y look like image coordinates, but z keeps no b
 /// The poses from which each body's are chosen, since a body may be absent from many.
 const POSES_SEEN: usize = 600;
 
-#[derive(Debug, Clone)]
-pub struct Interpretation {
-    pub reading: Reading,
-    pub timing: Timing,
-    pub bodies: Vec<BodySource>,
-    pub warnings: Vec<String>,
-}
+/// A take with no frames yet, how to time them, and where each of its bodies is among the file's points.
+type Interpretation = (Recording, Timing, Vec<BodySource>);
 
 /// `sample` holds poses in the file's own numbers, and `stamps` one number for each of their frames.
 pub fn interpret(declared: &Declared, sample: &[&[Vec3]], stamps: &[f64], flags: &Overrides) -> Result<Interpretation> {
@@ -115,7 +110,9 @@ pub fn interpret(declared: &Declared, sample: &[&[Vec3]], stamps: &[f64], flags:
             *axes = world_from_source * *axes;
         }
     }
-    Ok(Interpretation { reading, timing, bodies: detected.into_iter().map(|found| found.source).collect(), warnings })
+    let mut take = Recording::new("", reading, Vec::new());
+    (take.warnings, take.events) = (warnings, metadata.events.clone());
+    Ok((take, timing, detected.into_iter().map(|found| found.source).collect()))
 }
 
 /// What a flag gives, or else the file's signature.

@@ -21,7 +21,7 @@ mod wiring;
 
 pub use declared::{Declared, Overrides};
 pub use detected::BodySource;
-pub use interpret::{Interpretation, UNCONFIRMED, interpret};
+pub use interpret::{UNCONFIRMED, interpret};
 pub use signature::Signature;
 pub use skeleton::SkeletonChoice;
 pub use timing::Timing;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::stored::StoredSkeletons;
+use super::stored;
 use crate::error::{Error, Result};
 use crate::model::{Basis, Reading, Recording, Space, Topic, Unit, Up};
 
@@ -17,7 +17,8 @@ pub struct Signature {
     /// Whether the times were counted from a frame rate that nothing showed.
     pub guessed_fps: bool,
     pub picture_size: Option<[u32; 2]>,
-    pub skeletons: Option<StoredSkeletons>,
+    /// The words with the bodies' skeletons, which `stored` spells and reads.
+    pub skeletons: Option<String>,
 }
 
 impl Signature {
@@ -26,7 +27,7 @@ impl Signature {
 
     /// For a file that holds the take's bodies side by side, in world coordinates.
     pub fn of_take(take: &Recording) -> Self {
-        Self { skeletons: Some(StoredSkeletons::of(take)), ..Self::of_world(&take.reading) }
+        Self { skeletons: Some(stored::spell_all(take)), ..Self::of_world(&take.reading) }
     }
 
     /// For a file that holds the take's world coordinates.
@@ -53,6 +54,7 @@ impl Signature {
         if version > Self::VERSION {
             return Err(Error::new(format!("this is version {version} of skelplay's format")).hint("update skelplay"));
         }
+        let mut skeletons = words.iter().filter(|word| word.starts_with("names=") || word.starts_with("body="));
         Ok(Some(Self {
             up: up.parse().map_err(|usage| Error::new(format!("up={up} is no axis")).hint(usage))?,
             unit: unit.parse().map_err(|usage| Error::new(format!("unit={unit} is no unit")).hint(usage))?,
@@ -60,7 +62,7 @@ impl Signature {
             guessed_fps: value("timing=") == Some("guessed"),
             picture_size: value("picture=")
                 .and_then(|size| size.split('x').map_while(|side| side.parse().ok()).collect_array()),
-            skeletons: StoredSkeletons::find(&words),
+            skeletons: value("names=").map(|_| skeletons.join(" ")),
         }))
     }
 }

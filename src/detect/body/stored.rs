@@ -3,8 +3,6 @@
 //! A body is one word, such as `kinect2/25` or `links/4/markers/bones:0-1+1~2/roles:0.left.knee/virtual:3`. It gives
 //! only what differs from the preset of that name, or else from what the joints' names tell.
 
-use std::fmt;
-
 use itertools::Itertools;
 
 use super::bodies::Group;
@@ -15,48 +13,27 @@ use crate::model::{Body, Bone, INFERRED, Joint, Recording, Skeleton, SkeletonKin
 /// A joint that the tracker guessed in this share of its frames reopens as a guessed one, like legs under a desk.
 const ALWAYS_GUESSED_SHARE: f32 = 0.95;
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct StoredSkeletons {
-    /// Of the joints' names. If someone moves or renames columns, the joints' numbers no longer apply.
-    checksum: String,
-    bodies: Vec<String>,
+/// The words for a take. They start with a checksum of the joints' names, since the joints' numbers no longer apply if
+/// someone moves or renames columns.
+pub fn spell_all(take: &Recording) -> String {
+    let names = take.bodies.iter().flat_map(|body| &body.skeleton.joints).map(|joint| &joint.name);
+    format!("names={}", checksum(names)) + &take.bodies.iter().map(|body| format!(" body={}", spell(body))).join("")
 }
 
-impl StoredSkeletons {
-    pub fn of(take: &Recording) -> Self {
-        let joints = take.bodies.iter().flat_map(|body| &body.skeleton.joints);
-        let bodies = take.bodies.iter().map(spell).collect();
-        Self { checksum: checksum(joints.map(|joint| &joint.name)), bodies }
-    }
-
-    /// Finds them among the words of a signature.
-    pub fn find(words: &[&str]) -> Option<Self> {
-        let checksum = words.iter().find_map(|word| word.strip_prefix("names="))?.to_owned();
-        let bodies = words.iter().filter_map(|word| word.strip_prefix("body=")).map(String::from).collect();
-        Some(Self { checksum, bodies })
-    }
-
-    /// Each body of a file with these names, unless they are not the names that were written.
-    pub fn restore(&self, names: &[String]) -> Option<Vec<Group>> {
-        let (mut restored, mut first) = (Vec::new(), 0_usize);
-        for word in &self.bodies {
-            let end = first.checked_add(word.split('/').nth(1)?.parse().ok().filter(|&count| count > 0)?)?;
-            let mut group = Group::of("", first..end, names.get(..end)?);
-            if self.bodies.len() > 1 {
-                group.take_name_from_prefix();
-            }
-            restored.push(parse(word, group)?);
-            first = end;
+/// Each body of a file with these names, unless they are not the names that were written.
+pub fn restore(words: &str, names: &[String]) -> Option<Vec<Group>> {
+    let values = |key| words.split(' ').filter_map(move |word| word.strip_prefix(key));
+    let (has_several, mut restored, mut first) = (values("body=").count() > 1, Vec::new(), 0_usize);
+    for word in values("body=") {
+        let end = first.checked_add(word.split('/').nth(1)?.parse().ok().filter(|&count| count > 0)?)?;
+        let mut group = Group::of("", first..end, names.get(..end)?);
+        if has_several {
+            group.take_name_from_prefix();
         }
-        (first == names.len() && checksum(names.iter()) == self.checksum).then_some(restored)
+        restored.push(parse(word, group)?);
+        first = end;
     }
-}
-
-impl fmt::Display for StoredSkeletons {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "names={}", self.checksum)?;
-        self.bodies.iter().try_for_each(|body| write!(f, " body={body}"))
-    }
+    (first == names.len() && checksum(names.iter()) == values("names=").next()?).then_some(restored)
 }
 
 /// Counts only letters and digits, since each format has its own way to make a name safe.

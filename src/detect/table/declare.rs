@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::columns::{Columns, PointColumns};
+use super::columns::{Columns, JointRows, PointColumns};
 use super::keys::OtherColumns;
-use super::labels::Triple;
+use super::plan::ColumnRoles;
 use super::sample::Sample;
 use super::section::Section;
 use crate::container::{Metadata, Stamps, excerpt};
@@ -32,13 +32,13 @@ pub fn facts(section: &Section, unit: Option<Unit>, known: Metadata) -> Metadata
     }
 }
 
-/// For one joint in a row: the names in the `keys` columns, each once, with those that come `late` in the file.
-pub fn joint_names(
-    sample: &Sample,
-    keys: &[usize],
-    late: &[String],
-    warnings: &mut Vec<String>,
-) -> Result<Vec<String>> {
+/// The names of a pose's points. With one joint in a row, each name in the rows counts once, as do those that come `late`.
+pub fn names(sample: &Sample, columns: &Columns, late: &[String], warnings: &mut Vec<String>) -> Result<Vec<String>> {
+    let keys = &match columns.joint_rows {
+        None => return Ok(columns.points.iter().map(|point| point.name.clone()).collect()),
+        Some(JointRows::Counted(joints)) => return Ok(vec![String::new(); joints]),
+        Some(JointRows::Keyed(_)) => columns.joint_keys(),
+    };
     let cells = sample.keys(keys).map(|parts| parts.join("_")).filter(|name| !name.is_empty()).collect_vec();
     let rows = cells.iter().counts_by(|name| name.to_lowercase());
     let Some(usual) = median(rows.values().map(|rows| *rows as u32)) else {
@@ -55,13 +55,9 @@ pub fn joint_names(
     Ok(names)
 }
 
-/// Every column that has a label or a value and is not read. `triples` are those that are no positions.
-pub fn left_out(
-    section: &Section,
-    columns: &Columns,
-    uses_confidence: bool,
-    triples: Vec<(Triple, String)>,
-) -> Vec<LeftOut> {
+/// Every column that has a label or a value and is not read.
+pub fn left_out(section: &Section, roles: &ColumnRoles, uses_confidence: bool) -> Vec<LeftOut> {
+    let ColumnRoles { columns, left_out: triples, .. } = roles;
     let name = |column: usize, text: &str| {
         let label = section.labels.get(column);
         let above = label.and_then(|label| label.name.as_ref().map(|name| [Some(name), label.notes.first()]));
@@ -75,9 +71,8 @@ pub fn left_out(
     let explained: HashSet<usize> = points.flat_map(PointColumns::coordinates).chain(keys).chain(fourths).collect();
     let confidences: HashSet<usize> = columns.points.iter().filter_map(|point| point.confidence).collect();
 
-    let mut all = Vec::from_iter(
-        triples.into_iter().map(|(own, reason)| (own.columns.x, name(own.columns.x, &own.rest), reason)),
-    );
+    let named = triples.iter().map(|(own, reason)| (own.columns.x, name(own.columns.x, &own.rest), reason.clone()));
+    let mut all = named.collect_vec();
     for column in (0..section.width()).filter(|column| !explained.contains(column)) {
         let text = section.labels.get(column).map_or("", |label| &label.text);
         let reason = match confidences.contains(&column) {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use glam::DVec3;
 
 use super::candidates::{Candidates, Reading};
-use super::columns::{Columns, JointRows, origin};
+use super::columns::{Columns, origin};
 use super::confidence::{Confidence, third_is_out_of_scale};
 use super::labels::Triple;
 use super::layout::{Layout, LayoutChoice};
@@ -166,16 +166,12 @@ fn apply_list(listed: Vec<String>, bodies: usize, metadata: &mut Metadata) {
 
 impl Plan {
     fn new(section: &Section, roles: ColumnRoles, dialect: Dialect, hints: Hints) -> Result<Self> {
-        let ColumnRoles { columns, decision, bodies, bones, left_out, warning, .. } = roles;
         let (sample, is_trc, mut metadata) = (&section.sample, section.header.is_trc(), hints.metadata.clone());
-        let listed = std::mem::take(&mut metadata.names);
-        metadata.names = match columns.joint_rows {
-            None => columns.points.iter().map(|point| point.name.clone()).collect(),
-            Some(JointRows::Counted(joints)) => vec![String::new(); joints],
-            Some(JointRows::Keyed(_)) => {
-                declare::joint_names(sample, &columns.joint_keys(), hints.late_joints, &mut metadata.warnings)?
-            }
-        };
+        let confidence = Confidence::detect(&roles.columns.points, &section.labels, sample);
+        metadata.left_out.extend(declare::left_out(section, &roles, confidence.is_some()));
+        let ColumnRoles { columns, decision, bodies, bones, warning, .. } = roles;
+        let names = declare::names(sample, &columns, hints.late_joints, &mut metadata.warnings)?;
+        let listed = std::mem::replace(&mut metadata.names, names);
         check_joints(metadata.names.len())?;
         apply_list(listed, bodies.unwrap_or(1), &mut metadata);
         if let Some(time) = columns.time {
@@ -184,8 +180,6 @@ impl Plan {
         } else if columns.frame.is_some() && metadata.stamps.is_empty() {
             metadata.stamps_are = Stamps::FrameNumbers;
         }
-        let confidence = Confidence::detect(&columns.points, &section.labels, sample);
-        metadata.left_out.extend(declare::left_out(section, &columns, confidence.is_some(), left_out));
         metadata.bones.extend(bones);
         metadata.warnings.extend(warning.map(String::from));
         metadata.warnings.extend(declare::disorder(&columns, section));

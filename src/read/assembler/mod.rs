@@ -14,7 +14,7 @@ use timer::FrameTimer;
 use super::ReadOptions;
 use crate::container::{Batch, Record};
 use crate::detect::continuity::{is_far_shorter, pose_distance};
-use crate::detect::{self, BodySource, Declared, Interpretation};
+use crate::detect::{self, BodySource, Declared};
 use crate::error::{Error, Kind, Result};
 use crate::limits::{MAX_BODIES, MAX_SAMPLES};
 use crate::model::{Body, Lab, Recording};
@@ -63,21 +63,17 @@ impl Assembler {
         let poses = trusted_poses(sample);
         let starts = sample.poses().map(|(record, ..)| record).filter(|record| record.starts_frame);
         let stamps: Vec<f64> = starts.map(|record| record.stamp).collect();
-        let Interpretation { reading, timing, bodies: sources, warnings } =
-            detect::interpret(declared, &poses, &stamps, &options.overrides)
-                .map_err(|error| with_first_fault(error, sample))?;
-        let world_from_source = if options.untransformed { Mat3::IDENTITY } else { reading.world_from_source };
-        let mut recording = Recording::new(name, reading, Vec::new());
-        recording.warnings = warnings;
-        recording.events.clone_from(&declared.metadata.events);
-        recording.lab = declared.metadata.lab.clone().map(|lab| {
-            let (start, fps) = if timing.clock.is_some() { (lab.start, lab.fps) } else { (0.0, timing.fps) };
-            Lab { world_from_lab: Affine3A::from_mat3(world_from_source), start, fps, ..lab }
-        });
-        if let Some((own, lab)) = declared.metadata.lab.as_ref().zip(recording.lab.as_ref())
-            && timing.clock.is_none()
-        {
-            recording.events.iter_mut().for_each(|event| event.time = (event.time - own.start) * own.fps / lab.fps);
+        let interpreted = detect::interpret(declared, &poses, &stamps, &options.overrides);
+        let (mut recording, timing, sources) = interpreted.map_err(|error| with_first_fault(error, sample))?;
+        let world_from_source =
+            if options.untransformed { Mat3::IDENTITY } else { recording.reading.world_from_source };
+        recording.name = name.into();
+        if let Some(mut lab) = declared.metadata.lab.clone() {
+            if timing.clock.is_none() {
+                recording.events.iter_mut().for_each(|own| own.time = (own.time - lab.start) * lab.fps / timing.fps);
+                (lab.start, lab.fps) = (0.0, timing.fps);
+            }
+            recording.lab = Some(Lab { world_from_lab: Affine3A::from_mat3(world_from_source), ..lab });
         }
         let mut assembler = Self {
             clock_start: if recording.reading.has_lab_clock() { timing.first_time } else { 0.0 },
@@ -193,9 +189,9 @@ impl Assembler {
         if record.starts_frame && has_wild_stamp && record.stamp.is_finite() {
             let place = record.line.map_or(format!("frame {}", self.timer.frames), |line| format!("line {line}"));
             let cause = "is far from those of the nearby frames, so it is replaced by an estimate";
-            self.faults.report_above(record.line, &mut self.recording.warnings);
-            self.faults
-                .report(format_args!("{place}: the time {} {cause}", record.stamp), &mut self.recording.warnings);
+            let warnings = &mut self.recording.warnings;
+            self.faults.report_above(record.line, warnings);
+            self.faults.report(format_args!("{place}: the time {} {cause}", record.stamp), warnings);
         }
         if record.starts_frame {
             self.start_frame(if has_wild_stamp { f64::NAN } else { record.stamp })?;
