@@ -1,16 +1,19 @@
 //! The formats that a take can be written in.
 
-use std::fmt;
 use std::io::Write;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::rig::{RigChoices, RigFormat};
-use super::{c3d, csv, json, losses, numpy, rig, size, trc};
+use itertools::Itertools;
+use strum::{Display, IntoStaticStr, VariantArray};
+
+use super::rig::RigChoices;
+use super::{c3d, csv, json, numpy, rig, size, trc};
 use crate::error::{Error, Result};
 use crate::model::Recording;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
+/// Each is shown as its extension.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
 pub enum Format {
     Csv,
@@ -19,36 +22,25 @@ pub enum Format {
     Npy,
     Npz,
     Json,
-    Rig(RigFormat),
+    Bvh,
+    Fbx,
+    Glb,
+    Vrma,
 }
 
 impl Format {
-    pub const ALL: [Self; 10] = [
-        Self::Csv,
-        Self::Trc,
-        Self::C3d,
-        Self::Npy,
-        Self::Npz,
-        Self::Json,
-        Self::Rig(RigFormat::Bvh),
-        Self::Rig(RigFormat::Fbx),
-        Self::Rig(RigFormat::Glb),
-        Self::Rig(RigFormat::Vrma),
-    ];
+    pub const ALL: &[Self] = Self::VARIANTS;
+    /// Those that hold joint rotations, and not positions.
+    pub const RIGS: [Self; 4] = [Self::Bvh, Self::Fbx, Self::Glb, Self::Vrma];
 
     pub fn extension(self) -> &'static str {
-        if let Self::Rig(format) = self { format.into() } else { self.into() }
+        self.into()
     }
 
     /// The format that a file's extension names.
     pub fn of(path: &Path) -> Result<Self> {
         let extension = path.extension().unwrap_or_default().to_string_lossy();
         extension.parse().map_err(|error: Error| error.in_file(path.display()))
-    }
-
-    /// Tells the user what the take has and a file of this format does not.
-    pub fn losses(self, take: &Recording) -> Vec<String> {
-        losses::describe(take, self)
     }
 
     #[cfg(any(test, feature = "internals"))]
@@ -67,15 +59,9 @@ impl Format {
             Self::Npy => numpy::write_npy(take, out)?,
             Self::Npz => numpy::write_npz(take, out)?,
             Self::Json => json::write(take, out)?,
-            Self::Rig(format) => notes = rig::write(take, format, choices, out)?,
+            Self::Bvh | Self::Fbx | Self::Glb | Self::Vrma => notes = rig::write(take, self, choices, out)?,
         }
         Ok(notes)
-    }
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.extension())
     }
 }
 
@@ -85,13 +71,12 @@ impl FromStr for Format {
 
     fn from_str(text: &str) -> Result<Self> {
         let extension = text.trim().trim_start_matches('.');
-        Self::ALL.into_iter().find(|format| format.extension().eq_ignore_ascii_case(extension)).ok_or_else(|| {
+        Self::ALL.iter().copied().find(|format| format.extension().eq_ignore_ascii_case(extension)).ok_or_else(|| {
             let cause = match extension {
                 "" => "the name has no extension to choose the format by".to_owned(),
                 _ => format!("cannot write .{extension} files"),
             };
-            let known = Self::ALL.map(|format| format!(".{}", format.extension()));
-            Error::new(cause).hint(format!("use one of {}", known.join(", ")))
+            Error::new(cause).hint(format!("use one of .{}", Self::ALL.iter().join(", .")))
         })
     }
 }

@@ -1,27 +1,28 @@
 //! Tells the user what a take has and its new file does not.
 
-use super::rig::RigFormat;
 use super::{Format, columns};
 use crate::analysis::words;
 use crate::detect::Signature;
 use crate::model::{Body, Recording};
 
-pub fn describe(take: &Recording, format: Format) -> Vec<String> {
-    let has_rotations = |body: &Body| body.rotations(body.frames().start).is_some();
-    let rigs = [RigFormat::Bvh, RigFormat::Fbx, RigFormat::Glb, RigFormat::Vrma].map(Format::Rig);
-    let contents: [(&str, bool, &[Format]); 3] = [
-        ("confidences", take.bodies.iter().any(Body::has_confidences), &[Format::Npz, Format::Json]),
-        ("events", columns::events(take).next().is_some(), &[Format::C3d, Format::Npz, Format::Json]),
-        ("joint rotations", take.bodies.iter().any(has_rotations), &rigs),
-    ];
-    let lost = contents.into_iter().filter(|(_, is_present, holders)| *is_present && !holders.contains(&format));
-    let sentence = |(what, _, holders): (&str, bool, &[Format])| {
-        let holders: Vec<String> = holders.iter().map(|holder| format!(".{holder}")).collect();
-        let holders = words::joined(&holders, "or");
-        format!("the .{format} file does not hold the {what}; to keep them, write {holders}")
-    };
-    let bare = (format == Format::Npy).then(|| bare_array(take));
-    bare.into_iter().chain(lost.map(sentence)).chain(unread(take, format)).collect()
+impl Format {
+    /// Tells the user what the take has and a file of this format does not.
+    pub fn losses(self, take: &Recording) -> Vec<String> {
+        let has_rotations = |body: &Body| body.rotations(body.frames().start).is_some();
+        let contents: [(&str, bool, &[Format]); 3] = [
+            ("confidences", take.bodies.iter().any(Body::has_confidences), &[Format::Npz, Format::Json]),
+            ("events", columns::events(take).next().is_some(), &[Format::C3d, Format::Npz, Format::Json]),
+            ("joint rotations", take.bodies.iter().any(has_rotations), &Format::RIGS),
+        ];
+        let lost = contents.into_iter().filter(|(_, is_present, holders)| *is_present && !holders.contains(&self));
+        let sentence = |(what, _, holders): (&str, bool, &[Format])| {
+            let holders: Vec<String> = holders.iter().map(|holder| format!(".{holder}")).collect();
+            let holders = words::joined(&holders, "or");
+            format!("the .{self} file does not hold the {what}; to keep them, write {holders}")
+        };
+        let bare = (self == Format::Npy).then(|| bare_array(take));
+        bare.into_iter().chain(lost.map(sentence)).chain(unread(take, self)).collect()
+    }
 }
 
 fn bare_array(take: &Recording) -> String {

@@ -24,7 +24,6 @@ use crate::flags::Flags;
 use crate::model::Verdict;
 use crate::read::Source;
 use crate::review::{self, Choice, Review};
-use crate::write::rig::RigFormat;
 
 /// Bytes of one take's changes that wait in memory for their turn. More go to a temporary file.
 const CHANGES_IN_MEMORY: usize = 1 << 20;
@@ -227,7 +226,7 @@ fn output_format(folder: &Path, output: &Path, options: &ConvertOptions) -> Resu
         return refusal("this is the input folder", hint);
     }
     let SaveOptions { format, face, rig, .. } = &options.save;
-    let format = format.unwrap_or(if rig.character.is_some() { Format::Rig(RigFormat::Glb) } else { Format::Csv });
+    let format = format.unwrap_or(if rig.character.is_some() { Format::Glb } else { Format::Csv });
     rig.choices(format, face.is_some()).map(|_| format)
 }
 

@@ -10,7 +10,7 @@ use crate::character::Humanoid;
 use crate::error::{Error, Result};
 use crate::flags::{self, Flags};
 use crate::write::Format;
-use crate::write::rig::{RigChoices, RigFormat};
+use crate::write::rig::RigChoices;
 
 #[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
 #[command(next_help_heading = "Rigs and characters (.glb, .fbx, .bvh, .vrma)")]
@@ -58,14 +58,14 @@ impl RigFlags {
     /// Opens the character, and refuses what this format cannot do. `is_turned` says that `--face` is given.
     pub fn choices(&self, format: Format, is_turned: bool) -> Result<RigChoices> {
         self.validate()?;
-        let Format::Rig(kind) = format else {
+        if !Format::RIGS.contains(&format) {
             let Some(flag) = self.words().into_iter().next() else { return Ok(RigChoices::default()) };
             let flag = flag.split('=').next().unwrap_or_default();
             let error = Error::new(format!("{flag} is for a rig, and a .{format} file holds none"));
             return Err(error.hint(format!("write a .glb, .fbx, .bvh or .vrma file, or leave out {flag}")));
-        };
+        }
         let native = ("--rig native", self.rig == Some(RigStyle::Native));
-        flags::require_apart([native, ("a .vrma file", kind == RigFormat::Vrma)])?;
+        flags::require_apart([native, ("a .vrma file", format == Format::Vrma)])?;
         flags::require_with(("--face, for a rig,", is_turned), ("--as-recorded", self.as_recorded))?;
         let open = |path: &PathBuf| self.opened.get_or_init(|| Humanoid::open(path).map(Arc::new)).clone();
         let &Self { as_recorded, in_place, looped, .. } = self;

@@ -15,7 +15,9 @@ impl Pass<'_> {
         let (mut path, format) = (browser.folder.join(browser.name.trim()), browser.format.get_or_insert(Format::Csv));
         ui.horizontal_wrapped(|ui| {
             (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 7.0);
-            Format::ALL.map(|other| ui.selectable_value(format, other, other.extension().to_uppercase()))
+            for &other in Format::ALL {
+                ui.selectable_value(format, other, other.extension().to_uppercase());
+            }
         });
         // An extension that was typed beats the chosen format.
         match Format::of(&path) {
@@ -25,7 +27,7 @@ impl Pass<'_> {
         }
         let force = if is_export { path.exists() } else { app.outputs(&path).iter().any(|(file, _)| file.exists()) };
         let mut options = SaveOptions { format: is_export.then_some(*format), force, ..SaveOptions::default() };
-        if matches!(format, Format::Rig(_)) {
+        if Format::RIGS.contains(format) {
             let character = app.play.character.as_deref();
             ui.horizontal(|ui| {
                 ui.checkbox(&mut browser.in_place, "In place").on_hover_text("Take out the travel  (--in-place)");

@@ -17,6 +17,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use itertools::Itertools;
 
+use super::Format;
 use crate::analysis::angles::requirements;
 use crate::analysis::rig::{Motion, Rig, RigOptions, RigStyle};
 use crate::body::Measurements;
@@ -26,15 +27,6 @@ use crate::detect::Signature;
 use crate::error::{Error, Result};
 use crate::limits::{MAX_HELD_BYTES, MAX_SAMPLES};
 use crate::model::{Recording, Role, Side, Unit};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
-#[strum(serialize_all = "lowercase")]
-pub enum RigFormat {
-    Bvh,
-    Fbx,
-    Glb,
-    Vrma,
-}
 
 /// What a user chooses about a rig.
 #[derive(Clone, Default)]
@@ -46,31 +38,31 @@ pub struct RigChoices {
     pub looped: bool,
 }
 
-/// Returns notes for the user.
-pub fn write(take: &Recording, format: RigFormat, choices: &RigChoices, out: &mut dyn Write) -> Result<Vec<String>> {
+/// `format` is one of `Format::RIGS`. Returns notes for the user.
+pub fn write(take: &Recording, format: Format, choices: &RigChoices, out: &mut dyn Write) -> Result<Vec<String>> {
     let (mut rigs, mut notes) = solve(take, format, choices).map_err(|error| error.in_file(&take.name))?;
     let character = choices.character.as_deref();
-    if let Some(character) = character.filter(|_| format != RigFormat::Vrma) {
+    if let Some(character) = character.filter(|_| format != Format::Vrma) {
         rigs = rigs.into_iter().map(|rig| character.own_rig(rig)).collect();
     }
     let stem = Path::new(&take.name).file_stem().filter(|_| character.is_some());
     let clip = stem.map_or("Take".into(), |stem| stem.to_string_lossy());
     match (format, character) {
-        (RigFormat::Glb, Some(character)) => glb::write_character(character, &rigs[0], &clip, out)?,
-        (RigFormat::Glb, None) => {
+        (Format::Glb, Some(character)) => glb::write_character(character, &rigs[0], &clip, out)?,
+        (Format::Glb, None) => {
             let signature = Signature { unit: Unit::Metres, ..Signature::of_world(&take.reading) };
             glb::write_plain(&rigs, &clip, signature.guessed_fps.then_some(signature), out)?
         }
-        (RigFormat::Vrma, _) => vrma::write(&rigs[0], &clip, out)?,
+        (Format::Vrma, _) => vrma::write(&rigs[0], &clip, out)?,
         _ => {
             let unit = if character.is_some() || take.reading.in_metres() { Unit::Centimetres } else { Unit::None };
             let ((rig, frame_time), scale) = (evenly_timed(&rigs[0], take.period())?, unit.scale().recip());
             if let Cow::Owned(Rig { times, .. }) = &rig {
-                let (name, before, after) = (<&str>::from(format).to_uppercase(), rigs[0].times.len(), times.len());
+                let (name, before, after) = (format.extension().to_uppercase(), rigs[0].times.len(), times.len());
                 let change = format!("{before} unevenly spaced frames were resampled to {after} even ones");
                 notes.push(format!("{name} has one frame time, so {change}"));
             }
-            if format == RigFormat::Fbx {
+            if format == Format::Fbx {
                 fbx::write(&rig, &clip, frame_time, scale, out)?
             } else {
                 bvh::write(&rig, frame_time, scale, out)?
@@ -81,10 +73,10 @@ pub fn write(take: &Recording, format: RigFormat, choices: &RigChoices, out: &mu
 }
 
 /// A rig for each person, and notes for the user. Props are left out, unless there is nothing else.
-fn solve(take: &Recording, format: RigFormat, choices: &RigChoices) -> Result<(Vec<Rig>, Vec<String>)> {
+fn solve(take: &Recording, format: Format, choices: &RigChoices) -> Result<(Vec<Rig>, Vec<String>)> {
     requirements::require_depth(take, "a rig")?;
     let &RigChoices { style, as_recorded, in_place, looped, .. } = choices;
-    let style = if format == RigFormat::Vrma { RigStyle::Humanoid } else { style };
+    let style = if format == Format::Vrma { RigStyle::Humanoid } else { style };
     let character = choices.character.as_ref().map(|character| &character.target);
     let (mut motions, mut notes, mut first_error) = (Vec::<Motion>::new(), Vec::new(), None);
     let is_alone = take.bodies.len() == 1;
@@ -114,13 +106,13 @@ fn solve(take: &Recording, format: RigFormat, choices: &RigChoices) -> Result<(V
 }
 
 /// Only a plain GLB file holds several people.
-fn require_room(motions: &[Motion], format: RigFormat, choices: &RigChoices) -> Result<()> {
+fn require_room(motions: &[Motion], format: Format, choices: &RigChoices) -> Result<()> {
     let holder = match choices {
         _ if motions.len() == 1 => return Ok(()),
         RigChoices { character: Some(_), .. } => "a character plays".to_owned(),
         RigChoices { in_place: true, .. } | RigChoices { looped: true, .. } => "a clip for a game shows".to_owned(),
-        _ if format == RigFormat::Glb => return Ok(()),
-        _ => format!("a .{} file holds", <&str>::from(format)),
+        _ if format == Format::Glb => return Ok(()),
+        _ => format!("a .{format} file holds"),
     };
     let names = motions.iter().take(10).map(|motion| &motion.rig.name).join(", ");
     let hint = format!("choose one with --body ({names}), or write a plain .glb file, which holds them all");
