@@ -25,10 +25,10 @@ class Body:
     bones: list[tuple[int, int]]
     """Pairs of indices into `joints`."""
 
-    def __init__(self, recording: _native.Recording, index: int, facts: _native.BodyFacts) -> None:
+    def __init__(self, recording: _native.Recording, index: int, facts: dict[str, Any]) -> None:
         self._recording, self._index, self._facts = recording, index, facts
         self.name, self.skeleton = facts["name"], facts["skeleton"]
-        self.joints, self.bones = list(facts["joints"]), facts["bones"]
+        self.joints, self.bones = list(facts["joints"]), [(start, end) for start, end in facts["bones"]]
 
     @cached_property
     def points(self) -> NDArray[np.float32]:
@@ -54,7 +54,7 @@ class Body:
     def _in_every_frame(self, values: _native.Array, *shape: int) -> NDArray[np.float32]:
         """A body stores only the frames from its entry to its exit."""
         stored = np.asarray(values).reshape(-1, len(self._facts["joints"]), *shape)
-        frames, first = len(np.asarray(self._recording.times())), self._facts["first_frame"]
+        frames, first = len(np.asarray(self._recording.times())), self._recording.first_frame(self._index)
         if len(stored) == frames:
             return stored
         whole = np.full((frames, *stored.shape[1:]), np.nan, np.float32)

@@ -48,15 +48,20 @@ class Take:
             raise TypeError("make a take with skelplay.open(path) or skelplay.from_array(points)")
         self._recording, self._inputs, self.notes = recording, inputs, list(notes)
 
+    @cached_property
+    def _info(self) -> Any:
+        """What `skelplay info --json` prints."""
+        return json.loads(self._recording.info())
+
     @property
     def name(self) -> str:
         """The file's path as it was given, or the name of the array."""
-        return self._recording.name
+        return str(self._info["file"])
 
     @cached_property
     def bodies(self) -> list[Body]:
         """Every person, animal or marker set. There is at least one."""
-        return [Body(self._recording, index, facts) for index, facts in enumerate(self._recording.bodies())]
+        return [Body(self._recording, index, facts) for index, facts in enumerate(self._info["bodies"])]
 
     @property
     def points(self) -> NDArray[np.float32]:
@@ -91,32 +96,32 @@ class Take:
     @property
     def fps(self) -> float:
         """The usual number of frames a second."""
-        return self._recording.fps
+        return float(self._info["fps"])
 
     @property
     def duration(self) -> float:
         """Seconds from the first frame to the end of the last."""
-        return self._recording.duration
+        return float(self._info["duration_s"])
 
     @property
     def in_metres(self) -> bool:
         """False where `points` are pixels or have no known unit."""
-        return self._recording.in_metres
+        return str(self._info["unit"]) != "none"
 
     @property
     def events(self) -> list[Event]:
         """The moments that the file marks, such as the foot strikes of a C3D."""
-        return [Event(*event) for event in self._recording.events()]
+        return [Event(**event) for event in self._info["events"]]
 
     @property
     def decisions(self) -> list[Decision]:
         """How the layout, skeleton, up axis, unit and rate were decided, as `skelplay info` prints it."""
-        return [Decision(**decision) for decision in json.loads(self._recording.decisions())]
+        return [Decision(**decision) for decision in self._info["decisions"]]
 
     @property
     def left_out(self) -> dict[str, str]:
         """Each column or channel of the file that is not in the take, with the reason."""
-        return dict(self._recording.left_out())
+        return {item["name"]: item["reason"] for item in self._info["left_out"]}
 
     def check(self, *, ignore: str | Iterable[str] | None = None) -> Report:
         """Look for faults, as `skelplay check` does. `ignore` names kinds of finding to leave out."""

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
+use skelplay::internals::api::info;
 use skelplay::internals::model::{self, Body};
 use skelplay::internals::read::Source;
 
@@ -16,16 +17,6 @@ use crate::worker;
 #[pyclass(frozen, module = "skelplay._native")]
 pub struct Recording(pub Arc<model::Recording>);
 
-/// All of a body but its numbers.
-#[derive(IntoPyObject)]
-struct BodyFacts {
-    name: String,
-    skeleton: String,
-    joints: Vec<String>,
-    bones: Vec<(usize, usize)>,
-    first_frame: usize,
-}
-
 impl From<model::Recording> for Recording {
     fn from(take: model::Recording) -> Self {
         Self(Arc::new(take))
@@ -34,24 +25,9 @@ impl From<model::Recording> for Recording {
 
 #[pymethods]
 impl Recording {
-    #[getter]
-    fn name(&self) -> &str {
-        &self.0.name
-    }
-
-    #[getter]
-    fn fps(&self) -> f64 {
-        self.0.reading.fps
-    }
-
-    #[getter]
-    fn duration(&self) -> f64 {
-        self.0.duration()
-    }
-
-    #[getter]
-    fn in_metres(&self) -> bool {
-        self.0.reading.in_metres()
+    /// What `info --json` prints.
+    fn info(&self) -> String {
+        info::json(&self.0, None).to_string()
     }
 
     #[getter]
@@ -63,27 +39,8 @@ impl Recording {
         Array::within(&self.0, size_of::<f64>(), model::Recording::times)
     }
 
-    fn decisions(&self) -> PyResult<String> {
-        serde_json::to_string(&self.0.reading.decisions).map_err(failure)
-    }
-
-    fn left_out(&self) -> Vec<(&str, &str)> {
-        self.0.reading.left_out.iter().map(|one| (&*one.name, &*one.reason)).collect()
-    }
-
-    fn events(&self) -> Vec<(&str, &str, f64)> {
-        self.0.events.iter().map(|event| (&*event.name, &*event.context, event.time)).collect()
-    }
-
-    fn bodies(&self) -> Vec<BodyFacts> {
-        let facts = |body: &Body| BodyFacts {
-            name: body.name.clone(),
-            skeleton: body.skeleton.name.clone(),
-            joints: body.skeleton.joints.iter().map(|joint| joint.name.clone()).collect(),
-            bones: body.skeleton.bones.iter().map(|bone| bone.ends.into()).collect(),
-            first_frame: body.frames().start,
-        };
-        self.0.bodies.iter().map(facts).collect()
+    fn first_frame(&self, body: usize) -> PyResult<usize> {
+        Ok(self.body(body)?.frames().start)
     }
 
     /// From the body's entry to its exit.

@@ -18,7 +18,8 @@ pub fn open(source: &Source, flags: &ReadFlags, frame: Option<usize>) -> Result<
     Ok(take)
 }
 
-/// What `info --json` prints of a take from `open`. Scripts rely on these keys: add to them, and rename none.
+/// What `info --json` prints. Scripts and the Python package rely on these keys: add to them, and rename none. With a
+/// `frame`, the take has to be from `open`.
 pub fn json(take: &Recording, frame: Option<usize>) -> Value {
     let event = |Event { name, context, time }: &Event| json!({ "name": name, "context": context, "time_s": to_microseconds(*time) });
     let pose = |frame: usize| {
