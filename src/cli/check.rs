@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::print::{self, BAD, BOLD, DIM, DOUBTFUL, GOOD, plain};
 use super::table::Table;
-use crate::api::check::{FileReport, NamedFinding, Overview, Survey, TakeReport};
+use crate::api::check::{FileReport, NamedFinding, Overview, PageOptions, Survey, TakeReport};
 use crate::api::open::ReadFlags;
 use crate::api::{Notice, dataset};
 use crate::error::{Error, Result};
@@ -37,25 +37,15 @@ pub struct Args {
     #[arg(long, value_name = "KIND,...", value_delimiter = ',')]
     ignore: Vec<Kind>,
     #[command(flatten)]
-    page: PageArgs,
+    page: PageOptions,
     #[command(flatten)]
     reading: ReadFlags,
-}
-
-#[derive(Debug, clap::Args)]
-pub struct PageArgs {
-    /// Also write a web page that shows the worst takes first
-    #[arg(long, value_name = "OUT.html")]
-    pub report: Option<PathBuf>,
-    /// Replace the web page if it exists
-    #[arg(long, requires = "report")]
-    pub force: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let (files, flags) = (dataset::find(&args.paths), &args.reading);
     let inputs = files.iter().map(|file| file.path.clone()).chain(flags.files()).collect();
-    let mut survey = Survey::new(args.page.report.as_deref(), args.page.force, inputs)?;
+    let mut survey = Survey::new(&args.page, inputs)?;
     let is_one_take = matches!(&args.paths[..], [path] if !dataset::is_data_set(path));
     let failing = if args.strict { Verdict::Warn } else { Verdict::Fail };
     survey.check_files(&files, flags, &args.ignore, |report| {
@@ -91,7 +81,7 @@ fn describe(take: &TakeReport) -> String {
     }
     let asides = take.advice().map(String::from).chain(take.skipped_in_words()).join("\n");
     lines.extend((!asides.is_empty()).then(|| format!("\n{asides}")));
-    lines.extend(commands(&take.commands()));
+    lines.extend(commands(take));
     lines.join("\n")
 }
 
@@ -99,17 +89,16 @@ fn describe(take: &TakeReport) -> String {
 pub fn describe_all(overview: &Overview) -> String {
     let mut table = Table::headed(["verdict", "score", "file", "worst finding"]).with_numbers_in(&[1]);
     for row in &overview.rows {
-        let (standing, remarks) = (row.standing, row.remarks.join("; "));
-        let cells = [standing.name(), &standing.score_in_words(), &row.file, &remarks];
-        table.push_styled(standing.verdict().map_or(BAD, style_of), cells);
+        let (file, remarks) = (&row.report, row.remarks.join("; "));
+        let cells = [file.verdict_name(), &file.score_in_words(), file.name(), &remarks];
+        table.push_styled(file.take().map_or(BAD, |take| style_of(take.verdict)), cells);
     }
     let mut lines = vec![format!("{table}\n\n{BOLD}{}{BOLD:#}", overview.totals())];
     for (heading, sentences) in overview.sections() {
         lines.push(format!("\n{heading}:"));
         lines.extend(sentences.iter().map(|sentence| format!("  {}", plain(sentence))));
     }
-    let worst = overview.rows.iter().find(|row| row.standing.verdict().is_some());
-    lines.extend(worst.and_then(|row| commands(&row.commands)));
+    lines.extend(overview.rows.iter().find_map(|row| row.report.take()).and_then(commands));
     lines.join("\n")
 }
 
@@ -121,8 +110,8 @@ fn style_of(verdict: Verdict) -> Style {
     }
 }
 
-fn commands(commands: &[(&str, String)]) -> Option<String> {
-    let lines = commands.iter().map(|(purpose, command)| format!("\n{purpose}: {BOLD}{}{BOLD:#}", plain(command)));
+fn commands(take: &TakeReport) -> Option<String> {
+    let lines = take.commands().map(|(purpose, command)| format!("\n{purpose}: {BOLD}{}{BOLD:#}", plain(command)));
     lines.reduce(|text, line| text + &line)
 }
 

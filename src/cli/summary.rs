@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::check::{PageArgs, describe_all};
+use super::check::describe_all;
 use super::print;
-use crate::api::check::{Survey, read_saved};
+use crate::api::check::{PageOptions, Survey, read_saved};
 use crate::error::{Error, Result};
 
 const EXAMPLES: &str = "Examples:
@@ -18,11 +18,11 @@ pub struct Args {
     #[arg(value_name = "LINES.jsonl", required = true)]
     paths: Vec<PathBuf>,
     #[command(flatten)]
-    page: PageArgs,
+    page: PageOptions,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let mut survey = Survey::new(args.page.report.as_deref(), args.page.force, args.paths.clone())?;
+    let mut survey = Survey::new(&args.page, args.paths.clone())?;
     let errors = Vec::from_iter(args.paths.iter().filter_map(|path| read_saved(path, |file| survey.add(file)).err()));
     errors.iter().for_each(print::error);
     let overview = survey.finish()?;

@@ -1,5 +1,7 @@
 //! All that is known of one file once its take has been dropped. It is a line of `check --json`.
 
+use std::cmp::Reverse;
+
 use glam::Vec3;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -8,8 +10,13 @@ use crate::model::{Basis, Decision, Figures, Finding, Kind, Recording, Report, S
 
 /// The version of a saved line. Lines from before there was one count as version 0, and lack the keys with defaults.
 pub const VERSION: u32 = 1;
+/// Scores are ranked in this many steps.
+const SCORE_STEPS: f32 = 1e6;
 /// Points that one thread hashes at a time. Changing this would change every saved fingerprint.
 const FINGERPRINT_BLOCK: usize = 1 << 16;
+
+/// Where a file stands in a data set. The worst sorts first, and a file that cannot be read before that.
+pub type Rank = (Option<Reverse<(Verdict, u32)>>, String);
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(untagged)]
@@ -82,6 +89,10 @@ impl FileReport {
             Self::Checked(take) => &take.file,
             Self::Unreadable { file, .. } => file,
         }
+    }
+
+    pub fn rank(&self) -> Rank {
+        (self.take().map(|take| Reverse((take.verdict, (take.score * SCORE_STEPS).round() as u32))), self.name().into())
     }
 
     pub fn take(&self) -> Option<&TakeReport> {

@@ -9,4 +9,4 @@ mod wording;
 
 pub use file::{FileReport, NamedFinding, TakeReport, VERSION};
 pub use html::{ReportPage, gait_page, gait_warnings};
-pub use overview::{Overview, Row, Standing};
+pub use overview::{Overview, Row};

@@ -8,39 +8,14 @@ use super::file::Setup;
 use super::{FileReport, NamedFinding, TakeReport};
 use crate::analysis::words::{self, count};
 use crate::model::stats::median;
-use crate::model::{Kind, Severity, Verdict};
+use crate::model::{Kind, Severity};
 
-/// Scores are ranked in this many steps.
-const SCORE_STEPS: f32 = 1e6;
 /// With fewer takes than this, there is no "most".
 const LEAST_TAKES: usize = 3;
 /// Rates within this share of the median are the same rate, since a sensor's own varies with the light and the load.
 const SAME_RATE: f64 = 0.1;
 /// Sentences about one difference, or about copies. The rows name the rest.
 const MOST_SENTENCES: usize = 5;
-
-/// Where a file stands in a data set. The worst sorts first, and a file that cannot be read before that.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Standing(Option<Reverse<(Verdict, u32)>>);
-
-impl Standing {
-    pub fn of(file: &FileReport) -> Self {
-        Self(file.take().map(|take| Reverse((take.verdict, (take.score * SCORE_STEPS).round() as u32))))
-    }
-
-    /// None for a file that cannot be read.
-    pub fn verdict(self) -> Option<Verdict> {
-        self.0.map(|Reverse((verdict, _))| verdict)
-    }
-
-    pub fn name(self) -> &'static str {
-        self.verdict().map_or("error", Verdict::name)
-    }
-
-    pub fn score_in_words(self) -> String {
-        self.0.map(|Reverse((_, steps))| format!("{:.2}", steps as f32 / SCORE_STEPS)).unwrap_or_default()
-    }
-}
 
 pub struct Overview {
     /// Worst first.
@@ -52,50 +27,36 @@ pub struct Overview {
 }
 
 /// All that is kept of a file.
-#[derive(Default)]
 pub struct Row {
-    pub file: String,
-    pub standing: Standing,
+    /// Without its findings, of which there may be thousands.
+    pub report: FileReport,
     /// The worst thing about it that is its own, and how it differs from the rest.
     pub remarks: Vec<String>,
-    pub commands: Vec<(&'static str, String)>,
-    pub assumed: Vec<String>,
-    /// The first from reading the file.
-    pub warning: Option<String>,
     /// What could be its first remark, worst first, each with its kind if that may turn out to be shared.
     headlines: Vec<(Option<Kind>, String)>,
     /// The worst message of each kind, as a warning and as a note.
     messages: Vec<((Reverse<bool>, Kind), String)>,
-    setup: Option<Setup>,
-    fingerprint: Option<String>,
 }
 
 impl Row {
-    pub fn of(report: &FileReport) -> Self {
-        let row = Self { file: report.name().into(), standing: Standing::of(report), ..Self::default() };
-        let Some(take) = report.take() else { return Self { remarks: vec!["cannot be read".into()], ..row } };
+    pub fn of(mut report: FileReport) -> Self {
+        let (headlines, findings) = match &mut report {
+            FileReport::Checked(take) => (headlines(take), std::mem::take(&mut take.findings)),
+            FileReport::Unreadable { .. } => (vec![(None, "cannot be read".into())], Vec::new()),
+        };
         // Every noisy take has some small spikes, which say nothing of the data set.
-        let is_telling = |one: &&NamedFinding| is_loud(one) || one.start.is_none() || one.kind == Kind::Calibration;
-        let key = |finding: &NamedFinding| (Reverse(is_loud(finding)), finding.kind);
-        let worst = take.findings.iter().filter(is_telling).unique_by(|finding| key(finding));
-        Self {
-            commands: take.commands(),
-            assumed: take.assumed.clone(),
-            warning: take.warnings.first().cloned(),
-            headlines: headlines(take),
-            messages: worst.map(|finding| (key(finding), finding.message.clone())).collect(),
-            setup: take.setup.clone(),
-            fingerprint: take.fingerprint.clone(),
-            ..row
-        }
+        let is_telling = |one: &NamedFinding| is_loud(one) || one.start.is_none() || one.kind == Kind::Calibration;
+        let telling = findings.into_iter().filter(is_telling);
+        let messages = telling.map(|one| ((Reverse(is_loud(&one)), one.kind), one.message));
+        Self { report, remarks: Vec::new(), headlines, messages: messages.unique_by(|(key, _)| *key).collect() }
     }
 }
 
 impl Overview {
     /// The order of the rows does not matter.
     pub fn of(mut rows: Vec<Row>) -> Self {
-        rows.sort_by(|a, b| a.file.cmp(&b.file));
-        let takes = rows.iter().filter(|row| row.standing.verdict().is_some()).count();
+        rows.sort_by(|a, b| a.report.name().cmp(b.report.name()));
+        let takes = rows.iter().filter(|row| row.report.take().is_some()).count();
         let mut kinds = rows.iter_mut().flat_map(|row| row.messages.drain(..)).into_group_map();
         kinds.retain(|_, messages| takes >= LEAST_TAKES && 2 * messages.len() > takes);
         let is_shared = |kind: &Kind| kinds.contains_key(&(Reverse(true), *kind));
@@ -110,19 +71,18 @@ impl Overview {
             format!("{} of {takes} takes have a \"{name}\" {severity}, such as: {}", messages.len(), messages[0])
         });
         let (shared, differences, copies) = (shared.collect(), differences(&mut rows), copies(&mut rows));
-        rows.sort_by_key(|row| row.standing);
+        rows.sort_by_cached_key(|row| row.report.rank());
         Self { rows, shared, differences, copies }
     }
 
     /// How many files have each verdict, worst first.
-    pub fn counts(&self) -> impl Iterator<Item = (&'static str, usize)> {
-        let groups = self.rows.chunk_by(|a, b| a.standing.verdict() == b.standing.verdict());
-        groups.map(|same| (same[0].standing.name(), same.len()))
+    pub fn counts(&self) -> impl Iterator<Item = (usize, &'static str)> {
+        self.rows.iter().map(|row| row.report.verdict_name()).dedup_with_count()
     }
 
     /// `9 files: 1 fail, 2 warn, 6 ok`.
     pub fn totals(&self) -> String {
-        let parts = self.counts().map(|(name, files)| format!("{files} {name}")).join(", ");
+        let parts = self.counts().map(|(files, name)| format!("{files} {name}")).join(", ");
         format!("{}: {parts}", count(self.rows.len(), "file"))
     }
 
@@ -146,13 +106,12 @@ fn headlines(take: &TakeReport) -> Vec<(Option<Kind>, String)> {
         return vec![(None, reason.clone())];
     }
     let general = loud.clone().take_while(|finding| finding.start.is_none()).count();
-    loud.take(general + 1)
-        .map(|finding| (finding.start.is_none().then_some(finding.kind), finding.message.clone()))
-        .collect()
+    let headline = |finding: &NamedFinding| (finding.start.is_none().then_some(finding.kind), finding.message.clone());
+    loud.take(general + 1).map(headline).collect()
 }
 
 fn differences(rows: &mut [Row]) -> Vec<String> {
-    let usual_fps = median(rows.iter().filter_map(|row| Some(row.setup.as_ref()?.fps))).unwrap_or(0.0);
+    let usual_fps = median(rows.iter().filter_map(|row| Some(row.report.take()?.setup.as_ref()?.fps))).unwrap_or(0.0);
     let rate = |fps: f64| if (fps / usual_fps - 1.0).abs() < SAME_RATE { usual_fps } else { fps };
     let rate = |setup: &Setup| format!("{:.0} frames a second", rate(setup.fps));
     let skeleton = |setup: &Setup| format!("the skeleton {} ({})", setup.skeleton, count(setup.joint_count, "joint"));
@@ -165,7 +124,7 @@ fn differences(rows: &mut [Row]) -> Vec<String> {
     ];
     let (mut sentences, mut unusual) = (Vec::new(), vec![Vec::new(); rows.len()]);
     for (topic, describe) in topics {
-        let groups = groups(rows, |row| row.setup.as_ref().map(describe));
+        let groups = groups(rows, |take| take.setup.as_ref().map(describe));
         let Some(((usual, most), others)) = groups.split_first() else { continue };
         let have = |members: &[usize]| if members.len() == 1 { "has" } else { "have" };
         let rest = format!("{} {} {usual}", count(most.len(), "other take"), have(most));
@@ -186,10 +145,10 @@ fn differences(rows: &mut [Row]) -> Vec<String> {
 }
 
 fn copies(rows: &mut [Row]) -> Vec<String> {
-    let mut groups = groups(rows, |row| row.fingerprint.clone());
+    let mut groups = groups(rows, |take| take.fingerprint.clone());
     groups.retain(|(_, members)| members.len() > 1);
     for (_, members) in &groups {
-        let remark = format!("a copy of {}", rows[members[0]].file);
+        let remark = format!("a copy of {}", rows[members[0]].report.name());
         members[1..].iter().for_each(|&row| rows[row].remarks.push(remark.clone()));
     }
     let named = groups.iter().map(|(_, members)| format!("{} hold the same take", files(rows, members)));
@@ -199,11 +158,11 @@ fn copies(rows: &mut [Row]) -> Vec<String> {
 }
 
 /// The rows that have each value, the largest group first.
-fn groups(rows: &[Row], value: impl Fn(&Row) -> Option<String>) -> Vec<(String, Vec<usize>)> {
-    let groups = rows.iter().enumerate().filter_map(|(index, row)| Some((value(row)?, index))).into_group_map();
-    groups.into_iter().sorted_by_key(|(_, members)| (Reverse(members.len()), members[0])).collect()
+fn groups(rows: &[Row], value: impl Fn(&TakeReport) -> Option<String>) -> Vec<(String, Vec<usize>)> {
+    let values = rows.iter().enumerate().filter_map(|(index, row)| Some((value(row.report.take()?)?, index)));
+    values.into_group_map().into_iter().sorted_by_key(|(_, members)| (Reverse(members.len()), members[0])).collect()
 }
 
 fn files(rows: &[Row], members: &[usize]) -> String {
-    words::list(members.iter().map(|&row| &*rows[row].file))
+    words::list(members.iter().map(|&row| rows[row].report.name()))
 }

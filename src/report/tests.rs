@@ -13,11 +13,11 @@ fn file(name: &str, seed: u64, change: impl Fn(&mut Recording)) -> FileReport {
 }
 
 fn overview(files: &[FileReport]) -> Overview {
-    Overview::of(files.iter().map(Row::of).collect())
+    Overview::of(files.iter().cloned().map(Row::of).collect())
 }
 
 fn rows(overview: &Overview) -> Vec<String> {
-    overview.rows.iter().map(|row| format!("{}: {}", row.file, row.remarks.join("; "))).collect()
+    overview.rows.iter().map(|row| format!("{}: {}", row.report.name(), row.remarks.join("; "))).collect()
 }
 
 fn mirror(take: &mut Recording) {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{NamedFinding, TakeReport};
+use super::{FileReport, NamedFinding, TakeReport};
 use crate::analysis::words::{Ruler, count, percent, seconds};
 use crate::model::{Kind, Severity, Unit};
 
@@ -10,6 +10,17 @@ use crate::model::{Kind, Severity, Unit};
 const SHORT_LIST: usize = 3;
 const LONG_LIST: usize = 8;
 const MOST_ADVICE: usize = 2;
+
+impl FileReport {
+    pub fn verdict_name(&self) -> &'static str {
+        self.take().map_or("error", |take| take.verdict.name())
+    }
+
+    /// Empty for a file that cannot be read.
+    pub fn score_in_words(&self) -> String {
+        self.take().map(|take| format!("{:.2}", take.score)).unwrap_or_default()
+    }
+}
 
 impl TakeReport {
     /// `300 frames in 10.0 s, 4% of frames flagged, 0.2% of points missing, noise 3.1 mm, score 0.03`.
@@ -52,9 +63,9 @@ impl TakeReport {
     }
 
     /// The commands to paste, each after what it does.
-    pub fn commands(&self) -> Vec<(&'static str, String)> {
+    pub fn commands(&self) -> impl Iterator<Item = (&'static str, &String)> {
         let commands = [("See the worst moment", &self.view_command), ("Write a repaired copy", &self.fix_command)];
-        commands.into_iter().filter_map(|(purpose, command)| Some((purpose, command.clone()?))).collect()
+        commands.into_iter().filter_map(|(purpose, command)| Some((purpose, command.as_ref()?)))
     }
 }
 

@@ -3,11 +3,16 @@
 use std::path::Path;
 
 use crate::api::open::ReadFlags;
+use crate::api::recipe::Recipe;
 use crate::api::save::Format;
 use crate::api::shell::{command, path_word};
 use crate::flags::Flags;
 use crate::model::{Finding, Fix, Kind, Report, Severity, Verdict};
 use crate::read::Moment;
+
+/// A bone that is off by less than this share of its length may be within a tracker's usual error. `--repair` leaves
+/// such a bone alone, so it takes `--clean` to mend it.
+const GROSS_BONE_ERROR: f32 = 0.5;
 
 /// Opens the player at the worst finding of a flawed take.
 pub fn view(path: &Path, flags: &ReadFlags, report: &Report) -> Option<String> {
@@ -23,28 +28,24 @@ pub fn fix(path: &Path, flags: &ReadFlags, report: &Report) -> Option<String> {
         return None;
     }
     let matters = |finding: &&Finding| finding.severity > Severity::Note || finding.kind == Kind::Calibration;
-    let (mut reading, mut repairs): (_, &[&str]) = (flags.clone(), &[]);
-    for (fix, value) in report.findings.iter().filter(matters).filter_map(|finding| Some((finding.fix?, finding.value)))
-    {
-        match (fix, flags.from) {
-            (Fix::Mirror, _) => reading.mirror = !flags.mirror,
-            (Fix::Rate { fps }, _) => reading.fps = Some((fps * 1000.0).round() / 1000.0),
-            (Fix::Trim { from }, None) => reading.from = Some(Moment::Frame(from)),
-            (Fix::Trim { from }, Some(Moment::Frame(skipped))) => reading.from = Some(Moment::Frame(skipped + from)),
-            (Fix::Trim { .. }, Some(Moment::Seconds(_))) => {}
-            (Fix::LockFeet, _) => repairs = &["--clean", "--lock-feet"],
-            _ if repairs.contains(&"--clean") => {}
-            (Fix::Smooth, _) => repairs = &["--clean"],
-            // A bone that is off by less than half may be within a tracker's usual error, which `--repair` leaves.
-            (Fix::FixBones, _) if value < 0.5 => repairs = &["--clean"],
-            _ => repairs = &["--repair"],
+    let mut recipe = Recipe { reading: flags.clone(), ..Recipe::default() };
+    let Recipe { reading, repairs, .. } = &mut recipe;
+    for finding in report.findings.iter().filter(matters) {
+        match (finding.fix, flags.from) {
+            (None, _) | (Some(Fix::Trim { .. }), Some(Moment::Seconds(_))) => {}
+            (Some(Fix::Trim { from }), None) => reading.from = Some(Moment::Frame(from)),
+            (Some(Fix::Trim { from }), Some(Moment::Frame(first))) => reading.from = Some(Moment::Frame(first + from)),
+            (Some(Fix::Mirror), _) => reading.mirror = !flags.mirror,
+            (Some(Fix::Rate { fps }), _) => reading.fps = Some((fps * 1000.0).round() / 1000.0),
+            (Some(Fix::LockFeet), _) => (repairs.clean, repairs.lock_feet) = (true, true),
+            (Some(Fix::Smooth), _) => repairs.clean = true,
+            (Some(Fix::FixBones), _) if finding.value < GROSS_BONE_ERROR => repairs.clean = true,
+            _ => repairs.as_needed = true,
         }
     }
-    let repairs: Vec<String> = repairs.iter().map(|&flag| flag.into()).collect();
+    repairs.as_needed &= !repairs.clean;
     let extension = Format::of(path).unwrap_or(Format::Csv).extension();
     let output = path.with_file_name(format!("{}-repaired.{extension}", path.file_stem()?.to_string_lossy()));
-    let changes_something = !repairs.is_empty() || reading.words() != flags.words();
-    let words =
-        [vec!["convert".into(), path_word(path)], reading.words(), repairs, vec!["-o".into(), path_word(&output)]];
-    changes_something.then(|| command(words.concat()))
+    let words = [vec!["convert".into(), path_word(path)], recipe.words(), vec!["-o".into(), path_word(&output)]];
+    (recipe.words() != flags.words()).then(|| command(words.concat()))
 }

@@ -3,7 +3,7 @@
 mod commands;
 mod saved;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub use saved::read_saved;
 
@@ -19,6 +19,16 @@ pub use crate::report::{FileReport, NamedFinding, Overview, TakeReport};
 use crate::report::{ReportPage, Row};
 use crate::write::Output;
 
+#[derive(Debug, clap::Args)]
+pub struct PageOptions {
+    /// Also write a web page that shows the worst takes first
+    #[arg(long, value_name = "OUT.html")]
+    report: Option<PathBuf>,
+    /// Replace the web page if it exists
+    #[arg(long, requires = "report")]
+    force: bool,
+}
+
 /// It keeps one row for each file, and the details of only the worst.
 pub struct Survey {
     rows: Vec<Row>,
@@ -28,9 +38,9 @@ pub struct Survey {
 }
 
 impl Survey {
-    /// A survey that also writes a web page to `page`, if there is one. It never replaces one of the `inputs`.
-    pub fn new(page: Option<&Path>, force: bool, inputs: Vec<PathBuf>) -> Result<Self> {
-        let file = Outputs::new(force, &[], inputs).create_as("the report", &["html", "htm"], page)?;
+    /// A survey that also writes a web page, if one is wanted. It never replaces one of the `inputs`.
+    pub fn new(PageOptions { report, force }: &PageOptions, inputs: Vec<PathBuf>) -> Result<Self> {
+        let file = Outputs::new(*force, &[], inputs).create_as("the report", &["html", "htm"], report.as_deref())?;
         let page = file.map(|file| (file, ReportPage::default()));
         Ok(Self { rows: Vec::new(), page, settings: Vec::new() })
     }
@@ -62,20 +72,20 @@ impl Survey {
             }
             file_report
         };
-        dataset::map_in_order(files, check_file, |report| show(&report).map(|()| self.rows.push(Row::of(&report))))
+        dataset::map_in_order(files, check_file, |report| show(&report).map(|()| self.rows.push(Row::of(report))))
     }
 
     /// Adds a report that was made earlier. Its take is not at hand, so it gets no picture.
-    pub fn add(&mut self, report: &FileReport) {
+    pub fn add(&mut self, report: FileReport) {
+        self.page.iter().for_each(|(_, page)| page.add(&report, None));
         self.rows.push(Row::of(report));
-        self.page.iter().for_each(|(_, page)| page.add(report, None));
     }
 
     /// Writes the page, unless there is no report at all.
     pub fn finish(self) -> Result<Overview> {
         let overview = Overview::of(self.rows);
         if let Some((file, page)) = self.page.filter(|_| !overview.rows.is_empty()) {
-            let names = RelativeNames::of(overview.rows.iter().map(|row| &row.file)).and(&self.settings);
+            let names = RelativeNames::of(overview.rows.iter().map(|row| row.report.name())).and(&self.settings);
             file.write(|out| Ok(out.write_all(names.apply_to_page(&page.finish(&overview)).as_bytes())?))?;
         }
         Ok(overview)

@@ -14,7 +14,7 @@ use crate::limits::MAX_HELD_BYTES;
 use crate::report::VERSION;
 
 /// Hands over each report in a file, or in standard input for `-`. Lines that are no reports are an error at the end.
-pub fn read_saved(path: &Path, receive: impl FnMut(&FileReport)) -> Result<()> {
+pub fn read_saved(path: &Path, receive: impl FnMut(FileReport)) -> Result<()> {
     if path == Path::new("-") {
         return read_lines(std::io::stdin(), receive).map_err(|error| error.in_file("standard input"));
     }
@@ -22,7 +22,7 @@ pub fn read_saved(path: &Path, receive: impl FnMut(&FileReport)) -> Result<()> {
     read.map_err(|error| error.in_file(path.display()))
 }
 
-fn read_lines(input: impl Read, mut receive: impl FnMut(&FileReport)) -> Result<()> {
+fn read_lines(input: impl Read, mut receive: impl FnMut(FileReport)) -> Result<()> {
     // PowerShell saves a command's output as UTF-16.
     let mut input = BufReader::new(DecodeReaderBytes::new(input));
     let (mut line, mut first_fault, mut faults) = (Vec::new(), None, 0);
@@ -34,7 +34,7 @@ fn read_lines(input: impl Read, mut receive: impl FnMut(&FileReport)) -> Result<
         let text = String::from_utf8_lossy(&line);
         let text = text.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}');
         match parse(text) {
-            Ok(report) => receive(&report),
+            Ok(report) => receive(report),
             Err(_) if text.is_empty() => {}
             Err(cause) => {
                 first_fault.get_or_insert((number, cause));

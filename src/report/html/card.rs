@@ -4,12 +4,12 @@ use maud::{Markup, html};
 
 use super::chart::chart;
 use crate::analysis::words::{count, plain};
-use crate::report::{FileReport, Standing, TakeReport};
+use crate::report::{FileReport, TakeReport};
 
 const MAX_WARNINGS: usize = 5;
 
 pub fn text(file: &FileReport) -> Markup {
-    let verdict = Standing::of(file).name();
+    let verdict = file.verdict_name();
     html! {
         h3 { span class={ "badge " (verdict) } { (verdict) } " " (plain(file.name())) }
         @match file {

@@ -15,7 +15,8 @@ pub use gait::{gait_page, gait_warnings};
 
 use crate::analysis::words::{list, plain};
 use crate::model::{Recording, Report, Verdict};
-use crate::report::{FileReport, Overview, Standing};
+use crate::report::file::{FileReport, Rank};
+use crate::report::{Overview, Row};
 
 /// The worst files get a card. The rest have only their row, so that the page of 600 takes stays under 2 MB.
 const MAX_CARDS: usize = 200;
@@ -26,11 +27,11 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 #[derive(Default)]
 pub struct ReportPage(Mutex<Cards>);
 
-type Cards = BTreeMap<(Standing, String), Markup>;
+type Cards = BTreeMap<Rank, Markup>;
 
 impl ReportPage {
     pub fn add(&self, file: &FileReport, checked: Option<(Report, Recording)>) {
-        let rank = (Standing::of(file), file.name().to_owned());
+        let rank = file.rank();
         let is_flawed = file.take().is_none_or(|take| take.verdict != Verdict::Ok || !take.warnings.is_empty());
         // A card is made only if it is among the worst so far. The worst of all always are, whatever their order.
         if is_flawed && self.lock().range(..&rank).count() < MAX_CARDS {
@@ -49,7 +50,7 @@ impl ReportPage {
         let content = html! {
             h1 { "skelplay check" }
             p.totals { (overview.totals()) span.aside { " · skelplay " (env!("CARGO_PKG_VERSION")) } }
-            div.shares { @for (name, files) in overview.counts() { span class=(name) style={ "flex-grow: " (files) } {} } }
+            div.shares { @for (files, name) in overview.counts() { span class=(name) style={ "flex-grow: " (files) } {} } }
             (table(overview, &cards))
             (remarks(overview))
             @if !cards.is_empty() {
@@ -90,16 +91,16 @@ fn table(overview: &Overview, cards: &Cards) -> Markup {
         div.files {
             table {
                 thead { tr { th { "Verdict" } th { "Score" } th { "File" } th { "Worst finding" } } }
-                @for row in &overview.rows {
-                    @let warning = row.warning.as_ref().map(|warning| format!("while reading: {warning}"));
+                @for Row { report, remarks, .. } in &overview.rows {
+                    @let warning = report.take().and_then(|take| Some(format!("while reading: {}", take.warnings.first()?)));
                     tr {
-                        td class=(row.standing.name()) { (row.standing.name()) }
-                        td { (row.standing.score_in_words()) }
+                        td class=(report.verdict_name()) { (report.verdict_name()) }
+                        td { (report.score_in_words()) }
                         td {
-                            @if let Some(number) = numbers.get(row.file.as_str()) { a href={ "#file-" (number) } { (plain(&row.file)) } }
-                            @else { (plain(&row.file)) }
+                            @if let Some(number) = numbers.get(report.name()) { a href={ "#file-" (number) } { (plain(report.name())) } }
+                            @else { (plain(report.name())) }
                         }
-                        td { (plain(row.remarks.iter().chain(&warning).join("; "))) }
+                        td { (plain(remarks.iter().chain(&warning).join("; "))) }
                     }
                 }
             }
@@ -116,7 +117,8 @@ fn table(overview: &Overview, cards: &Cards) -> Markup {
 
 /// The sentences about the whole data set.
 fn remarks(overview: &Overview) -> Markup {
-    let files = overview.rows.iter().flat_map(|row| row.assumed.iter().map(|sentence| (sentence, row.file.as_str())));
+    let takes = overview.rows.iter().filter_map(|row| row.report.take());
+    let files = takes.flat_map(|take| take.assumed.iter().map(|sentence| (sentence, take.file.as_str())));
     let with_files =
         |(sentence, files): (&String, Vec<&str>)| format!("{sentence} This holds for {}.", list(files.into_iter()));
     let assumptions = files.sorted().dedup().into_group_map().into_iter().sorted().map(with_files).collect_vec();
