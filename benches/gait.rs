@@ -20,5 +20,5 @@ fn analyse_a_folder(bencher: Bencher, with_report: bool) {
     }
     let report = with_report.then(|| folder.path().join("gait.html"));
     let options = GaitOptions { report, force: true, ..GaitOptions::default() };
-    bencher.bench(|| gait(&[Source::File(folder.path().into())], &options, &[], drop).unwrap());
+    bencher.bench(|| gait(&[Source::File(folder.path().into())], &options, &[], &mut drop).unwrap());
 }

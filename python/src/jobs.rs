@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use skelplay::Error;
+use skelplay::internals::api::angles::AngleOptions;
 use skelplay::internals::api::compare::AlignFlags;
 use skelplay::internals::api::convert::{ConvertOptions, convert};
 use skelplay::internals::api::gait::GaitOptions;
 use skelplay::internals::api::open::ReadFlags;
 use skelplay::internals::api::recipe::{Recipe, Selection};
 use skelplay::internals::api::render::RenderFlags;
-use skelplay::internals::api::{self, Notice};
+use skelplay::internals::api::{self, Notice, Tell};
 use skelplay::internals::read::{Moment, Source};
 
 use crate::array::Array;
@@ -45,7 +46,7 @@ pub fn repair(py: Python, take: &Recording, keywords: &str) -> PyResult<(Recordi
     }
     worker::run(py, move || {
         let prepared = recipe.prepare(&source, |_| Ok(()), None).map_err(raised)?;
-        Ok((prepared.take.into(), prepared.notes))
+        Ok((Recording(prepared.take), prepared.notes))
     })
 }
 
@@ -54,19 +55,16 @@ pub fn repair(py: Python, take: &Recording, keywords: &str) -> PyResult<(Recordi
 pub fn trim(py: Python, take: &Recording, start: usize, end: usize) -> PyResult<Recording> {
     let reading = ReadFlags { from: Some(Moment::Frame(start)), to: Some(Moment::Frame(end)), ..ReadFlags::default() };
     let (source, recipe) = (take.source(), Recipe { reading, ..Recipe::default() });
-    worker::run(py, move || Ok(recipe.prepare(&source, |_| Ok(()), None).map_err(raised)?.take.into()))
+    worker::run(py, move || Ok(Recording(recipe.prepare(&source, |_| Ok(()), None).map_err(raised)?.take)))
 }
 
 #[pyfunction]
 pub fn angles(py: Python, take: &Recording, body: Option<String>, model: &str) -> PyResult<(Columns, Notes)> {
     let model =
         serde_json::from_value(model.into()).map_err(|error| PyValueError::new_err(format!("model: {error}")))?;
-    let selection = Selection { body, ..Selection::default() };
-    let (source, recipe) = (take.source(), Recipe { selection, ..Recipe::default() });
-    with_warnings(py, move |tell| {
-        let angles = api::angles::angles(&source, &recipe, model, None, false, |text| tell(Notice::Warning(text)))?;
-        Ok(angles.columns().map(|(name, degrees)| (name, Array::of(degrees.to_vec()))).collect())
-    })
+    let (source, options) = (take.source(), AngleOptions { body, model, ..AngleOptions::default() });
+    let (bodies, warnings) = with_warnings(py, move |tell| api::angles::angles(&source, options, tell))?;
+    Ok((api::angles::columns(&bodies).map(|(name, degrees)| (name, Array::of(degrees.to_vec()))).collect(), warnings))
 }
 
 /// The take's JSON, and each cycle's values with one stride after another.
@@ -106,8 +104,7 @@ pub fn render(
     keywords: &str,
 ) -> PyResult<Notes> {
     let (sources, flags) = (sources(&takes), options::<RenderFlags>("render", keywords, |_| false)?);
-    let reading = ReadFlags::default();
-    Ok(with_warnings(py, move |tell| api::render::render(&sources, &path, &flags, &reading, &inputs, tell))?.1)
+    Ok(with_warnings(py, move |tell| api::render::render(&sources, &path, &flags, &inputs, tell))?.1)
 }
 
 /// The bytes of a GIF.
@@ -125,7 +122,7 @@ pub fn sources(takes: &[PyRef<Recording>]) -> Vec<Source> {
 /// Runs a job, and collects the warnings that it tells.
 fn with_warnings<T: Send + 'static>(
     py: Python,
-    job: impl FnOnce(&mut dyn FnMut(Notice)) -> Result<T, Error> + Send + 'static,
+    job: impl FnOnce(Tell) -> Result<T, Error> + Send + 'static,
 ) -> PyResult<(T, Notes)> {
     worker::run(py, move || {
         let mut warnings = Vec::new();

@@ -1,12 +1,14 @@
 //! A take's anatomical angles, as numbers, a CSV file or a plot.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::PathBuf;
+use std::sync::Arc;
 
+use super::open::{self, ReadFlags};
 use super::output::{self, Outputs};
-use super::recipe::Recipe;
+use super::recipe::{Recipe, Selection};
 use super::relative::RelativeNames;
-use super::{open, require};
+use super::{Notice, Tell, require};
 use crate::analysis::angles::{Angle, Conventional, Goniometer, requirements};
 pub use crate::analysis::angles::{BodyAngles, Model};
 use crate::analysis::course::Course;
@@ -20,45 +22,49 @@ use crate::write::{seconds, spreadsheet_text, table};
 
 const JOB: &str = "joint angles";
 
-#[derive(Debug, Clone)]
-pub struct Angles {
-    /// Seconds on the file's own clock.
-    pub times: Vec<f64>,
-    /// At least one. A body that gives no angle, such as a prop, is not among them.
-    pub bodies: Vec<BodyAngles>,
+#[derive(Debug, Default, clap::Args)]
+pub struct AngleOptions {
+    /// The .csv table or .svg plot to write. Use - for CSV on standard output
+    #[arg(short, long, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+    /// How the angles are told from the points
+    #[arg(long, value_enum, default_value_t)]
     pub model: Model,
+    /// Replace the output if it exists
+    #[arg(long)]
+    pub force: bool,
+    /// Measure only this body: its name, or its number from 0
+    #[arg(long, value_name = "NAME|N")]
+    pub body: Option<String>,
+    #[command(flatten)]
+    pub reading: ReadFlags,
 }
 
-/// Measures a take, and writes its angles to `path`, if there is one: a table, a plot, or a table on standard output.
-/// `warn` hears each reason to doubt them.
-pub fn angles(
-    source: &Source,
-    recipe: &Recipe,
-    model: Model,
-    path: Option<&Path>,
-    force: bool,
-    mut warn: impl FnMut(String),
-) -> Result<Angles> {
-    let outputs = Outputs::new(force, std::slice::from_ref(source), recipe.reading.files());
-    let named = path.filter(|path| !output::is_standard_output(path));
+/// Measures a take, and writes its angles if there is an output. It tells each reason to doubt them.
+pub fn angles(source: &Source, options: AngleOptions, tell: Tell) -> Result<Vec<BodyAngles>> {
+    let AngleOptions { output: path, model, force, body, reading } = options;
+    let outputs = Outputs::new(force, std::slice::from_ref(source), reading.files());
+    let named = path.as_deref().filter(|path| !output::is_standard_output(path));
     let file = outputs.create_as("a table or a plot of angles", &["csv", "svg"], named)?;
     let admit = |recorded: &Recording| {
-        open::warnings(recorded).for_each(&mut warn);
+        open::warnings(recorded).map(Notice::Warning).for_each(&mut *tell);
         require::sure_reading(recorded).and_then(|()| require::true_sides(recorded))
     };
+    let recipe = Recipe { reading, selection: Selection { body, ..Selection::default() }, ..Recipe::default() };
     let mut take = recipe.prepare(source, admit, None)?.take;
-    let angles = measure(&take, model)?;
-    requirements::warning(&take).iter().map(|text| format!("{}: {text}", take.name)).for_each(warn);
-    take.name = RelativeNames::of([&take.name]).apply(&take.name);
-    match path.map(output::extension).as_deref() {
-        Some("svg") => output::write_or_print(file, |out| write_angle_plot(&take, &angles.bodies, model, out))?,
-        Some(_) => output::write_or_print(file, |out| angles.write_csv(out))?,
-        None => {}
+    let bodies = measure(&take, model)?;
+    requirements::warning(&take).iter().for_each(|text| tell(Notice::Warning(format!("{}: {text}", take.name))));
+    if named.is_some_and(|path| output::extension(path) == "svg") {
+        Arc::make_mut(&mut take).name = RelativeNames::of([&take.name]).apply(&take.name);
+        output::write_or_print(file, |out| write_angle_plot(&take, &bodies, model, out))?;
+    } else if path.is_some() {
+        output::write_or_print(file, |out| write_csv(&take, &bodies, model, out))?;
     }
-    Ok(angles)
+    Ok(bodies)
 }
 
-pub fn measure(take: &Recording, model: Model) -> Result<Angles> {
+/// Gives at least one body. One that has no angle, such as a prop, is not among them.
+pub fn measure(take: &Recording, model: Model) -> Result<Vec<BodyAngles>> {
     requirements::require_depth(take, JOB)?;
     let (mut bodies, mut lack) = (Vec::new(), None);
     for body in &take.bodies {
@@ -83,32 +89,29 @@ pub fn measure(take: &Recording, model: Model) -> Result<Angles> {
         let is_found = |role, side| take.bodies.iter().any(|body| requirements::is_recorded(body, role, side));
         return Err(lack.unwrap_or_else(|| requirements::too_few_joints(JOB, is_found)).in_file(&take.name));
     }
-    Ok(Angles { times: take.times().to_vec(), bodies, model })
+    Ok(bodies)
 }
 
-impl Angles {
-    /// Each angle's name and its degrees, which are NaN where a joint is missing. With several people, a name starts
-    /// with the person's and a colon.
-    pub fn columns(&self) -> impl Iterator<Item = (String, &[f32])> {
-        self.bodies.iter().flat_map(|body| {
-            let prefix = if self.bodies.len() > 1 { format!("{}:", body.name) } else { String::new() };
-            body.curves.iter().map(move |curve| (format!("{prefix}{}", curve.angle), &curve.degrees[..]))
-        })
-    }
+/// Each angle's name and its degrees, which are NaN where a joint is missing. With several people, a name starts with
+/// the person's and a colon.
+pub fn columns(bodies: &[BodyAngles]) -> impl Iterator<Item = (String, &[f32])> {
+    bodies.iter().flat_map(|body| {
+        let prefix = if bodies.len() > 1 { format!("{}:", body.name) } else { String::new() };
+        body.curves.iter().map(move |curve| (format!("{prefix}{}", curve.angle), &curve.degrees[..]))
+    })
+}
 
-    /// The conventional model shares some names with the default one, so its rows say which it is.
-    fn write_csv(&self, out: &mut dyn Write) -> Result<()> {
-        let (names, columns): (Vec<_>, Vec<_>) =
-            self.columns().map(|(name, values)| (spreadsheet_text(&name), values)).unzip();
-        let (mut table, model) = (table(out), (self.model != Model::default()).then(|| self.model.key().to_owned()));
-        let header = ["time".to_owned()].into_iter().chain(names).chain(model.iter().map(|_| "model".to_owned()));
-        table.write_record(header)?;
-        for (frame, &time) in self.times.iter().enumerate() {
-            let row = [seconds(time)].into_iter().chain(columns.iter().map(|column| cell(column[frame])));
-            table.write_record(row.chain(model.clone()))?;
-        }
-        Ok(table.flush()?)
+/// The conventional model shares some names with the default one, so its rows say which it is.
+fn write_csv(take: &Recording, bodies: &[BodyAngles], model: Model, out: &mut dyn Write) -> Result<()> {
+    let (names, columns): (Vec<_>, Vec<_>) = columns(bodies).unzip();
+    let (mut table, model) = (table(out), (model != Model::default()).then(|| model.key().to_owned()));
+    let header = ["time"].into_iter().chain(names.iter().map(String::as_str)).chain(model.as_ref().map(|_| "model"));
+    table.write_record(header.map(spreadsheet_text))?;
+    for (frame, &time) in take.times().iter().enumerate() {
+        let row = [seconds(time)].into_iter().chain(columns.iter().map(|column| cell(column[frame])));
+        table.write_record(row.chain(model.clone()))?;
     }
+    Ok(table.flush()?)
 }
 
 /// A value to a hundredth, and nothing for a missing one.

@@ -1,6 +1,6 @@
 //! Averaging several takes of one performance into one.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::compare::{AlignFlags, align_take};
 use super::open::{self, ReadFlags};
@@ -22,6 +22,14 @@ const BONE_CHANGE: f32 = 0.02;
 
 #[derive(Debug, clap::Args)]
 pub struct FuseOptions {
+    /// The take whose clock, joints and coordinates the result gets
+    pub reference: PathBuf,
+    /// The takes to align with the reference
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// The file to write, in any format of convert; - is CSV on standard output
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
     /// Replace the output if it exists
     #[arg(long)]
     pub force: bool,
@@ -48,19 +56,14 @@ pub struct Fused {
     pub notes: Vec<String>,
 }
 
-/// Aligns `files` with the reference, averages them all, and saves the result. `warn` hears each reason to doubt it.
-pub fn fuse(
-    reference: &Path,
-    files: &[PathBuf],
-    output: &Path,
-    options: &FuseOptions,
-    mut warn: impl FnMut(String),
-) -> Result<Fused> {
+/// Aligns the takes with the reference, averages them all, and saves the result. `warn` hears each reason to doubt it.
+pub fn fuse(options: &FuseOptions, mut warn: impl FnMut(String)) -> Result<Fused> {
+    let FuseOptions { reference, files, output, .. } = options;
     let (aligning, reading) = (options.aligning.options(files.len())?, options.reading.options()?);
-    let inputs = [&[reference.to_owned()], files, &options.reading.files()].concat();
+    let inputs = [std::slice::from_ref(reference), files, &options.reading.files()].concat();
     let (outputs, save) = (Outputs::new(options.force, &[], inputs), SaveOptions::default());
     let destination = Destination::open(output, &save, |path| outputs.create(path))?;
-    let load = |path: &Path, warn: &mut dyn FnMut(String)| {
+    let load = |path, warn: &mut dyn FnMut(String)| {
         let take = open::open(&Source::from_argument(path), &reading)?;
         open::warnings(&take).for_each(warn);
         require::sure_reading(&take).map(|()| take)
@@ -81,7 +84,7 @@ pub fn fuse(
     let Fusion { take, sources: agreements, tied, .. } = fusion;
     let (frames, ruler) = (take.frame_count(), Ruler::of(&reference, &reference.bodies[others[0].1.bodies[0]]));
     destination.admit(&take)?;
-    let notes = destination.save(Prepared { take, notes: Vec::new(), verdict: None })?.notes_and_losses();
+    let notes = destination.save(Prepared { take: take.into(), notes: Vec::new(), verdict: None })?.notes_and_losses();
     Ok(Fused { sources, agreements, frames, tied, ruler, notes })
 }
 

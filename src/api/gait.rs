@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::output::{Outputs, extension};
 use super::recipe::Recipe;
 use super::relative::RelativeNames;
-use super::{Notice, dataset, require};
+use super::{Notice, Tell, dataset, require};
 use crate::analysis::angles::{Model, Movement, requirements};
 use crate::analysis::gait::{Cycle, FORCE_NAMES, Stride, by_measure};
 pub use crate::analysis::gait::{Gait, MEASURES, Sides};
@@ -68,12 +68,7 @@ pub struct Trials {
 
 /// Analyses takes and folders of them on all cores, and writes what `options` ask for. Among several takes, one that
 /// fails does not stop the others. No input is replaced, nor any of `protected`.
-pub fn gait(
-    sources: &[Source],
-    options: &GaitOptions,
-    protected: &[PathBuf],
-    mut tell: impl FnMut(Notice),
-) -> Result<Trials> {
+pub fn gait(sources: &[Source], options: &GaitOptions, protected: &[PathBuf], tell: Tell) -> Result<Trials> {
     options.validate()?;
     let sources = sources.iter().flat_map(takes_in).collect_vec();
     let reference = options.reference.iter().flat_map(|folder| takes_in(&Source::File(folder.clone()))).collect_vec();
@@ -83,12 +78,12 @@ pub fn gait(
     let report = outputs.create_as("the report", &["html"], options.report.as_deref())?;
 
     let is_in_memory = matches!(sources[..], [Source::Loaded(_)]);
-    let trials = analyse_all(&sources, options, cycles.is_some() || report.is_some() || is_in_memory, &mut tell)?;
+    let trials = analyse_all(&sources, options, cycles.is_some() || report.is_some() || is_in_memory, tell)?;
     let names = RelativeNames::of(sources.iter().map(Source::to_string)).and(&settings);
     if let Some(file) = report {
         // A cut or a body that was chosen for the patient's trials does not hold for other people's.
         let for_reference = GaitOptions { model: Some(trials.takes[0].model), ..GaitOptions::default() };
-        let others = (!reference.is_empty()).then(|| analyse_all(&reference, &for_reference, true, &mut tell));
+        let others = (!reference.is_empty()).then(|| analyse_all(&reference, &for_reference, true, tell));
         let others = others.transpose()?.map_or(Vec::new(), |others| others.takes);
         let page = names.apply_to_page(&gait_page(&trials.takes, &others, &trials.not_used));
         file.write(|out| Ok(out.write_all(page.as_bytes())?))?;
@@ -107,12 +102,7 @@ fn takes_in(source: &Source) -> Vec<Source> {
     originals.cloned().map(Source::File).collect()
 }
 
-fn analyse_all(
-    sources: &[Source],
-    options: &GaitOptions,
-    wants_cycles: bool,
-    tell: &mut impl FnMut(Notice),
-) -> Result<Trials> {
+fn analyse_all(sources: &[Source], options: &GaitOptions, wants_cycles: bool, tell: Tell) -> Result<Trials> {
     let (mut takes, mut not_used) = (Vec::new(), Vec::new());
     let work = |source: &Source| analyse(source, options, wants_cycles).map_err(|error| error.in_file(source));
     dataset::map_in_order(sources, work, |outcome| {

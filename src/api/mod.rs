@@ -22,6 +22,9 @@ pub mod save;
 pub mod shell;
 pub mod view;
 
+/// Hears what a job has to say on the way.
+pub type Tell<'a> = &'a mut dyn FnMut(Notice);
+
 /// What a long job tells its front end on the way.
 pub enum Notice {
     Warning(String),

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use clap::{CommandFactory, Parser};
 use itertools::Itertools;
@@ -44,7 +45,8 @@ pub struct Recipe {
 
 /// A take as a recipe leaves it.
 pub struct Prepared {
-    pub take: Recording,
+    /// A take that was in memory is shared, unless the recipe changes it.
+    pub take: Arc<Recording>,
     /// What was changed or left out, in whole sentences.
     pub notes: Vec<String>,
     /// Of the frames that are kept, after the repairs, if any were asked for.
@@ -95,7 +97,7 @@ impl Recipe {
         let is_cut_by_reader = !self.mends() && self.selection.body.is_none() && !matches!(source, Source::Loaded(_));
         let options = self.reading.options()?;
         let options = if is_cut_by_reader { options } else { ReadOptions { from: None, to: None, ..options } };
-        let mut take = open(source, &options)?;
+        let mut take = if let Source::Loaded(take) = source { take.clone() } else { open(source, &options)?.into() };
         admit(&take)?;
         let joints = self.selection.resolve(&take)?;
         let mut frames = if is_cut_by_reader { 0..take.frame_count() } else { self.frames_of(&take)? };
@@ -106,18 +108,20 @@ impl Recipe {
             frames = mended.frames_of(frames);
             changes.map_or(Ok(()), |list| list.add(&take, &mended, &joints, frames.clone()))?;
             notes.extend(mended.edits.into_iter().map(|edit| edit.note).chain(mended.notes));
-            take = mended.take;
+            take = mended.take.into();
             let is_whole = frames.len() == take.frame_count();
             let of_part = || check_frames(&take, frames.clone()).verdict;
             verdict = mended.reports.map(|[_, after]| if is_whole { after.verdict } else { of_part() });
         }
-        joints.apply(&mut take);
+        if self.selection != Selection::default() {
+            joints.apply(Arc::make_mut(&mut take));
+        }
         notes.extend(joints.notes);
         if frames.len() < take.frame_count() {
-            cut(&mut take, frames);
+            cut(Arc::make_mut(&mut take), frames);
         }
         if let Some(fps) = self.resample {
-            take = resample(&take, fps)?;
+            take = resample(&take, fps)?.into();
         }
         Ok(Prepared { take, notes, verdict })
     }
@@ -176,6 +180,15 @@ mod tests {
                     --joints 'Knee *' --joints Head --rename Head=Top --resample 29.97";
         assert_eq!(text.parse::<Recipe>().unwrap().to_string(), text);
         assert_eq!("".parse::<Recipe>().unwrap().to_string(), "");
+    }
+
+    #[test]
+    fn a_take_in_memory_is_copied_only_if_it_changes() {
+        let take = Arc::new(crate::demo::recording());
+        for (text, is_shared) in [("", true), ("--to 9", false), ("--drop Head", false)] {
+            let prepared = text.parse::<Recipe>().unwrap().prepare(&Source::Loaded(take.clone()), |_| Ok(()), None);
+            assert_eq!(Arc::ptr_eq(&prepared.unwrap().take, &take), is_shared, "{text}");
+        }
     }
 
     #[test]

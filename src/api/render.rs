@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Notice;
 use super::open::{self, ReadFlags};
 use super::output::{self, Outputs};
 use super::repair::repair;
 use super::view::ViewFlags;
+use super::{Notice, Tell};
 use crate::analysis::check::check;
 use crate::error::{Error, Result};
 use crate::export::{self, Film, GIF_RATES, MP4_RATES};
@@ -41,6 +41,10 @@ pub struct RenderFlags {
     #[command(flatten)]
     #[serde(flatten)]
     pub viewing: ViewFlags,
+    // Python's takes have been read already.
+    #[command(flatten)]
+    #[serde(skip)]
+    pub reading: ReadFlags,
 }
 
 impl Flags for RenderFlags {
@@ -52,22 +56,15 @@ impl Flags for RenderFlags {
 }
 
 /// The extension of `path` chooses the format. No file that is read is replaced, and none of `protected`.
-pub fn render(
-    sources: &[Source],
-    path: &Path,
-    flags: &RenderFlags,
-    reading: &ReadFlags,
-    protected: &[PathBuf],
-    mut tell: impl FnMut(Notice),
-) -> Result<()> {
+pub fn render(sources: &[Source], path: &Path, flags: &RenderFlags, protected: &[PathBuf], tell: Tell) -> Result<()> {
     flags.validate()?;
     match flags.sheet {
         Some(_) => output::require_extension("a contact sheet", &["png"], path)?,
         None => output::require_extension("a picture or a film", &["png", "gif", "mp4"], path)?,
     }
-    let inputs = [reading.files(), flags.viewing.files(), protected.into()].concat();
+    let inputs = [flags.reading.files(), flags.viewing.files(), protected.into()].concat();
     let (file, extension) = (Outputs::new(flags.force, sources, inputs).create(path)?, output::extension(path));
-    let viewer = viewer(sources, extension == "png" && flags.sheet.is_none(), flags, reading.clone(), &mut tell)?;
+    let viewer = viewer(sources, extension == "png" && flags.sheet.is_none(), flags, tell)?;
     match (&*extension, flags.sheet) {
         (_, Some(tiles)) => file.write(|out| export::write_sheet(out, viewer, tiles.unwrap_or(DEFAULT_SHEET_TILES))),
         ("mp4", _) => export::write_mp4(file, Film::new(viewer, MP4_RATES)?, progress(tell)),
@@ -81,25 +78,19 @@ pub fn render(
 
 /// The bytes of a looping GIF, for a notebook.
 #[cfg(any(test, feature = "internals"))]
-pub fn animate(sources: &[Source], flags: &RenderFlags, mut tell: impl FnMut(Notice)) -> Result<Vec<u8>> {
+pub fn animate(sources: &[Source], flags: &RenderFlags, tell: Tell) -> Result<Vec<u8>> {
     flags.validate()?;
-    let (viewer, mut bytes) = (viewer(sources, false, flags, ReadFlags::default(), &mut tell)?, Vec::new());
+    let (viewer, mut bytes) = (viewer(sources, false, flags, tell)?, Vec::new());
     export::write_gif(&mut bytes, Film::new(viewer, GIF_RATES)?, progress(tell)).map(|()| bytes)
 }
 
-fn progress(mut tell: impl FnMut(Notice)) -> impl FnMut(usize) {
+fn progress(tell: Tell) -> impl FnMut(usize) {
     move |total| tell(Notice::Advanced { total, items: "frames" })
 }
 
 /// Reads as much of the sources as will be shown, and tells why the picture may be wrong.
-fn viewer(
-    sources: &[Source],
-    is_one_frame: bool,
-    flags: &RenderFlags,
-    mut reading: ReadFlags,
-    tell: &mut impl FnMut(Notice),
-) -> Result<Viewer> {
-    let mut warn = |text| tell(Notice::Warning(text));
+fn viewer(sources: &[Source], is_one_frame: bool, flags: &RenderFlags, tell: Tell) -> Result<Viewer> {
+    let (mut reading, mut warn) = (flags.reading.clone(), |text| tell(Notice::Warning(text)));
     let view = flags.viewing.options(sources, &mut reading, &mut warn)?;
     let (read, repairs) = (reading.options()?, flags.viewing.repairs());
     // A picture with neither a HUD nor a timeline is meant for showing, not for judging.
@@ -151,7 +142,7 @@ mod tests {
     fn a_gif_in_memory_reports_each_picture() {
         let viewing = ViewFlags { size: Some(Size([32, 24])), ..ViewFlags::default() };
         let (flags, mut pictures) = (RenderFlags { viewing, speed: Some(20.0), ..RenderFlags::default() }, 0);
-        let gif = animate(&[Source::Demo], &flags, |notice| {
+        let gif = animate(&[Source::Demo], &flags, &mut |notice| {
             pictures += usize::from(matches!(notice, Notice::Advanced { total: 20, .. }));
         });
         assert!(gif.unwrap().starts_with(b"GIF89a"));

@@ -119,30 +119,17 @@ impl ViewFlags {
         warn: impl FnMut(String),
     ) -> Result<ViewOptions> {
         self.validate()?;
-        let footage = self.video.as_deref().map(|path| self.footage(path, sources, reading));
+        let footage = self.video.as_deref().map(|path| self.footage(path, sources, reading)).transpose()?;
         let room = self.room.as_deref().map(Room::load).transpose()?;
         room.iter().flat_map(|room| room.warnings.clone()).for_each(warn);
-        let character = self.character.as_deref().map(Puppet::open).transpose()?;
+        let character = self.character.as_deref().map(Puppet::open).transpose()?.map(Arc::new);
         let solid = character.as_ref().map(|_| Layer::Solid);
-        Ok(ViewOptions {
-            size: self.size.map(|size| size.0),
-            frame: self.frame,
-            view: self.view,
-            yaw: self.yaw,
-            pitch: self.pitch,
-            fov: self.fov,
-            parallel: self.parallel,
-            track: self.track,
-            mirror: self.mirror_view,
-            theme: self.theme.unwrap_or_default(),
-            room,
-            character: character.map(Arc::new),
-            footage: footage.transpose()?,
-            align: self.align,
-            warp: self.warp,
-            inspect: self.inspect.clone(),
-            layers: Layers::default().with(solid.as_slice()).with(&self.show).without(&self.hide),
-        })
+        let layers = Layers::default().with(solid.as_slice()).with(&self.show).without(&self.hide);
+        let Self { view, yaw, pitch, fov, parallel, track, mirror_view: mirror, frame, align, warp, .. } = *self;
+        let (size, theme) = (self.size.map(|size| size.0), self.theme.unwrap_or_default());
+        let camera = ViewOptions { size, view, yaw, pitch, fov, parallel, track, mirror, ..ViewOptions::default() };
+        let inspect = self.inspect.clone();
+        Ok(ViewOptions { frame, align, warp, theme, room, character, footage, inspect, layers, ..camera })
     }
 
     /// Fits the video to the first of `sources`, and gives `reading` its rate for takes that have no timing.

@@ -6,9 +6,7 @@ use itertools::Itertools;
 
 use super::print;
 use super::table::Table;
-use crate::api::angles::{BodyAngles, Model, angles};
-use crate::api::open::ReadFlags;
-use crate::api::recipe::{Recipe, Selection};
+use crate::api::angles::{AngleOptions, BodyAngles, angles};
 use crate::error::Result;
 use crate::model::Side;
 use crate::read::Source;
@@ -23,33 +21,16 @@ const EXAMPLES: &str = "Examples:
 pub struct Args {
     /// The take to measure. Use - for standard input
     file: PathBuf,
-    /// The .csv table or .svg plot to write. Use - for CSV on standard output
-    #[arg(short, long, value_name = "OUT")]
-    output: Option<PathBuf>,
-    /// How the angles are told from the points
-    #[arg(long, value_enum, default_value_t)]
-    model: Model,
-    /// Replace the output if it exists
-    #[arg(long)]
-    force: bool,
-    /// Measure only this body: its name, or its number from 0
-    #[arg(long, value_name = "NAME|N")]
-    body: Option<String>,
     #[command(flatten)]
-    reading: ReadFlags,
+    options: AngleOptions,
 }
 
-pub fn run(args: Args) -> Result<()> {
-    let selection = Selection { body: args.body, ..Selection::default() };
-    let recipe = Recipe { reading: args.reading, selection, ..Recipe::default() };
-    let source = Source::from_argument(&args.file);
-    let angles = angles(&source, &recipe, args.model, args.output.as_deref(), args.force, print::warning)?;
-    let model = format!("The angles are those of the {}.", angles.model.title());
-    let summaries = angles.bodies.iter().map(|body| match angles.bodies.len() {
-        1 => summary(body),
-        _ => format!("body {}\n{}", print::plain(&body.name), summary(body)),
-    });
-    print::result_beside(args.output.as_deref(), summaries.chain([model]).join("\n\n"))
+pub fn run(Args { file, options }: Args) -> Result<()> {
+    let (output, model) = (options.output.clone(), format!("The angles are those of the {}.", options.model.title()));
+    let bodies = angles(&Source::from_argument(&file), options, &mut print::notice)?;
+    let heading = |body: &BodyAngles| (bodies.len() > 1).then(|| format!("body {}\n", print::plain(&body.name)));
+    let summaries = bodies.iter().map(|body| heading(body).unwrap_or_default() + &summary(body));
+    print::result_beside(output.as_deref(), summaries.chain([model]).join("\n\n"))
 }
 
 /// A table of the limbs' angles, and one of the trunk's.

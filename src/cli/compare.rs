@@ -36,7 +36,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let report = compare(&args.reference, &args.files, &args.options, print::notice)?;
+    let report = compare(&args.reference, &args.files, &args.options, &mut print::notice)?;
     if args.json { print::json(&report) } else { print::result(describe(&report)) }
 }
 
@@ -61,11 +61,8 @@ fn take(report: &TakeReport) -> String {
         summary.push([label, &error.map_or("none".into(), |error| ruler.precise(error)), meaning]);
     }
     let (joints, frames) = (count(report.joints.len(), "joint"), count(totals.frames, "frame"));
-    summary.push([
-        "coverage",
-        &percent(totals.coverage()),
-        &format!("of the reference's points: {joints} and {frames}"),
-    ]);
+    let extent = format!("of the reference's points: {joints} and {frames}");
+    summary.push(["coverage", &percent(totals.coverage()), &extent]);
     let start = if offset_s < 0.0 { "it starts before the reference" } else { "it starts after the reference" };
     summary.push(["offset", &format!("{offset_s:+.3} s"), if offset_s.abs() < 5e-4 { "" } else { start }]);
     if report.warped {

@@ -32,7 +32,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let sources: Vec<Source> = args.files.iter().map(|file| Source::from_argument(file)).collect();
-    let trials = gait(&sources, &args.options, &[], print::notice)?;
+    let trials = gait(&sources, &args.options, &[], &mut print::notice)?;
     if args.json { print::json(&trials) } else { print::result(summary(&trials)) }
 }
 

@@ -19,6 +19,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::api::fuse::FuseOptions;
 use crate::flags;
 
 /// What shells report for a program that Ctrl-C ended.
@@ -60,7 +61,8 @@ enum Command {
     /// Align takes to a reference and measure the error that remains
     Compare(compare::Args),
     /// Align takes and average them into one
-    Fuse(fuse::Args),
+    #[command(after_help = fuse::EXAMPLES)]
+    Fuse(FuseOptions),
     /// Print the script with which a shell completes skelplay's commands
     Completions(completions::Args),
 }

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use super::print;
-use crate::api::open::ReadFlags;
 use crate::api::render::{RenderFlags, render};
 use crate::error::{Error, Result};
 use crate::read::Source;
@@ -26,8 +25,6 @@ pub struct Args {
     output: PathBuf,
     #[command(flatten)]
     flags: RenderFlags,
-    #[command(flatten)]
-    reading: ReadFlags,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -39,5 +36,5 @@ pub fn run(args: Args) -> Result<()> {
     } else if sources.is_empty() {
         sources.push(Source::Demo);
     }
-    render(&sources, &args.output, &args.flags, &args.reading, &[], print::notice)
+    render(&sources, &args.output, &args.flags, &[], &mut print::notice)
 }

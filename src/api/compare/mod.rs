@@ -17,7 +17,7 @@ pub use score::score;
 use super::open::{self, ReadFlags};
 use super::output::{self, Outputs};
 use super::relative::RelativeNames;
-use super::{Notice, dataset};
+use super::{Notice, Tell, dataset};
 use crate::analysis::align::AlignOptions;
 use crate::analysis::words::count;
 use crate::error::Result;
@@ -46,12 +46,7 @@ struct Pair {
 }
 
 /// Scores takes, or folders of them, on all cores. A bad take of a folder stops nothing, and is listed in the report.
-pub fn compare(
-    reference: &Path,
-    arguments: &[PathBuf],
-    options: &CompareOptions,
-    mut tell: impl FnMut(Notice),
-) -> Result<Report> {
+pub fn compare(reference: &Path, arguments: &[PathBuf], options: &CompareOptions, tell: Tell) -> Result<Report> {
     let (references, mut pairs) = (References::find(reference)?, Vec::new());
     for (path, aligning) in arguments.iter().zip(options.aligning.options(arguments.len())?) {
         let found = dataset::find(std::slice::from_ref(path));
@@ -75,7 +70,7 @@ pub fn compare(
     };
     let mut warnings = Vec::new();
     let common = references.is_one_take.then(|| load(reference, &mut warnings)).transpose()?;
-    warnings.into_iter().map(Notice::Warning).for_each(&mut tell);
+    warnings.into_iter().map(Notice::Warning).for_each(&mut *tell);
     let work = |pair: &Pair| {
         let mut warnings = Vec::new();
         let scored = pair.reference.clone().and_then(|path| {
@@ -89,7 +84,7 @@ pub fn compare(
     let (mut takes, mut errors) = (Vec::new(), Vec::new());
     output::write_table(table, score::PER_FRAME_HEADER, |mut table| {
         dataset::map_in_order(&pairs, work, |(folder, warnings, scored)| {
-            warnings.into_iter().map(Notice::Warning).for_each(&mut tell);
+            warnings.into_iter().map(Notice::Warning).for_each(&mut *tell);
             tell(Notice::Advanced { total: pairs.len(), items: "takes" });
             match scored {
                 Ok(scored) => {
@@ -106,18 +101,13 @@ pub fn compare(
         })
     })?;
     let folders = pairs.chunk_by(|a, b| a.folder == b.folder);
-    let folders = folders.filter_map(|pairs| folder_report(pairs, &takes, &references, &mut tell)).collect_vec();
+    let folders = folders.filter_map(|pairs| folder_report(pairs, &takes, &references, tell)).collect_vec();
     let unit = if takes.iter().any(|take| take.totals.is_unitless) { "none" } else { "m" };
     Ok(Report { reference: Source::from_argument(reference).to_string(), unit, takes, folders, errors })
 }
 
 /// Pools those of `takes` that are from the folder of `pairs`, if these are from one.
-fn folder_report(
-    pairs: &[Pair],
-    takes: &[TakeReport],
-    references: &References,
-    mut tell: impl FnMut(Notice),
-) -> Option<FolderReport> {
+fn folder_report(pairs: &[Pair], takes: &[TakeReport], references: &References, tell: Tell) -> Option<FolderReport> {
     let folder = pairs[0].folder.clone()?;
     let matched: HashSet<&PathBuf> = pairs.iter().flat_map(|pair| &pair.reference).collect();
     let unmatched = references.files().filter(|file| !matched.contains(file));

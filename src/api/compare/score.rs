@@ -47,13 +47,8 @@ pub fn score(reference: &Recording, mut take: Recording, options: &AlignOptions)
     let is_prediction = has_same_frames && [ours.joint_count(), theirs.joint_count()] == [shared; 2];
     // Standing each file upright on its own is a turn too, and can hide a prediction that is upside down.
     let overruled = share_axes(reference, &mut take);
-    let [turn_deg, fitted_turn_deg] = [reference, &take].map(|axes| {
-        if options.same_space {
-            0.0
-        } else {
-            degrees_of(axes.reading.world_from_source.inverse() * aligned_from_source)
-        }
-    });
+    let turn_onto = |axes: &Recording| degrees_of(axes.reading.world_from_source.inverse() * aligned_from_source);
+    let [turn_deg, fitted_turn_deg] = if options.same_space { [0.0; 2] } else { [reference, &take].map(turn_onto) };
     let plain = is_prediction.then(|| compare([reference, &take], &partners, None, &Transform::IDENTITY));
     let scored = plain.as_ref().unwrap_or(&aligned);
     let totals = Totals {

@@ -12,22 +12,22 @@ use crate::error::{Error, Result};
 use crate::model::{Recording, Up};
 use crate::write::forces;
 
-/// The take, turned about the vertical through its origin. `way` is in the axes of the file to be written.
-pub fn facing(mut take: Recording, way: Up, format: Format) -> Result<Recording> {
+/// Turns the take about the vertical through its origin. `way` is in the axes of the file to be written.
+pub fn turn_to_face(take: &mut Recording, way: Up, format: Format) -> Result<()> {
     let up = if format == Format::C3d && take.lab.is_some() { take.reading.up } else { Up::Y };
     let refusal = |cause: String, hint: &str| Error::new(cause).in_file(&take.name).hint(hint);
     if way.axis == up.axis {
         let cause = format!("nobody can face {way}, since {up} is up in the file");
         return Err(refusal(cause, "use a level axis, such as +x"));
     }
-    let direction = take.bodies.iter().find_map(|body| Course::of(&Measurements::of(&take, body))?.main_direction());
+    let direction = take.bodies.iter().find_map(|body| Course::of(&Measurements::of(take, body))?.main_direction());
     let from = direction.ok_or_else(|| {
         refusal("the take does not show which way anyone faces".into(), "--face needs the left and the right hip")
     })?;
     // From axes and not from an angle, so that a quarter turn is exact.
     let axes = |forward: Vec3| Mat3::from_cols(forward, Vec3::Y, forward.cross(Vec3::Y));
     take.move_world(Affine3A::from_mat3(axes(up.world_from_source() * way.vector()) * axes(from).transpose()));
-    Ok(take)
+    Ok(())
 }
 
 /// Writes `walk_grf.mot` and `walk_grf.xml` beside the `markers`, `walk.trc`, if a plate can be read. None of the three

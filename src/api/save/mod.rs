@@ -4,6 +4,7 @@ mod lab;
 mod rig;
 
 use std::path::Path;
+use std::sync::Arc;
 
 pub use rig::RigFlags;
 use serde::{Deserialize, Serialize};
@@ -98,11 +99,11 @@ impl<'a> Destination<'a> {
     }
 
     /// A file is written whole or not at all.
-    pub(super) fn save(self, Prepared { take, mut notes, verdict }: Prepared) -> Result<Converted> {
+    pub(super) fn save(self, Prepared { mut take, mut notes, verdict }: Prepared) -> Result<Converted> {
         let Self { options, file, path, format, rig, mut claim } = self;
         let sentence = |note: String| capitalised(&note) + ".";
         let losses = format.losses(&take).into_iter().map(sentence).collect();
-        let take = if let Some(way) = options.face { lab::facing(take, way, format)? } else { take };
+        options.face.map(|way| lab::turn_to_face(Arc::make_mut(&mut take), way, format)).transpose()?;
         let has_force_files = format == Format::Trc && file.is_some();
         let write = || output::write_or_print(file, |out| format.write_with(&take, &rig, out));
         let remarks = if has_force_files { lab::write_with_forces(&take, path, &mut claim, write) } else { write() };
