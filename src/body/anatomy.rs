@@ -8,7 +8,7 @@ use itertools::{Itertools, iproduct};
 
 use super::{Landmark, Limb, poses};
 use crate::model::words::{self, Word};
-use crate::model::{Pose, Role, Side, Skeleton};
+use crate::model::{Joint, Pose, Role, Side, Skeleton};
 
 /// The parts that make the best root, the best first.
 const ROOT_ROLES: [Role; 6] = [Role::Pelvis, Role::Spine, Role::Chest, Role::Neck, Role::Hip, Role::Wrist];
@@ -156,16 +156,19 @@ impl<'a> Anatomy<'a> {
 
     /// The mean of the points of a pose that have any of these roles and are present, on one side or on all.
     pub fn place(&self, pose: &[Vec3], roles: &[Role], side: impl Into<Option<Side>>) -> Option<Vec3> {
-        poses::place(self.skeleton, pose, roles, side.into())
+        let side = side.into();
+        let has_role = |joint: &Joint| joint.role.is_some_and(|role| roles.contains(&role));
+        self.middle(pose, |joint| has_role(joint) && side.is_none_or(|side| side == joint.side))
+    }
+
+    fn middle(&self, pose: &[Vec3], wanted: impl Fn(&Joint) -> bool) -> Option<Vec3> {
+        poses::mean(self.skeleton.joints.iter().zip(pose).filter(|(joint, _)| wanted(joint)).map(|(_, point)| *point))
     }
 
     /// From the body's right to its left in a pose: across hips and shoulders, or else across whatever has a side.
     pub fn leftward(&self, pose: &[Vec3]) -> Option<Vec3> {
         let across = |role| Some(self.place(pose, &[role], Side::Left)? - self.place(pose, &[role], Side::Right)?);
-        let middle_of = |side| {
-            let on_side = self.skeleton.joints.iter().zip(pose).filter(|(joint, _)| joint.side == side);
-            poses::mean(on_side.map(|(_, point)| *point))
-        };
+        let middle_of = |side| self.middle(pose, |joint| joint.side == side);
         let trunk = poses::mean([Role::Hip, Role::Shoulder].into_iter().filter_map(across));
         trunk.or_else(|| Some(middle_of(Side::Left)? - middle_of(Side::Right)?))?.try_normalize()
     }

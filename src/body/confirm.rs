@@ -1,7 +1,8 @@
 //! Takes away the roles that names propose and the points do not bear out.
 
-use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
+
+use itertools::Itertools;
 
 use super::{Anatomy, Limb, Poses, fit, names};
 use crate::model::stats::quantile;
@@ -59,16 +60,15 @@ struct Evidence<'a> {
 impl Evidence<'_> {
     fn least_credible(&self) -> Option<(usize, LostRole)> {
         let points: Vec<Point> = Anatomy::of(self.skeleton).parts().collect();
-        let mut witnesses = points.clone();
-        witnesses.sort_by_key(|&(_, role, side)| (role, side));
-        let parts = witnesses.chunk_by(|a, b| (a.1, a.2) == (b.1, b.2));
+        let by_part = points.iter().copied().sorted_by_key(|&(_, role, side)| (role, side)).collect_vec();
+        let parts = by_part.chunk_by(|a, b| (a.1, a.2) == (b.1, b.2));
         let witnesses: Vec<Point> = parts.flat_map(|part| part.iter().copied().take(WITNESSES)).collect();
         let accused = points.iter().filter_map(|&point| {
             let faults: Vec<_> =
                 witnesses.iter().filter_map(|&other| Some((other, self.fault(point, other)?))).collect();
             let steps_to = |other: Point| chain(point, other).len();
             let &((witness, ..), fault) = faults.iter().min_by_key(|(other, _)| steps_to(*other))?;
-            let parts_against = faults.iter().map(|((_, role, _), _)| role).collect::<BTreeSet<_>>().len();
+            let parts_against = faults.iter().map(|((_, role, _), _)| role).unique().count();
             let [name, witness] = [point.0, witness].map(|joint| self.skeleton.joints[joint].name.clone());
             let lost = LostRole { joint: name, role: point.1, reason: format!("{fault} {witness}") };
             Some((parts_against as f32 + self.oddness(point, &witnesses), (point.0, lost)))
@@ -89,12 +89,9 @@ impl Evidence<'_> {
         // Rigs put a "spine" or a "chest" anywhere along the back.
         let is_placed = [a.1, b.1].iter().all(|role| !matches!(role, Role::Spine | Role::Chest));
         match pieces[..] {
-            [length] if length > radii && is_placed && !self.is_picture => {
-                (high < PROPORTIONS.start() * length)
-                    .then_some("too near to")
-                    .or((high - low > MAX_UNSTEADINESS && a.1.limb() == b.1.limb())
-                        .then_some("at no steady distance from"))
-            }
+            [length] if length <= radii || !is_placed || self.is_picture => None,
+            [length] if high < PROPORTIONS.start() * length => Some("too near to"),
+            [_] if high - low > MAX_UNSTEADINESS && a.1.limb() == b.1.limb() => Some("at no steady distance from"),
             _ => None,
         }
     }

@@ -1,6 +1,8 @@
 //! The one score: how unlike a person a set of points is, when wired as a given skeleton.
 
-use super::poses::{self, Poses};
+use itertools::Itertools;
+
+use super::{Anatomy, Poses};
 use crate::model::stats::{median, spread};
 use crate::model::{Joint, Role, Side, Skeleton};
 
@@ -42,11 +44,9 @@ pub fn misfit(skeleton: &Skeleton, poses: &Poses) -> Option<f32> {
     let proportions = average(bones.iter().map(|bone| difference(bone.length, bone.expected * height).powi(2))).sqrt();
     let wobble = average(bones.iter().map(|bone| bone.wobble / (bone.length + slack)));
     let asymmetry = average(bones.iter().filter(|bone| is_limb(bone)).filter_map(|bone| {
-        let mirrors = |other: &&Measured| {
-            (bone.ends.iter().zip(other.ends))
-                .all(|(own, other)| (own.role, own.side.opposite()) == (other.role, other.side))
-        };
-        Some(difference(bone.length, bones.iter().find(mirrors)?.length))
+        let mirrored = bone.ends.map(|end| (end.role, end.side.opposite()));
+        let twin = bones.iter().find(|other| other.ends.map(|end| (end.role, end.side)) == mirrored)?;
+        Some(difference(bone.length, twin.length))
     }));
     let sprawl = average(bones.iter().map(|bone| bone.length)) / mean_separation(poses);
     let far_flung = (sprawl - MAX_BONE_SHARE).max(0.0) + splay(&bones, poses);
@@ -79,7 +79,7 @@ pub fn stature(skeleton: &Skeleton, poses: &Poses) -> Option<f32> {
     let heights = sided.chain(trunk).filter_map(|(ends, side)| {
         let [from, to] = ends.map(|role| role.rest_position(Side::Left));
         let lengths = poses.iter().filter_map(|pose| {
-            let place = |role| poses::place(skeleton, pose, &[role], side);
+            let place = |role| Anatomy::of(skeleton).place(pose, &[role], side);
             let [a, b] = ends.map(|role| place(role).or_else(|| place(Hip).filter(|_| role == Pelvis)));
             Some(a?.distance(b?))
         });
@@ -105,9 +105,8 @@ fn mean_separation(poses: &Poses) -> f32 {
     const JOINTS_COMPARED: usize = 33;
     const POSES_SKIPPED: usize = 8;
     average(poses.iter().step_by(POSES_SKIPPED).flat_map(|pose| {
-        let joints = spread(0..pose.len(), JOINTS_COMPARED);
-        let pairs = joints.clone().flat_map(move |a| joints.clone().filter(move |b| *b > a).map(move |b| (a, b)));
-        pairs.map(|(a, b)| pose[a].distance(pose[b])).filter(|distance| distance.is_finite())
+        let pairs = spread(0..pose.len(), JOINTS_COMPARED).array_combinations();
+        pairs.map(|[a, b]| pose[a].distance(pose[b])).filter(|distance| distance.is_finite())
     }))
 }
 

@@ -3,7 +3,6 @@
 use glam::Vec3;
 
 use crate::model::stats::{median, quantile, spread};
-use crate::model::{Role, Side, Skeleton};
 
 /// Poses of one set of joints in the file's own space. A missing point is NaN, and no pose is empty.
 #[derive(Debug, Clone, Default)]
@@ -76,14 +75,6 @@ pub fn mean(points: impl Iterator<Item = Vec3>) -> Option<Vec3> {
     let present = points.filter(|point| point.is_finite());
     let (sum, count) = present.fold((Vec3::ZERO, 0.0), |(sum, count), point| (sum + point, count + 1.0));
     (count > 0.0).then(|| sum / count)
-}
-
-/// The middle of the joints with any of these roles, on one side or on all.
-pub fn place(skeleton: &Skeleton, pose: &[Vec3], roles: &[Role], side: Option<Side>) -> Option<Vec3> {
-    let chosen = skeleton.joints.iter().zip(pose).filter(|(joint, _)| {
-        joint.role.is_some_and(|role| roles.contains(&role)) && side.is_none_or(|side| side == joint.side)
-    });
-    mean(chosen.map(|(_, point)| *point))
 }
 
 /// Whether a joint that is always at the origin is the root of root-relative data, and not one that was never seen.

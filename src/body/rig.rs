@@ -39,7 +39,7 @@ pub fn rig_skeleton(names: &[String], parents: &[Option<usize>], positions: &[Ve
         places: in_body_heights(&named, positions),
         found: named.clone().renamed(names),
     };
-    for (limb, side) in Limb::BOTH.into_iter().flat_map(|limb| Side::BOTH.map(|side| (limb, side))) {
+    for (limb, side) in itertools::iproduct!(Limb::BOTH, Side::BOTH) {
         finder.limb(limb, side);
     }
     finder.trunk();
@@ -98,14 +98,8 @@ impl Finder<'_> {
             at[0].distance(rest[0]) + length_error(0) + length_error(1) + off_floor + f32::from(!is_on_its_side)
         };
         // Beside the other names, a bone may be known as a toe or a collar bone. Short limbs would fit better with those.
-        let misnamed = |chain: [usize; 3]| {
-            let joints = &self.tree.skeleton.joints;
-            chain
-                .into_iter()
-                .zip(roles)
-                .filter(|&(bone, role)| joints[bone].role.is_some_and(|named| named != role))
-                .count()
-        };
+        let is_other_part = |bone: usize, role| self.tree.skeleton.joints[bone].role.is_some_and(|named| named != role);
+        let misnamed = |chain: [usize; 3]| (0..3).filter(|&at| is_other_part(chain[at], roles[at])).count();
         // A limb ends where it first branches, however well the root of a thumb would fit.
         let overshoots = |[_, hinge, end]: [usize; 3]| {
             above(end).take_while(|&bone| bone != hinge).any(|bone| self.tree.children(bone).len() > 1)
@@ -171,11 +165,8 @@ pub fn grafted(
     positions: &[Vec3],
     has_skin: &[bool],
 ) -> (Vec<String>, Vec<Option<usize>>) {
-    let names: Vec<String> = names
-        .iter()
-        .zip(has_skin)
-        .map(|(name, &has_skin)| if has_skin { name.clone() } else { String::new() })
-        .collect();
+    let name = |bone: usize| if has_skin[bone] { names[bone].clone() } else { String::new() };
+    let names: Vec<String> = (0..names.len()).map(name).collect();
     let (joints, mut parents) = (names::joints_named(&names), parents.to_vec());
     // For each bone, the first one with skin on the way to it from the root. Parents come first.
     let mut pieces: Vec<Option<usize>> = Vec::new();

@@ -62,18 +62,14 @@ fn shift(floor: &Floor, take: &Recording, body: &Body, [from, to]: [&Foothold; 2
     if AT_ZERO.contains(&(upper.foot.y / floor.size)) && lower.foot.y < -TIPTOES / 2.0 * floor.size {
         return Some(by);
     }
-    let stays = floor
-        .feet
-        .iter()
-        .filter_map(|foot| Some(foot.at(body, to.frame)? - foot.at(body, from.frame)?))
-        .any(|step| step.xz().length() < SAME_SPOT * floor.size && step.y / by > 0.5);
+    let mut steps = floor.feet.iter().filter_map(|foot| Some(foot.at(body, to.frame)? - foot.at(body, from.frame)?));
+    let stays = steps.any(|step| step.xz().length() < SAME_SPOT * floor.size && step.y / by > 0.5);
     let reach = frames_in(take, STEADY_S);
     let keeps_height = |foothold: &Foothold, other: usize| {
         floor.soles(body, other).is_some_and(|[sole, _]| (sole.y - foothold.foot.y).abs() < MAX_SCATTER * floor.size)
     };
-    let is_steady = [reach / 2, reach]
-        .into_iter()
-        .all(|by| keeps_height(from, from.frame.saturating_sub(by)) && keeps_height(to, to.frame + by));
+    let both_keep_height = |by| keeps_height(from, from.frame.saturating_sub(by)) && keeps_height(to, to.frame + by);
+    let is_steady = both_keep_height(reach / 2) && both_keep_height(reach);
     // Someone who sits down on a table lifts the feet on the spot too, but not the hips.
     let [before, after] = [floor.stance(body, from.frame)?, floor.stance(body, to.frame)?];
     let carries_hips = before.min(after) > STRAIGHT_LEGS || (after - before).abs() * floor.size < by.abs() / 2.0;
