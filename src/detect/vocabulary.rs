@@ -23,6 +23,8 @@ pub enum Term {
     Time,
     Duration,
     Name,
+    OtherNames,
+    Attribute,
     Numbering,
     Confidence,
     State,

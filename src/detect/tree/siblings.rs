@@ -87,14 +87,10 @@ impl<'a> Siblings<'a> {
 
     /// A list of names with one of these lengths.
     pub fn joint_names(&self, lengths: &[usize]) -> Option<Vec<String>> {
-        let has = |key: &str, list: &[&str]| {
-            words::split(key).iter().any(|word| list.contains(&word.text.trim_end_matches('s')))
-        };
-        let others = ["event", "cla", "action", "dim", "axi", "path"];
-        let is_other = |key: &str| says(key, &[Term::Person, Term::Frame, Term::Bones]) || has(key, &others);
+        let is_other = |key: &str| says(key, &[Term::Person, Term::Frame, Term::Bones, Term::OtherNames]);
         let fitting = |node| texts(node).filter(|names| lengths.contains(&names.len()));
         let distinct = |node| fitting(node).filter(|names| names.iter().all_unique());
-        self.find(|key| says(key, &[Term::Joint]) && !has(key, &["color", "type"]), fitting)
+        self.find(|key| says(key, &[Term::Joint]) && !says(key, &[Term::Attribute]), fitting)
             .or_else(|| self.find(|key| says(key, &[Term::Name]) && !is_other(key), distinct))
     }
 
