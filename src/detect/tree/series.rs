@@ -126,14 +126,14 @@ impl Series {
         for (index, (key, member)) in members(node).enumerate().filter(|(_, (_, member))| self.takes(member)) {
             let name = Key::of_member(index, key, member, label).to_string();
             let is_joint = self.kind == Kind::Joints && joint_length(member).is_some();
-            for (text, column) in self.columns(member, if is_joint { "" } else { &name })? {
-                if is_joint && !purpose(&text).is_some_and(Purpose::is_stamp) {
-                    columns.push((Label::under(&name, text), column));
-                } else if !is_joint || first.is_none() {
-                    // Each joint may bring the same times.
-                    columns.push((Label::plain(&text), column));
-                }
+            let own = self.columns(member, if is_joint { "" } else { &name })?.into_iter();
+            let (plain, of_joint): (Vec<_>, Vec<_>) =
+                own.partition(|(text, _)| !is_joint || purpose(text).is_some_and(Purpose::is_stamp));
+            // Each joint may bring the same times. They come first, where `--layout` counts on them.
+            if !is_joint || first.is_none() {
+                columns.extend(plain.into_iter().map(|(text, column)| (Label::plain(&text), column)));
             }
+            columns.extend(of_joint.into_iter().map(|(text, column)| (Label::under(&name, text), column)));
             first = first.or(is_joint.then_some(index));
             check_unpacked(columns.len().saturating_mul(self.frames * size_of::<f64>()))?;
         }

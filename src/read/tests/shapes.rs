@@ -224,3 +224,15 @@ fn text_that_is_not_utf8_is_a_warning_until_its_encoding_is_named() {
     let take = read_with(file, &ReadOptions { encoding: Some(encoding_rs::WINDOWS_1252), ..ReadOptions::default() });
     assert_eq!((take.bodies[0].skeleton.joints[HEAD].name.as_str(), take.warnings.len()), ("Tête", 0));
 }
+
+#[test]
+fn the_times_beside_a_joints_series_are_the_first_column() {
+    let (poses, times) = (poses(), Vec::from_iter((0..FRAMES).map(|frame| frame as f64 / 25.0)));
+    let series = |(joint, name): (usize, String)| {
+        let data = Vec::from_iter(poses.iter().map(|pose| pose[joint].to_array()));
+        format!(r#""{name}": {{"data": {data:?}, "timestamps": {times:?}}}"#)
+    };
+    let json = format!("{{{}}}", Vec::from_iter(names().into_iter().enumerate().map(series)).join(","));
+    let options = ReadOptions { layout: "skip=1,cells=xyz,time=1".parse().ok(), ..ReadOptions::default() };
+    assert_is_the_walk(&read_with(json, &options));
+}
