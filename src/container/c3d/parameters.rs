@@ -39,7 +39,7 @@ fn entry<'a>(rest: &mut &'a [u8], processor: Processor) -> Option<Entry<'a>> {
 fn parameter(entry: &Entry, processor: Processor) -> Option<Parameter> {
     use ParameterKind::{Byte, Float, Text, Word};
     let (&[kind, dimension_count], rest) = entry.value.split_first_chunk()?;
-    let kind = [Text, Byte, Word, Float].into_iter().find(|known| *known as i8 == kind.cast_signed())?;
+    let kind = ParameterKind::from_repr(kind.cast_signed())?;
     let (dimensions, rest) = rest.split_at_checked(usize::from(dimension_count))?;
     let length = dimensions.iter().fold(kind.bytes(), |length, size| length.saturating_mul(usize::from(*size)));
     let (data, rest) = rest.split_at_checked(length)?;

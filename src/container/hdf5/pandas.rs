@@ -105,11 +105,10 @@ fn block_columns(values: &Dataset, labels: Vec<Label>) -> Result<Vec<Labelled>> 
             .hint("save it with to_hdf(format='table'), to_parquet or to_csv"));
     }
     check_readable(values, size_of::<Value>())?;
-    let (bytes, kind) = (raw(values)?, numpy_type(values));
+    let (bytes, kind, size) = (raw(values)?, numpy_type(values), datatype.type_size() as usize);
     let row_bytes = (bytes.len() / shape(values)?.first().map_or(1, |rows| (*rows).max(1))).max(1);
-    let column =
-        |(index, label)| Some((label, records::column(bytes.chunks_exact(row_bytes), &datatype, &kind, 0, index)?));
-    Ok(labels.into_iter().take(row_bytes).enumerate().filter_map(column).collect())
+    let column = |at: usize| records::column(bytes.chunks_exact(row_bytes), at * size, &datatype, &kind);
+    Ok(labels.into_iter().zip(0..row_bytes).filter_map(|(label, at)| Some((label, column(at)?))).collect())
 }
 
 /// A list of labels or of codes.

@@ -1,5 +1,7 @@
 //! Arrays of records, whose fields are the columns of a table.
 
+use std::slice::ChunksExact;
+
 use hdf5_pure::{Dataset, Datatype, DatatypeByteOrder};
 
 use super::{raw, unreadable};
@@ -49,28 +51,21 @@ pub fn columns(dataset: &Dataset, numpy_type: impl Fn(&str) -> String) -> Result
         width = width.saturating_add(count);
         check_unpacked(width.saturating_mul((bytes.len() / size + size_of::<Labelled>()) * size_of::<f64>()))?;
         let (offset, kind) = (member.byte_offset as usize, numpy_type(&member.name));
-        let column = |index| column(bytes.chunks_exact(size), datatype, &kind, offset, index);
+        let start = |index: usize| offset.saturating_add(index * datatype.type_size() as usize);
+        let column = |index| column(bytes.chunks_exact(size), start(index), datatype, &kind);
         fields.push((member.name.clone(), (0..count).filter_map(column).collect()));
     }
     Ok(fields)
 }
 
-/// Of each record, the value at `index` in the field that starts at `offset`. `None` for a type that no cell has.
-pub fn column<'a>(
-    records: impl Iterator<Item = &'a [u8]>,
-    datatype: &Datatype,
-    numpy_type: &str,
-    offset: usize,
-    index: usize,
-) -> Option<Column> {
-    let field = |size: usize| move |record: &'a [u8]| record.get(offset..)?.get(index * size..(index + 1) * size);
-    if let Datatype::String { size, .. } = datatype {
-        let text =
-            |bytes: Option<&[u8]>| String::from_utf8_lossy(bytes.unwrap_or_default()).trim_end_matches('\0').into();
-        return Some(Column::Values(records.map(field(*size as usize)).map(text).map(Value::Text).collect()));
+/// Of each record, the value that starts at the byte `start`. `None` for a type that no cell has.
+pub fn column(records: ChunksExact<u8>, start: usize, datatype: &Datatype, numpy_type: &str) -> Option<Column> {
+    let fields = records.map(|record| record.get(start..)?.get(..datatype.type_size() as usize));
+    if let Datatype::String { .. } = datatype {
+        let texts = fields.map(|bytes| String::from_utf8_lossy(bytes.unwrap_or_default()));
+        return Some(Column::Values(texts.map(|text| Value::Text(text.trim_end_matches('\0').into())).collect()));
     }
     let element = element(datatype)?.with_time_unit(numpy_type);
-    let fields = records.map(field(element.bytes));
     if element.class == Class::Float || element.bytes < size_of::<i64>() || element.is_time() {
         return Some(Column::Numbers(fields.map(|bytes| bytes.map_or(f64::NAN, |own| element.number(own))).collect()));
     }

@@ -59,10 +59,8 @@ fn best(judged: &[Row], rows: &[Row]) -> Dialect {
         0 => is_used(dialect.separator),
         _ => *count as f32 >= WINNING_SHARE * most as f32,
     };
-    scored
-        .into_iter()
-        .find(wins)
-        .map_or_else(|| with_decimal_mark(Separator::Byte(b','), judged), |(_, dialect)| dialect)
+    let winner = scored.into_iter().find(wins).map(|(_, dialect)| dialect);
+    winner.unwrap_or_else(|| with_decimal_mark(Separator::Byte(b','), judged))
 }
 
 fn with_decimal_mark(separator: Separator, rows: &[Row]) -> Dialect {

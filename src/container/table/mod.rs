@@ -74,17 +74,7 @@ impl Table {
     pub fn sample<T>(&mut self, attempt: impl Fn(&Page) -> Result<T>) -> Result<T> {
         match self {
             Self::Text(text) => text.sample(|block| attempt(&Page::of(block))),
-            Self::Stored(stored) => {
-                let mut cells = PAGE_CELLS;
-                loop {
-                    let page = stored.page(cells)?;
-                    let can_grow = !page.is_last && cells < MAX_SAMPLE_GROWTH * PAGE_CELLS;
-                    match attempt(&page) {
-                        Err(error) if error.kind() == Kind::NoData && can_grow => cells *= 2,
-                        outcome => return outcome,
-                    }
-                }
-            }
+            Self::Stored(stored) => stored.sample(PAGE_CELLS, attempt),
         }
     }
 
@@ -102,6 +92,15 @@ impl Table {
 }
 
 impl Stored {
+    fn sample<T>(&mut self, cells: usize, attempt: impl Fn(&Page) -> Result<T>) -> Result<T> {
+        let page = self.page(cells)?;
+        let can_grow = !page.is_last && cells < MAX_SAMPLE_GROWTH * PAGE_CELLS;
+        match attempt(&page) {
+            Err(error) if error.kind() == Kind::NoData && can_grow => self.sample(2 * cells, attempt),
+            outcome => outcome,
+        }
+    }
+
     fn page(&mut self, cells: usize) -> Result<Page<'_>> {
         let size = |row: &StoredRow| row.width().max(1);
         let mut held: usize = self.held.iter().map(size).sum();

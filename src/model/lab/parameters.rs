@@ -37,7 +37,8 @@ pub struct Parameter {
 }
 
 /// With the number that stands for it in a file.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, strum::FromRepr)]
+#[repr(i8)]
 pub enum ParameterKind {
     Text = -1,
     Byte = 1,
@@ -74,12 +75,9 @@ fn part_name(name: &str, part: usize) -> String {
 }
 
 impl Parameters {
-    pub fn group(&self, name: &str) -> Option<&Group> {
-        self.groups.iter().find(|group| group.name.eq_ignore_ascii_case(name))
-    }
-
     pub fn get(&self, group: &str, name: &str) -> Option<&Parameter> {
-        self.group(group)?.parameters.iter().rfind(|parameter| parameter.name.eq_ignore_ascii_case(name))
+        let group = self.groups.iter().find(|own| own.name.eq_ignore_ascii_case(group))?;
+        group.parameters.iter().rfind(|parameter| parameter.name.eq_ignore_ascii_case(name))
     }
 
     /// A parameter, and those that continue it.
