@@ -124,33 +124,23 @@ pub struct Tracks {
     pub metadata: Metadata,
     /// How the file lays its points out, for `info`: "the hierarchy has 96 channels".
     pub evidence: String,
-    pub decoder: Box<dyn Decoder>,
+    pub decoder: Decoder,
 }
 
-pub trait Decoder: Send {
-    /// Waits for the next poses. It is not called again after a batch that `is_last`.
-    fn next_batch(&mut self) -> Result<Batch>;
-}
+/// Waits for the next poses. It is not called again after a batch that `is_last`.
+pub type Decoder = Box<dyn FnMut() -> Result<Batch> + Send>;
 
-impl<F: FnMut() -> Result<Batch> + Send> Decoder for F {
-    fn next_batch(&mut self) -> Result<Batch> {
-        self()
-    }
-}
-
-/// A file that has been read whole.
-impl Decoder for Batch {
-    fn next_batch(&mut self) -> Result<Batch> {
-        self.is_last = true;
-        Ok(std::mem::take(self))
+impl Tracks {
+    /// Those of a file that has been read whole.
+    pub fn whole(metadata: Metadata, evidence: String, mut batch: Batch) -> Self {
+        batch.is_last = true;
+        Self { metadata, evidence, decoder: Box::new(move || Ok(std::mem::take(&mut batch))) }
     }
 }
 
 pub struct Candidate {
     /// What `--select` calls it.
     pub name: String,
-    /// How many numbers it unpacks to, where that is known beforehand; otherwise 0.
-    pub numbers: usize,
     /// Called only if it is tried. The error of the first candidate is shown if none holds a take.
     pub open: Box<dyn FnOnce() -> Result<Content>>,
 }

@@ -81,7 +81,7 @@ fn sheets(workbook: Workbook, merged: Vec<Vec<Dimensions>>) -> Content {
             let rows = Box::new(grid.into_rows().map(StoredRow::Values).map(Ok));
             Ok(Content::Cells(Cells { rows, metadata: Metadata::default() }))
         };
-        Candidate { name, numbers: 0, open: Box::new(open) }
+        Candidate { name, open: Box::new(open) }
     };
     Content::Candidates(names.into_iter().map(candidate).collect())
 }

@@ -22,7 +22,7 @@ pub struct Reader {
 }
 
 pub struct Batches {
-    decoder: Box<dyn Decoder>,
+    decoder: Decoder,
     /// Those that stand beside the frames, and are still to be given out.
     stamps: std::vec::IntoIter<f64>,
     /// `None` for a file that skelplay wrote, in which each row is a whole frame.
@@ -43,9 +43,9 @@ impl Reader {
             Content::Tree { tree, warnings } => Self::of_tree(&tree, &warnings, format, options),
             Content::Candidates(candidates) => {
                 // A sheet's name may be anything, so it only breaks ties.
-                let choice = |Candidate { name, numbers, open }| {
+                let choice = |Candidate { name, open }| {
                     let prior = Prior::of(&name, true).max(Prior::Secondary);
-                    Choice { name, prior, numbers, open: Box::new(move || Self::of(open()?, None, format, inner)) }
+                    Choice { name, prior, numbers: 0, open: Box::new(move || Self::of(open()?, None, format, inner)) }
                 };
                 let refusal = || Error::new("the file holds no joint positions");
                 select::choose(candidates.into_iter().map(choice).collect(), refusal, options)
@@ -77,7 +77,7 @@ impl Reader {
         Ok(reader)
     }
 
-    pub fn new(mut declared: Declared, decoder: Box<dyn Decoder>) -> Result<Self> {
+    pub fn new(mut declared: Declared, decoder: Decoder) -> Result<Self> {
         let Declared { metadata, signature, .. } = &mut declared;
         check_joints(metadata.names.len())?;
         let stamps = std::mem::take(&mut metadata.stamps).into_iter();
@@ -98,7 +98,7 @@ impl Reader {
 impl Batches {
     /// Waits for the next batch if need be.
     pub fn next(&mut self) -> Result<Batch> {
-        let mut batch = self.decoder.next_batch()?;
+        let mut batch = (self.decoder)()?;
         let starts = batch.poses_mut().filter(|(record, _)| record.starts_frame);
         starts.zip(&mut self.stamps).for_each(|((record, _), stamp)| record.stamp = stamp);
         self.crowd.iter_mut().for_each(|crowd| crowd.follow(&mut batch));

@@ -76,7 +76,7 @@ fn demo_tracks() -> Result<Tracks> {
         signature: Some(Signature::of_world(&take.reading).to_string()),
         ..Metadata::default()
     };
-    Ok(Tracks { metadata, evidence: "this is the built-in demo".into(), decoder: Box::new(batch) })
+    Ok(Tracks::whole(metadata, "this is the built-in demo".into(), batch))
 }
 
 impl fmt::Display for Source {

@@ -76,8 +76,8 @@ impl Sequence {
             .map_err(|error| error.hint("move them into several folders"))?;
         let tables: Vec<Self> = sequences.extract_if(.., |own| own.is_of_tables()).collect();
         if sequences.is_empty() {
-            let open = |own: Self| Box::new(move || own.read_tables());
-            let candidate = |own: Self| Candidate { name: own.pattern.clone(), numbers: 0, open: open(own) };
+            let candidate =
+                |own: Self| Candidate { name: own.pattern.clone(), open: Box::new(move || own.read_tables()) };
             return Ok(Content::Candidates(tables.into_iter().map(candidate).collect()));
         }
         let (budget, mut warnings) = (Budget::new(MAX_TREE_BYTES), Vec::new());

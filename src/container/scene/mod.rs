@@ -92,7 +92,7 @@ impl Scene {
         }
         let candidate = |clip: Clip| {
             let scene = scene.clone();
-            Candidate { name: clip.name.clone(), numbers: 0, open: Box::new(|| frames::open(scene, vec![clip])) }
+            Candidate { name: clip.name.clone(), open: Box::new(|| frames::open(scene, vec![clip])) }
         };
         Ok(Content::Candidates(clips.into_iter().map(candidate).collect()))
     }

@@ -129,5 +129,5 @@ fn short_tracks(array: &Array, scores: Option<&Array>, order: &[Dimension], mut 
         (metadata.names, metadata.bones) = (vec![String::new(); joints], Vec::new());
     }
     let evidence = "the array has x and y for each joint of each track".into();
-    Ok(Tracks { metadata, evidence, decoder: Box::new(batch) })
+    Ok(Tracks::whole(metadata, evidence, batch))
 }

@@ -79,7 +79,7 @@ fn the_candidate_that_is_a_take_is_read_and_two_are_unsure() {
     let candidates = |names: &[&str]| {
         let candidate = |name: &&str| {
             let content = if *name == "notes" { cells("a,b\n1,2") } else { Content::Tensor(tensor([0, 1, 2])) };
-            Candidate { name: (*name).into(), numbers: 0, open: Box::new(|| Ok(content)) }
+            Candidate { name: (*name).into(), open: Box::new(|| Ok(content)) }
         };
         Content::Candidates(names.iter().map(candidate).collect())
     };
