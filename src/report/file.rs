@@ -1,12 +1,13 @@
 //! All that is known of one file once its take has been dropped. It is a line of `check --json`.
 
 use std::cmp::Reverse;
+use std::ops::RangeInclusive;
 
 use glam::Vec3;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Basis, Decision, Figures, Finding, Kind, Recording, Report, Severity, Skipped, Verdict};
+use crate::model::{Basis, Decision, Figures, Finding, Kind, Reading, Recording, Report, Severity, Skipped, Verdict};
 
 /// The version of a saved line. Lines from before there was one count as version 0, and lack the keys with defaults.
 pub const VERSION: u32 = 1;
@@ -128,33 +129,18 @@ impl TakeReport {
 
 impl Setup {
     fn of(take: &Recording) -> Option<Self> {
-        let (reading, body) = (&take.reading, take.bodies.first()?);
-        Some(Self {
-            fps: reading.fps,
-            skeleton: body.skeleton.name.clone(),
-            joint_count: body.joint_count(),
-            body_size: body.size,
-            unit: reading.unit.to_string(),
-            up: reading.up.to_string(),
-        })
+        let (&Reading { fps, unit, up, .. }, body) = (&take.reading, take.bodies.first()?);
+        let (skeleton, joint_count) = (body.skeleton.name.clone(), body.joint_count());
+        Some(Self { fps, skeleton, joint_count, body_size: body.size, unit: unit.to_string(), up: up.to_string() })
     }
 }
 
 impl NamedFinding {
     fn of(take: &Recording, finding: &Finding) -> Self {
-        let name = |&joint: &usize| take.bodies[finding.body].skeleton.joints[joint].name.clone();
-        Self {
-            kind: finding.kind,
-            severity: finding.severity,
-            body: finding.body,
-            joints: finding.joints.iter().map(name).collect(),
-            start: finding.frames.as_ref().map(|frames| *frames.start()),
-            end: finding.frames.as_ref().map(|frames| *frames.end()),
-            value: finding.value,
-            limit: finding.limit,
-            message: finding.message.clone(),
-            fix: finding.fix.map(|fix| vec![fix.flag()]),
-        }
+        let Finding { kind, severity, body, joints, frames, value, limit, message, fix } = finding.clone();
+        let joints = joints.iter().map(|&joint| take.bodies[body].skeleton.joints[joint].name.clone()).collect();
+        let (start, end) = frames.map(RangeInclusive::into_inner).unzip();
+        Self { kind, severity, body, joints, start, end, value, limit, message, fix: fix.map(|fix| vec![fix.flag()]) }
     }
 }
 

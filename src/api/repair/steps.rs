@@ -130,10 +130,8 @@ fn sunken(draft: &mut Draft) {
         let ((), moves) = draft.reshape(Repair::LockFeet, |editor| {
             (0..editor.take().bodies.len()).for_each(|body| _ = repair::raise_sunken(editor, body, demand));
         });
-        draft
-            .mended
-            .notes
-            .extend(moves.map(|moves| format!("Raised feet that sank into the floor, {}.", moves.in_full)));
+        let note = |moves: Moves| format!("Raised feet that sank into the floor, {}.", moves.in_full);
+        draft.mended.notes.extend(moves.map(note));
     }
 }
 
