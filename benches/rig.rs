@@ -61,7 +61,7 @@ fn load_and_save(bencher: Bencher, minutes: usize, name: &str, choose: fn(&mut C
     let (source, mut options) = (Source::File(file.path().into()), ConvertOptions::default());
     options.save.force = true;
     choose(&mut options);
-    bencher.bench(|| convert(&source, &folder.path().join(name), &options, &[], drop).unwrap());
+    bencher.bench(|| convert(&source, &folder.path().join(name), &options, &[], &mut drop).unwrap());
 }
 
 fn load(file: &NamedTempFile) -> Recording {

@@ -49,9 +49,9 @@ class Take:
         self._recording, self._inputs, self.notes = recording, inputs, list(notes)
 
     @cached_property
-    def _info(self) -> Any:
+    def _info(self) -> dict[str, Any]:
         """What `skelplay info --json` prints."""
-        return json.loads(self._recording.info())
+        return dict(json.loads(self._recording.info()))
 
     @property
     def name(self) -> str:

@@ -23,6 +23,7 @@ use crate::worker;
 
 /// Whole sentences for the user.
 type Notes = Vec<String>;
+pub type Takes<'py> = Vec<PyRef<'py, Recording>>;
 type Columns = Vec<(String, Array)>;
 
 #[pyfunction]
@@ -92,24 +93,18 @@ pub fn compare(py: Python, reference: &Recording, take: &Recording, keywords: &s
 #[pyfunction]
 pub fn save(py: Python, take: &Recording, path: PathBuf, inputs: Vec<PathBuf>, keywords: &str) -> PyResult<Notes> {
     let (source, options) = (take.source(), options::<ConvertOptions>("save", keywords, is_of::<ReadFlags>)?);
-    worker::run(py, move || Ok(convert(&source, &path, &options, &inputs, drop).map_err(raised)?.notes_and_losses()))
+    Ok(with_warnings(py, move |tell| convert(&source, &path, &options, &inputs, tell))?.0.notes_and_losses())
 }
 
 #[pyfunction]
-pub fn render(
-    py: Python,
-    takes: Vec<PyRef<Recording>>,
-    path: PathBuf,
-    inputs: Vec<PathBuf>,
-    keywords: &str,
-) -> PyResult<Notes> {
+pub fn render(py: Python, takes: Takes, path: PathBuf, inputs: Vec<PathBuf>, keywords: &str) -> PyResult<Notes> {
     let (sources, flags) = (sources(&takes), options::<RenderFlags>("render", keywords, |_| false)?);
     Ok(with_warnings(py, move |tell| api::render::render(&sources, &path, &flags, &inputs, tell))?.1)
 }
 
 /// The bytes of a GIF.
 #[pyfunction]
-pub fn animate(py: Python, takes: Vec<PyRef<Recording>>, keywords: &str) -> PyResult<(Vec<u8>, Notes)> {
+pub fn animate(py: Python, takes: Takes, keywords: &str) -> PyResult<(Vec<u8>, Notes)> {
     let is_for_files = |keyword: &str| ["force", "sheet"].contains(&keyword);
     let (sources, flags) = (sources(&takes), options::<RenderFlags>("animate", keywords, is_for_files)?);
     with_warnings(py, move |tell| api::render::animate(&sources, &flags, tell))

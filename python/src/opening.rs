@@ -68,9 +68,8 @@ pub fn open_array(py: Python, name: String, array: RawArray, keywords: &str) -> 
 
 /// The warnings are given once, and not again by each job.
 fn opened(mut take: model::Recording, flags: &ReadFlags) -> Opened {
-    take.warnings.extend(take.reading.doubts().map(doubt));
-    let warnings = api::warnings(&take).collect();
-    take.warnings.clear();
+    let warnings = std::mem::take(&mut take.warnings).into_iter().chain(take.reading.doubts().map(doubt));
+    let warnings = warnings.map(|text| format!("{}: {text}", take.name)).collect();
     (take.into(), flags.files(), warnings)
 }
 

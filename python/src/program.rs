@@ -7,9 +7,8 @@ use pyo3::prelude::*;
 use skelplay::internals::{cli, window};
 
 use crate::errors::failure;
-use crate::jobs::sources;
+use crate::jobs::{Takes, sources};
 use crate::keywords::options;
-use crate::recording::Recording;
 
 /// Returns the exit status.
 #[pyfunction]
@@ -32,7 +31,7 @@ pub fn check_play_keywords(keywords: &str) -> PyResult<()> {
 }
 
 #[pyfunction]
-pub fn play(takes: Vec<PyRef<Recording>>, keywords: &str) -> PyResult<()> {
+pub fn play(takes: Takes, keywords: &str) -> PyResult<()> {
     let args = options("show", keywords, |_| false)?;
     cli::exit_on_interrupt();
     cli::play::play(sources(&takes), &args).map_err(failure)

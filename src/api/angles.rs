@@ -4,11 +4,11 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::open::{self, ReadFlags};
+use super::open::ReadFlags;
 use super::output::{self, Outputs};
 use super::recipe::{Recipe, Selection};
 use super::relative::RelativeNames;
-use super::{Notice, Tell, require};
+use super::{Tell, require, warn};
 use crate::analysis::angles::{Angle, Conventional, Goniometer, requirements};
 pub use crate::analysis::angles::{BodyAngles, Model};
 use crate::analysis::course::Course;
@@ -47,13 +47,13 @@ pub fn angles(source: &Source, options: AngleOptions, tell: Tell) -> Result<Vec<
     let named = path.as_deref().filter(|path| !output::is_standard_output(path));
     let file = outputs.create_as("a table or a plot of angles", &["csv", "svg"], named)?;
     let admit = |recorded: &Recording| {
-        open::warnings(recorded).map(Notice::Warning).for_each(&mut *tell);
+        warn(&recorded.name, &recorded.warnings, tell);
         require::sure_reading(recorded).and_then(|()| require::true_sides(recorded))
     };
     let recipe = Recipe { reading, selection: Selection { body, ..Selection::default() }, ..Recipe::default() };
     let mut take = recipe.prepare(source, admit, None)?.take;
     let bodies = measure(&take, model)?;
-    requirements::warning(&take).iter().for_each(|text| tell(Notice::Warning(format!("{}: {text}", take.name))));
+    warn(&take.name, requirements::warning(&take), tell);
     if named.is_some_and(|path| output::extension(path) == "svg") {
         Arc::make_mut(&mut take).name = RelativeNames::of([&take.name]).apply(&take.name);
         output::write_or_print(file, |out| write_angle_plot(&take, &bodies, model, out))?;

@@ -9,6 +9,7 @@ use std::sync::mpsc;
 use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
+use super::{Notice, Tell};
 use crate::error::{Error, Result};
 use crate::read::{EXTENSIONS, frame_files, has_recording_name, is_recording};
 use crate::review;
@@ -96,23 +97,29 @@ pub fn candidates(folder: &Path) -> Vec<Found> {
     found
 }
 
-/// Does `work` on every item, and hands each result to `receive` as soon as all before it are done.
+/// Does `work` on every take. As soon as all before it are done, what the work told is passed on, and `receive` gets
+/// its result.
 pub fn map_in_order<T: Sync, U: Send>(
-    items: &[T],
-    work: impl Fn(&T) -> U + Sync,
-    mut receive: impl FnMut(U) -> Result<()>,
+    takes: &[T],
+    tell: Tell,
+    work: impl Fn(&T, Tell) -> U + Send + Sync,
+    mut receive: impl FnMut(&T, U, Tell) -> Result<()>,
 ) -> Result<()> {
     let (sender, results) = mpsc::sync_channel(rayon::current_num_threads());
-    let work = &work;
+    let send = move |(index, take)| {
+        let mut notices = vec![Notice::Advanced { total: takes.len(), items: "takes" }];
+        let result = work(take, &mut |notice| notices.push(notice));
+        sender.send((index, (notices, result))).ok()
+    };
     std::thread::scope(|scope| {
-        // A bridge gives each thread one item at a time, so only that many takes are in memory.
-        let numbered = items.iter().enumerate().par_bridge();
-        scope.spawn(move || numbered.try_for_each(|(index, item)| sender.send((index, work(item))).ok()));
+        // A bridge gives each thread one take at a time, so only that many are in memory.
+        scope.spawn(|| takes.iter().enumerate().par_bridge().try_for_each(send));
         let (mut early, mut next) = (BTreeMap::new(), 0);
-        for (index, result) in results {
-            early.insert(index, result);
-            while let Some(result) = early.remove(&next) {
-                receive(result)?;
+        for (index, done) in results {
+            early.insert(index, done);
+            while let Some((notices, result)) = early.remove(&next) {
+                notices.into_iter().for_each(&mut *tell);
+                receive(&takes[next], result, tell)?;
                 next += 1;
             }
         }

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use super::compare::{AlignFlags, align_take};
-use super::open::{self, ReadFlags};
+use super::open::{ReadFlags, open_and_warn};
 use super::output::Outputs;
 use super::recipe::Prepared;
-use super::require;
 use super::save::{Destination, SaveOptions};
+use super::{Notice, Tell, require, warn};
 use crate::analysis::align::Alignment;
 use crate::analysis::fuse::{self, Agreement, Fusion, Span};
 use crate::analysis::words::{Ruler, count, percent};
@@ -52,40 +52,38 @@ pub struct Fused {
     pub tied: f32,
     /// Words lengths in the reference's world.
     pub ruler: Ruler,
-    /// About the file, in whole sentences.
-    pub notes: Vec<String>,
 }
 
-/// Aligns the takes with the reference, averages them all, and saves the result. `warn` hears each reason to doubt it.
-pub fn fuse(options: &FuseOptions, mut warn: impl FnMut(String)) -> Result<Fused> {
+/// Aligns the takes with the reference, averages them all, and saves the result. It tells each reason to doubt it.
+pub fn fuse(options: &FuseOptions, tell: Tell) -> Result<Fused> {
     let FuseOptions { reference, files, output, .. } = options;
     let (aligning, reading) = (options.aligning.options(files.len())?, options.reading.options()?);
     let inputs = [std::slice::from_ref(reference), files, &options.reading.files()].concat();
     let (outputs, save) = (Outputs::new(options.force, &[], inputs), SaveOptions::default());
     let destination = Destination::open(output, &save, |path| outputs.create(path))?;
-    let load = |path, warn: &mut dyn FnMut(String)| {
-        let take = open::open(&Source::from_argument(path), &reading)?;
-        open::warnings(&take).for_each(warn);
+    let load = |path, tell: Tell| {
+        let take = open_and_warn(&Source::from_argument(path), &reading, tell)?;
         require::sure_reading(&take).map(|()| take)
     };
-    let reference = load(reference, &mut warn)?;
+    let reference = load(reference, tell)?;
     let (mut others, mut sources) = (Vec::new(), vec![(reference.name.clone(), None)]);
     for (path, options) in files.iter().zip(&aligning) {
-        let mut take = load(path, &mut warn)?;
+        let mut take = load(path, tell)?;
         let alignment = align_take(&reference, &mut take, options)?;
-        alignment.warnings.iter().for_each(|text| warn(format!("{}: {text}", take.name)));
+        warn(&take.name, &alignment.warnings, tell);
         require_fit(&reference, &alignment).map_err(|error| error.in_file(&take.name))?;
         sources.push((take.name.clone(), Some(alignment.offset_s)));
         others.push((take, alignment));
     }
     let fusion = fuse::fuse(&reference, &others, options.span);
-    doubts(&fusion).into_iter().flatten().for_each(warn);
+    doubts(&fusion).into_iter().flatten().for_each(|text| tell(Notice::Warning(text)));
 
     let Fusion { take, sources: agreements, tied, .. } = fusion;
     let (frames, ruler) = (take.frame_count(), Ruler::of(&reference, &reference.bodies[others[0].1.bodies[0]]));
     destination.admit(&take)?;
-    let notes = destination.save(Prepared { take: take.into(), notes: Vec::new(), verdict: None })?.notes_and_losses();
-    Ok(Fused { sources, agreements, frames, tied, ruler, notes })
+    let saved = destination.save(Prepared { take: take.into(), notes: Vec::new(), verdict: None })?;
+    saved.notes_and_losses().into_iter().map(Notice::Note).for_each(tell);
+    Ok(Fused { sources, agreements, frames, tied, ruler })
 }
 
 /// Refuses a take that would spoil the average.

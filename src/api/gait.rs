@@ -104,8 +104,8 @@ fn takes_in(source: &Source) -> Vec<Source> {
 
 fn analyse_all(sources: &[Source], options: &GaitOptions, wants_cycles: bool, tell: Tell) -> Result<Trials> {
     let (mut takes, mut not_used) = (Vec::new(), Vec::new());
-    let work = |source: &Source| analyse(source, options, wants_cycles).map_err(|error| error.in_file(source));
-    dataset::map_in_order(sources, work, |outcome| {
+    let work = |source: &Source, _: Tell| analyse(source, options, wants_cycles).map_err(|error| error.in_file(source));
+    dataset::map_in_order(sources, tell, work, |_, outcome, tell| {
         match outcome {
             Ok(gait) => {
                 gait_warnings(&gait).for_each(|text| tell(Notice::Warning(text)));
@@ -120,7 +120,6 @@ fn analyse_all(sources: &[Source], options: &GaitOptions, wants_cycles: bool, te
                 not_used.push(cause);
             }
         }
-        tell(Notice::Advanced { total: sources.len(), items: "takes" });
         Ok(())
     })?;
     if takes.is_empty() {

@@ -3,14 +3,15 @@
 use glam::{DVec3, Vec3};
 use serde_json::{Value, json};
 
-use super::open::ReadFlags;
+use super::Tell;
+use super::open::{ReadFlags, open_and_warn};
 use crate::error::{Error, Result};
 use crate::model::{Body, Event, Recording};
-use crate::read::{self, ReadOptions, Source};
+use crate::read::{ReadOptions, Source};
 
 /// Reads a take in the file's own numbers. It has to have `frame`, if there is one.
-pub fn open(source: &Source, flags: &ReadFlags, frame: Option<usize>) -> Result<Recording> {
-    let take = read::load(source, &ReadOptions { untransformed: true, ..flags.options()? })?;
+pub fn open(source: &Source, flags: &ReadFlags, frame: Option<usize>, tell: Tell) -> Result<Recording> {
+    let take = open_and_warn(source, &ReadOptions { untransformed: true, ..flags.options()? }, tell)?;
     if let Some(frame) = frame.filter(|frame| *frame >= take.frame_count()) {
         let last = take.frame_count() - 1;
         return Err(Error::new(format!("there is no frame {frame}; the frames are 0 to {last}")).in_file(&take.name));

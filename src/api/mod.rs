@@ -27,6 +27,8 @@ pub type Tell<'a> = &'a mut dyn FnMut(Notice);
 
 /// What a long job tells its front end on the way.
 pub enum Notice {
+    /// What was done, in whole sentences.
+    Note(String),
     Warning(String),
     /// One take has failed, and the others go on.
     Failure(crate::error::Error),
@@ -35,4 +37,9 @@ pub enum Notice {
         total: usize,
         items: &'static str,
     },
+}
+
+/// Tells each text as a warning, with the name of its `file` in front.
+fn warn(file: &str, texts: impl IntoIterator<Item = impl std::fmt::Display>, tell: Tell) {
+    texts.into_iter().for_each(|text| tell(Notice::Warning(format!("{file}: {text}"))));
 }

@@ -9,6 +9,7 @@ use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytes;
 use serde::{Deserialize, Serialize};
 
+use super::Tell;
 #[cfg(feature = "internals")]
 pub use crate::container::{Dimension, Metadata, Stamps, Tensor, Values};
 use crate::detect::{LayoutChoice, Overrides, SkeletonChoice, skeleton_file};
@@ -17,7 +18,7 @@ use crate::flags::{self, Flags};
 use crate::limits::MAX_SKELETON_BYTES;
 use crate::model::{Recording, Unit, Up};
 pub use crate::read::load as open;
-use crate::read::{Moment, ReadOptions, Separator};
+use crate::read::{Moment, ReadOptions, Separator, Source};
 
 /// Frames a second.
 pub const RATE_RANGE: RangeInclusive<f64> = 0.001..=100_000.0;
@@ -37,6 +38,10 @@ pub struct ReadFlags {
     /// A preset, such as kinect2, mediapipe33 or coco17, or a skeleton file
     #[arg(long, value_name = "NAME|FILE")]
     pub skeleton: Option<String>,
+    /// That skeleton, where many takes share one reading of its file.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub opened_skeleton: Option<SkeletonChoice>,
     /// The file's up axis: +x, -x, +y, -y, +z or -z
     #[arg(long, value_name = "AXIS", allow_hyphen_values = true)]
     #[serde(with = "flags::text")]
@@ -99,7 +104,8 @@ impl ReadFlags {
     pub fn options(&self) -> Result<ReadOptions> {
         self.validate()?;
         let Self { fps, up, unit, mirror, swap_sides, keep_sides, level, from, to, video_fps: usual_fps, .. } = *self;
-        let skeleton = self.skeleton.as_deref().map(choose_skeleton).transpose()?;
+        let choose = |name| self.opened_skeleton.clone().map_or_else(|| choose_skeleton(name), Ok);
+        let skeleton = self.skeleton.as_deref().map(choose).transpose()?;
         Ok(ReadOptions {
             overrides: Overrides { fps, skeleton, up, unit, mirror, swap_sides, keep_sides, level, usual_fps },
             layout: self.layout.clone(),
@@ -119,9 +125,9 @@ impl ReadFlags {
     }
 }
 
-/// What was wrong with a take's file, each with the file's name in front.
-pub fn warnings(take: &Recording) -> impl Iterator<Item = String> {
-    take.warnings.iter().map(|text| format!("{}: {text}", take.name))
+/// As `open`, and tells what was wrong with the file.
+pub fn open_and_warn(source: &Source, options: &ReadOptions, tell: Tell) -> Result<Recording> {
+    open(source, options).inspect(|take| super::warn(&take.name, &take.warnings, tell))
 }
 
 fn choose_encoding(name: &str) -> Result<&'static Encoding> {

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::open::{self, ReadFlags};
+use super::open::ReadFlags;
 use super::output::{self, Outputs};
 use super::repair::repair;
 use super::view::ViewFlags;
-use super::{Notice, Tell};
+use super::{Notice, Tell, warn};
 use crate::analysis::check::check;
 use crate::error::{Error, Result};
 use crate::export::{self, Film, GIF_RATES, MP4_RATES};
@@ -90,8 +90,8 @@ fn progress(tell: Tell) -> impl FnMut(usize) {
 
 /// Reads as much of the sources as will be shown, and tells why the picture may be wrong.
 fn viewer(sources: &[Source], is_one_frame: bool, flags: &RenderFlags, tell: Tell) -> Result<Viewer> {
-    let (mut reading, mut warn) = (flags.reading.clone(), |text| tell(Notice::Warning(text)));
-    let view = flags.viewing.options(sources, &mut reading, &mut warn)?;
+    let mut reading = flags.reading.clone();
+    let view = flags.viewing.options(sources, &mut reading, tell)?;
     let (read, repairs) = (reading.options()?, flags.viewing.repairs());
     // A picture with neither a HUD nor a timeline is meant for showing, not for judging.
     let shows_findings = view.layers.has(Layer::Hud) || view.layers.has(Layer::Timeline);
@@ -103,7 +103,7 @@ fn viewer(sources: &[Source], is_one_frame: bool, flags: &RenderFlags, tell: Tel
         }
         _ => sources.iter().map(|source| read::load(source, &read)).collect::<Result<_>>()?,
     };
-    takes.iter().flat_map(open::warnings).for_each(&mut warn);
+    takes.iter().for_each(|take| warn(&take.name, &take.warnings, tell));
     for take in takes.iter_mut().filter(|_| !repairs.is_empty()) {
         *take = repair(take, &repairs, &[])?.take;
     }
@@ -112,7 +112,7 @@ fn viewer(sources: &[Source], is_one_frame: bool, flags: &RenderFlags, tell: Tel
     reports.into_iter().enumerate().for_each(|(take, report)| viewer.set_report(take, report));
     viewer.character_misfit().map_or(Ok(()), Err)?;
     viewer.clock.speed = flags.speed.unwrap_or(1.0);
-    [viewer.alignment_warnings(), viewer.doubt_texts()].concat().into_iter().for_each(warn);
+    [viewer.alignment_warnings(), viewer.doubt_texts()].concat().into_iter().map(Notice::Warning).for_each(tell);
     Ok(viewer)
 }
 

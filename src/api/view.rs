@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::open::{ReadFlags, open};
 use super::repair::RepairFlags;
+use super::{Notice, Tell};
 use crate::character::Puppet;
 use crate::error::{Error, Result};
 use crate::flags::{self, Flags};
@@ -112,16 +113,11 @@ impl Flags for ViewFlags {
 
 impl ViewFlags {
     /// Reads the character, the room and the video, if there are any. A video lends its frame rate to `reading`.
-    pub fn options(
-        &self,
-        sources: &[Source],
-        reading: &mut ReadFlags,
-        warn: impl FnMut(String),
-    ) -> Result<ViewOptions> {
+    pub fn options(&self, sources: &[Source], reading: &mut ReadFlags, tell: Tell) -> Result<ViewOptions> {
         self.validate()?;
         let footage = self.video.as_deref().map(|path| self.footage(path, sources, reading)).transpose()?;
         let room = self.room.as_deref().map(Room::load).transpose()?;
-        room.iter().flat_map(|room| room.warnings.clone()).for_each(warn);
+        room.iter().flat_map(|room| room.warnings.clone()).map(Notice::Warning).for_each(tell);
         let character = self.character.as_deref().map(Puppet::open).transpose()?.map(Arc::new);
         let solid = character.as_ref().map(|_| Layer::Solid);
         let layers = Layers::default().with(solid.as_slice()).with(&self.show).without(&self.hide);

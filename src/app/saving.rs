@@ -11,12 +11,12 @@ use super::job::Job;
 use super::row::VERDICT_WORDS;
 use super::{App, Message, TakeList};
 use crate::analysis::words::{count, joined};
-use crate::api::convert::{ConvertOptions, FolderJob, TakeOutcome, clip_names, convert};
+use crate::api::convert::{ConvertOptions, ConvertedFolder, clip_names, convert, convert_folder};
 use crate::api::open::ReadFlags;
 use crate::api::recipe::Recipe;
-use crate::api::reviewed;
 use crate::api::save::SaveOptions;
 use crate::api::shell::{command, path_word};
+use crate::api::{Notice, reviewed};
 use crate::error::{Error, Result};
 use crate::flags::Flags;
 use crate::read::Source;
@@ -129,8 +129,8 @@ impl App {
                 if let (Source::Loaded(_), ReadFlags { from, to, .. }) = (&source, &recipe.reading) {
                     recipe.reading = ReadFlags { from: *from, to: *to, ..ReadFlags::default() };
                 }
-                lines
-                    .extend(convert(&source, &path, &options(save.clone(), recipe), &inputs, drop)?.notes_and_losses());
+                let converted = convert(&source, &path, &options(save.clone(), recipe), &inputs, &mut drop)?;
+                lines.extend(converted.notes_and_losses());
             }
             Ok((Ok(lines.iter().unique().join("\n")), HashMap::new()))
         });
@@ -143,24 +143,24 @@ impl App {
         self.list.change_entries(&kept, |_| ())?;
         let (folder, review) =
             self.folder.clone().zip(self.list.review_of(0)).ok_or(Error::new("no folder is open"))?;
-        let (review, path, takes_done) = (review.file().to_owned(), output.clone(), Arc::<AtomicUsize>::default());
+        let options = ConvertOptions { save, review: Some(review.file().to_owned()), ..ConvertOptions::default() };
+        let (path, takes_done) = (output.clone(), Arc::<AtomicUsize>::default());
         let counter = Arc::clone(&takes_done);
-        let job = Job::start(move || export(&folder, &path, &review, &options(save, Recipe::default()), &counter));
+        let job = Job::start(move || export(&folder, &path, &options, &counter));
         Ok(Saving { job, output, takes_done })
     }
 }
 
-fn export(folder: &Path, output: &Path, review: &Path, options: &ConvertOptions, done: &AtomicUsize) -> Result<Saved> {
-    let job = FolderJob::plan(folder, output, Some(review), options)?;
-    let (mut failures, mut losses) = (Vec::new(), HashMap::<PathBuf, Vec<String>>::new());
-    let report = |outcome: TakeOutcome| {
-        failures.extend(outcome.converted.as_ref().err().map(Error::to_string));
-        let own = outcome.converted.map_or_else(|error| vec![error.to_string()], |converted| converted.losses);
-        losses.entry(outcome.input).or_default().extend(own);
-    };
-    let summary = job.run(|| _ = done.fetch_add(1, Ordering::Relaxed), report)?;
-    let gist = format!("Exported {}.", count(summary.written, "file"));
-    let details = failures.iter().take(LISTED_FAILURES).chain(&job.notes).chain(&summary.notes).join("\n");
+fn export(folder: &Path, output: &Path, options: &ConvertOptions, done: &AtomicUsize) -> Result<Saved> {
+    let mut advance = |notice| _ = done.fetch_add(matches!(notice, Notice::Advanced { .. }).into(), Ordering::Relaxed);
+    let ConvertedFolder { takes, notes } = convert_folder(folder, output, options, &mut advance)?;
+    let failures = Vec::from_iter(takes.iter().filter_map(|(_, outcome)| outcome.as_ref().err().map(Error::to_string)));
+    let gist = format!("Exported {}.", count(takes.len() - failures.len(), "file"));
+    let details = failures.iter().take(LISTED_FAILURES).chain(&notes).join("\n");
+    let mut losses = HashMap::<PathBuf, Vec<String>>::new();
+    for (take, outcome) in takes {
+        losses.entry(take).or_default().extend(outcome.map_or_else(|error| vec![error.to_string()], |own| own.losses));
+    }
     let message = match failures.len() {
         0 => Ok(format!("{gist}\n{details}").trim_end().to_owned()),
         failed => Err(Error::new(format!("{gist} {failed} could not be exported.\n{details}"))),

@@ -7,10 +7,10 @@ use itertools::Itertools;
 
 use super::print::{self, BAD, BOLD, DIM, DOUBTFUL, GOOD, plain};
 use super::table::Table;
-use crate::api::check::{FileReport, NamedFinding, Overview, PageOptions, Survey, TakeReport};
+use crate::api::check::{NamedFinding, Overview, PageOptions, Survey, TakeReport};
+use crate::api::dataset;
 use crate::api::open::ReadFlags;
-use crate::api::{Notice, dataset};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::{Kind, Severity, Verdict};
 
 const EXAMPLES: &str = "Examples:
@@ -48,16 +48,9 @@ pub fn run(args: Args) -> Result<()> {
     let mut survey = Survey::new(&args.page, inputs)?;
     let is_one_take = matches!(&args.paths[..], [path] if !dataset::is_data_set(path));
     let failing = if args.strict { Verdict::Warn } else { Verdict::Fail };
-    survey.check_files(&files, flags, &args.ignore, |report| {
-        print::notice(Notice::Advanced { total: files.len(), items: "files" });
-        match report {
-            FileReport::Unreadable { error, .. } => print::error(&Error::new(error)),
-            FileReport::Checked(take) => {
-                take.warnings.iter().for_each(|text| print::warning(format_args!("{}: {text}", take.file)));
-                if take.verdict >= failing {
-                    print::set_failed();
-                }
-            }
+    survey.check_files(&files, flags, &args.ignore, &mut print::notice, |report| {
+        if report.take().is_some_and(|take| take.verdict >= failing) {
+            print::set_failed();
         }
         match report.take() {
             _ if args.json => print::json(report),

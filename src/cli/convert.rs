@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use super::print;
-use crate::api::Notice;
-use crate::api::convert::{ConvertOptions, FolderJob, TakeOutcome, convert};
+use crate::api::convert::{ConvertOptions, convert, convert_folder};
 use crate::api::dataset::is_data_set;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::read::Source;
 
 const EXAMPLES: &str = "Examples:
@@ -30,36 +29,15 @@ pub struct Args {
     /// Convert the synthetic demo, in place of a file
     #[arg(long, conflicts_with = "file")]
     demo: bool,
-    /// Convert only the takes of the folder that this review file keeps, each as it says
-    #[arg(long, value_name = "FILE")]
-    review: Option<PathBuf>,
     #[command(flatten)]
     options: ConvertOptions,
 }
 
-pub fn run(args: Args) -> Result<()> {
-    if let Some(folder) = args.file.as_deref().filter(|path| is_data_set(path)) {
-        let job = FolderJob::plan(folder, &args.output, args.review.as_deref(), &args.options)?;
-        job.notes.iter().for_each(print::note);
-        let advance = || print::notice(Notice::Advanced { total: job.take_count(), items: "takes" });
-        return job.run(advance, print_outcome).map(|summary| summary.notes.iter().for_each(print::note));
+pub fn run(Args { file, output, options, .. }: Args) -> Result<()> {
+    if let Some(folder) = file.as_deref().filter(|path| is_data_set(path)) {
+        return convert_folder(folder, &output, &options, &mut print::notice).map(drop);
     }
-    if args.review.is_some() {
-        let error = Error::new("--review chooses among the takes of a folder");
-        return Err(error.hint("name the folder, or trim one take with --from and --to"));
-    }
-    let source = args.file.as_deref().map_or(Source::Demo, Source::from_argument);
-    convert(&source, &args.output, &args.options, &[], print::warning)?.notes_and_losses().iter().for_each(print::note);
+    let source = file.as_deref().map_or(Source::Demo, Source::from_argument);
+    convert(&source, &output, &options, &[], &mut print::notice)?.notes_and_losses().iter().for_each(print::note);
     Ok(())
-}
-
-fn print_outcome(TakeOutcome { input, output, warnings, converted }: TakeOutcome) {
-    warnings.iter().for_each(print::warning);
-    match converted {
-        Ok(converted) => {
-            print::note(format_args!("{} -> {}", input.display(), output.display()));
-            converted.notes.iter().for_each(|note| print::note(format_args!("  {note}")));
-        }
-        Err(error) => print::error(&error),
-    }
 }

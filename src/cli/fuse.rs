@@ -12,8 +12,7 @@ pub const EXAMPLES: &str = "Examples:
   skelplay fuse trial1.csv trial2.csv trial3.csv -o average.csv --warp";
 
 pub fn run(options: FuseOptions) -> Result<()> {
-    let fused = fuse(&options, print::warning)?;
-    fused.notes.iter().for_each(print::note);
+    let fused = fuse(&options, &mut print::notice)?;
     let mut table =
         Table::headed(["source", "offset", "coverage", "left out", "distance"]).with_numbers_in(&[1, 2, 3, 4]);
     for ((name, offset_s), agreement) in fused.sources.iter().zip(&fused.agreements) {

@@ -1,5 +1,6 @@
 //! `skelplay info`: what is in a file, and how it was read.
 
+use std::hash::Hash;
 use std::path::PathBuf;
 
 use anstyle::Style;
@@ -9,7 +10,7 @@ use super::print::{self, BOLD, DIM, DOUBTFUL, plain, shell_word};
 use super::table::Table;
 use crate::analysis::words::{count, seconds};
 use crate::api::info::{self, to_microseconds};
-use crate::api::open::{ReadFlags, warnings};
+use crate::api::open::ReadFlags;
 use crate::error::Result;
 use crate::model::{Basis, Body, Decision, Event, Recording, Topic};
 use crate::read::Source;
@@ -37,8 +38,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let take = info::open(&Source::from_argument(&args.file), &args.reading, args.frame)?;
-    warnings(&take).for_each(print::warning);
+    let take = info::open(&Source::from_argument(&args.file), &args.reading, args.frame, &mut print::notice)?;
     if args.json { print::json(&info::json(&take, args.frame)) } else { print::result(describe(&take, args.frame)) }
 }
 
@@ -72,15 +72,9 @@ fn first_few(names: Vec<impl std::fmt::Display>) -> String {
 }
 
 /// The values of each key, in the order in which the keys first come.
-fn grouped<K: PartialEq, V>(pairs: impl Iterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
-    let mut groups: Vec<(K, Vec<V>)> = Vec::new();
-    for (key, value) in pairs {
-        match groups.iter_mut().find(|(own, _)| *own == key) {
-            Some((_, values)) => values.push(value),
-            None => groups.push((key, vec![value])),
-        }
-    }
-    groups
+fn grouped<K: Hash + Eq, V>(pairs: impl Iterator<Item = (K, V)> + Clone) -> impl Iterator<Item = (K, Vec<V>)> {
+    let mut groups = pairs.clone().into_group_map();
+    pairs.filter_map(move |(key, _)| groups.remove_entry(&key))
 }
 
 fn bodies(bodies: &[Body]) -> Table<3> {

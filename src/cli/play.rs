@@ -93,7 +93,7 @@ pub fn run(args: Args) -> Result<()> {
 pub fn play(sources: Vec<Source>, args: &Args) -> Result<()> {
     args.validate()?;
     let (mut flags, defaults) = (args.reading.clone(), PlayOptions::default());
-    let view = args.viewing.options(&sources, &mut flags, print::warning)?;
+    let view = args.viewing.options(&sources, &mut flags, &mut print::notice)?;
     let outputs = Outputs::new(args.force, &sources, [args.reading.files(), args.viewing.files()].concat());
     let screenshot = outputs.create_as("a screenshot", &["png"], args.screenshot.as_deref())?;
     let play = PlayOptions {

@@ -87,9 +87,9 @@ pub fn error(error: &Error) {
     message(format!("{BAD}error:{BAD:#} {}", error.to_string().split("\n  ").map(plain).join("\n  ")));
 }
 
-/// It may be called from any thread.
 pub fn notice(notice: Notice) {
     match notice {
+        Notice::Note(text) => note(text),
         Notice::Warning(text) => warning(text),
         Notice::Failure(cause) => error(&cause),
         Notice::Advanced { total, items } => {

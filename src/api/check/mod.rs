@@ -8,9 +8,10 @@ use std::path::PathBuf;
 pub use saved::read_saved;
 
 use super::dataset::{self, Found};
-use super::open::{ReadFlags, open};
+use super::open::{ReadFlags, open_and_warn};
 use super::output::Outputs;
 use super::relative::RelativeNames;
+use super::{Notice, Tell};
 pub use crate::analysis::check::check_ignoring as check;
 use crate::error::Result;
 use crate::model::Kind;
@@ -51,13 +52,15 @@ impl Survey {
         files: &[Found],
         flags: &ReadFlags,
         ignored: &[Kind],
+        tell: Tell,
         mut show: impl FnMut(&FileReport) -> Result<()>,
     ) -> Result<()> {
         self.settings = flags.files();
         let options = flags.options()?;
-        let check_file = |file: &Found| {
+        let check_file = |file: &Found, tell: Tell| {
             let source = Source::from_argument(&file.path);
-            let take = file.error.clone().map_or_else(|| open(&source, &options), Err);
+            let take = file.error.clone().map_or_else(|| open_and_warn(&source, &options, tell), Err);
+            let take = take.inspect_err(|error| tell(Notice::Failure(error.clone())));
             let checked = take.map(|take| (check(&take, ignored), take));
             let file_report = match &checked {
                 Ok((report, take)) => FileReport::Checked(Box::new(TakeReport {
@@ -72,7 +75,8 @@ impl Survey {
             }
             file_report
         };
-        dataset::map_in_order(files, check_file, |report| show(&report).map(|()| self.rows.push(Row::of(report))))
+        let receive = |_: &Found, report, _: Tell| show(&report).map(|()| self.rows.push(Row::of(report)));
+        dataset::map_in_order(files, tell, check_file, receive)
     }
 
     /// Adds a report that was made earlier. Its take is not at hand, so it gets no picture.

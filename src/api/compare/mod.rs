@@ -14,10 +14,10 @@ use pairing::References;
 pub use report::{FolderReport, Report, TakeReport, Totals};
 pub use score::score;
 
-use super::open::{self, ReadFlags};
+use super::open::{ReadFlags, open_and_warn};
 use super::output::{self, Outputs};
 use super::relative::RelativeNames;
-use super::{Notice, Tell, dataset};
+use super::{Notice, Tell, dataset, warn};
 use crate::analysis::align::AlignOptions;
 use crate::analysis::words::count;
 use crate::error::Result;
@@ -65,33 +65,23 @@ pub fn compare(reference: &Path, arguments: &[PathBuf], options: &CompareOptions
     let table = outputs.create_as("the table of --per-frame", &["csv"], options.per_frame.as_deref())?;
 
     let reading = options.reading.options()?;
-    let load = |path: &Path, warnings: &mut Vec<String>| {
-        open::open(&Source::from_argument(path), &reading).inspect(|take| warnings.extend(open::warnings(take)))
-    };
-    let mut warnings = Vec::new();
-    let common = references.is_one_take.then(|| load(reference, &mut warnings)).transpose()?;
-    warnings.into_iter().map(Notice::Warning).for_each(&mut *tell);
-    let work = |pair: &Pair| {
-        let mut warnings = Vec::new();
-        let scored = pair.reference.clone().and_then(|path| {
-            let reference = if let Some(common) = &common { common } else { &load(&path, &mut warnings)? };
-            let scored = score(reference, load(&pair.take, &mut warnings)?, &pair.aligning)?;
-            warnings.extend(scored.report.warnings.iter().map(|text| format!("{}: {text}", scored.report.file)));
-            Ok(scored)
-        });
-        (pair.folder.clone(), warnings, scored)
+    let load = |path: &Path, tell: Tell| open_and_warn(&Source::from_argument(path), &reading, tell);
+    let common = references.is_one_take.then(|| load(reference, tell)).transpose()?;
+    let work = |pair: &Pair, tell: Tell| {
+        let path = pair.reference.clone()?;
+        let reference = if let Some(common) = &common { common } else { &load(&path, tell)? };
+        score(reference, load(&pair.take, tell)?, &pair.aligning)
     };
     let (mut takes, mut errors) = (Vec::new(), Vec::new());
     output::write_table(table, score::PER_FRAME_HEADER, |mut table| {
-        dataset::map_in_order(&pairs, work, |(folder, warnings, scored)| {
-            warnings.into_iter().map(Notice::Warning).for_each(&mut *tell);
-            tell(Notice::Advanced { total: pairs.len(), items: "takes" });
+        dataset::map_in_order(&pairs, tell, work, |pair, scored, tell| {
             match scored {
                 Ok(scored) => {
+                    warn(&scored.report.file, &scored.report.warnings, tell);
                     table.iter_mut().try_for_each(|out| scored.write_rows(&names.apply(&scored.report.file), out))?;
-                    takes.push(TakeReport { folder, ..scored.report });
+                    takes.push(TakeReport { folder: pair.folder.clone(), ..scored.report });
                 }
-                Err(error) if folder.is_none() => return Err(error),
+                Err(error) if pair.folder.is_none() => return Err(error),
                 Err(error) => {
                     errors.push(error.to_string());
                     tell(Notice::Failure(error));

@@ -17,8 +17,9 @@ use crate::api::dataset::{self, Found};
 use crate::api::output::{Outputs, is_standard_output};
 use crate::api::recipe::Recipe;
 use crate::api::relative::RelativeNames;
-use crate::api::reviewed;
 use crate::api::save::{Converted, Destination, Format, SaveOptions};
+use crate::api::{Notice, Tell, reviewed};
+use crate::detect::SkeletonChoice;
 use crate::error::{Error, Result};
 use crate::flags::Flags;
 use crate::model::Verdict;
@@ -28,12 +29,14 @@ use crate::review::{self, Choice, Review};
 /// Bytes of one take's changes that wait in memory for their turn. More go to a temporary file.
 const CHANGES_IN_MEMORY: usize = 1 << 20;
 
-pub struct FolderJob<'a> {
+struct FolderJob<'a> {
     /// What the user should know before the work starts, in whole sentences.
-    pub notes: Vec<String>,
+    notes: Vec<String>,
     folder: &'a Path,
     output: &'a Path,
     options: &'a ConvertOptions,
+    /// That of `--skeleton`, whose file is read only once.
+    skeleton: Option<SkeletonChoice>,
     items: Vec<Item>,
     /// With a review, every take of the folder, kept or not.
     reviewed: Vec<PathBuf>,
@@ -49,32 +52,23 @@ struct Item {
     recipe: Recipe,
 }
 
-/// What became of one take.
-pub struct TakeOutcome {
-    pub input: PathBuf,
-    pub output: PathBuf,
-    /// What was wrong with the file.
-    pub warnings: Vec<String>,
-    pub converted: Result<Converted>,
+pub struct ConvertedFolder {
+    /// For each output, its take and what became of it.
+    pub takes: Vec<(PathBuf, Result<Converted>)>,
+    /// About them all, in whole sentences.
+    pub notes: Vec<String>,
 }
 
-/// What became of them all.
-pub struct FolderSummary {
-    pub written: usize,
-    /// In whole sentences.
-    pub notes: Vec<String>,
+/// Converts on all cores, and tells what becomes of each take in their order. One failure does not stop the others.
+pub fn convert_folder(folder: &Path, output: &Path, options: &ConvertOptions, tell: Tell) -> Result<ConvertedFolder> {
+    FolderJob::plan(folder, output, options)?.run(tell)
 }
 
 impl<'a> FolderJob<'a> {
     /// Finds the takes and names their outputs. With a review, only those that it keeps are converted.
-    pub fn plan(
-        folder: &'a Path,
-        output: &'a Path,
-        review: Option<&Path>,
-        options: &'a ConvertOptions,
-    ) -> Result<Self> {
+    fn plan(folder: &'a Path, output: &'a Path, options: &'a ConvertOptions) -> Result<Self> {
         options.validate()?;
-        options.recipe.reading.options()?;
+        let (skeleton, review) = (options.recipe.reading.options()?.overrides.skeleton, options.review.as_deref());
         let extension = output_format(folder, output, options)?.extension();
         let (mut found, mut notes) = (dataset::find(&[folder.to_owned()]), Vec::new());
         // The folder's own review file is protected even where it is not followed.
@@ -93,7 +87,8 @@ impl<'a> FolderJob<'a> {
         let names = output_names(&within, extension);
         let items = found.into_iter().zip(names);
         let items = items.map(|(found, name)| Item { found, output: output.join(name), recipe: Recipe::default() });
-        let mut job = Self { notes, folder, output, options, items: items.collect(), reviewed: Vec::new(), inputs };
+        let (items, reviewed) = (items.collect(), Vec::new());
+        let mut job = Self { notes, folder, output, options, skeleton, items, reviewed, inputs };
         review.map(|file| job.follow(file)).transpose()?;
         if job.items.is_empty() {
             return Err(Error::new("there is no take to convert in this folder").in_file(folder.display()));
@@ -136,49 +131,37 @@ impl<'a> FolderJob<'a> {
         Ok(())
     }
 
-    pub fn take_count(&self) -> usize {
-        self.items.len()
-    }
-
-    /// Converts on all cores, and hands over the outcomes in order. One file's failure does not stop the others.
-    /// `advance` is called from any thread as soon as a file is done.
-    pub fn run(&self, advance: impl Fn() + Sync, mut report: impl FnMut(TakeOutcome)) -> Result<FolderSummary> {
+    fn run(self, tell: Tell) -> Result<ConvertedFolder> {
+        self.notes.iter().cloned().map(Notice::Note).for_each(&mut *tell);
         create_folder(self.output)?;
         let (ledger, changes) = (Ledger::open(self.output), self.options.changes.as_deref());
-        let takes = Vec::from_iter(self.items.iter().map(|item| item.output.as_path()));
+        let exports = Vec::from_iter(self.items.iter().map(|item| item.output.as_path()));
         let outputs = Outputs::new(self.options.save.force, &[], self.inputs.iter().cloned().collect());
-        let work = |item: &Item| {
-            let (input, output) = (item.found.path.clone(), item.output.clone());
-            let (mut warnings, mut rows) = (Vec::new(), changes.map(|_| SpooledTempFile::new(CHANGES_IN_MEMORY)));
-            let file = RelativeNames::within(self.folder).apply(&input.to_string_lossy());
-            let list = rows.as_mut().map(|out| ChangeList { out, file });
-            let converted = self.convert(item, &ledger, list, |text| warnings.push(text));
-            advance();
-            (rows.filter(|_| converted.is_ok()), TakeOutcome { input, output, warnings, converted })
+        let work = |item: &Item, tell: Tell| {
+            let mut rows = changes.map(|_| SpooledTempFile::new(CHANGES_IN_MEMORY));
+            let file = RelativeNames::within(self.folder).apply(&item.found.path.to_string_lossy());
+            let converted = self.convert(item, &ledger, rows.as_mut().map(|out| ChangeList { out, file }), tell);
+            (rows.filter(|_| converted.is_ok()), converted.inspect_err(|error| tell(Notice::Failure(error.clone()))))
         };
-        let mut done = Vec::new();
-        with_change_list(changes, &outputs, &takes, |mut out| {
-            dataset::map_in_order(&self.items, work, |(rows, outcome)| {
+        let mut takes = Vec::new();
+        with_change_list(changes, &outputs, &exports, |mut out| {
+            dataset::map_in_order(&self.items, tell, work, |item, (rows, converted), _| {
                 if let Some((mut rows, out)) = rows.zip(out.as_mut()) {
                     rows.rewind()?;
                     io::copy(&mut rows, out)?;
                 }
-                done.extend(outcome.converted.iter().map(|take| (take.losses.clone(), take.verdict)));
-                report(outcome);
+                takes.push((item.found.path.clone(), converted));
                 Ok(())
             })
         })?;
-        let removed = ledger.remove_others(&self.reviewed, &takes)?;
-        ledger.close().map(|()| self.summary(&done, &removed))
+        let removed = ledger.remove_others(&self.reviewed, &exports)?;
+        ledger.close()?;
+        let summary = self.summary(&Vec::from_iter(takes.iter().flat_map(|(_, converted)| converted)), &removed);
+        summary.iter().cloned().map(Notice::Note).for_each(tell);
+        Ok(ConvertedFolder { takes, notes: [self.notes, summary].concat() })
     }
 
-    fn convert(
-        &self,
-        item: &Item,
-        ledger: &Ledger,
-        changes: Option<ChangeList>,
-        warn: impl FnMut(String),
-    ) -> Result<Converted> {
+    fn convert(&self, item: &Item, ledger: &Ledger, changes: Option<ChangeList>, tell: Tell) -> Result<Converted> {
         let Item { found: Found { path, error }, output, recipe } = item;
         error.clone().map_or(Ok(()), Err)?;
         output.parent().map(create_folder).transpose()?;
@@ -194,24 +177,27 @@ impl<'a> FolderJob<'a> {
         })?;
         let mut all = recipe.or(&self.options.recipe);
         all.edits.0 = [&self.options.recipe.edits.0[..], &recipe.edits.0].concat();
-        let converted = save_take(&Source::File(path.clone()), all, destination, changes, warn)?;
-        ledger.record(path, output, &files).map(|()| converted)
+        all.reading.opened_skeleton = self.skeleton.clone().filter(|_| recipe.reading.skeleton.is_none());
+        let converted = save_take(&Source::File(path.clone()), all, destination, changes, tell)?;
+        ledger.record(path, output, &files)?;
+        tell(Notice::Note(format!("{} -> {}", path.display(), output.display())));
+        converted.notes.iter().for_each(|note| tell(Notice::Note(format!("  {note}"))));
+        Ok(converted)
     }
 
-    /// `done` has the losses and the verdict of each take that was written.
-    fn summary(&self, done: &[(Vec<String>, Option<Verdict>)], removed: &[PathBuf]) -> FolderSummary {
-        let losses = done.iter().flat_map(|(losses, _)| losses).sorted().dedup_with_count();
+    fn summary(&self, done: &[&Converted], removed: &[PathBuf]) -> Vec<String> {
+        let losses = done.iter().flat_map(|take| &take.losses).sorted().dedup_with_count();
         let losses = losses.map(|(takes, loss)| format!("{loss} This holds for {}.", count(takes, "take")));
         let mut notes: Vec<String> = losses.collect();
         notes.extend(removed.iter().map(|file| format!("Removed {}, which is no longer kept.", file.display())));
         let (written, all) = (done.len(), count(self.items.len(), "take"));
         notes.push(format!("Wrote {written} of {all} to {}.", self.output.display()));
         let [ok, warn, fail] = [Verdict::Ok, Verdict::Warn, Verdict::Fail]
-            .map(|wanted| done.iter().filter(|(_, verdict)| *verdict == Some(wanted)).count());
+            .map(|wanted| done.iter().filter(|take| take.verdict == Some(wanted)).count());
         if ok + warn + fail > 0 {
             notes.push(format!("The verdicts after the repair are {ok} ok, {warn} warn and {fail} fail."));
         }
-        FolderSummary { written, notes }
+        notes
     }
 }
 
@@ -232,4 +218,24 @@ fn output_format(folder: &Path, output: &Path, options: &ConvertOptions) -> Resu
 
 fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).map_err(|error| Error::from(error).in_file(path.display()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_skeleton_file_is_read_once_so_that_it_may_be_a_pipe() {
+        let folder = tempfile::tempdir().unwrap();
+        let [takes, output, skeleton] = ["takes", "clean", "own.toml"].map(|name| folder.path().join(name));
+        fs::create_dir(&takes).unwrap();
+        fs::copy("data/demo-synthetic.csv", takes.join("a.csv")).unwrap();
+        fs::copy("data/skeletons/kinect2.toml", &skeleton).unwrap();
+        let mut options = ConvertOptions::default();
+        options.recipe.reading.skeleton = Some(skeleton.to_string_lossy().into_owned());
+        let job = FolderJob::plan(&takes, &output, &options).unwrap();
+        fs::remove_file(skeleton).unwrap();
+        job.run(&mut drop).unwrap().takes.remove(0).1.unwrap();
+        assert!(output.join("a.csv").exists());
+    }
 }

@@ -7,7 +7,7 @@ mod names;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-pub use folder::{FolderJob, TakeOutcome};
+pub use folder::{ConvertedFolder, convert_folder};
 pub use names::clip_names;
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +16,7 @@ use super::output::{self, Outputs};
 use super::recipe::Recipe;
 use super::relative::RelativeNames;
 use super::save::{Converted, Destination, SaveOptions};
+use super::{Tell, warn};
 use crate::error::{Error, Result};
 use crate::flags::Flags;
 use crate::model::Recording;
@@ -24,6 +25,10 @@ use crate::read::Source;
 #[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ConvertOptions {
+    /// Convert only the takes of the folder that this review file keeps, each as it says
+    #[arg(long, value_name = "FILE")]
+    #[serde(skip)]
+    pub review: Option<PathBuf>,
     #[command(flatten)]
     #[serde(flatten)]
     pub save: SaveOptions,
@@ -41,17 +46,20 @@ impl Flags for ConvertOptions {
     }
 }
 
-/// Converts one take. `warn` hears what was wrong with its file. Neither that file nor any of `protected` is replaced.
+/// Converts one take, and tells what was wrong with its file. Neither that file nor any of `protected` is replaced.
 pub fn convert(
     source: &Source,
     output: &Path,
     options: &ConvertOptions,
     protected: &[PathBuf],
-    warn: impl FnMut(String),
+    tell: Tell,
 ) -> Result<Converted> {
     options.validate()?;
-    let ConvertOptions { save, changes, recipe } = options;
-    if changes.is_some() && !recipe.mends() && !save.rig.implies_clean() {
+    let ConvertOptions { review, save, changes, recipe } = options;
+    if review.is_some() {
+        let error = Error::new("--review chooses among the takes of a folder");
+        return Err(error.hint("name the folder, or trim one take with --from and --to"));
+    } else if changes.is_some() && !recipe.mends() && !save.rig.implies_clean() {
         let error = Error::new("--changes lists what the repairs changed, but no repair was asked for");
         return Err(error.hint("add --repair, or a repair such as --fill-gaps"));
     }
@@ -61,7 +69,7 @@ pub fn convert(
     let name = source.to_string();
     let file = RelativeNames::of([&name]).apply(&name);
     with_change_list(changes.as_deref(), &outputs, &[output], |rows| {
-        save_take(source, recipe.clone(), destination, rows.map(|out| ChangeList { out, file }), warn)
+        save_take(source, recipe.clone(), destination, rows.map(|out| ChangeList { out, file }), tell)
     })
 }
 
@@ -85,11 +93,11 @@ fn save_take(
     mut recipe: Recipe,
     destination: Destination,
     changes: Option<ChangeList>,
-    warn: impl FnMut(String),
+    tell: Tell,
 ) -> Result<Converted> {
     recipe.repairs.clean |= destination.options.rig.implies_clean();
     let admit = |recorded: &Recording| {
-        super::open::warnings(recorded).for_each(warn);
+        warn(&recorded.name, &recorded.warnings, tell);
         destination.admit(recorded)
     };
     let prepared = recipe.prepare(source, admit, changes)?;
