@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::compare::{AlignFlags, align_take};
 use super::open::{ReadFlags, open_and_warn};
 use super::output::Outputs;
-use super::recipe::Prepared;
+use super::recipe::Recipe;
 use super::save::{Destination, SaveOptions};
 use super::{Notice, Tell, require, warn};
 use crate::analysis::align::Alignment;
@@ -80,8 +80,7 @@ pub fn fuse(options: &FuseOptions, tell: Tell) -> Result<Fused> {
 
     let Fusion { take, sources: agreements, tied, .. } = fusion;
     let (frames, ruler) = (take.frame_count(), Ruler::of(&reference, &reference.bodies[others[0].1.bodies[0]]));
-    destination.admit(&take)?;
-    let saved = destination.save(Prepared { take: take.into(), notes: Vec::new(), verdict: None })?;
+    let saved = destination.save(&Source::Loaded(take.into()), Recipe::default(), None, tell)?;
     saved.notes_and_losses().into_iter().map(Notice::Note).for_each(tell);
     Ok(Fused { sources, agreements, frames, tied, ruler })
 }

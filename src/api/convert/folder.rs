@@ -10,7 +10,7 @@ use tempfile::SpooledTempFile;
 
 use super::ledger::Ledger;
 use super::names::{clip_names, key, output_names, resolved};
-use super::{ConvertOptions, save_take, with_change_list};
+use super::{ConvertOptions, with_change_list};
 use crate::analysis::words::count;
 use crate::api::change_list::ChangeList;
 use crate::api::dataset::{self, Found};
@@ -178,7 +178,7 @@ impl<'a> FolderJob<'a> {
         let mut all = recipe.or(&self.options.recipe);
         all.edits.0 = [&self.options.recipe.edits.0[..], &recipe.edits.0].concat();
         all.reading.opened_skeleton = self.skeleton.clone().filter(|_| recipe.reading.skeleton.is_none());
-        let converted = save_take(&Source::File(path.clone()), all, destination, changes, tell)?;
+        let converted = destination.save(&Source::File(path.clone()), all, changes, tell)?;
         ledger.record(path, output, &files)?;
         tell(Notice::Note(format!("{} -> {}", path.display(), output.display())));
         converted.notes.iter().for_each(|note| tell(Notice::Note(format!("  {note}"))));

@@ -11,15 +11,14 @@ pub use folder::{ConvertedFolder, convert_folder};
 pub use names::clip_names;
 use serde::{Deserialize, Serialize};
 
+use super::Tell;
 use super::change_list::{self, ChangeList};
 use super::output::{self, Outputs};
 use super::recipe::Recipe;
 use super::relative::RelativeNames;
 use super::save::{Converted, Destination, SaveOptions};
-use super::{Tell, warn};
 use crate::error::{Error, Result};
 use crate::flags::Flags;
-use crate::model::Recording;
 use crate::read::Source;
 
 #[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
@@ -69,7 +68,7 @@ pub fn convert(
     let name = source.to_string();
     let file = RelativeNames::of([&name]).apply(&name);
     with_change_list(changes.as_deref(), &outputs, &[output], |rows| {
-        save_take(source, recipe.clone(), destination, rows.map(|out| ChangeList { out, file }), tell)
+        destination.save(source, recipe.clone(), rows.map(|out| ChangeList { out, file }), tell)
     })
 }
 
@@ -86,20 +85,4 @@ fn with_change_list<T>(
         return Err(error.in_file(path.display()));
     }
     output::write_table(outputs.create_as("the list of changes", &["csv"], path)?, &change_list::header(), work)
-}
-
-fn save_take(
-    source: &Source,
-    mut recipe: Recipe,
-    destination: Destination,
-    changes: Option<ChangeList>,
-    tell: Tell,
-) -> Result<Converted> {
-    recipe.repairs.clean |= destination.options.rig.implies_clean();
-    let admit = |recorded: &Recording| {
-        warn(&recorded.name, &recorded.warnings, tell);
-        destination.admit(recorded)
-    };
-    let prepared = recipe.prepare(source, admit, changes)?;
-    destination.save(prepared)
 }

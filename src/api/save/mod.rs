@@ -9,12 +9,14 @@ use std::sync::Arc;
 pub use rig::RigFlags;
 use serde::{Deserialize, Serialize};
 
-use super::recipe::Prepared;
-use super::{output, require};
+use super::change_list::ChangeList;
+use super::recipe::{Prepared, Recipe};
+use super::{Tell, output, require, warn};
 use crate::analysis::words::capitalised;
 use crate::error::Result;
 use crate::flags;
 use crate::model::{Recording, Up, Verdict};
+use crate::read::Source;
 pub use crate::write::Format;
 use crate::write::Output;
 use crate::write::rig::RigChoices;
@@ -40,7 +42,7 @@ pub struct SaveOptions {
 
 /// A place that is ready to receive a take.
 pub struct Destination<'a> {
-    pub options: &'a SaveOptions,
+    options: &'a SaveOptions,
     /// `None` for standard output.
     file: Option<Output>,
     path: &'a Path,
@@ -82,8 +84,9 @@ impl<'a> Destination<'a> {
         Ok(Self { options, file, path, format, rig, claim: Box::new(claim) })
     }
 
-    /// Refuses a take about which the file would state a guess as a fact.
-    pub(super) fn admit(&self, take: &Recording) -> Result<()> {
+    /// Tells what was wrong with a take, and refuses one about which the file would state a guess as a fact.
+    fn admit(&self, take: &Recording, tell: Tell) -> Result<()> {
+        warn(&take.name, &take.warnings, tell);
         require::sure_reading(take)?;
         match self.format {
             // Our own formats keep a guess marked as one, and a mirror image is found again when they are read.
@@ -98,8 +101,10 @@ impl<'a> Destination<'a> {
         require::true_sides(take)
     }
 
-    /// A file is written whole or not at all.
-    pub(super) fn save(self, Prepared { mut take, mut notes, verdict }: Prepared) -> Result<Converted> {
+    /// Applies the recipe to a take, and writes the result, whole or not at all.
+    pub fn save(self, source: &Source, mut recipe: Recipe, list: Option<ChangeList>, tell: Tell) -> Result<Converted> {
+        recipe.repairs.clean |= self.options.rig.implies_clean();
+        let Prepared { mut take, mut notes, verdict } = recipe.prepare(source, |take| self.admit(take, tell), list)?;
         let Self { options, file, path, format, rig, mut claim } = self;
         let sentence = |note: String| capitalised(&note) + ".";
         let losses = format.losses(&take).into_iter().map(sentence).collect();

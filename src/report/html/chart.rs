@@ -14,10 +14,11 @@ use crate::report::{NamedFinding, TakeReport};
 const PLACES: usize = 150;
 const MOST_ROWS: usize = 10;
 
-#[derive(Clone, Copy, PartialEq)]
+/// The greater one hides the other in its place.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Mark {
-    Gap,
     Fault,
+    Gap,
 }
 
 pub fn chart(take: &TakeReport) -> Markup {
@@ -46,7 +47,6 @@ pub fn chart(take: &TakeReport) -> Markup {
     }
 }
 
-/// A gap hides any other fault in its place.
 fn rows(take: &TakeReport) -> BTreeMap<String, [Option<Mark>; PLACES]> {
     let has_bodies = take.findings.iter().any(|finding| finding.body > 0);
     let place = |frame: usize| (frame as f64 / take.frames.max(1) as f64 * PLACES as f64).min(PLACES as f64);
@@ -61,8 +61,8 @@ fn rows(take: &TakeReport) -> BTreeMap<String, [Option<Mark>; PLACES]> {
         let places = place(start) as usize..place(end.saturating_add(1)).ceil() as usize;
         for name in row_names(finding) {
             let name = if has_bodies { format!("{name} (body {})", finding.body) } else { name.to_owned() };
-            let row: &mut [Option<Mark>; PLACES] = rows.entry(name).or_insert([None; PLACES]);
-            places.clone().for_each(|place| row[place] = row[place].filter(|&old| old == Mark::Gap).or(Some(mark)));
+            let row = rows.entry(name).or_insert([None; PLACES]);
+            places.clone().for_each(|place| row[place] = Some(mark).max(row[place]));
         }
     }
     rows
