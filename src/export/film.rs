@@ -12,6 +12,7 @@ use crate::{interrupt, scene};
 const RATE_TOLERANCE: f64 = 1.002;
 
 /// A viewer's takes from the moment on show to their end, played at its speed, as pictures at a steady rate.
+#[derive(Clone)]
 pub struct Film {
     viewer: Viewer,
     pub schedule: Schedule,
@@ -29,6 +30,12 @@ impl Film {
 
     pub fn size(&self) -> [usize; 2] {
         self.viewer.pixels.to_array().map(|side| side as usize)
+    }
+
+    /// How many threads should paint it, in turns. A character is far more work than encoding, and one thread would
+    /// leave a core idle. A video has to be decoded in order.
+    pub fn painters(&self) -> usize {
+        if self.viewer.puppet().is_some() && self.viewer.footage().is_none() { 2 } else { 1 }
     }
 
     /// One picture's RGBA pixels.

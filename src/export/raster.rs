@@ -6,7 +6,7 @@ use super::fill::{Glyphs, Rows};
 use crate::scene::{Colour, DrawList, Shape};
 
 /// An opaque picture that is painted again and again.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Raster {
     size: UVec2,
     pixels: Vec<[u8; 4]>,

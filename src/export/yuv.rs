@@ -17,6 +17,7 @@ const GREY_LEVEL: i32 = 128;
 const SPAN: usize = 32;
 
 /// Converts one picture after another. An odd side grows by a copy of its last pixel.
+#[derive(Clone)]
 pub struct Yuv420 {
     width: usize,
     /// The last picture. At first it is transparent, and so unlike any other.
