@@ -187,6 +187,31 @@ mod tests {
     }
 
     #[test]
+    fn a_take_with_the_fields_of_the_first_releases_pickles_loads() {
+        let stored = r#"{
+            "name": "take.csv", "warnings": [], "events": [{"name": "Strike", "context": "Left", "time": 2.0}],
+            "times": [2.0], "elapsed": [0.0], "origin": 2.0, "resumes": false,
+            "reading": {
+                "up": {"axis": "Z", "negative": false}, "unit": "Millimetres", "space": "Solid",
+                "world_from_source": [1, 0, 0, 0, 1, 0, 0, 0, 1], "fps": 4.0, "has_timestamps": true,
+                "frame_numbers": null, "discarded_timestamps": "AllEqual", "root_relative": false, "sample_frames": 1,
+                "decisions": [{"topic": "fps", "value": "4", "basis": "declared", "evidence": ""}],
+                "origin": [0, 0, 0], "picture_size": null, "left_out": [{"name": "remark", "reason": "text"}]
+            },
+            "bodies": [{
+                "name": "", "size": 1.7, "first_frame": 0, "points": [[1, 2, 3]], "confidences": [255], "rotations": [],
+                "skeleton": {
+                    "name": "named", "kind": "joints", "joints": [{"name": "Head", "side": "centre", "role": "head"}],
+                    "bones": [{"ends": [0, 0], "rigid": true}], "virtual_points": [],
+                    "rest_pose": [{"parent": null, "offset": [0, 0, 0]}]
+                }
+            }]
+        }"#;
+        let take: Recording = serde_json::from_str(stored).unwrap();
+        assert_eq!((take.times(), take.bodies[0].point(0, 0)), (&[2.0][..], Some([1.0, 2.0, 3.0].into())));
+    }
+
+    #[test]
     fn a_clock_that_is_reset_plays_on() {
         assert_eq!(timed(&[50.0, 50.25, 0.0, 0.25]).elapsed(), [0.0, 0.25, 0.5, 0.75]);
     }
