@@ -177,6 +177,20 @@ fn escape_closes_help_and_then_the_window() {
     assert!(player.window.program.status().success());
 }
 
+/// The same step waits for an export, which a test could not catch under way every time.
+#[test]
+#[cfg(all(target_os = "linux", feature = "window"))]
+#[ignore = "needs a display, xdotool and ImageMagick"]
+fn closing_the_window_reports_an_unreadable_take_as_quitting_does() {
+    let folder = Folder::default();
+    folder.write("good.csv", crate::common::Take::demo().csv());
+    folder.write("bad.csv", "not a recording\n");
+    let mut window = Window::open(&mut folder.skelplay(&["good.csv", "bad.csv"]));
+    wait_for("a figure", || (window.picture().coloured().count() > 500).then_some(()));
+    window.close();
+    assert!(!window.program.status().success());
+}
+
 #[test]
 #[ignore = "needs a display"]
 fn it_can_quit_at_the_end() {

@@ -41,9 +41,9 @@ pub fn play(app: App, title: String, screenshot: Option<Output>, warn: fn(&str))
     panic::set_hook(Box::new(|_| {}));
     let frames = async move {
         panic::set_hook(usual_hook);
-        // This stands if the user closes the window, since the library then drops what is still running.
+        // Any outcome tells that the window has opened.
         _ = sender.send(Ok(()));
-        let player = Player::new(app, warn);
+        let player = Player::new(app, warn, sender.clone());
         let played = match screenshot {
             Some(output) => player.save_first_frame(output),
             None => player.play().await,
@@ -51,7 +51,7 @@ pub fn play(app: App, title: String, screenshot: Option<Output>, warn: fn(&str))
         _ = sender.send(played);
     };
     let ran = panic::catch_unwind(AssertUnwindSafe(|| macroquad::Window::from_config(conf, frames)));
-    match (ran, outcomes.try_iter().last()) {
+    match (ran, outcomes.try_iter().reduce(|earlier, later| later.and(earlier))) {
         (Ok(()), played) => played.unwrap_or(Ok(())),
         (Err(panic), Some(_)) => panic::resume_unwind(panic),
         (Err(panic), None) => {

@@ -1,5 +1,6 @@
 //! The window's loop. It redraws when the picture changes, and otherwise sleeps in the system's event queue.
 
+use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use egui::Rect;
@@ -39,6 +40,8 @@ const LIST_PATIENCE: Duration = Duration::from_secs(10);
 pub struct Player {
     app: App,
     warn: fn(&str),
+    /// Hears how the app closed.
+    outcomes: Sender<Result<()>>,
     painter: Painter,
     interface: Interface,
     last_update: Instant,
@@ -46,10 +49,11 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn new(app: App, warn: fn(&str)) -> Self {
+    pub fn new(app: App, warn: fn(&str), outcomes: Sender<Result<()>>) -> Self {
         let mut interface = Interface::default();
         interface.panels = Panels::new(app.viewer.options.theme);
-        Self { app, warn, painter: Painter::new(), interface, last_update: Instant::now(), last_input: Instant::now() }
+        let (painter, now) = (Painter::new(), Instant::now());
+        Self { app, warn, outcomes, painter, interface, last_update: now, last_input: now }
     }
 
     /// Of takes, the scene fills the picture. Of a folder, the list is in it too.
@@ -64,7 +68,7 @@ impl Player {
             self.app.wait_until_idle(if self.app.is_reading_a_file() { Duration::ZERO } else { VERDICT_PATIENCE })?;
             self.paint_scene(whole_window());
         }
-        self.app.close()?;
+        std::mem::take(&mut self.app).close()?;
         picture::save(output)
     }
 
@@ -108,7 +112,7 @@ impl Player {
             next_frame().await;
             self.advance(events::drain(subscriber))?;
         }
-        self.app.close()
+        Ok(())
     }
 
     fn paint(&mut self) {
@@ -166,5 +170,12 @@ impl Player {
         let now = Instant::now();
         let elapsed = now - std::mem::replace(&mut self.last_update, now);
         self.app.update(elapsed)
+    }
+}
+
+/// When the user closes the window, the library drops the player in the middle of its loop. An export must still end.
+impl Drop for Player {
+    fn drop(&mut self) {
+        _ = self.outcomes.send(std::mem::take(&mut self.app).close());
     }
 }

@@ -30,6 +30,16 @@ impl Window {
         stdout_of(Command::new("xdotool").args(commands.replace("WINDOW", &self.id).split(' ')))
     }
 
+    /// Asks it to close, as the button in its title bar does.
+    #[cfg(all(target_os = "linux", feature = "window"))]
+    pub fn close(&self) {
+        use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask};
+        let ((connection, _), id) = (x11rb::connect(None).unwrap(), self.id.parse::<u32>().unwrap());
+        let atom = |name: &str| connection.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
+        let request = ClientMessageEvent::new(32, id, atom("WM_PROTOCOLS"), [atom("WM_DELETE_WINDOW"), 0, 0, 0, 0]);
+        connection.send_event(false, id, EventMask::NO_EVENT, request).unwrap().check().unwrap();
+    }
+
     /// What the screen shows of the window now.
     pub fn picture(&self) -> Picture {
         let capture = ["-silent", "-window", &self.id, "-quality", "10", "png24:-"];
