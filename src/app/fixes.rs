@@ -87,7 +87,9 @@ impl App {
                 joints.extend(partner.map(|other| (other.body, 0)));
                 vec![("Swap back", edits_for(Operation::Swap, take, &joints, frames))]
             }
-            Kind::Gap => vec![("Fill", edits_for(Operation::Fill, take, &joints, frames))],
+            Kind::Gap if joints.iter().any(|&joint| can_fill(take, joint, &frames)) => {
+                vec![("Fill", edits_for(Operation::Fill, take, &joints, frames))]
+            }
             _ if frames.start == 0 || frames.end == take.frame_count() => return None,
             Kind::Spike | Kind::Frozen | Kind::Guessed => vec![("Replace", replacement(take, &joints, frames))],
             Kind::BoneLength | Kind::Implausible if is_local(finding) => {
@@ -102,6 +104,14 @@ impl App {
             _ => return None,
         })
     }
+}
+
+/// Whether a joint is missing in one of these frames, and has a point both before and after that.
+fn can_fill(take: &Recording, (body, joint): JointIndex, frames: &Range<usize>) -> bool {
+    let body = &take.bodies[body];
+    let is_seen = |frame: &usize| body.point(*frame, joint).is_some();
+    let Some((first, last)) = body.frames().find(is_seen).zip(body.frames().rfind(is_seen)) else { return false };
+    (frames.start.max(first)..frames.end.min(last)).any(|frame| !is_seen(&frame))
 }
 
 /// A finding that names no joint is about them all.

@@ -64,7 +64,7 @@ impl Day {
         open(&Source::File(self.path(name)), &ReadFlags::default().options().unwrap()).unwrap()
     }
 
-    fn write(&self, name: &str, take: &Recording) {
+    pub fn write(&self, name: &str, take: &Recording) {
         Format::Csv.write(take, &mut fs::File::create(self.path(name)).unwrap()).unwrap();
     }
 }

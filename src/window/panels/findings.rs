@@ -10,7 +10,7 @@ use super::{Pass, Tab, capitalised, label_of};
 use crate::analysis::words::count;
 use crate::api::recipe::Recipe;
 use crate::model::Finding;
-use crate::viewer::{Action, BodyId, JointId, is_fault, is_local, with_units_attached};
+use crate::viewer::{Action, BodyId, ClipAction, JointId, Request, is_fault, is_local, with_units_attached};
 
 /// In points, for a title and two lines of the finding's sentence.
 const ROW_HEIGHT: f32 = 55.0;
@@ -72,9 +72,15 @@ impl Pass<'_> {
                 *recipe = mended;
             }
         }
-        if let Some((joints, frames)) = self.app.samples_of(finding)
-            && ui.add(egui::Button::new("Edit by hand").min_size(column(ui, 1))).clicked()
-        {
+        let Some(((joints, frames), take)) = self.app.samples_of(finding).zip(self.viewer.lead()) else { return };
+        // At an end of the take, there is nothing on one side to estimate points from.
+        let is_at_one_end = (frames.start == 0) != (frames.end == take.unrepaired().frame_count());
+        if is_at_one_end && self.main_button(ui, "Cut out these frames").clicked() {
+            self.act(Action::SetRange([frames.start, frames.end - 1]));
+            self.act(Action::Ask(Request::Clip(ClipAction::CutOutRange)));
+            self.act(Action::ClearRange);
+        }
+        if ui.add(egui::Button::new("Edit by hand").min_size(column(ui, 1))).clicked() {
             self.select(&joints, Some(frames));
             self.state.tab = Some(Tab::Edit);
         }

@@ -205,6 +205,25 @@ fn a_finding_is_mended_by_itself_and_the_edit_is_undone_and_redone() {
 }
 
 #[test]
+fn a_gap_is_filled_within_a_take_and_cut_out_at_its_start() {
+    for (gap, offered, withheld, row) in
+        [(0..40, "Cut out these frames", "Fill", "a.csv,,40,,,,"), (20..60, "Fill", "Cut out these frames", "--fill")]
+    {
+        let day = Day::new();
+        let mut take = day.read("takes/a.csv");
+        for (frame, joint) in itertools::iproduct!(gap.clone(), 0..take.bodies[0].joint_count()) {
+            take.bodies[0].set(frame, joint, None);
+        }
+        day.write("takes/a.csv", &take);
+        let mut screen = Screen::of(day.play(&["takes/a.csv"]));
+        screen.click(&["Findings", &widgets::frames_text(Some(gap))]);
+        assert!(screen.words.iter().all(|(text, _)| text != withheld));
+        screen.click(&[offered]);
+        assert!(day.rows()[0].contains(row), "{:?}", day.rows());
+    }
+}
+
+#[test]
 fn a_findings_fix_is_refused() {
     let day = Day::new();
     let mut screen = Screen::of(day.play(&["takes/b.csv"]));
