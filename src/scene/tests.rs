@@ -185,7 +185,7 @@ fn a_zoomed_timeline_leaves_out_what_lies_beyond_its_ends() {
     let mut viewer = showing(&[Layer::Timeline], demo::recording());
     viewer.seek_frame(150);
     viewer.act(Action::SetRange([10, 340]));
-    viewer.act(Action::ZoomTimeline(6.0, None));
+    viewer.act(Action::ZoomTimeline(6.0));
     let unmarked = draw(&viewer);
     viewer.set_report(0, spikes(5, [3, 350]));
     assert_eq!(draw(&viewer), unmarked);

@@ -59,45 +59,32 @@ pub enum Theme {
     Light,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+/// In the order of the window's menu, and displayed as it names them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 pub enum Layer {
-    Pads,
-    Plates,
+    #[strum(to_string = "Character")]
+    Solid,
+    #[strum(to_string = "Skeleton over it")]
+    Skeleton,
     Floor,
-    Axes,
-    Hud,
-    Timeline,
+    #[strum(to_string = "Foot pads")]
+    Pads,
+    #[strum(to_string = "Force plates")]
+    Plates,
     Trails,
     Ghosts,
+    #[strum(to_string = "Joint names")]
     Names,
-    Minimap,
-    Fov,
+    Axes,
     Room,
-    Solid,
-    Skeleton,
     Video,
-}
-
-impl Layer {
-    /// In the order of the window's menu, with their names there.
-    pub const LABELS: &[(Self, &str)] = &[
-        (Self::Solid, "Character"),
-        (Self::Skeleton, "Skeleton over it"),
-        (Self::Floor, "Floor"),
-        (Self::Pads, "Foot pads"),
-        (Self::Plates, "Force plates"),
-        (Self::Trails, "Trails"),
-        (Self::Ghosts, "Ghosts"),
-        (Self::Names, "Joint names"),
-        (Self::Axes, "Axes"),
-        (Self::Room, "Room"),
-        (Self::Video, "Video"),
-        (Self::Minimap, "Minimap"),
-        (Self::Fov, "Field of view"),
-        (Self::Hud, "Captions (HUD)"),
-        (Self::Timeline, "Timeline"),
-    ];
+    Minimap,
+    #[strum(to_string = "Field of view")]
+    Fov,
+    #[strum(to_string = "Captions (HUD)")]
+    Hud,
+    Timeline,
 }
 
 /// The layers that are on.

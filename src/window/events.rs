@@ -7,12 +7,10 @@ use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
 use crate::viewer::{Event, Key, Modifiers, namesake};
 
 /// What the library reports for one notch of a wheel.
-const WHEEL_NOTCH: f32 = if cfg!(target_os = "windows") {
-    120.0
-} else if cfg!(target_os = "macos") {
-    10.0
-} else {
-    1.0
+const WHEEL_NOTCH: f32 = cfg_select! {
+    target_os = "windows" => 120.0,
+    target_os = "macos" => 10.0,
+    _ => 1.0,
 };
 /// Touchpads report far more than a wheel at once.
 const MOST_NOTCHES: f32 = 3.0;

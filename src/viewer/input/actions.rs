@@ -25,8 +25,8 @@ pub enum Action {
     ToggleLoop,
     /// Pauses at a time on the timeline.
     PauseAt(f64),
-    /// By notches of a wheel, about a time or else the playhead.
-    ZoomTimeline(f32, Option<f64>),
+    /// By notches of a wheel, about the playhead.
+    ZoomTimeline(f32),
     WholeTimeline,
     GoToFault(Direction),
     Move(CameraMove),
@@ -128,7 +128,7 @@ impl Viewer {
             Action::ClearRange => self.clock.clear_range(),
             Action::SetRange(frames) => self.set_range(frames),
             Action::PauseAt(time) => self.pause_on_frame_at(time),
-            Action::ZoomTimeline(notches, about) => self.zoom_timeline(notches, about.unwrap_or(self.clock.time)),
+            Action::ZoomTimeline(notches) => self.zoom_timeline(notches, self.clock.time),
             Action::WholeTimeline => self.zoomed = None,
             Action::ToggleLoop => self.clock.looping = !self.clock.looping,
             Action::GoToFault(direction) => self.go_to_fault(direction),

@@ -66,10 +66,7 @@ const TIME: &[Binding] = &[
     (&[(Key::Backspace, Action::ClearRange)], "clear the loop range"),
     (&[on('r', Action::ToggleLoop)], "loop on or off"),
     (&[on('n', Action::GoToFault(Later))], "next fault (Shift: previous)"),
-    (
-        &[on('=', Action::ZoomTimeline(1.0, None)), on('-', Action::ZoomTimeline(-1.0, None))],
-        "zoom the timeline in, out",
-    ),
+    (&[on('=', Action::ZoomTimeline(1.0)), on('-', Action::ZoomTimeline(-1.0))], "zoom the timeline in, out"),
 ];
 
 const CAMERA: &[Binding] = &[

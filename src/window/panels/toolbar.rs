@@ -1,5 +1,6 @@
 //! The menus, and the switches that open the panels.
 
+use clap::ValueEnum;
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Align, Button, Layout, PopupCloseBehavior, RichText, Ui};
 
@@ -113,8 +114,8 @@ impl Pass<'_> {
             Layer::Video => options.footage.is_some(),
             _ => true,
         };
-        for &(layer, label) in Layer::LABELS.iter().filter(|(layer, _)| exists(*layer)) {
-            self.tick_item(ui, label, Action::Toggle(layer), self.viewer.layers.has(layer));
+        for &layer in Layer::value_variants().iter().filter(|&&layer| exists(layer)) {
+            self.tick_item(ui, &layer.to_string(), Action::Toggle(layer), self.viewer.layers.has(layer));
         }
     }
 
@@ -130,7 +131,7 @@ impl Pass<'_> {
         self.item(ui, "Start the loop here", Action::LoopIn);
         self.item(ui, "End the loop here", Action::LoopOut);
         self.item(ui, "Clear the loop range", Action::ClearRange);
-        self.item(ui, "Zoom into the timeline", Action::ZoomTimeline(1.0, None));
+        self.item(ui, "Zoom into the timeline", Action::ZoomTimeline(1.0));
         self.item(ui, "Show the whole timeline", Action::WholeTimeline);
     }
 
