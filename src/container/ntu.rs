@@ -81,7 +81,7 @@ impl Ntu {
                 (_, [id, ..]) if fields.len() == BODY_FIELDS && id.parse::<u64>().is_ok() => {
                     self.end_body(&mut batch)?;
                     let (id, points, confidences) = ((*id).into(), Vec::new(), Vec::new());
-                    self.body = Some(OpenBody { id, line: line, awaits_count: true, points, confidences });
+                    self.body = Some(OpenBody { id, line, awaits_count: true, points, confidences });
                 }
                 (Some(body), _) => {
                     let (point, confidence) = joint(&fields).unwrap_or_else(|| {
