@@ -1,5 +1,6 @@
 //! Text in blocks of whole lines, from a file or as it arrives.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::{Duration, Instant};
@@ -43,8 +44,10 @@ enum Supply {
     Live(Receiver<io::Result<Vec<u8>>>),
 }
 
-pub struct Block {
-    text: String,
+pub struct Block<'a> {
+    text: Cow<'a, str>,
+    /// The bytes that it takes in the input.
+    length: usize,
     /// Where each line ends, past its line break.
     ends: Vec<usize>,
     first_line: u64,
@@ -71,10 +74,8 @@ impl Text {
         loop {
             self.wait_for_line(seen)?;
             self.gather(self.next_bytes, Duration::ZERO)?;
-            let ends = self.whole_lines(self.next_bytes)?;
-            let is_full = self.buffer.len() >= self.next_bytes || ends.len() == most_lines(self.next_bytes);
-            let length = ends.last().copied().unwrap_or(0);
-            let block = self.block(self.buffer[..length].to_vec(), ends, length == self.buffer.len());
+            let block = self.block(self.next_bytes)?;
+            let is_full = self.buffer.len() >= self.next_bytes || block.ends.len() == most_lines(self.next_bytes);
             let outcome = attempt(&block);
             let can_grow = !(block.is_last || is_full && self.next_bytes >= MAX_SAMPLE_GROWTH * SAMPLE_BYTES);
             if can_grow && outcome.as_ref().is_err_and(|error| error.kind() == Kind::NoData) {
@@ -90,18 +91,18 @@ impl Text {
         }
     }
 
-    /// Waits for a line, and takes it with those that follow at once.
-    pub fn next_block(&mut self) -> Result<Block> {
+    /// Waits for a line, and hands it to `read` with those that follow at once.
+    pub fn next_block<T>(&mut self, read: impl FnOnce(&Block) -> Result<T>) -> Result<T> {
         let bytes = std::mem::replace(&mut self.next_bytes, BLOCK_BYTES);
         self.wait_for_line(0)?;
         self.gather(bytes, Duration::ZERO)?;
-        let ends = self.whole_lines(bytes)?;
-        let rest = self.buffer.split_off(ends.last().copied().unwrap_or(0));
-        let lines = std::mem::replace(&mut self.buffer, rest);
-        let block = self.block(lines, ends, self.buffer.is_empty());
-        self.next_line += block.ends.len() as u64;
-        self.has_warned |= block.warning.is_some();
-        Ok(block)
+        let block = self.block(bytes)?;
+        let outcome = read(&block);
+        let Block { length, ends, warning, .. } = block;
+        self.buffer.drain(..length);
+        self.next_line += ends.len() as u64;
+        self.has_warned |= warning.is_some();
+        outcome
     }
 
     /// The points that `parse` finds in each block, from the first line on.
@@ -109,14 +110,13 @@ impl Text {
     where
         P: FnMut(&Block) -> Result<Batch> + Send + 'static,
     {
-        let decoder = Box::new(move || {
-            let block = self.next_block()?;
-            let mut batch = parse(&block)?;
-            batch.warnings.extend(block.warning);
+        let mut read = move |block: &Block| {
+            let mut batch = parse(block)?;
+            batch.warnings.extend(block.warning.clone());
             batch.is_last = block.is_last;
             Ok(batch)
-        });
-        Content::Tracks(Tracks { metadata, evidence, decoder })
+        };
+        Content::Tracks(Tracks { metadata, evidence, decoder: Box::new(move || self.next_block(&mut read)) })
     }
 
     pub fn is_live(&self) -> bool {
@@ -171,12 +171,15 @@ impl Text {
         Ok(ends)
     }
 
-    fn block(&self, lines: Vec<u8>, ends: Vec<usize>, empties_buffer: bool) -> Block {
-        let (text, ends) = decode(lines, ends);
+    fn block(&self, bytes: usize) -> Result<Block<'_>> {
+        let mut ends = self.whole_lines(bytes)?;
+        let length = ends.last().copied().unwrap_or(0);
+        let (text, is_last) =
+            (decode(&self.buffer[..length], &mut ends), self.has_ended && length == self.buffer.len());
         let undecodable = memmem::find(text.as_bytes(), "\u{fffd}".as_bytes()).filter(|_| !self.has_warned);
         let line_of = |at| self.next_line + ends.partition_point(|end| *end <= at) as u64;
         let warning = undecodable.map(|at| undecodable_warning(format_args!("line {}", line_of(at))));
-        Block { text, ends, first_line: self.next_line, is_last: self.has_ended && empties_buffer, warning }
+        Ok(Block { text, length, ends, first_line: self.next_line, is_last, warning })
     }
 
     /// A line ends in LF, CRLF or CR. A CR that came last may yet be followed by an LF.
@@ -187,7 +190,7 @@ impl Text {
     }
 }
 
-impl Block {
+impl Block<'_> {
     /// Each with its number.
     pub fn lines(&self) -> impl Iterator<Item = (u64, &str)> {
         let starts = [0].into_iter().chain(self.ends.iter().copied());
@@ -209,18 +212,17 @@ pub fn undecodable_warning(place: impl std::fmt::Display) -> String {
     )
 }
 
-/// The text, and where its lines end once bytes that are no text have been replaced.
-fn decode(bytes: Vec<u8>, mut ends: Vec<usize>) -> (String, Vec<usize>) {
-    let bytes = match String::from_utf8(bytes) {
-        Ok(text) => return (text, ends),
-        Err(error) => error.into_bytes(),
-    };
+/// Replaces the bytes that are no text, and moves the ends of the lines to match.
+fn decode<'a>(bytes: &'a [u8], ends: &mut [usize]) -> Cow<'a, str> {
+    if let Ok(text) = str::from_utf8(bytes) {
+        return text.into();
+    }
     let (mut text, mut start) = (String::new(), 0);
-    for end in &mut ends {
+    for end in ends {
         text += &String::from_utf8_lossy(&bytes[start..*end]);
         start = std::mem::replace(end, text.len());
     }
-    (text, ends)
+    text.into()
 }
 
 fn most_lines(bytes: usize) -> usize {
@@ -250,11 +252,22 @@ fn check_length(line_bytes: usize) -> Result<()> {
 mod tests {
     use super::*;
 
-    fn blocks(input: Input, block_bytes: usize) -> Vec<Block> {
+    fn blocks(input: Input, block_bytes: usize) -> Vec<Block<'static>> {
         let (mut text, mut blocks) = (Text::new(input), Vec::<Block>::new());
         while !blocks.last().is_some_and(|block| block.is_last) {
             text.next_bytes = block_bytes;
-            blocks.push(text.next_block().unwrap());
+            let owned = |block: &Block| {
+                let (text, ends, warning) = (block.text.to_string().into(), block.ends.clone(), block.warning.clone());
+                Ok(Block {
+                    text,
+                    ends,
+                    warning,
+                    length: block.length,
+                    first_line: block.first_line,
+                    is_last: block.is_last,
+                })
+            };
+            blocks.push(text.next_block(owned).unwrap());
         }
         blocks
     }
@@ -273,6 +286,6 @@ mod tests {
     #[test]
     fn an_endless_line_is_refused() {
         let mut text = Text::new(Input::pipe(io::repeat(b'1')));
-        assert!(text.next_block().err().unwrap().to_string().starts_with("line 1: the line is longer"));
+        assert!(text.next_block(|_| Ok(())).unwrap_err().to_string().starts_with("line 1: the line is longer"));
     }
 }

@@ -81,7 +81,7 @@ impl Table {
     /// Waits for the next rows, and hands them to `read`.
     pub fn next_page<T>(&mut self, read: impl FnOnce(&Page) -> Result<T>) -> Result<T> {
         match self {
-            Self::Text(text) => read(&Page::of(&text.next_block()?)),
+            Self::Text(text) => text.next_block(|block| read(&Page::of(block))),
             Self::Stored(stored) => {
                 let outcome = read(&stored.page(PAGE_CELLS)?);
                 stored.next_number += stored.held.drain(..).len() as u64;
