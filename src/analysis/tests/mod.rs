@@ -39,7 +39,7 @@ fn the_extremes_bound_what_the_rules_measure_and_little_more() {
     edit(&mut take, 200..201, [ELBOW], |_, _| held);
     edit(&mut take, 127..128, [KNEE], |_, _| Vec3::NAN);
     let body = &take.bodies[0];
-    for (frames, of_joints) in Measurements::of(&take, body).kinematics().blocks.iter().skip(1).cloned() {
+    for (frames, of_joints) in Measurements::of(&take, body).kinematics().blocks.iter().skip(1) {
         for (joint, extremes) in of_joints.iter().enumerate() {
             let window = |last: usize| std::array::from_fn::<_, 5, _>(|at| body.pose(last + at - 4).points()[joint]);
             let windows = frames.clone().map(window);
