@@ -133,11 +133,8 @@ impl<'a> Candidates<'a> {
         let (mut stray, mut has_axes) = (None, false);
         for section in self.labelled_sections() {
             has_axes = true;
-            let roles = match self.hints.metadata.signature {
-                Some(_) => named::verbatim(&section),
-                None => named::find(&section, self.hints.layout.is_some()),
-            };
-            let Some(roles) = roles else { continue };
+            let verbatim = self.hints.metadata.signature.as_ref().and_then(|_| named::verbatim(&section));
+            let Some(roles) = verbatim.or_else(|| named::find(&section, self.hints.layout.is_some())) else { continue };
             if !roles.is_stray {
                 let support = if roles.decision.basis == Basis::Unsure { Support::Proportions } else { Support::Names };
                 return Ok(Some((support, Reading::Columns(section, roles))));

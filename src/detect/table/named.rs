@@ -20,9 +20,10 @@ const MAX_UNREAD_COLUMNS: usize = 12;
 const SCORE_AS_Z: &str = "the z columns hold scores beside pixel coordinates, so the take is read as 2D; if they are \
                           depths, add --layout named";
 
-/// In a file that skelplay wrote, every triple is a point and every row a frame.
+/// In a file that skelplay wrote, every triple is a point and every row a frame. `None` if a z has been deleted since.
 pub fn verbatim(section: &Section) -> Option<ColumnRoles> {
-    let mut points = Some(labels::all_points(&section.labels)).filter(|points| !points.is_empty())?;
+    let mut points = labels::all_points(&section.labels);
+    points.iter().map(|point| point.z.is_some()).all_equal_value().ok()?;
     // The mark that keeps a spreadsheet from running a name.
     points.iter_mut().filter(|point| point.name.starts_with('\'')).for_each(|point| _ = point.name.remove(0));
     labels::attach_confidences(&mut points, &section.labels);

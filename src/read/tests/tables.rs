@@ -238,3 +238,18 @@ fn scores_are_told_from_depths_in_the_widest_pictures() {
     let take = read(format!("{}\n{}", xyz_labels(), rows(|_| String::new(), pixels)));
     assert_eq!(take.reading.space.dimensions(), 2);
 }
+
+#[test]
+fn a_joint_whose_column_was_deleted_from_a_file_that_skelplay_wrote_is_left_out() {
+    for axis in 0..3 {
+        let without_column = |line: &str| {
+            let mut cells: Vec<&str> = line.split(',').collect();
+            cells.remove(1 + 3 * HEAD + axis);
+            cells.join(",") + "\n"
+        };
+        let table: String = timed_table().lines().map(without_column).collect();
+        let take = read(format!("# skelplay 1 up=+y unit=m\n{table}"));
+        assert_eq!((take.bodies[0].joint_count(), take.bodies[0].skeleton.joint_named("Head")), (24, None), "{axis}");
+        assert!(take.reading.left_out.iter().any(|column| column.name.starts_with("Head")), "{axis}");
+    }
+}
