@@ -33,9 +33,9 @@ pub struct Sample {
 
 struct Entry {
     /// Its place in `spellings`.
-    text: Range<usize>,
+    text: Range<u32>,
+    /// For a text, the time that it spells.
     value: f64,
-    time: f64,
     is_text: bool,
 }
 
@@ -43,14 +43,17 @@ impl Sample {
     pub fn new(rows: &[Row], dialect: &Dialect, header: &Header) -> Self {
         let mut spellings = String::new();
         let mut entry = |cell: &Cell| {
-            let start = spellings.len();
+            let start = spellings.len() as u32;
             // Most cells are stored fractions, for which this is several times as fast.
             match cell.text.is_empty() && cell.value.fract().abs() > 0.0 {
                 true => spellings += zmij::Buffer::new().format(cell.value),
                 false => spellings += &cell.spelling(),
             }
-            let (text, time) = (start..spellings.len(), cell.time().unwrap_or(f64::NAN));
-            Entry { text, value: cell.value, time, is_text: cell.is_text() }
+            Entry {
+                text: start..spellings.len() as u32,
+                value: cell.time().unwrap_or(cell.value),
+                is_text: cell.is_text(),
+            }
         };
         let rows = &rows[header.end..];
         let (mut splitter, mut entries, mut total) = (dialect.splitter(), Vec::<Vec<Entry>>::new(), 0);
@@ -83,7 +86,7 @@ impl Sample {
 
     /// NaN where there is no number.
     pub fn value(&self, row: usize, column: usize) -> f64 {
-        self.rows[row].get(column).map_or(f64::NAN, |entry| entry.value)
+        self.rows[row].get(column).filter(|entry| !entry.is_text).map_or(f64::NAN, |entry| entry.value)
     }
 
     /// `None` where it is missing or 0,0,0.
@@ -112,7 +115,7 @@ impl Sample {
     }
 
     fn text_at(&self, row: &[Entry], column: usize) -> &str {
-        row.get(column).map_or("", |entry| &self.spellings[entry.text.clone()])
+        row.get(column).map_or("", |entry| &self.spellings[entry.text.start as usize..entry.text.end as usize])
     }
 
     /// False for a counter, an id or a class.
@@ -229,7 +232,9 @@ impl Sample {
     }
 
     fn times(&self, column: usize) -> impl Iterator<Item = f64> {
-        self.rows.iter().map(move |row| row.get(column).map_or(f64::NAN, |entry| entry.time))
+        self.rows.iter().map(move |row| {
+            row.get(column).map(|entry| entry.value).filter(|time| time.is_finite()).unwrap_or(f64::NAN)
+        })
     }
 }
 
