@@ -7,8 +7,8 @@ use crate::viewer::{MOUSE, Rect, key_help};
 
 /// In ems.
 const ROW: f32 = 1.65;
-const KEY_COLUMN: f32 = 7.6;
-const COLUMN: f32 = 26.0;
+const KEY_COLUMN: f32 = 8.4;
+const COLUMN: f32 = 26.8;
 const PADDING: f32 = 2.0;
 const LARGEST_TEXT: f32 = 13.0;
 
@@ -49,4 +49,16 @@ fn columns() -> [Vec<(String, Option<&'static str>)>; 2] {
         add(title, keys.into_iter().map(|(keys, help)| (keys, Some(help))).collect());
     }
     columns
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_keep_clear_of_what_they_do() {
+        for (keys, _) in columns().concat().iter().filter(|(_, help)| help.is_some()) {
+            assert!(crate::text::width(keys, 1.0) + 0.5 < KEY_COLUMN, "{keys}");
+        }
+    }
 }
