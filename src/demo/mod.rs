@@ -6,14 +6,14 @@
 mod arm;
 mod figure;
 mod gait;
-#[cfg(any(test, feature = "internals"))]
+#[cfg(test)]
 mod presets;
 
 use std::sync::Arc;
 
 use glam::{Vec3, vec3};
 
-#[cfg(any(test, feature = "internals"))]
+#[cfg(test)]
 pub use self::presets::recording_as;
 use crate::detect;
 use crate::model::{Body, Reading, Recording};

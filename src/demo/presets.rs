@@ -1,4 +1,4 @@
-//! The demo as each preset's tracker would have seen it, for tests and benchmarks.
+//! The demo as each preset's tracker would have seen it, for tests.
 
 use std::sync::Arc;
 
