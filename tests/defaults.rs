@@ -72,6 +72,24 @@ fn what_is_passed_on_names_no_folder() {
 }
 
 #[test]
+fn a_summary_names_no_folder_of_the_skeleton_file_that_its_checks_had() {
+    let (folder, elsewhere) =
+        (folder_with(&Take::demo().shifted(40..41, Take::KNEE, Vec3::X * 0.5)), Folder::default());
+    for name in ["private/own.toml", "private notes/own.toml"] {
+        fs::create_dir(elsewhere.path(name).parent().unwrap()).unwrap();
+        elsewhere.write(name, include_str!("../data/skeletons/kinect2.toml"));
+        let skeleton = elsewhere.path(name).display().to_string();
+        folder.write(
+            "lines.jsonl",
+            stdout_of(&mut folder.skelplay(&["check", "take.csv", "--json", "--skeleton", &skeleton])),
+        );
+        stdout_of(&mut folder.skelplay(&["summary", "lines.jsonl", "--report", "summary.html", "--force"]));
+        let page = fs::read_to_string(folder.path("summary.html")).unwrap();
+        assert!(page.contains("own.toml") && !page.contains("private"), "{name}");
+    }
+}
+
+#[test]
 fn a_lab_file_needs_a_known_rate_and_real_lengths() {
     let folder = Folder::default();
     let trunk_and_limbs = "SpineBase,Neck,Head,Shoulder*,Elbow*,Wrist*,Hip*,Knee*,Ankle*";

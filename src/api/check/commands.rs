@@ -1,6 +1,6 @@
 //! The commands that a report offers to paste. They read the file with the flags that the check read it with.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::api::open::ReadFlags;
 use crate::api::recipe::Recipe;
@@ -19,6 +19,13 @@ pub fn view(path: &Path, flags: &ReadFlags, report: &Report) -> Option<String> {
     let frame = report.worst_frame().map(|frame| ["--frame".into(), frame.to_string(), "--paused".into()]);
     let words = [path_word(path)].into_iter().chain(frame.into_iter().flatten()).chain(flags.words());
     (report.verdict != Verdict::Ok).then(|| command(words))
+}
+
+/// The skeleton file that a saved command names. Any system's shell may have quoted it.
+pub fn skeleton_file(command: &str) -> Option<PathBuf> {
+    let rest = command.split_once(" --skeleton ")?.1;
+    let quote = rest.chars().next().filter(|sign| ['\'', '"'].contains(sign));
+    rest.trim_start_matches(['\'', '"']).split(quote.unwrap_or(' ')).next().map(PathBuf::from)
 }
 
 /// Writes a copy in which every warning that has a fix is mended, and a calibration frame is left out. An error

@@ -81,6 +81,11 @@ impl Survey {
 
     /// Adds a report that was made earlier. Its take is not at hand, so it gets no picture.
     pub fn add(&mut self, report: FileReport) {
+        if let FileReport::Checked(take) = &report {
+            let command = take.view_command.as_deref().or(take.fix_command.as_deref());
+            let file = command.and_then(commands::skeleton_file).filter(|file| !self.settings.contains(file));
+            self.settings.extend(file);
+        }
         self.page.iter().for_each(|(_, page)| page.add(&report, None));
         self.rows.push(Row::of(report));
     }
