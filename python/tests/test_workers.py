@@ -55,17 +55,24 @@ def test_ctrl_c_ends_a_long_render_and_leaves_no_file(start, folder):
 def test_ctrl_c_stops_the_work_itself(start, job):
     script = start(f"""
         import numpy, os, signal, threading, time
-        long = skelplay.from_array(numpy.tile(take.points, (2000, 1, 1)), fps=30)
+        def work_of(job):
+            before = time.process_time()
+            job()
+            return time.process_time() - before
+        def rest():
+            while work_of(lambda: time.sleep(0.5)) > 0.01:
+                pass
+        job = lambda long: {job}
+        tenth, whole = (skelplay.from_array(numpy.tile(take.points, (n, 1, 1)), fps=30) for n in [200, 2000])
+        work_of_a_tenth = work_of(lambda: job(tenth))
         threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
         try:
-            {job}
+            job(whole)
         except KeyboardInterrupt:
-            time.sleep(1)
-            before = time.process_time()
-            time.sleep(0.5)
-            print("idle" if time.process_time() - before < 0.1 else "busy")
+            print(work_of(rest) / (10 * work_of_a_tenth))
     """)
-    assert finish(script) == ["idle"]
+    (share_done_afterwards,) = finish(script)
+    assert float(share_done_afterwards) < 0.5
 
 
 def test_ctrl_c_ends_a_call_that_is_stuck(start):

@@ -116,6 +116,7 @@ fn moments(one: &TimedBody, step: f64) -> Vec<Option<FramePosition>> {
 
 /// In body sizes about its median, bridged across gaps, and with wild values cut off.
 fn normalised(values: impl Iterator<Item = f32>, size: f32) -> Vec<f32> {
+    crate::interrupt::checkpoint();
     let values = values.map(|value| value / size).collect_vec();
     let sampled = spread(0..values.len(), 10 * SAMPLED_FRAMES).map(|index| values[index]);
     let [low, middle, high] = quantiles(sampled, [0.02, 0.5, 0.98]);
